@@ -1,0 +1,103 @@
+# make deps    install the Debian packages that are missing
+# make         build into build/
+# make demo    record examples/elastic.yaml into build/demo
+# make test    run the tests; needs no GPU and no display
+# make validate, make lint, make sanitize, make clean
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+LANGUAGE = -std=c17 -D_GNU_SOURCE
+JOBS := $(shell nproc 2>/dev/null || echo 2)
+
+PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
+	libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
+	libcriterion-dev glslang-tools xvfb xauth
+LINT_PACKAGES = clang-format clang-tidy
+
+# `make deps demo` installs first even under -j: everything else waits for this.
+AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
+
+# Each layer sees only the headers that it may use.
+PUBLIC = -Icore/include
+FLAGS_gl = $(PUBLIC) -Ishaders -isystem $(BUILD)/glad/include
+FLAGS_core = $(PUBLIC) -I. -isystem $(BUILD)/glad/include
+FLAGS_io = $(PUBLIC) -Iio/include
+FLAGS_app = $(FLAGS_io)
+FLAGS_tests = $(FLAGS_io) -Itests/kernels -isystem $(BUILD)/glad/include
+FLAGS_solvers = $(PUBLIC) -I$(dir $1)
+FLAGS_plugins = $(FLAGS_solvers)
+flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1)
+
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$1)))
+GLAD = $(BUILD)/glad/src/gl.c $(BUILD)/glad/src/egl.c
+SOLVERS = $(patsubst solvers/%,$(BUILD)/lib/silt/%.so,$(wildcard solvers/*))
+PLUGINS = $(patsubst plugins/%,$(BUILD)/plugins/%.so,$(wildcard plugins/*))
+BENCH = $(patsubst examples/%,$(BUILD)/share/silt/%,$(wildcard examples/bench/*.yaml))
+LIBRARIES = $(BUILD)/lib/libsilt.so $(BUILD)/lib/libsilt-io.so
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
+LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGIN/../lib'
+
+.PHONY: all deps demo test validate lint sanitize clean
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.SECONDARY:
+
+all: $(BUILD)/silt $(SOLVERS) $(PLUGINS) $(BENCH)
+
+deps:
+	@sh tools/install-packages.sh $(PACKAGES) $(EXTRA_PACKAGES)
+
+demo: all
+	$(BUILD)/silt record examples/elastic.yaml -o $(BUILD)/demo --force
+
+clean:
+	rm -rf $(BUILD)
+
+# Building
+
+GL_EXTENSIONS = GL_KHR_debug,GL_ARB_robustness,GL_EXT_robustness,GL_EXT_color_buffer_float
+EGL_EXTENSIONS = EGL_EXT_platform_base,EGL_EXT_device_base,EGL_EXT_platform_device,$\
+	EGL_MESA_platform_surfaceless,EGL_KHR_create_context,EGL_EXT_create_context_robustness
+RUN_GLAD = glad --quiet --reproducible --out-path $(BUILD)/glad
+
+$(GLAD) &: Makefile | $(AFTER_DEPS)
+	@command -v glad >/dev/null || { echo "glad is missing; run 'make deps'" >&2; exit 1; }
+	$(RUN_GLAD) --merge --api gl:core=4.3,gles2=3.0 --extensions $(GL_EXTENSIONS) c --mx
+	$(RUN_GLAD) --api egl=1.5 --extensions $(EGL_EXTENSIONS) c --loader
+
+$(BUILD)/obj/glad/%.o: $(BUILD)/glad/src/%.c
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -fPIC -fvisibility=hidden -I$(BUILD)/glad/include -c -o $@ $<
+
+# The assembler embeds GLSL files, so the compiler's own dependency lists miss them.
+$(call objects_of,gl): $(wildcard shaders/*.glsl)
+$(call objects_of,tests): $(wildcard tests/kernels/*.glsl)
+$(BUILD)/obj/%.o: %.c $$(wildcard $$(dir $$*)*.glsl) $(GLAD)
+	@mkdir -p $(@D)
+	$(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -c -o $@ $<
+
+$(BUILD)/lib/libsilt.so: $(call objects_of,core gl) $(BUILD)/obj/glad/gl.o $(BUILD)/obj/glad/egl.o
+	@mkdir -p $(@D)
+	$(LINK) -shared -lm
+
+$(BUILD)/lib/libsilt-io.so: $(call objects_of,io) $(BUILD)/lib/libsilt.so
+	$(LINK) -shared -L$(BUILD)/lib -lsilt -lyaml -ldeflate -lm -pthread -Wl,-rpath,'$$ORIGIN'
+
+$(BUILD)/silt: $(call objects_of,app) $(LIBRARIES)
+	$(LINK) $(LINK_SILT) -lglfw
+
+$(BUILD)/lib/silt/%.so: $$(call objects_of,solvers/$$*)
+	@mkdir -p $(@D)
+	$(LINK) -shared -lm
+
+# With its own Makefile, as a third party would.
+$(BUILD)/plugins/%.so: $$(wildcard plugins/$$*/*.c plugins/$$*/*.glsl core/include/silt/*.h) | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(MAKE) -B --no-print-directory -C plugins/$* OUT=$(abspath $(@D))
+
+$(BUILD)/share/silt/%: examples/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -1,0 +1,23 @@
+// The result of one benchmark on one backend, and its two printed forms.
+#ifndef APP_BENCH_H
+#define APP_BENCH_H
+
+#include <silt/io.h>
+
+typedef struct bench_result {
+    char scene[256];
+    const silt_device_info *device;
+    uint64_t particles;
+    uint64_t steps;
+    double wall_seconds, simulated_seconds;
+    double energy_change; // relative, since frame 0
+    const silt_pass_time *passes;
+    size_t pass_count;
+    uint64_t profiled_steps;
+} bench_result;
+
+void bench_print_text(const bench_result *result);
+// One JSON object.
+void bench_print_json(const bench_result *result);
+
+#endif

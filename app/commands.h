@@ -1,0 +1,14 @@
+// The commands. Each returns the exit status.
+#ifndef APP_COMMANDS_H
+#define APP_COMMANDS_H
+
+#include "options.h"
+
+int command_record(const options *given);
+int command_run(const options *given);
+int command_view(const options *given);
+int command_bench(const options *given);
+int command_solvers(const options *given);
+int command_info(const options *given);
+
+#endif

@@ -1,0 +1,237 @@
+#include "options.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct option option;
+struct option {
+    const char *name;
+    const char *value; // as help shows it; NULL if it takes none
+    const char *help;
+    unsigned commands;
+    // Returns false if the value is malformed.
+    bool (*parse)(options *given, const option *self, const char *value);
+    size_t member;
+};
+
+static void *member_of(options *given, const option *self) {
+    return (char *)given + self->member;
+}
+
+static bool parse_flag(options *given, const option *self, const char *value) {
+    (void)value;
+    *(bool *)member_of(given, self) = true;
+    return true;
+}
+
+static bool parse_text(options *given, const option *self, const char *value) {
+    *(const char **)member_of(given, self) = value;
+    return value[0] != '\0';
+}
+
+// Lists have room for one item per argument.
+static bool append(string_list *list, const char *prefix, const char *value) {
+    size_t size = strlen(prefix) + strlen(value) + 1;
+    char *item = malloc(size);
+    if (item) {
+        snprintf(item, size, "%s%s", prefix, value);
+        list->items[list->count++] = item;
+    }
+    return item != NULL;
+}
+
+static bool parse_item(options *given, const option *self, const char *value) {
+    return append(member_of(given, self), "", value);
+}
+
+// --NAME VALUE is short for --set NAME=VALUE.
+static bool parse_scene_key(options *given, const option *self, const char *value) {
+    char prefix[32];
+    snprintf(prefix, sizeof prefix, "%s=", self->name + 2);
+    return append(&given->overrides, prefix, value);
+}
+
+// Reads the digits at *text, and moves past them.
+static bool take_number(const char **text, uint32_t *number) {
+    size_t digits = strspn(*text, "0123456789");
+    *number = (uint32_t)strtoul(*text, NULL, 10);
+    *text += digits;
+    return digits > 0 && digits < 10;
+}
+
+static bool parse_size(options *given, const option *self, const char *value) {
+    uint32_t width = 0;
+    uint32_t height = 0;
+    if (!take_number(&value, &width) || (*value != 'x' && *value != 'X')) {
+        return false;
+    }
+    value++;
+    if (!take_number(&value, &height) || *value) {
+        return false;
+    }
+    char list[32];
+    snprintf(list, sizeof list, "[%u, %u]", width, height);
+    return parse_scene_key(given, self, list);
+}
+
+static bool parse_frames(options *given, const option *self, const char *value) {
+    (void)self;
+    uint32_t first = 0;
+    given->has_frames = take_number(&value, &first);
+    if (*value != ':') {
+        given->first_frame = 0;
+        given->last_frame = first - 1;
+        return given->has_frames && first > 0 && !*value;
+    }
+    value++;
+    given->first_frame = first;
+    return given->has_frames && take_number(&value, &given->last_frame) && !*value &&
+           first <= given->last_frame;
+}
+
+static bool parse_count(options *given, const option *self, const char *value) {
+    (void)self;
+    return take_number(&value, &given->count) && !*value && given->count > 0;
+}
+
+static bool parse_device(options *given, const option *self, const char *value) {
+    (void)self;
+    uint32_t index = 0;
+    bool parsed = take_number(&value, &index) && !*value;
+    given->device = (int)index;
+    return parsed;
+}
+
+static bool parse_backend(options *given, const option *self, const char *value) {
+    (void)self;
+    static const char *const names[] = {[SILT_BACKEND_AUTO] = "auto",
+                                        [SILT_BACKEND_COMPUTE] = "compute",
+                                        [SILT_BACKEND_FRAGMENT] = "fragment"};
+    for (given->backend = 0; given->backend < SILT_COUNT(names); given->backend++) {
+        if (strcmp(value, names[given->backend]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+enum { BATCH = RECORD | RUN, SCENE = BATCH | VIEW | BENCH, ALL = SCENE | SOLVERS | INFO };
+
+#define AT(member) offsetof(options, member)
+
+static const option table[] = {
+    {"--output", "DIR", "where the frames go; -o for short", RECORD, parse_text, AT(output)},
+    {"--force", NULL, "replace frames that exist", RECORD, parse_flag, AT(force)},
+    {"--frames", "N|A:B", "frames 0 to N-1, or A to B; frame k is at time k/fps", BATCH | VIEW,
+     parse_frames, 0},
+    {"--fps", "F", "frames per simulated second", SCENE, parse_scene_key, 0},
+    {"--size", "WxH", "of the picture, in pixels", SCENE, parse_size, 0},
+    {"--seed", "S", "for everything random", SCENE, parse_scene_key, 0},
+    {"--set", "KEY=VALUE", "any scene key, such as groups.discs.params.restitution=1", SCENE,
+     parse_item, AT(overrides)},
+    {"--export", "PATTERN", "a particle file per frame, such as out/p_%04d.csv", BATCH, parse_text,
+     AT(export_pattern)},
+    {"--stats", "FILE.csv", "a row per frame: time, count, energy, momentum and more", BATCH,
+     parse_text, AT(stats)},
+    {"--count", "N", "resize a benchmark scene to this many particles", SCENE, parse_count, 0},
+    {"--json", NULL, "print the results as JSON", BENCH, parse_flag, AT(json)},
+    {"--backend", "auto|compute|fragment", "auto falls back to fragment, and says so", SCENE | INFO,
+     parse_backend, 0},
+    {"--device", "N", "which GPU, as `silt info` numbers them", BATCH | BENCH | INFO, parse_device,
+     0},
+    {"--gles", NULL, "use OpenGL ES even where there is desktop OpenGL", SCENE | INFO, parse_flag,
+     AT(gles)},
+    {"--plugin-path", "DIR", "look here for solvers first; may be repeated", SCENE | SOLVERS,
+     parse_item, AT(plugin_paths)},
+    {"--allow-plugin", NULL, "let the scene file load a .so by path", SCENE, parse_flag,
+     AT(allow_plugin)},
+    {"--gl-debug", NULL, "stop at any OpenGL debug message", SCENE, parse_flag, AT(gl_debug)},
+    {"--dump-shaders", "DIR", "save every assembled shader in this existing directory", SCENE,
+     parse_text, AT(shader_directory)},
+    {"--quiet", NULL, "show no progress", SCENE, parse_flag, AT(quiet)},
+    {"--help", NULL, "show this; -h for short", ALL, parse_flag, AT(help)},
+};
+
+static const option *find_option(const char *argument, size_t length) {
+    if (strcmp(argument, "-o") == 0 || strcmp(argument, "-h") == 0) {
+        argument = argument[1] == 'o' ? "--output" : "--help";
+        length = strlen(argument);
+    }
+    for (size_t i = 0; i < SILT_COUNT(table); i++) {
+        if (strncmp(table[i].name, argument, length) == 0 && table[i].name[length] == '\0') {
+            return &table[i];
+        }
+    }
+    return NULL;
+}
+
+// Parses the option at **cursor, and moves the cursor to the last argument that it used.
+static bool parse_option(options *given, const command *chosen, char ***cursor, silt_error *error) {
+    const char *argument = **cursor;
+    size_t length = strcspn(argument, "=");
+    const option *found = find_option(argument, length);
+    if (!found || !(found->commands & chosen->bit)) {
+        return silt_fail(error, SILT_ERROR_INPUT, "%s has no option %.*s; see `silt %s --help`",
+                         chosen->name, (int)length, argument, chosen->name);
+    }
+    const char *value = argument[length] ? argument + length + 1 : NULL;
+    if (found->value && !value && (*cursor)[1] && strncmp((*cursor)[1], "--", 2) != 0) {
+        value = *++*cursor;
+    }
+    if (!found->value != !value) {
+        return silt_fail(error, SILT_ERROR_INPUT, "%s %s%s", found->name,
+                         value ? "takes no value" : "needs ", value ? "" : found->value);
+    }
+    return found->parse(given, found, value) ||
+           silt_fail(error, SILT_ERROR_INPUT, "%s expects %s (%s), not '%s'", found->name,
+                     found->value, found->help, value);
+}
+
+bool options_parse(options *given, const command *chosen, int count, char **arguments,
+                   silt_error *error) {
+    *given = (options){.device = -1,
+                       .overrides.items = calloc((size_t)count + 1, sizeof(char *)),
+                       .plugin_paths.items = calloc((size_t)count + 1, sizeof(char *))};
+    if (!given->overrides.items || !given->plugin_paths.items) {
+        return silt_out_of_memory(error);
+    }
+    for (char **cursor = arguments; *cursor; cursor++) {
+        if ((*cursor)[0] == '-') {
+            if (!parse_option(given, chosen, &cursor, error)) {
+                return false;
+            }
+        } else if (given->operand || !chosen->operand[0]) {
+            return silt_fail(error, SILT_ERROR_INPUT, "did not expect '%s'; see `silt %s --help`",
+                             *cursor, chosen->name);
+        } else {
+            given->operand = *cursor;
+        }
+    }
+    bool required = chosen->operand[0] && chosen->operand[0] != '[';
+    return given->help || given->operand || !required ||
+           silt_fail(error, SILT_ERROR_INPUT, "usage: silt %s %s", chosen->name, chosen->operand);
+}
+
+static void free_list(string_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+}
+
+void options_free(options *given) {
+    free_list(&given->overrides);
+    free_list(&given->plugin_paths);
+}
+
+void options_print_help(const command *chosen) {
+    printf("usage: silt %s %s [OPTION...]\n\n%s\n\n", chosen->name, chosen->operand, chosen->help);
+    for (size_t i = 0; i < SILT_COUNT(table); i++) {
+        const option *row = &table[i];
+        if (row->commands & chosen->bit) {
+            int used = printf("  %s %s", row->name, row->value ? row->value : "");
+            printf("%*s%s\n", used < 24 ? 24 - used : 2, "", row->help);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+// The command line: one table behind parsing and help.
+#ifndef APP_OPTIONS_H
+#define APP_OPTIONS_H
+
+#include <silt/io.h>
+
+enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+// A bit for each command, so that an option can say which ones take it.
+enum { RECORD = 1, RUN = 2, VIEW = 4, BENCH = 8, SOLVERS = 16, INFO = 32 };
+
+typedef struct string_list {
+    char **items; // owned
+    size_t count;
+} string_list;
+
+typedef struct options {
+    const char *operand; // the scene, or the solver
+    const char *output, *export_pattern, *stats, *shader_directory;
+    bool has_frames;
+    uint32_t first_frame, last_frame;
+    string_list overrides, plugin_paths;
+    silt_backend backend;
+    int device;
+    uint32_t count;
+    bool allow_plugin, force, json, quiet, gl_debug, gles, help;
+} options;
+
+typedef struct command {
+    const char *name;
+    const char *operand; // in brackets if it may be left out; empty if there is none
+    const char *help;
+    unsigned bit;
+    int (*run)(const options *given);
+} command;
+
+bool options_parse(options *given, const command *chosen, int count, char **arguments,
+                   silt_error *error);
+void options_free(options *given);
+void options_print_help(const command *chosen);
+
+#endif

@@ -1,0 +1,16 @@
+// What the command asks of the operating system.
+#ifndef APP_OS_PROCESS_H
+#define APP_OS_PROCESS_H
+
+#include <silt/io.h>
+
+double os_seconds(void); // from an arbitrary start
+bool os_stderr_is_terminal(void);
+bool os_exists(const char *path);
+bool os_same_file(const char *a, const char *b);
+// Calls `visit` with each scene in a directory of the data that was built or installed with the
+// command, in alphabetical order. Returns how many there were.
+size_t os_each_shared_scene(const char *directory, void (*visit)(void *user, const char *path),
+                            void *user);
+
+#endif

@@ -1,0 +1,34 @@
+// What every command that runs a scene sets up, and how failures reach the user.
+#ifndef APP_STAGE_H
+#define APP_STAGE_H
+
+#include "options.h"
+
+typedef struct stage {
+    const options *given;
+    silt_registry *registry;
+    silt_scene *scene;
+    const silt_scene_info *info;
+    silt_device *device;
+    silt_world *world;
+    unsigned shaders_dumped;
+    silt_error error;
+} stage;
+
+silt_registry *open_registry(const options *given, silt_error *error);
+silt_device_desc device_desc_for(const options *given);
+
+// These leave their failure in `error`. The scene and the device may come in either order.
+bool stage_load_scene(stage *set);
+// `loader` borrows the current context; NULL makes a headless one.
+bool stage_open_device(stage *set, silt_gl_loader *loader);
+bool stage_create_world(stage *set);
+// Waits for the last frame, and fails if it went wrong.
+bool stage_check(stage *set);
+void stage_close(stage *set);
+
+// These print the error and return the exit status.
+int report_setup_failure(const silt_error *error);
+int report_run_failure(const silt_error *error);
+
+#endif

@@ -1,0 +1,177 @@
+// Adding particles: checking them, and filling in what the caller left out.
+#include "host.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The particles being added. Every array is a private copy, or NULL for zeros.
+typedef struct batch {
+    silt_group *group;
+    gpu_context *gpu;
+    uint32_t count;
+    void *values[GPU_MAX_FIELDS];
+} batch;
+
+static void *allocate_field(batch *added, uint32_t f) {
+    size_t size = (size_t)gpu_host_words(&added->group->solver->fields[f]) * 4;
+    added->values[f] = gpu_alloc(added->gpu, added->count, size);
+    return added->values[f];
+}
+
+static void copy_given(batch *added, const silt_values *given) {
+    const silt_solver *solver = added->group->solver;
+    int f = solver_find_field(solver, given->field);
+    if (f < 0 || added->values[f] || !given->data) {
+        silt_fail(gpu_error(added->gpu), SILT_ERROR_INPUT, "the field '%s' %s",
+                  given->field ? given->field : "",
+                  f < 0         ? "is not one of this solver's"
+                  : given->data ? "is given twice"
+                                : "has no data");
+    } else if (allocate_field(added, (uint32_t)f)) {
+        memcpy(added->values[f], given->data,
+               (size_t)added->count * gpu_host_words(&solver->fields[f]) * 4);
+    }
+}
+
+static void check_floats(const batch *added, uint32_t f) {
+    const silt_field *field = &added->group->solver->fields[f];
+    const float *values = added->values[f];
+    if (!values || (field->type != SILT_FLOAT && field->type != SILT_VECTOR)) {
+        return;
+    }
+    bool positive = f == GPU_FIELD_RADIUS || f == GPU_FIELD_MASS;
+    size_t words = gpu_host_words(field);
+    for (size_t i = 0; i < added->count && gpu_ok(added->gpu); i++) {
+        for (size_t k = 0; k < added->group->particles.fields[f].words; k++) {
+            float value = values[i * words + k];
+            if (!isfinite(value) || (positive && value < FLT_MIN)) {
+                silt_fail(gpu_error(added->gpu), SILT_ERROR_INPUT,
+                          "group '%s': the %s of new particle %zu is %g, and must be finite%s",
+                          added->group->name, field->name, i, value,
+                          positive ? " and positive" : "");
+            }
+        }
+    }
+}
+
+static void choose_masses(batch *added) {
+    const float *radii = added->values[GPU_FIELD_RADIUS];
+    float *masses = allocate_field(added, GPU_FIELD_MASS);
+    for (size_t i = 0; masses && i < added->count; i++) {
+        masses[i] = i > 0 && radii[i] == radii[i - 1] ? masses[i - 1]
+                                                      : (float)host_mass(added->group, radii[i]);
+    }
+    check_floats(added, GPU_FIELD_MASS);
+}
+
+static int compare_ids(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a;
+    uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+// Returns the id after the highest of the given ones and the group's own.
+static uint64_t check_ids(const batch *added) {
+    silt_group *group = added->group;
+    silt_snapshot *living = group_snapshot(group, 0);
+    size_t old = living ? silt_snapshot_count(living) : 0;
+    size_t total = old + added->count;
+    uint32_t *ids = gpu_alloc(added->gpu, total, sizeof *ids);
+    uint64_t next = group->next_id;
+    if (living && ids) {
+        memcpy(ids, silt_snapshot_field(living, "id"), old * sizeof *ids);
+        memcpy(ids + old, added->values[GPU_FIELD_ID], added->count * sizeof *ids);
+        qsort(ids, total, sizeof *ids, compare_ids);
+        for (size_t i = 1; i < total; i++) {
+            if (ids[i] == ids[i - 1]) {
+                silt_fail(gpu_error(added->gpu), SILT_ERROR_INPUT,
+                          "group '%s' would have two particles with id %u", group->name, ids[i]);
+            }
+        }
+        next = ids[total - 1] < next ? next : (uint64_t)ids[total - 1] + 1;
+    }
+    free(ids);
+    silt_snapshot_destroy(living);
+    return next;
+}
+
+static uint64_t choose_ids(batch *added) {
+    uint64_t next = added->group->next_id;
+    if (next + added->count - 1 > UINT32_MAX) {
+        silt_fail(gpu_error(added->gpu), SILT_ERROR_LIMIT, "group '%s' has run out of 32-bit ids",
+                  added->group->name);
+    }
+    uint32_t *ids = allocate_field(added, GPU_FIELD_ID);
+    for (size_t i = 0; ids && i < added->count; i++) {
+        ids[i] = (uint32_t)next++;
+    }
+    return next;
+}
+
+// Does on the host what the walls would do in the first step, so that frame 0 obeys them too.
+static void apply_walls(const batch *added) {
+    const silt_world_desc *world = &added->group->world->state.desc;
+    float *positions = added->values[GPU_FIELD_POSITION];
+    float *radii = added->values[GPU_FIELD_RADIUS];
+    for (size_t i = 0; i < added->count; i++) {
+        for (int axis = 0; axis < world->dimensions; axis++) {
+            float *x = &positions[3 * i + (size_t)axis];
+            float low = world->min[axis];
+            float high = world->max[axis];
+            if (*x >= low && *x <= high) {
+                continue;
+            }
+            if (world->walls[axis] == SILT_WALL_CLOSED) {
+                float room = fminf(fabsf(radii[i]), (high - low) / 2);
+                *x = *x < low ? low + room : high - room;
+            } else if (world->walls[axis] == SILT_WALL_PERIODIC) {
+                float along = fmodf(*x - low, high - low);
+                *x = fminf(low + (along < 0 ? along + (high - low) : along), high);
+            } else {
+                radii[i] = -fabsf(radii[i]); // removed
+            }
+        }
+    }
+}
+
+static void add(batch *added, const silt_values *values, size_t value_count) {
+    silt_group *group = added->group;
+    gpu_context *gpu = added->gpu;
+    for (size_t i = 0; i < value_count && gpu_ok(gpu); i++) {
+        copy_given(added, &values[i]);
+    }
+    if (!added->values[GPU_FIELD_POSITION] || !added->values[GPU_FIELD_RADIUS]) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_INPUT, "new particles need a position and a radius");
+        return;
+    }
+    for (uint32_t f = 0; f < group->solver->field_count; f++) {
+        check_floats(added, f);
+    }
+    if (gpu_ok(gpu) && !added->values[GPU_FIELD_MASS]) {
+        choose_masses(added);
+    }
+    uint64_t next_id = added->values[GPU_FIELD_ID] ? check_ids(added) : choose_ids(added);
+    if (gpu_ok(gpu)) {
+        apply_walls(added);
+        gpu_particles_append(&group->particles, added->count, (const void *const *)added->values);
+    }
+    if (gpu_ok(gpu)) {
+        group->next_id = next_id;
+        group->state = GROUP_CHANGED;
+    }
+}
+
+bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values,
+                    size_t value_count, silt_error *error) {
+    batch added = {.group = group, .gpu = group->world->gpu, .count = count};
+    gpu_enter(added.gpu);
+    if (count > 0 && gpu_particles_have_room(&group->particles, count)) {
+        add(&added, values, value_count);
+    }
+    for (size_t f = 0; f < GPU_MAX_FIELDS; f++) {
+        free(added.values[f]);
+    }
+    return gpu_leave(added.gpu, error);
+}

@@ -1,0 +1,57 @@
+#include "device.h"
+
+#include "gl/profile.h"
+
+#include <stdlib.h>
+
+int silt_device_count(void) {
+    return os_device_count();
+}
+
+silt_device *silt_device_create(const silt_device_desc *desc, silt_error *error) {
+    silt_device_desc known = silt_device_defaults();
+    if (!silt_read_desc(&known, desc, "silt_device_desc", error)) {
+        return NULL;
+    }
+    if (known.backend > SILT_BACKEND_FRAGMENT) {
+        silt_fail(error, SILT_ERROR_INPUT, "there is no backend %u", known.backend);
+        return NULL;
+    }
+    silt_device *device = malloc(sizeof *device);
+    if (!device) {
+        silt_out_of_memory(error);
+    } else if (!gpu_open(&device->gpu, &known, error)) {
+        free(device);
+        device = NULL;
+    }
+    return device;
+}
+
+void silt_device_destroy(silt_device *device) {
+    if (device) {
+        gpu_close(&device->gpu);
+        free(device);
+    }
+}
+
+const silt_device_info *silt_device_get_info(const silt_device *device) {
+    return &device->gpu.info;
+}
+
+bool silt_device_finish(silt_device *device, silt_error *error) {
+    gpu_enter(&device->gpu);
+    gpu_finish(&device->gpu);
+    return gpu_leave(&device->gpu, error);
+}
+
+void silt_device_begin_profile(silt_device *device) {
+    gpu_enter(&device->gpu);
+    gpu_profile_begin(&device->gpu);
+}
+
+bool silt_device_end_profile(silt_device *device, const silt_pass_time **rows, size_t *count,
+                             silt_error *error) {
+    gpu_enter(&device->gpu);
+    *count = gpu_profile_end(&device->gpu, rows);
+    return gpu_leave(&device->gpu, error);
+}

@@ -1,0 +1,201 @@
+#include "host.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct call {
+    silt_host host; // first, so that a service can find the rest
+    silt_group *group;
+    bool may_run; // kernels and sorts are allowed
+} call;
+
+static silt_group *group_of(const silt_host *host) {
+    return ((const call *)host)->group;
+}
+
+static void misuse(const silt_host *host, const char *what, const char *name) {
+    silt_group *group = group_of(host);
+    silt_fail(gpu_error(group->world->gpu), SILT_ERROR_SOLVER, "the %s solver %s '%s'",
+              group->solver->desc.name, what, name ? name : "");
+}
+
+static void vector_param(const silt_host *host, const char *name, double value[3]) {
+    silt_group *group = group_of(host);
+    int index = solver_find_param(group->solver, name);
+    if (index < 0) {
+        misuse(host, "has no parameter", name);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        value[axis] = index < 0 || axis >= host->dimensions ? 0 : group->params.values[index][axis];
+    }
+}
+
+static double param(const silt_host *host, const char *name) {
+    double value[3];
+    vector_param(host, name, value);
+    return value[0];
+}
+
+static void derive(const silt_host *host, const char *name, const double *value) {
+    silt_group *group = group_of(host);
+    int index = solver_find_param(group->solver, name);
+    const silt_param *row = index < 0 ? NULL : &group->solver->params[index];
+    if (!row || !(row->flags & SILT_PARAM_DERIVED)) {
+        misuse(host, "has no derived parameter", name);
+    } else if (row->type > SILT_VECTOR && !(fabs(value[0]) <= INT32_MAX)) {
+        misuse(host, "derived no whole number for", name);
+    } else {
+        memcpy(group->params.values[index], value,
+               (row->type == SILT_VECTOR ? 3 : 1) * sizeof *value);
+    }
+}
+
+static double reduce(const silt_host *host, const char *field, silt_reduction reduction) {
+    return group_reduce_field(group_of(host), field, reduction);
+}
+
+static bool may_run(const silt_host *host, const char *name) {
+    if (!((const call *)host)->may_run) {
+        misuse(host, "may only in `start` and `step` run", name);
+    }
+    return gpu_ok(group_of(host)->world->gpu);
+}
+
+static void sort(const silt_host *host) {
+    if (may_run(host, "sort")) {
+        gpu_sort_run(&group_of(host)->sort);
+    }
+}
+
+static void run(const silt_host *host, const char *kernel) {
+    silt_group *group = group_of(host);
+    int index = solver_find_kernel(group->solver, kernel);
+    if (index < 0) {
+        misuse(host, "has no kernel", kernel);
+    } else if (may_run(host, kernel)) {
+        gpu_kernel_run(&group->kernels[index], &group->particles, &group->params);
+    }
+}
+
+static void fail(const silt_host *host, const char *message) {
+    silt_group *group = group_of(host);
+    silt_fail(gpu_error(group->world->gpu), SILT_ERROR_UNSTABLE, "group '%s', frame %u: %s",
+              group->name, group->world->frames, message);
+}
+
+static call begin_call(silt_group *group, double seconds, bool may_run_kernels) {
+    const silt_world_desc *world = &group->world->state.desc;
+    const silt_stats *stats = &group->summary.stats;
+    silt_host host = {.size = sizeof host,
+                      .dimensions = world->dimensions,
+                      .frame_time = seconds,
+                      .count = stats->count,
+                      .min_radius = stats->min_radius,
+                      .max_radius = stats->max_radius,
+                      .max_speed = stats->max_speed,
+                      .param = param,
+                      .vector_param = vector_param,
+                      .derive = derive,
+                      .reduce = reduce,
+                      .sort = sort,
+                      .run = run,
+                      .fail = fail};
+    for (int axis = 0; axis < world->dimensions; axis++) {
+        host.gravity[axis] = world->gravity[axis];
+        host.min_position[axis] = stats->min_position[axis];
+        host.max_position[axis] = stats->max_position[axis];
+        host.domain_min[axis] = world->min[axis];
+        host.domain_max[axis] = world->max[axis];
+        host.closed[axis] = world->walls[axis] == SILT_WALL_CLOSED;
+    }
+    return (call){host, group, may_run_kernels};
+}
+
+double host_mass(silt_group *group, double radius) {
+    const silt_solver *solver = group->solver;
+    if (solver->desc.mass) {
+        call made = begin_call(group, 0, false);
+        return solver->desc.mass(&made.host, radius);
+    }
+    int index = solver_find_param(solver, "density");
+    double density = index < 0 ? 1000 : group->params.values[index][0];
+    double area = M_PI * radius * radius;
+    return density * (group->world->state.desc.dimensions == 2 ? area : area * radius * 4 / 3);
+}
+
+// A particle must not reach the same neighbour from both sides of a periodic domain.
+static void check_reach(const silt_group *group, double reach) {
+    const silt_world_desc *world = &group->world->state.desc;
+    gpu_context *gpu = group->world->gpu;
+    if (!(reach > 0 && isfinite(reach))) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_SOLVER, "the %s solver planned a reach of %g m",
+                  group->solver->desc.name, reach);
+    }
+    bool searches = false;
+    for (uint32_t k = 0; k < group->solver->kernel_count; k++) {
+        searches |= group->solver->kernels[k].neighbors;
+    }
+    for (int axis = 0; axis < world->dimensions && searches; axis++) {
+        double period = (double)world->max[axis] - world->min[axis];
+        if (world->walls[axis] == SILT_WALL_PERIODIC && period < 2 * reach) {
+            silt_fail(gpu_error(gpu), SILT_ERROR_INPUT,
+                      "group '%s' interacts over %g m, so the periodic domain must be at least "
+                      "twice that wide; along %c it is %g m",
+                      group->name, reach, "xyz"[axis], period);
+        }
+    }
+}
+
+uint32_t host_plan(silt_group *group, double seconds) {
+    const silt_stats *stats = &group->summary.stats;
+    gpu_context *gpu = group->world->gpu;
+    if (stats->count == 0) {
+        return 0;
+    }
+    silt_plan plan = {.substeps = 1, .reach = 2 * stats->max_radius};
+    if (group->solver->desc.plan) {
+        call made = begin_call(group, seconds, false);
+        group->solver->desc.plan(&made.host, &plan);
+    }
+    check_reach(group, plan.reach);
+    if (!(plan.substeps <= SILT_MAX_SUBSTEPS)) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,
+                  "group '%s' needs %.3g substeps for frame %u, and the limit is %d: its fastest "
+                  "particle moves at %g m/s and its smallest has a radius of %g m",
+                  group->name, plan.substeps, group->world->frames + 1, SILT_MAX_SUBSTEPS,
+                  stats->max_speed, stats->min_radius);
+    }
+    if (!gpu_ok(gpu)) {
+        return 0;
+    }
+    group->particles.grid =
+        gpu_grid_plan(&group->world->state.desc, stats, plan.reach, gpu->max_length - 4);
+    group->particles.sorted = false;
+    return (uint32_t)fmax(1, ceil(plan.substeps));
+}
+
+void host_start(silt_group *group) {
+    call made = begin_call(group, 0, true);
+    group->world->state.dt = 0;
+    group->solver->desc.start(&made.host);
+}
+
+void host_step(silt_group *group, double seconds, uint32_t substep) {
+    const silt_solver *solver = group->solver;
+    call made = begin_call(group, seconds, true);
+    made.host.dt = group->world->state.dt;
+    made.host.substep = substep;
+    made.host.substeps = group->substeps;
+    if (solver->desc.step) {
+        solver->desc.step(&made.host);
+        return;
+    }
+    bool sorted = false;
+    for (uint32_t k = 0; k < solver->kernel_count; k++) {
+        if (solver->kernels[k].neighbors && !sorted) {
+            sort(&made.host);
+            sorted = true;
+        }
+        run(&made.host, solver->kernels[k].name);
+    }
+}

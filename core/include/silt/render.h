@@ -1,0 +1,70 @@
+// Drawing a world straight from GPU state, into any framebuffer or into host memory.
+// Colours are sRGB, from 0 to 1.
+#ifndef SILT_RENDER_H
+#define SILT_RENDER_H
+
+#include "world.h"
+
+typedef enum silt_draw { SILT_DRAW_QUADS, SILT_DRAW_POINTS } silt_draw;
+
+typedef enum silt_colormap {
+    SILT_COLORMAP_VIRIDIS,
+    SILT_COLORMAP_PLASMA,
+    SILT_COLORMAP_INFERNO,
+    SILT_COLORMAP_MAGMA,
+} silt_colormap;
+
+typedef struct silt_style {
+    uint32_t size;
+    silt_draw draw;
+    float color[3];
+    const char *color_by; // a quantity to colour by instead, or NULL; copied
+    silt_colormap colormap;
+    float range[2]; // the values at the map's ends; if equal, fitted to each frame
+} silt_style;
+
+static inline silt_style silt_style_defaults(void) {
+    silt_style style = {
+        sizeof style, SILT_DRAW_QUADS, {0.93F, 0.76F, 0.48F}, NULL, SILT_COLORMAP_VIRIDIS, {0, 0}};
+    return style;
+}
+
+// A 3D world is seen in perspective from `position`, y up. A 2D world is seen flat.
+typedef struct silt_view {
+    uint32_t size;
+    int width, height; // pixels
+    float background[3];
+    bool fit; // frame the domain, and ignore the members below except `fov`
+    float position[3];
+    float target[3]; // the middle of the picture
+    float fov;       // 3D: vertical, in degrees
+    float span;      // 2D: metres from the bottom of the picture to the top
+} silt_view;
+
+static inline silt_view silt_view_defaults(void) {
+    silt_view view = {sizeof view, 1280, 720, {0.05F, 0.055F, 0.075F}, true, {0, 0, 1}, {0, 0, 0},
+                      35,          1};
+    return view;
+}
+
+SILT_API bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error *error);
+SILT_API bool silt_view_check(const silt_view *view, int dimensions, silt_error *error);
+// Clears a GL framebuffer and draws into it. A 3D world needs it to have a depth buffer.
+SILT_API bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
+                              silt_error *error);
+
+// An offscreen framebuffer whose pictures are read back while the GPU goes on working.
+typedef struct silt_canvas silt_canvas;
+
+#define SILT_CANVAS_DEPTH 2 // how many pictures may wait to be taken
+
+SILT_API silt_canvas *silt_canvas_create(silt_device *device, int width, int height,
+                                         silt_error *error);
+SILT_API void silt_canvas_destroy(silt_canvas *canvas);
+// Draws a picture and starts to read it back. The view must have the canvas's size.
+SILT_API bool silt_canvas_draw(silt_canvas *canvas, silt_world *world, const silt_view *view,
+                               silt_error *error);
+// Waits for the oldest picture, and copies it as width * height RGBA bytes, top row first.
+SILT_API bool silt_canvas_take(silt_canvas *canvas, uint8_t *pixels, silt_error *error);
+
+#endif

@@ -1,0 +1,110 @@
+// A world is a domain and groups of particles, each group run by one solver. Units are SI and y is
+// up. Vectors have three components; in 2D the last is ignored going in and 0 coming out.
+#ifndef SILT_WORLD_H
+#define SILT_WORLD_H
+
+#include "device.h"
+#include "solver.h"
+
+#define SILT_MAX_PARTICLES (1U << 27) // in one group; a device may hold fewer
+#define SILT_MAX_SUBSTEPS 100000      // in one frame
+
+// For a wall's restitution or friction: leave it to each group.
+#define SILT_UNSET (-1.0F)
+
+typedef struct silt_world silt_world;
+typedef struct silt_group silt_group;
+typedef struct silt_snapshot silt_snapshot;
+
+typedef enum silt_wall {
+    SILT_WALL_CLOSED,
+    SILT_WALL_OPEN, // a particle whose centre leaves is removed
+    SILT_WALL_PERIODIC,
+} silt_wall;
+
+typedef struct silt_world_desc {
+    uint32_t size;
+    int dimensions; // 2 or 3
+    float min[3], max[3];
+    silt_wall walls[3];
+    float restitution, friction; // of the closed walls
+    float gravity[3];
+    uint32_t seed;
+} silt_world_desc;
+
+static inline silt_world_desc silt_world_defaults(void) {
+    silt_world_desc desc = {sizeof desc,
+                            3,
+                            {0, 0, 0},
+                            {1, 1, 1},
+                            {SILT_WALL_CLOSED, SILT_WALL_CLOSED, SILT_WALL_CLOSED},
+                            SILT_UNSET,
+                            SILT_UNSET,
+                            {0, -9.81F, 0},
+                            0};
+    return desc;
+}
+
+SILT_API bool silt_world_check(const silt_world_desc *desc, silt_error *error);
+SILT_API silt_world *silt_world_create(silt_device *device, const silt_world_desc *desc,
+                                       silt_error *error);
+SILT_API void silt_world_destroy(silt_world *world); // and its groups
+// Advances one frame, in as many substeps as the solvers need. The GPU may still be working when
+// this returns, so a fault in the frame is reported by the next call that looks at the particles.
+SILT_API bool silt_world_step(silt_world *world, double seconds, silt_error *error);
+SILT_API double silt_world_time(const silt_world *world);
+SILT_API silt_group *silt_world_group(const silt_world *world, size_t index); // NULL past the last
+
+// The group belongs to the world. Its kernels are compiled here.
+SILT_API silt_group *silt_group_create(silt_world *world, const char *name,
+                                       const silt_solver *solver, silt_error *error);
+SILT_API const char *silt_group_name(const silt_group *group);
+SILT_API const silt_solver *silt_group_solver(const silt_group *group);
+// `value` is one number, or three for a vector.
+SILT_API bool silt_group_set_param(silt_group *group, const char *name, const double *value,
+                                   silt_error *error);
+
+// One field of many particles: float, three floats, int32_t or uint32_t each, by the field's type.
+typedef struct silt_values {
+    const char *field;
+    const void *data;
+} silt_values;
+
+// Adds `count` particles, or none if it fails. "position" and "radius" are required. Without "id"
+// they are numbered on from the highest so far, without "mass" the solver decides, and any other
+// field starts at zero. A particle outside the domain is moved in, wrapped or dropped, as the wall
+// that it is behind says.
+SILT_API bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values,
+                             size_t value_count, silt_error *error);
+
+// Owned by the group, and valid until it next changes. Sums are taken in a fixed order.
+typedef struct silt_stats {
+    uint32_t count;
+    uint32_t substeps; // of the last frame
+    double mass;
+    double kinetic_energy;
+    double potential_energy; // of gravity, from the origin
+    double momentum[3];
+    double max_speed, min_radius, max_radius;
+    double min_position[3], max_position[3];
+} silt_stats;
+
+typedef struct silt_spread {
+    double sum, mean, deviation, min, max; // all 0 for an empty group
+} silt_spread;
+
+// These reduce on the GPU and wait for the result. They fail if a particle is not finite.
+SILT_API const silt_stats *silt_group_stats(silt_group *group, silt_error *error);
+SILT_API bool silt_group_reduce(silt_group *group, const char *quantity, silt_spread *spread,
+                                silt_error *error);
+SILT_API bool silt_group_figure(silt_group *group, const silt_figure *figure, double *value,
+                                silt_error *error);
+
+// A copy of the living particles' visible fields, in order of id.
+SILT_API silt_snapshot *silt_snapshot_create(silt_group *group, silt_error *error);
+SILT_API void silt_snapshot_destroy(silt_snapshot *snapshot);
+SILT_API uint32_t silt_snapshot_count(const silt_snapshot *snapshot);
+// Laid out as in silt_values, and owned by the snapshot. NULL if there is no such field.
+SILT_API const void *silt_snapshot_field(const silt_snapshot *snapshot, const char *field);
+
+#endif

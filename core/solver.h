@@ -1,0 +1,41 @@
+// A solver's descriptor, checked and copied into this engine's own row sizes.
+#ifndef CORE_SOLVER_H
+#define CORE_SOLVER_H
+
+#include "gl/kernel.h"
+#include "gl/vocabulary.h"
+
+#include <silt/solver.h>
+
+enum { MAX_KERNELS = 64, MAX_FIGURES = 64, MAX_SCALARS = 3 * GPU_MAX_FIELDS };
+
+struct silt_solver {
+    silt_solver *next; // in the registry
+    void *library;
+    char *path;
+    silt_solver_desc desc;
+
+    silt_param params[GPU_MAX_PARAMS];
+    silt_field fields[GPU_MAX_FIELDS]; // the engine's, then the solver's
+    uint64_t writers[GPU_MAX_FIELDS];  // a bit per kernel
+    gpu_kernel_desc kernels[MAX_KERNELS];
+    silt_figure figures[MAX_FIGURES];
+    silt_scalar scalars[MAX_SCALARS];
+    char scalar_names[MAX_SCALARS][SILT_NAME_MAX + 3];
+    uint32_t param_count, field_count, kernel_count, figure_count, scalar_count;
+};
+
+// Fills in a zeroed solver from a descriptor, or says what is wrong with the descriptor.
+bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *error);
+bool solver_is_name(const char *name);
+
+// These return -1 if there is none of that name. They find derived and hidden rows too.
+int solver_find_param(const silt_solver *solver, const char *name);
+int solver_find_field(const silt_solver *solver, const char *name);
+int solver_find_kernel(const silt_solver *solver, const char *name);
+
+// Resolves a name that users may give. See silt_solver_check_quantity.
+bool solver_find_quantity(const silt_solver *solver, const char *name, gpu_quantity *quantity,
+                          silt_error *error);
+
+#endif

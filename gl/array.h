@@ -1,0 +1,58 @@
+// A typed array on the GPU: a storage buffer on one backend, a texture on the other.
+#ifndef GL_ARRAY_H
+#define GL_ARRAY_H
+
+#include "context.h"
+
+// Texture rows are this long: the widest that every driver allows.
+enum { GPU_TEXTURE_WIDTH = 1024 };
+
+typedef enum gpu_format {
+    GPU_FLOAT,
+    GPU_VEC2,
+    GPU_VEC4,
+    GPU_UINT,
+    GPU_UVEC2,
+    GPU_UVEC4,
+} gpu_format;
+
+typedef struct gpu_format_info {
+    const char *glsl;
+    uint32_t words;
+    bool integer;
+    GLenum internal, layout, type;
+} gpu_format_info;
+
+extern const gpu_format_info gpu_formats[];
+
+typedef struct gpu_array {
+    gpu_format format;
+    uint32_t length;
+    GLuint buffer, texture;
+    uint64_t written, used; // the last dispatches that did so, for barriers
+} gpu_array;
+
+// Makes room for `length` elements. If that needs a new array, its first `keep` elements are
+// copied and the rest are undefined. Returns whether it is new.
+bool gpu_array_reserve(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
+                       uint32_t keep);
+void gpu_array_free(gpu_context *gpu, gpu_array *array);
+void gpu_array_swap(gpu_array *a, gpu_array *b);
+
+// Elements on their way to the host. The GPU goes on working between begin and end.
+typedef struct gpu_download {
+    GLuint buffer;
+    uint32_t count, words, stride;
+} gpu_download;
+
+void gpu_download_begin(gpu_context *gpu, gpu_download *download, gpu_array *array, uint32_t count);
+void gpu_download_end(gpu_context *gpu, const gpu_download *download, void *elements);
+void gpu_download_free(gpu_context *gpu, gpu_download *download);
+// Reads the first `count` elements now.
+void gpu_array_read(gpu_context *gpu, gpu_array *array, uint32_t count, void *elements);
+
+// Maps the bound pixel pack buffer, which waits for whatever fills it.
+const void *gpu_map_packed(gpu_context *gpu, size_t size);
+void gpu_unmap_packed(gpu_context *gpu);
+
+#endif

@@ -1,0 +1,40 @@
+// The table behind which the compute and fragment backends differ.
+#ifndef GL_BACKEND_H
+#define GL_BACKEND_H
+
+#include "pass.h"
+
+typedef struct gpu_sorter gpu_sorter;
+
+struct gpu_backend {
+    const char *name;
+    const char *glsl_version; // on desktop GL
+    const char *sampler;      // the GLSL type through which an array is fetched
+
+    // Arrays.
+    void (*allocate)(gpu_context *gpu, gpu_array *array);
+    void (*upload)(gpu_context *gpu, gpu_array *array, uint32_t first, uint32_t count,
+                   const void *elements);
+    void (*copy)(gpu_context *gpu, gpu_array *from, gpu_array *to, uint32_t count);
+    // Sizes and fills the bound pixel pack buffer. Returns the words that each element takes there.
+    uint32_t (*pack)(gpu_context *gpu, gpu_array *array, uint32_t count);
+    // Binds to the active texture unit, ready for the next draw or dispatch.
+    void (*bind_texture)(gpu_context *gpu, gpu_array *array);
+
+    // Passes. Given how many ports have each access, `plan` sets pass->fetch and returns the most
+    // outputs that one part may write.
+    uint32_t (*plan)(const gpu_context *gpu, gpu_pass *pass, const uint32_t *having);
+    GLuint (*compile)(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
+                      const char *body);
+    void (*dispatch)(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
+                     gpu_array *const *arrays, uint32_t count);
+
+    const gpu_sorter *sorter;
+};
+
+extern const gpu_backend gpu_compute_backend, gpu_fragment_backend;
+
+// Fragment backend only: waits for one element of an integer array.
+void gpu_read_texel(gpu_context *gpu, const gpu_array *array, uint32_t index, uint32_t words[4]);
+
+#endif

@@ -1,0 +1,81 @@
+#include "camera.h"
+
+#define CGLM_ALL_UNALIGNED
+#include <cglm/cglm.h>
+
+static void corner_of(const float *min, const float *max, int corner, vec3 point) {
+    for (int axis = 0; axis < 3; axis++) {
+        point[axis] = corner >> axis & 1 ? max[axis] : min[axis];
+    }
+}
+
+// Looks at the domain's middle from above and to the right, from just far enough to see it all.
+static void fit_3d(silt_view *view, const silt_world_desc *world) {
+    vec3 back = {0.42F, 0.34F, 1};
+    glm_vec3_normalize(back);
+    mat4 turn;
+    glm_lookat(back, (vec3){0, 0, 0}, (vec3){0, 1, 0}, turn);
+    float slope_y = 0.95F * tanf(glm_rad(view->fov) / 2);
+    float slope_x = slope_y * (float)view->width / (float)view->height;
+    float distance = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        vec3 point;
+        corner_of(world->min, world->max, corner, point);
+        glm_vec3_sub(point, view->target, point);
+        glm_mat4_mulv3(turn, point, 0, point);
+        distance =
+            fmaxf(distance, point[2] + fmaxf(fabsf(point[0]) / slope_x, fabsf(point[1]) / slope_y));
+    }
+    glm_vec3_copy(view->target, view->position);
+    glm_vec3_muladds(back, distance, view->position);
+}
+
+static void fit(silt_view *view, const silt_world_desc *world) {
+    for (int axis = 0; axis < 3; axis++) {
+        view->target[axis] = (world->min[axis] + world->max[axis]) / 2;
+    }
+    view->span = fmaxf(world->max[1] - world->min[1],
+                       (world->max[0] - world->min[0]) * (float)view->height / (float)view->width);
+    if (world->dimensions == 3) {
+        fit_3d(view, world);
+    }
+}
+
+gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world) {
+    silt_view seen = *view;
+    if (seen.fit) {
+        fit(&seen, world);
+    }
+    gpu_camera camera = {.width = (float)seen.width, .height = (float)seen.height};
+    if (world->dimensions == 2) {
+        glm_translate_make(camera.to_eye, (vec3){-seen.target[0], -seen.target[1], 0});
+        camera.focal = camera.height / seen.span;
+        return camera;
+    }
+    // Looking straight up or down, y cannot be the top of the picture; -z is.
+    vec3 ahead;
+    glm_vec3_sub(seen.target, seen.position, ahead);
+    camera.distance = glm_vec3_norm(ahead);
+    glm_vec3_divs(ahead, camera.distance, ahead);
+    bool vertical = hypotf(ahead[0], ahead[2]) < 1e-4F;
+    glm_lookat((vec3){0, 0, 0}, ahead, vertical ? (vec3){0, 0, -1} : (vec3){0, 1, 0},
+               camera.to_eye);
+    glm_translate(camera.to_eye, (vec3){-seen.position[0], -seen.position[1], -seen.position[2]});
+    camera.focal = camera.height / 2 / tanf(glm_rad(seen.fov) / 2);
+    return camera;
+}
+
+double gpu_largest_sprite(const gpu_camera *camera, int dimensions, const silt_stats *stats) {
+    double diameter = 2 * stats->max_radius * camera->focal;
+    if (dimensions == 3) {
+        double depth = -camera->to_eye[3][2] - stats->max_radius;
+        for (int axis = 0; axis < 3; axis++) {
+            double along = -camera->to_eye[axis][2];
+            depth += fmin(along * stats->min_position[axis], along * stats->max_position[axis]);
+        }
+        // Perspective stretches a sphere at angle a from the axis by 1 / cos(a).
+        double slope = fmaxf(camera->width, camera->height) / 2 / camera->focal;
+        diameter = depth > 0 ? diameter / depth * sqrt(1 + slope * slope) : INFINITY;
+    }
+    return fmin(diameter, fmaxf(camera->width, camera->height)) + 4;
+}

@@ -1,0 +1,240 @@
+#include "context.h"
+
+#include "backend.h"
+#include "profile.h"
+
+#include <silt/world.h>
+#include <stdlib.h>
+#include <string.h>
+
+silt_error *gpu_error(gpu_context *gpu) {
+    return gpu_ok(gpu) ? &gpu->error : NULL;
+}
+
+bool gpu_ok(const gpu_context *gpu) {
+    return gpu->error.code == SILT_OK;
+}
+
+void *gpu_alloc(gpu_context *gpu, size_t count, size_t size) {
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory) {
+        silt_out_of_memory(gpu_error(gpu));
+    }
+    return memory;
+}
+
+static void GLAD_API_PTR on_debug_output(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                         GLsizei length, const GLchar *message, const void *user) {
+    (void)id, (void)length;
+    // A compile error is reported from the shader's log, where it can be given a file name.
+    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE &&
+        source != GL_DEBUG_SOURCE_SHADER_COMPILER) {
+        silt_fail(gpu_error((gpu_context *)user), SILT_ERROR_DEVICE, "OpenGL says: %s", message);
+    }
+}
+
+static void watch_debug_output(gpu_context *gpu, GLDEBUGPROC callback) {
+    const GladGLContext *gl = &gpu->gl;
+    if ((gpu->desc.flags & SILT_DEVICE_DEBUG) && gl->KHR_debug) {
+        gl->Enable(GL_DEBUG_OUTPUT);
+        gl->Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        (gpu->es ? gl->DebugMessageCallbackKHR : gl->DebugMessageCallback)(callback, gpu);
+    }
+}
+
+static int limit(const gpu_context *gpu, GLenum name, int guaranteed) {
+    GLint value = guaranteed;
+    if (!(gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS)) {
+        gpu->gl.GetIntegerv(name, &value);
+    }
+    return value;
+}
+
+static void read_limits(gpu_context *gpu) {
+    silt_device_info *info = &gpu->info;
+    bool compute = info->backend == SILT_BACKEND_COMPUTE;
+    info->texture_size = limit(gpu, GL_MAX_TEXTURE_SIZE, compute ? 16384 : gpu->es ? 2048 : 1024);
+    info->draw_buffers = limit(gpu, GL_MAX_DRAW_BUFFERS, gpu->es ? 4 : 8);
+    gpu->texture_units = limit(gpu, GL_MAX_TEXTURE_IMAGE_UNITS, 16);
+
+    GLfloat point_sizes[2] = {1, 1};
+    if (!(gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS)) {
+        gpu->gl.GetFloatv(gpu->es ? GL_ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE, point_sizes);
+    }
+    info->point_size = point_sizes[1];
+
+    uint32_t length = (uint32_t)info->texture_size * GPU_TEXTURE_WIDTH;
+    if (compute) {
+        info->storage_blocks = limit(gpu, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, 8);
+        length = gpu_min((uint32_t)limit(gpu, GL_MAX_SHADER_STORAGE_BLOCK_SIZE, 1 << 24) / 16,
+                         (uint32_t)limit(gpu, GL_MAX_TEXTURE_BUFFER_SIZE, 65536));
+    }
+    gpu->max_length = length;
+    info->max_particles = gpu_min(length, SILT_MAX_PARTICLES);
+}
+
+// Loads the functions and names of the current context.
+static bool identify(gpu_context *gpu, silt_gl_loader *loader) {
+    PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)loader("glGetString");
+    if (!get_string || !get_string(GL_VERSION)) {
+        return false;
+    }
+    static const GLenum names[] = {GL_VENDOR, GL_RENDERER, GL_VERSION};
+    for (size_t i = 0; i < SILT_COUNT(names); i++) {
+        snprintf(gpu->names[i], sizeof gpu->names[i], "%s", (const char *)get_string(names[i]));
+    }
+    silt_device_info *info = &gpu->info;
+    info->vendor = gpu->names[0];
+    info->renderer = gpu->names[1];
+    info->version = gpu->names[2];
+    gpu->es = strncmp(info->version, "OpenGL ES", 9) == 0;
+    gpu->llvmpipe = strstr(info->renderer, "llvmpipe") != NULL;
+    info->software = gpu->llvmpipe || strstr(info->renderer, "softpipe");
+    gpu->gl = (GladGLContext){0};
+    return (gpu->es ? gladLoadGLES2Context : gladLoadGLContext)(&gpu->gl, loader) != 0;
+}
+
+// Chooses a backend for the current context, or adds what the context is to `found`.
+static bool choose_backend(gpu_context *gpu, silt_gl_loader *loader, text *found) {
+    if (!identify(gpu, loader)) {
+        return false;
+    }
+    const GladGLContext *gl = &gpu->gl;
+    silt_device_info *info = &gpu->info;
+    silt_backend wanted = gpu->desc.backend;
+    bool no_float_targets = gl->ES_VERSION_3_0 && !gl->EXT_color_buffer_float;
+    const char *api = gpu->es ? "" : "OpenGL ";
+
+    if (gl->VERSION_4_3 && wanted != SILT_BACKEND_FRAGMENT) {
+        gpu->backend = &gpu_compute_backend;
+        info->backend = SILT_BACKEND_COMPUTE;
+    } else if ((gl->VERSION_3_3 || gl->ES_VERSION_3_0) && !no_float_targets &&
+               wanted != SILT_BACKEND_COMPUTE) {
+        gpu->backend = &gpu_fragment_backend;
+        info->backend = SILT_BACKEND_FRAGMENT;
+    } else {
+        text_add(found, "%s%s%s%s on %s", found->length ? ", and " : "", api, info->version,
+                 no_float_targets ? " without float targets" : "", info->renderer);
+        return false;
+    }
+
+    info->backend_name = gpu->backend->name;
+    info->fell_back = wanted == SILT_BACKEND_AUTO && info->backend == SILT_BACKEND_FRAGMENT;
+    info->reason = wanted == SILT_BACKEND_AUTO ? "the device has OpenGL 4.3" : "it was asked for";
+    if (info->fell_back) {
+        snprintf(gpu->reason, sizeof gpu->reason, "compute needs OpenGL 4.3, and this is %s%s", api,
+                 info->version);
+        info->reason = gpu->reason;
+    }
+    return true;
+}
+
+static bool open_headless(gpu_context *gpu, text *found) {
+    const silt_device_desc *desc = &gpu->desc;
+    int end = desc->index < 0 ? os_device_count() : desc->index + 1;
+    for (int device = desc->index < 0 ? 0 : desc->index; device < end; device++) {
+        for (int es = desc->flags & SILT_DEVICE_GLES ? 1 : 0; es < 2; es++) {
+            if (os_context_create(&gpu->owned, device, es, desc->flags & SILT_DEVICE_DEBUG) &&
+                choose_backend(gpu, os_gl_proc, found)) {
+                return true;
+            }
+            os_context_destroy(&gpu->owned);
+        }
+    }
+    return false;
+}
+
+static bool explain_refusal(const silt_device_desc *desc, const text *found, silt_error *error) {
+    const char *needed = desc->backend == SILT_BACKEND_COMPUTE
+                             ? "the compute backend needs OpenGL 4.3"
+                             : "silt needs OpenGL 3.3, or OpenGL ES 3.0 with float targets";
+    if (found->length) {
+        return silt_fail(error, SILT_ERROR_UNSUPPORTED, "%s, but this machine has %s", needed,
+                         text_get(found));
+    }
+    return silt_fail(error, SILT_ERROR_UNSUPPORTED, "%s, but %s", needed,
+                     desc->loader ? "no context is current"
+                                  : "EGL offers no OpenGL at all; without a GPU, install Mesa "
+                                    "(Debian: libegl1 libegl-mesa0 libgl1-mesa-dri)");
+}
+
+bool gpu_open(gpu_context *gpu, const silt_device_desc *desc, silt_error *error) {
+    *gpu = (gpu_context){.desc = *desc};
+    if (!desc->loader && desc->index >= 0 && desc->index >= os_device_count()) {
+        return silt_fail(error, SILT_ERROR_INPUT,
+                         "there is no device %d: this machine has %d, numbered from 0", desc->index,
+                         os_device_count());
+    }
+    text found = {0};
+    bool opened =
+        desc->loader ? choose_backend(gpu, desc->loader, &found) : open_headless(gpu, &found);
+    if (opened) {
+        watch_debug_output(gpu, on_debug_output);
+        read_limits(gpu);
+        gpu->gl.GenVertexArrays(1, &gpu->vertex_array);
+        gpu->gl.GenFramebuffers(1, &gpu->framebuffer);
+        opened = gpu_leave(gpu, error);
+        if (!opened) {
+            gpu_close(gpu);
+        }
+    } else {
+        explain_refusal(desc, &found, error);
+    }
+    text_free(&found);
+    return opened;
+}
+
+void gpu_close(gpu_context *gpu) {
+    gpu_enter(gpu);
+    gpu_profile_free(gpu);
+    gpu->gl.DeleteFramebuffers(1, &gpu->framebuffer);
+    gpu->gl.DeleteVertexArrays(1, &gpu->vertex_array);
+    watch_debug_output(gpu, NULL);
+    os_context_destroy(&gpu->owned);
+}
+
+void gpu_enter(gpu_context *gpu) {
+    if (gpu->owned.context && !os_context_use(&gpu->owned)) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_DEVICE,
+                  "the device's context cannot be made current; is another thread using it?");
+        return;
+    }
+    const GladGLContext *gl = &gpu->gl;
+    static const GLenum unwanted[] = {GL_BLEND,        GL_DEPTH_TEST, GL_STENCIL_TEST,
+                                      GL_SCISSOR_TEST, GL_CULL_FACE,  GL_DITHER};
+    for (size_t i = 0; i < SILT_COUNT(unwanted); i++) {
+        gl->Disable(unwanted[i]);
+    }
+    gl->BindVertexArray(gpu->vertex_array);
+}
+
+bool gpu_poll(gpu_context *gpu) {
+    const GladGLContext *gl = &gpu->gl;
+    PFNGLGETGRAPHICSRESETSTATUSARBPROC reset_status =
+        gpu->es ? gl->GetGraphicsResetStatusEXT : gl->GetGraphicsResetStatusARB;
+    GLenum code = gl->GetError();
+    if (reset_status && reset_status() != GL_NO_ERROR) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_DEVICE, "the GPU was reset, and its state is lost");
+    } else if (code == GL_OUT_OF_MEMORY) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_MEMORY, "out of GPU memory, with %llu MiB in use",
+                  (unsigned long long)(gpu->info.bytes_in_use >> 20));
+    } else if (code != GL_NO_ERROR) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_DEVICE, "OpenGL error 0x%04x", code);
+    }
+    return gpu_ok(gpu);
+}
+
+bool gpu_leave(gpu_context *gpu, silt_error *error) {
+    if (gpu_poll(gpu)) {
+        return true;
+    }
+    if (error) {
+        *error = gpu->error;
+    }
+    gpu->error.code = SILT_OK;
+    return false;
+}
+
+void gpu_finish(gpu_context *gpu) {
+    gpu->gl.Finish();
+}

@@ -1,0 +1,69 @@
+// An OpenGL context, what it can do, and the backend chosen for it.
+//
+// Failures in gl/ are sticky: the first is kept in the context, later operations do nothing, and
+// gpu_leave hands it to the caller. So a sequence of passes reads without checks between them.
+#ifndef GL_CONTEXT_H
+#define GL_CONTEXT_H
+
+#include "os_egl.h"
+
+#include <glad/gl.h>
+
+typedef struct gpu_backend gpu_backend;
+typedef struct gpu_profile gpu_profile;
+
+// Who will touch a buffer next. Each needs its own memory barrier bit.
+typedef enum gpu_consumer {
+    GPU_USE_STORAGE,
+    GPU_USE_FETCH,
+    GPU_USE_TRANSFER,
+    GPU_CONSUMERS,
+} gpu_consumer;
+
+typedef struct gpu_context {
+    GladGLContext gl;
+    os_context owned; // empty if the context is borrowed
+    silt_device_desc desc;
+    silt_device_info info;
+    char names[3][256], reason[320]; // the strings of `info`
+    const gpu_backend *backend;
+
+    bool es;
+    bool llvmpipe;       // its loops stop early, and it reads textures faster than storage buffers
+    int texture_units;   // per shader stage
+    uint32_t max_length; // of an array
+    GLuint vertex_array; // empty: every draw fetches its own data
+    GLuint framebuffer;  // the fragment backend's
+    uint32_t attached;   // how many textures it has
+
+    uint64_t dispatches;             // so far
+    uint64_t visible[GPU_CONSUMERS]; // the dispatches that a barrier has ordered before each
+    gpu_profile *profile;
+    silt_error error;
+} gpu_context;
+
+bool gpu_open(gpu_context *gpu, const silt_device_desc *desc, silt_error *error);
+void gpu_close(gpu_context *gpu);
+
+// Every use of the context sits between these two. gpu_leave reports and clears any failure.
+void gpu_enter(gpu_context *gpu);
+bool gpu_leave(gpu_context *gpu, silt_error *error);
+void gpu_finish(gpu_context *gpu);
+
+// Where silt_fail should record a failure: NULL, once there is an earlier one.
+silt_error *gpu_error(gpu_context *gpu);
+bool gpu_ok(const gpu_context *gpu);
+// Turns a pending GL error or reset into a failure.
+bool gpu_poll(gpu_context *gpu);
+// calloc, with failure recorded.
+void *gpu_alloc(gpu_context *gpu, size_t count, size_t size);
+
+static inline uint32_t gpu_min(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint32_t gpu_blocks(uint32_t count, uint32_t block) {
+    return (count + block - 1) / block;
+}
+
+#endif

@@ -1,0 +1,26 @@
+// The layout of the neighbour grid: how space is cut into cells, and cells are folded into a table.
+//
+// A cell's key is (x + y stride_y + z stride_z) mod size. While the particles' bounding box fits
+// the table, that is a plain dense grid. Otherwise distant cells share a key, which adds candidates
+// that a distance test rejects and never loses one. So the table follows the number of particles,
+// whatever the volume of the domain.
+#ifndef GL_GRID_H
+#define GL_GRID_H
+
+#include <silt/world.h>
+
+enum { GPU_MIN_TABLE = 4096 };
+
+typedef struct gpu_grid {
+    float scale[3];     // cells per metre
+    int32_t cells[3];   // across the domain
+    bool wraps[3];      // the first and last cells are neighbours
+    uint32_t stride[3]; // stride[0] is 1, so a row of three cells is one range of particles
+    uint32_t size;      // a power of two, at least GPU_MIN_TABLE
+} gpu_grid;
+
+// The bounds in `stats` only tune the layout: it is exact for particles anywhere.
+gpu_grid gpu_grid_plan(const silt_world_desc *world, const silt_stats *stats, double reach,
+                       uint32_t max_size);
+
+#endif

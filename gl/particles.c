@@ -1,0 +1,223 @@
+#include "particles.h"
+
+#include "backend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const silt_field gpu_engine_fields[GPU_ENGINE_FIELDS] = {
+    [GPU_FIELD_ID] = {"id", SILT_UINT, NULL, "Stays with the particle for life", 0},
+    [GPU_FIELD_POSITION] = {"position", SILT_VECTOR, "m", "Of the centre", 0},
+    [GPU_FIELD_VELOCITY] = {"velocity", SILT_VECTOR, "m/s", "Of the centre", 0},
+    [GPU_FIELD_RADIUS] = {"radius", SILT_FLOAT, "m", "As drawn, and as met by walls", 0},
+    [GPU_FIELD_MASS] = {"mass", SILT_FLOAT, "kg", "In 2D, per metre of depth", 0},
+};
+
+static gpu_format format_for(uint32_t words, bool integer) {
+    static const gpu_format formats[2][4] = {{GPU_FLOAT, GPU_VEC2, GPU_VEC4, GPU_VEC4},
+                                             {GPU_UINT, GPU_UVEC2, GPU_UVEC4, GPU_UVEC4}};
+    return formats[integer][words - 1];
+}
+
+// Fields share a column only if the same kernels write them, so that no pass copies what it does
+// not change. A column with an integer in it holds its floats as bits.
+static void pack_solver_fields(gpu_particles *particles, const uint64_t *writers) {
+    uint32_t used[GPU_MAX_COLUMNS] = {0};
+    uint64_t column_writers[GPU_MAX_COLUMNS] = {0};
+    uint32_t first_column = particles->column_count;
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < particles->field_count; f++) {
+        gpu_field *field = &particles->fields[f];
+        bool scratch = field->desc->flags & SILT_FIELD_SCRATCH;
+        uint32_t c = first_column;
+        while (c < particles->column_count &&
+               (used[c] + field->words > 4 || column_writers[c] != writers[f] ||
+                (bool)(particles->scratch & GPU_COLUMN(c)) != scratch)) {
+            c++;
+        }
+        if (c == GPU_MAX_COLUMNS) {
+            silt_fail(gpu_error(particles->gpu), SILT_ERROR_LIMIT,
+                      "the solver's fields need more than %d arrays", GPU_MAX_COLUMNS);
+            return;
+        }
+        particles->column_count += c == particles->column_count;
+        particles->scratch |= scratch ? GPU_COLUMN(c) : 0;
+        column_writers[c] = writers[f];
+        field->column = c;
+        field->offset = used[c];
+        used[c] += field->words;
+        bool integer = field->desc->type == SILT_INT || field->desc->type == SILT_UINT;
+        gpu_column *column = &particles->columns[c];
+        column->format = format_for(used[c], integer || gpu_formats[column->format].integer);
+    }
+}
+
+void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, const gpu_world *world,
+                          const silt_field *fields, const uint64_t *writers, uint32_t field_count) {
+    *particles = (gpu_particles){
+        .gpu = gpu,
+        .world = world,
+        .fields = {[GPU_FIELD_POSITION] = {.column = 0},
+                   [GPU_FIELD_RADIUS] = {.column = 0, .offset = 3},
+                   [GPU_FIELD_VELOCITY] = {.column = 1},
+                   [GPU_FIELD_MASS] = {.column = 1, .offset = 3},
+                   [GPU_FIELD_ID] = {.column = 2}},
+        .columns = {{.format = GPU_VEC4}, {.format = GPU_VEC4}, {.format = GPU_UINT}},
+        .field_count = field_count,
+        .column_count = 3,
+        .cut_column = -1,
+    };
+    for (uint32_t f = 0; f < field_count; f++) {
+        particles->fields[f].desc = &fields[f];
+        particles->fields[f].words =
+            fields[f].type == SILT_VECTOR ? (uint32_t)world->desc.dimensions : 1;
+    }
+    if (gpu->llvmpipe) {
+        particles->cut_column = (int)particles->column_count;
+        particles->columns[particles->column_count++].format = GPU_FLOAT;
+    }
+    pack_solver_fields(particles, writers);
+}
+
+void gpu_particles_free(gpu_particles *particles) {
+    gpu_context *gpu = particles->gpu;
+    for (uint32_t c = 0; c < particles->column_count; c++) {
+        gpu_array_free(gpu, &particles->columns[c].front);
+        gpu_array_free(gpu, &particles->columns[c].back);
+    }
+    gpu_array_free(gpu, &particles->cell_start);
+    gpu_block_free(gpu, &particles->world_block);
+}
+
+// The first particles get just the room they need. After that, capacity goes by powers of two.
+static void reserve(gpu_particles *particles, uint32_t slots) {
+    uint32_t capacity = particles->capacity ? particles->capacity : slots;
+    if (capacity < slots) {
+        for (capacity = GPU_TEXTURE_WIDTH; capacity < slots;) {
+            capacity *= 2;
+        }
+        capacity = gpu_min(capacity, particles->gpu->info.max_particles);
+    }
+    for (uint32_t c = 0; c < particles->column_count; c++) {
+        gpu_column *column = &particles->columns[c];
+        gpu_array_reserve(particles->gpu, &column->front, column->format, capacity,
+                          particles->slots);
+    }
+    if (gpu_ok(particles->gpu)) {
+        particles->capacity = capacity;
+    }
+}
+
+static void copy_strided(uint32_t *to, size_t to_stride, const uint32_t *from, size_t from_stride,
+                         size_t words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        memcpy(to + i * to_stride, from + i * from_stride, words * 4);
+    }
+}
+
+bool gpu_particles_have_room(const gpu_particles *particles, uint32_t count) {
+    gpu_context *gpu = particles->gpu;
+    unsigned long long slots = (unsigned long long)particles->slots + count;
+    return slots <= gpu->info.max_particles ||
+           silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,
+                     "%llu particles are too many: on this device the %s backend holds %u in a group",
+                     slots, gpu->backend->name, gpu->info.max_particles);
+}
+
+void gpu_particles_append(gpu_particles *particles, uint32_t count, const void *const *values) {
+    gpu_context *gpu = particles->gpu;
+    reserve(particles, particles->slots + count);
+    uint32_t *packed = gpu_alloc(gpu, count, 16);
+    for (uint32_t c = 0; c < particles->column_count && gpu_ok(gpu); c++) {
+        gpu_column *column = &particles->columns[c];
+        size_t stride = gpu_formats[column->format].words;
+        memset(packed, 0, count * stride * 4);
+        for (uint32_t f = 0; f < particles->field_count; f++) {
+            const gpu_field *field = &particles->fields[f];
+            if (field->column == c && values[f]) {
+                copy_strided(packed + field->offset, stride, values[f], gpu_host_words(field->desc),
+                             field->words, count);
+            }
+        }
+        gpu->backend->upload(gpu, &column->front, particles->slots, count, packed);
+    }
+    free(packed);
+    if (gpu_poll(gpu)) {
+        particles->slots += count;
+        particles->alive += count;
+        particles->sorted = false;
+    }
+}
+
+void gpu_particles_read(gpu_particles *particles, void *const *values) {
+    gpu_context *gpu = particles->gpu;
+    gpu_field_set wanted = 0;
+    for (uint32_t f = 0; f < particles->field_count; f++) {
+        wanted |= values[f] ? GPU_FIELD(f) : 0;
+    }
+    gpu_require_fresh(particles, wanted, "reading the particles");
+    uint32_t *packed = gpu_alloc(gpu, particles->slots, 16);
+    for (uint32_t c = 0; c < particles->column_count && gpu_ok(gpu); c++) {
+        if (!(gpu_columns_of(particles, wanted) & GPU_COLUMN(c))) {
+            continue;
+        }
+        gpu_column *column = &particles->columns[c];
+        gpu_array_read(gpu, &column->front, particles->slots, packed);
+        for (uint32_t f = 0; f < particles->field_count; f++) {
+            const gpu_field *field = &particles->fields[f];
+            if (field->column == c && values[f]) {
+                copy_strided(values[f], gpu_host_words(field->desc), packed + field->offset,
+                             gpu_formats[column->format].words, field->words, particles->slots);
+            }
+        }
+    }
+    free(packed);
+}
+
+gpu_column_set gpu_columns_of(const gpu_particles *particles, gpu_field_set fields) {
+    gpu_column_set columns = 0;
+    for (uint32_t f = 0; f < particles->field_count; f++) {
+        columns |= fields & GPU_FIELD(f) ? GPU_COLUMN(particles->fields[f].column) : 0;
+    }
+    return columns;
+}
+
+void gpu_require_fresh(const gpu_particles *particles, gpu_field_set fields, const char *reader) {
+    for (uint32_t f = 0; f < particles->field_count && particles->alive; f++) {
+        const gpu_field *field = &particles->fields[f];
+        if ((fields & GPU_FIELD(f)) && (particles->expired & GPU_COLUMN(field->column))) {
+            silt_fail(gpu_error(particles->gpu), SILT_ERROR_SOLVER,
+                      "%s needs the scratch field '%s', which no kernel has written since the "
+                      "frame began or the particles were sorted",
+                      reader, field->desc->name);
+        }
+    }
+}
+
+gpu_array **gpu_list_fronts(gpu_particles *particles, gpu_column_set columns, gpu_array **arrays) {
+    for (uint32_t c = 0; c < particles->column_count; c++) {
+        if (columns & GPU_COLUMN(c)) {
+            *arrays++ = &particles->columns[c].front;
+        }
+    }
+    return arrays;
+}
+
+gpu_array **gpu_list_backs(gpu_particles *particles, gpu_column_set columns, gpu_array **arrays) {
+    for (uint32_t c = 0; c < particles->column_count; c++) {
+        gpu_column *column = &particles->columns[c];
+        if (columns & GPU_COLUMN(c)) {
+            gpu_array_reserve(particles->gpu, &column->back, column->format, particles->capacity,
+                              0);
+            *arrays++ = &column->back;
+        }
+    }
+    return arrays;
+}
+
+void gpu_swap_columns(gpu_particles *particles, gpu_column_set columns) {
+    for (uint32_t c = 0; c < particles->column_count && gpu_ok(particles->gpu); c++) {
+        if (columns & GPU_COLUMN(c)) {
+            gpu_array_swap(&particles->columns[c].front, &particles->columns[c].back);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+// A pass runs `void silt_run(int i)` for each i below a count, on either backend.
+//
+// Its arrays are ports. The body reads an input as `NAME(j)`, and assigns to an output's NAME the
+// value of element i. It may read `silt_count` and `silt_args`.
+#ifndef GL_PASS_H
+#define GL_PASS_H
+
+#include "array.h"
+#include "program.h"
+
+enum { GPU_MAX_PORTS = 72 };
+
+typedef enum gpu_access {
+    GPU_IN,
+    GPU_OUT,
+    GPU_SHARED, // compute only: `NAME[j]` may be read and written anywhere
+} gpu_access;
+
+typedef struct gpu_port {
+    char name[24];
+    gpu_access access;
+    gpu_format format;
+} gpu_port;
+
+typedef struct gpu_ports {
+    gpu_port at[GPU_MAX_PORTS]; // up to the first without a name
+} gpu_ports;
+
+// One program of a pass. A pass with more outputs than the device can write at once has several.
+typedef struct gpu_part {
+    GLuint program;
+    GLint count_at, args_at;
+    uint32_t first_output, end_output; // counted among the outputs
+} gpu_part;
+
+typedef struct gpu_pass {
+    char name[48];
+    gpu_ports ports;
+    uint32_t port_count;
+    bool fetch; // inputs are read through textures
+    gpu_part parts[GPU_MAX_PORTS];
+    uint32_t part_count;
+} gpu_pass;
+
+uint32_t gpu_port_count(const gpu_ports *ports);
+// Appends a port whose name is `name`, followed by `number` unless that is negative.
+void gpu_add_port(gpu_ports *ports, const char *name, int number, gpu_access access,
+                  gpu_format format);
+
+// The body is `prefix` (which may be NULL), then `source`.
+void gpu_pass_create(gpu_context *gpu, gpu_pass *pass, const char *name, const gpu_ports *ports,
+                     const text *prefix, const silt_source *source);
+void gpu_pass_free(gpu_context *gpu, gpu_pass *pass);
+// `arrays` has one entry per port. `args` is four numbers, or NULL.
+void gpu_pass_run(gpu_context *gpu, const gpu_pass *pass, gpu_array *const *arrays, uint32_t count,
+                  const uint32_t *args);
+
+// For shaders that are not passes: declares input ports as textures, and gives them their units.
+void gpu_declare_samplers(const gpu_context *gpu, text *shader, const gpu_ports *ports);
+void gpu_assign_samplers(const gpu_context *gpu, GLuint program, const gpu_ports *ports);
+void gpu_bind_samplers(gpu_context *gpu, const gpu_ports *ports, gpu_array *const *arrays);
+
+// Whether the part writes the output that has this number among the outputs.
+static inline bool gpu_part_writes(const gpu_part *part, uint32_t output) {
+    return output >= part->first_output && output < part->end_output;
+}
+
+#endif

@@ -1,0 +1,13 @@
+// GPU time per pass.
+#ifndef GL_PROFILE_H
+#define GL_PROFILE_H
+
+#include "context.h"
+
+void gpu_profile_begin(gpu_context *gpu);
+// Charges the GPU's time since the previous mark to `name`, if a profile is being taken.
+void gpu_profile_mark(gpu_context *gpu, const char *name);
+size_t gpu_profile_end(gpu_context *gpu, const silt_pass_time **rows);
+void gpu_profile_free(gpu_context *gpu);
+
+#endif

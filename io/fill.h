@@ -1,0 +1,19 @@
+// Filling a box or a sphere with particles.
+#ifndef IO_FILL_H
+#define IO_FILL_H
+
+#include "batch.h"
+
+typedef struct fill {
+    int dimensions;
+    float min[3], max[3];
+    bool round;      // the sphere inside the box
+    float radius[2]; // of the particles, drawn evenly between these
+    bool counted;    // `count` particles spread evenly, rather than a lattice of touching ones
+    uint32_t count;
+} fill;
+
+// Gives an empty batch its count, positions and radii.
+bool fill_batch(const fill *region, uint64_t *random, batch *particles, silt_error *error);
+
+#endif

@@ -1,0 +1,24 @@
+// Reading and writing whole files.
+#ifndef IO_OS_FILE_H
+#define IO_OS_FILE_H
+
+#include <silt/io.h>
+
+// The file's bytes and a terminating zero, to be freed. Failure is SILT_ERROR_INPUT or _LIMIT.
+char *os_read_file(const char *path, size_t limit, size_t *size, silt_error *error);
+// `path` as seen from the directory that holds `file`.
+bool os_path_beside(const char *file, const char *path, char joined[SILT_PATH_MAX]);
+
+typedef struct os_output {
+    FILE *stream;
+    char path[SILT_PATH_MAX];
+    char temporary[SILT_PATH_MAX + 32]; // empty if the stream writes to `path` itself
+} os_output;
+
+// Makes the directories above `path`. With `whole`, nothing appears there until it is closed.
+bool os_output_open(os_output *output, const char *path, bool whole, silt_error *error);
+bool os_output_flush(os_output *output, silt_error *error);
+// Puts the file in place if `keep` and every write succeeded, and says whether it did.
+bool os_output_close(os_output *output, bool keep, silt_error *error);
+
+#endif

@@ -1,0 +1,269 @@
+// Loading a scene's top level, and making a world from it.
+#include "scene.h"
+
+#include "os_thread.h"
+#include "png.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FRAMES = 100000000 };
+
+static void read_bench(reader *in, const node *root, silt_bench_plan *bench) {
+    static const char *const keys[] = {"count", "warmup", "frames", "energy_tolerance", NULL};
+    const node *map = node_find(root, "bench");
+    *bench = (silt_bench_plan){.warmup = 10, .frames = 20, .energy_tolerance = -1};
+    read_map(in, map, keys);
+    read_count(in, node_find(map, "count"), 1, SILT_MAX_PARTICLES, &bench->count);
+    read_count(in, node_find(map, "warmup"), 0, MAX_FRAMES, &bench->warmup);
+    read_count(in, node_find(map, "frames"), 1, MAX_FRAMES, &bench->frames);
+    read_number(in, node_find(map, "energy_tolerance"), 0, FLT_MAX, &bench->energy_tolerance);
+    // Resizing keeps the particles' size and spacing, and grows the space round them.
+    if (in->desc->count && bench->count) {
+        in->count_scale = (double)in->desc->count / bench->count;
+        in->length_scale = pow(in->count_scale, 1.0 / in->dimensions);
+    }
+}
+
+static void read_walls(reader *in, const node *value, silt_wall walls[3]) {
+    static const char *const words[] = {[SILT_WALL_CLOSED] = "closed",
+                                        [SILT_WALL_OPEN] = "open",
+                                        [SILT_WALL_PERIODIC] = "periodic",
+                                        NULL};
+    bool per_axis = value && value->kind == NODE_LIST;
+    if (per_axis && value->count != (size_t)in->dimensions) {
+        node_fail(value, reader_error(in), "expected one word, or a list of %d", in->dimensions);
+        return;
+    }
+    const node *item = per_axis ? value->first : value;
+    for (int axis = 0; axis < in->dimensions; axis++) {
+        int wall = SILT_WALL_CLOSED;
+        read_word(in, item, words, &wall);
+        walls[axis] = (silt_wall)wall;
+        item = per_axis ? item->next : item;
+    }
+}
+
+static void read_world(reader *in, const node *root, silt_world_desc *world) {
+    static const char *const keys[] = {"min", "max", "walls", "restitution", "friction", NULL};
+    const node *domain = node_find(root, "domain");
+    *world = silt_world_defaults();
+    world->dimensions = in->dimensions;
+    for (int axis = 0; axis < 3; axis++) {
+        world->max[axis] = axis < in->dimensions ? (float)in->length_scale : 0;
+    }
+    read_vector(in, node_find(root, "gravity"), world->gravity);
+    read_count(in, node_find(root, "seed"), 0, UINT32_MAX, &world->seed);
+    if (read_map(in, domain, keys)) {
+        read_point(in, node_find(domain, "min"), world->min);
+        read_point(in, node_find(domain, "max"), world->max);
+        read_walls(in, node_find(domain, "walls"), world->walls);
+        read_float(in, node_find(domain, "restitution"), 0, 1, &world->restitution);
+        read_float(in, node_find(domain, "friction"), 0, FLT_MAX, &world->friction);
+        silt_error cause;
+        if (!silt_world_check(world, &cause)) {
+            reader_blame(in, domain, &cause);
+        }
+    }
+}
+
+static void read_size(reader *in, const node *value, silt_view *view) {
+    uint32_t sides[2] = {(uint32_t)view->width, (uint32_t)view->height};
+    if (is_given(in, value) && (value->kind != NODE_LIST || value->count != 2)) {
+        node_fail(value, reader_error(in), "expected [width, height] in pixels");
+    } else if (is_given(in, value)) {
+        read_count(in, value->first, 1, PNG_MAX_SIDE, &sides[0]);
+        read_count(in, value->last, 1, PNG_MAX_SIDE, &sides[1]);
+    }
+    view->width = (int)sides[0];
+    view->height = (int)sides[1];
+}
+
+static void read_view(reader *in, const node *root, const silt_world_desc *world, silt_view *view) {
+    static const char *const keys[2][4] = {{"target", "span", NULL},
+                                           {"position", "target", "fov", NULL}};
+    *view = silt_view_defaults();
+    read_size(in, node_find(root, "size"), view);
+    read_color(in, node_find(root, "background"), view->background);
+    const node *camera = node_find(root, "camera");
+    if (!read_map(in, camera, keys[in->dimensions - 2])) {
+        return;
+    }
+    for (int axis = 0; axis < in->dimensions; axis++) {
+        view->target[axis] = (world->min[axis] + world->max[axis]) / 2;
+    }
+    view->span = world->max[1] - world->min[1];
+    bool aimed = read_point(in, node_find(camera, "target"), view->target);
+    bool placed = read_point(in, node_find(camera, "position"), view->position);
+    bool zoomed = read_float(in, node_find(camera, "span"), FLT_MIN, FLT_MAX, &view->span);
+    read_float(in, node_find(camera, "fov"), 0.01, 179, &view->fov);
+    view->fit = !aimed && !placed && !zoomed;
+    silt_error cause;
+    if (in->dimensions == 3 && aimed && !placed) {
+        node_fail(camera, reader_error(in), "a camera with a target needs a position too");
+    } else if (!silt_view_check(view, in->dimensions, &cause)) {
+        reader_blame(in, camera, &cause);
+    }
+}
+
+// Particles that cannot all fit will overlap for ever, whatever the solver does.
+static void warn_if_overfull(const reader *in, const silt_world_desc *world,
+                             const scene_group *group) {
+    double room = 1;
+    for (int axis = 0; axis < world->dimensions; axis++) {
+        room *= (double)world->max[axis] - world->min[axis];
+    }
+    double filled = 0;
+    size_t count = 0;
+    for (size_t s = 0; s < group->source_count && reader_ok(in); s++) {
+        const batch *particles = &group->sources[s].particles;
+        const word *radii = batch_find(particles, "radius");
+        for (size_t i = 0; i < particles->count; i++) {
+            double r = radii[i].real;
+            filled += M_PI * r * r * (world->dimensions == 2 ? 1 : r * 4 / 3) / room;
+        }
+        count += particles->count;
+    }
+    double densest = world->dimensions == 2 ? M_PI / sqrt(12) : M_PI / sqrt(18);
+    if (filled > densest) {
+        reader_warn(in, group->at,
+                    "its %zu particles would fill %.0f%% of the domain, and the densest packing "
+                    "fills %.0f%%, so they will overlap; use fewer, or a smaller radius",
+                    count, 100 * filled, 100 * densest);
+    }
+}
+
+static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) {
+    const node *root = scene->document.root;
+    const node *groups = node_find(root, "groups");
+    if (!read_map(in, groups, NULL) || groups->count == 0) {
+        node_fail(groups ? groups : root, reader_error(in),
+                  "a scene needs `groups`, with at least one group in it");
+        return;
+    }
+    scene->groups = calloc(groups->count, sizeof *scene->groups);
+    if (!scene->groups) {
+        silt_out_of_memory(reader_error(in));
+        return;
+    }
+    for (const node *item = groups->first; item && reader_ok(in); item = item->next) {
+        scene_group *group = &scene->groups[scene->group_count++];
+        group->at = item;
+        read_group(in, scene, registry, group);
+        warn_if_overfull(in, &scene->world, group);
+    }
+}
+
+static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
+    static const char *const keys[] = {"dimensions", "domain", "gravity",    "seed",
+                                       "fps",        "frames", "size",       "background",
+                                       "camera",     "groups", "bench",      NULL};
+    const node *root = scene->document.root;
+    scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120};
+    uint32_t dimensions = 3;
+    read_map(in, root, keys);
+    read_count(in, node_find(root, "dimensions"), 2, 3, &dimensions);
+    in->dimensions = (int)dimensions;
+    read_number(in, node_find(root, "fps"), 1e-6, 1e9, &scene->info.fps);
+    read_count(in, node_find(root, "frames"), 1, MAX_FRAMES, &scene->info.frames);
+    read_bench(in, root, &scene->bench);
+    read_world(in, root, &scene->world);
+    read_view(in, root, &scene->world, &scene->view);
+    read_groups(in, scene, registry);
+}
+
+silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry,
+                            silt_error *error) {
+    silt_scene_desc known = silt_scene_defaults();
+    if (!silt_read_desc(&known, desc, "silt_scene_desc", error)) {
+        return NULL;
+    }
+    silt_scene *scene = calloc(1, sizeof *scene);
+    char *path = strdup(known.path ? known.path : "");
+    if (!scene || !path) {
+        free(path);
+        free(scene);
+        silt_out_of_memory(error);
+        return NULL;
+    }
+    scene->path = path;
+
+    reader in = {.desc = &known, .count_scale = 1, .length_scale = 1};
+    void *locale = os_enter_c_locale();
+    tree_load(&scene->document, path, &in.error);
+    for (size_t i = 0; i < known.override_count && reader_ok(&in); i++) {
+        tree_override(&scene->document, known.overrides[i], &in.error);
+    }
+    if (reader_ok(&in)) {
+        read_scene(&in, scene, registry);
+    }
+    os_leave_c_locale(locale);
+    if (!reader_ok(&in)) {
+        silt_fail(error, in.error.code, "%s", in.error.message);
+        silt_scene_destroy(scene);
+        return NULL;
+    }
+    return scene;
+}
+
+void silt_scene_destroy(silt_scene *scene) {
+    if (!scene) {
+        return;
+    }
+    for (size_t g = 0; g < scene->group_count; g++) {
+        scene_group *group = &scene->groups[g];
+        for (size_t s = 0; s < group->source_count; s++) {
+            batch_free(&group->sources[s].particles);
+        }
+        free(group->sources);
+        free(group->params);
+    }
+    free(scene->groups);
+    tree_free(&scene->document);
+    free(scene->path);
+    free(scene);
+}
+
+const silt_scene_info *silt_scene_get_info(const silt_scene *scene) {
+    return &scene->info;
+}
+
+static void create_group(reader *in, silt_world *world, const scene_group *from) {
+    silt_error cause;
+    silt_group *group = silt_group_create(world, from->at->key, from->solver, &cause);
+    bool made = group && silt_group_set_style(group, &from->style, &cause);
+    for (size_t i = 0; made && i < from->param_count; i++) {
+        made = silt_group_set_param(group, from->params[i].name, from->params[i].value, &cause);
+    }
+    // Sources that bring their own ids go first, so that the others are numbered after them.
+    const node *at = from->at;
+    for (size_t turn = 0; made && turn < 2 * from->source_count; turn++) {
+        const scene_source *source = &from->sources[turn % from->source_count];
+        const batch *particles = &source->particles;
+        if ((batch_find(particles, "id") != NULL) == (turn < from->source_count)) {
+            made = silt_group_add(group, particles->count, particles->values,
+                                  particles->value_count, &cause);
+            at = made ? at : source->at;
+        }
+    }
+    if (!made || !silt_group_stats(group, &cause)) {
+        reader_blame(in, at, &cause);
+    }
+}
+
+silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
+                                    silt_error *error) {
+    reader in = {0};
+    silt_world *world = silt_world_create(device, &scene->world, &in.error);
+    for (size_t g = 0; g < scene->group_count && reader_ok(&in); g++) {
+        create_group(&in, world, &scene->groups[g]);
+    }
+    if (!reader_ok(&in)) {
+        silt_fail(error, in.error.code, "%s", in.error.message);
+        silt_world_destroy(world);
+        return NULL;
+    }
+    return world;
+}

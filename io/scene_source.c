@@ -1,0 +1,219 @@
+// Reading a source, and making its particles.
+#include "scene.h"
+
+#include "fill.h"
+#include "import.h"
+#include "random.h"
+
+#include <float.h>
+#include <string.h>
+
+// The fields that every solver has come first: id, position, velocity, radius and mass.
+enum { ENGINE_FIELDS = 5 };
+
+typedef struct source_reader {
+    reader *in;
+    const silt_world_desc *world;
+    const scene_group *group;
+    const node *at;
+    batch *particles;
+    uint64_t random;
+    float radius[2];
+    bool own_radius; // set by the source rather than the group
+} source_reader;
+
+static bool check_keys(const source_reader *source, const char *const *own) {
+    const char *keys[BATCH_FIELDS + 16] = {"velocity", "velocity_spread", "particle_radius",
+                                           "mass"};
+    size_t count = 4;
+    while (*own) {
+        keys[count++] = *own++;
+    }
+    const silt_field *field = NULL;
+    for (size_t f = ENGINE_FIELDS; (field = silt_solver_field(source->group->solver, f)); f++) {
+        keys[count++] = field->name;
+    }
+    return read_map(source->in, source->at, keys);
+}
+
+static void read_sphere(const source_reader *source, fill *region) {
+    reader *in = source->in;
+    float centre[3] = {0};
+    float radius = 0;
+    for (int axis = 0; axis < in->dimensions; axis++) {
+        centre[axis] = (region->min[axis] + region->max[axis]) / 2;
+    }
+    read_point(in, node_find(source->at, "position"), centre);
+    if (!read_float(in, node_find(source->at, "radius"), FLT_MIN, FLT_MAX, &radius)) {
+        node_fail(source->at, reader_error(in), "a sphere needs a `radius`");
+    }
+    for (int axis = 0; axis < in->dimensions; axis++) {
+        region->min[axis] = (float)(centre[axis] - radius * in->length_scale);
+        region->max[axis] = (float)(centre[axis] + radius * in->length_scale);
+    }
+}
+
+static void read_fill(source_reader *source) {
+    static const char *const shapes[] = {"box", "sphere", "circle", NULL};
+    static const char *const keys[2][5] = {{"fill", "min", "max", "count", NULL},
+                                           {"fill", "position", "radius", "count", NULL}};
+    reader *in = source->in;
+    int shape = 0;
+    read_word(in, node_find(source->at, "fill"), shapes, &shape);
+    fill region = {.dimensions = in->dimensions,
+                   .round = shape > 0,
+                   .radius = {source->radius[0], source->radius[1]}};
+    memcpy(region.min, source->world->min, sizeof region.min);
+    memcpy(region.max, source->world->max, sizeof region.max);
+    check_keys(source, keys[region.round]);
+    if (region.round) {
+        read_sphere(source, &region);
+    } else {
+        read_point(in, node_find(source->at, "min"), region.min);
+        read_point(in, node_find(source->at, "max"), region.max);
+    }
+    for (int axis = 0; axis < in->dimensions; axis++) {
+        if (!(region.min[axis] < region.max[axis] && isfinite(region.max[axis] - region.min[axis]))) {
+            node_fail(source->at, reader_error(in),
+                      "the region must be finite with min below max, but %c is %g to %g",
+                      "xyz"[axis], region.min[axis], region.max[axis]);
+        }
+    }
+    region.counted =
+        read_count(in, node_find(source->at, "count"), 0, SILT_MAX_PARTICLES, &region.count);
+    region.count = (uint32_t)fmin(round(region.count * in->count_scale), SILT_MAX_PARTICLES);
+    silt_error cause;
+    if (reader_ok(in) && !fill_batch(&region, &source->random, source->particles, &cause)) {
+        reader_blame(in, source->at, &cause);
+    }
+}
+
+static void draw_evenly(source_reader *source, const char *field, const float range[2]) {
+    word *values = batch_field(source->particles, field, 1, reader_error(source->in));
+    for (size_t i = 0; values && i < source->particles->count; i++) {
+        values[i].real = (float)random_between(&source->random, range[0], range[1]);
+    }
+}
+
+static void read_file(source_reader *source) {
+    static const char *const keys[] = {"file", "group", NULL};
+    reader *in = source->in;
+    char path[SILT_PATH_MAX];
+    import_desc desc = {.path = path,
+                        .solver = source->group->solver,
+                        .dimensions = in->dimensions,
+                        .warn = in->desc->warn,
+                        .user = in->desc->user};
+    check_keys(source, keys);
+    read_text(in, node_find(source->at, "group"), &desc.group);
+    silt_error cause;
+    if (read_path(in, node_find(source->at, "file"), path) &&
+        !import_csv(&desc, source->particles, &cause)) {
+        reader_blame(in, source->at, &cause);
+    }
+    if (source->own_radius || !batch_find(source->particles, "radius")) {
+        draw_evenly(source, "radius", source->radius);
+    }
+}
+
+static void read_start_value(source_reader *source, const silt_field *field) {
+    reader *in = source->in;
+    const node *value = node_find(source->at, field->name);
+    word start[3] = {0};
+    float vector[3] = {0};
+    double number = 0;
+    if (field->type == SILT_VECTOR ? !read_vector(in, value, vector)
+                                   : !read_number(in, value, -FLT_MAX, FLT_MAX, &number)) {
+        return;
+    }
+    if (field->type == SILT_VECTOR) {
+        memcpy(start, vector, sizeof start);
+    } else if (!word_from_number(field->type, number, start)) {
+        node_fail(value, reader_error(in), "expected a 32-bit whole number%s",
+                  field->type == SILT_UINT ? " from 0" : "");
+    }
+    size_t words = words_of(field);
+    word *values = batch_field(source->particles, field->name, words, reader_error(in));
+    for (size_t i = 0; values && i < source->particles->count; i++) {
+        memcpy(&values[i * words], start, words * sizeof *start);
+    }
+}
+
+// What the source says wins over a file's column, which wins over what the group says.
+static void read_start_values(source_reader *source) {
+    reader *in = source->in;
+    const silt_field *field = NULL;
+    for (size_t f = 0; (field = silt_solver_field(source->group->solver, f)); f++) {
+        if (f >= ENGINE_FIELDS || strcmp(field->name, "velocity") == 0) {
+            read_start_value(source, field);
+        }
+    }
+    float mass[2] = {source->group->mass[0], source->group->mass[1]};
+    if (read_positive_range(in, node_find(source->at, "mass"), mass) ||
+        (mass[0] > 0 && !batch_find(source->particles, "mass"))) {
+        draw_evenly(source, "mass", mass);
+    }
+    double spread = 0;
+    if (read_number(in, node_find(source->at, "velocity_spread"), 0, FLT_MAX, &spread)) {
+        word *velocities = batch_field(source->particles, "velocity", 3, reader_error(in));
+        for (size_t i = 0; velocities && i < source->particles->count; i++) {
+            for (size_t axis = 0; axis < (size_t)in->dimensions; axis++) {
+                velocities[3 * i + axis].real += (float)(spread * random_normal(&source->random));
+            }
+        }
+    }
+}
+
+static void warn_if_outside(const source_reader *source) {
+    const silt_world_desc *world = source->world;
+    const word *positions = batch_find(source->particles, "position");
+    size_t outside = 0;
+    for (size_t i = 0; i < source->particles->count; i++) {
+        bool inside = true;
+        for (size_t axis = 0; axis < (size_t)world->dimensions; axis++) {
+            float x = positions[3 * i + axis].real;
+            inside &= x >= world->min[axis] && x <= world->max[axis];
+        }
+        outside += !inside;
+    }
+    if (outside) {
+        reader_warn(source->in, source->at,
+                    "%zu of its %u particles start outside the domain; closed walls move them in, "
+                    "periodic ones wrap them and open ones remove them",
+                    outside, source->particles->count);
+    }
+}
+
+void read_source(reader *in, const silt_scene *scene, const scene_group *group,
+                 scene_source *made) {
+    source_reader source = {.in = in,
+                            .world = &scene->world,
+                            .group = group,
+                            .at = made->at,
+                            .particles = &made->particles,
+                            .random = scene->world.seed,
+                            .radius = {group->radius[0], group->radius[1]}};
+    // Each source has its own stream, so that editing one leaves the others as they were.
+    for (const char *c = group->at->key; *c; c++) {
+        random_mix(&source.random, (unsigned char)*c);
+    }
+    random_mix(&source.random, (uint64_t)(made - group->sources));
+
+    read_map(in, source.at, NULL);
+    source.own_radius =
+        read_positive_range(in, node_find(source.at, "particle_radius"), source.radius);
+    if (is_given(in, node_find(source.at, "fill"))) {
+        read_fill(&source);
+    } else if (is_given(in, node_find(source.at, "file"))) {
+        read_file(&source);
+    } else {
+        static const char *const any[] = {"fill",   "file",  "min",   "max", "position",
+                                          "radius", "count", "group", NULL};
+        check_keys(&source, any);
+        node_fail(source.at, reader_error(in), "a source needs `fill` or `file`");
+    }
+    if (reader_ok(in)) {
+        read_start_values(&source);
+        warn_if_outside(&source);
+    }
+}

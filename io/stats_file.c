@@ -1,0 +1,108 @@
+// A row of statistics per frame: the world's totals, then each group's own figures.
+#include "csv.h"
+#include "os_file.h"
+#include "os_thread.h"
+
+#include <stdlib.h>
+
+struct silt_stats_file {
+    silt_world *world;
+    os_output output;
+    size_t group_count; // when the header was written
+    double figures[];   // a row is gathered before any of it is written
+};
+
+static const silt_figure *figure_of(const silt_world *world, size_t group, size_t index) {
+    return silt_solver_figure(silt_group_solver(silt_world_group(world, group)), index);
+}
+
+static void write_header(silt_stats_file *file) {
+    FILE *stream = file->output.stream;
+    fputs("frame,time,count,energy,kinetic_energy,potential_energy,"
+          "momentum_x,momentum_y,momentum_z,max_speed,substeps",
+          stream);
+    for (size_t g = 0; g < file->group_count; g++) {
+        const silt_figure *figure = NULL;
+        for (size_t i = 0; (figure = figure_of(file->world, g, i)); i++) {
+            char suffix[SILT_NAME_MAX + 2];
+            snprintf(suffix, sizeof suffix, ".%s", figure->name);
+            fputc(',', stream);
+            csv_write_name(stream, silt_group_name(silt_world_group(file->world, g)), suffix);
+        }
+    }
+    fputc('\n', stream);
+}
+
+silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, silt_error *error) {
+    size_t groups = 0;
+    size_t figures = 0;
+    for (; silt_world_group(world, groups); groups++) {
+        for (size_t i = 0; figure_of(world, groups, i); i++) {
+            figures++;
+        }
+    }
+    silt_stats_file *file = malloc(sizeof *file + figures * sizeof *file->figures);
+    if (!file) {
+        silt_out_of_memory(error);
+        return NULL;
+    }
+    file->world = world;
+    file->group_count = groups;
+    if (!os_output_open(&file->output, path, false, error)) {
+        free(file);
+        return NULL;
+    }
+    write_header(file);
+    return file;
+}
+
+static void add_up(silt_stats *total, const silt_stats *part) {
+    total->count += part->count;
+    total->kinetic_energy += part->kinetic_energy;
+    total->potential_energy += part->potential_energy;
+    for (int axis = 0; axis < 3; axis++) {
+        total->momentum[axis] += part->momentum[axis];
+    }
+    total->max_speed = part->max_speed > total->max_speed ? part->max_speed : total->max_speed;
+    total->substeps = part->substeps > total->substeps ? part->substeps : total->substeps;
+}
+
+bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *error) {
+    silt_stats total = {0};
+    size_t figures = 0;
+    for (size_t g = 0; g < file->group_count; g++) {
+        silt_group *group = silt_world_group(file->world, g);
+        const silt_stats *stats = silt_group_stats(group, error);
+        if (!stats) {
+            return false;
+        }
+        add_up(&total, stats);
+        const silt_figure *figure = NULL;
+        for (size_t i = 0; (figure = figure_of(file->world, g, i)); i++) {
+            if (!silt_group_figure(group, figure, &file->figures[figures++], error)) {
+                return false;
+            }
+        }
+    }
+
+    FILE *stream = file->output.stream;
+    void *locale = os_enter_c_locale();
+    fprintf(stream, "%u,%.9g,%u,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%u", frame,
+            silt_world_time(file->world), total.count,
+            total.kinetic_energy + total.potential_energy, total.kinetic_energy,
+            total.potential_energy, total.momentum[0], total.momentum[1], total.momentum[2],
+            total.max_speed, total.substeps);
+    for (size_t i = 0; i < figures; i++) {
+        fprintf(stream, ",%.9g", file->figures[i]);
+    }
+    fputc('\n', stream);
+    os_leave_c_locale(locale);
+    return os_output_flush(&file->output, error);
+}
+
+void silt_stats_file_destroy(silt_stats_file *file) {
+    if (file) {
+        os_output_close(&file->output, true, NULL);
+        free(file);
+    }
+}

@@ -1,0 +1,25 @@
+// Runs once per particle. It may read any particle, writes only particle i, and sees every
+// particle as it was before the pass. `vec` is vec2 or vec3, as the scene says.
+void advance(int i) {
+    vec x = position(i);
+    vec acceleration = world.gravity;
+    int touching = 0;
+
+    for_neighbors(j, i) {
+        vec d = separation(x, position(j));
+        float depth = radius(i) + radius(j) - length(d);
+        if (depth > 0.0 && length(d) > 0.0) {
+            float share = 2.0 * mass(j) / (mass(i) + mass(j));
+            acceleration += share * param.stiffness * depth * normalize(d);
+            touching++;
+        }
+    }
+
+    vec v = (velocity(i) + acceleration * world.dt) * exp(-param.drag * world.dt);
+    x += v * world.dt;
+    bounce_off_walls(x, v, radius(i), 0.5, 0.0);
+
+    set_position(x);
+    set_velocity(v);
+    set_contacts(touching);
+}

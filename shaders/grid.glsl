@@ -1,0 +1,19 @@
+// From a position to a cell, and from a cell to its key in the table. See gl/grid.h.
+
+// What lies outside the domain belongs to the cell at its edge.
+ivec3 silt_cell_of(vec4 place) {
+    vec3 scaled = silt_widen(vec(place) - world.domain_min) * world.silt_cell_scale.xyz;
+    return ivec3(clamp(scaled, vec3(0.0), vec3(world.silt_last_cell.xyz)));
+}
+
+int silt_table_size() { return int(world.silt_stride.w) + 1; }
+
+int silt_key_of(ivec3 cell) {
+    uvec3 terms = uvec3(cell) * world.silt_stride.xyz;
+    return int((uint(cell.x) + terms.y + terms.z) & world.silt_stride.w);
+}
+
+// The removed sort after every cell.
+int silt_sort_key(vec4 place) {
+    return silt_is_alive(place) ? silt_key_of(silt_cell_of(place)) : silt_table_size();
+}

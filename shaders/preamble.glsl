@@ -1,0 +1,18 @@
+// The start of every shader.
+
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp usampler2D;
+#endif
+
+// Only the compute backend is compiled as 4.30. Its arrays are flat; the other's are in rows.
+#if __VERSION__ >= 430
+#define SILT_TEXEL(j) j
+#else
+#define SILT_TEXEL(j) ivec2(uvec2(uint(j) % uint(SILT_TEXTURE_WIDTH), uint(j) / uint(SILT_TEXTURE_WIDTH))), 0
+#endif
+
+#define SILT_FETCH_INPUT(type, name, source) type name(int j) { return type(texelFetch(source, SILT_TEXEL(j))); }
+#define SILT_STORAGE_INPUT(type, name, source) type name(int j) { return source[j]; }

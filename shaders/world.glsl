@@ -1,0 +1,56 @@
+// What every shader over particles knows of the world.
+
+#if DIMENSIONS == 2
+#define vec vec2
+vec3 silt_widen(vec2 v) { return vec3(v, 0.0); }
+#else
+#define vec vec3
+vec3 silt_widen(vec3 v) { return v; }
+#endif
+
+const float PI = 3.14159265358979;
+
+// A four-wide member follows each vec, so that the layout is the same in 2D and 3D.
+layout(std140) uniform SiltWorld {
+    vec gravity;
+    vec4 silt_period;
+    vec domain_min;
+    vec4 silt_cell_scale;
+    vec domain_max;
+    ivec4 silt_last_cell;
+    ivec4 silt_wrap;   // the cells along each axis that wraps, and 0 along the others
+    uvec4 silt_stride; // w is the table's size less one
+    float dt;
+    float time;
+    float silt_wall_restitution; // negative if the walls leave it to the group
+    float silt_wall_friction;
+    uint silt_seed;
+    uint silt_step;
+} world;
+
+// The first column holds position and radius. A removed particle's radius is negative.
+bool silt_is_alive(vec4 place) { return !(place.w < 0.0); }
+
+#define SILT_ALIVE_ACCESSOR bool alive(int j) { return silt_is_alive(silt_column0(j)); }
+
+// a - b, the short way round across periodic walls.
+vec separation(vec a, vec b) {
+    vec d = a - b;
+    for (int axis = 0; axis < DIMENSIONS; axis++) {
+        float period = world.silt_period[axis];
+        if (SILT_PERIODIC[axis] && abs(d[axis]) > 0.5 * period) {
+            d[axis] -= sign(d[axis]) * period;
+        }
+    }
+    return d;
+}
+
+// llvmpipe allows a shader 65,535 iterations in all, after which each loop stops, silently, after
+// one. So a last loop of two tells whether any was cut short. Its bound hides from the compiler.
+bool silt_loops_were_cut() {
+    int runs = 0;
+    for (int k = min(world.silt_wrap.w, 0); k < 2; k++) {
+        runs++;
+    }
+    return runs < 2;
+}
