@@ -8,12 +8,10 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LANGUAGE = -std=c17 -D_GNU_SOURCE
-JOBS := $(shell nproc 2>/dev/null || echo 2)
 
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
 	libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
 	libcriterion-dev glslang-tools xvfb xauth
-LINT_PACKAGES = clang-format clang-tidy
 
 # `make deps demo` installs first even under -j: everything else waits for this.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
@@ -46,7 +44,7 @@ LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGI
 all: $(BUILD)/silt $(SOLVERS) $(PLUGINS) $(BENCH)
 
 deps:
-	@sh tools/install-packages.sh $(PACKAGES) $(EXTRA_PACKAGES)
+	@sh tools/install-packages.sh $(PACKAGES)
 
 demo: all
 	$(BUILD)/silt record examples/elastic.yaml -o $(BUILD)/demo --force
@@ -99,5 +97,40 @@ $(BUILD)/plugins/%.so: $$(wildcard plugins/$$*/*.c plugins/$$*/*.glsl core/inclu
 $(BUILD)/share/silt/%: examples/%
 	@mkdir -p $(@D)
 	cp $< $@
+
+# Checking
+
+TESTS = $(BUILD)/tests/run
+SHADERS = $(BUILD)/tests/shaders
+
+$(TESTS): $(call objects_of,tests) $(LIBRARIES)
+	@mkdir -p $(@D)
+	$(LINK) $(LINK_SILT) -lcriterion -lstb
+
+# The tests save every shader that they compile, for a second opinion from glslang.
+test: all $(TESTS)
+	@rm -rf $(SHADERS) $(BUILD)/tests/scratch && mkdir -p $(SHADERS)
+	$(TESTS) $(TEST_FLAGS)
+	@find $(SHADERS) -type f | sort > $(SHADERS).txt
+	@xargs -r glslangValidator < $(SHADERS).txt > $(SHADERS).log || { grep -B1 ERROR $(SHADERS).log; exit 1; }
+	@echo "glslangValidator accepts all $$(wc -l < $(SHADERS).txt) assembled shaders."
+
+validate: all $(TESTS)
+	SILT_VALIDATE=1 $(TESTS) --filter 'physics/*' $(TEST_FLAGS)
+
+SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+sanitize:
+	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1 \
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
+
+SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests solvers/* plugins/*))
+HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests */include/silt))
+lint: $(addprefix lint/,$(SOURCES))
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+
+lint/%.c: $(GLAD)
+	@echo lint $*.c
+	@$(CC) $(call flags_for,$*.c) -Werror -O2 -S -o /dev/null $*.c
+	@clang-tidy --quiet $*.c -- $(call flags_for,$*.c) 2>/dev/null
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -62,7 +62,8 @@ static bool set_up(shot *take) {
             return false;
         }
     }
-    take->stats = given->stats ? silt_stats_file_create(set->world, given->stats, &set->error) : NULL;
+    take->stats =
+        given->stats ? silt_stats_file_create(set->world, given->stats, &set->error) : NULL;
     return !given->stats || take->stats;
 }
 

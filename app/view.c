@@ -87,8 +87,7 @@ static bool play(stage *set, GLFWwindow *window) {
 }
 
 static GLFWwindow *set_up(stage *set) {
-    if (!stage_load_scene(set) ||
-        (!glfwInit() && !no_window(&set->error, "there is no display"))) {
+    if (!stage_load_scene(set) || (!glfwInit() && !no_window(&set->error, "there is no display"))) {
         return NULL;
     }
     GLFWwindow *window = open_window(set);

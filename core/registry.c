@@ -162,8 +162,9 @@ static const silt_solver *adopt(silt_registry *registry, const silt_solver_desc 
 const silt_solver *silt_registry_load(silt_registry *registry, const char *path,
                                       silt_error *error) {
     void *library = os_library_open(path, error);
-    return library ? adopt(registry, os_library_symbol(library, "silt_plugin"), library, path, error)
-                   : NULL;
+    return library
+               ? adopt(registry, os_library_symbol(library, "silt_plugin"), library, path, error)
+               : NULL;
 }
 
 const silt_solver *silt_registry_add(silt_registry *registry, const silt_solver_desc *desc,

@@ -37,8 +37,8 @@ static bool is_listed(const char *list, const char *name) {
 bool solver_is_name(const char *name) {
     size_t length = name ? strlen(name) : 0;
     return length > 0 && length <= SILT_NAME_MAX && name[0] >= 'a' && name[0] <= 'z' &&
-           strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == length &&
-           !strstr(name, "__") && name[length - 1] != '_';
+           strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == length && !strstr(name, "__") &&
+           name[length - 1] != '_';
 }
 
 static bool check_name(const char *kind, const char *name, bool taken, silt_error *error) {

@@ -101,7 +101,8 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
         const char *type = gpu_formats[port->format].glsl;
         static const char *const qualifiers[] = {
             [GPU_IN] = "readonly", [GPU_OUT] = "writeonly", [GPU_SHARED] = ""};
-        text_add(&shader, "layout(std430, binding = %u) restrict %s buffer Silt%u { %s %s%s[]; };\n",
+        text_add(&shader,
+                 "layout(std430, binding = %u) restrict %s buffer Silt%u { %s %s%s[]; };\n",
                  binding, qualifiers[port->access], binding, type, port->name,
                  port->access == GPU_SHARED ? "" : "_buffer");
         if (port->access == GPU_IN) {

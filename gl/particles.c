@@ -118,9 +118,10 @@ bool gpu_particles_have_room(const gpu_particles *particles, uint32_t count) {
     gpu_context *gpu = particles->gpu;
     unsigned long long slots = (unsigned long long)particles->slots + count;
     return slots <= gpu->info.max_particles ||
-           silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,
-                     "%llu particles are too many: on this device the %s backend holds %u in a group",
-                     slots, gpu->backend->name, gpu->info.max_particles);
+           silt_fail(
+               gpu_error(gpu), SILT_ERROR_LIMIT,
+               "%llu particles are too many: on this device the %s backend holds %u in a group",
+               slots, gpu->backend->name, gpu->info.max_particles);
 }
 
 void gpu_particles_append(gpu_particles *particles, uint32_t count, const void *const *values) {

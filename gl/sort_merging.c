@@ -17,15 +17,18 @@ enum { WORD = 32, SCAN_RADIX = 8 };
 #define STARTS_IN "old_start", GPU_IN, GPU_UINT
 
 static const gpu_sort_step steps[] = {
-    [STEP_KEY] = {"key", {{{"place", GPU_IN, GPU_VEC4}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+    [STEP_KEY] = {"key",
+                  {{{"place", GPU_IN, GPU_VEC4}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
     [STEP_MARK] = {"mark", {{{KEYS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
     [STEP_SCAN] = {"scan", {{{MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
     [STEP_PICK] = {"pick", {{{KEYS_IN}, {MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
     [STEP_MERGE] = {"merge", {{{MOVERS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
     [STEP_LAND] = {"land", {{{MOVERS_IN}, {MARKS_IN}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
-    [STEP_HINT] = {"hint", {{{MOVERS_IN}, {MARKS_IN}, {LANDINGS_IN}, {"result", GPU_OUT, GPU_UVEC4}}}},
-    [STEP_START] = {"start",
-                    {{{MOVERS_IN}, {MARKS_IN}, {STARTS_IN}, {HINTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+    [STEP_HINT] = {"hint",
+                   {{{MOVERS_IN}, {MARKS_IN}, {LANDINGS_IN}, {"result", GPU_OUT, GPU_UVEC4}}}},
+    [STEP_START] =
+        {"start",
+         {{{MOVERS_IN}, {MARKS_IN}, {STARTS_IN}, {HINTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
 };
 
 // silt_args, as the shader names them.

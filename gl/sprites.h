@@ -6,8 +6,8 @@
 #include "reduce.h"
 
 typedef struct gpu_sprites {
-    silt_style style;   // `color_by` is not used
-    bool mapped;        // coloured by `shown`
+    silt_style style; // `color_by` is not used
+    bool mapped;      // coloured by `shown`
     gpu_quantity shown;
     GLuint programs[2]; // by silt_draw; compiled on first use
     GLuint indices;

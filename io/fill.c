@@ -79,8 +79,8 @@ static lattice spread(const fill *region) {
         longest = fmax(longest, length_of(region, axis));
     }
     // A box may be flatter than the pitch, so its search starts from the top; that costs little.
-    double pitch = region->round ? pow(volume / fmax(region->count, 1), 1.0 / region->dimensions)
-                                 : longest;
+    double pitch =
+        region->round ? pow(volume / fmax(region->count, 1), 1.0 / region->dimensions) : longest;
     lattice grid = lattice_of(region, pitch);
     while (site_count(region, &grid) < region->count) {
         pitch *= region->round ? 0.99 : 0.999;
@@ -96,9 +96,9 @@ static void jitter(const fill *region, const lattice *grid, uint64_t *random, do
     for (int axis = 0; axis < region->dimensions; axis++) {
         double play = fmax(grid->pitch[axis] / 2 - r, 0);
         double room = fmin(r, length_of(region, axis) / 2);
-        moved[axis] = fmin(fmax(point[axis] + random_between(random, -play, play),
-                                region->min[axis] + room),
-                           region->max[axis] - room);
+        moved[axis] =
+            fmin(fmax(point[axis] + random_between(random, -play, play), region->min[axis] + room),
+                 region->max[axis] - room);
     }
     bool inside = holds(region, moved, r);
     for (int axis = 0; inside && axis < region->dimensions; axis++) {

@@ -116,7 +116,8 @@ static bool count_rows(importer *in, uint32_t *count) {
         if (rows == 0) {
             snprintf(first_group, sizeof first_group, "%s", group_of_row(in));
         }
-        if (!in->desc->group && strncmp(first_group, group_of_row(in), sizeof first_group - 1) != 0) {
+        if (!in->desc->group &&
+            strncmp(first_group, group_of_row(in), sizeof first_group - 1) != 0) {
             return row_fail(in,
                             "the file holds the groups '%.64s' and '%.64s'; choose one with the "
                             "source's `group` key",
@@ -147,7 +148,8 @@ static bool read_cell_number(importer *in, const column *target, char *cell, dou
         return row_fail(in, "%s: expected a finite number, not '%s'", target->name, shown);
     }
     if (used && in->decimal_mark && used != in->decimal_mark) {
-        return row_fail(in, "%s: '%s' is ambiguous, since the file has both decimal points and commas",
+        return row_fail(in,
+                        "%s: '%s' is ambiguous, since the file has both decimal points and commas",
                         target->name, shown);
     }
     if (used) {

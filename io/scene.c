@@ -157,9 +157,9 @@ static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) 
 }
 
 static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
-    static const char *const keys[] = {"dimensions", "domain", "gravity",    "seed",
-                                       "fps",        "frames", "size",       "background",
-                                       "camera",     "groups", "bench",      NULL};
+    static const char *const keys[] = {"dimensions", "domain", "gravity", "seed",
+                                       "fps",        "frames", "size",    "background",
+                                       "camera",     "groups", "bench",   NULL};
     const node *root = scene->document.root;
     scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120};
     uint32_t dimensions = 3;

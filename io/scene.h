@@ -38,7 +38,6 @@ struct silt_scene {
 };
 
 void read_group(reader *in, const silt_scene *scene, silt_registry *registry, scene_group *group);
-void read_source(reader *in, const silt_scene *scene, const scene_group *group,
-                 scene_source *made);
+void read_source(reader *in, const silt_scene *scene, const scene_group *group, scene_source *made);
 
 #endif

@@ -73,7 +73,8 @@ static void read_fill(source_reader *source) {
         read_point(in, node_find(source->at, "max"), region.max);
     }
     for (int axis = 0; axis < in->dimensions; axis++) {
-        if (!(region.min[axis] < region.max[axis] && isfinite(region.max[axis] - region.min[axis]))) {
+        if (!(region.min[axis] < region.max[axis] &&
+              isfinite(region.max[axis] - region.min[axis]))) {
             node_fail(source->at, reader_error(in),
                       "the region must be finite with min below max, but %c is %g to %g",
                       "xyz"[axis], region.min[axis], region.max[axis]);

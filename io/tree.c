@@ -110,8 +110,8 @@ static node *add_node(tree *document, node *parent, const node *like, silt_error
     if (!added) {
         return NULL;
     }
-    *added = (node){like->kind, like->text, like->null, like->key, like->file, like->line,
-                    .parent = parent};
+    *added = (node){like->kind, like->text, like->null,      like->key,
+                    like->file, like->line, .parent = parent};
     if (parent) {
         *(parent->last ? &parent->last->next : &parent->first) = added;
         parent->last = added;
@@ -168,7 +168,8 @@ static bool read_item(parser *p, const yaml_event_t *event, node *parent) {
     if (event->type != YAML_SCALAR_EVENT) {
         return node_fail(&like, p->error, "a key must be plain text");
     }
-    like.key = keep_text(p->document, event->data.scalar.value, event->data.scalar.length, p->error);
+    like.key =
+        keep_text(p->document, event->data.scalar.value, event->data.scalar.length, p->error);
     const node *earlier = like.key ? node_find(parent, like.key) : NULL;
     node *item = like.key ? add_node(p->document, parent, &like, p->error) : NULL;
     if (item && earlier) {
@@ -239,8 +240,9 @@ static bool parse(tree *document, const char *text, size_t size, node *into, sil
         type = event.type;
         if (type >= YAML_ALIAS_EVENT) {
             into->line = event.start_mark.line + 1;
-            read = values++ ? node_fail(into, error, "a second YAML document; there can be only one")
-                            : read_value(&p, &event, into);
+            read = values++
+                       ? node_fail(into, error, "a second YAML document; there can be only one")
+                       : read_value(&p, &event, into);
         }
         yaml_event_delete(&event);
     }
@@ -252,7 +254,8 @@ bool tree_load(tree *document, const char *path, silt_error *error) {
     *document = (tree){0};
     size_t size = 0;
     char *text = os_read_file(path, MAX_BYTES, &size, error);
-    document->root = text ? add_node(document, NULL, &(node){.file = path, .line = 1}, error) : NULL;
+    document->root =
+        text ? add_node(document, NULL, &(node){.file = path, .line = 1}, error) : NULL;
     bool loaded = document->root && parse(document, text, size, document->root, error);
     free(text);
     return loaded && (document->root->kind == NODE_MAP ||

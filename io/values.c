@@ -40,7 +40,8 @@ static bool mismatch(reader *in, const node *value, const char *expected) {
     if (value->kind == NODE_SCALAR) {
         node_fail(value, reader_error(in), "expected %s, not '%.80s'", expected, value->text);
     } else if (value->kind == NODE_LIST) {
-        node_fail(value, reader_error(in), "expected %s, not a list of %zu", expected, value->count);
+        node_fail(value, reader_error(in), "expected %s, not a list of %zu", expected,
+                  value->count);
     } else {
         node_fail(value, reader_error(in), "expected %s, not a map", expected);
     }

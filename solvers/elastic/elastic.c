@@ -23,15 +23,14 @@ static const silt_param params[] = {
     {.name = "substeps",
      .type = SILT_INT,
      .max = 100000,
-     .help = "Steps in each frame; 0 chooses them from speeds, sizes and gravity"},
+     .help = "Steps in each frame; 0 chooses them from speeds, sizes and weight"},
     {.name = "rounds",
      .type = SILT_INT,
      .max = 64,
-     .help = "Collisions that one particle may have in a step; 0 chooses"},
+     .help = "Collisions that one particle may have in a step; 0 chooses more in a crowd"},
     {.name = "moves_on", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
-    {.name = "slow", .flags = SILT_PARAM_DERIVED},
-    {.name = "k0", .max=1e9},
-    {.name = "k1", .max=1e9},
+    {.name = "refinement", .value = {1}, .flags = SILT_PARAM_DERIVED},
+    {.name = "chosen_rounds", .type = SILT_INT, .flags = SILT_PARAM_DERIVED},
 };
 
 static const silt_field fields[] = {
@@ -43,6 +42,10 @@ static const silt_field fields[] = {
      .unit = "m",
      .help = "The move that removes this particle's share of its overlaps",
      .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
+    {.name = "contacts",
+     .type = SILT_INT,
+     .help = "How many particles it touched in the last step",
+     .flags = SILT_FIELD_SCRATCH},
     {.name = "partner",
      .type = SILT_INT,
      .help = "The touching particle that approaches fastest, or -1",
@@ -52,9 +55,10 @@ static const silt_field fields[] = {
 static const silt_kernel kernels[] = {
     {"move", &move, "position velocity radius mass", "position velocity"},
     {"find_contacts", &find_contacts, "position velocity radius mass id neighbors",
-     "overlap push partner"},
-    {"exchange", &exchange, "position velocity radius mass partner", "velocity"},
-    {"resolve", &resolve, "position velocity radius mass partner push", "position velocity"},
+     "overlap push contacts partner"},
+    {"exchange", &exchange, "position velocity radius mass contacts partner", "velocity"},
+    {"resolve", &resolve, "position velocity radius mass contacts partner push",
+     "position velocity"},
 };
 
 static const silt_figure figures[] = {
@@ -62,13 +66,50 @@ static const silt_figure figures[] = {
     {"max_overlap", "overlap", SILT_MAX},
 };
 
+// The step at which a resting pile has this mean overlap, as a share of a diameter d. Measured, a
+// pile of depth D has 10 g D dt^2 / d^2.
+static const double pile_overlap = 0.025;
+
+static double pile_step(const silt_host *host) {
+    double r = host->reduce(host, "radius", SILT_MEAN);
+    double fill = host->count * (host->dimensions == 2 ? 3.8 * r * r : 6.5 * r * r * r); // packed
+    double weight = 0; // g D, if the pile filled the domain
+    for (int axis = 0; axis < host->dimensions; axis++) {
+        double length = host->domain_max[axis] - host->domain_min[axis];
+        fill /= length;
+        weight += host->closed[axis] ? fabs(host->gravity[axis]) * length : 0;
+    }
+    return 2 * r * sqrt(pile_overlap / (10 * weight * fmin(fill, 1)));
+}
+
+// Collisions that crowd into one step leave overlap behind. So from frame to frame the step is
+// shortened, by up to three times, until a particle has 0.6 contacts in each.
+static double refine(const silt_host *host, double crowding) {
+    double refinement = fmin(fmax(host->param(host, "refinement") * crowding / 0.6, 1), 3);
+    host->derive(host, "refinement", &refinement);
+    return refinement;
+}
+
+// No particle moves further in a step than the smallest radius, so that none passes through
+// another. In a crowd there are more rounds, and steps as short as a pile needs.
 static void plan(const silt_host *host, silt_plan *result) {
-    double g = hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
-    double speed = host->max_speed + g * host->frame_time;
-    double chosen = host->param(host, "substeps");
-    result->substeps = chosen > 0 ? chosen : speed * host->frame_time / host->min_radius;
-    double slow = host->param(host, "k0");
-    host->derive(host, "slow", &slow);
+    if (host->frame_time == 0) {
+        return;
+    }
+    double substeps = host->param(host, "substeps");
+    double rounds = host->param(host, "rounds");
+    double crowding = substeps > 0 && rounds > 0 ? 0 : host->reduce(host, "contacts", SILT_MEAN);
+    if (substeps == 0) {
+        double g = hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
+        double speed = host->max_speed + g * host->frame_time;
+        double per_second = refine(host, crowding) * speed / host->min_radius;
+        if (g > 0 && crowding > 0) {
+            per_second = fmax(per_second, fmin(crowding, 1) / pile_step(host));
+        }
+        substeps = per_second * host->frame_time;
+    }
+    result->substeps = substeps;
+    host->derive(host, "chosen_rounds", &(double){rounds > 0 ? rounds : crowding > 1.5 ? 2 : 1});
 }
 
 static void start(const silt_host *host) {
@@ -84,7 +125,7 @@ static void step(const silt_host *host) {
     }
     host->sort(host);
     host->run(host, "find_contacts");
-    for (int round = (int)host->param(host, "rounds"); round > 1; round--) {
+    for (int round = (int)host->param(host, "chosen_rounds"); round > 1; round--) {
         host->run(host, "exchange");
         host->run(host, "find_contacts");
     }

@@ -15,7 +15,10 @@ void fly(inout vec x, inout vec v, float r) {
 // The change in i's velocity when it collides with j:
 //     dv = -(1 + e) m_j / (m_i + m_j) (u . n) n,    u = v_i - v_j.
 // The pair already overlaps, so n is taken from when it touched, t ago: |d - u t| = r_i + r_j.
-vec impulse(int i, int j) {
+//
+// A crowd that is being crushed would lose all its relative motion, and with it the pressure that
+// resists. So, as in Luding and McNamara 1998, collisions inside one lose nothing.
+vec impulse(int i, int j, int contacts_of_both) {
     vec d = separation(position(i), position(j));
     vec u = velocity(i) - velocity(j);
     float reach = radius(i) + radius(j);
@@ -24,8 +27,8 @@ vec impulse(int i, int j) {
     float t = gap / max(closing + sqrt(closing * closing + dot(u, u) * gap), 1e-30);
     vec n = d - u * min(t, world.dt);
 
-    float approach = closing * inversesqrt(dot(d, d));
-    float e = approach < param.slow ? 1.0 : param.restitution;
+    bool crushed = contacts_of_both >= 6 && length(d) < 0.95 * reach;
+    float e = crushed ? 1.0 : param.restitution;
     float share = mass(j) / (mass(i) + mass(j));
     return -(1.0 + e) * share * dot(u, n) / dot(n, n) * n;
 }

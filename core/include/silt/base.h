@@ -57,7 +57,8 @@ static inline bool silt_out_of_memory(silt_error *error) {
 
 // How the libraries read a descriptor that may have been built against older headers: the members
 // that `given` has are copied over `known`, which holds the defaults. Both start with their size.
-static inline bool silt_read_desc(void *known, const void *given, const char *type, silt_error *error) {
+static inline bool silt_read_desc(void *known, const void *given, const char *type,
+                                  silt_error *error) {
     uint32_t known_size = *(const uint32_t *)known;
     uint32_t given_size = given ? *(const uint32_t *)given : 0;
     if (given_size < sizeof given_size || given_size > known_size) {

@@ -24,8 +24,8 @@ typedef struct silt_style {
 } silt_style;
 
 static inline silt_style silt_style_defaults(void) {
-    silt_style style = {
-        sizeof style, SILT_DRAW_QUADS, {0.93F, 0.76F, 0.48F}, NULL, SILT_COLORMAP_VIRIDIS, {0, 0}};
+    silt_style style = {sizeof style, SILT_DRAW_QUADS,       {0.93F, 0.76F, 0.48F},
+                        NULL,         SILT_COLORMAP_VIRIDIS, {0, 0}};
     return style;
 }
 
@@ -42,8 +42,8 @@ typedef struct silt_view {
 } silt_view;
 
 static inline silt_view silt_view_defaults(void) {
-    silt_view view = {sizeof view, 1280, 720, {0.05F, 0.055F, 0.075F}, true, {0, 0, 1}, {0, 0, 0},
-                      35,          1};
+    silt_view view = {sizeof view, 1280, 720, {0.05F, 0.055F, 0.075F}, true, {0, 0, 1},
+                      {0, 0, 0},   35,   1};
     return view;
 }
 

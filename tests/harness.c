@@ -1,0 +1,251 @@
+#include "harness.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+fixture fx;
+
+typedef struct held {
+    struct held *next;
+    silt_snapshot *snapshot;
+    max_align_t data[];
+} held;
+
+static held *all_held;
+
+void test_fail(const char *file, int line, const char *format, ...) {
+    char message[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    cr_assert_fail("%s:%d: %s", file, line, message);
+    abort();
+}
+
+bool validating(void) {
+    return getenv("SILT_VALIDATE") != NULL;
+}
+
+void report(const char *format, ...) {
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (validating()) {
+        fprintf(stderr, "%s: %s\n", criterion_current_test->name, message);
+    }
+}
+
+void *test_alloc(size_t count, size_t size) {
+    held *block = calloc(1, sizeof *block + count * size);
+    REQUIRE(block);
+    block->next = all_held;
+    all_held = block;
+    return block->data;
+}
+
+char *test_format(const char *format, ...) {
+    char *text = test_alloc(8192, 1);
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(text, 8192, format, arguments);
+    va_end(arguments);
+    REQUIRE(length < 8192);
+    return text;
+}
+
+double test_random(double low, double high) {
+    static uint64_t state = 1;
+    state = state * 6364136223846793005U + 1442695040888963407U; // Knuth's MMIX
+    return low + (high - low) * 0x1p-53 * (double)(state >> 11);
+}
+
+const char *build_path(const char *name) {
+    char runner[SILT_PATH_MAX];
+    REQUIRE(realpath("/proc/self/exe", runner));
+    *strrchr(runner, '/') = '\0';
+    *strrchr(runner, '/') = '\0';
+    return test_format("%s/%s", runner, name);
+}
+
+const char *scratch_path(const char *name) {
+    const char *root = build_path("tests/scratch");
+    const char *own = test_format("%s/%s-%ld", root, criterion_current_test->name, (long)getpid());
+    mkdir(root, 0777);
+    mkdir(own, 0777);
+    return test_format("%s/%s", own, name);
+}
+
+const char *write_scratch(const char *name, const char *text) {
+    const char *path = scratch_path(name);
+    FILE *file = fopen(path, "wb");
+    REQUIRE(file && fputs(text, file) >= 0 && fclose(file) == 0);
+    return path;
+}
+
+char *read_whole_file(const char *path, size_t *size) {
+    struct stat found;
+    if (stat(path, &found) != 0) {
+        return NULL;
+    }
+    size_t length = (size_t)found.st_size;
+    char *data = test_alloc(length + 1, 1);
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file && fread(data, 1, length, file) == length && fclose(file) == 0);
+    if (size) {
+        *size = length;
+    }
+    return data;
+}
+
+// Files are named by their content, so each distinct shader is validated once.
+static void save_shader(void *user, const char *name, const char *stage, const char *text) {
+    (void)user;
+    if (strstr(text, "is meant not to compile")) {
+        return;
+    }
+    uint64_t hash = 0xcbf29ce484222325U; // FNV-1a
+    for (const char *c = text; *c; c++) {
+        hash = (hash ^ (unsigned char)*c) * 0x100000001b3U;
+    }
+    const char *word = strrchr(name, ' ') ? strrchr(name, ' ') + 1 : name;
+    FILE *file = fopen(build_path(test_format("tests/shaders/%s-%016llx.%s", word,
+                                              (unsigned long long)hash, stage)),
+                       "wx");
+    REQUIRE(!file || (fputs(text, file) >= 0 && fclose(file) == 0));
+}
+
+// A cached shader of a newer version would appear to compile, so the cache is off.
+void fixture_open(target chosen) {
+    fx.target = chosen;
+    if (chosen == TARGET_GL33) {
+        setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+        setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
+        setenv("MESA_GLSL_VERSION_OVERRIDE", "330", 1);
+        setenv("MESA_EXTENSION_OVERRIDE",
+               "-GL_ARB_compute_shader -GL_ARB_shader_storage_buffer_object "
+               "-GL_ARB_shader_image_load_store -GL_ARB_shading_language_420pack",
+               1);
+    } else if (chosen == TARGET_ES30) {
+        setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+        setenv("MESA_GL_VERSION_OVERRIDE", "2.1", 1);
+        setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", 1);
+        setenv("MESA_EXTENSION_OVERRIDE", "-GL_EXT_float_blend", 1);
+    }
+    // The tests already run side by side, and small passes are faster without llvmpipe's threads.
+    setenv("LP_NUM_THREADS", "0", 0);
+    unsetenv("SILT_PLUGIN_PATH");
+    fx.registry = silt_registry_create(NULL, 0, &fx.error);
+    OK(fx.registry);
+}
+
+void fixture_close(void) {
+    while (all_held) {
+        held *block = all_held;
+        all_held = block->next;
+        silt_snapshot_destroy(block->snapshot);
+        free(block);
+    }
+    silt_world_destroy(fx.world);
+    if (fx.device) {
+        OK(silt_device_finish(fx.device, &fx.error));
+        REQUIRE(silt_device_get_info(fx.device)->bytes_in_use == 0);
+    }
+    silt_device_destroy(fx.device);
+    silt_registry_destroy(fx.registry);
+    fx = (fixture){0};
+}
+
+silt_device_desc test_device_desc(target chosen) {
+    silt_device_desc desc = silt_device_defaults();
+    desc.backend = chosen == TARGET_COMPUTE ? SILT_BACKEND_COMPUTE : SILT_BACKEND_FRAGMENT;
+    desc.flags =
+        SILT_DEVICE_DEBUG | fx.device_flags | (chosen == TARGET_ES30 ? SILT_DEVICE_GLES : 0U);
+    desc.on_shader = save_shader;
+    return desc;
+}
+
+silt_device *test_device(void) {
+    if (!fx.device) {
+        silt_device_desc desc = test_device_desc(fx.target);
+        fx.device = silt_device_create(&desc, &fx.error);
+        OK(fx.device);
+    }
+    return fx.device;
+}
+
+void make_world(const silt_world_desc *desc, const silt_solver_desc *solver) {
+    silt_world_destroy(fx.world);
+    fx.world = silt_world_create(test_device(), desc, &fx.error);
+    OK(fx.world);
+    const silt_solver *added = solver ? silt_registry_add(fx.registry, solver, &fx.error)
+                                      : silt_registry_find(fx.registry, "elastic", &fx.error);
+    OK(added);
+    fx.group = silt_group_create(fx.world, "a", added, &fx.error);
+    OK(fx.group);
+}
+
+static void keep_warning(void *user, const char *message) {
+    (void)user;
+    size_t length = strlen(fx.warnings);
+    snprintf(fx.warnings + length, sizeof fx.warnings - length, "%s\n", message);
+}
+
+bool try_scene(const char *yaml) {
+    silt_scene_desc desc = silt_scene_defaults();
+    desc.path = write_scratch("scene.yaml", yaml);
+    desc.warn = keep_warning;
+    fx.warnings[0] = '\0';
+    silt_scene *scene = silt_scene_load(&desc, fx.registry, &fx.error);
+    silt_world_destroy(fx.world);
+    fx.world = scene ? silt_scene_create_world(scene, test_device(), &fx.error) : NULL;
+    fx.group = fx.world ? silt_world_group(fx.world, 0) : NULL;
+    silt_scene_destroy(scene);
+    return fx.world != NULL;
+}
+
+void load_scene(const char *yaml) {
+    OK(try_scene(yaml));
+}
+
+void step(int frames, double seconds) {
+    for (int frame = 0; frame < frames; frame++) {
+        OK(silt_world_step(fx.world, seconds, &fx.error));
+    }
+}
+
+void set_param(const char *name, double value) {
+    OK(silt_group_set_param(fx.group, name, &value, &fx.error));
+}
+
+silt_stats stats(void) {
+    const silt_stats *now = silt_group_stats(fx.group, &fx.error);
+    OK(now);
+    return *now;
+}
+
+particles read_particles(void) {
+    silt_snapshot *snapshot = silt_snapshot_create(fx.group, &fx.error);
+    OK(snapshot);
+    test_alloc(0, 0);
+    all_held->snapshot = snapshot;
+    return (particles){silt_snapshot_count(snapshot),
+                       silt_snapshot_field(snapshot, "id"),
+                       silt_snapshot_field(snapshot, "position"),
+                       silt_snapshot_field(snapshot, "velocity"),
+                       silt_snapshot_field(snapshot, "radius"),
+                       silt_snapshot_field(snapshot, "mass"),
+                       snapshot};
+}
+
+void add_particles(uint32_t count, const void *x, const void *v, float radius) {
+    float *radii = test_alloc(count, sizeof *radii);
+    for (uint32_t i = 0; i < count; i++) {
+        radii[i] = radius;
+    }
+    const silt_values values[] = {{"position", x}, {"radius", radii}, {"velocity", v}};
+    OK(silt_group_add(fx.group, count, values, v ? 3 : 2, &fx.error));
+}

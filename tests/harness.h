@@ -1,0 +1,109 @@
+// What the tests share. Each test is its own process, so the fixture can be global.
+#ifndef TESTS_HARNESS_H
+#define TESTS_HARNESS_H
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <silt/io.h>
+
+typedef enum target {
+    TARGET_COMPUTE,
+    TARGET_FRAGMENT,
+    TARGET_GL33, // Mesa restricted to GL 3.3; other drivers ignore that
+    TARGET_ES30, // Mesa restricted to ES 3.0 with no desktop GL; other drivers give their own ES
+} target;
+
+typedef struct fixture {
+    target target;
+    uint32_t device_flags; // added when the device is first needed
+    silt_device *device;
+    silt_registry *registry;
+    silt_world *world;
+    silt_group *group; // the first
+    silt_error error;
+    char warnings[4096];
+} fixture;
+
+extern fixture fx;
+
+void fixture_open(target chosen);
+void fixture_close(void);
+
+#define TEST_ON(suite, name, suffix, chosen)                                                       \
+    Test(suite, name##_##suffix, .timeout = 3600) {                                                \
+        fixture_open(chosen);                                                                      \
+        suite##_##name##_body();                                                                   \
+        fixture_close();                                                                           \
+    }
+
+// A test that runs once, and one that runs on each target. Any GL debug message fails either.
+#define TEST(suite, name)                                                                          \
+    static void suite##_##name##_body(void);                                                       \
+    TEST_ON(suite, name, once, TARGET_COMPUTE)                                                     \
+    static void suite##_##name##_body(void)
+
+#define GPU_TEST(suite, name)                                                                      \
+    static void suite##_##name##_body(void);                                                       \
+    TEST_ON(suite, name, compute, TARGET_COMPUTE)                                                  \
+    TEST_ON(suite, name, fragment, TARGET_FRAGMENT)                                                \
+    TEST_ON(suite, name, gl33, TARGET_GL33)                                                        \
+    TEST_ON(suite, name, es30, TARGET_ES30)                                                        \
+    static void suite##_##name##_body(void)
+
+// Criterion's own assertions report every pass to the runner, which is slow in a loop.
+_Noreturn SILT_PRINTF(3) void test_fail(const char *file, int line, const char *format, ...);
+#define CHECK(condition, ...) ((condition) ? (void)0 : test_fail(__FILE__, __LINE__, __VA_ARGS__))
+#define REQUIRE(condition) CHECK(condition, "not true: %s", #condition)
+#define OK(call) CHECK(call, "%s failed: %s", #call, fx.error.message)
+// Fails on NaN.
+#define NEAR(value, expected, tolerance)                                                           \
+    CHECK(fabs((double)(value) - (double)(expected)) <= (double)(tolerance),                       \
+          "%s is %.9g, not within %g of %.9g", #value, (double)(value), (double)(tolerance),       \
+          (double)(expected))
+#define CONTAINS(text, part) CHECK(strstr(text, part), "'%s' is not in: %s", part, text)
+#define REFUSED(call, status, part)                                                                \
+    do {                                                                                           \
+        CHECK(!(call), "%s succeeded", #call);                                                     \
+        CHECK(fx.error.code == (status), "code %u: %s", fx.error.code, fx.error.message);          \
+        CONTAINS(fx.error.message, part);                                                          \
+    } while (0)
+
+// Whether this is `make validate`, which runs the long forms and prints their figures.
+bool validating(void);
+SILT_PRINTF(1) void report(const char *format, ...);
+
+// Memory that lasts until the test ends.
+void *test_alloc(size_t count, size_t size);
+SILT_PRINTF(1) char *test_format(const char *format, ...);
+double test_random(double low, double high);
+
+const char *build_path(const char *name);
+const char *scratch_path(const char *name); // in a directory of this test's own
+const char *write_scratch(const char *name, const char *text);
+char *read_whole_file(const char *path, size_t *size); // NULL if there is none
+
+silt_device_desc test_device_desc(target chosen);
+silt_device *test_device(void);
+// These replace the fixture's world.
+void make_world(const silt_world_desc *desc, const silt_solver_desc *solver);
+bool try_scene(const char *yaml);
+void load_scene(const char *yaml);
+
+void step(int frames, double seconds);
+void set_param(const char *name, double value);
+silt_stats stats(void);
+
+// A copy of the first group, in order of id.
+typedef struct particles {
+    uint32_t count;
+    const uint32_t *id;
+    const float (*x)[3], (*v)[3];
+    const float *radius, *mass;
+    const silt_snapshot *snapshot;
+} particles;
+
+particles read_particles(void);
+// `v` may be NULL.
+void add_particles(uint32_t count, const void *x, const void *v, float radius);
+
+#endif

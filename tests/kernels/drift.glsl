@@ -1,0 +1,1 @@
+void drift(int i) { set_position(position(i) + velocity(i) * world.dt); }
