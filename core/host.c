@@ -39,8 +39,8 @@ static double param(const silt_host *host, const char *name) {
 static void derive(const silt_host *host, const char *name, const double *value) {
     silt_group *group = group_of(host);
     int index = solver_find_param(group->solver, name);
-    const silt_param *row = index < 0 ? NULL : &group->solver->params[index];
-    if (!row || !(row->flags & SILT_PARAM_DERIVED)) {
+    const silt_param *row = &group->solver->params[index < 0 ? 0 : index];
+    if (index < 0 || !(row->flags & SILT_PARAM_DERIVED)) {
         misuse(host, "has no derived parameter", name);
     } else if (row->type > SILT_VECTOR && !(fabs(value[0]) <= INT32_MAX)) {
         misuse(host, "derived no whole number for", name);

@@ -204,9 +204,9 @@ typedef struct table_kind {
 
 // In this order, since kernels and figures name fields.
 static const table_kind table_kinds[] = {
-    {"params", offsetof(silt_solver_desc, params), sizeof(silt_param), END_OF(silt_param, flags),
+    {"params", offsetof(silt_solver_desc, params), sizeof(silt_param), END_OF(silt_param, choices),
      GPU_MAX_PARAMS, read_param},
-    {"fields", offsetof(silt_solver_desc, fields), sizeof(silt_field), END_OF(silt_field, flags),
+    {"fields", offsetof(silt_solver_desc, fields), sizeof(silt_field), END_OF(silt_field, help),
      GPU_MAX_FIELDS - GPU_ENGINE_FIELDS, read_field},
     {"kernels", offsetof(silt_solver_desc, kernels), sizeof(silt_kernel),
      END_OF(silt_kernel, writes), MAX_KERNELS, read_kernel},

@@ -6,11 +6,11 @@
 #include <string.h>
 
 const silt_field gpu_engine_fields[GPU_ENGINE_FIELDS] = {
-    [GPU_FIELD_ID] = {"id", SILT_UINT, NULL, "Stays with the particle for life", 0},
-    [GPU_FIELD_POSITION] = {"position", SILT_VECTOR, "m", "Of the centre", 0},
-    [GPU_FIELD_VELOCITY] = {"velocity", SILT_VECTOR, "m/s", "Of the centre", 0},
-    [GPU_FIELD_RADIUS] = {"radius", SILT_FLOAT, "m", "As drawn, and as met by walls", 0},
-    [GPU_FIELD_MASS] = {"mass", SILT_FLOAT, "kg", "In 2D, per metre of depth", 0},
+    [GPU_FIELD_ID] = {"id", SILT_UINT, 0, NULL, "Stays with the particle for life"},
+    [GPU_FIELD_POSITION] = {"position", SILT_VECTOR, 0, "m", "Of the centre"},
+    [GPU_FIELD_VELOCITY] = {"velocity", SILT_VECTOR, 0, "m/s", "Of the centre"},
+    [GPU_FIELD_RADIUS] = {"radius", SILT_FLOAT, 0, "m", "As drawn, and as met by walls"},
+    [GPU_FIELD_MASS] = {"mass", SILT_FLOAT, 0, "kg", "In 2D, per metre of depth"},
 };
 
 static gpu_format format_for(uint32_t words, bool integer) {

@@ -7,6 +7,10 @@ typedef struct lattice {
     double cells[3];
 } lattice;
 
+static int dimensions_of(const fill *region) {
+    return region->dimensions == 2 ? 2 : 3;
+}
+
 static double length_of(const fill *region, int axis) {
     return (double)region->max[axis] - region->min[axis];
 }
@@ -18,7 +22,7 @@ static bool holds(const fill *region, const double *point, double r) {
         return true;
     }
     double squared = 0;
-    for (int axis = 0; axis < region->dimensions; axis++) {
+    for (int axis = 0; axis < dimensions_of(region); axis++) {
         double offset = point[axis] - ((double)region->min[axis] + region->max[axis]) / 2;
         squared += offset * offset;
     }
@@ -31,7 +35,7 @@ static bool holds(const fill *region, const double *point, double r) {
 // from the box's low corner or round the sphere's centre.
 static lattice lattice_of(const fill *region, double pitch) {
     lattice grid = {.cells = {1, 1, 1}};
-    for (int axis = 0; axis < region->dimensions; axis++) {
+    for (int axis = 0; axis < dimensions_of(region); axis++) {
         double length = length_of(region, axis);
         double rounding = 0x1p-22 * (fabsf(region->min[axis]) + fabsf(region->max[axis]));
         double cells = fmax(floor((length + rounding) / pitch), region->counted ? 1 : 0);
@@ -74,7 +78,7 @@ static double site_count(const fill *region, const lattice *grid) {
 static lattice spread(const fill *region) {
     double volume = region->round ? (region->dimensions == 2 ? M_PI / 4 : M_PI / 6) : 1;
     double longest = 0;
-    for (int axis = 0; axis < region->dimensions; axis++) {
+    for (int axis = 0; axis < dimensions_of(region); axis++) {
         volume *= length_of(region, axis);
         longest = fmax(longest, length_of(region, axis));
     }
@@ -93,7 +97,7 @@ static lattice spread(const fill *region) {
 static void jitter(const fill *region, const lattice *grid, uint64_t *random, double r,
                    double point[3]) {
     double moved[3] = {0};
-    for (int axis = 0; axis < region->dimensions; axis++) {
+    for (int axis = 0; axis < dimensions_of(region); axis++) {
         double play = fmax(grid->pitch[axis] / 2 - r, 0);
         double room = fmin(r, length_of(region, axis) / 2);
         moved[axis] =
@@ -101,7 +105,7 @@ static void jitter(const fill *region, const lattice *grid, uint64_t *random, do
                  region->max[axis] - room);
     }
     bool inside = holds(region, moved, r);
-    for (int axis = 0; inside && axis < region->dimensions; axis++) {
+    for (int axis = 0; inside && axis < dimensions_of(region); axis++) {
         point[axis] = moved[axis];
     }
 }

@@ -7,8 +7,8 @@
 
 // On pictures of particles, libdeflate's fastest level with no row filter is about ten times as
 // fast as stb's own compressor, and its files are smaller.
-static unsigned char *compress(const unsigned char *data, int size, int *compressed_size,
-                               int quality) {
+__attribute__((used)) static unsigned char *compress(const unsigned char *data, int size,
+                                                     int *compressed_size, int quality) {
     (void)quality;
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     if (!compressor) {
@@ -24,7 +24,9 @@ static unsigned char *compress(const unsigned char *data, int size, int *compres
     return compressed;
 }
 
+#ifndef __clang_analyzer__ // stb's own code is not this project's to lint
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
 #define STBI_WRITE_NO_STDIO
 #define STBIW_ZLIB_COMPRESS compress
 #define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))

@@ -239,13 +239,14 @@ static void create_group(reader *in, silt_world *world, const scene_group *from)
     }
     // Sources that bring their own ids go first, so that the others are numbered after them.
     const node *at = from->at;
-    for (size_t turn = 0; made && turn < 2 * from->source_count; turn++) {
-        const scene_source *source = &from->sources[turn % from->source_count];
-        const batch *particles = &source->particles;
-        if ((batch_find(particles, "id") != NULL) == (turn < from->source_count)) {
-            made = silt_group_add(group, particles->count, particles->values,
-                                  particles->value_count, &cause);
-            at = made ? at : source->at;
+    for (int with_ids = 1; with_ids >= 0; with_ids--) {
+        for (size_t s = 0; made && s < from->source_count; s++) {
+            const batch *particles = &from->sources[s].particles;
+            if ((batch_find(particles, "id") != NULL) == with_ids) {
+                made = silt_group_add(group, particles->count, particles->values,
+                                      particles->value_count, &cause);
+                at = made ? at : from->sources[s].at;
+            }
         }
     }
     if (!made || !silt_group_stats(group, &cause)) {

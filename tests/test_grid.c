@@ -187,7 +187,7 @@ GPU_TEST(grid, memory_follows_the_particles_and_not_the_domain) {
         for (int frame = 0; frame < 3; frame++) {
             REQUIRE(step_and_compare() > 1000);
         }
-        REQUIRE(silt_device_get_info(fx.device)->bytes_in_use < 2000 * 500);
+        REQUIRE(silt_device_get_info(fx.device)->bytes_in_use < 1000000);
     }
 }
 

@@ -176,7 +176,7 @@ GPU_TEST(kernels, reductions_match_sums_on_the_host) {
         silt_stats sum = {.min_radius = 1, .min_position = {1, 1, 1}};
         double mean_vz = 0;
         for (uint32_t i = 0; i < p.count; i++) {
-            double speed = hypot(hypot(p.v[i][0], p.v[i][1]), p.v[i][2]);
+            double speed = hypotf(hypotf(p.v[i][0], p.v[i][1]), p.v[i][2]);
             sum.mass += p.mass[i];
             sum.kinetic_energy += p.mass[i] * speed * speed / 2;
             sum.potential_energy += p.mass[i] * 9.81 * p.x[i][1];

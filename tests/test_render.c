@@ -51,7 +51,7 @@ GPU_TEST(render, a_disc_lands_on_its_pixels_with_a_soft_edge) {
     open_scene(2);
     add_particles(1, (const float[]){0.503F, 0.7F, 0}, NULL, 0.2F);
     for (int channel = 0; channel < 3; channel++) {
-        view.background[channel] = channel == 2;
+        view.background[channel] = channel == 2 ? 1.0F : 0.0F;
     }
     // The disc has no blue of its own, so what blue is missing is its coverage.
     silt_style red = plain(SILT_DRAW_QUADS, 1, 0, 0);

@@ -59,12 +59,12 @@ enum {
 typedef struct silt_param {
     const char *name;
     silt_type type;
+    uint32_t flags;
     double value[3];  // the default
     double min, max;  // inclusive, for numbers and each component of a vector
     const char *unit; // SI; NULL for a pure number
     const char *help;
     const char *choices; // words separated by spaces
-    uint32_t flags;
 } silt_param;
 
 enum {
@@ -80,9 +80,9 @@ enum {
 typedef struct silt_field {
     const char *name;
     silt_type type;
+    uint32_t flags;
     const char *unit;
     const char *help;
-    uint32_t flags;
 } silt_field;
 
 // One pass over the particles. It reads any particle, writes only its own, and sees the state from
