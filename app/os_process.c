@@ -22,6 +22,11 @@ bool os_exists(const char *path) {
     return lstat(path, &found) == 0;
 }
 
+bool os_is_directory(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
 bool os_same_file(const char *a, const char *b) {
     struct stat first;
     struct stat second;

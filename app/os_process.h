@@ -7,6 +7,7 @@
 double os_seconds(void); // from an arbitrary start
 bool os_stderr_is_terminal(void);
 bool os_exists(const char *path);
+bool os_is_directory(const char *path);
 bool os_same_file(const char *a, const char *b);
 // Calls `visit` with each scene in a directory of the data that was built or installed with the
 // command, in alphabetical order. Returns how many there were.

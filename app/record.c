@@ -17,21 +17,39 @@ static bool picture_path(shot *take, uint32_t frame, char path[SILT_PATH_MAX]) {
            silt_fail(&take->set.error, SILT_ERROR_INPUT, "the output path is too long");
 }
 
-// Everything that can be refused is refused before any output is touched.
-static bool check_outputs(shot *take) {
-    const options *given = take->set.given;
+static bool spares_inputs(shot *take, const char *option, const char *path) {
+    const char *input = NULL;
+    for (size_t i = 0; (input = silt_scene_input(take->set.scene, i)); i++) {
+        if (os_same_file(path, input)) {
+            return silt_fail(&take->set.error, SILT_ERROR_INPUT, "%s would overwrite %s, %s",
+                             option, i == 0 ? "the scene" : "a file that the scene reads", path);
+        }
+    }
+    return true;
+}
+
+static bool check_exports(shot *take, const char *pattern) {
     silt_error *error = &take->set.error;
     char path[SILT_PATH_MAX];
-    if (given->export_pattern && (!silt_frame_path(given->export_pattern, 0, path, error) ||
-                                  !silt_export_check(given->export_pattern, error))) {
-        return false;
+    bool fine = silt_frame_path(pattern, 0, path, error) && silt_export_check(pattern, error);
+    for (uint32_t frame = take->first; fine && frame <= take->last; frame++) {
+        fine =
+            silt_frame_path(pattern, frame, path, error) && spares_inputs(take, "--export", path);
     }
-    if (given->stats && os_same_file(given->stats, given->operand)) {
-        return silt_fail(error, SILT_ERROR_INPUT, "--stats would overwrite the scene, %s",
-                         given->stats);
+    return fine;
+}
+
+static bool check_pictures(shot *take, const char *directory) {
+    silt_error *error = &take->set.error;
+    char path[SILT_PATH_MAX];
+    if (!os_exists(directory)) {
+        return true;
     }
-    bool at_risk = given->output && !given->force && os_exists(given->output);
-    for (uint32_t frame = take->first; at_risk && frame <= take->last; frame++) {
+    if (!os_is_directory(directory)) {
+        return silt_fail(error, SILT_ERROR_INPUT, "-o needs a directory, and %s is a file",
+                         directory);
+    }
+    for (uint32_t frame = take->first; !take->set.given->force && frame <= take->last; frame++) {
         if (!picture_path(take, frame, path)) {
             return false;
         }
@@ -42,6 +60,14 @@ static bool check_outputs(shot *take) {
         }
     }
     return true;
+}
+
+// Everything that can be refused is refused before any output is touched.
+static bool check_outputs(shot *take) {
+    const options *given = take->set.given;
+    return (!given->export_pattern || check_exports(take, given->export_pattern)) &&
+           (!given->stats || spares_inputs(take, "--stats", given->stats)) &&
+           (!given->output || check_pictures(take, given->output));
 }
 
 static bool set_up(shot *take) {

@@ -10,6 +10,9 @@ static void build(silt_group *group) {
     gpu_particles *particles = &group->particles;
     gpu_particles_create(particles, world->gpu, &world->state, solver->fields, solver->writers,
                          solver->field_count);
+    for (const char *c = group->name; *c; c++) {
+        particles->stream = (particles->stream ^ (unsigned char)*c) * 16777619U; // as in FNV-1a
+    }
     gpu_sort_create(&group->sort, particles);
     gpu_reducer_create(&group->reducer, particles);
     silt_style style = silt_style_defaults();

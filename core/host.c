@@ -177,6 +177,7 @@ uint32_t host_plan(silt_group *group, double seconds) {
 void host_start(silt_group *group) {
     call made = begin_call(group, 0, true);
     group->world->state.dt = 0;
+    group->world->state.step = ~group->world->frames; // its own random numbers
     group->solver->desc.start(&made.host);
 }
 

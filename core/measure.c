@@ -39,6 +39,7 @@ static void report_broken(silt_group *group) {
 
 static bool is_sound(silt_group *group) {
     gpu_context *gpu = group->world->gpu;
+    const silt_stats *stats = &group->summary.stats;
     if (group->summary.loops_cut) {
         silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,
                   "group '%s', frame %u: a kernel passed the software renderer's limit of 65,535 "
@@ -46,6 +47,10 @@ static bool is_sound(silt_group *group) {
                   group->name, group->world->frames);
     } else if (group->summary.broken && gpu_ok(gpu)) {
         report_broken(group);
+    } else if (!isfinite(stats->mass + stats->kinetic_energy + stats->potential_energy)) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_UNSTABLE,
+                  "group '%s', frame %u: its mass or energy is too large for 32-bit floats",
+                  group->name, group->world->frames);
     }
     return gpu_ok(gpu);
 }

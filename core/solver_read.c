@@ -15,13 +15,16 @@ static const char keywords[] =
     "typedef uint uniform union unsigned using uvec2 uvec3 uvec4 varying vec vec2 vec3 vec4 void "
     "volatile while writeonly";
 
-// Functions and columns that exist already, which a field or kernel would hide.
+// Functions, columns and keys of a source that exist already, which a field or kernel would hide.
 static const char vocabulary[] =
-    "abs acos all any asin atan barrier ceil clamp cos cross degrees determinant distance dot "
-    "equal exp floor fract inverse length log main max min mix mod normalize not pow radians "
-    "reflect refract round sign sin smoothstep sqrt step tan texture transpose trunc "
-    "alive bounce_off_walls for_neighbors group inside_walls neighbors param random "
-    "random_direction remove_particle separation speed world";
+    "abs acos acosh all any asin asinh atan atanh barrier ceil clamp cos cosh cross degrees "
+    "determinant distance dot equal exp exp2 faceforward floor fma fract frexp fwidth inverse "
+    "inversesqrt isinf isnan ldexp length log log2 main max min mix mod modf normalize not pow "
+    "radians reflect refract round sign sin sinh smoothstep sqrt step tan tanh texture transpose "
+    "trunc "
+    "alive bounce_off_walls for_neighbors inside_walls neighbors param random random_direction "
+    "remove_particle separation world "
+    "count file fill group particle_radius speed velocity_spread";
 
 static bool is_listed(const char *list, const char *name) {
     const char *word = NULL;

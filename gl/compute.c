@@ -118,10 +118,9 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
             text_add(&shader, "%s %s;\n", gpu_formats[port->format].glsl, port->name);
         }
     }
-    text_add(&shader, "void silt_store(int i) {%s }\n", text_get(&stores));
-    shader.failed |= stores.failed;
     gpu_include(&shader, &compute_glsl);
-    text_add(&shader, "%s", body);
+    text_add(&shader, "%svoid silt_store(int i) {%s }\n", body, text_get(&stores));
+    shader.failed |= stores.failed;
 
     GLuint program = gpu_link_compute(gpu, pass->name, &shader);
     text_free(&stores);

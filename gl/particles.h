@@ -63,6 +63,7 @@ typedef struct gpu_particles {
     uint32_t slots; // in use, by the living and the removed
     uint32_t alive; // an upper bound
     uint32_t capacity;
+    uint32_t stream; // of random numbers
 
     gpu_grid grid;
     gpu_array cell_start; // for each key, its first slot; then the first slot of the removed

@@ -8,6 +8,8 @@
 
 SILT_GLSL(preamble_glsl, "preamble.glsl");
 
+enum { LOG_SIZE = 32768 };
+
 // GLSL's #line takes no file name, and Mesa drops its source number from many messages. So drivers
 // see plain line numbers, and these comments let a message be traced back to its file.
 #define FILE_BEGINS "// begin "
@@ -53,8 +55,13 @@ static void add_origin(text *message, const char *shader, long number) {
 }
 
 // Drivers start a line of the log with "0:12(5)" (Mesa), "0(12) " (NVIDIA) or "ERROR: 0:12".
+// Warnings are left out, since they would bury the error.
 static void add_log(text *message, const char *shader, const char *log) {
     for (; *log; log = next_line(log)) {
+        const char *warning = strstr(log, ": warning");
+        if (strncmp(log, "WARNING", 7) == 0 || (warning && warning < next_line(log))) {
+            continue;
+        }
         const char *rest = strncmp(log, "ERROR: ", 7) == 0 ? log + 7 : log;
         text_add(message, "\n  ");
         if (rest[0] == '0' && (rest[1] == ':' || rest[1] == '(') &&
@@ -97,7 +104,7 @@ static void attach(gpu_context *gpu, GLuint program, const char *name, const sta
     GLint compiled = 0;
     gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (!compiled) {
-        char log[1200] = "";
+        char log[LOG_SIZE] = "";
         gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
         report(gpu, name, source, log);
     }
@@ -116,7 +123,7 @@ static GLuint link(gpu_context *gpu, const char *name, const stage *stages, size
         GLint linked = 0;
         gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
         if (!linked) {
-            char log[1200] = "";
+            char log[LOG_SIZE] = "";
             gl->GetProgramInfoLog(program, sizeof log, NULL, log);
             report(gpu, name, text_get(stages[count - 1].source), log);
         }

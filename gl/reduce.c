@@ -163,10 +163,10 @@ silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_quantity quantity) {
     if (count == 0) {
         return (silt_spread){0};
     }
-    double mean = r[0][1] / count;
+    double offset = r[0][2] / count;
     return (silt_spread){.sum = r[0][1],
-                         .mean = mean,
-                         .deviation = sqrt(fmax(0, r[0][2] / count - mean * mean)),
+                         .mean = r[0][1] / count,
+                         .deviation = sqrt(fmax(0, r[0][3] / count - offset * offset)),
                          .min = -r[1][1],
                          .max = r[1][0]};
 }

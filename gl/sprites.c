@@ -105,10 +105,12 @@ static void choose_colors(const gpu_sprites *sprites, gpu_reducer *reducer, view
     double high = style->range[1];
     if (sprites->mapped && low == high) {
         silt_spread spread = gpu_reduce_quantity(reducer, sprites->shown);
-        double reach = fmax(3 * spread.deviation, (spread.max - spread.min) / 100);
+        // The squares of very small values underflow, and leave no deviation.
+        double width = spread.max - spread.min;
+        double reach = spread.deviation > 0 ? fmax(3 * spread.deviation, width / 100) : width;
         low = fmax(spread.min, spread.mean - reach);
         high = fmin(spread.max, spread.mean + reach);
-        if (high - low <= 1e-5 * fabs(high)) { // all alike: the middle of the map
+        if (high - low <= 1e-6 * fabs(high)) { // all alike: the middle of the map
             low -= 1 + fabs(low);
             high += 1 + fabs(high);
         }

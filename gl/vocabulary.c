@@ -10,7 +10,7 @@ typedef struct world_block {
     int32_t last_cell[4], wrap[4];
     uint32_t stride[3], key_mask;
     float dt, time, wall_restitution, wall_friction;
-    uint32_t seed, step, padding[2];
+    uint32_t seed, step, stream, padding;
 } world_block;
 
 void gpu_declare_world(const gpu_particles *particles, text *shader) {
@@ -36,7 +36,8 @@ void gpu_bind_world(gpu_particles *particles) {
                          .wall_restitution = world->desc.restitution,
                          .wall_friction = world->desc.friction,
                          .seed = world->desc.seed,
-                         .step = world->step};
+                         .step = world->step,
+                         .stream = particles->stream};
     for (int axis = 0; axis < world->desc.dimensions; axis++) {
         block.gravity[axis] = world->desc.gravity[axis];
         block.domain_min[axis] = world->desc.min[axis];
@@ -83,13 +84,14 @@ static spelling spell(const gpu_particles *particles, const gpu_field *field) {
     return result;
 }
 
+// The argument is in upper case, as no field can be.
 void gpu_declare_getters(const gpu_particles *particles, text *shader, gpu_field_set fields) {
     text_add(shader, "SILT_ALIVE_ACCESSOR\n");
     for (uint32_t f = 0; f < particles->field_count; f++) {
         const gpu_field *field = &particles->fields[f];
         if (fields & GPU_FIELD(f)) {
             spelling as = spell(particles, field);
-            text_add(shader, "%s %s(int j) { return %s(silt_column%u(j)%s); }\n", as.type,
+            text_add(shader, "%s %s(int J) { return %s(silt_column%u(J)%s); }\n", as.type,
                      field->desc->name, f == GPU_FIELD_RADIUS ? "abs" : as.unpack, field->column,
                      as.swizzle);
         }
@@ -127,13 +129,13 @@ void gpu_declare_load(const gpu_particles *particles, text *shader, gpu_column_s
 void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity) {
     const gpu_field *field = &particles->fields[quantity.field];
     const char *name = field->desc->name;
-    text_add(shader, "float silt_quantity(int j) { return ");
+    text_add(shader, "float silt_quantity(int J) { return ");
     if (field->desc->type != SILT_VECTOR) {
-        text_add(shader, "float(%s(j)); }\n", name);
+        text_add(shader, "float(%s(J)); }\n", name);
     } else if (quantity.component < 0) {
-        text_add(shader, "length(%s(j)); }\n", name);
+        text_add(shader, "length(%s(J)); }\n", name);
     } else {
-        text_add(shader, "silt_widen(%s(j))[%d]; }\n", name, quantity.component);
+        text_add(shader, "silt_widen(%s(J))[%d]; }\n", name, quantity.component);
     }
 }
 

@@ -181,18 +181,15 @@ silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry
         return NULL;
     }
     silt_scene *scene = calloc(1, sizeof *scene);
-    char *path = strdup(known.path ? known.path : "");
-    if (!scene || !path) {
-        free(path);
-        free(scene);
+    if (!scene) {
         silt_out_of_memory(error);
         return NULL;
     }
-    scene->path = path;
-
-    reader in = {.desc = &known, .count_scale = 1, .length_scale = 1};
+    reader in = {.desc = &known, .count_scale = 1, .length_scale = 1, .inputs = &scene->inputs};
     void *locale = os_enter_c_locale();
-    tree_load(&scene->document, path, &in.error);
+    if (note_input(&in, known.path ? known.path : "")) {
+        tree_load(&scene->document, scene->inputs.paths[0], &in.error);
+    }
     for (size_t i = 0; i < known.override_count && reader_ok(&in); i++) {
         tree_override(&scene->document, known.overrides[i], &in.error);
     }
@@ -222,12 +219,19 @@ void silt_scene_destroy(silt_scene *scene) {
     }
     free(scene->groups);
     tree_free(&scene->document);
-    free(scene->path);
+    for (size_t i = 0; i < scene->inputs.count; i++) {
+        free(scene->inputs.paths[i]);
+    }
+    free(scene->inputs.paths);
     free(scene);
 }
 
 const silt_scene_info *silt_scene_get_info(const silt_scene *scene) {
     return &scene->info;
+}
+
+const char *silt_scene_input(const silt_scene *scene, size_t index) {
+    return index < scene->inputs.count ? scene->inputs.paths[index] : NULL;
 }
 
 static void create_group(reader *in, silt_world *world, const scene_group *from) {

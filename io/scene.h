@@ -27,7 +27,7 @@ typedef struct scene_group {
 } scene_group;
 
 struct silt_scene {
-    char *path;
+    path_list inputs;
     tree document; // holds the names
     silt_scene_info info;
     silt_world_desc world;

@@ -23,6 +23,13 @@ static void read_solver(reader *in, silt_registry *registry, scene_group *group)
     const node *value = node_find(group->at, "solver");
     const char *name = NULL;
     if (!read_text(in, value, &name)) {
+        const node *first = group->at->parent->first;
+        if (!group->at->file && first->file) { // most likely a mistyped --set
+            node_fail(group->at, reader_error(in),
+                      "the scene has no such group (its first is '%s'), and a new one needs a "
+                      "`solver`",
+                      first->key);
+        }
         node_fail(group->at, reader_error(in), "a group needs a `solver`");
         return;
     }

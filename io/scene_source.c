@@ -185,6 +185,22 @@ static void warn_if_outside(const source_reader *source) {
     }
 }
 
+// A step that moves a particle by less than half the spacing of floats does not move it at all.
+static void warn_if_coarse(const source_reader *source) {
+    const word *positions = batch_find(source->particles, "position");
+    const word *radii = batch_find(source->particles, "radius");
+    for (size_t i = 0; i < (size_t)source->particles->count * 3; i++) {
+        float far = fabsf(positions[i].real);
+        if (far * FLT_EPSILON > radii[i / 3].real / 256) {
+            reader_warn(source->in, source->at,
+                        "%g m from the origin, 32-bit positions are too coarse for a radius of "
+                        "%g m, and slow particles will stand still; move the scene nearer",
+                        far, radii[i / 3].real);
+            return;
+        }
+    }
+}
+
 void read_source(reader *in, const silt_scene *scene, const scene_group *group,
                  scene_source *made) {
     source_reader source = {.in = in,
@@ -216,5 +232,6 @@ void read_source(reader *in, const silt_scene *scene, const scene_group *group,
     if (reader_ok(in)) {
         read_start_values(&source);
         warn_if_outside(&source);
+        warn_if_coarse(&source);
     }
 }

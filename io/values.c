@@ -243,9 +243,22 @@ bool read_color(reader *in, const node *value, float result[3]) {
     return true;
 }
 
+bool note_input(reader *in, const char *path) {
+    path_list *list = in->inputs;
+    char **paths = realloc(list->paths, (list->count + 1) * sizeof *paths);
+    list->paths = paths ? paths : list->paths;
+    char *copy = paths ? strdup(path) : NULL;
+    if (!copy) {
+        return silt_out_of_memory(reader_error(in));
+    }
+    paths[list->count++] = copy;
+    return true;
+}
+
 bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]) {
     const char *path = NULL;
     return read_text(in, value, &path) &&
            (os_path_beside(value->file ? value->file : "", path, result) ||
-            node_fail(value, reader_error(in), "the path is too long"));
+            node_fail(value, reader_error(in), "the path is too long")) &&
+           note_input(in, result);
 }

@@ -9,11 +9,17 @@
 
 #include <silt/io.h>
 
+typedef struct path_list {
+    char **paths;
+    size_t count;
+} path_list;
+
 typedef struct reader {
     const silt_scene_desc *desc;
     silt_error error;
     int dimensions;
     double count_scale, length_scale; // 1, unless a benchmark is being resized
+    path_list *inputs;                // every path read so far
 } reader;
 
 static inline bool reader_ok(const reader *in) {
@@ -51,5 +57,6 @@ bool read_positive_range(reader *in, const node *value, float result[2]);
 bool read_color(reader *in, const node *value, float result[3]);
 // A path relative to the scene's file, or to the current directory if it came from an override.
 bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]);
+bool note_input(reader *in, const char *path);
 
 #endif

@@ -9,6 +9,7 @@ uniform ivec4 silt_args;
 int silt_target;
 
 void silt_run(int i);
+void silt_store(int i);
 
 // A body that calls barrier() is run over whole groups, so that this branch is uniform.
 void main() {

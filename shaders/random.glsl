@@ -1,4 +1,4 @@
-// Random numbers that depend only on the seed, the step and their arguments.
+// Random numbers that depend only on the seed, the group, the step and their arguments.
 
 // The constants are Wellons's "lowbias32".
 uint silt_hash(uint x) {
@@ -9,7 +9,7 @@ uint silt_hash(uint x) {
 
 // Uniform in [0, 1). Pass a particle's id, and a different `stream` for each number needed.
 float random(uint key, uint stream) {
-    uint now = silt_hash(silt_hash(world.silt_seed + 0x9e3779b9u) + world.silt_step);
+    uint now = silt_hash(silt_hash(silt_hash(world.silt_seed) + world.silt_stream) + world.silt_step);
     return float(silt_hash(silt_hash(now + key) + stream) >> 8u) / 16777216.0;
 }
 

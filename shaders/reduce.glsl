@@ -36,9 +36,11 @@ vec4 silt_measure(int channel, int i) {
     return measured;
 }
 #elif defined(SILT_REDUCE_QUANTITY)
+// The variance is summed about one of the values, or a common offset would round it away.
 vec4 silt_measure(int channel, int i) {
     float q = silt_quantity(i);
-    vec4 measured = channel == 0 ? vec4(1.0, q, q * q, 0.0) : vec4(q, -q, 0.0, 0.0);
+    float d = q - silt_quantity(0);
+    vec4 measured = channel == 0 ? vec4(1.0, q, d, d * d) : vec4(q, -q, 0.0, 0.0);
     return alive(i) ? measured : silt_identity(channel);
 }
 #else

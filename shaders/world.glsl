@@ -26,6 +26,7 @@ layout(std140) uniform SiltWorld {
     float silt_wall_friction;
     uint silt_seed;
     uint silt_step;
+    uint silt_stream; // the group's own
 } world;
 
 // The first column holds position and radius. A removed particle's radius is negative.

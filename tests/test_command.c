@@ -105,6 +105,7 @@ TEST(command, bad_usage_exits_2_and_touches_nothing) {
         {"--set", "groups.a.params.restitution=7", "from 0 to 1"},
         {"--set", "groups.a.solver=none", "no solver 'none'"},
         {"--export", "p.csv", "exactly one %d"},
+        {"--set", "groups.b.radius=1", "no such group (its first is 'a')"},
         {"--export", "%d.xyz", "must end in .csv"},
         {"--stats", "s.yaml", "would overwrite the scene"},
         {"--plugin-path", "nowhere", "not a readable directory"},
@@ -122,6 +123,18 @@ TEST(command, bad_usage_exits_2_and_touches_nothing) {
     SILT(2, "run");
     SILT(2, "dance");
     REQUIRE(!exists("out") && !exists("s.csv"));
+}
+
+TEST(command, no_output_overwrites_an_input) {
+    const char *start = "x,y,z\n0.5,0.5,0.5\n";
+    write_scratch("p3.csv", start);
+    write_scratch("s.yaml", "groups: {a: {solver: elastic, sources: [{file: p3.csv}]}}");
+    SILT(2, "run", "s.yaml", "--export", "./p%d.csv");
+    CONTAINS(output, "--export would overwrite a file that the scene reads");
+    SILT(2, "run", "s.yaml", "--stats", "p3.csv");
+    SILT(2, "record", "s.yaml", "-o", "p3.csv", "--force");
+    CONTAINS(output, "is a file");
+    REQUIRE(!exists("p0.csv") && strcmp(read_whole_file(scratch_path("p3.csv"), NULL), start) == 0);
 }
 
 TEST(command, failures_while_running_exit_1) {

@@ -4,13 +4,13 @@
 SILT_GLSL(drift, "drift.glsl");
 SILT_GLSL(probe, "probe.glsl");
 
-static const silt_field fields[] = {{.name = "count", .type = SILT_INT},
+static const silt_field fields[] = {{.name = "met", .type = SILT_INT},
                                     {.name = "signature", .type = SILT_UINT},
                                     {.name = "until_break", .type = SILT_INT},
                                     {.name = "slot", .type = SILT_INT}};
 static const silt_kernel kernels[] = {
     {"drift", &drift, "position velocity", "position"},
-    {"probe", &probe, "position radius id neighbors", "count signature until_break slot"}};
+    {"probe", &probe, "position radius id neighbors", "met signature until_break slot"}};
 static const silt_solver_desc prober = {SILT_SOLVER_HEADER, .name = "prober",
                                         .fields = SILT_TABLE(fields),
                                         .kernels = SILT_TABLE(kernels)};
@@ -45,7 +45,7 @@ static double distance(const float *a, const float *b) {
 static uint64_t step_and_compare(void) {
     step(1, 1);
     particles p = read_particles();
-    const int32_t *counts = silt_snapshot_field(p.snapshot, "count");
+    const int32_t *counts = silt_snapshot_field(p.snapshot, "met");
     const int32_t *until_break = silt_snapshot_field(p.snapshot, "until_break");
     const uint32_t *signatures = silt_snapshot_field(p.snapshot, "signature");
     bool periodic = world.walls[0] == SILT_WALL_PERIODIC || world.walls[1] == SILT_WALL_PERIODIC;

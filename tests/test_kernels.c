@@ -143,6 +143,7 @@ GPU_TEST(kernels, a_compile_error_names_the_file_and_line) {
     open_world(&actor, 2, 5);
     const silt_solver *solver = silt_registry_add(fx.registry, &broken, &fx.error);
     REFUSED(silt_group_create(fx.world, "b", solver, &fx.error), SILT_ERROR_SOLVER, "mine.glsl:3:");
+    REQUIRE(!strstr(fx.error.message, "warning"));
     set_param("amount", 5);
     step(1, 1); // the device is still usable
     REQUIRE(stats().count == 5 && !silt_world_group(fx.world, 1));
@@ -200,6 +201,34 @@ GPU_TEST(kernels, reductions_match_sums_on_the_host) {
         OK(silt_group_reduce(fx.group, "vz", &spread, &fx.error));
         NEAR(spread.mean, mean_vz, 1e-5);
     }
+}
+
+GPU_TEST(kernels, a_deviation_survives_a_large_offset) {
+    load_scene("dimensions: 2\ndomain: {min: [5000, 0], max: [5001, 1]}\ngroups: {a: {solver: "
+               "elastic, radius: 0.005, sources: [{fill: box}]}}");
+    CONTAINS(fx.warnings, "too coarse");
+    silt_spread spread;
+    OK(silt_group_reduce(fx.group, "x", &spread, &fx.error));
+    NEAR(spread.deviation, sqrt(1.0 / 12), 0.002);
+}
+
+TEST(kernels, each_group_has_its_own_random_numbers) {
+    open_world(&actor, 2, 1);
+    silt_group *first = fx.group;
+    set_param("does", ROLL);
+    fx.group = silt_group_create(fx.world, "b", silt_group_solver(first), &fx.error);
+    add_particles(1, (const float[3]){0}, NULL, 0.01F);
+    set_param("does", ROLL);
+    step(1, 1);
+    float second = read_values()[0];
+    fx.group = first;
+    REQUIRE(second > 0 && read_values()[0] != second);
+}
+
+TEST(kernels, an_energy_past_the_range_of_floats_is_reported) {
+    REFUSED(
+        try_scene("groups: {a: {solver: elastic, mass: 1e38, sources: [{fill: box, count: 9}]}}"),
+        SILT_ERROR_UNSTABLE, "too large for 32-bit floats");
 }
 
 TEST(kernels, bad_particles_and_parameters_change_nothing) {

@@ -10,7 +10,7 @@ void probe(int i) {
         found++;
         sum += (id(j) + 1u) * (id(j) + 1u) * 2654435761u;
     }
-    set_count(found);
+    set_met(found);
     set_signature(sum);
 
     int visited = 0;

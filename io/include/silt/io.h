@@ -45,6 +45,8 @@ SILT_API silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry 
                                      silt_error *error);
 SILT_API void silt_scene_destroy(silt_scene *scene);
 SILT_API const silt_scene_info *silt_scene_get_info(const silt_scene *scene);
+// The files that it was read from, its own first. NULL past the last.
+SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
 // A new world at frame 0. It does not refer to the scene.
 SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                              silt_error *error);
