@@ -1,0 +1,14 @@
+// Building a bounding volume hierarchy over boxes.
+#ifndef CORE_BVH_H
+#define CORE_BVH_H
+
+#include "gl/scenery.h"
+
+typedef struct bvh_box {
+    float min[3], max[3];
+} bvh_box;
+
+// Fills in 2 count - 1 nodes, with one box in each leaf. Returns the depth, or 0 if memory ran out.
+uint32_t bvh_build(const bvh_box *boxes, uint32_t count, gpu_node *nodes);
+
+#endif
