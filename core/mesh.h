@@ -21,6 +21,7 @@ struct silt_mesh {
 // Adds a user, whom silt_mesh_destroy takes away. NULL stays NULL.
 silt_mesh *mesh_retain(silt_mesh *mesh);
 // A capsule along y, or with no length a sphere, as triangles or in 2D as a polygon.
+// `length` is between the centres of its caps.
 silt_mesh *mesh_create_capsule(int dimensions, float radius, float length, silt_error *error);
 
 #endif

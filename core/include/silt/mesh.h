@@ -6,7 +6,8 @@
 #include "base.h"
 
 #define SILT_MAX_TRIANGLES (1U << 25)
-#define SILT_MAX_FACE_SIZE 20000 // corners of one face
+#define SILT_MAX_FACE_SIZE 20000  // corners of one face
+#define SILT_MAX_COORDINATE 1e18F // so that squares of distances are finite
 
 typedef struct silt_mesh silt_mesh;
 
