@@ -30,6 +30,9 @@ static const silt_param params[] = {
      .help = "Collisions that one particle may have in a step; 0 chooses more in a crowd"},
     {.name = "moves_on", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
     {.name = "refinement", .value = {1}, .flags = SILT_PARAM_DERIVED},
+    {.name = "lightest", .unit = "kg", .flags = SILT_PARAM_DERIVED},
+    {.name = "heaviest", .unit = "kg", .flags = SILT_PARAM_DERIVED},
+    {.name = "wall_zone", .unit = "m", .flags = SILT_PARAM_DERIVED},
     {.name = "chosen_rounds", .type = SILT_INT, .flags = SILT_PARAM_DERIVED},
 };
 
@@ -42,10 +45,18 @@ static const silt_field fields[] = {
      .unit = "m",
      .help = "The move that removes this particle's share of its overlaps",
      .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
+    {.name = "traded",
+     .unit = "J/kg",
+     .help = "Gravity's work on the pushes that a neighbour's opposite push makes up for",
+     .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
     {.name = "contacts",
      .type = SILT_INT,
      .help = "How many particles it touched in the last step",
      .flags = SILT_FIELD_SCRATCH},
+    {.name = "loaded",
+     .type = SILT_INT,
+     .help = "1 if it is held between others or pressed into one",
+     .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
     {.name = "partner",
      .type = SILT_INT,
      .help = "The touching particle that approaches fastest, or -1",
@@ -55,9 +66,9 @@ static const silt_field fields[] = {
 static const silt_kernel kernels[] = {
     {"move", &move, "position velocity radius mass", "position velocity"},
     {"find_contacts", &find_contacts, "position velocity radius mass id neighbors",
-     "overlap push contacts partner"},
+     "overlap push traded contacts loaded partner"},
     {"exchange", &exchange, "position velocity radius mass contacts partner", "velocity"},
-    {"resolve", &resolve, "position velocity radius mass contacts partner push",
+    {"resolve", &resolve, "position velocity radius mass contacts partner push traded loaded",
      "position velocity"},
 };
 
@@ -67,7 +78,8 @@ static const silt_figure figures[] = {
 };
 
 // The step at which a resting pile has this mean overlap, as a share of a diameter d. Measured, a
-// pile of depth D has 10 g D dt^2 / d^2.
+// pile of depth D has 10 g D dt^2 / d^2. A contact is only as stiff as its lighter side is heavy,
+// so a mixed pile is softer: by about sqrt(mean mass / least mass), also measured.
 static const double pile_overlap = 0.025;
 
 static double pile_step(const silt_host *host) {
@@ -79,7 +91,16 @@ static double pile_step(const silt_host *host) {
         fill /= length;
         weight += host->closed[axis] ? fabs(host->gravity[axis]) * length : 0;
     }
-    return 2 * r * sqrt(pile_overlap / (10 * weight * fmin(fill, 1)));
+    double spread = host->reduce(host, "mass", SILT_MEAN) / host->param(host, "lightest");
+    double softness = fmin(sqrt(spread), 8);
+    return 2 * r * sqrt(pile_overlap / (10 * weight * fmin(fill, 1) * softness));
+}
+
+// A mass M that rests on a column of masses m presses into each by about 3 g dt^2 M / m. This keeps
+// its excess weight to 5% of the largest diameter. The cap stops a speck of dust stalling the run.
+static double load_steps_per_second(const silt_host *host, double g) {
+    double excess = fmin(host->param(host, "heaviest") / host->param(host, "lightest") - 1, 1000);
+    return sqrt(3 * g * excess / (0.05 * 2 * host->max_radius));
 }
 
 // Collisions that crowd into one step leave overlap behind. So from frame to frame the step is
@@ -96,13 +117,19 @@ static void plan(const silt_host *host, silt_plan *result) {
     if (host->frame_time == 0) {
         return;
     }
+    double g = hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
+    // A pinned neighbour lies within a diameter of the wall. Equal, weightless particles never pin
+    // each other for long, and are spared the search.
+    bool pins = g > 0 || host->param(host, "heaviest") > host->param(host, "lightest");
+    host->derive(host, "wall_zone", &(double){pins ? 2 * host->max_radius : 0});
+
     double substeps = host->param(host, "substeps");
     double rounds = host->param(host, "rounds");
     double crowding = substeps > 0 && rounds > 0 ? 0 : host->reduce(host, "contacts", SILT_MEAN);
     if (substeps == 0) {
-        double g = hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
         double speed = host->max_speed + g * host->frame_time;
         double per_second = refine(host, crowding) * speed / host->min_radius;
+        per_second = fmax(per_second, load_steps_per_second(host, g));
         if (g > 0 && crowding > 0) {
             per_second = fmax(per_second, fmin(crowding, 1) / pile_step(host));
         }
@@ -113,6 +140,8 @@ static void plan(const silt_host *host, silt_plan *result) {
 }
 
 static void start(const silt_host *host) {
+    host->derive(host, "lightest", &(double){host->reduce(host, "mass", SILT_MIN)});
+    host->derive(host, "heaviest", &(double){host->reduce(host, "mass", SILT_MAX)});
     host->sort(host);
     host->run(host, "find_contacts");
 }

@@ -12,8 +12,17 @@ void fly(inout vec x, inout vec v, float r) {
     bounce_off_walls(x, v, r, param.restitution, 0.0);
 }
 
+// The part of a move that the walls refuse.
+vec refused(vec x, float r, vec move) { return x + move - inside_walls(x + move, r); }
+
+// A particle with no room for its share of an overlap is pinned. On that axis the wall takes the
+// load, as if the particle were infinitely heavy; on the others it still slides. This is the part of
+// the normal n along which it gives way.
+vec yielding(vec n, vec refusal) { return n * (1.0 - abs(sign(refusal))); }
+
 // The change in i's velocity when it collides with j:
-//     dv = -(1 + e) m_j / (m_i + m_j) (u . n) n,    u = v_i - v_j.
+//     dv = -(1 + e) (v_i . n_i - v_j . n_j) / (n_i^2 / m_i + n_j^2 / m_j) n_i / m_i,
+// where n_i = n_j = n unless one is pinned. A wall does no work, so e = 1 keeps energy either way.
 // The pair already overlaps, so n is taken from when it touched, t ago: |d - u t| = r_i + r_j.
 //
 // A crowd that is being crushed would lose all its relative motion, and with it the pressure that
@@ -29,6 +38,16 @@ vec impulse(int i, int j, int contacts_of_both) {
 
     bool crushed = contacts_of_both >= 6 && length(d) < 0.95 * reach;
     float e = crushed ? 1.0 : param.restitution;
-    float share = mass(j) / (mass(i) + mass(j));
-    return -(1.0 + e) * share * dot(u, n) / dot(n, n) * n;
+    float share_i = mass(j) / (mass(i) + mass(j));
+    float share_j = mass(i) / (mass(i) + mass(j));
+    vec n_i = n;
+    vec n_j = n;
+    if (param.wall_zone > 0.0) {
+        vec overlap = d * (reach / length(d) - 1.0);
+        n_i = yielding(n, refused(position(i), radius(i), share_i * overlap));
+        n_j = yielding(n, refused(position(j), radius(j), -share_j * overlap));
+    }
+    float approach = max(-dot(u, n_i) - dot(velocity(j), n_i - n_j), 0.0);
+    float give = share_i * dot(n_i, n_i) + share_j * dot(n_j, n_j);
+    return give > 0.0 ? (1.0 + e) * share_i * approach / give * n_i : vec(0.0);
 }
