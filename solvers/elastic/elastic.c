@@ -67,15 +67,33 @@ static const silt_kernel kernels[] = {
     {"move", &move, "position velocity radius mass", "position velocity"},
     {"find_contacts", &find_contacts, "position velocity radius mass id neighbors",
      "overlap push traded contacts loaded partner"},
+    {"find_contacts_unloaded", &find_contacts, "position velocity radius mass id neighbors",
+     "overlap push traded contacts loaded partner"},
     {"exchange", &exchange, "position velocity radius mass contacts partner", "velocity"},
     {"resolve", &resolve, "position velocity radius mass contacts partner push traded loaded",
      "position velocity"},
+    {"resolve_unloaded", &resolve,
+     "position velocity radius mass contacts partner push traded loaded", "position velocity"},
 };
 
 static const silt_figure figures[] = {
     {"mean_overlap", "overlap", SILT_MEAN},
     {"max_overlap", "overlap", SILT_MAX},
 };
+
+static double gravity(const silt_host *host) {
+    return hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
+}
+
+// Weightless particles of one mass never press on each other for long. Their kernels are compiled
+// without what only loads need, which saves a tenth of the work.
+static bool has_loads(const silt_host *host) {
+    return gravity(host) > 0 || host->param(host, "heaviest") > host->param(host, "lightest");
+}
+
+static void search(const silt_host *host) {
+    host->run(host, has_loads(host) ? "find_contacts" : "find_contacts_unloaded");
+}
 
 // The step at which a resting pile has this mean overlap, as a share of a diameter d. Measured, a
 // pile of depth D has 10 g D dt^2 / d^2. A contact is only as stiff as its lighter side is heavy,
@@ -117,16 +135,14 @@ static void plan(const silt_host *host, silt_plan *result) {
     if (host->frame_time == 0) {
         return;
     }
-    double g = hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
-    // A pinned neighbour lies within a diameter of the wall. Equal, weightless particles never pin
-    // each other for long, and are spared the search.
-    bool pins = g > 0 || host->param(host, "heaviest") > host->param(host, "lightest");
-    host->derive(host, "wall_zone", &(double){pins ? 2 * host->max_radius : 0});
+    // A neighbour that is pinned lies within a diameter of the wall.
+    host->derive(host, "wall_zone", &(double){has_loads(host) ? 2 * host->max_radius : 0});
 
     double substeps = host->param(host, "substeps");
     double rounds = host->param(host, "rounds");
     double crowding = substeps > 0 && rounds > 0 ? 0 : host->reduce(host, "contacts", SILT_MEAN);
     if (substeps == 0) {
+        double g = gravity(host);
         double speed = host->max_speed + g * host->frame_time;
         double per_second = refine(host, crowding) * speed / host->min_radius;
         per_second = fmax(per_second, load_steps_per_second(host, g));
@@ -143,7 +159,7 @@ static void start(const silt_host *host) {
     host->derive(host, "lightest", &(double){host->reduce(host, "mass", SILT_MIN)});
     host->derive(host, "heaviest", &(double){host->reduce(host, "mass", SILT_MAX)});
     host->sort(host);
-    host->run(host, "find_contacts");
+    search(host);
 }
 
 // A step is move, sort, collide. Each step's last pass also makes the next one's move, which saves
@@ -153,13 +169,13 @@ static void step(const silt_host *host) {
         host->run(host, "move");
     }
     host->sort(host);
-    host->run(host, "find_contacts");
+    search(host);
     for (int round = (int)host->param(host, "chosen_rounds"); round > 1; round--) {
         host->run(host, "exchange");
-        host->run(host, "find_contacts");
+        search(host);
     }
     host->derive(host, "moves_on", &(double){host->substep + 1 < host->substeps});
-    host->run(host, "resolve");
+    host->run(host, has_loads(host) ? "resolve" : "resolve_unloaded");
 }
 
 const silt_solver_desc silt_plugin = {

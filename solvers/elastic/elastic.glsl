@@ -16,8 +16,8 @@ void fly(inout vec x, inout vec v, float r) {
 vec refused(vec x, float r, vec move) { return x + move - inside_walls(x + move, r); }
 
 // A particle with no room for its share of an overlap is pinned. On that axis the wall takes the
-// load, as if the particle were infinitely heavy; on the others it still slides. This is the part of
-// the normal n along which it gives way.
+// load, as if the particle were infinitely heavy; on the others it still slides. This is the part
+// of the normal n along which it gives way.
 vec yielding(vec n, vec refusal) { return n * (1.0 - abs(sign(refusal))); }
 
 // The change in i's velocity when it collides with j:
@@ -27,7 +27,7 @@ vec yielding(vec n, vec refusal) { return n * (1.0 - abs(sign(refusal))); }
 //
 // A crowd that is being crushed would lose all its relative motion, and with it the pressure that
 // resists. So, as in Luding and McNamara 1998, collisions inside one lose nothing.
-vec impulse(int i, int j, int contacts_of_both) {
+vec impulse(int i, int j, int contacts_of_both, bool loads) {
     vec d = separation(position(i), position(j));
     vec u = velocity(i) - velocity(j);
     float reach = radius(i) + radius(j);
@@ -42,7 +42,7 @@ vec impulse(int i, int j, int contacts_of_both) {
     float share_j = mass(i) / (mass(i) + mass(j));
     vec n_i = n;
     vec n_j = n;
-    if (param.wall_zone > 0.0) {
+    if (loads) {
         vec overlap = d * (reach / length(d) - 1.0);
         n_i = yielding(n, refused(position(i), radius(i), share_i * overlap));
         n_j = yielding(n, refused(position(j), radius(j), -share_j * overlap));

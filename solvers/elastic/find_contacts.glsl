@@ -35,7 +35,7 @@ void lean_on_walls(int i, inout vec pushes, inout vec free_pushes) {
     }
 }
 
-void find_contacts(int i) {
+void search(int i, bool loads) {
     vec x = position(i);
     vec v = velocity(i);
     float r = radius(i);
@@ -75,9 +75,10 @@ void find_contacts(int i) {
         }
     }
     vec free_pushes = pushes;
-    if (param.wall_zone > 0.0 && touching > 0 && inside_walls(x, r + param.wall_zone) != x) {
+    if (loads && touching > 0 && inside_walls(x, r + param.wall_zone) != x) {
         lean_on_walls(i, pushes, free_pushes);
     }
+
     // Particles at the very same place part along a direction that both agree on.
     if (twin >= 0) {
         vec n = random_direction(min(id(i), id(twin)), max(id(i), id(twin)));
@@ -85,9 +86,14 @@ void find_contacts(int i) {
     }
     // More than two pushes at full strength would overshoot, and rock a dense packing.
     set_push(pushes * 2.0 / float(max(touching, 2)));
-    set_traded(dot(world.gravity, free_pushes));
     set_contacts(touching);
-    set_loaded(int(pressed || touching >= 2));
     set_overlap(deepest);
     set_partner(chosen);
+    if (loads) {
+        set_traded(dot(world.gravity, free_pushes));
+        set_loaded(int(pressed || touching >= 2));
+    }
 }
+
+void find_contacts(int i) { search(i, true); }
+void find_contacts_unloaded(int i) { search(i, false); }

@@ -1,3 +1,9 @@
+// The step's last round of collisions, and the removal of overlaps.
+
+// Collisions alone hand weight down a pile one pair at a time, which cannot keep a deep one up. So
+// a particle that bears a load keeps some of its push as velocity, as from a spring. The limit is a
+// few times its own weight: a start full of overlaps does not explode, and without gravity, or at
+// restitution 1, there is no such term.
 vec support(vec moved, float firmness) {
     vec dv = 0.3 * moved / world.dt;
     float limit = 8.0 * firmness * length(world.gravity) * world.dt;
@@ -6,7 +12,8 @@ vec support(vec moved, float firmness) {
 
 // A free pair's pushes leave its centre of mass where it was. At a wall or in a crowd they do not,
 // and gravity's work on the difference goes into speed, as in flight: v'^2 = v^2 + 2 g . dx. A slow
-// particle gives back the height that it cannot pay for, but only a little, so that overlaps still go.
+// particle gives back the height that it cannot pay for, but only a little, so that overlaps
+// are still removed.
 void pay_for_lift(inout vec x, inout vec v, float r, float work) {
     float kinetic = max(0.5 * dot(v, v), 1e-20);
     float paid = clamp(work, -kinetic, kinetic);
@@ -16,23 +23,28 @@ void pay_for_lift(inout vec x, inout vec v, float r, float work) {
     x = inside_walls(x + drop / g * world.gravity, r);
 }
 
-void resolve(int i) {
+void finish_step(int i, bool loads) {
     vec x = inside_walls(position(i) + push(i), radius(i));
     vec v = velocity(i);
     int j = partner(i);
     if (j >= 0 && partner(j) == i) {
-        v += impulse(i, j, contacts(i) + contacts(j));
+        v += impulse(i, j, contacts(i) + contacts(j), loads);
     }
-    vec moved = x - position(i);
-    float firmness = min(1.0, 10.0 * (1.0 - param.restitution));
-    float work = (1.0 - firmness) * (dot(world.gravity, moved) - traded(i));
-    if (work != 0.0) {
-        pay_for_lift(x, v, radius(i), work);
+    if (loads) {
+        vec moved = x - position(i);
+        float firmness = min(1.0, 10.0 * (1.0 - param.restitution));
+        float work = (1.0 - firmness) * (dot(world.gravity, moved) - traded(i));
+        if (work != 0.0) {
+            pay_for_lift(x, v, radius(i), work);
+        }
+        v += loaded(i) != 0 ? support(moved, firmness) : vec(0.0);
     }
-    v += loaded(i) != 0 ? support(moved, firmness) : vec(0.0);
     if (param.moves_on) {
         fly(x, v, radius(i));
     }
     set_position(x);
     set_velocity(v);
 }
+
+void resolve(int i) { finish_step(i, true); }
+void resolve_unloaded(int i) { finish_step(i, false); }
