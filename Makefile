@@ -10,17 +10,23 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pro
 LANGUAGE = -std=c17 -D_GNU_SOURCE
 
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
-	libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
+	libassimp-dev libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
 	libcriterion-dev glslang-tools xvfb xauth
 
 # `make deps demo` installs first even under -j: everything else waits for this.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 
+# Mesh files need Assimp; `make ASSIMP=` leaves it out. It is looked for at first use, which is
+# after `deps`.
+FIND_ASSIMP = $(shell $(CC) $(CPPFLAGS) -E -include assimp/cimport.h -x c /dev/null >/dev/null 2>&1 \
+	&& echo -lassimp)
+ASSIMP = $(eval ASSIMP := $(FIND_ASSIMP))$(ASSIMP)
+
 # Each layer sees only the headers that it may use.
 PUBLIC = -Icore/include
 FLAGS_gl = $(PUBLIC) -Ishaders -isystem $(BUILD)/glad/include
 FLAGS_core = $(PUBLIC) -I. -isystem $(BUILD)/glad/include
-FLAGS_io = $(PUBLIC) -Iio/include
+FLAGS_io = $(PUBLIC) -Iio/include $(if $(ASSIMP),-DSILT_HAVE_ASSIMP)
 FLAGS_app = $(FLAGS_io)
 FLAGS_tests = $(FLAGS_io) -Itests/kernels -isystem $(BUILD)/glad/include
 FLAGS_solvers = $(PUBLIC) -I$(dir $1)
@@ -36,7 +42,7 @@ LIBRARIES = $(BUILD)/lib/libsilt.so $(BUILD)/lib/libsilt-io.so
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGIN/../lib'
 
-.PHONY: all deps demo test validate lint sanitize clean
+.PHONY: all deps demo test validate lint sanitize clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -75,12 +81,19 @@ $(BUILD)/obj/%.o: %.c $$(wildcard $$(dir $$*)*.glsl) $(GLAD)
 	@mkdir -p $(@D)
 	$(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -c -o $@ $<
 
+# Changes only when Assimp comes or goes, and then rebuilds what asks about it.
+$(BUILD)/obj/io/mesh_file.o $(BUILD)/obj/tests/test_mesh_files.o: $(BUILD)/assimp.txt
+$(BUILD)/assimp.txt: always | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@echo '$(ASSIMP)' | cmp -s - $@ || echo '$(ASSIMP)' > $@
+
 $(BUILD)/lib/libsilt.so: $(call objects_of,core gl) $(BUILD)/obj/glad/gl.o $(BUILD)/obj/glad/egl.o
 	@mkdir -p $(@D)
 	$(LINK) -shared -lm
 
 $(BUILD)/lib/libsilt-io.so: $(call objects_of,io) $(BUILD)/lib/libsilt.so
-	$(LINK) -shared -L$(BUILD)/lib -lsilt -lyaml -ldeflate -lm -pthread -Wl,-rpath,'$$ORIGIN'
+	$(LINK) -shared -L$(BUILD)/lib -lsilt -lyaml -ldeflate $(ASSIMP) -lm -pthread \
+		-Wl,-rpath,'$$ORIGIN'
 
 $(BUILD)/silt: $(call objects_of,app) $(LIBRARIES)
 	$(LINK) $(LINK_SILT) -lglfw

@@ -3,6 +3,7 @@
 #ifndef SILT_IO_H
 #define SILT_IO_H
 
+#include <silt/mesh.h>
 #include <silt/silt.h>
 
 // A scene file, checked, with its particles generated. It needs no device.
@@ -50,6 +51,10 @@ SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
 // A new world at frame 0. It does not refer to the scene.
 SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                              silt_error *error);
+
+// Reads an OBJ, STL, PLY, glTF, GLB or FBX file, by its extension, as one mesh with every part in
+// its place. Call it from one thread at a time. SILT_ERROR_UNSUPPORTED if built without Assimp.
+SILT_API silt_mesh *silt_mesh_load(const char *path, silt_error *error);
 
 #define SILT_PATH_MAX 4096
 
