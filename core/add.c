@@ -154,12 +154,16 @@ static void add(batch *added, const silt_values *values, size_t value_count) {
     }
     uint64_t next_id = added->values[GPU_FIELD_ID] ? check_ids(added) : choose_ids(added);
     if (gpu_ok(gpu)) {
+        for (uint32_t f = GPU_FIELD_AGE; f < GPU_ENGINE_FIELDS; f++) {
+            group_need(group, added->values[f] ? GPU_FIELD(f) : 0);
+        }
         apply_walls(added);
         gpu_particles_append(&group->particles, added->count, (const void *const *)added->values);
     }
     if (gpu_ok(gpu)) {
         group->next_id = next_id;
         group->state = GROUP_CHANGED;
+        group->staged = 0; // they may be inside colliders
     }
 }
 

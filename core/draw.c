@@ -1,8 +1,10 @@
 // Styles, views and canvases.
-#include "world.h"
+#include "check.h"
+#include "collider.h"
 
 #include "gl/canvas.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,12 +13,36 @@ struct silt_canvas {
     gpu_canvas target;
 };
 
-static bool all_finite(const float *values, int count) {
-    bool finite = true;
-    for (int i = 0; i < count; i++) {
-        finite &= isfinite(values[i]) != 0;
+static bool is_gradient(const silt_gradient *gradient) {
+    bool sound = gradient->count <= SILT_MAX_STOPS;
+    for (uint32_t stop = 0; sound && stop < gradient->count; stop++) {
+        sound = all_finite(gradient->colors[stop], 3);
     }
-    return finite;
+    return sound;
+}
+
+static bool is_curve(const silt_curve *curve, float most) {
+    bool sound = curve->count <= SILT_MAX_STOPS;
+    for (uint32_t stop = 0; sound && stop < curve->count; stop++) {
+        sound = curve->values[stop] >= 0 && curve->values[stop] <= most;
+    }
+    return sound;
+}
+
+static const char *fault_of_style(const silt_style *style) {
+    if (style->draw > SILT_DRAW_POINTS || style->colormap > SILT_COLORMAP_MAGMA ||
+        style->blend > SILT_BLEND_ADDITIVE) {
+        return "a style needs a known way to draw and to blend, and a known colour map";
+    }
+    if (!all_finite(style->color, 3) || !all_finite(style->range, 2) ||
+        !is_gradient(&style->gradient) || !is_gradient(&style->color_over_life)) {
+        return "a style's colours and range must be finite, with at most 16 stops";
+    }
+    bool sound = style->opacity >= 0 && style->opacity <= 1 &&
+                 is_curve(&style->opacity_over_life, 1) && style->stretch >= 0 &&
+                 isfinite(style->stretch) && is_curve(&style->size_over_life, FLT_MAX);
+    return sound ? NULL
+                 : "a style's opacities must be from 0 to 1, and its sizes and stretch 0 or more";
 }
 
 bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error *error) {
@@ -26,14 +52,14 @@ bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error
         (known.color_by && !solver_find_quantity(group->solver, known.color_by, &shown, error))) {
         return false;
     }
-    if (known.draw > SILT_DRAW_POINTS || known.colormap > SILT_COLORMAP_MAGMA ||
-        !all_finite(known.color, 3) || !all_finite(known.range, 2)) {
-        return silt_fail(error, SILT_ERROR_INPUT,
-                         "a style needs a known way to draw and colour map, and finite numbers");
+    const char *fault = fault_of_style(&known);
+    if (fault) {
+        return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
     }
     gpu_context *gpu = group->world->gpu;
     gpu_enter(gpu);
     gpu_sprites_set_style(gpu, &group->sprites, &known, known.color_by ? &shown : NULL);
+    group_need(group, gpu_sprites_fields(&group->sprites));
     return gpu_leave(gpu, error);
 }
 
@@ -74,6 +100,21 @@ bool silt_view_check(const silt_view *view, int dimensions, silt_error *error) {
     return read_view(&known, view, dimensions, error);
 }
 
+static void draw_collider(silt_world *world, const silt_collider *collider,
+                          const gpu_camera *camera) {
+    gpu_solid solid = {.row = collider_row(collider),
+                       .inward = collider->held && collider->held->mesh->inward};
+    memcpy(solid.color, collider->desc.color, sizeof solid.color);
+    triple middle = {0};
+    triple half = triple_of(1e15, 1e15, 1e15);
+    if (collider->solid.shape != GPU_SHAPE_PLANE) {
+        collider_bounds(collider, &middle, &half);
+    }
+    to_floats(minus(middle, half), solid.min);
+    to_floats(plus(middle, half), solid.max);
+    gpu_solid_draw(world->gpu, &world->solids, &world->state, &solid, camera);
+}
+
 bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
                      silt_error *error) {
     silt_view known;
@@ -83,10 +124,18 @@ bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuf
     gpu_camera camera = gpu_camera_for(&known, &world->state.desc);
     gpu_enter(world->gpu);
     gpu_clear_picture(world->gpu, framebuffer, &known);
-    for (size_t i = 0; i < world->group_count && group_settle(world->groups[i]); i++) {
-        silt_group *group = world->groups[i];
-        gpu_sprites_draw(&group->sprites, &group->reducer, &group->summary.stats, &camera,
-                         framebuffer);
+    EACH (silt_collider, collider, world->colliders) {
+        if (collider->desc.visible) {
+            draw_collider(world, collider, &camera);
+        }
+    }
+    for (int clear = 0; clear < 2; clear++) {
+        EACH (silt_group, group, world->groups) {
+            if (gpu_sprites_are_clear(&group->sprites) == clear && group_settle(group)) {
+                gpu_sprites_draw(&group->sprites, &group->reducer, &group->summary.stats, &camera,
+                                 framebuffer);
+            }
+        }
     }
     return gpu_leave(world->gpu, error);
 }

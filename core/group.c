@@ -1,5 +1,7 @@
 // A group's life and parameters.
-#include "world.h"
+#include "stage.h"
+
+#include <silt/scenery.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,9 +27,15 @@ static void build(silt_group *group) {
     for (uint32_t i = 0; i < params->count; i++) {
         memcpy(params->values[i], solver->params[i].value, sizeof params->values[i]);
     }
+    group->touch.particles = particles;
+    gpu_kernel_create(&group->grow_older, particles, &gpu_grow_older);
+    gpu_kernel_create(&group->follow_emitter, particles, &gpu_follow_emitter);
+    stage_features(group);
     group->kernels = gpu_alloc(world->gpu, solver->kernel_count, sizeof *group->kernels);
     for (uint32_t k = 0; k < solver->kernel_count && gpu_ok(world->gpu); k++) {
-        gpu_kernel_create(&group->kernels[k], particles, params, &solver->kernels[k]);
+        group_need(group, solver->kernels[k].reads | solver->kernels[k].writes);
+        gpu_kernel_create(&group->kernels[k], particles, &solver->kernels[k]);
+        gpu_kernel_compile(&group->kernels[k], particles, params);
     }
 }
 
@@ -37,17 +45,15 @@ silt_group *silt_group_create(silt_world *world, const char *name, const silt_so
         silt_fail(error, SILT_ERROR_INPUT, "a group needs a name and a solver");
         return NULL;
     }
-    for (size_t i = 0; i < world->group_count; i++) {
-        if (strcmp(world->groups[i]->name, name) == 0) {
+    EACH (silt_group, other, world->groups) {
+        if (strcmp(other->name, name) == 0) {
             silt_fail(error, SILT_ERROR_INPUT, "there is already a group '%s'", name);
             return NULL;
         }
     }
-    silt_group **groups = realloc(world->groups, (world->group_count + 1) * sizeof(silt_group *));
-    world->groups = groups ? groups : world->groups;
     silt_group *group = calloc(1, sizeof *group);
     char *copy = strdup(name);
-    if (!groups || !group || !copy) {
+    if (!group || !copy || !list_add(&world->groups, group)) {
         free(copy);
         free(group);
         silt_out_of_memory(error);
@@ -60,18 +66,29 @@ silt_group *silt_group_create(silt_world *world, const char *name, const silt_so
     gpu_enter(world->gpu);
     build(group);
     if (!gpu_leave(world->gpu, error)) {
+        list_remove(&world->groups, group);
         group_destroy(group);
         return NULL;
     }
-    world->groups[world->group_count++] = group;
     return group;
 }
 
 void group_destroy(silt_group *group) {
     gpu_context *gpu = group->world->gpu;
     for (uint32_t k = 0; group->kernels && k < group->solver->kernel_count; k++) {
-        gpu_pass_free(gpu, &group->kernels[k].pass);
+        gpu_variants_free(gpu, &group->kernels[k].variants);
     }
+    while (group->emitters.count) {
+        silt_emitter_remove(group->emitters.items[group->emitters.count - 1]);
+    }
+    list_free(&group->emitters);
+    list_free(&group->touches);
+    list_free(&group->colliders);
+    gpu_variants_free(gpu, &group->births);
+    gpu_variants_free(gpu, &group->grow_older.variants);
+    gpu_variants_free(gpu, &group->follow_emitter.variants);
+    gpu_touch_free(&group->touch);
+    gpu_hits_free(gpu, &group->hits);
     gpu_block_free(gpu, &group->params.block);
     gpu_sprites_free(gpu, &group->sprites);
     gpu_reducer_free(&group->reducer);
@@ -80,6 +97,32 @@ void group_destroy(silt_group *group) {
     free(group->kernels);
     free(group->name);
     free(group);
+}
+
+void group_need(silt_group *group, gpu_field_set fields) {
+    if ((fields & GPU_LIFE_FIELDS) && !group->particles.has_life) {
+        gpu_particles_wake(&group->particles);
+        gpu_sort_free(&group->sort); // it has one more column to carry
+    }
+}
+
+bool silt_group_has_field(const silt_group *group, const char *field) {
+    int index = solver_find_field(group->solver, field);
+    return index >= 0 && (group->particles.has_life || !(GPU_FIELD(index) & GPU_LIFE_FIELDS));
+}
+
+bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error) {
+    if (a == b || a->world != b->world) {
+        return silt_fail(error, SILT_ERROR_INPUT,
+                         "only two different groups of one world can touch");
+    }
+    bool set = !touch || list_has(&a->touches, b) ||
+               (list_add(&a->touches, b) && list_add(&b->touches, a));
+    if (!touch || !set) {
+        list_remove(&a->touches, b);
+        list_remove(&b->touches, a);
+    }
+    return set || silt_out_of_memory(error);
 }
 
 const char *silt_group_name(const silt_group *group) {

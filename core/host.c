@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include "colliding.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -72,8 +74,9 @@ static void run(const silt_host *host, const char *kernel) {
     int index = solver_find_kernel(group->solver, kernel);
     if (index < 0) {
         misuse(host, "has no kernel", kernel);
-    } else if (may_run(host, kernel)) {
-        gpu_kernel_run(&group->kernels[index], &group->particles, &group->params);
+    } else if (may_run(host, kernel) &&
+               gpu_kernel_run(&group->kernels[index], &group->particles, &group->params)) {
+        colliders_collect(group);
     }
 }
 
@@ -85,13 +88,15 @@ static void fail(const silt_host *host, const char *message) {
 
 static call begin_call(silt_group *group, double seconds, bool may_run_kernels) {
     const silt_world_desc *world = &group->world->state.desc;
-    const silt_stats *stats = &group->summary.stats;
+    const silt_stats *stats = &group->expected;
     silt_host host = {.size = sizeof host,
                       .dimensions = world->dimensions,
                       .frame_time = seconds,
                       .count = stats->count,
                       .min_radius = stats->min_radius,
                       .max_radius = stats->max_radius,
+                      .min_mass = stats->min_mass,
+                      .max_mass = stats->max_mass,
                       .max_speed = stats->max_speed,
                       .param = param,
                       .vector_param = vector_param,
@@ -131,9 +136,9 @@ static void check_reach(const silt_group *group, double reach) {
         silt_fail(gpu_error(gpu), SILT_ERROR_SOLVER, "the %s solver planned a reach of %g m",
                   group->solver->desc.name, reach);
     }
-    bool searches = false;
+    bool searches = group->touches.count > 0;
     for (uint32_t k = 0; k < group->solver->kernel_count; k++) {
-        searches |= group->solver->kernels[k].neighbors;
+        searches |= group->solver->kernels[k].uses & GPU_USES_NEIGHBORS;
     }
     for (int axis = 0; axis < world->dimensions && searches; axis++) {
         double period = (double)world->max[axis] - world->min[axis];
@@ -147,7 +152,7 @@ static void check_reach(const silt_group *group, double reach) {
 }
 
 uint32_t host_plan(silt_group *group, double seconds) {
-    const silt_stats *stats = &group->summary.stats;
+    const silt_stats *stats = &group->expected;
     gpu_context *gpu = group->world->gpu;
     if (stats->count == 0) {
         return 0;
@@ -157,6 +162,11 @@ uint32_t host_plan(silt_group *group, double seconds) {
         call made = begin_call(group, seconds, false);
         group->solver->desc.plan(&made.host, &plan);
     }
+    EACH (silt_group, other, group->touches) {
+        double touching = stats->max_radius + other->expected.max_radius;
+        plan.reach = plan.reach > 0 ? fmax(plan.reach, touching) : plan.reach;
+    }
+    plan.substeps = plan.substeps < group->least_substeps ? group->least_substeps : plan.substeps;
     check_reach(group, plan.reach);
     if (!(plan.substeps <= SILT_MAX_SUBSTEPS)) {
         silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,
@@ -171,7 +181,7 @@ uint32_t host_plan(silt_group *group, double seconds) {
     group->particles.grid =
         gpu_grid_plan(&group->world->state.desc, stats, plan.reach, gpu->max_length - 4);
     group->particles.sorted = false;
-    return (uint32_t)fmax(1, ceil(plan.substeps));
+    return (uint32_t)fmax(1, ceil(plan.substeps * (1 - 1e-9)));
 }
 
 void host_start(silt_group *group) {
@@ -187,13 +197,16 @@ void host_step(silt_group *group, double seconds, uint32_t substep) {
     made.host.dt = group->world->state.dt;
     made.host.substep = substep;
     made.host.substeps = group->substeps;
+    made.host.steps = group->steps;
+    made.host.undisturbed =
+        !group->particles.scenery.features && !group->particles.has_life && !group->touches.count;
     if (solver->desc.step) {
         solver->desc.step(&made.host);
         return;
     }
     bool sorted = false;
     for (uint32_t k = 0; k < solver->kernel_count; k++) {
-        if (solver->kernels[k].neighbors && !sorted) {
+        if ((solver->kernels[k].uses & GPU_USES_NEIGHBORS) && !sorted) {
             sort(&made.host);
             sorted = true;
         }

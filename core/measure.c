@@ -1,5 +1,6 @@
 // What reductions tell of a group, and the faults that they find.
 #include "host.h"
+#include "stage.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,9 +15,9 @@ static void collect_summary(silt_group *group) {
 
 static void report_broken(silt_group *group) {
     gpu_context *gpu = group->world->gpu;
-    silt_snapshot *snapshot = group_snapshot(group, GPU_FIELD(GPU_ENGINE_FIELDS) - 1);
+    silt_snapshot *snapshot = group_snapshot(group, GPU_FIELD(GPU_FIELD_AGE) - 1);
     for (uint32_t i = 0; snapshot && i < silt_snapshot_count(snapshot) && gpu_ok(gpu); i++) {
-        for (uint32_t f = GPU_FIELD_POSITION; f < GPU_ENGINE_FIELDS; f++) {
+        for (uint32_t f = GPU_FIELD_POSITION; f <= GPU_FIELD_MASS; f++) {
             const silt_field *field = &gpu_engine_fields[f];
             const float *values = silt_snapshot_field(snapshot, field->name);
             for (size_t k = 0, words = gpu_host_words(field); k < words; k++) {
@@ -58,7 +59,12 @@ static bool is_sound(silt_group *group) {
 static void introduce_to_solver(silt_group *group) {
     gpu_summary_begin(&group->reducer);
     collect_summary(group);
+    group->expected = group->summary.stats;
+    group->least_substeps = 0;
     if (is_sound(group) && group->solver->desc.start && host_plan(group, 0) > 0) {
+        stage_features(group);
+        stage_scenery(group);
+        group->staged = 0;
         group->particles.expired = group->particles.scratch;
         host_start(group);
         gpu_summary_begin(&group->reducer);
@@ -77,6 +83,7 @@ bool group_settle(silt_group *group) {
         collect_summary(group);
     }
     group->summary.stats.substeps = group->substeps;
+    group->summary.stats.capacity = group->particles.capacity;
     return is_sound(group);
 }
 
@@ -94,6 +101,7 @@ bool silt_group_reduce(silt_group *group, const char *quantity, silt_spread *spr
     }
     gpu_enter(group->world->gpu);
     if (group_settle(group)) {
+        group_need(group, GPU_FIELD(found.field));
         *spread = gpu_reduce_quantity(&group->reducer, found);
     }
     return gpu_leave(group->world->gpu, error);
@@ -107,6 +115,7 @@ double group_reduce_field(silt_group *group, const char *field, silt_reduction r
                   field ? field : "");
         return 0;
     }
+    group_need(group, GPU_FIELD(index));
     silt_spread spread = gpu_reduce_quantity(&group->reducer, (gpu_quantity){(uint32_t)index, -1});
     const double results[] = {[SILT_SUM] = spread.sum,
                               [SILT_MEAN] = spread.mean,

@@ -52,6 +52,7 @@ silt_snapshot *group_snapshot(silt_group *group, gpu_field_set fields) {
         return NULL;
     }
     snapshot->solver = solver;
+    fields &= group->particles.has_life ? fields : ~GPU_LIFE_FIELDS;
     fields |= GPU_FIELD(GPU_FIELD_ID) | GPU_FIELD(GPU_FIELD_RADIUS);
     for (uint32_t f = 0; f < solver->field_count; f++) {
         if ((fields & GPU_FIELD(f)) && !(solver->fields[f].flags & SILT_FIELD_HIDDEN)) {

@@ -9,6 +9,8 @@
 
 enum { MAX_KERNELS = 64, MAX_FIGURES = 64, MAX_SCALARS = 3 * GPU_MAX_FIELDS };
 
+_Static_assert(SILT_ENGINE_FIELDS == GPU_ENGINE_FIELDS, "the public header counts them too");
+
 struct silt_solver {
     silt_solver *next; // in the registry
     void *library;

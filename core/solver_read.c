@@ -22,9 +22,10 @@ static const char vocabulary[] =
     "inversesqrt isinf isnan ldexp length log log2 main max min mix mod modf normalize not pow "
     "radians reflect refract round sign sin sinh smoothstep sqrt step tan tanh texture transpose "
     "trunc "
-    "alive bounce_off_walls for_neighbors inside_walls neighbors param random random_direction "
-    "remove_particle separation world "
-    "count file fill group particle_radius speed velocity_spread";
+    "acceleration alive colliders fly for_neighbors for_some_neighbors forces inside_walls "
+    "nearest_collider neighbors param push_out random random_direction remove_particle ride "
+    "separation slide sweep world "
+    "group speed";
 
 static bool is_listed(const char *list, const char *name) {
     const char *word = NULL;
@@ -129,9 +130,18 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
     return add_field(solver, field, error);
 }
 
-// `neighbors` is NULL where that word is not allowed.
-static bool read_field_list(const silt_solver *solver, const char *kernel, const char *list,
-                            gpu_field_set *fields, bool *neighbors, silt_error *error) {
+static uint32_t service_named(const char *name, bool written) {
+    if (strcmp(name, "colliders") == 0) {
+        return GPU_USES_COLLIDERS | (written ? GPU_USES_FLIGHT : 0U);
+    }
+    return written                          ? 0
+           : strcmp(name, "neighbors") == 0 ? GPU_USES_NEIGHBORS
+           : strcmp(name, "forces") == 0    ? GPU_USES_FORCES
+                                            : 0;
+}
+
+static bool read_field_list(const silt_solver *solver, gpu_kernel_desc *kernel, const char *list,
+                            bool written, silt_error *error) {
     const char *word = NULL;
     int length = 0;
     while (gpu_next_word(&list, &word, &length)) {
@@ -139,12 +149,12 @@ static bool read_field_list(const silt_solver *solver, const char *kernel, const
         snprintf(name, sizeof name, "%.*s", length, word);
         int field = solver_find_field(solver, name);
         if (field >= 0) {
-            *fields |= GPU_FIELD(field);
-        } else if (neighbors && strcmp(name, "neighbors") == 0) {
-            *neighbors = true;
+            *(written ? &kernel->writes : &kernel->reads) |= GPU_FIELD(field);
+        } else if (service_named(name, written)) {
+            kernel->uses |= service_named(name, written);
         } else {
             return silt_fail(error, SILT_ERROR_SOLVER, "kernel '%s' %s '%s', which is not a field",
-                             kernel, neighbors ? "reads" : "writes", name);
+                             kernel->name, written ? "writes" : "reads", name);
         }
     }
     return true;
@@ -159,8 +169,8 @@ static bool read_kernel(silt_solver *solver, const void *row, silt_error *error)
     const char *name = kernel->name;
     gpu_kernel_desc read = {.name = name, .common = solver->desc.common, .source = kernel->source};
     if (!check_name("kernel", name, names_a_function(solver, name), error) ||
-        !read_field_list(solver, name, kernel->reads, &read.reads, &read.neighbors, error) ||
-        !read_field_list(solver, name, kernel->writes, &read.writes, NULL, error)) {
+        !read_field_list(solver, &read, kernel->reads, false, error) ||
+        !read_field_list(solver, &read, kernel->writes, true, error)) {
         return false;
     }
     const char *fault = !is_source(kernel->source)              ? "has no source"

@@ -1,7 +1,7 @@
-// Worlds, and the stepping of their groups.
+// A world's life.
 #include "world.h"
 
-#include "host.h"
+#include "check.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,13 +23,8 @@ static bool check(const silt_world_desc *desc, silt_error *error) {
                              name);
         }
     }
-    if (desc->restitution != SILT_UNSET && !(desc->restitution >= 0 && desc->restitution <= 1)) {
-        return silt_fail(error, SILT_ERROR_INPUT, "the walls' restitution must be from 0 to 1");
-    }
-    if (desc->friction != SILT_UNSET && !(desc->friction >= 0 && isfinite(desc->friction))) {
-        return silt_fail(error, SILT_ERROR_INPUT, "the walls' friction must be 0 or more");
-    }
-    return true;
+    const char *fault = fault_of_material(desc->restitution, desc->friction);
+    return !fault || silt_fail(error, SILT_ERROR_INPUT, "the walls' %s", fault);
 }
 
 static bool read_world_desc(silt_world_desc *known, const silt_world_desc *desc,
@@ -59,17 +54,28 @@ silt_world *silt_world_create(silt_device *device, const silt_world_desc *desc, 
         silt_out_of_memory(error);
         return NULL;
     }
-    *world = (silt_world){.gpu = &device->gpu, .state = {.desc = known}};
+    *world = (silt_world){.gpu = &device->gpu, .state = {.desc = known}, .revision = 1};
     return world;
 }
 
 void silt_world_destroy(silt_world *world) {
     if (world) {
         gpu_enter(world->gpu);
-        for (size_t i = 0; i < world->group_count; i++) {
-            group_destroy(world->groups[i]);
+        EACH (silt_group, group, world->groups) {
+            group_destroy(group);
         }
-        free(world->groups);
+        while (world->colliders.count) {
+            silt_collider_remove(world->colliders.items[world->colliders.count - 1]);
+        }
+        while (world->forces.count) {
+            silt_force_remove(world->forces.items[world->forces.count - 1]);
+        }
+        gpu_array_free(world->gpu, &world->state.geometry);
+        gpu_solids_free(world->gpu, &world->solids);
+        list_free(&world->groups);
+        list_free(&world->colliders);
+        list_free(&world->forces);
+        list_free(&world->meshes);
         free(world);
     }
 }
@@ -79,50 +85,5 @@ double silt_world_time(const silt_world *world) {
 }
 
 silt_group *silt_world_group(const silt_world *world, size_t index) {
-    return index < world->group_count ? world->groups[index] : NULL;
-}
-
-static void step_group(silt_group *group, double seconds) {
-    gpu_world *state = &group->world->state;
-    double start = state->time;
-    gpu_particles *particles = &group->particles;
-    particles->expired = particles->scratch;
-    particles->sorted = false;
-    // A solver that never sorts would otherwise carry its removed particles for ever.
-    if (particles->alive <= particles->slots / 2) {
-        gpu_sort_run(&group->sort);
-    }
-
-    state->dt = seconds / group->substeps;
-    for (uint32_t substep = 0; substep < group->substeps && gpu_ok(particles->gpu); substep++) {
-        state->time = start + substep * state->dt;
-        state->step = group->world->frames * SILT_MAX_SUBSTEPS + substep;
-        host_step(group, seconds, substep);
-    }
-    state->time = start;
-    gpu_summary_begin(&group->reducer);
-    group->state = GROUP_MEASURING;
-}
-
-// Each frame is planned from the summary of the one before, which the GPU was asked for then.
-bool silt_world_step(silt_world *world, double seconds, silt_error *error) {
-    if (!(seconds > 0 && isfinite(seconds))) {
-        return silt_fail(error, SILT_ERROR_INPUT, "a frame must last a positive time, not %g s",
-                         seconds);
-    }
-    gpu_context *gpu = world->gpu;
-    gpu_enter(gpu);
-    for (size_t i = 0; i < world->group_count && group_settle(world->groups[i]); i++) {
-        world->groups[i]->substeps = host_plan(world->groups[i], seconds);
-    }
-    for (size_t i = 0; i < world->group_count && gpu_ok(gpu); i++) {
-        if (world->groups[i]->substeps > 0) {
-            step_group(world->groups[i], seconds);
-        }
-    }
-    if (gpu_ok(gpu)) {
-        world->state.time += seconds;
-        world->frames++;
-    }
-    return gpu_leave(gpu, error);
+    return index < world->groups.count ? world->groups.items[index] : NULL;
 }

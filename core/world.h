@@ -3,15 +3,22 @@
 #define CORE_WORLD_H
 
 #include "device.h"
+#include "gl/hits.h"
+#include "gl/solids.h"
 #include "gl/sort.h"
 #include "gl/sprites.h"
+#include "gl/touch.h"
+#include "list.h"
 #include "solver.h"
 
 struct silt_world {
     gpu_context *gpu;
     gpu_world state;
-    silt_group **groups;
-    size_t group_count;
+    list groups, colliders, forces, meshes;
+    uint32_t colliders_made, emitters_made, forces_made;
+    uint64_t revision;   // rises whenever a collider, force or mesh comes, goes or changes
+    bool colliders_move; // in this frame
+    gpu_solids solids;
     uint32_t frames; // stepped so far
 };
 
@@ -36,13 +43,31 @@ struct silt_group {
 
     group_state state;
     gpu_summary summary;
-    uint32_t substeps; // of the last frame
     uint64_t next_id;
+    uint64_t steps;      // so far
+    uint64_t sorts_seen; // when the last frame began
+
+    list emitters;
+    gpu_variants births;
+    gpu_kernel grow_older, follow_emitter;
+    list touches; // other groups
+    gpu_touch touch;
+    list colliders;  // by row of its table
+    uint64_t staged; // the revision that its table is of
+    gpu_hits hits;
+
+    // Of the present or last frame.
+    silt_stats expected;
+    double least_substeps;
+    uint32_t substeps;
+    silt_group *party;
 };
 
 // Like gl/, these record a failure in the context, and run between gpu_enter and gpu_leave.
 
 void group_destroy(silt_group *group);
+// Makes sure that the group has these fields.
+void group_need(silt_group *group, gpu_field_set fields);
 // Brings the solver's fields and the summary up to date. Fails if a particle is not finite.
 bool group_settle(silt_group *group);
 // Reduces one field; a vector counts by its length.

@@ -19,7 +19,13 @@ static uint64_t bytes_of(const gpu_array *array) {
 
 bool gpu_array_reserve(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
                        uint32_t keep) {
-    if (!gpu_ok(gpu) || (array->length && array->length >= length)) {
+    return (array->length == 0 || array->length < length) &&
+           gpu_array_resize(gpu, array, format, length, keep);
+}
+
+bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
+                      uint32_t keep) {
+    if (!gpu_ok(gpu)) {
         return false;
     }
     if (length > gpu->max_length) {

@@ -36,6 +36,9 @@ typedef struct gpu_array {
 // copied and the rest are undefined. Returns whether it is new.
 bool gpu_array_reserve(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
                        uint32_t keep);
+// Makes a new array whether it is to be larger or smaller.
+bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
+                      uint32_t keep);
 void gpu_array_free(gpu_context *gpu, gpu_array *array);
 void gpu_array_swap(gpu_array *a, gpu_array *b);
 

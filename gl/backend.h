@@ -18,6 +18,8 @@ struct gpu_backend {
     void (*copy)(gpu_context *gpu, gpu_array *from, gpu_array *to, uint32_t count);
     // Sizes and fills the bound pixel pack buffer. Returns the words that each element takes there.
     uint32_t (*pack)(gpu_context *gpu, gpu_array *array, uint32_t count);
+    // Waits for one element of an integer array.
+    void (*read_one)(gpu_context *gpu, gpu_array *array, uint32_t index, uint32_t words[4]);
     // Binds to the active texture unit, ready for the next draw or dispatch.
     void (*bind_texture)(gpu_context *gpu, gpu_array *array);
 
@@ -27,14 +29,11 @@ struct gpu_backend {
     GLuint (*compile)(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
                       const char *body);
     void (*dispatch)(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
-                     gpu_array *const *arrays, uint32_t count);
+                     gpu_array *const *arrays, uint32_t first, uint32_t end);
 
     const gpu_sorter *sorter;
 };
 
 extern const gpu_backend gpu_compute_backend, gpu_fragment_backend;
-
-// Fragment backend only: waits for one element of an integer array.
-void gpu_read_texel(gpu_context *gpu, const gpu_array *array, uint32_t index, uint32_t words[4]);
 
 #endif

@@ -65,6 +65,32 @@ gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world) {
     return camera;
 }
 
+bool gpu_pixels_of(const gpu_camera *camera, int dimensions, const float min[3], const float max[3],
+                   int pixels[4]) {
+    gpu_camera seen = *camera;
+    float low[2] = {INFINITY, INFINITY};
+    float high[2] = {-INFINITY, -INFINITY};
+    int behind = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        vec3 point;
+        corner_of(min, max, corner, point);
+        glm_mat4_mulv3(seen.to_eye, point, 1, point);
+        float depth = dimensions == 2 ? 1 : -point[2];
+        behind += depth <= 0;
+        for (int axis = 0; axis < 2; axis++) {
+            low[axis] = depth > 0 ? fminf(low[axis], point[axis] * seen.focal / depth) : -INFINITY;
+            high[axis] = depth > 0 ? fmaxf(high[axis], point[axis] * seen.focal / depth) : INFINITY;
+        }
+    }
+    float margin = 4 + seen.height / 150;
+    for (int axis = 0; axis < 2; axis++) {
+        float side = axis ? seen.height : seen.width;
+        pixels[axis] = (int)glm_clamp(side / 2 + low[axis] - margin, 0, side);
+        pixels[axis + 2] = (int)glm_clamp(side / 2 + high[axis] + margin, 0, side);
+    }
+    return behind < 8 && pixels[0] < pixels[2] && pixels[1] < pixels[3];
+}
+
 double gpu_largest_sprite(const gpu_camera *camera, int dimensions, const silt_stats *stats) {
     double diameter = 2 * stats->max_radius * camera->focal;
     if (dimensions == 3) {

@@ -58,6 +58,12 @@ static uint32_t pack(gpu_context *gpu, gpu_array *array, uint32_t count) {
     return gpu_formats[array->format].words;
 }
 
+static void read_one(gpu_context *gpu, gpu_array *array, uint32_t index, uint32_t words[4]) {
+    order_after(gpu, array->written, GPU_USE_TRANSFER);
+    gpu->gl.BindBuffer(GL_COPY_READ_BUFFER, array->buffer);
+    gpu->gl.GetBufferSubData(GL_COPY_READ_BUFFER, bytes(array, index), bytes(array, 1), words);
+}
+
 static void bind_texture(gpu_context *gpu, gpu_array *array) {
     order_after(gpu, array->written, GPU_USE_FETCH);
     array->used = ++gpu->dispatches; // stands for the draw or dispatch about to be issued
@@ -129,7 +135,7 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
 }
 
 static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
-                     gpu_array *const *arrays, uint32_t count) {
+                     gpu_array *const *arrays, uint32_t first, uint32_t end) {
     uint32_t bound[GPU_MAX_PORTS];
     uint32_t bindings = storage_ports(pass, part, bound);
     for (uint32_t binding = 0; binding < bindings; binding++) {
@@ -140,7 +146,7 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
         gpu->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, array->buffer);
     }
 
-    uint32_t groups = gpu_blocks(count, GROUP_SIZE);
+    uint32_t groups = gpu_blocks(end - first, GROUP_SIZE);
     uint32_t rows = gpu_blocks(groups, MAX_GROUPS_PER_AXIS);
     gpu->gl.DispatchCompute(gpu_blocks(groups, rows), rows, 1);
 
@@ -161,6 +167,7 @@ const gpu_backend gpu_compute_backend = {
     .upload = upload,
     .copy = copy,
     .pack = pack,
+    .read_one = read_one,
     .bind_texture = bind_texture,
     .plan = plan,
     .compile = compile,

@@ -76,7 +76,7 @@ static uint32_t pack(gpu_context *gpu, gpu_array *array, uint32_t count) {
     return format->words;
 }
 
-void gpu_read_texel(gpu_context *gpu, const gpu_array *array, uint32_t index, uint32_t words[4]) {
+static void read_one(gpu_context *gpu, gpu_array *array, uint32_t index, uint32_t words[4]) {
     attach(gpu, &array->texture, 1);
     gpu->gl.ReadPixels((GLint)(index % GPU_TEXTURE_WIDTH), (GLint)(index / GPU_TEXTURE_WIDTH), 1, 1,
                        GL_RGBA_INTEGER, GL_UNSIGNED_INT, words);
@@ -117,7 +117,7 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
 }
 
 static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
-                     gpu_array *const *arrays, uint32_t count) {
+                     gpu_array *const *arrays, uint32_t first, uint32_t end) {
     GLuint targets[GPU_MAX_PORTS];
     uint32_t target_count = 0;
     for (uint32_t i = 0, output = 0; i < pass->port_count; i++) {
@@ -126,7 +126,8 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
         }
     }
     attach(gpu, targets, target_count);
-    gpu->gl.Viewport(0, 0, columns_of(count), rows_of(count));
+    GLint row = (GLint)(first / GPU_TEXTURE_WIDTH);
+    gpu->gl.Viewport(0, row, columns_of(end), rows_of(end) - row);
     gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3);
 }
 
@@ -138,6 +139,7 @@ const gpu_backend gpu_fragment_backend = {
     .upload = upload,
     .copy = copy,
     .pack = pack,
+    .read_one = read_one,
     .bind_texture = bind_texture,
     .plan = plan,
     .compile = compile,

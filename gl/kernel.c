@@ -2,78 +2,90 @@
 
 #include "vocabulary.h"
 
-SILT_GLSL(grid_glsl, "grid.glsl");
-SILT_GLSL(neighbors_glsl, "neighbors.glsl");
-SILT_GLSL(walls_glsl, "walls.glsl");
-SILT_GLSL(random_glsl, "random.glsl");
 SILT_GLSL(kernel_glsl, "kernel.glsl");
+SILT_GLSL(life_glsl, "life.glsl");
 
-static void assemble(const gpu_kernel *kernel, const gpu_particles *particles,
-                     const gpu_params *params, text *shader) {
-    const gpu_kernel_desc *desc = kernel->desc;
-    text_add(shader, "#define SILT_KERNEL %s\n", desc->name);
-    if (desc->writes & GPU_FIELD(GPU_FIELD_POSITION)) {
-        text_add(shader, "#define SILT_MOVES\n");
-    }
-    gpu_declare_world(particles, shader);
-    gpu_declare_params(params, shader);
-    gpu_declare_getters(particles, shader, desc->reads);
-    gpu_declare_setters(particles, shader, desc->writes);
-    gpu_declare_load(particles, shader, kernel->swapped, kernel->in_place);
-    gpu_include(shader, &random_glsl);
-    gpu_include(shader, &walls_glsl);
-    if (desc->neighbors) {
-        gpu_include(shader, &grid_glsl);
-        gpu_include(shader, &neighbors_glsl);
-    }
-    if (desc->common) {
-        gpu_include(shader, desc->common);
-    }
-    gpu_include(shader, desc->source);
-}
+#define FIELD(name) GPU_FIELD(GPU_FIELD_##name)
 
-void gpu_kernel_create(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params,
+const gpu_kernel_desc gpu_grow_older = {.name = "grow_older",
+                                        .source = &life_glsl,
+                                        .reads = FIELD(AGE) | FIELD(LIFETIME),
+                                        .writes = FIELD(AGE) | FIELD(POSITION)};
+
+const gpu_kernel_desc gpu_follow_emitter = {.name = "follow_emitter",
+                                            .source = &life_glsl,
+                                            .reads = FIELD(POSITION) | FIELD(VELOCITY) |
+                                                     FIELD(RADIUS) | FIELD(EMITTER),
+                                            .writes = FIELD(POSITION) | FIELD(VELOCITY),
+                                            .uses = GPU_USES_COLLIDERS | GPU_USES_EMITTERS};
+
+void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc) {
-    gpu_column_set read = gpu_columns_of(particles, desc->reads | GPU_FIELD(GPU_FIELD_RADIUS));
+    gpu_column_set read = gpu_columns_of(particles, desc->reads | FIELD(RADIUS));
     gpu_column_set written = gpu_columns_of(particles, desc->writes) | gpu_cut_columns(particles);
-    kernel->desc = desc;
-    kernel->in_place = written & particles->scratch & ~read;
+    *kernel = (gpu_kernel){.desc = desc, .in_place = written & particles->scratch & ~read};
     kernel->swapped = written & ~kernel->in_place;
     kernel->inputs = read | kernel->swapped;
+}
 
+const gpu_pass *gpu_kernel_compile(gpu_kernel *kernel, gpu_particles *particles,
+                                   const gpu_params *params) {
+    const gpu_kernel_desc *desc = kernel->desc;
+    gpu_services services = gpu_services_for(particles, desc->uses);
+    gpu_pass **pass = &kernel->variants.of[services.features];
+    if (*pass) {
+        return *pass;
+    }
     gpu_ports ports = {0};
     gpu_add_columns(particles, &ports, kernel->inputs, GPU_IN);
     gpu_add_columns(particles, &ports, kernel->swapped, GPU_OUT);
     gpu_add_columns(particles, &ports, kernel->in_place, GPU_OUT);
-    if (desc->neighbors) {
-        gpu_add_port(&ports, "silt_cell_start", -1, GPU_IN, GPU_UINT);
-    }
+
     text shader = {0};
-    assemble(kernel, particles, params, &shader);
-    gpu_pass_create(particles->gpu, &kernel->pass, desc->name, &ports, &shader, &kernel_glsl);
+    text_add(&shader, "#define SILT_KERNEL %s\n#define KERNEL_%s\n", desc->name, desc->name);
+    if (desc->writes & FIELD(POSITION)) {
+        text_add(&shader, "#define SILT_MOVES\n");
+    }
+    gpu_declare_world(particles->world, &shader);
+    gpu_declare_params(params, &shader);
+    gpu_declare_load(particles, &shader, kernel->swapped, kernel->in_place);
+    gpu_declare_services(services, &ports, &shader);
+    gpu_declare_getters(particles, &shader, desc->reads);
+    gpu_declare_setters(particles, &shader, desc->writes);
+    if (desc->common) {
+        gpu_include(&shader, desc->common);
+    }
+    gpu_include(&shader, desc->source);
+    *pass = gpu_pass_new(particles->gpu, desc->name, &ports, &shader, &kernel_glsl);
     text_free(&shader);
+    return *pass;
 }
 
-void gpu_kernel_run(const gpu_kernel *kernel, gpu_particles *particles, gpu_params *params) {
+bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params) {
     gpu_context *gpu = particles->gpu;
+    const gpu_kernel_desc *desc = kernel->desc;
+    gpu_require_fresh(particles, desc->reads, desc->name);
+    particles->expired &= ~kernel->in_place;
     if (particles->slots == 0) {
-        return;
+        return false;
     }
-    gpu_require_fresh(particles, kernel->desc->reads, kernel->desc->name);
-    if (kernel->desc->neighbors && !particles->sorted) {
+    if ((desc->uses & GPU_USES_NEIGHBORS) && !particles->sorted) {
         silt_fail(gpu_error(gpu), SILT_ERROR_SOLVER,
-                  "%s reads the neighbours, but the particles have not been sorted in this frame",
-                  kernel->desc->name);
+                  "%s reads the neighbours, but the particles have not been sorted since the frame "
+                  "began or some were born",
+                  desc->name);
     }
+    gpu_services services = gpu_services_for(particles, desc->uses);
+    const gpu_pass *pass = gpu_kernel_compile(kernel, particles, params);
     gpu_array *arrays[GPU_MAX_PORTS];
     gpu_array **next = gpu_list_fronts(particles, kernel->inputs, arrays);
     next = gpu_list_backs(particles, kernel->swapped, next);
     next = gpu_list_fronts(particles, kernel->in_place, next);
-    *next = &particles->cell_start;
+    gpu_list_services(services, particles, particles, next);
 
-    gpu_bind_world(particles);
+    gpu_bind_world(particles, &particles->grid);
     gpu_bind_params(gpu, params);
-    gpu_pass_run(gpu, &kernel->pass, arrays, particles->slots, NULL);
+    gpu_pass_run(gpu, pass, arrays, particles->slots, NULL);
     gpu_swap_columns(particles, kernel->swapped);
-    particles->expired &= ~kernel->in_place;
+    return services.features & GPU_HAS_MEASURED;
 }

@@ -3,25 +3,32 @@
 #define GL_KERNEL_H
 
 #include "params.h"
-#include "particles.h"
+#include "services.h"
 
 typedef struct gpu_kernel_desc {
     const char *name;
     const silt_source *common, *source; // `common` may be NULL
     gpu_field_set reads, writes;
-    bool neighbors;
+    uint32_t uses;
 } gpu_kernel_desc;
+
+// The engine's own kernels. See life.glsl.
+extern const gpu_kernel_desc gpu_grow_older, gpu_follow_emitter;
 
 typedef struct gpu_kernel {
     const gpu_kernel_desc *desc;
-    gpu_pass pass;
+    gpu_variants variants;
     gpu_column_set inputs;
     gpu_column_set swapped;  // outputs that are also inputs, and so go to the back array
     gpu_column_set in_place; // scratch that is only written
 } gpu_kernel;
 
-void gpu_kernel_create(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params,
+void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc);
-void gpu_kernel_run(const gpu_kernel *kernel, gpu_particles *particles, gpu_params *params);
+// Compiles it for the group's present scenery, unless that has been done. Returns NULL on failure.
+const gpu_pass *gpu_kernel_compile(gpu_kernel *kernel, gpu_particles *particles,
+                                   const gpu_params *params);
+// Returns whether it has left hit records.
+bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params);
 
 #endif

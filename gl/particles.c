@@ -11,6 +11,10 @@ const silt_field gpu_engine_fields[GPU_ENGINE_FIELDS] = {
     [GPU_FIELD_VELOCITY] = {"velocity", SILT_VECTOR, 0, "m/s", "Of the centre"},
     [GPU_FIELD_RADIUS] = {"radius", SILT_FLOAT, 0, "m", "As drawn, and as met by walls"},
     [GPU_FIELD_MASS] = {"mass", SILT_FLOAT, 0, "kg", "In 2D, per metre of depth"},
+    [GPU_FIELD_AGE] = {"age", SILT_FLOAT, 0, "s", "Since birth"},
+    [GPU_FIELD_LIFETIME] = {"lifetime", SILT_FLOAT, 0, "s",
+                            "The age at which it dies; 0 for never"},
+    [GPU_FIELD_EMITTER] = {"emitter", SILT_UINT, 0, NULL, "The id of the one that made it, or 0"},
 };
 
 static gpu_format format_for(uint32_t words, bool integer) {
@@ -51,7 +55,7 @@ static void pack_solver_fields(gpu_particles *particles, const uint64_t *writers
     }
 }
 
-void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, const gpu_world *world,
+void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, gpu_world *world,
                           const silt_field *fields, const uint64_t *writers, uint32_t field_count) {
     *particles = (gpu_particles){
         .gpu = gpu,
@@ -60,10 +64,16 @@ void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, const gpu_
                    [GPU_FIELD_RADIUS] = {.column = 0, .offset = 3},
                    [GPU_FIELD_VELOCITY] = {.column = 1},
                    [GPU_FIELD_MASS] = {.column = 1, .offset = 3},
-                   [GPU_FIELD_ID] = {.column = 2}},
-        .columns = {{.format = GPU_VEC4}, {.format = GPU_VEC4}, {.format = GPU_UINT}},
+                   [GPU_FIELD_ID] = {.column = 2},
+                   [GPU_FIELD_AGE] = {.column = GPU_LIFE_COLUMN},
+                   [GPU_FIELD_LIFETIME] = {.column = GPU_LIFE_COLUMN, .offset = 1},
+                   [GPU_FIELD_EMITTER] = {.column = GPU_LIFE_COLUMN, .offset = 2}},
+        .columns = {{.format = GPU_VEC4},
+                    {.format = GPU_VEC4},
+                    {.format = GPU_UINT},
+                    {.format = GPU_UVEC4}},
         .field_count = field_count,
-        .column_count = 3,
+        .column_count = 4,
         .cut_column = -1,
     };
     for (uint32_t f = 0; f < field_count; f++) {
@@ -78,6 +88,13 @@ void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, const gpu_
     pack_solver_fields(particles, writers);
 }
 
+void gpu_particles_free_temporaries(gpu_particles *particles) {
+    for (size_t k = 0; k < GPU_HIT_ARRAYS; k++) {
+        gpu_array_free(particles->gpu, &particles->hits[k]);
+    }
+    gpu_array_free(particles->gpu, &particles->contacts);
+}
+
 void gpu_particles_free(gpu_particles *particles) {
     gpu_context *gpu = particles->gpu;
     for (uint32_t c = 0; c < particles->column_count; c++) {
@@ -85,26 +102,9 @@ void gpu_particles_free(gpu_particles *particles) {
         gpu_array_free(gpu, &particles->columns[c].back);
     }
     gpu_array_free(gpu, &particles->cell_start);
+    gpu_particles_free_temporaries(particles);
+    gpu_scenery_free(gpu, &particles->scenery);
     gpu_block_free(gpu, &particles->world_block);
-}
-
-// The first particles get just the room they need. After that, capacity goes by powers of two.
-static void reserve(gpu_particles *particles, uint32_t slots) {
-    uint32_t capacity = particles->capacity ? particles->capacity : slots;
-    if (capacity < slots) {
-        for (capacity = GPU_TEXTURE_WIDTH; capacity < slots;) {
-            capacity *= 2;
-        }
-        capacity = gpu_min(capacity, particles->gpu->info.max_particles);
-    }
-    for (uint32_t c = 0; c < particles->column_count; c++) {
-        gpu_column *column = &particles->columns[c];
-        gpu_array_reserve(particles->gpu, &column->front, column->format, capacity,
-                          particles->slots);
-    }
-    if (gpu_ok(particles->gpu)) {
-        particles->capacity = capacity;
-    }
 }
 
 static void copy_strided(uint32_t *to, size_t to_stride, const uint32_t *from, size_t from_stride,
@@ -114,39 +114,36 @@ static void copy_strided(uint32_t *to, size_t to_stride, const uint32_t *from, s
     }
 }
 
-bool gpu_particles_have_room(const gpu_particles *particles, uint32_t count) {
-    gpu_context *gpu = particles->gpu;
-    unsigned long long slots = (unsigned long long)particles->slots + count;
-    return slots <= gpu->info.max_particles ||
-           silt_fail(
-               gpu_error(gpu), SILT_ERROR_LIMIT,
-               "%llu particles are too many: on this device the %s backend holds %u in a group",
-               slots, gpu->backend->name, gpu->info.max_particles);
+void gpu_particles_pack(const gpu_particles *particles, uint32_t column, uint32_t count,
+                        const void *const *values, uint32_t *packed) {
+    size_t stride = gpu_formats[particles->columns[column].format].words;
+    memset(packed, 0, count * stride * 4);
+    for (uint32_t f = 0; f < particles->field_count; f++) {
+        const gpu_field *field = &particles->fields[f];
+        if (field->column == column && values[f]) {
+            copy_strided(packed + field->offset, stride, values[f], gpu_host_words(field->desc),
+                         field->words, count);
+        }
+    }
 }
 
 void gpu_particles_append(gpu_particles *particles, uint32_t count, const void *const *values) {
     gpu_context *gpu = particles->gpu;
-    reserve(particles, particles->slots + count);
-    uint32_t *packed = gpu_alloc(gpu, count, 16);
+    if (particles->capacity == 0) { // many groups never grow, so the first get just what they need
+        gpu_particles_resize(particles, count);
+    }
+    gpu_particles_reserve(particles, particles->slots + count);
+    uint32_t *packed = gpu_alloc(gpu, count, GPU_TEXEL);
     for (uint32_t c = 0; c < particles->column_count && gpu_ok(gpu); c++) {
-        gpu_column *column = &particles->columns[c];
-        size_t stride = gpu_formats[column->format].words;
-        memset(packed, 0, count * stride * 4);
-        for (uint32_t f = 0; f < particles->field_count; f++) {
-            const gpu_field *field = &particles->fields[f];
-            if (field->column == c && values[f]) {
-                copy_strided(packed + field->offset, stride, values[f], gpu_host_words(field->desc),
-                             field->words, count);
-            }
+        if (gpu_awake_columns(particles) & GPU_COLUMN(c)) {
+            gpu_particles_pack(particles, c, count, values, packed);
+            gpu->backend->upload(gpu, &particles->columns[c].front, particles->slots, count,
+                                 packed);
         }
-        gpu->backend->upload(gpu, &column->front, particles->slots, count, packed);
     }
     free(packed);
-    if (gpu_poll(gpu)) {
-        particles->slots += count;
-        particles->alive += count;
-        particles->sorted = false;
-    }
+    gpu_poll(gpu);
+    gpu_particles_count_in(particles, count);
 }
 
 void gpu_particles_read(gpu_particles *particles, void *const *values) {
@@ -174,6 +171,11 @@ void gpu_particles_read(gpu_particles *particles, void *const *values) {
     free(packed);
 }
 
+gpu_column_set gpu_awake_columns(const gpu_particles *particles) {
+    gpu_column_set all = (gpu_column_set)(((uint64_t)1 << particles->column_count) - 1);
+    return particles->has_life ? all : all & ~GPU_COLUMN(GPU_LIFE_COLUMN);
+}
+
 gpu_column_set gpu_columns_of(const gpu_particles *particles, gpu_field_set fields) {
     gpu_column_set columns = 0;
     for (uint32_t f = 0; f < particles->field_count; f++) {
@@ -183,7 +185,7 @@ gpu_column_set gpu_columns_of(const gpu_particles *particles, gpu_field_set fiel
 }
 
 void gpu_require_fresh(const gpu_particles *particles, gpu_field_set fields, const char *reader) {
-    for (uint32_t f = 0; f < particles->field_count && particles->alive; f++) {
+    for (uint32_t f = 0; f < particles->field_count && particles->slots && particles->alive; f++) {
         const gpu_field *field = &particles->fields[f];
         if ((fields & GPU_FIELD(f)) && (particles->expired & GPU_COLUMN(field->column))) {
             silt_fail(gpu_error(particles->gpu), SILT_ERROR_SOLVER,

@@ -8,6 +8,7 @@
 
 #include "grid.h"
 #include "pass.h"
+#include "scenery.h"
 
 // The fields that every particle has, which come before a solver's.
 enum {
@@ -16,9 +17,14 @@ enum {
     GPU_FIELD_VELOCITY,
     GPU_FIELD_RADIUS,
     GPU_FIELD_MASS,
+    GPU_FIELD_AGE,
+    GPU_FIELD_LIFETIME,
+    GPU_FIELD_EMITTER,
     GPU_ENGINE_FIELDS,
     GPU_MAX_FIELDS = 64,
     GPU_MAX_COLUMNS = 32,
+    GPU_LIFE_COLUMN = 3, // sleeps, and costs nothing, until something needs its fields
+    GPU_HIT_ARRAYS = 4,
 };
 
 extern const silt_field gpu_engine_fields[GPU_ENGINE_FIELDS];
@@ -27,6 +33,7 @@ typedef uint64_t gpu_field_set;
 typedef uint32_t gpu_column_set;
 #define GPU_FIELD(index) ((gpu_field_set)1 << (index))
 #define GPU_COLUMN(index) ((gpu_column_set)1 << (index))
+#define GPU_LIFE_FIELDS (GPU_FIELD(GPU_ENGINE_FIELDS) - GPU_FIELD(GPU_FIELD_AGE))
 
 // The words that one value takes on the host.
 static inline uint32_t gpu_host_words(const silt_field *field) {
@@ -38,6 +45,7 @@ typedef struct gpu_world {
     silt_world_desc desc;
     double time, dt;
     uint32_t step;
+    gpu_array geometry; // see scenery.h
 } gpu_world;
 
 typedef struct gpu_field {
@@ -52,10 +60,11 @@ typedef struct gpu_column {
 
 typedef struct gpu_particles {
     gpu_context *gpu;
-    const gpu_world *world;
+    gpu_world *world;
     gpu_field fields[GPU_MAX_FIELDS];
     gpu_column columns[GPU_MAX_COLUMNS];
     uint32_t field_count, column_count;
+    bool has_life;
     gpu_column_set scratch;
     gpu_column_set expired; // scratch that has not been written since it last lapsed
     int cut_column;         // on llvmpipe, flags particles whose loops were cut short; else -1
@@ -63,26 +72,50 @@ typedef struct gpu_particles {
     uint32_t slots; // in use, by the living and the removed
     uint32_t alive; // an upper bound
     uint32_t capacity;
-    uint32_t stream; // of random numbers
+    uint32_t low_peak; // the most slots in use since `low_since`
+    double low_since;
 
     gpu_grid grid;
     gpu_array cell_start; // for each key, its first slot; then the first slot of the removed
     bool sorted;          // cell_start describes these slots under this grid
+
+    gpu_scenery scenery;
+    uint32_t stream; // of random numbers
     gpu_block world_block;
+
+    // These last from one pass to the next.
+    gpu_array hits[GPU_HIT_ARRAYS];
+    gpu_array contacts; // with another group
 } gpu_particles;
 
 // `writers` has, for each field, a bit for each kernel that writes it.
-void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, const gpu_world *world,
+void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, gpu_world *world,
                           const silt_field *fields, const uint64_t *writers, uint32_t field_count);
 void gpu_particles_free(gpu_particles *particles);
 
+void gpu_particles_free_temporaries(gpu_particles *particles);
+
 // Fails if the device cannot hold this many more.
 bool gpu_particles_have_room(const gpu_particles *particles, uint32_t count);
+void gpu_particles_resize(gpu_particles *particles, uint32_t capacity);
+// Grows to a power of two, if need be.
+void gpu_particles_reserve(gpu_particles *particles, uint32_t slots);
+// Called every frame. Shrinks after a sustained spell of low use, and says whether it did.
+bool gpu_particles_trim(gpu_particles *particles);
+// Takes the next slots, which have been filled, into use.
+void gpu_particles_count_in(gpu_particles *particles, uint32_t count);
+// Gives the particles their life column, as zeros.
+void gpu_particles_wake(gpu_particles *particles);
+
+// Lays out one column of `count` particles.
+void gpu_particles_pack(const gpu_particles *particles, uint32_t column, uint32_t count,
+                        const void *const *values, uint32_t *packed);
 // `values` has a host array for each field, or NULL for zeros.
 void gpu_particles_append(gpu_particles *particles, uint32_t count, const void *const *values);
 // Reads every slot of each field whose entry in `values` is not NULL.
 void gpu_particles_read(gpu_particles *particles, void *const *values);
 
+gpu_column_set gpu_awake_columns(const gpu_particles *particles);
 gpu_column_set gpu_columns_of(const gpu_particles *particles, gpu_field_set fields);
 // Fails, naming `reader`, if one of these fields is scratch that has expired.
 void gpu_require_fresh(const gpu_particles *particles, gpu_field_set fields, const char *reader);

@@ -3,6 +3,8 @@
 #include "backend.h"
 #include "profile.h"
 
+#include <stdlib.h>
+
 uint32_t gpu_port_count(const gpu_ports *ports) {
     uint32_t count = 0;
     while (count < GPU_MAX_PORTS && ports->at[count].name[0]) {
@@ -84,6 +86,7 @@ void gpu_pass_create(gpu_context *gpu, gpu_pass *pass, const char *name, const g
         part->end_output = gpu_min(first + at_once, having[GPU_OUT]);
         part->program = gpu->backend->compile(gpu, pass, part, text_get(&body));
         if (part->program) {
+            part->first_at = gpu->gl.GetUniformLocation(part->program, "silt_first");
             part->count_at = gpu->gl.GetUniformLocation(part->program, "silt_count");
             part->args_at = gpu->gl.GetUniformLocation(part->program, "silt_args");
             gpu_assign_samplers(gpu, part->program, ports);
@@ -99,9 +102,34 @@ void gpu_pass_free(gpu_context *gpu, gpu_pass *pass) {
     pass->part_count = 0;
 }
 
+gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports,
+                       const text *prefix, const silt_source *source) {
+    gpu_pass *pass = gpu_alloc(gpu, 1, sizeof *pass);
+    if (pass) {
+        gpu_pass_create(gpu, pass, name, ports, prefix, source);
+    }
+    if (!gpu_ok(gpu)) {
+        gpu_pass_delete(gpu, &pass);
+    }
+    return pass;
+}
+
+void gpu_pass_delete(gpu_context *gpu, gpu_pass **pass) {
+    if (*pass) {
+        gpu_pass_free(gpu, *pass);
+        free(*pass);
+        *pass = NULL;
+    }
+}
+
 void gpu_pass_run(gpu_context *gpu, const gpu_pass *pass, gpu_array *const *arrays, uint32_t count,
                   const uint32_t *args) {
-    if (count == 0 || !gpu_ok(gpu)) {
+    gpu_pass_run_range(gpu, pass, arrays, 0, count, args);
+}
+
+void gpu_pass_run_range(gpu_context *gpu, const gpu_pass *pass, gpu_array *const *arrays,
+                        uint32_t first, uint32_t end, const uint32_t *args) {
+    if (first == end || !pass || !gpu_ok(gpu)) {
         return;
     }
     const GladGLContext *gl = &gpu->gl;
@@ -111,12 +139,13 @@ void gpu_pass_run(gpu_context *gpu, const gpu_pass *pass, gpu_array *const *arra
     for (uint32_t i = 0; i < pass->part_count; i++) {
         const gpu_part *part = &pass->parts[i];
         gl->UseProgram(part->program);
-        gl->Uniform1i(part->count_at, (GLint)count);
+        gl->Uniform1i(part->first_at, (GLint)first);
+        gl->Uniform1i(part->count_at, (GLint)end);
         if (args) {
             gl->Uniform4i(part->args_at, (GLint)args[0], (GLint)args[1], (GLint)args[2],
                           (GLint)args[3]);
         }
-        gpu->backend->dispatch(gpu, pass, part, arrays, count);
+        gpu->backend->dispatch(gpu, pass, part, arrays, first, end);
     }
     gpu_profile_mark(gpu, pass->name);
 }

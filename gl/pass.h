@@ -1,7 +1,7 @@
 // A pass runs `void silt_run(int i)` for each i below a count, on either backend.
 //
 // Its arrays are ports. The body reads an input as `NAME(j)`, and assigns to an output's NAME the
-// value of element i. It may read `silt_count` and `silt_args`.
+// value of element i. It may read `silt_first`, `silt_count` and `silt_args`.
 #ifndef GL_PASS_H
 #define GL_PASS_H
 
@@ -29,7 +29,7 @@ typedef struct gpu_ports {
 // One program of a pass. A pass with more outputs than the device can write at once has several.
 typedef struct gpu_part {
     GLuint program;
-    GLint count_at, args_at;
+    GLint first_at, count_at, args_at;
     uint32_t first_output, end_output; // counted among the outputs
 } gpu_part;
 
@@ -51,9 +51,17 @@ void gpu_add_port(gpu_ports *ports, const char *name, int number, gpu_access acc
 void gpu_pass_create(gpu_context *gpu, gpu_pass *pass, const char *name, const gpu_ports *ports,
                      const text *prefix, const silt_source *source);
 void gpu_pass_free(gpu_context *gpu, gpu_pass *pass);
+// The same on the heap, for a pass that is compiled on first use. NULL on failure.
+gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports,
+                       const text *prefix, const silt_source *source);
+void gpu_pass_delete(gpu_context *gpu, gpu_pass **pass);
 // `arrays` has one entry per port. `args` is four numbers, or NULL.
 void gpu_pass_run(gpu_context *gpu, const gpu_pass *pass, gpu_array *const *arrays, uint32_t count,
                   const uint32_t *args);
+
+// Runs it for i from `first` to `end`, and leaves the outputs before `first` as they are.
+void gpu_pass_run_range(gpu_context *gpu, const gpu_pass *pass, gpu_array *const *arrays,
+                        uint32_t first, uint32_t end, const uint32_t *args);
 
 // For shaders that are not passes: declares input ports as textures, and gives them their units.
 void gpu_declare_samplers(const gpu_context *gpu, text *shader, const gpu_ports *ports);

@@ -1,7 +1,6 @@
 #include "reduce.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 SILT_GLSL(reduce_glsl, "reduce.glsl");
 
@@ -26,8 +25,7 @@ static gpu_column_set columns_for(const gpu_particles *particles, gpu_field_set 
 }
 
 // Compiles the first level: of a quantity if there is one, or else of the summary.
-static void compile_measure(gpu_particles *particles, gpu_pass *pass,
-                            const gpu_quantity *quantity) {
+static gpu_pass *compile_measure(gpu_particles *particles, const gpu_quantity *quantity) {
     gpu_field_set fields = quantity ? GPU_FIELD(quantity->field) : summary_fields;
     gpu_ports ports = {{{"silt_result", GPU_OUT, GPU_VEC4}}};
     gpu_add_columns(particles, &ports, columns_for(particles, fields), GPU_IN);
@@ -36,40 +34,33 @@ static void compile_measure(gpu_particles *particles, gpu_pass *pass,
     if (particles->cut_column >= 0) {
         text_add(&shader, "#define SILT_CUT_COLUMN silt_column%d\n", particles->cut_column);
     }
-    gpu_declare_world(particles, &shader);
+    gpu_declare_world(particles->world, &shader);
     gpu_declare_getters(particles, &shader, fields);
     if (quantity) {
         gpu_declare_quantity(particles, &shader, *quantity);
     }
-    gpu_pass_create(particles->gpu, pass, "reduce", &ports, &shader, &reduce_glsl);
+    gpu_pass *pass = gpu_pass_new(particles->gpu, "reduce", &ports, &shader, &reduce_glsl);
     text_free(&shader);
+    return pass;
 }
 
 void gpu_reducer_create(gpu_reducer *reducer, gpu_particles *particles) {
     static const gpu_ports fold_ports = {
         {{"silt_result", GPU_OUT, GPU_VEC4}, {"silt_partial", GPU_IN, GPU_VEC4}}};
     *reducer = (gpu_reducer){.particles = particles};
-    compile_measure(particles, &reducer->summary, NULL);
-    gpu_pass_create(particles->gpu, &reducer->fold, "reduce", &fold_ports, NULL, &reduce_glsl);
-}
-
-static void free_quantity(gpu_context *gpu, gpu_pass **pass) {
-    if (*pass) {
-        gpu_pass_free(gpu, *pass);
-        free(*pass);
-        *pass = NULL;
-    }
+    reducer->summary = compile_measure(particles, NULL);
+    reducer->fold = gpu_pass_new(particles->gpu, "reduce", &fold_ports, NULL, &reduce_glsl);
 }
 
 void gpu_reducer_free(gpu_reducer *reducer) {
     gpu_context *gpu = reducer->particles->gpu;
     for (size_t f = 0; f < GPU_MAX_FIELDS; f++) {
         for (size_t component = 0; component < 4; component++) {
-            free_quantity(gpu, &reducer->quantities[f][component]);
+            gpu_pass_delete(gpu, &reducer->quantities[f][component]);
         }
     }
-    gpu_pass_free(gpu, &reducer->summary);
-    gpu_pass_free(gpu, &reducer->fold);
+    gpu_pass_delete(gpu, &reducer->summary);
+    gpu_pass_delete(gpu, &reducer->fold);
     gpu_array_free(gpu, &reducer->partials[0]);
     gpu_array_free(gpu, &reducer->partials[1]);
     gpu_download_free(gpu, &reducer->pending);
@@ -81,7 +72,7 @@ static void begin(gpu_reducer *reducer, const gpu_pass *measure, gpu_field_set f
     gpu_context *gpu = particles->gpu;
     gpu_array *arrays[GPU_MAX_PORTS] = {&reducer->partials[0]};
     gpu_list_fronts(particles, columns_for(particles, fields), arrays + 1);
-    gpu_bind_world(particles);
+    gpu_bind_world(particles, &particles->grid);
 
     uint32_t count = particles->slots;
     for (int level = 0; level == 0 || count > HOST_BLOCKS; level++) {
@@ -91,7 +82,7 @@ static void begin(gpu_reducer *reducer, const gpu_pass *measure, gpu_field_set f
             arrays[0] = &reducer->partials[level % 2];
         }
         gpu_array_reserve(gpu, arrays[0], GPU_VEC4, blocks * MAX_CHANNELS, 0);
-        gpu_pass_run(gpu, level == 0 ? measure : &reducer->fold, arrays, blocks * shape.total,
+        gpu_pass_run(gpu, level == 0 ? measure : reducer->fold, arrays, blocks * shape.total,
                      (const uint32_t[4]){count, blocks, shape.sums});
         count = blocks;
     }
@@ -116,7 +107,7 @@ static void end(gpu_context *gpu, const gpu_download *download, channels shape,
 }
 
 void gpu_summary_begin(gpu_reducer *reducer) {
-    begin(reducer, &reducer->summary, summary_fields, summary_channels, &reducer->pending);
+    begin(reducer, reducer->summary, summary_fields, summary_channels, &reducer->pending);
 }
 
 gpu_summary gpu_summary_end(gpu_reducer *reducer) {
@@ -133,7 +124,9 @@ gpu_summary gpu_summary_end(gpu_reducer *reducer) {
                                      .max_radius = r[2][3],
                                      .min_position = {-r[3][0], -r[3][1], -r[3][2]},
                                      .min_radius = -r[3][3],
-                                     .max_speed = r[4][0]};
+                                     .max_speed = r[4][0],
+                                     .max_mass = r[4][2],
+                                     .min_mass = -r[4][3]};
     }
     return summary;
 }
@@ -143,16 +136,7 @@ silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_quantity quantity) {
     gpu_context *gpu = particles->gpu;
     gpu_require_fresh(particles, GPU_FIELD(quantity.field), "a reduction");
     gpu_pass **pass = &reducer->quantities[quantity.field][quantity.component + 1];
-    if (!*pass) {
-        *pass = gpu_alloc(gpu, 1, sizeof **pass);
-        if (*pass) {
-            compile_measure(particles, *pass, &quantity);
-        }
-        if (!gpu_ok(gpu)) {
-            free_quantity(gpu, pass);
-            return (silt_spread){0};
-        }
-    }
+    *pass = *pass ? *pass : compile_measure(particles, &quantity);
     gpu_download download = {0};
     double r[MAX_CHANNELS][4];
     begin(reducer, *pass, GPU_FIELD(quantity.field), quantity_channels, &download);

@@ -6,7 +6,7 @@
 
 typedef struct gpu_reducer {
     gpu_particles *particles;
-    gpu_pass summary, fold;
+    gpu_pass *summary, *fold;
     gpu_pass *quantities[GPU_MAX_FIELDS][4]; // by field and component; compiled on first use
     gpu_array partials[2];
     gpu_download pending; // the summary

@@ -72,7 +72,7 @@ typedef struct gpu_batch {
     float time_left, interval, more_padding[2]; // the first is born this long before the step ends
 } gpu_batch;
 
-// The parts of a table, in the order of scenery.glsl.
+// The parts of a table, in the order of frame.glsl.
 typedef enum gpu_section {
     GPU_NODES,
     GPU_COLLIDERS,
@@ -82,7 +82,17 @@ typedef enum gpu_section {
     GPU_SECTIONS,
 } gpu_section;
 
+enum {
+    GPU_HAS_COLLIDERS = 1,
+    GPU_HAS_MESHES = 2,
+    GPU_HAS_MEASURED = 4,
+    GPU_HAS_FORCES = 8,
+    GPU_FEATURE_SETS = 16,
+};
+
 typedef struct gpu_scenery {
+    uint32_t features;
+    bool unsettled; // particles may be deep inside solid meshes, which is costly to find out
     gpu_array table;
     struct {
         int32_t at, count, stride, padding; // in texels

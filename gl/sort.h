@@ -5,6 +5,7 @@
 
 #include "backend.h"
 #include "particles.h"
+#include "select.h"
 
 enum {
     GPU_SORT_STEPS = 8,
@@ -12,15 +13,19 @@ enum {
     GPU_COLUMNS_PER_MOVE = 4, // as many as any device can draw to
 };
 
+// The passes that carry a group's columns along one kind of route.
+typedef struct gpu_moves {
+    gpu_pass *passes[GPU_MAX_COLUMNS / GPU_COLUMNS_PER_MOVE];
+} gpu_moves;
+
 typedef struct gpu_sort {
     gpu_particles *particles;
-    gpu_pass steps[GPU_SORT_STEPS];
+    gpu_pass *steps[GPU_SORT_STEPS];
     gpu_array arrays[GPU_SORT_ARRAYS]; // the sorter's own
-    uint32_t table_size;               // of the last sort; 0 before the first
-
-    gpu_pass moves[GPU_MAX_COLUMNS / GPU_COLUMNS_PER_MOVE];
-    gpu_column_set moved[GPU_MAX_COLUMNS / GPU_COLUMNS_PER_MOVE];
-    uint32_t move_count;
+    gpu_selection movers, living;
+    gpu_moves sorting, compacting;
+    uint32_t table_size; // of the last sort; 0 if its order no longer holds
+    uint64_t runs;
 } gpu_sort;
 
 // A pass whose body is the section `#ifdef SILT_STEP_name` of the sorter's source.
@@ -46,9 +51,11 @@ struct gpu_sorter {
 
 extern const gpu_sorter gpu_counting_sorter, gpu_merging_sorter;
 
-// Compiles nothing until the first sort.
+// Compiles nothing until the first sort. Once freed it is as new, and may be used again.
 void gpu_sort_create(gpu_sort *sort, gpu_particles *particles);
 void gpu_sort_free(gpu_sort *sort);
 void gpu_sort_run(gpu_sort *sort);
+// Drops the removed particles, and keeps the others in order. This waits for the GPU.
+void gpu_sort_compact(gpu_sort *sort);
 
 #endif

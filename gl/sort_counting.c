@@ -44,14 +44,14 @@ static bool find_order(gpu_sort *sort, gpu_route *route) {
     gpu_array_reserve(gpu, &own[TICKETS], GPU_UVEC2, particles->capacity, 0);
     gpu_array_reserve(gpu, &own[ORDER], GPU_UINT, particles->capacity, 0);
 
-    gpu_pass_run(gpu, &sort->steps[STEP_COUNT],
+    gpu_pass_run(gpu, sort->steps[STEP_COUNT],
                  (gpu_array *[]){&particles->columns[0].front, &own[COUNTS], &own[TICKETS]}, slots,
                  NULL);
-    gpu_pass_run(gpu, &sort->steps[STEP_TOTAL], (gpu_array *[]){&own[COUNTS], &own[TOTALS]},
+    gpu_pass_run(gpu, sort->steps[STEP_TOTAL], (gpu_array *[]){&own[COUNTS], &own[TOTALS]},
                  cells / CELLS_PER_THREAD, NULL);
-    gpu_pass_run(gpu, &sort->steps[STEP_SCAN], (gpu_array *[]){&own[COUNTS], &own[TOTALS], starts},
+    gpu_pass_run(gpu, sort->steps[STEP_SCAN], (gpu_array *[]){&own[COUNTS], &own[TOTALS], starts},
                  cells / CELLS_PER_THREAD, NULL);
-    gpu_pass_run(gpu, &sort->steps[STEP_PLACE], (gpu_array *[]){&own[TICKETS], starts, &own[ORDER]},
+    gpu_pass_run(gpu, sort->steps[STEP_PLACE], (gpu_array *[]){&own[TICKETS], starts, &own[ORDER]},
                  slots, NULL);
     *route = (gpu_route){.arrays = {&own[TICKETS], starts, &own[ORDER]}};
     return true;

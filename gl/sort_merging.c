@@ -1,16 +1,14 @@
 // The fragment backend's sort. The method is told in sort_merging.glsl.
 #include "sort.h"
 
-#include "profile.h"
-
 SILT_GLSL(sort_merging_glsl, "sort_merging.glsl");
 
-enum { STEP_KEY, STEP_MARK, STEP_SCAN, STEP_PICK, STEP_MERGE, STEP_LAND, STEP_HINT, STEP_START };
-enum { KEYS, MARKS, MARKS_BACK, MOVERS, MOVERS_BACK, LANDINGS, HINTS, STARTS_BACK };
-enum { WORD = 32, SCAN_RADIX = 8 };
+enum { STEP_KEY, STEP_PICK, STEP_MERGE, STEP_LAND, STEP_HINT, STEP_START };
+enum { KEYS, MOVERS, MOVERS_BACK, LANDINGS, HINTS, STARTS_BACK };
+enum { WORD = 32 };
 
 #define KEYS_IN "keys", GPU_IN, GPU_UINT
-#define MARKS_IN "marks", GPU_IN, GPU_UVEC2
+
 #define MOVERS_IN "movers", GPU_IN, GPU_UVEC2
 #define LANDINGS_IN "landings", GPU_IN, GPU_UINT
 #define HINTS_IN "hints", GPU_IN, GPU_UVEC4
@@ -19,16 +17,15 @@ enum { WORD = 32, SCAN_RADIX = 8 };
 static const gpu_sort_step steps[] = {
     [STEP_KEY] = {"key",
                   {{{"place", GPU_IN, GPU_VEC4}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
-    [STEP_MARK] = {"mark", {{{KEYS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
-    [STEP_SCAN] = {"scan", {{{MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
-    [STEP_PICK] = {"pick", {{{KEYS_IN}, {MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
+    [STEP_PICK] = {"pick", {{{KEYS_IN}, {GPU_MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
     [STEP_MERGE] = {"merge", {{{MOVERS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
-    [STEP_LAND] = {"land", {{{MOVERS_IN}, {MARKS_IN}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+    [STEP_LAND] = {"land",
+                   {{{MOVERS_IN}, {GPU_MARKS_IN}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
     [STEP_HINT] = {"hint",
-                   {{{MOVERS_IN}, {MARKS_IN}, {LANDINGS_IN}, {"result", GPU_OUT, GPU_UVEC4}}}},
+                   {{{MOVERS_IN}, {GPU_MARKS_IN}, {LANDINGS_IN}, {"result", GPU_OUT, GPU_UVEC4}}}},
     [STEP_START] =
         {"start",
-         {{{MOVERS_IN}, {MARKS_IN}, {STARTS_IN}, {HINTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+         {{{MOVERS_IN}, {GPU_MARKS_IN}, {STARTS_IN}, {HINTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
 };
 
 // silt_args, as the shader names them.
@@ -36,32 +33,17 @@ enum { ARG_SLOTS, ARG_MOVERS, ARG_HAS_OLD_GRID, ARG_STRIDE };
 
 static void run(gpu_sort *sort, int step, uint32_t count, const uint32_t *args,
                 gpu_array *const *arrays) {
-    gpu_pass_run(sort->particles->gpu, &sort->steps[step], arrays, count, args);
+    gpu_pass_run(sort->particles->gpu, sort->steps[step], arrays, count, args);
 }
 
 // Marks the movers and returns how many there are, which waits for the GPU.
-static uint32_t mark_movers(gpu_sort *sort, uint32_t *args) {
+static uint32_t mark_movers(gpu_sort *sort, const uint32_t *args) {
     gpu_particles *particles = sort->particles;
-    gpu_context *gpu = particles->gpu;
-    gpu_array *own = sort->arrays;
-    uint32_t words = particles->slots / WORD + 1;
-    gpu_array_reserve(gpu, &own[KEYS], GPU_UINT, particles->capacity, 0);
-    gpu_array_reserve(gpu, &own[MARKS], GPU_UVEC2, particles->capacity / WORD + 1, 0);
-    gpu_array_reserve(gpu, &own[MARKS_BACK], GPU_UVEC2, particles->capacity / WORD + 1, 0);
-
+    gpu_array *keys = &sort->arrays[KEYS];
+    gpu_array_reserve(particles->gpu, keys, GPU_UINT, particles->capacity, 0);
     run(sort, STEP_KEY, particles->slots, args,
-        (gpu_array *[]){&particles->columns[0].front, &particles->cell_start, &own[KEYS]});
-    run(sort, STEP_MARK, words, args, (gpu_array *[]){&own[KEYS], &own[MARKS]});
-    for (args[ARG_STRIDE] = 1; args[ARG_STRIDE] < words; args[ARG_STRIDE] *= SCAN_RADIX) {
-        run(sort, STEP_SCAN, words, args, (gpu_array *[]){&own[MARKS], &own[MARKS_BACK]});
-        gpu_array_swap(&own[MARKS], &own[MARKS_BACK]);
-    }
-    uint32_t last[4] = {0};
-    if (gpu_ok(gpu)) {
-        gpu_read_texel(gpu, &own[MARKS], words - 1, last);
-        gpu_profile_mark(gpu, "grid wait");
-    }
-    return last[1];
+        (gpu_array *[]){&particles->columns[0].front, &particles->cell_start, keys});
+    return gpu_select(particles->gpu, &sort->movers, GPU_SELECT_MOVERS, keys, particles->slots);
 }
 
 static void sort_movers(gpu_sort *sort, uint32_t *args) {
@@ -71,7 +53,8 @@ static void sort_movers(gpu_sort *sort, uint32_t *args) {
     gpu_array_reserve(particles->gpu, &own[MOVERS], GPU_UVEC2, particles->capacity, 0);
     gpu_array_reserve(particles->gpu, &own[MOVERS_BACK], GPU_UVEC2, particles->capacity, 0);
 
-    run(sort, STEP_PICK, movers, args, (gpu_array *[]){&own[KEYS], &own[MARKS], &own[MOVERS]});
+    run(sort, STEP_PICK, movers, args,
+        (gpu_array *[]){&own[KEYS], &sort->movers.marks, &own[MOVERS]});
     for (args[ARG_STRIDE] = 1; args[ARG_STRIDE] < movers; args[ARG_STRIDE] *= 2) {
         run(sort, STEP_MERGE, movers, args, (gpu_array *[]){&own[MOVERS], &own[MOVERS_BACK]});
         gpu_array_swap(&own[MOVERS], &own[MOVERS_BACK]);
@@ -85,7 +68,7 @@ static bool find_order(gpu_sort *sort, gpu_route *route) {
     gpu_array *starts = &particles->cell_start;
     uint32_t cells = particles->grid.size;
     *route = (gpu_route){
-        .arrays = {&own[MOVERS], &own[MARKS], &own[LANDINGS], &own[HINTS]},
+        .arrays = {&own[MOVERS], &sort->movers.marks, &own[LANDINGS], &own[HINTS]},
         .args = {[ARG_SLOTS] = particles->slots, [ARG_HAS_OLD_GRID] = sort->table_size == cells}};
     uint32_t *args = route->args;
 
@@ -101,11 +84,11 @@ static bool find_order(gpu_sort *sort, gpu_route *route) {
     gpu_array_reserve(gpu, &own[HINTS], GPU_UVEC4, hints, 0);
     gpu_array_reserve(gpu, &own[STARTS_BACK], GPU_UINT, cells + 1, 0);
     run(sort, STEP_LAND, args[ARG_MOVERS], args,
-        (gpu_array *[]){&own[MOVERS], &own[MARKS], starts, &own[LANDINGS]});
+        (gpu_array *[]){&own[MOVERS], &sort->movers.marks, starts, &own[LANDINGS]});
     run(sort, STEP_HINT, hints, args,
-        (gpu_array *[]){&own[MOVERS], &own[MARKS], &own[LANDINGS], &own[HINTS]});
+        (gpu_array *[]){&own[MOVERS], &sort->movers.marks, &own[LANDINGS], &own[HINTS]});
     run(sort, STEP_START, cells + 1, args,
-        (gpu_array *[]){&own[MOVERS], &own[MARKS], starts, &own[HINTS], &own[STARTS_BACK]});
+        (gpu_array *[]){&own[MOVERS], &sort->movers.marks, starts, &own[HINTS], &own[STARTS_BACK]});
     gpu_array_swap(starts, &own[STARTS_BACK]);
     return true;
 }
@@ -114,6 +97,6 @@ const gpu_sorter gpu_merging_sorter = {
     .source = &sort_merging_glsl,
     .steps = steps,
     .step_count = SILT_COUNT(steps),
-    .route_ports = {{{MOVERS_IN}, {MARKS_IN}, {LANDINGS_IN}, {HINTS_IN}}},
+    .route_ports = {{{MOVERS_IN}, {GPU_MARKS_IN}, {LANDINGS_IN}, {HINTS_IN}}},
     .find_order = find_order,
 };

@@ -6,6 +6,7 @@
 #include <string.h>
 
 SILT_GLSL(sprite_glsl, "sprite.glsl");
+SILT_GLSL(sprite_light_glsl, "light.glsl");
 SILT_GLSL(sprite_vertex_glsl, "sprite_vertex.glsl");
 SILT_GLSL(sprite_fragment_glsl, "sprite_fragment.glsl");
 
@@ -27,10 +28,25 @@ static const uint32_t colormaps[][STOPS] = {
 // SiltView in sprite.glsl, laid out by std140.
 typedef struct view_block {
     gpu_camera camera;
-    float stops[STOPS][4];
-    float low, scale;
-    int32_t count, padding;
+    float stops[SILT_MAX_STOPS][4];
+    float curves[SILT_MAX_STOPS][4];
+    uint32_t counts[4];
+    float low, scale, stretch;
+    uint32_t additive;
 } view_block;
+
+// What a style's shaders differ by.
+enum { CLEAR = 1, STREAKS = 2, AGES = 4, COLOR_BY_LIFE = 8 };
+
+static uint32_t traits_of(const silt_style *style) {
+    bool streaks = style->stretch > 0;
+    bool fades = style->opacity < 1 || style->opacity_over_life.count;
+    bool ages = style->color_over_life.count || style->size_over_life.count ||
+                style->opacity_over_life.count;
+    return (streaks || fades || style->blend == SILT_BLEND_ADDITIVE ? CLEAR : 0U) |
+           (streaks ? STREAKS : 0U) | (ages || streaks ? AGES : 0U) |
+           (style->color_over_life.count ? COLOR_BY_LIFE : 0U);
+}
 
 static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
     for (size_t i = 0; i < SILT_COUNT(sprites->programs); i++) {
@@ -42,13 +58,15 @@ static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
 void gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style,
                            const gpu_quantity *shown) {
     gpu_quantity quantity = shown ? *shown : (gpu_quantity){GPU_FIELD_RADIUS, 0};
-    if (quantity.field != sprites->shown.field || quantity.component != sprites->shown.component) {
+    if (quantity.field != sprites->shown.field || quantity.component != sprites->shown.component ||
+        traits_of(style) != sprites->traits) {
         free_programs(gpu, sprites);
     }
     sprites->style = *style;
     sprites->style.color_by = NULL;
     sprites->mapped = shown != NULL;
     sprites->shown = quantity;
+    sprites->traits = traits_of(style);
 }
 
 void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites) {
@@ -57,9 +75,27 @@ void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites) {
     gpu_block_free(gpu, &sprites->block);
 }
 
-static gpu_field_set fields_of(const gpu_sprites *sprites) {
+gpu_field_set gpu_sprites_fields(const gpu_sprites *sprites) {
     return GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_RADIUS) |
-           GPU_FIELD(sprites->shown.field);
+           GPU_FIELD(sprites->shown.field) |
+           (sprites->traits & STREAKS ? GPU_FIELD(GPU_FIELD_VELOCITY) : 0) |
+           (sprites->traits & AGES ? GPU_LIFE_FIELDS : 0);
+}
+
+bool gpu_sprites_are_clear(const gpu_sprites *sprites) {
+    return sprites->traits & CLEAR;
+}
+
+static void declare_traits(text *shader, uint32_t traits, int dimensions) {
+    static const char *const names[] = {"FLAT", "STREAKS", "AGES", "COLOR_BY_LIFE"};
+    traits |= dimensions == 2 ? CLEAR : 0U;
+    for (size_t bit = 0; bit < SILT_COUNT(names); bit++) {
+        if (traits >> bit & 1) {
+            text_add(shader, "#define SILT_%s\n", names[bit]);
+        }
+    }
+    gpu_include(shader, &sprite_light_glsl);
+    gpu_include(shader, &sprite_glsl);
 }
 
 static GLuint compile(const gpu_sprites *sprites, gpu_particles *particles, const gpu_ports *ports,
@@ -69,16 +105,16 @@ static GLuint compile(const gpu_sprites *sprites, gpu_particles *particles, cons
     gpu_begin_shader(gpu, &vertex);
     text_add(&vertex, "#define SILT_QUADS %d\n", draw == SILT_DRAW_QUADS ? QUADS_PER_INSTANCE : 0);
     gpu_declare_samplers(gpu, &vertex, ports);
-    gpu_declare_world(particles, &vertex);
-    gpu_declare_getters(particles, &vertex, fields_of(sprites));
+    gpu_declare_world(particles->world, &vertex);
+    gpu_declare_getters(particles, &vertex, gpu_sprites_fields(sprites));
     gpu_declare_quantity(particles, &vertex, sprites->shown);
-    gpu_include(&vertex, &sprite_glsl);
+    declare_traits(&vertex, sprites->traits, particles->world->desc.dimensions);
     gpu_include(&vertex, &sprite_vertex_glsl);
 
     text fragment = {0};
     gpu_begin_shader(gpu, &fragment);
     text_add(&fragment, "#define DIMENSIONS %d\n", particles->world->desc.dimensions);
-    gpu_include(&fragment, &sprite_glsl);
+    declare_traits(&fragment, sprites->traits, particles->world->desc.dimensions);
     gpu_include(&fragment, &sprite_fragment_glsl);
 
     GLuint program = gpu_link_draw(gpu, "sprites", &vertex, &fragment);
@@ -90,17 +126,43 @@ static GLuint compile(const gpu_sprites *sprites, gpu_particles *particles, cons
     return program;
 }
 
-// Without a range, the map covers three deviations either side of the mean, within the values that
-// occur. Unlike the extremes alone, that holds still from frame to frame.
-static void choose_colors(const gpu_sprites *sprites, gpu_reducer *reducer, view_block *block) {
+static silt_gradient gradient_of(const gpu_sprites *sprites) {
     const silt_style *style = &sprites->style;
-    for (int stop = 0; stop < STOPS; stop++) {
+    if (style->color_over_life.count || (sprites->mapped && style->gradient.count)) {
+        return style->color_over_life.count ? style->color_over_life : style->gradient;
+    }
+    silt_gradient gradient = {.count = sprites->mapped ? STOPS : 1};
+    for (uint32_t stop = 0; stop < gradient.count; stop++) {
         for (int channel = 0; channel < 3; channel++) {
             uint32_t byte = colormaps[style->colormap][stop] >> (16 - 8 * channel) & 0xff;
-            block->stops[stop][channel] =
+            gradient.colors[stop][channel] =
                 sprites->mapped ? (float)byte / 255 : style->color[channel];
         }
     }
+    return gradient;
+}
+
+static void fill_stops(const gpu_sprites *sprites, view_block *block) {
+    const silt_style *style = &sprites->style;
+    silt_gradient gradient = gradient_of(sprites);
+    block->counts[0] = gradient.count;
+    for (uint32_t stop = 0; stop < gradient.count; stop++) {
+        memcpy(block->stops[stop], gradient.colors[stop], sizeof gradient.colors[stop]);
+    }
+    for (int which = 0; which < 2; which++) {
+        const silt_curve *curve = which ? &style->opacity_over_life : &style->size_over_life;
+        block->counts[which + 1] = curve->count ? curve->count : 1;
+        for (uint32_t stop = 0; stop < block->counts[which + 1]; stop++) {
+            block->curves[stop][which] =
+                (curve->count ? curve->values[stop] : 1) * (which ? style->opacity : 1);
+        }
+    }
+}
+
+// Without a range, the map covers three deviations either side of the mean, within the values that
+// occur. Unlike the extremes alone, that holds still from frame to frame.
+static void choose_range(const gpu_sprites *sprites, gpu_reducer *reducer, view_block *block) {
+    const silt_style *style = &sprites->style;
     double low = style->range[0];
     double high = style->range[1];
     if (sprites->mapped && low == high) {
@@ -154,20 +216,26 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_reducer *reducer, const silt_sta
         return;
     }
     // Drivers cap the size of a point. Quads give the same picture at any size.
-    silt_draw draw = gpu_largest_sprite(camera, dimensions, stats) > gpu->info.point_size
-                         ? SILT_DRAW_QUADS
-                         : sprites->style.draw;
-    gpu_column_set columns = gpu_columns_of(particles, fields_of(sprites));
+    bool unbounded = sprites->style.stretch > 0 || sprites->style.size_over_life.count;
+    silt_draw draw =
+        unbounded || gpu_largest_sprite(camera, dimensions, stats) > gpu->info.point_size
+            ? SILT_DRAW_QUADS
+            : sprites->style.draw;
+    gpu_column_set columns = gpu_columns_of(particles, gpu_sprites_fields(sprites));
     gpu_ports ports = {0};
     gpu_add_columns(particles, &ports, columns, GPU_IN);
     if (!sprites->programs[draw]) {
         sprites->programs[draw] = compile(sprites, particles, &ports, draw);
     }
-    gpu_require_fresh(particles, fields_of(sprites), "drawing");
-    view_block block = {.camera = *camera, .count = (int32_t)particles->slots};
-    choose_colors(sprites, reducer, &block);
+    gpu_require_fresh(particles, gpu_sprites_fields(sprites), "drawing");
+    view_block block = {.camera = *camera,
+                        .counts[3] = particles->slots,
+                        .stretch = sprites->style.stretch,
+                        .additive = sprites->style.blend == SILT_BLEND_ADDITIVE};
+    fill_stops(sprites, &block);
+    choose_range(sprites, reducer, &block);
     gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_VIEW, &block, sizeof block);
-    gpu_bind_world(particles);
+    gpu_bind_world(particles, &particles->grid);
     if (!gpu_ok(gpu)) {
         return;
     }
@@ -180,8 +248,10 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_reducer *reducer, const silt_sta
     gl->Viewport(0, 0, (GLsizei)camera->width, (GLsizei)camera->height);
     gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     gl->DepthFunc(GL_LESS);
-    GLenum layering = dimensions == 2 ? GL_BLEND : GL_DEPTH_TEST;
-    gl->Enable(layering);
+    bool flat = dimensions == 2 || gpu_sprites_are_clear(sprites);
+    (flat ? gl->Enable : gl->Disable)(GL_BLEND);
+    (dimensions == 3 ? gl->Enable : gl->Disable)(GL_DEPTH_TEST);
+    gl->DepthMask(!flat);
     if (draw == SILT_DRAW_QUADS) {
         draw_quads(gpu, sprites, particles->slots);
     } else {
@@ -190,6 +260,8 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_reducer *reducer, const silt_sta
         }
         gl->DrawArrays(GL_POINTS, 0, (GLsizei)particles->slots);
     }
-    gl->Disable(layering);
+    gl->DepthMask(GL_TRUE);
+    gl->Disable(GL_DEPTH_TEST);
+    gl->Disable(GL_BLEND);
     gpu_profile_mark(gpu, "draw");
 }

@@ -10,11 +10,12 @@ typedef struct world_block {
     int32_t last_cell[4], wrap[4];
     uint32_t stride[3], key_mask;
     float dt, time, wall_restitution, wall_friction;
-    uint32_t seed, step, stream, padding;
+    uint32_t seed, step, stream, unsettled;
+    int32_t sections[GPU_SECTIONS][4];
 } world_block;
 
-void gpu_declare_world(const gpu_particles *particles, text *shader) {
-    const silt_world_desc *world = &particles->world->desc;
+void gpu_declare_world(const gpu_world *state, text *shader) {
+    const silt_world_desc *world = &state->desc;
     text_add(shader, "#define DIMENSIONS %d\n", world->dimensions);
     static const char *const walls[] = {[SILT_WALL_CLOSED] = "CLOSED",
                                         [SILT_WALL_OPEN] = "OPEN",
@@ -27,9 +28,9 @@ void gpu_declare_world(const gpu_particles *particles, text *shader) {
     gpu_include(shader, &world_glsl);
 }
 
-void gpu_bind_world(gpu_particles *particles) {
+void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
     const gpu_world *world = particles->world;
-    const gpu_grid *grid = &particles->grid;
+
     world_block block = {.key_mask = grid->size - 1,
                          .dt = (float)world->dt,
                          .time = (float)world->time,
@@ -37,7 +38,9 @@ void gpu_bind_world(gpu_particles *particles) {
                          .wall_friction = world->desc.friction,
                          .seed = world->desc.seed,
                          .step = world->step,
-                         .stream = particles->stream};
+                         .stream = particles->stream,
+                         .unsettled = particles->scenery.unsettled};
+    memcpy(block.sections, particles->scenery.sections, sizeof block.sections);
     for (int axis = 0; axis < world->desc.dimensions; axis++) {
         block.gravity[axis] = world->desc.gravity[axis];
         block.domain_min[axis] = world->desc.min[axis];
@@ -109,6 +112,12 @@ void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field
     }
 }
 
+static void declare_cut_flag(const gpu_particles *particles, text *shader, gpu_column_set written) {
+    if (written & gpu_cut_columns(particles)) {
+        text_add(shader, "#define SILT_CUT_FLAG silt_out%d\n", particles->cut_column);
+    }
+}
+
 void gpu_declare_load(const gpu_particles *particles, text *shader, gpu_column_set copied,
                       gpu_column_set zeroed) {
     text_add(shader, "void silt_load(int j) {\n");
@@ -121,9 +130,18 @@ void gpu_declare_load(const gpu_particles *particles, text *shader, gpu_column_s
         }
     }
     text_add(shader, "}\n");
-    if (copied & gpu_cut_columns(particles)) {
-        text_add(shader, "#define SILT_CUT_FLAG silt_out%d\n", particles->cut_column);
+    declare_cut_flag(particles, shader, copied);
+}
+
+void gpu_declare_start_values(const gpu_particles *particles, text *shader) {
+    text_add(shader, "void silt_start_values(int texel) {\n");
+    for (uint32_t c = 0; c < particles->column_count; c++) {
+        const gpu_format_info *format = &gpu_formats[particles->columns[c].format];
+        text_add(shader, "    silt_out%u = %s(%s(silt_table(texel + %u)));\n", c, format->glsl,
+                 format->integer ? "" : "uintBitsToFloat", c);
     }
+    text_add(shader, "}\n");
+    declare_cut_flag(particles, shader, gpu_awake_columns(particles));
 }
 
 void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity) {

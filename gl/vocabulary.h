@@ -11,8 +11,8 @@ typedef struct gpu_quantity {
 } gpu_quantity;
 
 // Declares `vec`, `world` and the rest of world.glsl. gpu_bind_world supplies the values.
-void gpu_declare_world(const gpu_particles *particles, text *shader);
-void gpu_bind_world(gpu_particles *particles);
+void gpu_declare_world(const gpu_world *state, text *shader);
+void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid);
 
 // Adds a port for each column: silt_columnN as an input, or silt_outN as an output.
 void gpu_add_columns(const gpu_particles *particles, gpu_ports *ports, gpu_column_set columns,
@@ -24,6 +24,8 @@ void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field
 // Declares `silt_load(j)`, which fills these outputs from particle j's inputs, or with zeros.
 void gpu_declare_load(const gpu_particles *particles, text *shader, gpu_column_set copied,
                       gpu_column_set zeroed);
+// Declares `silt_start_values(texel)`, which fills every column from the scenery's table.
+void gpu_declare_start_values(const gpu_particles *particles, text *shader);
 // Declares `silt_quantity(j)`. The field must have a getter.
 void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity);
 

@@ -51,7 +51,7 @@ static const silt_scalar *find_scalar(const silt_group *group, const char *name)
             break;
         }
     }
-    return scalar;
+    return scalar && silt_group_has_field(group, scalar->field->name) ? scalar : NULL;
 }
 
 // A column of the file, and where the present group's values for it are.
@@ -94,7 +94,7 @@ static bool lay_out(table *layout, const silt_world *world) {
         const silt_scalar *scalar = NULL;
         for (size_t i = 0; (scalar = silt_solver_scalar(silt_group_solver(layout->groups[g]), i));
              i++) {
-            bool listed = false;
+            bool listed = !find_scalar(layout->groups[g], scalar->name);
             for (size_t earlier = 0; earlier < g; earlier++) {
                 listed |= find_scalar(layout->groups[earlier], scalar->name) != NULL;
             }

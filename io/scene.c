@@ -1,4 +1,4 @@
-// Loading a scene's top level, and making a world from it.
+// Loading a scene's top level.
 #include "scene.h"
 
 #include "os_thread.h"
@@ -10,6 +10,16 @@
 #include <string.h>
 
 enum { MAX_FRAMES = 100000000 };
+
+void *scene_keep(reader *in, silt_scene *scene, size_t count, size_t size) {
+    return reader_ok(in) ? tree_allocate(&scene->document, count * size, &in->error) : NULL;
+}
+
+void scene_middle(const silt_scene *scene, float middle[3]) {
+    for (int axis = 0; axis < scene->world.dimensions; axis++) {
+        middle[axis] = (scene->world.min[axis] + scene->world.max[axis]) / 2;
+    }
+}
 
 static void read_bench(reader *in, const node *root, silt_bench_plan *bench) {
     static const char *const keys[] = {"count", "warmup", "frames", "energy_tolerance", NULL};
@@ -120,11 +130,11 @@ static void warn_if_overfull(const reader *in, const silt_world_desc *world,
     for (size_t s = 0; s < group->source_count && reader_ok(in); s++) {
         const batch *particles = &group->sources[s].particles;
         const word *radii = batch_find(particles, "radius");
-        for (size_t i = 0; i < particles->count; i++) {
+        for (size_t i = 0; radii && i < particles->count; i++) {
             double r = radii[i].real;
             filled += M_PI * r * r * (world->dimensions == 2 ? 1 : r * 4 / 3) / room;
         }
-        count += particles->count;
+        count += radii ? particles->count : 0;
     }
     double densest = world->dimensions == 2 ? M_PI / sqrt(12) : M_PI / sqrt(18);
     if (filled > densest) {
@@ -143,12 +153,9 @@ static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) 
                   "a scene needs `groups`, with at least one group in it");
         return;
     }
-    scene->groups = calloc(groups->count, sizeof *scene->groups);
-    if (!scene->groups) {
-        silt_out_of_memory(reader_error(in));
-        return;
-    }
-    for (const node *item = groups->first; item && reader_ok(in); item = item->next) {
+    scene->groups = scene_keep(in, scene, groups->count, sizeof *scene->groups);
+    for (const node *item = scene->groups ? groups->first : NULL; item && reader_ok(in);
+         item = item->next) {
         scene_group *group = &scene->groups[scene->group_count++];
         group->at = item;
         read_group(in, scene, registry, group);
@@ -157,9 +164,9 @@ static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) 
 }
 
 static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
-    static const char *const keys[] = {"dimensions", "domain", "gravity", "seed",
-                                       "fps",        "frames", "size",    "background",
-                                       "camera",     "groups", "bench",   NULL};
+    static const char *const keys[] = {"dimensions", "domain", "gravity",    "seed",   "fps",
+                                       "frames",     "size",   "background", "camera", "groups",
+                                       "colliders",  "forces", "bench",      NULL};
     const node *root = scene->document.root;
     scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120};
     uint32_t dimensions = 3;
@@ -172,6 +179,8 @@ static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
     read_world(in, root, &scene->world);
     read_view(in, root, &scene->world, &scene->view);
     read_groups(in, scene, registry);
+    read_colliders(in, scene);
+    read_forces(in, scene);
 }
 
 silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry,
@@ -214,10 +223,10 @@ void silt_scene_destroy(silt_scene *scene) {
         for (size_t s = 0; s < group->source_count; s++) {
             batch_free(&group->sources[s].particles);
         }
-        free(group->sources);
-        free(group->params);
     }
-    free(scene->groups);
+    for (const scene_mesh *kept = scene->meshes; kept; kept = kept->next) {
+        silt_mesh_destroy(kept->mesh);
+    }
     tree_free(&scene->document);
     for (size_t i = 0; i < scene->inputs.count; i++) {
         free(scene->inputs.paths[i]);
@@ -232,43 +241,4 @@ const silt_scene_info *silt_scene_get_info(const silt_scene *scene) {
 
 const char *silt_scene_input(const silt_scene *scene, size_t index) {
     return index < scene->inputs.count ? scene->inputs.paths[index] : NULL;
-}
-
-static void create_group(reader *in, silt_world *world, const scene_group *from) {
-    silt_error cause;
-    silt_group *group = silt_group_create(world, from->at->key, from->solver, &cause);
-    bool made = group && silt_group_set_style(group, &from->style, &cause);
-    for (size_t i = 0; made && i < from->param_count; i++) {
-        made = silt_group_set_param(group, from->params[i].name, from->params[i].value, &cause);
-    }
-    // Sources that bring their own ids go first, so that the others are numbered after them.
-    const node *at = from->at;
-    for (int with_ids = 1; with_ids >= 0; with_ids--) {
-        for (size_t s = 0; made && s < from->source_count; s++) {
-            const batch *particles = &from->sources[s].particles;
-            if ((batch_find(particles, "id") != NULL) == with_ids) {
-                made = silt_group_add(group, particles->count, particles->values,
-                                      particles->value_count, &cause);
-                at = made ? at : from->sources[s].at;
-            }
-        }
-    }
-    if (!made || !silt_group_stats(group, &cause)) {
-        reader_blame(in, at, &cause);
-    }
-}
-
-silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
-                                    silt_error *error) {
-    reader in = {0};
-    silt_world *world = silt_world_create(device, &scene->world, &in.error);
-    for (size_t g = 0; g < scene->group_count && reader_ok(&in); g++) {
-        create_group(&in, world, &scene->groups[g]);
-    }
-    if (!reader_ok(&in)) {
-        silt_fail(error, in.error.code, "%s", in.error.message);
-        silt_world_destroy(world);
-        return NULL;
-    }
-    return world;
 }

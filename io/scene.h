@@ -13,6 +13,7 @@ typedef struct scene_param {
 typedef struct scene_source {
     const node *at;
     batch particles;
+    silt_emitter_desc *emitter; // or NULL
 } scene_source;
 
 typedef struct scene_group {
@@ -24,7 +25,24 @@ typedef struct scene_group {
     scene_param *params;
     scene_source *sources;
     size_t param_count, source_count;
+    silt_group_names touches;
 } scene_group;
+
+typedef struct scene_collider {
+    const node *at;
+    silt_collider_desc desc;
+} scene_collider;
+
+typedef struct scene_force {
+    const node *at;
+    silt_force_desc desc;
+} scene_force;
+
+typedef struct scene_mesh {
+    struct scene_mesh *next;
+    const char *path; // NULL unless it is from a file
+    silt_mesh *mesh;
+} scene_mesh;
 
 struct silt_scene {
     path_list inputs;
@@ -34,10 +52,29 @@ struct silt_scene {
     silt_view view;
     silt_bench_plan bench;
     scene_group *groups;
-    size_t group_count;
+    scene_collider *colliders;
+    scene_force *forces;
+    size_t group_count, collider_count, force_count;
+    scene_mesh *meshes;
 };
 
-void read_group(reader *in, const silt_scene *scene, silt_registry *registry, scene_group *group);
-void read_source(reader *in, const silt_scene *scene, const scene_group *group, scene_source *made);
+// Zeroed memory that lasts as long as the scene. NULL after any failure.
+void *scene_keep(reader *in, silt_scene *scene, size_t count, size_t size);
+void scene_middle(const silt_scene *scene, float middle[3]); // of the domain
+
+void read_colliders(reader *in, silt_scene *scene);
+void read_forces(reader *in, silt_scene *scene);
+void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group);
+void read_style(reader *in, scene_group *group);
+void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
+void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
+
+// A source may have its own keys, those that all have, and the names of the solver's fields.
+void check_source_keys(reader *in, const scene_group *group, const node *source,
+                       const char *const *own);
+void read_start_value(reader *in, const node *value, const silt_field *field, batch *particles);
+// Gives every particle of a batch the source's start values for the solver's own fields.
+void read_field_values(reader *in, const scene_group *group, const node *source,
+                       const char *const *own, batch *particles);
 
 #endif

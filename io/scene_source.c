@@ -8,33 +8,17 @@
 #include <float.h>
 #include <string.h>
 
-// The fields that every solver has come first: id, position, velocity, radius and mass.
-enum { ENGINE_FIELDS = 5 };
-
 typedef struct source_reader {
     reader *in;
     const silt_world_desc *world;
     const scene_group *group;
     const node *at;
+    const char *const *keys; // of its kind
     batch *particles;
     uint64_t random;
     float radius[2];
     bool own_radius; // set by the source rather than the group
 } source_reader;
-
-static bool check_keys(const source_reader *source, const char *const *own) {
-    const char *keys[BATCH_FIELDS + 16] = {"velocity", "velocity_spread", "particle_radius",
-                                           "mass"};
-    size_t count = 4;
-    while (*own) {
-        keys[count++] = *own++;
-    }
-    const silt_field *field = NULL;
-    for (size_t f = ENGINE_FIELDS; (field = silt_solver_field(source->group->solver, f)); f++) {
-        keys[count++] = field->name;
-    }
-    return read_map(source->in, source->at, keys);
-}
 
 static void read_sphere(const source_reader *source, fill *region) {
     reader *in = source->in;
@@ -55,8 +39,9 @@ static void read_sphere(const source_reader *source, fill *region) {
 
 static void read_fill(source_reader *source) {
     static const char *const shapes[] = {"box", "sphere", "circle", NULL};
-    static const char *const keys[2][5] = {{"fill", "min", "max", "count", NULL},
-                                           {"fill", "position", "radius", "count", NULL}};
+    static const char *const keys[2][7] = {
+        {"fill", "min", "max", "count", "speed", "velocity_spread"},
+        {"fill", "position", "radius", "count", "speed", "velocity_spread"}};
     reader *in = source->in;
     int shape = 0;
     read_word(in, node_find(source->at, "fill"), shapes, &shape);
@@ -65,7 +50,8 @@ static void read_fill(source_reader *source) {
                    .radius = {source->radius[0], source->radius[1]}};
     memcpy(region.min, source->world->min, sizeof region.min);
     memcpy(region.max, source->world->max, sizeof region.max);
-    check_keys(source, keys[region.round]);
+    source->keys = keys[region.round];
+    check_source_keys(in, source->group, source->at, source->keys);
     if (region.round) {
         read_sphere(source, &region);
     } else {
@@ -97,7 +83,7 @@ static void draw_evenly(source_reader *source, const char *field, const float ra
 }
 
 static void read_file(source_reader *source) {
-    static const char *const keys[] = {"file", "group", NULL};
+    static const char *const keys[] = {"file", "group", "speed", "velocity_spread", NULL};
     reader *in = source->in;
     char path[SILT_PATH_MAX];
     import_desc desc = {.path = path,
@@ -105,7 +91,8 @@ static void read_file(source_reader *source) {
                         .dimensions = in->dimensions,
                         .warn = in->desc->warn,
                         .user = in->desc->user};
-    check_keys(source, keys);
+    source->keys = keys;
+    check_source_keys(in, source->group, source->at, keys);
     read_text(in, node_find(source->at, "group"), &desc.group);
     silt_error cause;
     if (read_path(in, node_find(source->at, "file"), path) &&
@@ -117,51 +104,45 @@ static void read_file(source_reader *source) {
     }
 }
 
-static void read_start_value(source_reader *source, const silt_field *field) {
+// Adds the source's `speed`, in a random direction, and its `velocity_spread`.
+static void scatter_velocities(source_reader *source) {
     reader *in = source->in;
-    const node *value = node_find(source->at, field->name);
-    word start[3] = {0};
-    float vector[3] = {0};
-    double number = 0;
-    if (field->type == SILT_VECTOR ? !read_vector(in, value, vector)
-                                   : !read_number(in, value, -FLT_MAX, FLT_MAX, &number)) {
-        return;
-    }
-    if (field->type == SILT_VECTOR) {
-        memcpy(start, vector, sizeof start);
-    } else if (!word_from_number(field->type, number, start)) {
-        node_fail(value, reader_error(in), "expected a 32-bit whole number%s",
-                  field->type == SILT_UINT ? " from 0" : "");
-    }
-    size_t words = words_of(field);
-    word *values = batch_field(source->particles, field->name, words, reader_error(in));
-    for (size_t i = 0; values && i < source->particles->count; i++) {
-        memcpy(&values[i * words], start, words * sizeof *start);
+    double spread = 0;
+    float speed[2] = {0};
+    bool spreads = read_number(in, node_find(source->at, "velocity_spread"), 0, FLT_MAX, &spread);
+    bool flies = read_range(in, node_find(source->at, "speed"), 0, speed);
+    word *velocities =
+        spreads || flies ? batch_field(source->particles, "velocity", 3, reader_error(in)) : NULL;
+    for (size_t i = 0; velocities && i < source->particles->count; i++) {
+        double way[3] = {0};
+        for (int axis = 0; flies && axis < in->dimensions; axis++) {
+            way[axis] = random_normal(&source->random);
+        }
+        double scale = flies ? random_between(&source->random, speed[0], speed[1]) /
+                                   fmax(hypot(hypot(way[0], way[1]), way[2]), DBL_MIN)
+                             : 0;
+        for (size_t axis = 0; axis < (size_t)in->dimensions; axis++) {
+            velocities[3 * i + axis].real +=
+                (float)(scale * way[axis] + spread * random_normal(&source->random));
+        }
     }
 }
 
 // What the source says wins over a file's column, which wins over what the group says.
 static void read_start_values(source_reader *source) {
     reader *in = source->in;
-    const silt_field *field = NULL;
-    for (size_t f = 0; (field = silt_solver_field(source->group->solver, f)); f++) {
-        if (f >= ENGINE_FIELDS || strcmp(field->name, "velocity") == 0) {
-            read_start_value(source, field);
-        }
-    }
+    read_field_values(in, source->group, source->at, source->keys, source->particles);
+    read_start_value(in, node_find(source->at, "velocity"),
+                     &(silt_field){"velocity", .type = SILT_VECTOR}, source->particles);
     float mass[2] = {source->group->mass[0], source->group->mass[1]};
     if (read_positive_range(in, node_find(source->at, "mass"), mass) ||
         (mass[0] > 0 && !batch_find(source->particles, "mass"))) {
         draw_evenly(source, "mass", mass);
     }
-    double spread = 0;
-    if (read_number(in, node_find(source->at, "velocity_spread"), 0, FLT_MAX, &spread)) {
-        word *velocities = batch_field(source->particles, "velocity", 3, reader_error(in));
-        for (size_t i = 0; velocities && i < source->particles->count; i++) {
-            for (size_t axis = 0; axis < (size_t)in->dimensions; axis++) {
-                velocities[3 * i + axis].real += (float)(spread * random_normal(&source->random));
-            }
-        }
+    scatter_velocities(source);
+    float lifetime[2];
+    if (read_positive_range(in, node_find(source->at, "lifetime"), lifetime)) {
+        draw_evenly(source, "lifetime", lifetime);
     }
 }
 
@@ -201,8 +182,7 @@ static void warn_if_coarse(const source_reader *source) {
     }
 }
 
-void read_source(reader *in, const silt_scene *scene, const scene_group *group,
-                 scene_source *made) {
+void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {
     source_reader source = {.in = in,
                             .world = &scene->world,
                             .group = group,
@@ -217,6 +197,10 @@ void read_source(reader *in, const silt_scene *scene, const scene_group *group,
     random_mix(&source.random, (uint64_t)(made - group->sources));
 
     read_map(in, source.at, NULL);
+    if (is_given(in, node_find(source.at, "emit"))) {
+        read_emitter(in, scene, group, made);
+        return;
+    }
     source.own_radius =
         read_positive_range(in, node_find(source.at, "particle_radius"), source.radius);
     if (is_given(in, node_find(source.at, "fill"))) {
@@ -224,10 +208,10 @@ void read_source(reader *in, const silt_scene *scene, const scene_group *group,
     } else if (is_given(in, node_find(source.at, "file"))) {
         read_file(&source);
     } else {
-        static const char *const any[] = {"fill",   "file",  "min",   "max", "position",
-                                          "radius", "count", "group", NULL};
-        check_keys(&source, any);
-        node_fail(source.at, reader_error(in), "a source needs `fill` or `file`");
+        static const char *const any[] = {"fill",     "file",   "emit",  "min",   "max",
+                                          "position", "radius", "count", "group", NULL};
+        check_source_keys(in, group, source.at, any);
+        node_fail(source.at, reader_error(in), "a source needs `fill`, `file` or `emit`");
     }
     if (reader_ok(in)) {
         read_start_values(&source);

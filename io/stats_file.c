@@ -1,4 +1,5 @@
-// A row of statistics per frame: the world's totals, then each group's own figures.
+// A row of statistics per frame: the world's totals, each group's own figures, then the
+// motion of each measured collider and the impulse on it.
 #include "csv.h"
 #include "os_file.h"
 #include "os_thread.h"
@@ -8,12 +9,66 @@
 struct silt_stats_file {
     silt_world *world;
     os_output output;
-    size_t group_count; // when the header was written
-    double figures[];   // a row is gathered before any of it is written
+    size_t group_count;     // when the header was written
+    uint32_t *collider_ids; // of the measured ones then
+    size_t collider_count;
+    double figures[]; // a row is gathered before any of it is written
 };
 
 static const silt_figure *figure_of(const silt_world *world, size_t group, size_t index) {
     return silt_solver_figure(silt_group_solver(silt_world_group(world, group)), index);
+}
+
+static const char *const collider_columns[] = {".x",
+                                               ".y",
+                                               ".z",
+                                               ".vx",
+                                               ".vy",
+                                               ".vz",
+                                               ".impulse_x",
+                                               ".impulse_y",
+                                               ".impulse_z",
+                                               ".angular_impulse_x",
+                                               ".angular_impulse_y",
+                                               ".angular_impulse_z"};
+
+static void write_collider_names(silt_stats_file *file) {
+    silt_collider *collider = NULL;
+    for (size_t i = 0; (collider = silt_world_collider(file->world, i)); i++) {
+        const silt_collider_desc *desc = silt_collider_get_desc(collider);
+        uint32_t id = silt_collider_get_state(collider)->id;
+        char number[32];
+        snprintf(number, sizeof number, "collider_%u", id);
+        for (size_t k = 0; desc->measured && k < SILT_COUNT(collider_columns); k++) {
+            fputc(',', file->output.stream);
+            csv_write_name(file->output.stream, desc->name[0] ? desc->name : number,
+                           collider_columns[k]);
+        }
+        file->collider_ids[file->collider_count] = id;
+        file->collider_count += desc->measured;
+    }
+}
+
+// Colliders are in order of id. One that has been removed leaves its cells empty.
+static void write_colliders(const silt_stats_file *file) {
+    size_t index = 0;
+    for (size_t i = 0; i < file->collider_count; i++) {
+        silt_collider *collider = NULL;
+        while ((collider = silt_world_collider(file->world, index)) &&
+               silt_collider_get_state(collider)->id < file->collider_ids[i]) {
+            index++;
+        }
+        const silt_collider_state *state = collider ? silt_collider_get_state(collider) : NULL;
+        for (size_t k = 0; k < SILT_COUNT(collider_columns); k++) {
+            fputc(',', file->output.stream);
+            if (state && state->id == file->collider_ids[i]) {
+                size_t axis = k % 3;
+                const double values[] = {state->position[axis], state->velocity[axis],
+                                         state->impulse[axis], state->angular_impulse[axis]};
+                fprintf(file->output.stream, "%.9g", values[k / 3]);
+            }
+        }
+    }
 }
 
 static void write_header(silt_stats_file *file) {
@@ -30,6 +85,7 @@ static void write_header(silt_stats_file *file) {
             csv_write_name(stream, silt_group_name(silt_world_group(file->world, g)), suffix);
         }
     }
+    write_collider_names(file);
     fputc('\n', stream);
 }
 
@@ -41,17 +97,21 @@ silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, sil
             figures++;
         }
     }
-    silt_stats_file *file = malloc(sizeof *file + figures * sizeof *file->figures);
-    if (!file) {
-        silt_out_of_memory(error);
+    size_t colliders = 0;
+    while (silt_world_collider(world, colliders)) {
+        colliders++;
+    }
+    silt_stats_file *file = calloc(1, sizeof *file + figures * sizeof *file->figures);
+    uint32_t *ids = calloc(colliders + 1, sizeof *ids);
+    if (!((file && ids) || silt_out_of_memory(error)) ||
+        !os_output_open(&file->output, path, false, error)) {
+        free(ids);
+        free(file);
         return NULL;
     }
     file->world = world;
     file->group_count = groups;
-    if (!os_output_open(&file->output, path, false, error)) {
-        free(file);
-        return NULL;
-    }
+    file->collider_ids = ids;
     write_header(file);
     return file;
 }
@@ -95,6 +155,7 @@ bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *erro
     for (size_t i = 0; i < figures; i++) {
         fprintf(stream, ",%.9g", file->figures[i]);
     }
+    write_colliders(file);
     fputc('\n', stream);
     os_leave_c_locale(locale);
     return os_output_flush(&file->output, error);
@@ -103,6 +164,7 @@ bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *erro
 void silt_stats_file_destroy(silt_stats_file *file) {
     if (file) {
         os_output_close(&file->output, true, NULL);
+        free(file->collider_ids);
         free(file);
     }
 }

@@ -27,7 +27,7 @@ typedef struct parser {
     silt_error *error;
 } parser;
 
-static void *allocate(tree *document, size_t size, silt_error *error) {
+void *tree_allocate(tree *document, size_t size, silt_error *error) {
     tree_block *block = calloc(1, sizeof *block + size);
     if (!block) {
         silt_out_of_memory(error);
@@ -39,7 +39,7 @@ static void *allocate(tree *document, size_t size, silt_error *error) {
 }
 
 static char *keep_text(tree *document, const void *text, size_t length, silt_error *error) {
-    char *copy = allocate(document, length + 1, error);
+    char *copy = tree_allocate(document, length + 1, error);
     return copy ? memcpy(copy, text, length) : NULL;
 }
 
@@ -106,7 +106,7 @@ static node *add_node(tree *document, node *parent, const node *like, silt_error
                   MAX_DEPTH, MAX_NODES);
         return NULL;
     }
-    node *added = allocate(document, sizeof *added, error);
+    node *added = tree_allocate(document, sizeof *added, error);
     if (!added) {
         return NULL;
     }
@@ -146,7 +146,7 @@ static bool remember(parser *p, const yaml_char_t *name, const node *target) {
     if (!name) {
         return true;
     }
-    anchor *added = allocate(p->document, sizeof *added, p->error);
+    anchor *added = tree_allocate(p->document, sizeof *added, p->error);
     if (!added) {
         return false;
     }

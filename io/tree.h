@@ -29,6 +29,8 @@ typedef struct tree {
 bool tree_load(tree *document, const char *path, silt_error *error);
 // Applies "dotted.key=YAML". A number in the key indexes a list, and missing maps are made.
 bool tree_override(tree *document, const char *assignment, silt_error *error);
+// Zeroed memory that lasts as long as the tree.
+void *tree_allocate(tree *document, size_t size, silt_error *error);
 void tree_free(tree *document);
 
 // NULL if `map` is NULL, is no map, or has no such key.

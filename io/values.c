@@ -108,6 +108,25 @@ bool read_map(reader *in, const node *value, const char *const *keys) {
     return reader_ok(in);
 }
 
+bool read_items(reader *in, const node *value, const char *name) {
+    return is_given(in, value) &&
+           (value->kind == NODE_LIST ||
+            node_fail(value, reader_error(in), "expected a list; start each %s with '- '", name));
+}
+
+bool read_collection(reader *in, const node *value) {
+    return is_given(in, value) &&
+           (value->kind != NODE_SCALAR || mismatch(in, value, "a map of names, or a list"));
+}
+
+bool read_flag(reader *in, const node *value, bool *result) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+    int index = *result;
+    bool read = read_word(in, value, words, &index);
+    *result = index % 2;
+    return read;
+}
+
 bool read_text(reader *in, const node *value, const char **result) {
     if (!is_given(in, value)) {
         return false;
@@ -212,12 +231,16 @@ bool read_point(reader *in, const node *value, float result[3]) {
 }
 
 bool read_positive_range(reader *in, const node *value, float result[2]) {
+    return read_range(in, value, FLT_MIN, result);
+}
+
+bool read_range(reader *in, const node *value, double least, float result[2]) {
     if (value && value->kind == NODE_LIST) {
-        return read_list(in, value, 2, FLT_MIN, FLT_MAX, result) &&
+        return read_list(in, value, 2, least, FLT_MAX, result) &&
                (result[0] <= result[1] ||
                 node_fail(value, reader_error(in), "expected [min, max], the smaller first"));
     }
-    if (!read_float(in, value, FLT_MIN, FLT_MAX, &result[0])) {
+    if (!read_float(in, value, least, FLT_MAX, &result[0])) {
         return false;
     }
     result[1] = result[0];
@@ -261,4 +284,12 @@ bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]) {
            (os_path_beside(value->file ? value->file : "", path, result) ||
             node_fail(value, reader_error(in), "the path is too long")) &&
            note_input(in, result);
+}
+
+const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]) {
+    snprintf(lowered, (size_t)2 * SILT_NAME_MAX, "%s", name);
+    for (char *c = lowered; *c; c++) {
+        *c = (char)tolower((unsigned char)*c);
+    }
+    return lowered;
 }

@@ -39,6 +39,11 @@ SILT_PRINTF(3) void reader_warn(const reader *in, const node *value, const char 
 // Checks that this is a map with no keys but `keys`, a list that ends with NULL. If `keys` is NULL,
 // any will do.
 bool read_map(reader *in, const node *value, const char *const *keys);
+// A list, of things that go by this name.
+bool read_items(reader *in, const node *value, const char *name);
+// A map of named things, or a list of nameless ones.
+bool read_collection(reader *in, const node *value);
+bool read_flag(reader *in, const node *value, bool *result);
 bool read_text(reader *in, const node *value, const char **result);
 // One of `words`, a list that ends with NULL, in any letter case.
 bool read_word(reader *in, const node *value, const char *const *words, int *index);
@@ -51,12 +56,16 @@ bool read_floats(reader *in, const node *value, int count, float *result);
 bool read_vector(reader *in, const node *value, float result[3]);
 // A vector that is a place, and so moves when a benchmark is resized.
 bool read_point(reader *in, const node *value, float result[3]);
-// A positive number, or [min, max].
+// A number, or [min, max].
+bool read_range(reader *in, const node *value, double least, float result[2]);
 bool read_positive_range(reader *in, const node *value, float result[2]);
 // "#rrggbb", or three numbers from 0 to 1.
 bool read_color(reader *in, const node *value, float result[3]);
 // A path relative to the scene's file, or to the current directory if it came from an override.
 bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]);
 bool note_input(reader *in, const char *path);
+
+// A name from a scene, in the lower case that solvers and fields have.
+const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]);
 
 #endif

@@ -2,6 +2,7 @@
 
 layout(local_size_x = SILT_GROUP_SIZE) in;
 
+uniform int silt_first;
 uniform int silt_count;
 uniform ivec4 silt_args;
 
@@ -14,7 +15,7 @@ void silt_store(int i);
 // A body that calls barrier() is run over whole groups, so that this branch is uniform.
 void main() {
     uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    int i = int(group * uint(SILT_GROUP_SIZE) + gl_LocalInvocationID.x);
+    int i = silt_first + int(group * uint(SILT_GROUP_SIZE) + gl_LocalInvocationID.x);
     if (i < silt_count) {
         silt_target = i;
         silt_run(i);

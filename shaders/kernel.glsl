@@ -2,6 +2,9 @@
 
 void silt_run(int i) {
     silt_load(i);
+#ifdef SILT_HAS_MEASURED
+    silt_hit0 = silt_hit1 = silt_hit2 = silt_hit3 = vec4(0.0);
+#endif
     if (alive(i)) {
         SILT_KERNEL(i);
 #ifdef SILT_MOVES

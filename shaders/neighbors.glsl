@@ -8,10 +8,12 @@ struct SiltWalk {
     int first;    // the span of slots being visited
     int end;
     bool inside; // still true after the body has left by `break`
+    int stride;  // of a sample
+    int skip;
 };
 
-SiltWalk silt_begin_walk(int i) {
-    return SiltWalk(silt_cell_of(silt_column0(i)), ivec3(-1, -1, 2 - DIMENSIONS), 0, 0, false);
+SiltWalk silt_begin_walk(vec4 place) {
+    return SiltWalk(silt_cell_of(place), ivec3(-1, -1, 2 - DIMENSIONS), 0, 0, false, 1, 0);
 }
 
 // Three cells of a row have consecutive keys and so are one span of slots, unless the row crosses a
@@ -41,5 +43,18 @@ bool silt_next_span(inout SiltWalk walk) {
     return true;
 }
 
+// Every so many of the candidates, from a random one on: the first few would all lie to one side.
+SiltWalk silt_begin_sample(vec4 place, int i, int most) {
+    int total = 0;
+    for (SiltWalk walk = silt_begin_walk(place); most > 0 && silt_next_span(walk);) {
+        total += walk.end - walk.first;
+    }
+    SiltWalk walk = silt_begin_walk(place);
+    walk.stride = total <= most + 1 ? 1 : (total + most - 1) / most;
+    walk.skip = int(random(uint(i), 0x5a3c9u) * float(walk.stride));
+    return walk;
+}
+
 // GLSL 3.30 cannot continue a line.
-#define for_neighbors(j, i) for (SiltWalk silt_walk = silt_begin_walk(i); silt_next_span(silt_walk);) for (int j = silt_walk.first; (silt_walk.inside = j < silt_walk.end); j++) if (j == (i)) {} else
+#define for_neighbors(j, i) for (SiltWalk silt_walk = silt_begin_walk(silt_column0(i)); silt_next_span(silt_walk);) for (int j = silt_walk.first; (silt_walk.inside = j < silt_walk.end); j++) if (j == (i)) {} else
+#define for_some_neighbors(j, i, most) for (SiltWalk silt_walk = silt_begin_sample(silt_column0(i), i, most); silt_next_span(silt_walk);) for (int j = silt_walk.first + silt_walk.skip; (silt_walk.inside = (silt_walk.skip = j - silt_walk.end) < 0); j += silt_walk.stride) if (j == (i)) {} else

@@ -26,7 +26,7 @@ vec4 silt_measure(int channel, int i) {
                    : channel == 1 ? vec4(m * v, !sound)
                    : channel == 2 ? place
                    : channel == 3 ? -place
-                                  : vec4(length(v), 0.0, 0.0, 0.0);
+                                  : vec4(length(v), 0.0, m, -m);
     }
 #ifdef SILT_CUT_COLUMN
     if (channel == 4) {

@@ -4,8 +4,7 @@
 // is the case in which everything moves. No loop is longer than a binary search.
 //
 //   key    Each particle's key, and whether its slot is outside that cell's old span.
-//   mark   The movers as one bit each, 32 slots to a word.
-//   scan   A running count of movers by word. The host reads the last.
+//          Those movers are then selected, as select.glsl tells.
 //   pick   The movers as (key, old slot).
 //   merge  A merge sort of them: each output finds its element by search (Odeh et al. 2012).
 //   land   Each mover's new slot: the movers and stayers that come before it.
@@ -19,26 +18,6 @@
 #define STRIDE silt_args.w
 
 const uint MOVED = 0x80000000u;
-const int SCAN_RADIX = 8;
-
-// Raises `low` to the first index k below `high` at which `before` is false.
-#define SEARCH(low, high, before) for (int top = high; low < top;) { int k = (low + top) >> 1; if (before) { low = k + 1; } else { top = k; } }
-
-// GLSL 3.30 has no bitCount.
-int count_bits(uint bits) {
-    bits -= (bits >> 1u) & 0x55555555u;
-    bits = (bits & 0x33333333u) + ((bits >> 2u) & 0x33333333u);
-    return int((((bits + (bits >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u);
-}
-
-// The position of the set bit that has n set bits below it.
-int find_bit(uint bits, int n) {
-    int at = 0;
-    for (int width = 16; width > 0; width /= 2) {
-        at += count_bits(bits << uint(32 - at - width)) <= n ? width : 0;
-    }
-    return at;
-}
 
 #if defined(SILT_STEP_land) || defined(SILT_STEP_start)
 int stayers_before(int slot) {
@@ -65,32 +44,9 @@ void silt_run(int i) {
 }
 #endif
 
-#ifdef SILT_STEP_mark
-void silt_run(int word) {
-    uint bits = 0u;
-    for (int slot = 32 * word; slot < min(32 * word + 32, SLOTS); slot++) {
-        bits |= (keys(slot) >> 31u) << uint(slot & 31);
-    }
-    result = uvec2(bits, count_bits(bits));
-}
-#endif
-
-#ifdef SILT_STEP_scan
-void silt_run(int word) {
-    uvec2 sum = marks(word);
-    for (int k = 1; k < SCAN_RADIX && k * STRIDE <= word; k++) {
-        sum.y += marks(word - k * STRIDE).y;
-    }
-    result = sum;
-}
-#endif
-
 #ifdef SILT_STEP_pick
 void silt_run(int mover) {
-    int word = 0;
-    SEARCH(word, SLOTS >> 5, int(marks(k).y) <= mover)
-    uvec2 found = marks(word);
-    int slot = 32 * word + find_bit(found.x, mover - int(found.y) + count_bits(found.x));
+    int slot = nth_marked(mover, SLOTS);
     result = uvec2(keys(slot) & ~MOVED, slot);
 }
 #endif
@@ -104,7 +60,7 @@ void silt_run(int i) {
 
     // The outputs before this one used up the left run to a, and the right run to b.
     int a = max(left, i - (end - right));
-    SEARCH(a, min(i, right), movers(k).x <= movers(right + i - k - 1).x)
+    SILT_SEARCH(a, min(i, right), movers(k).x <= movers(right + i - k - 1).x)
     int b = right + i - a;
     uvec2 from_left = movers(min(a, MOVERS - 1));
     uvec2 from_right = movers(min(b, MOVERS - 1));
@@ -123,11 +79,11 @@ void silt_run(int i) {
 #ifdef SILT_STEP_hint
 void silt_run(int i) {
     int before_cell = 0;
-    SEARCH(before_cell, MOVERS, int(movers(k).x) < 32 * i)
+    SILT_SEARCH(before_cell, MOVERS, int(movers(k).x) < 32 * i)
     int before_slot = 0;
-    SEARCH(before_slot, MOVERS, int(landings(k)) < 32 * i)
+    SILT_SEARCH(before_slot, MOVERS, int(landings(k)) < 32 * i)
     int word = 0;
-    SEARCH(word, SLOTS >> 5, stayers_through(k) <= 32 * i - before_slot)
+    SILT_SEARCH(word, SLOTS >> 5, stayers_through(k) <= 32 * i - before_slot)
     result = uvec4(before_cell, before_slot, word, 0);
 }
 #endif
@@ -135,7 +91,7 @@ void silt_run(int i) {
 #ifdef SILT_STEP_start
 void silt_run(int cell) {
     int before = int(hints(cell >> 5).x);
-    SEARCH(before, int(hints((cell >> 5) + 1).x), int(movers(k).x) < cell)
+    SILT_SEARCH(before, int(hints((cell >> 5) + 1).x), int(movers(k).x) < cell)
     result = uint(before + (HAS_OLD_GRID ? stayers_before(int(old_start(cell))) : 0));
 }
 #endif
@@ -145,13 +101,13 @@ int silt_route(int slot) {
     ivec4 from = ivec4(hints(slot >> 5));
     ivec4 to = ivec4(hints((slot >> 5) + 1));
     int before = from.y;
-    SEARCH(before, to.y, int(landings(k)) < slot)
+    SILT_SEARCH(before, to.y, int(landings(k)) < slot)
     if (before < MOVERS && int(landings(before)) == slot) {
         return int(movers(before).y);
     }
     int stayer = slot - before;
     int word = from.z;
-    SEARCH(word, to.z, stayers_through(k) <= stayer)
+    SILT_SEARCH(word, to.z, stayers_through(k) <= stayer)
     uvec2 found = marks(word);
     int earlier = 32 * word - int(found.y) + count_bits(found.x);
     return 32 * word + find_bit(~found.x, stayer - earlier);

@@ -1,17 +1,23 @@
 // Shared by the two stages that draw particles. A sprite only has to cover its particle: the
 // fragment stage works from the pixel's own position, so points and quads give the same picture.
+//
+// A solid sphere has a depth at every pixel. Anything else is SILT_FLAT: a disc, perhaps drawn out
+// into a streak, that faces the eye.
 
-const int SILT_STOPS = 9;
+const int SILT_STOPS = 16;
 
 layout(std140) uniform SiltView {
     mat4 to_eye;
     vec2 size; // pixels
     float focal;
     float target_distance;
-    vec4 stops[SILT_STOPS]; // the colour map, in sRGB
-    float low;              // the value at its start
+    vec4 stops[SILT_STOPS];  // of colour, in sRGB
+    vec4 curves[SILT_STOPS]; // of size and of opacity, over life
+    ivec4 counts;            // of those three, and of the slots
+    float low;               // the value at the first colour
     float scale;
-    int count;
+    float stretch;
+    bool additive;
 } silt_view;
 
 // A particle smaller than this, in pixels, could fall between them.

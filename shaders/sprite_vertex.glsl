@@ -1,23 +1,52 @@
-// Finds the rectangle of pixels that a particle covers, and its colour.
+// Finds the pixels that a particle covers, and its colour.
 
-flat out vec4 silt_shape; // 2D: centre, 0 and radius in pixels. 3D: the sphere in eye space.
-flat out vec3 silt_color; // linear
+// Flat: the centre in pixels, the distance from the eye, and the radius in pixels. Otherwise the
+// sphere in eye space.
+flat out vec4 silt_shape;
+flat out vec4 silt_color; // linear, and the opacity
+#ifdef SILT_FLAT
+flat out vec3 silt_tail;
+#endif
 
-vec3 silt_color_of(int i) {
-    float along = (silt_quantity(i) - silt_view.low) * silt_view.scale;
-    along = along > 0.0 ? min(along, 1.0) * float(SILT_STOPS - 1) : 0.0;
-    int stop = min(int(along), SILT_STOPS - 2);
-    vec3 c = mix(silt_view.stops[stop].rgb, silt_view.stops[stop + 1].rgb, along - float(stop));
-    return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThan(c, vec3(0.04045)));
+// Where a share from 0 to 1 falls among evenly spaced stops: after which, and how far to the next.
+float silt_locate(float share, int stops, out int stop) {
+    float along = share > 0.0 ? min(share, 1.0) * float(stops - 1) : 0.0;
+    stop = min(int(along), SILT_STOPS - 2);
+    return along - float(stop);
 }
 
-// Sets silt_shape, and returns the corners of its bounds in pixels from the middle of the picture.
-vec4 silt_project(vec3 centre, float r) {
-    float focal = silt_view.focal;
-#if DIMENSIONS == 2
-    silt_shape = vec4(centre.xy * focal, 0.0, r * focal);
-    return silt_shape.xyxy + vec4(-1, -1, 1, 1) * (max(r * focal, SILT_MIN_RADIUS) + 0.5);
+float silt_curve(int which, float life) {
+    int stop;
+    float rest = silt_locate(life, silt_view.counts[which + 1], stop);
+    return mix(silt_view.curves[stop][which], silt_view.curves[stop + 1][which], rest);
+}
+
+vec3 silt_color_at(float share) {
+    int stop;
+    float rest = silt_locate(share, silt_view.counts.x, stop);
+    return silt_linear(mix(silt_view.stops[stop].rgb, silt_view.stops[stop + 1].rgb, rest));
+}
+
+// These set silt_shape, and return the corners of its bounds in pixels from the picture's middle.
+#ifdef SILT_FLAT
+vec4 silt_project(vec3 centre, vec3 tail, float r) {
+    vec2 zoom = vec2(silt_view.focal);
+#if DIMENSIONS == 3
+    if (-centre.z <= r) {
+        return vec4(0.0);
+    }
+    // A tail that would reach back past the eye is cut short.
+    tail = mix(centre, tail, min(1.0, -0.5 * centre.z / max(tail.z - centre.z, 1e-30)));
+    zoom /= -vec2(centre.z, tail.z);
+#endif
+    silt_shape = vec4(centre.xy * zoom.x, length(centre) - r, r * zoom.x);
+    silt_tail = vec3(tail.xy * zoom.y, length(tail) - r);
+    return vec4(min(silt_shape.xy, silt_tail.xy), max(silt_shape.xy, silt_tail.xy)) +
+           vec4(-1, -1, 1, 1) * (max(silt_shape.w, SILT_MIN_RADIUS) + 0.5);
+}
 #else
+vec4 silt_project(vec3 centre, vec3 tail, float r) {
+    float focal = silt_view.focal;
     float depth = -centre.z;
     r = max(r, SILT_MIN_RADIUS * depth / focal);
     silt_shape = vec4(centre, r);
@@ -31,8 +60,8 @@ vec4 silt_project(vec3 centre, float r) {
     float k = depth * depth - r * r;
     vec2 spread = r * sqrt(centre.xy * centre.xy + k);
     return focal / k * vec4(centre.xy * depth - spread, centre.xy * depth + spread);
-#endif
 }
+#endif
 
 void main() {
 #if SILT_QUADS
@@ -40,20 +69,45 @@ void main() {
 #else
     int i = gl_VertexID;
 #endif
-    int slot = min(i, silt_view.count - 1);
+    int slot = min(i, silt_view.counts.w - 1);
     vec3 centre = (silt_view.to_eye * vec4(silt_widen(position(slot)), 1.0)).xyz;
-    silt_color = silt_color_of(slot);
+    vec3 tail = centre;
+    float life = 0.0;
+    float past = silt_view.stretch;
+#ifdef SILT_AGES
+    life = lifetime(slot) > 0.0 ? age(slot) / lifetime(slot) : 0.0;
+    past = lifetime(slot) > 0.0 ? min(past, age(slot)) : past; // no streak from before its birth
+#endif
+#ifdef SILT_STREAKS
+    tail -= mat3(silt_view.to_eye) * silt_widen(velocity(slot)) * past;
+#endif
+#ifdef SILT_COLOR_BY_LIFE
+    float share = life;
+#else
+    float share = (silt_quantity(slot) - silt_view.low) * silt_view.scale;
+#endif
+    silt_color = vec4(silt_color_at(share), silt_curve(1, life));
+    float r = radius(slot) * silt_curve(0, life);
 
     // Cutting the bounds to the picture keeps a point's centre inside it. Some drivers drop a point
     // whose centre is outside. The margin covers the rasteriser's rounding.
     vec2 half_size = 0.5 * silt_view.size;
-    vec4 bounds = clamp(silt_project(centre, radius(slot)), -half_size.xyxy, half_size.xyxy);
+    vec4 bounds = clamp(silt_project(centre, tail, r), -half_size.xyxy, half_size.xyxy);
     vec2 middle = 0.5 * (bounds.xy + bounds.zw);
     vec2 extent = bounds.zw - bounds.xy;
-    bool shown = i == slot && alive(slot) && min(extent.x, extent.y) > 0.0;
+    bool shown = i == slot && alive(slot) && r > 0.0 && min(extent.x, extent.y) > 0.0;
     extent += 0.25;
 #if SILT_QUADS
-    middle += extent * (vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1) - 0.5);
+    vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
+    middle += extent * (corner - 0.5);
+#ifdef SILT_STREAKS
+    // A quad along the streak covers far fewer pixels than its bounds do.
+    vec2 streak = silt_tail.xy - silt_shape.xy;
+    if (length(streak) > 1.0) {
+        vec2 along = normalize(streak) * (max(silt_shape.w, SILT_MIN_RADIUS) + 0.75);
+        middle = silt_shape.xy + corner.x * streak + mat2(along, -along.y, along.x) * (2.0 * corner - 1.0);
+    }
+#endif
 #else
     gl_PointSize = shown ? max(extent.x, extent.y) + 1.0 : 1.0;
 #endif

@@ -15,43 +15,6 @@ vec inside_walls(vec x, float r) {
     return x;
 }
 
-// Bounces a particle that has flown, under gravity, into a closed wall. The walls' own restitution
-// and friction win where they have them.
-//
-// At depth d, with speed s and gravity g into the wall, it struck at speed sqrt(s^2 - 2 g d), and
-// did so 2 d / (s + that) ago. Replaying that time from the wall keeps the energy exact.
-void bounce_off_walls(inout vec x, inout vec v, float r, float restitution, float friction) {
-    float e = world.silt_wall_restitution < 0.0 ? restitution : world.silt_wall_restitution;
-    float mu = world.silt_wall_friction < 0.0 ? friction : world.silt_wall_friction;
-    vec far = inside_walls(x + sign(v) * vec(world.silt_period), r);
-    for (int axis = 0; axis < DIMENSIONS; axis++) {
-        float into = sign(v[axis]);
-        float depth = (x[axis] - far[axis]) * into;
-        if (SILT_CLOSED[axis] && into != 0.0 && depth >= 0.0) {
-            float speed = abs(v[axis]);
-            float g = world.gravity[axis] * into;
-            float impact = sqrt(max(speed * speed - 2.0 * g * depth, 0.0));
-            float t = min(2.0 * depth / (speed + impact), world.dt);
-            float rebound = e * impact - g * t;
-            float height = (e * impact - 0.5 * g * t) * t;
-            if (height < 0.0) { // it has fallen back already, and rests
-                rebound = 0.0;
-                height = 0.0;
-            }
-            x[axis] = far[axis] - into * height;
-
-            // Coulomb: the wall takes sliding speed, up to mu times the change in normal speed.
-            v[axis] = 0.0;
-            float sliding = length(v);
-            if (mu > 0.0 && sliding > 0.0) {
-                v *= max(1.0 - mu * max(speed + rebound, 0.0) / sliding, 0.0);
-            }
-            v[axis] = -into * rebound;
-        }
-    }
-    x = inside_walls(x, r);
-}
-
 #ifdef SILT_MOVES
 bool silt_removed = false;
 

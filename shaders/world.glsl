@@ -27,6 +27,8 @@ layout(std140) uniform SiltWorld {
     uint silt_seed;
     uint silt_step;
     uint silt_stream; // the group's own
+    bool silt_unsettled;
+    ivec4 silt_sections[5];
 } world;
 
 // The first column holds position and radius. A removed particle's radius is negative.

@@ -41,7 +41,7 @@ TEST(solvers, malformed_descriptors_are_refused_with_the_cause) {
     REFUSED_IF(d->desc.kernels.count = 0, "no kernels");
     REFUSED_IF(d->desc.params.rows = NULL, "params table is malformed");
     REFUSED_IF(d->desc.fields.row_size = 4, "fields table is malformed");
-    REFUSED_IF(d->desc.fields.count = 1000, "the limit is 59");
+    REFUSED_IF(d->desc.fields.count = 1000, "the limit is 56");
     REFUSED_IF(d->params[0].name = "x; } void main() {", "parameter name");
     REFUSED_IF(d->params[0].name = "float", "reserved");
     REFUSED_IF(d->params[1].name = "rate", "already in use");
@@ -68,7 +68,7 @@ TEST(solvers, rows_may_be_longer_if_what_they_add_is_unused) {
     d->desc.fields = (silt_table)SILT_TABLE(rows);
     const silt_solver *solver = silt_registry_add(fx.registry, &d->desc, &fx.error);
     OK(solver);
-    REQUIRE(strcmp(silt_solver_scalar(solver, 12)->name, "spin_z") == 0);
+    REQUIRE(strcmp(silt_solver_scalar(solver, 15)->name, "spin_z") == 0);
     REQUIRE(!silt_solver_scalar(solver, 13));
     rows[1].newer = 1;
     REFUSED(silt_registry_add(fx.registry, &d->desc, &fx.error), SILT_ERROR_SOLVER, "newer silt");

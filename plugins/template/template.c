@@ -26,8 +26,8 @@ static const silt_field fields[] = {
 static const silt_kernel kernels[] = {
     {.name = "advance",
      .source = &source,
-     .reads = "position velocity radius mass neighbors",
-     .writes = "position velocity contacts"},
+     .reads = "position velocity radius mass neighbors forces",
+     .writes = "position velocity contacts colliders"},
 };
 
 // A step must be short beside a contact's vibration, and must move no ball further than its radius.

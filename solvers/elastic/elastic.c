@@ -28,10 +28,7 @@ static const silt_param params[] = {
      .type = SILT_INT,
      .max = 64,
      .help = "Collisions that one particle may have in a step; 0 chooses more in a crowd"},
-    {.name = "moves_on", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
     {.name = "refinement", .value = {1}, .flags = SILT_PARAM_DERIVED},
-    {.name = "lightest", .unit = "kg", .flags = SILT_PARAM_DERIVED},
-    {.name = "heaviest", .unit = "kg", .flags = SILT_PARAM_DERIVED},
     {.name = "wall_zone", .unit = "m", .flags = SILT_PARAM_DERIVED},
     {.name = "chosen_rounds", .type = SILT_INT, .flags = SILT_PARAM_DERIVED},
 };
@@ -64,16 +61,18 @@ static const silt_field fields[] = {
 };
 
 static const silt_kernel kernels[] = {
-    {"move", &move, "position velocity radius mass", "position velocity"},
+    {"move", &move, "position velocity radius mass forces", "position velocity colliders"},
     {"find_contacts", &find_contacts, "position velocity radius mass id neighbors",
      "overlap push traded contacts loaded partner"},
     {"find_contacts_unloaded", &find_contacts, "position velocity radius mass id neighbors",
      "overlap push traded contacts loaded partner"},
     {"exchange", &exchange, "position velocity radius mass contacts partner", "velocity"},
-    {"resolve", &resolve, "position velocity radius mass contacts partner push traded loaded",
+    {"resolve", &resolve,
+     "position velocity radius mass contacts partner push traded loaded colliders",
      "position velocity"},
-    {"resolve_unloaded", &resolve,
-     "position velocity radius mass contacts partner push traded loaded", "position velocity"},
+    {"resolve_and_move", &resolve,
+     "position velocity radius mass contacts partner push traded loaded forces",
+     "position velocity colliders"},
 };
 
 static const silt_figure figures[] = {
@@ -88,7 +87,7 @@ static double gravity(const silt_host *host) {
 // Weightless particles of one mass never press on each other for long. Their kernels are compiled
 // without what only loads need, which saves a tenth of the work.
 static bool has_loads(const silt_host *host) {
-    return gravity(host) > 0 || host->param(host, "heaviest") > host->param(host, "lightest");
+    return gravity(host) > 0 || host->max_mass > host->min_mass;
 }
 
 static void search(const silt_host *host) {
@@ -109,7 +108,7 @@ static double pile_step(const silt_host *host) {
         fill /= length;
         weight += host->closed[axis] ? fabs(host->gravity[axis]) * length : 0;
     }
-    double spread = host->reduce(host, "mass", SILT_MEAN) / host->param(host, "lightest");
+    double spread = host->reduce(host, "mass", SILT_MEAN) / host->min_mass;
     double softness = fmin(sqrt(spread), 8);
     return 2 * r * sqrt(pile_overlap / (10 * weight * fmin(fill, 1) * softness));
 }
@@ -117,7 +116,7 @@ static double pile_step(const silt_host *host) {
 // A mass M that rests on a column of masses m presses into each by about 3 g dt^2 M / m. This keeps
 // its excess weight to 5% of the largest diameter. The cap stops a speck of dust stalling the run.
 static double load_steps_per_second(const silt_host *host, double g) {
-    double excess = fmin(host->param(host, "heaviest") / host->param(host, "lightest") - 1, 1000);
+    double excess = fmin(host->max_mass / host->min_mass - 1, 1000);
     return sqrt(3 * g * excess / (0.05 * 2 * host->max_radius));
 }
 
@@ -156,16 +155,16 @@ static void plan(const silt_host *host, silt_plan *result) {
 }
 
 static void start(const silt_host *host) {
-    host->derive(host, "lightest", &(double){host->reduce(host, "mass", SILT_MIN)});
-    host->derive(host, "heaviest", &(double){host->reduce(host, "mass", SILT_MAX)});
     host->sort(host);
     search(host);
 }
 
-// A step is move, sort, collide. Each step's last pass also makes the next one's move, which saves
-// a trip through memory. The frame's last does not, so that a frame ends with overlaps removed.
+// A step is move, sort, collide. In a plain gas each step's last pass also makes the next one's
+// move, which saves a trip through memory. The frame's last does not, so that a frame ends with
+// overlaps removed.
 static void step(const silt_host *host) {
-    if (host->substep == 0) {
+    bool fused = host->undisturbed && !has_loads(host);
+    if (host->substep == 0 || !fused) {
         host->run(host, "move");
     }
     host->sort(host);
@@ -174,8 +173,7 @@ static void step(const silt_host *host) {
         host->run(host, "exchange");
         search(host);
     }
-    host->derive(host, "moves_on", &(double){host->substep + 1 < host->substeps});
-    host->run(host, has_loads(host) ? "resolve" : "resolve_unloaded");
+    host->run(host, fused && host->substep + 1 < host->substeps ? "resolve_and_move" : "resolve");
 }
 
 const silt_solver_desc silt_plugin = {

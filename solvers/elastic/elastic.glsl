@@ -5,13 +5,6 @@
 // fastest, and only a pair that chose each other collides. Every collision is then a true two-body
 // one, which conserves momentum, and at restitution 1 energy, to rounding.
 
-// Free flight for one step: exact under constant gravity.
-void fly(inout vec x, inout vec v, float r) {
-    x += (v + 0.5 * world.gravity * world.dt) * world.dt;
-    v += world.gravity * world.dt;
-    bounce_off_walls(x, v, r, param.restitution, 0.0);
-}
-
 // The part of a move that the walls refuse.
 vec refused(vec x, float r, vec move) { return x + move - inside_walls(x + move, r); }
 

@@ -1,11 +1,9 @@
 // An extra round of collisions, at the same positions.
 void exchange(int i) {
-    vec x = position(i);
     vec v = velocity(i);
     int j = partner(i);
     if (j >= 0 && partner(j) == i) {
         v += impulse(i, j, contacts(i) + contacts(j), param.wall_zone > 0.0);
     }
-    bounce_off_walls(x, v, radius(i), param.restitution, 0.0);
     set_velocity(v);
 }

@@ -20,12 +20,12 @@ void pay_for_lift(inout vec x, inout vec v, float r, float work) {
     v *= sqrt(max(1.0 + paid / kinetic, 0.0));
     float g = max(length(world.gravity), 1e-15);
     float drop = clamp((paid - work) / g, -0.05 * r, 0.05 * r);
-    x = inside_walls(x + drop / g * world.gravity, r);
+    x = slide(x, drop / g * world.gravity, r);
 }
 
-void finish_step(int i, bool loads) {
-    vec x = inside_walls(position(i) + push(i), radius(i));
-    vec v = velocity(i);
+void finish_step(int i, bool loads, out vec x, out vec v) {
+    x = slide(position(i), push(i), radius(i));
+    v = velocity(i);
     int j = partner(i);
     if (j >= 0 && partner(j) == i) {
         v += impulse(i, j, contacts(i) + contacts(j), loads);
@@ -39,12 +39,21 @@ void finish_step(int i, bool loads) {
         }
         v += loaded(i) != 0 ? support(moved, firmness) : vec(0.0);
     }
-    if (param.moves_on) {
-        fly(x, v, radius(i));
-    }
+}
+
+#ifdef KERNEL_resolve
+void resolve(int i) {
+    vec x, v;
+    finish_step(i, param.wall_zone > 0.0, x, v);
     set_position(x);
     set_velocity(v);
 }
-
-void resolve(int i) { finish_step(i, true); }
-void resolve_unloaded(int i) { finish_step(i, false); }
+#else
+void resolve_and_move(int i) {
+    vec x, v;
+    finish_step(i, false, x, v);
+    fly(x, v, acceleration(x, v), radius(i), mass(i), param.restitution, 0.0, BOUNCE);
+    set_position(x);
+    set_velocity(v);
+}
+#endif

@@ -75,7 +75,8 @@ enum {
     SILT_FIELD_HIDDEN = 2,
 };
 
-// A value per particle, beside the engine's id, position, velocity, radius and mass. It starts at
+// A value per particle, beside the engine's id, position, velocity, radius, mass, age,
+// lifetime and emitter. It starts at
 // zero. Kernels read it as `NAME(j)` and write their own with `set_NAME(value)`.
 typedef struct silt_field {
     const char *name;
@@ -90,7 +91,9 @@ typedef struct silt_field {
 typedef struct silt_kernel {
     const char *name;          // `source` defines `void NAME(int i)`
     const silt_source *source; // in the common subset of GLSL 3.30 and ES 3.00
-    const char *reads;         // field names separated by spaces; "neighbors" is the grid
+    // Names of fields, separated by spaces. A kernel may also read "neighbors", "colliders" and
+    // "forces", and write "colliders", which is to push on them.
+    const char *reads;
     const char *writes;
 } silt_kernel;
 
@@ -112,9 +115,10 @@ struct silt_host {
     double gravity[3];
     double frame_time; // s; 0 in `mass` and around `start`
 
-    // The group at the start of the frame. Not set in `mass`.
+    // The group at the start of the frame, with the births and speeds that its emitters, forces and
+    // colliders can add in it. Not set in `mass`.
     uint32_t count;
-    double min_radius, max_radius, max_speed;
+    double min_radius, max_radius, min_mass, max_mass, max_speed;
     double min_position[3], max_position[3];
     double domain_min[3], domain_max[3];
     bool closed[3]; // whether each axis has solid walls
@@ -122,6 +126,10 @@ struct silt_host {
     // The step to take. Set in `step` only.
     double dt;
     uint32_t substep, substeps;
+    uint64_t steps; // that the group has taken before this one
+    // Nothing but the solver touches its particles between the steps of this frame, and what they
+    // meet does not change. Otherwise a step may find them added to, moved or sorted.
+    bool undisturbed;
 
     double (*param)(const silt_host *host, const char *name);
     void (*vector_param)(const silt_host *host, const char *name, double value[3]);

@@ -14,18 +14,51 @@ typedef enum silt_colormap {
     SILT_COLORMAP_MAGMA,
 } silt_colormap;
 
+typedef enum silt_blend {
+    SILT_BLEND_NORMAL,
+    SILT_BLEND_ADDITIVE, // unshaded light, which hides nothing
+} silt_blend;
+
+#define SILT_MAX_STOPS 16
+
+// Evenly spaced stops, with straight lines between them. With a count of 0, it is not used.
+typedef struct silt_gradient {
+    uint32_t count;
+    float colors[SILT_MAX_STOPS][3];
+} silt_gradient;
+
+typedef struct silt_curve {
+    uint32_t count;
+    float values[SILT_MAX_STOPS];
+} silt_curve;
+
 typedef struct silt_style {
     uint32_t size;
     silt_draw draw;
-    float color[3];
-    const char *color_by; // a quantity to colour by instead, or NULL; copied
+    const char *color_by; // a quantity to colour by, or NULL; copied
+    float color[3];       // without one
     silt_colormap colormap;
-    float range[2]; // the values at the map's ends; if equal, fitted to each frame
+    silt_gradient gradient; // in place of the colour map
+    float range[2];         // the values at the map's ends; if equal, fitted to each frame
+
+    silt_blend blend;
+    float opacity;
+    float stretch; // each is a streak as long as it travels in this many seconds
+
+    // From birth to death. A particle with no lifetime stays at the first stop.
+    silt_gradient color_over_life; // in place of any other colour
+    silt_curve size_over_life;     // times its radius, as drawn
+    silt_curve opacity_over_life;  // times `opacity`
 } silt_style;
 
 static inline silt_style silt_style_defaults(void) {
-    silt_style style = {sizeof style, SILT_DRAW_QUADS,       {0.93F, 0.76F, 0.48F},
-                        NULL,         SILT_COLORMAP_VIRIDIS, {0, 0}};
+    silt_style style;
+    memset(&style, 0, sizeof style);
+    style.size = sizeof style;
+    style.color[0] = 0.93F;
+    style.color[1] = 0.76F;
+    style.color[2] = 0.48F;
+    style.opacity = 1;
     return style;
 }
 

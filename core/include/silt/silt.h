@@ -8,6 +8,7 @@
 
 #include "device.h"
 #include "render.h"
+#include "scenery.h"
 #include "solver.h"
 #include "world.h"
 

@@ -24,13 +24,16 @@ SILT_API const silt_solver *silt_registry_load(silt_registry *registry, const ch
 SILT_API const silt_solver *silt_registry_add(silt_registry *registry, const silt_solver_desc *desc,
                                               silt_error *error);
 
-// One number of a particle as users name it: id, x, y, z, vx, vy, vz, radius, mass, then the
-// solver's visible fields, a vector as NAME_x, NAME_y and NAME_z.
+// One number of a particle as users name it: id, x, y, z, vx, vy, vz, radius, mass, age,
+// lifetime, emitter, then the solver's visible fields, a vector as NAME_x, NAME_y and NAME_z.
 typedef struct silt_scalar {
     const char *name;
     const silt_field *field;
     int component;
 } silt_scalar;
+
+// The first fields of every solver are the engine's. Its own follow.
+#define SILT_ENGINE_FIELDS 8
 
 SILT_API const char *silt_solver_name(const silt_solver *solver);
 SILT_API const char *silt_solver_summary(const silt_solver *solver);

@@ -60,6 +60,9 @@ SILT_API silt_group *silt_group_create(silt_world *world, const char *name,
                                        const silt_solver *solver, silt_error *error);
 SILT_API const char *silt_group_name(const silt_group *group);
 SILT_API const silt_solver *silt_group_solver(const silt_group *group);
+// `age`, `lifetime` and `emitter` exist from when something first needs them: an emitter, a start
+// value, a kernel, a style or a reduction. Until then they cost nothing, and no one ages.
+SILT_API bool silt_group_has_field(const silt_group *group, const char *field);
 // `value` is one number, or three for a vector.
 SILT_API bool silt_group_set_param(silt_group *group, const char *name, const double *value,
                                    silt_error *error);
@@ -81,11 +84,12 @@ SILT_API bool silt_group_add(silt_group *group, uint32_t count, const silt_value
 typedef struct silt_stats {
     uint32_t count;
     uint32_t substeps; // of the last frame
+    uint32_t capacity; // how many there is room for
     double mass;
     double kinetic_energy;
     double potential_energy; // of gravity, from the origin
     double momentum[3];
-    double max_speed, min_radius, max_radius;
+    double max_speed, min_radius, max_radius, min_mass, max_mass;
     double min_position[3], max_position[3];
 } silt_stats;
 

@@ -1,0 +1,18 @@
+// Forces, as the files of the core see them.
+#ifndef CORE_FORCE_H
+#define CORE_FORCE_H
+
+#include "world.h"
+
+#include <silt/scenery.h>
+
+struct silt_force {
+    silt_world *world;
+    silt_group_names groups;
+    gpu_force row;
+};
+
+// Raises a group's expected speed by what the forces can add in this time.
+void forces_foresee(silt_group *group, double seconds);
+
+#endif

@@ -1,0 +1,26 @@
+// A list of pointers that keeps its order.
+#ifndef CORE_LIST_H
+#define CORE_LIST_H
+
+#include <silt/base.h>
+
+typedef struct list {
+    void **items;
+    size_t count, capacity;
+} list;
+
+bool list_add(list *all, void *item); // false if memory ran out
+bool list_has(const list *all, const void *item);
+void list_remove(list *all, const void *item);
+void list_free(list *all);
+
+// Declares `item` as a pointer to `type`, for each in turn.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in them
+#define EACH(type, item, all)                                                                      \
+    for (type *item = NULL, *const *item##_at = (type *const *)(all).items;                        \
+         (all).count && item##_at < (type *const *)(all).items + (all).count &&                    \
+         (item = *item##_at);                                                                      \
+         item##_at++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif

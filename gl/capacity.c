@@ -1,0 +1,85 @@
+// How much room a group's particles have.
+#include "particles.h"
+
+#include "backend.h"
+
+#include <stdlib.h>
+
+// Room is given back after this many simulated seconds in which at most a quarter of it was used.
+static const double low_spell = 10;
+
+static uint32_t power_of_two_for(const gpu_particles *particles, uint32_t slots) {
+    uint32_t capacity = GPU_TEXTURE_WIDTH;
+    while (capacity < slots) {
+        capacity *= 2;
+    }
+    return gpu_min(capacity, particles->gpu->info.max_particles);
+}
+
+void gpu_particles_resize(gpu_particles *particles, uint32_t capacity) {
+    for (uint32_t c = 0; c < particles->column_count; c++) {
+        gpu_column *column = &particles->columns[c];
+        if (gpu_awake_columns(particles) & GPU_COLUMN(c)) {
+            gpu_array_resize(particles->gpu, &column->front, column->format, capacity,
+                             particles->slots);
+            gpu_array_free(particles->gpu, &column->back);
+        }
+    }
+    gpu_particles_free_temporaries(particles);
+    // After a failure, some arrays have the old size and some the new.
+    particles->capacity =
+        gpu_ok(particles->gpu) ? capacity : gpu_min(capacity, particles->capacity);
+}
+
+void gpu_particles_reserve(gpu_particles *particles, uint32_t slots) {
+    if (slots > particles->capacity) {
+        gpu_particles_resize(particles, power_of_two_for(particles, slots));
+    }
+}
+
+bool gpu_particles_have_room(const gpu_particles *particles, uint32_t count) {
+    gpu_context *gpu = particles->gpu;
+    unsigned long long slots = (unsigned long long)particles->slots + count;
+    return slots <= gpu->info.max_particles ||
+           silt_fail(
+               gpu_error(gpu), SILT_ERROR_LIMIT,
+               "%llu particles are too many: on this device the %s backend holds %u in a group",
+               slots, gpu->backend->name, gpu->info.max_particles);
+}
+
+void gpu_particles_count_in(gpu_particles *particles, uint32_t count) {
+    if (gpu_ok(particles->gpu)) {
+        particles->slots += count;
+        particles->alive += count;
+        particles->sorted = false;
+    }
+}
+
+bool gpu_particles_trim(gpu_particles *particles) {
+    double now = particles->world->time;
+    particles->low_peak =
+        particles->slots > particles->low_peak ? particles->slots : particles->low_peak;
+    uint32_t enough = power_of_two_for(particles, 2 * particles->low_peak);
+    bool low = enough <= particles->capacity / 2;
+    bool shrinks = low && now - particles->low_since >= low_spell;
+    if (shrinks) {
+        gpu_particles_resize(particles, enough);
+    }
+    if (shrinks || !low) {
+        particles->low_since = now;
+        particles->low_peak = 0;
+    }
+    return shrinks;
+}
+
+void gpu_particles_wake(gpu_particles *particles) {
+    gpu_context *gpu = particles->gpu;
+    gpu_column *life = &particles->columns[GPU_LIFE_COLUMN];
+    gpu_array_reserve(gpu, &life->front, life->format, particles->capacity, 0);
+    void *zeros = gpu_alloc(gpu, particles->slots, GPU_TEXEL);
+    if (gpu_ok(gpu)) {
+        gpu->backend->upload(gpu, &life->front, 0, particles->slots, zeros);
+        particles->has_life = true;
+    }
+    free(zeros);
+}

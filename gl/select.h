@@ -1,0 +1,28 @@
+// Picking out some of an array's elements, in order. See select.glsl.
+#ifndef GL_SELECT_H
+#define GL_SELECT_H
+
+#include "pass.h"
+
+typedef enum gpu_criterion {
+    GPU_SELECT_MOVERS, // of the merging sorter's keys
+    GPU_SELECT_LIVING, // of a group's first column
+    GPU_SELECT_HITS,   // of its first hit records
+} gpu_criterion;
+
+typedef struct gpu_selection {
+    gpu_pass *mark, *scan; // compiled on first use
+    gpu_array marks, back;
+} gpu_selection;
+
+// For a pass that reads a selection's marks as its port `marks`.
+#define GPU_MARKS_IN "marks", GPU_IN, GPU_UVEC2
+void gpu_declare_selection(text *shader);
+
+// Marks those of the first `count` elements that meet the criterion, which is the same at every
+// call. Returns how many there are, which waits for the GPU.
+uint32_t gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion criterion,
+                    gpu_array *source, uint32_t count);
+void gpu_selection_free(gpu_context *gpu, gpu_selection *selection);
+
+#endif

@@ -1,0 +1,94 @@
+#include "services.h"
+
+SILT_GLSL(random_glsl, "random.glsl");
+SILT_GLSL(walls_glsl, "walls.glsl");
+SILT_GLSL(grid_glsl, "grid.glsl");
+SILT_GLSL(neighbors_glsl, "neighbors.glsl");
+SILT_GLSL(frame_glsl, "frame.glsl");
+SILT_GLSL(shapes_glsl, "shapes.glsl");
+SILT_GLSL(sweep_glsl, "sweep.glsl");
+SILT_GLSL(contact_glsl, "contact.glsl");
+SILT_GLSL(flight_glsl, "flight.glsl");
+SILT_GLSL(forces_glsl, "forces.glsl");
+
+gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses) {
+    uint32_t matter = (uses & GPU_USES_COLLIDERS ? GPU_HAS_COLLIDERS | GPU_HAS_MESHES : 0U) |
+                      (uses & GPU_USES_FLIGHT ? GPU_HAS_MEASURED : 0U) |
+                      (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U);
+    return (gpu_services){uses, particles->scenery.features & matter};
+}
+
+static bool reads_table(gpu_services services) {
+    return services.features || (services.uses & GPU_USES_EMITTERS);
+}
+
+static void add_ports(gpu_services services, gpu_ports *ports) {
+    if (services.uses & GPU_USES_NEIGHBORS) {
+        gpu_add_port(ports, "silt_cell_start", -1, GPU_IN, GPU_UINT);
+    }
+    if (reads_table(services)) {
+        gpu_add_port(ports, "silt_table", -1, GPU_IN, GPU_UVEC4);
+    }
+    if (services.features & GPU_HAS_MESHES) {
+        gpu_add_port(ports, "silt_geometry", -1, GPU_IN, GPU_UVEC4);
+    }
+    for (int k = 0; k < GPU_HIT_ARRAYS && (services.features & GPU_HAS_MEASURED); k++) {
+        gpu_add_port(ports, "silt_hit", k, GPU_OUT, GPU_VEC4);
+    }
+}
+
+void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_particles *searched,
+                       gpu_array **arrays) {
+    if (services.uses & GPU_USES_NEIGHBORS) {
+        *arrays++ = &searched->cell_start;
+    }
+    if (reads_table(services)) {
+        *arrays++ = &particles->scenery.table;
+    }
+    if (services.features & GPU_HAS_MESHES) {
+        *arrays++ = &particles->world->geometry;
+    }
+    for (int k = 0; k < GPU_HIT_ARRAYS && (services.features & GPU_HAS_MEASURED); k++) {
+        gpu_array_reserve(particles->gpu, &particles->hits[k], GPU_VEC4, particles->capacity, 0);
+        *arrays++ = &particles->hits[k];
+    }
+}
+
+void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader) {
+    static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED", "FORCES"};
+    static const struct {
+        const silt_source *source;
+        uint32_t uses; // any of these brings it in
+    } files[] = {
+        {&grid_glsl, GPU_USES_NEIGHBORS},
+        {&neighbors_glsl, GPU_USES_NEIGHBORS},
+        {&frame_glsl, GPU_USES_COLLIDERS | GPU_USES_FORCES},
+        {&shapes_glsl, GPU_USES_COLLIDERS},
+        {&sweep_glsl, GPU_USES_COLLIDERS},
+        {&contact_glsl, GPU_USES_COLLIDERS},
+        {&flight_glsl, GPU_USES_FLIGHT},
+        {&forces_glsl, GPU_USES_FORCES},
+    };
+    add_ports(services, ports);
+    for (size_t bit = 0; bit < SILT_COUNT(features); bit++) {
+        if (services.features >> bit & 1) {
+            text_add(shader, "#define SILT_HAS_%s\n", features[bit]);
+        }
+    }
+    if (reads_table(services)) {
+        text_add(shader, "#define SILT_HAS_TABLE\n");
+    }
+    gpu_include(shader, &random_glsl);
+    gpu_include(shader, &walls_glsl);
+    for (size_t i = 0; i < SILT_COUNT(files); i++) {
+        if (services.uses & files[i].uses) {
+            gpu_include(shader, files[i].source);
+        }
+    }
+}
+
+void gpu_variants_free(gpu_context *gpu, gpu_variants *variants) {
+    for (size_t i = 0; i < GPU_FEATURE_SETS; i++) {
+        gpu_pass_delete(gpu, &variants->of[i]);
+    }
+}

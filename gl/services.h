@@ -1,0 +1,35 @@
+// What a pass over particles may use beside their fields: the grid, colliders, forces and emitters.
+//
+// A pass is compiled for the features that its group's scenery has, so that a scene pays only for
+// what is in it. It keeps a variant for each set of features that it has met.
+#ifndef GL_SERVICES_H
+#define GL_SERVICES_H
+
+#include "particles.h"
+
+enum {
+    GPU_USES_NEIGHBORS = 1,
+    GPU_USES_COLLIDERS = 2,
+    GPU_USES_FLIGHT = 4, // which needs the colliders
+    GPU_USES_FORCES = 8,
+    GPU_USES_EMITTERS = 16,
+};
+
+typedef struct gpu_services {
+    uint32_t uses, features;
+} gpu_services;
+
+typedef struct gpu_variants {
+    gpu_pass *of[GPU_FEATURE_SETS];
+} gpu_variants;
+
+// Keeps those of the group's features that matter to these uses.
+gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses);
+// Adds their ports, and their GLSL with that of the walls and random numbers.
+void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader);
+// Lists the arrays of those ports. `searched` is the group whose grid the pass walks.
+void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_particles *searched,
+                       gpu_array **arrays);
+void gpu_variants_free(gpu_context *gpu, gpu_variants *variants);
+
+#endif

@@ -1,0 +1,83 @@
+#include "touch.h"
+
+#include "vocabulary.h"
+
+SILT_GLSL(touch_glsl, "touch.glsl");
+
+static const gpu_field_set motion = GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_VELOCITY);
+
+static gpu_column_set changed_columns(const gpu_particles *particles) {
+    return gpu_columns_of(particles, motion) | gpu_cut_columns(particles);
+}
+
+static void count_contacts(gpu_touch *own, gpu_particles *other) {
+    gpu_particles *particles = own->particles;
+    gpu_services services = gpu_services_for(particles, GPU_USES_NEIGHBORS);
+    if (!own->count) {
+        gpu_ports ports = {{{"silt_column0", GPU_IN, GPU_VEC4},
+                            {"silt_other_place", GPU_IN, GPU_VEC4},
+                            {"silt_result", GPU_OUT, GPU_FLOAT}}};
+        text shader = {0};
+        gpu_declare_world(particles->world, &shader);
+        gpu_declare_services(services, &ports, &shader);
+        own->count = gpu_pass_new(particles->gpu, "touch count", &ports, &shader, &touch_glsl);
+        text_free(&shader);
+    }
+    gpu_array_reserve(particles->gpu, &particles->contacts, GPU_FLOAT, particles->capacity, 0);
+    gpu_array *arrays[GPU_MAX_PORTS] = {&particles->columns[0].front, &other->columns[0].front,
+                                        &particles->contacts};
+    gpu_list_services(services, particles, other, arrays + 3);
+    gpu_bind_world(particles, &other->grid);
+    gpu_pass_run(particles->gpu, own->count, arrays, particles->slots, NULL);
+}
+
+static gpu_pass *compile_apply(gpu_particles *particles, gpu_services services) {
+    gpu_ports ports = {{{"silt_contacts", GPU_IN, GPU_FLOAT},
+                        {"silt_other_contacts", GPU_IN, GPU_FLOAT},
+                        {"silt_other_place", GPU_IN, GPU_VEC4},
+                        {"silt_other_motion", GPU_IN, GPU_VEC4}}};
+    gpu_add_columns(particles, &ports, changed_columns(particles), GPU_IN);
+    gpu_add_columns(particles, &ports, changed_columns(particles), GPU_OUT);
+    text shader = {0};
+    text_add(&shader, "#define SILT_APPLY\n#define SILT_MOVES\n");
+    gpu_declare_world(particles->world, &shader);
+    gpu_declare_load(particles, &shader, changed_columns(particles), 0);
+    gpu_declare_services(services, &ports, &shader);
+    gpu_declare_setters(particles, &shader, motion);
+    gpu_pass *pass = gpu_pass_new(particles->gpu, "touch apply", &ports, &shader, &touch_glsl);
+    text_free(&shader);
+    return pass;
+}
+
+static void apply(gpu_touch *own, gpu_particles *other, int32_t up) {
+    gpu_particles *particles = own->particles;
+    gpu_services services = gpu_services_for(particles, GPU_USES_NEIGHBORS | GPU_USES_COLLIDERS);
+    gpu_pass **pass = &own->apply.of[services.features];
+    *pass = *pass ? *pass : compile_apply(particles, services);
+
+    gpu_array *arrays[GPU_MAX_PORTS] = {&particles->contacts, &other->contacts,
+                                        &other->columns[0].front, &other->columns[1].front};
+    gpu_array **next = gpu_list_fronts(particles, changed_columns(particles), arrays + 4);
+    next = gpu_list_backs(particles, changed_columns(particles), next);
+    gpu_list_services(services, particles, other, next);
+    gpu_bind_world(particles, &other->grid);
+    gpu_pass_run(particles->gpu, *pass, arrays, particles->slots,
+                 (const uint32_t[4]){(uint32_t)up});
+}
+
+void gpu_touch_run(gpu_touch *a, gpu_touch *b) {
+    if (a->particles->slots == 0 || b->particles->slots == 0) {
+        return;
+    }
+    count_contacts(a, b->particles);
+    count_contacts(b, a->particles);
+    apply(a, b->particles, 1);
+    apply(b, a->particles, -1);
+    gpu_swap_columns(a->particles, changed_columns(a->particles));
+    gpu_swap_columns(b->particles, changed_columns(b->particles));
+}
+
+void gpu_touch_free(gpu_touch *touch) {
+    gpu_pass_delete(touch->particles->gpu, &touch->count);
+    gpu_variants_free(touch->particles->gpu, &touch->apply);
+}

@@ -1,0 +1,78 @@
+// Reading colliders.
+#include "scene_shapes.h"
+
+#include <float.h>
+
+#define COLLIDER_KEYS                                                                              \
+    MOTION_KEYS, "shape", "velocity", "solid", "container", "restitution", "friction", "groups",   \
+        "color", "visible", "measure"
+
+static void read_shape(reader *in, silt_scene *scene, const node *map, silt_collider_desc *desc) {
+    static const char *const words[] = {"plane",   "sphere", "circle",  "box",
+                                        "capsule", "mesh",   "polygon", NULL};
+    static const silt_shape shapes[] = {SILT_SHAPE_PLANE, SILT_SHAPE_SPHERE,  SILT_SHAPE_SPHERE,
+                                        SILT_SHAPE_BOX,   SILT_SHAPE_CAPSULE, SILT_SHAPE_MESH,
+                                        SILT_SHAPE_MESH};
+    static const char *const keys[][24] = {
+        [SILT_SHAPE_PLANE] = {COLLIDER_KEYS},
+        [SILT_SHAPE_SPHERE] = {COLLIDER_KEYS, "radius", "scale", "mass"},
+        [SILT_SHAPE_BOX] = {COLLIDER_KEYS, "size", "scale", "mass"},
+        [SILT_SHAPE_CAPSULE] = {COLLIDER_KEYS, "radius", "length", "scale"},
+        [SILT_SHAPE_MESH] = {COLLIDER_KEYS, MESH_KEYS}};
+    int index = 0;
+    read_map(in, map, NULL);
+    if (!read_word(in, node_find(map, "shape"), words, &index)) {
+        node_fail(map, reader_error(in), "a collider needs a `shape`");
+    }
+    desc->shape = shapes[index];
+    read_map(in, map, keys[desc->shape]);
+    read_float(in, node_find(map, "radius"), FLT_MIN, FLT_MAX, &desc->radius);
+    read_float(in, node_find(map, "length"), 0, FLT_MAX, &desc->length);
+    read_vector(in, node_find(map, "size"), desc->extent);
+    read_scale(in, node_find(map, "scale"), desc->scale);
+    if (desc->shape == SILT_SHAPE_MESH && reader_ok(in)) {
+        desc->mesh = read_mesh(in, scene, map);
+    }
+}
+
+static void read_side(reader *in, const node *map, silt_collider_desc *desc) {
+    bool solid = false;
+    bool container = false;
+    if (read_flag(in, node_find(map, "solid"), &solid)) {
+        desc->side = solid ? SILT_SIDE_SOLID : SILT_SIDE_HOLLOW;
+    }
+    read_flag(in, node_find(map, "container"), &container);
+    desc->side = container ? SILT_SIDE_CONTAINER : desc->side;
+    if (solid && container) {
+        node_fail(map, reader_error(in), "it cannot be both solid and a container");
+    }
+}
+
+static void read_collider(reader *in, silt_scene *scene, const node *map,
+                          silt_collider_desc *desc) {
+    *desc = silt_collider_defaults();
+    desc->name = map->key;
+    read_shape(in, scene, map, desc);
+    read_side(in, map, desc);
+    read_motion(in, scene, map, "velocity", &desc->motion);
+    read_group_names(in, scene, node_find(map, "groups"), &desc->groups);
+    read_float(in, node_find(map, "restitution"), 0, 1, &desc->restitution);
+    read_float(in, node_find(map, "friction"), 0, FLT_MAX, &desc->friction);
+    read_float(in, node_find(map, "mass"), FLT_MIN, FLT_MAX, &desc->mass);
+    read_color(in, node_find(map, "color"), desc->color);
+    read_flag(in, node_find(map, "visible"), &desc->visible);
+    read_flag(in, node_find(map, "measure"), &desc->measured);
+}
+
+void read_colliders(reader *in, silt_scene *scene) {
+    const node *all = node_find(scene->document.root, "colliders");
+    scene->colliders = read_collection(in, all)
+                           ? scene_keep(in, scene, all->count, sizeof *scene->colliders)
+                           : NULL;
+    for (const node *item = scene->colliders ? all->first : NULL; item && reader_ok(in);
+         item = item->next) {
+        scene_collider *collider = &scene->colliders[scene->collider_count++];
+        collider->at = item;
+        read_collider(in, scene, item, &collider->desc);
+    }
+}

@@ -1,0 +1,119 @@
+// Reading a source that is an emitter.
+#include "scene_shapes.h"
+
+#include <float.h>
+#include <math.h>
+
+#define EMITTER_KEYS                                                                               \
+    MOTION_KEYS, "emit", "drift", "rate", "bursts", "period", "start", "stop", "speed", "inherit", \
+        "space", "seed"
+
+// Returns the keys that an emitter of this shape has.
+static const char *const *read_shape(reader *in, silt_scene *scene, const scene_group *group,
+                                     const node *map, silt_emitter_desc *desc) {
+    static const char *const words[] = {"point", "cone", "sphere",  "circle",
+                                        "box",   "mesh", "polygon", NULL};
+    static const silt_emit shapes[] = {SILT_EMIT_POINT,  SILT_EMIT_CONE, SILT_EMIT_SPHERE,
+                                       SILT_EMIT_SPHERE, SILT_EMIT_BOX,  SILT_EMIT_MESH,
+                                       SILT_EMIT_MESH};
+    static const char *const keys[][24] = {
+        [SILT_EMIT_POINT] = {EMITTER_KEYS},
+        [SILT_EMIT_CONE] = {EMITTER_KEYS, "direction", "angle", "radius"},
+        [SILT_EMIT_SPHERE] = {EMITTER_KEYS, "angle", "radius"},
+        [SILT_EMIT_BOX] = {EMITTER_KEYS, "direction", "angle", "size"},
+        [SILT_EMIT_MESH] = {EMITTER_KEYS, "angle", MESH_KEYS}};
+    int index = 0;
+    read_word(in, node_find(map, "emit"), words, &index);
+    desc->shape = shapes[index];
+    check_source_keys(in, group, map, keys[desc->shape]);
+    desc->angle = desc->shape == SILT_EMIT_CONE ? 15 : 0;
+    read_float(in, node_find(map, "angle"), 0, 180, &desc->angle);
+    read_vector(in, node_find(map, "direction"), desc->direction);
+    if (!read_float(in, node_find(map, "radius"), 0, FLT_MAX, &desc->radius) &&
+        desc->shape == SILT_EMIT_SPHERE) {
+        node_fail(map, reader_error(in), "a sphere needs a `radius`");
+    }
+    if (!read_vector(in, node_find(map, "size"), desc->extent) && desc->shape == SILT_EMIT_BOX) {
+        node_fail(map, reader_error(in), "a box needs a `size`");
+    }
+    if (desc->shape == SILT_EMIT_MESH && reader_ok(in)) {
+        read_scale(in, node_find(map, "scale"), desc->extent);
+        desc->mesh = read_mesh(in, scene, map);
+    }
+    return keys[desc->shape];
+}
+
+static void read_timing(reader *in, silt_scene *scene, const node *map, silt_emitter_desc *desc) {
+    static const char *const keys[] = {"time", "count", NULL};
+    bool steady = read_number(in, node_find(map, "rate"), 0, FLT_MAX, &desc->rate);
+    desc->rate *= in->count_scale;
+    read_number(in, node_find(map, "start"), 0, FLT_MAX, &desc->start);
+    read_number(in, node_find(map, "stop"), desc->start, FLT_MAX, &desc->stop);
+    read_number(in, node_find(map, "period"), 1e-4, FLT_MAX, &desc->burst_period);
+
+    const node *list = node_find(map, "bursts");
+    silt_burst *bursts =
+        read_items(in, list, "burst") ? scene_keep(in, scene, list->count, sizeof *bursts) : NULL;
+    for (const node *item = bursts ? list->first : NULL; item; item = item->next) {
+        silt_burst *burst = &bursts[desc->burst_count++];
+        burst->time = desc->start;
+        read_map(in, item, keys);
+        read_number(in, node_find(item, "time"), 0, FLT_MAX, &burst->time);
+        if (!read_count(in, node_find(item, "count"), 0, SILT_MAX_PARTICLES, &burst->count)) {
+            node_fail(item, reader_error(in), "a burst needs a `count`");
+        }
+    }
+    desc->bursts = bursts;
+    if (!steady && !bursts) {
+        node_fail(map, reader_error(in), "an emitter needs a `rate` or `bursts`");
+    }
+}
+
+static void warn_if_outside(const reader *in, const silt_world_desc *world, const node *map,
+                            const silt_emitter_desc *desc) {
+    const float *x = desc->motion.position;
+    bool inside = true;
+    for (int axis = 0; axis < world->dimensions; axis++) {
+        inside &= x[axis] >= world->min[axis] && x[axis] <= world->max[axis];
+    }
+    if (!inside && !desc->motion.keyframe_count && desc->shape != SILT_EMIT_MESH) {
+        reader_warn(in, map,
+                    "it is outside the domain; closed walls move its particles in, "
+                    "periodic ones wrap them and open ones remove them");
+    }
+}
+
+void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {
+    static const char *const spaces[] = {"world", "local", NULL};
+    const node *map = made->at;
+    silt_emitter_desc *desc = made->emitter = scene_keep(in, scene, 1, sizeof *desc);
+    if (!desc) {
+        return;
+    }
+    *desc = silt_emitter_defaults();
+    memcpy(desc->particle_radius, group->radius, sizeof group->radius);
+    memcpy(desc->mass, group->mass, sizeof group->mass);
+    const char *const *keys = read_shape(in, scene, group, map, desc);
+    if (desc->shape != SILT_EMIT_MESH) {
+        scene_middle(scene, desc->motion.position);
+    }
+    read_motion(in, scene, map, "drift", &desc->motion);
+    read_timing(in, scene, map, desc);
+
+    int space = 0;
+    read_word(in, node_find(map, "space"), spaces, &space);
+    desc->local = space == 1;
+    read_range(in, node_find(map, "speed"), 0, desc->speed);
+    read_vector(in, node_find(map, "velocity"), desc->velocity);
+    read_float(in, node_find(map, "inherit"), -FLT_MAX, FLT_MAX, &desc->inherit);
+    read_count(in, node_find(map, "seed"), 0, UINT32_MAX, &desc->seed);
+    read_positive_range(in, node_find(map, "lifetime"), desc->lifetime);
+    read_positive_range(in, node_find(map, "particle_radius"), desc->particle_radius);
+    read_positive_range(in, node_find(map, "mass"), desc->mass);
+
+    made->particles.count = 1; // the start values of each
+    read_field_values(in, group, map, keys, &made->particles);
+    desc->values = made->particles.values;
+    desc->value_count = made->particles.value_count;
+    warn_if_outside(in, &scene->world, map, desc);
+}

@@ -1,0 +1,75 @@
+// The start values that a source gives to fields.
+#include "scene.h"
+
+#include <float.h>
+
+// The solver's own fields follow the engine's.
+static const silt_field *own_field(const scene_group *group, size_t index) {
+    return silt_solver_field(group->solver, SILT_ENGINE_FIELDS + index);
+}
+
+static const char *const common_keys[] = {"velocity", "particle_radius", "mass",
+                                          "lifetime", "fields",          NULL};
+
+static size_t list_fields(const scene_group *group, const char **keys) {
+    size_t count = 0;
+    for (const silt_field *field = NULL; (field = own_field(group, count)); count++) {
+        keys[count] = field->name;
+    }
+    return count;
+}
+
+void check_source_keys(reader *in, const scene_group *group, const node *source,
+                       const char *const *own) {
+    const char *keys[2 * BATCH_FIELDS] = {0};
+    size_t count = list_fields(group, keys);
+    read_map(in, node_find(source, "fields"), keys);
+    for (const char *const *key = common_keys; *key; key++) {
+        keys[count++] = *key;
+    }
+    while (*own) {
+        keys[count++] = *own++;
+    }
+    read_map(in, source, keys);
+}
+
+void read_start_value(reader *in, const node *value, const silt_field *field, batch *particles) {
+    word start[3] = {0};
+    float vector[3] = {0};
+    double number = 0;
+    if (field->type == SILT_VECTOR ? !read_vector(in, value, vector)
+                                   : !read_number(in, value, -FLT_MAX, FLT_MAX, &number)) {
+        return;
+    }
+    if (field->type == SILT_VECTOR) {
+        memcpy(start, vector, sizeof start);
+    } else if (!word_from_number(field->type, number, start)) {
+        node_fail(value, reader_error(in), "expected a 32-bit whole number%s",
+                  field->type == SILT_UINT ? " from 0" : "");
+    }
+    size_t words = words_of(field);
+    word *values = batch_field(particles, field->name, words, reader_error(in));
+    for (size_t i = 0; values && i < particles->count; i++) {
+        memcpy(&values[i * words], start, words * sizeof *start);
+    }
+}
+
+static bool is_listed(const char *const *keys, const char *name) {
+    while (*keys && strcmp(*keys, name) != 0) {
+        keys++;
+    }
+    return *keys != NULL;
+}
+
+// A field that has the name of one of the source's keys can be given only under `fields`.
+void read_field_values(reader *in, const scene_group *group, const node *source,
+                       const char *const *own, batch *particles) {
+    const silt_field *field = NULL;
+    for (size_t f = 0; (field = own_field(group, f)); f++) {
+        const node *value = node_find(node_find(source, "fields"), field->name);
+        if (!value && !is_listed(own, field->name) && !is_listed(common_keys, field->name)) {
+            value = node_find(source, field->name);
+        }
+        read_start_value(in, value, field, particles);
+    }
+}

@@ -1,0 +1,20 @@
+// What colliders, emitters and forces share in a scene: motion, meshes and lists of groups.
+#ifndef IO_SCENE_SHAPES_H
+#define IO_SCENE_SHAPES_H
+
+#include "scene.h"
+
+#define MOTION_KEYS "position", "rotation", "keyframes", "loop", "spin"
+#define MESH_KEYS "file", "points", "model", "triangles", "scale"
+
+// Reads MOTION_KEYS, and the velocity under the key `velocity_key`.
+void read_motion(reader *in, silt_scene *scene, const node *map, const char *velocity_key,
+                 silt_motion *motion);
+// One number for every axis, or one each. A benchmark's resizing applies to it.
+void read_scale(reader *in, const node *value, float scale[3]);
+// From `file`, `points` or `model`. The scene owns it, and reads each file once.
+silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map);
+// A name or a list of names, of groups that the scene has.
+void read_group_names(reader *in, silt_scene *scene, const node *value, silt_group_names *names);
+
+#endif

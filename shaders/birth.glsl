@@ -1,0 +1,140 @@
+// Makes one new particle. It is born at its own moment within the step, where the emitter then was,
+// and flies the rest of the step. Its random numbers depend only on the emitter and on how many it
+// has made before, so they do not change with the frame rate or with other emitters.
+
+#define FIRST_ID uint(silt_args.x)
+
+const uint SILT_POINT = 0u;
+const uint SILT_CONE = 1u;
+const uint SILT_SPHERE = 2u;
+const uint SILT_BOX = 3u;
+
+uint silt_state;
+
+uint silt_next_bits() {
+    silt_state += 0x9e3779b9u;
+    return silt_hash(silt_state);
+}
+
+float silt_next() { return float(silt_next_bits() >> 8u) / 16777216.0; }
+float silt_between(vec2 range) { return range.x + (range.y - range.x) * silt_next(); }
+
+// A unit vector at right angles to `axis`, in any direction.
+vec3 silt_across(vec3 axis) {
+    float angle = 2.0 * PI * silt_next();
+#if DIMENSIONS == 2
+    return vec3(-axis.y, axis.x, 0.0) * (angle < PI ? 1.0 : -1.0);
+#else
+    vec3 u = normalize(cross(axis, abs(axis.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
+    return normalize(cos(angle) * u + sin(angle) * cross(axis, u));
+#endif
+}
+
+// Evenly over the directions within `angle` of the axis.
+vec3 silt_within(vec3 axis, float angle) {
+    float u = silt_next();
+    float half_sine = DIMENSIONS == 2 ? sin(0.5 * angle * u) : sin(0.5 * angle) * sqrt(u);
+    float h2 = min(half_sine * half_sine, 1.0);
+    return (1.0 - 2.0 * h2) * axis + 2.0 * sqrt(h2 * (1.0 - h2)) * silt_across(axis);
+}
+
+#ifdef SILT_HAS_MESHES
+// A triangle is chosen by area. Under a scale that is not uniform, areas change by |cofactor n|,
+// and rejection makes up for it.
+void silt_on_surface(int at, int triangles, vec3 scale, out vec3 p, out vec3 normal) {
+    vec3 cofactor = DIMENSIONS == 2 ? vec3(scale.yx, 0.0) : scale.yzx * scale.zxy;
+    int shares = silt_corners_at(at, triangles) + 3 * triangles;
+    for (int tries = 0; tries < 256; tries++) {
+        uint wanted = silt_next_bits();
+        int index = 0;
+        SILT_SEARCH(index, triangles - 1, silt_geometry(shares + k / 4)[k % 4] <= wanted)
+        SiltTriangle t = silt_triangle(at, triangles, index, vec3(1.0));
+        float u = silt_next();
+        float w = silt_next();
+#if DIMENSIONS == 2
+        p = scale * mix(t.a, t.b, u);
+        normal = normalize(vec3(t.b.y - t.a.y, t.a.x - t.b.x, 0.0));
+#else
+        p = scale * mix(t.a, mix(t.b, t.c, w), sqrt(u));
+        normal = normalize(cross(normalize(t.b - t.a), normalize(t.c - t.a)));
+#endif
+        bool kept = silt_next() * silt_largest(abs(cofactor)) <= length(cofactor * normal);
+        normal = normalize(normal / scale);
+        if (kept) {
+            break;
+        }
+    }
+}
+#endif
+
+void silt_run(int slot) {
+    int birth = slot - silt_first;
+    int batch = 0;
+    SILT_SEARCH(batch, SILT_BATCHES.y - 1, int(silt_words(SILT_BATCHES, k + 1, 0).x) <= birth)
+    uvec4 which = silt_words(SILT_BATCHES, batch, 0);
+    vec2 timing = silt_floats(SILT_BATCHES, batch, 1).xy;
+    uint nth = uint(birth) - which.x;
+    float left = clamp(timing.x - float(nth) * timing.y, 0.0, world.dt);
+
+    int row = int(which.y);
+    SiltFrame frame = silt_frame_of(SILT_EMITTERS, row);
+    bool local = silt_words(SILT_EMITTERS, row, 2).w != 0u;
+    vec4 size = silt_floats(SILT_EMITTERS, row, 4);
+    vec4 aim = silt_floats(SILT_EMITTERS, row, 5);
+    vec4 added = silt_floats(SILT_EMITTERS, row, 6);
+    vec4 ranges = silt_floats(SILT_EMITTERS, row, 7);
+    vec4 bulk = silt_floats(SILT_EMITTERS, row, 8);
+    uvec4 kind = silt_words(SILT_EMITTERS, row, 9);
+    silt_state = silt_hash(silt_hash(which.z + nth + kind.y) ^ kind.y);
+
+    float r = silt_between(bulk.xy);
+    float m = added.w > 0.0 ? bulk.w * pow(r / bulk.y, added.w) : silt_between(bulk.zw);
+    float life = silt_between(ranges.zw);
+    vec3 p = vec3(0.0);
+    vec3 axis = aim.xyz;
+    if (kind.x == SILT_CONE) {
+        p = silt_across(axis);
+        p *= size.x * pow(silt_next() + 1e-12, 1.0 / float(DIMENSIONS - 1));
+    } else if (kind.x == SILT_SPHERE) {
+        axis = silt_within(axis, PI);
+        p = axis * size.x * pow(silt_next() + 1e-12, 1.0 / float(DIMENSIONS));
+    } else if (kind.x == SILT_BOX) {
+        for (int k = 0; k < DIMENSIONS; k++) {
+            p[k] = size[k] * (silt_next() - 0.5);
+        }
+    } else if (kind.x != SILT_POINT) {
+#ifdef SILT_HAS_MESHES
+        silt_on_surface(int(kind.z), int(kind.w), size.xyz, p, axis);
+        p += 1.01 * r * axis; // clear of the same mesh as a collider
+#endif
+    }
+    vec3 v = silt_within(axis, aim.w);
+    v = silt_turn(frame.turn, v * silt_between(ranges.xy));
+    p = frame.origin + silt_turn(frame.turn, p);
+
+    // A local emitter would carry the particle to where it ends the step anyway.
+    if (!local) {
+        p = silt_earlier(frame, p, left);
+        v += size.w * silt_velocity_at(frame, p, left) - silt_swing(frame.spin, v, -left) * left;
+    }
+    SiltFlight f = SiltFlight(p, v + added.xyz, r, m, left, vec3(0.0));
+    f.x = silt_widen(inside_walls(vec(f.x), r));
+    silt_fly(f, silt_widen(silt_acceleration(vec(f.x), vec(f.v), left)), vec2(0.0), SILT_PAUSE);
+
+    silt_start_values(SILT_EMITTERS.x + row * SILT_EMITTERS.z + 10);
+    set_id(FIRST_ID + uint(birth));
+    set_position(vec(f.x));
+    set_velocity(vec(f.v));
+    set_radius(r);
+    set_mass(m);
+    set_age(left);
+    set_lifetime(life);
+    set_emitter(silt_words(SILT_EMITTERS, row, 0).w);
+    if (life > 0.0 && left >= life) {
+        remove_particle();
+    }
+    silt_apply_walls(silt_out0);
+#ifdef SILT_CUT_FLAG
+    SILT_CUT_FLAG = float(silt_loops_were_cut());
+#endif
+}

@@ -1,0 +1,98 @@
+// What a kernel that reads `colliders` may ask of them and of the closed walls.
+
+// What a kernel learns of a wall or collider.
+struct Contact {
+    bool found;
+    float distance; // to the surface, or for a sweep the share of the path before it
+    vec normal;     // away from the surface
+    uint collider;  // its id; 0 for a wall
+};
+
+uint silt_collider_id(int row) {
+#ifdef SILT_HAS_COLLIDERS
+    return row < 0 ? 0u : silt_words(SILT_COLLIDERS, row, 0).w;
+#else
+    return 0u;
+#endif
+}
+
+// The first wall or collider on a straight path, with colliders where they end the step.
+Contact sweep(vec x, vec travel, float r) {
+    SiltHit hit = silt_sweep(silt_widen(x), silt_widen(travel), r, 0.0);
+    return Contact(hit.row != SILT_NOTHING, hit.fraction, vec(hit.normal), silt_collider_id(hit.row));
+}
+
+// The nearest collider within `reach` at the end of the step. Inside a solid, or outside a
+// container, the distance is negative and the normal points the way back.
+Contact nearest_collider(vec x, float reach) {
+    Contact nearest = Contact(false, reach, vec(0.0), 0u);
+#ifdef SILT_HAS_COLLIDERS
+    SiltRay ball = silt_ray(silt_widen(x), vec3(0.0), vec3(reach));
+    ball.inverse = vec3(1.0);
+    for (int node = 0, row = 0; (row = silt_next_collider(ball, 0.0, node)) >= 0;) {
+        SiltFrame frame = silt_frame_of(SILT_COLLIDERS, row);
+        vec3 p = silt_unturn(frame.turn, silt_widen(x) - frame.origin);
+        SiltGap gap = silt_gap(silt_shape_of(row), p, reach);
+        if (gap.width < nearest.distance) {
+            vec normal = vec(silt_turn(frame.turn, gap.normal));
+            nearest = Contact(true, gap.width, normal, silt_collider_id(row));
+        }
+    }
+#endif
+    return nearest;
+}
+
+// Moves a sphere by `travel` in no time, sliding along whatever is in the way.
+vec slide(vec x, vec travel, float r) {
+#ifdef SILT_HAS_COLLIDERS
+    for (int k = 0; k < 4 && travel != vec(0.0); k++) {
+        SiltHit hit = silt_sweep(silt_widen(x), silt_widen(travel), r, 0.0);
+        vec normal = vec(hit.normal);
+        x += hit.fraction * travel + hit.depth * normal;
+        travel = (1.0 - hit.fraction) * (travel - dot(travel, normal) * normal);
+    }
+    return inside_walls(x, r);
+#else
+    return inside_walls(x + travel, r);
+#endif
+}
+
+// Moves a sphere out of the colliders that it overlaps at the end of the step. Only one whose
+// centre is buried is taken through a surface.
+vec push_out(vec x, float r) {
+#ifdef SILT_HAS_COLLIDERS
+    float slop = silt_slop(silt_widen(x), r);
+    r = max(r, 4.0 * slop);
+    for (int k = 0; k < 4; k++) {
+        Contact nearest = nearest_collider(x, r - 0.125 * slop);
+        if (!nearest.found) {
+            break;
+        }
+        if (nearest.distance < 0.0) {
+            x += (slop - nearest.distance) * nearest.normal;
+            nearest.distance = slop;
+        }
+        x = slide(x, (r - nearest.distance) * nearest.normal, r);
+    }
+#endif
+    return x;
+}
+
+// Carries a point through the step as if fixed to a wall (0) or collider, and gives its velocity.
+// Returns false if that collider is gone.
+bool ride(uint collider, inout vec x, inout vec v) {
+    SiltFrame frame = SILT_STILL;
+    int row = -1;
+#ifdef SILT_HAS_COLLIDERS
+    row = silt_find_row(SILT_COLLIDERS, collider);
+    if (row >= 0) {
+        frame = silt_frame_of(SILT_COLLIDERS, row);
+    }
+#endif
+    if (collider != 0u && row < 0) {
+        return false;
+    }
+    v = vec(silt_velocity_at(frame, silt_widen(x), world.dt));
+    x += v * world.dt;
+    return true;
+}

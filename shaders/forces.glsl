@@ -1,0 +1,69 @@
+// Gravity and the world's forces.
+
+#ifdef SILT_HAS_FORCES
+const uint SILT_WIND = 0u;
+const uint SILT_ATTRACTOR = 1u;
+const uint SILT_VORTEX = 2u;
+
+// The curl of a potential that is smooth between random values on a lattice. Having no divergence,
+// it stirs particles without gathering them (Bridson, Hourihan and Nordenstam 2007).
+vec3 silt_curl_noise(vec3 p, uint seed) {
+    vec3 f = fract(p);
+    vec3 ease = f * f * f * (f * (6.0 * f - 15.0) + 10.0);
+    vec3 slope = 30.0 * f * f * (f - 1.0) * (f - 1.0);
+    vec3 curl = vec3(0.0);
+    for (int corner = 0; corner < 8; corner++) {
+        ivec3 side = (ivec3(corner) >> ivec3(0, 1, 2)) & 1;
+        uvec3 cell = uvec3(ivec3(floor(p)) + side);
+        uint bits = silt_hash(silt_hash(silt_hash(seed + cell.x) + cell.y) + cell.z);
+        vec3 potential = vec3((uvec3(bits) >> uvec3(0u, 10u, 20u)) & 1023u) / 511.5 - 1.0;
+        potential.xy *= float(DIMENSIONS - 2);
+        vec3 w = mix(1.0 - ease, ease, vec3(side));
+        curl += cross(slope * vec3(2 * side - 1) * w.yzx * w.zxy, potential);
+    }
+    return curl;
+}
+
+// Two lattices that slide through each other, so that the pattern changes rather than drifts.
+vec3 silt_turbulence(vec3 p, float phase, uint seed) {
+    vec3 shift = phase * vec3(0.31, 0.23, 0.47);
+    return (DIMENSIONS == 2 ? 0.8 : 0.48) * (silt_curl_noise(p + shift, seed) +
+                                            0.6 * silt_curl_noise(1.93 * p - shift + 0.5, ~seed));
+}
+#endif
+
+// The mean acceleration over a time t. Drag is integrated exactly, so any strength is stable.
+vec silt_acceleration(vec x, vec v, float t) {
+    vec a = world.gravity;
+#ifdef SILT_HAS_FORCES
+    float drag = 0.0;
+    for (int row = 0; row < SILT_FORCES.y; row++) {
+        vec4 place = silt_floats(SILT_FORCES, row, 0);
+        vec4 vector = silt_floats(SILT_FORCES, row, 1);
+        uvec4 more = silt_words(SILT_FORCES, row, 2);
+        vec3 arm = silt_widen(x) - place.xyz;
+        if (more.x == SILT_VORTEX) {
+            arm -= dot(arm, vector.xyz) * vector.xyz;
+        }
+        float strength = vector.w * (place.w > 0.0 ? 1.0 - smoothstep(0.0, place.w, length(arm)) : 1.0);
+        vec3 outward = arm / max(length(arm), 1e-30);
+        if (more.x == SILT_WIND) {
+            a += strength * (vec(vector) - v);
+            drag += strength;
+        } else if (more.x == SILT_ATTRACTOR) {
+            a -= strength * vec(outward);
+        } else if (more.x == SILT_VORTEX) {
+            a += strength * vec(cross(vector.xyz, outward));
+        } else {
+            vec2 scales = uintBitsToFloat(more.zw);
+            a += strength * vec(silt_turbulence(silt_widen(x) / scales.x, world.time * scales.y,
+                                                silt_hash(more.y + silt_hash(world.silt_seed))));
+        }
+    }
+    float decay = drag * t;
+    a *= decay > 0.03 ? (1.0 - exp(-decay)) / decay : 1.0 - decay * (0.5 - decay / 6.0);
+#endif
+    return a;
+}
+
+vec acceleration(vec x, vec v) { return silt_acceleration(x, v, world.dt); }

@@ -1,0 +1,55 @@
+// Selecting some of an array's elements, in order. They are marked one bit each, 32 to a word, and
+// each word is paired with the number of marks up to its end.
+
+// GLSL 3.30 has no bitCount.
+int count_bits(uint bits) {
+    bits -= (bits >> 1u) & 0x55555555u;
+    bits = (bits & 0x33333333u) + ((bits >> 2u) & 0x33333333u);
+    return int((((bits + (bits >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u);
+}
+
+// The position of the set bit that has n set bits below it.
+int find_bit(uint bits, int n) {
+    int at = 0;
+    for (int width = 16; width > 0; width /= 2) {
+        at += count_bits(bits << uint(32 - at - width)) <= n ? width : 0;
+    }
+    return at;
+}
+
+#if defined(SILT_CRITERION)
+// As gpu_criterion lists them.
+bool is_marked(int j) {
+#if SILT_CRITERION == 0
+    return source(j) >= 0x80000000u;
+#elif SILT_CRITERION == 1
+    return !(source(j).w < 0.0);
+#else
+    return source(j).w != 0.0;
+#endif
+}
+
+void silt_run(int word) {
+    uint bits = 0u;
+    for (int j = 32 * word; j < min(32 * word + 32, silt_args.x); j++) {
+        bits |= uint(is_marked(j)) << uint(j & 31);
+    }
+    result = uvec2(bits, count_bits(bits));
+}
+#elif defined(SILT_SCAN_RADIX)
+void silt_run(int word) {
+    uvec2 sum = marks(word);
+    for (int k = 1; k < SILT_SCAN_RADIX && k * silt_args.x <= word; k++) {
+        sum.y += marks(word - k * silt_args.x).y;
+    }
+    result = sum;
+}
+#else
+// The index of the marked element that has n before it, among `total` elements.
+int nth_marked(int n, int total) {
+    int word = 0;
+    SILT_SEARCH(word, total >> 5, int(marks(k).y) <= n)
+    uvec2 found = marks(word);
+    return 32 * word + find_bit(found.x, n - int(found.y) + count_bits(found.x));
+}
+#endif

@@ -1,0 +1,174 @@
+// Where a moving sphere first meets a closed wall or a collider.
+//
+// A collider is met in its own frame, along the straight line from where the sphere is in that
+// frame now to where it will be in it at the end of the step. However the collider moves, each
+// path there starts where the last one ended, so nothing can pass through.
+
+const int SILT_NOTHING = -2; // in place of a collider's row
+const int SILT_WALL = -1;
+
+struct SiltHit {
+    float fraction; // of the path
+    vec3 normal;
+    float depth; // how far the sphere has to be moved back along the normal
+    int row;
+};
+
+// Set by a sweep that starts in, or perhaps in, a collider.
+bool silt_overlapping = false;
+
+// The overlap that is let pass: far above rounding, and far below what can be seen.
+float silt_slop(vec3 x, float r) { return max(r / 128.0, 8e-6 * silt_largest(abs(x))); }
+
+#ifdef SILT_HAS_COLLIDERS
+SiltShape silt_shape_of(int row) {
+    vec4 size = silt_floats(SILT_COLLIDERS, row, 4);
+    ivec4 kind = ivec4(silt_words(SILT_COLLIDERS, row, 5));
+    return SiltShape(size.xyz, size.w, kind.x, kind.y, kind.z, kind.w);
+}
+
+// The broad phase: as silt_next_triangle, over the colliders' bounds.
+int silt_next_collider(SiltRay ray, float end, inout int node) {
+    int found = -1;
+    while (found < 0 && node < SILT_NODES.y) {
+        uvec4 low = silt_words(SILT_NODES, node, 0);
+        uvec4 high = silt_words(SILT_NODES, node, 1);
+        bool met = silt_ray_meets(ray, end, low, high);
+        node = met ? node + 1 : int(low.w);
+        found = met ? int(high.w) : -1;
+    }
+    return found;
+}
+
+struct SiltPath {
+    vec3 p, d;
+    float r, slop;
+    float noise; // an approach slower than this is rounding
+};
+
+const int SILT_NEWTON_STEPS = 40;
+
+// One step of Newton's method on the distance to a convex shape. That distance is convex along the
+// path, so no step passes the surface. Returns whether to go on.
+//
+// Edges are set back by the slop, so that a sphere sliding over a flat mesh does not trip on them.
+bool silt_approach(SiltGap gap, SiltPath path, inout float t, inout SiltHit hit) {
+    float clearance = gap.width - path.r + (gap.flat_there ? 0.0 : path.slop);
+    float rate = -dot(gap.normal, path.d);
+    silt_overlapping = silt_overlapping || clearance < -0.25 * path.slop;
+    if (rate <= path.noise) {
+        return false;
+    }
+    if (clearance <= 0.125 * path.slop) {
+        hit = SiltHit(t, gap.normal, 0.0, 0);
+        return false;
+    }
+    t += clearance / rate;
+    return t < hit.fraction;
+}
+
+#ifdef SILT_HAS_MESHES
+void silt_sweep_mesh(SiltShape shape, SiltPath path, inout SiltHit hit) {
+    SiltRay ray =
+        silt_ray(path.p / shape.size, path.d / shape.size, (path.r + path.slop) / abs(shape.size));
+    for (int node = 0, index = 0; (index = silt_next_triangle(shape, ray, hit.fraction, node)) >= 0;) {
+        SiltTriangle triangle = silt_triangle(shape.at, shape.triangles, index, shape.size);
+        float t = 0.0;
+        bool going = true;
+        for (int k = 0; going && k < SILT_NEWTON_STEPS; k++) {
+            going = silt_approach(silt_triangle_gap(triangle, path.p + t * path.d), path, t, hit);
+        }
+    }
+#ifdef SILT_BIRTH
+    silt_overlapping = silt_overlapping || shape.side != 0;
+#else
+    silt_overlapping = silt_overlapping || (shape.side != 0 && world.silt_unsettled);
+#endif
+}
+#endif
+
+// From inside a convex shape, Newton's method runs back from the end of the path.
+void silt_sweep_within(SiltShape shape, SiltPath path, SiltGap start, inout SiltHit hit) {
+    float tolerance = 0.125 * path.slop;
+    bool touching = start.width + path.r >= -tolerance;
+    silt_overlapping = silt_overlapping || start.width + path.r > 2.0 * tolerance;
+    if (touching && dot(start.normal, path.d) > path.noise) {
+        hit = SiltHit(0.0, -start.normal, 0.0, 0);
+        return;
+    }
+    // Along a curved wall every chord leaves at once. It is followed for a tenth of a radian, and
+    // the sphere is then put back.
+    float least = touching ? 0.1 * shape.rounding / max(length(path.d), 1e-30) : 0.0;
+    float t = hit.fraction;
+    for (int k = 0; k < SILT_NEWTON_STEPS; k++) {
+        SiltGap gap = silt_convex_gap(shape, path.p + t * path.d);
+        float depth = gap.width + path.r;
+        float rate = dot(gap.normal, path.d);
+        if (k == 0 && (depth <= tolerance || rate <= path.noise)) {
+            break;
+        }
+        if (rate > 0.0) {
+            hit = SiltHit(t, -gap.normal, max(depth, 0.0), 0);
+        }
+        if (depth <= tolerance || t <= least || rate <= 0.0) {
+            break;
+        }
+        t = max(t - depth / rate, least);
+    }
+}
+
+void silt_sweep_convex(SiltShape shape, SiltPath path, inout SiltHit hit) {
+    SiltGap gap = silt_convex_gap(shape, path.p);
+    if (shape.side < 0 || (shape.side == 0 && gap.width < 0.0)) {
+        silt_sweep_within(shape, path, gap, hit);
+        return;
+    }
+    float t = 0.0;
+    for (int k = 0; k < SILT_NEWTON_STEPS && silt_approach(gap, path, t, hit); k++) {
+        gap = silt_convex_gap(shape, path.p + t * path.d);
+    }
+}
+#endif
+
+// Sweeps a sphere from x by `travel`, over the time that is left of the step. With no time left,
+// colliders stand still. The normal is as the collider lies at the end of the step.
+SiltHit silt_sweep(vec3 x, vec3 travel, float r, float left) {
+    SiltHit first = SiltHit(1.0, vec3(0.0), 0.0, SILT_NOTHING);
+    vec end = vec(x + travel);
+    vec kept = inside_walls(end, r);
+    for (int axis = 0; axis < DIMENSIONS; axis++) {
+        if (SILT_CLOSED[axis] && (end[axis] - kept[axis]) * travel[axis] > 0.0) {
+            float fraction = max((kept[axis] - x[axis]) / travel[axis], 0.0);
+            if (fraction <= first.fraction) {
+                first = SiltHit(fraction, vec3(0.0), 0.0, SILT_WALL);
+                first.normal[axis] = -sign(travel[axis]);
+            }
+        }
+    }
+#ifdef SILT_HAS_COLLIDERS
+    float slop = silt_slop(x, r);
+    r = max(r, 4.0 * slop); // a sphere too small for floats to hold it off a surface
+    SiltRay ray = silt_ray(x, travel, vec3(r + slop));
+    for (int node = 0, row = 0; (row = silt_next_collider(ray, first.fraction, node)) >= 0;) {
+        SiltFrame frame = silt_frame_of(SILT_COLLIDERS, row);
+        SiltShape shape = silt_shape_of(row);
+        vec3 carried = silt_velocity_at(frame, x, left) * left;
+        SiltPath path = SiltPath(silt_unturn(frame.turn, x - frame.origin + carried),
+                                 silt_unturn(frame.turn, travel - carried), r, slop,
+                                 2e-6 * (length(travel) + length(carried)) + 1e-6 * r);
+        SiltHit hit = SiltHit(first.fraction, vec3(0.0), 0.0, SILT_NOTHING);
+        if (shape.kind != SILT_MESH) {
+            silt_sweep_convex(shape, path, hit);
+        }
+#ifdef SILT_HAS_MESHES
+        if (shape.kind == SILT_MESH) {
+            silt_sweep_mesh(shape, path, hit);
+        }
+#endif
+        if (hit.row != SILT_NOTHING) {
+            first = SiltHit(hit.fraction, normalize(silt_turn(frame.turn, hit.normal)), hit.depth, row);
+        }
+    }
+#endif
+    return first;
+}
