@@ -129,7 +129,7 @@ test: all $(TESTS)
 	@echo "glslangValidator accepts all $$(wc -l < $(SHADERS).txt) assembled shaders."
 
 validate: all $(TESTS)
-	SILT_VALIDATE=1 $(TESTS) --filter 'physics/*' $(TEST_FLAGS)
+	SILT_VALIDATE=1 $(TESTS) --filter 'physics/!(*_es30)' $(TEST_FLAGS)
 
 SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize:

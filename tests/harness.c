@@ -121,7 +121,7 @@ static void save_shader(void *user, const char *name, const char *stage, const c
 // A cached shader of a newer version would appear to compile, so the cache is off.
 void fixture_open(target chosen) {
     fx.target = chosen;
-    if (chosen == TARGET_GL33) {
+    if (chosen == TARGET_FRAGMENT) {
         setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
         setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
         setenv("MESA_GLSL_VERSION_OVERRIDE", "330", 1);

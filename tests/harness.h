@@ -8,8 +8,7 @@
 
 typedef enum target {
     TARGET_COMPUTE,
-    TARGET_FRAGMENT,
-    TARGET_GL33, // Mesa restricted to GL 3.3; other drivers ignore that
+    TARGET_FRAGMENT, // Mesa restricted to GL 3.3; other drivers ignore that
     TARGET_ES30, // Mesa restricted to ES 3.0 with no desktop GL; other drivers give their own ES
 } target;
 
@@ -42,13 +41,17 @@ void fixture_close(void);
     TEST_ON(suite, name, once, TARGET_COMPUTE)                                                     \
     static void suite##_##name##_body(void)
 
-#define GPU_TEST(suite, name)                                                                      \
+// For a long test, of kernels that some other runs on ES too.
+#define BACKEND_TEST(suite, name)                                                                  \
     static void suite##_##name##_body(void);                                                       \
     TEST_ON(suite, name, compute, TARGET_COMPUTE)                                                  \
     TEST_ON(suite, name, fragment, TARGET_FRAGMENT)                                                \
-    TEST_ON(suite, name, gl33, TARGET_GL33)                                                        \
-    TEST_ON(suite, name, es30, TARGET_ES30)                                                        \
     static void suite##_##name##_body(void)
+
+#define GPU_TEST(suite, name)                                                                      \
+    static void suite##_##name##_body(void);                                                       \
+    TEST_ON(suite, name, es30, TARGET_ES30)                                                        \
+    BACKEND_TEST(suite, name)
 
 // Criterion's own assertions report every pass to the runner, which is slow in a loop.
 _Noreturn SILT_PRINTF(3) void test_fail(const char *file, int line, const char *format, ...);

@@ -64,8 +64,7 @@ static void check_frame(const char *directory, int frame) {
 
 GPU_TEST(command, record_writes_each_frame_at_its_time) {
     write_scene();
-    const char *backend = fx.target == TARGET_FRAGMENT ? "fragment" : "auto";
-    SILT(0, "record", "s.yaml", "-o", "new/shot", "--backend", backend, "--gl-debug", "--export",
+    SILT(0, "record", "s.yaml", "-o", "new/shot", "--backend", "auto", "--gl-debug", "--export",
          "p/%d.csv", "--stats", "s.csv");
     CONTAINS(output, " left");
     for (int frame = 0; frame < 6; frame++) {
@@ -74,7 +73,7 @@ GPU_TEST(command, record_writes_each_frame_at_its_time) {
     REQUIRE(!exists("new/shot/frame_0006.png") && exists("p/5.csv") && !exists("p/6.csv"));
     CONTAINS(read_whole_file(scratch_path("s.csv"), NULL), "\n5,0.5,1,3.92699"); // m v^2 / 2
     if (strstr(output, "llvmpipe")) {
-        REQUIRE((strstr(output, "falling back") != NULL) == (fx.target >= TARGET_GL33));
+        REQUIRE((strstr(output, "falling back") != NULL) == (fx.target >= TARGET_FRAGMENT));
         CONTAINS(output, fx.target == TARGET_COMPUTE ? "(compute backend" : "(fragment backend");
     }
 }

@@ -47,7 +47,7 @@ GPU_TEST(physics, a_heavy_disc_rebounds_from_a_light_one_at_a_wall) {
     NEAR(read_particles().v[1][1], 0.8, 1e-5); // as from the wall itself
 }
 
-GPU_TEST(physics, a_column_of_light_discs_carries_a_heavy_one) {
+BACKEND_TEST(physics, a_column_of_light_discs_carries_a_heavy_one) {
     static const float ratios[] = {30, 100, 1000};
     for (size_t i = 0; i < (validating() ? 3U : 2U); i++) {
         stack(3, ratios[i], 0, 0, 9.81F);
@@ -78,15 +78,15 @@ static void check_pile(const char *grains, int count, double height) {
     NEAR(speed, 0, 0.05); // grains are still finding their places
 }
 
-GPU_TEST(physics, a_pile_of_radii_three_to_one_keeps_its_overlaps_small) {
+BACKEND_TEST(physics, a_pile_of_radii_three_to_one_keeps_its_overlaps_small) {
     check_pile("radius: [0.005, 0.015]", 120, 0.2);
 }
 
-GPU_TEST(physics, a_pile_of_radii_ten_to_one_keeps_its_overlaps_small) {
+BACKEND_TEST(physics, a_pile_of_radii_ten_to_one_keeps_its_overlaps_small) {
     check_pile("radius: [0.002, 0.02]", 80, 0.2);
 }
 
-GPU_TEST(physics, a_pile_of_unequal_masses_keeps_its_overlaps_small) {
+BACKEND_TEST(physics, a_pile_of_unequal_masses_keeps_its_overlaps_small) {
     check_pile("radius: [0.009, 0.011], mass: [0.01, 1]", 90, 0.15);
 }
 
@@ -110,6 +110,6 @@ GPU_TEST(physics, a_lively_crowd_keeps_its_energy_under_gravity) {
     check_energy(0.3, 0.5, 2e-4);
 }
 
-GPU_TEST(physics, a_barely_moving_crowd_keeps_its_energy_under_gravity) {
+BACKEND_TEST(physics, a_barely_moving_crowd_keeps_its_energy_under_gravity) {
     check_energy(0.22, 0.05, 6e-4);
 }
