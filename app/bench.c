@@ -99,6 +99,12 @@ typedef struct series {
     int status;
 } series;
 
+static void begin_entry(series *all) {
+    const char *first = all->given->json ? "[" : "";
+    const char *later = all->given->json ? ",\n " : "\n";
+    fputs(all->printed++ ? later : first, stdout);
+}
+
 // Returns the backend that was used.
 static silt_backend bench_backend(series *all, const char *path, silt_backend backend) {
     options given = *all->given;
@@ -121,12 +127,9 @@ static silt_backend bench_backend(series *all, const char *path, silt_backend ba
         all->status = report_setup_failure(&set.error);
     } else if (!measure(&set, &result)) {
         all->status = report_run_failure(&set.error);
-    } else if (given.json) {
-        fputs(all->printed++ ? ",\n " : "[", stdout);
-        bench_print_json(&result);
     } else {
-        fputs(all->printed++ ? "\n" : "", stdout);
-        bench_print_text(&result);
+        begin_entry(all);
+        (given.json ? bench_print_json : bench_print_text)(&result);
     }
     fflush(stdout);
     stage_close(&set);
@@ -149,6 +152,11 @@ int command_bench(const options *given) {
     } else if (os_each_shared_scene("bench", bench_scene, &all) == 0) {
         fputs("silt: the benchmark scenes are not in share/silt/bench; name a scene\n", stderr);
         return EXIT_FAILED;
+    }
+    if (!given->operand && all.status == 0) {
+        silt_error error;
+        begin_entry(&all);
+        all.status = bench_mesh(given->json, &error) ? 0 : report_run_failure(&error);
     }
     if (given->json && all.printed) {
         puts("]");

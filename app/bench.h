@@ -20,4 +20,7 @@ void bench_print_text(const bench_result *result);
 // One JSON object.
 void bench_print_json(const bench_result *result);
 
+// Times a build of a million triangles, and prints that.
+bool bench_mesh(bool json, silt_error *error);
+
 #endif

@@ -1,6 +1,7 @@
 #include "mesh_formats.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <strings.h>
 
 static bool cut_short(silt_error *error, const char *sign) {
@@ -75,6 +76,29 @@ static void tidy_obj(mesh_bytes *file) {
     file->size = (size_t)(to - file->data);
 }
 
+// Assimp drops a vertex that has a number such as .5, and so shifts all that follow.
+static bool add_leading_zeros(mesh_bytes *file, silt_error *error) {
+    size_t points = 0;
+    for (size_t i = 1; i < file->size; i++) {
+        points += file->data[i] == '.' && isspace((unsigned char)file->data[i - 1]);
+    }
+    if (points == 0) {
+        return true;
+    }
+    char *data = realloc(file->data, file->size + points + 1);
+    if (!data) {
+        return silt_out_of_memory(error);
+    }
+    *file = (mesh_bytes){data, file->size + points};
+    for (size_t i = file->size - points; points > 0; i--) {
+        data[i + points] = data[i];
+        if (data[i] == '.' && isspace((unsigned char)data[i - 1])) {
+            data[i + --points] = '0';
+        }
+    }
+    return true;
+}
+
 // OBJ has no counts and no end mark, so only a broken last line gives a cut away.
 static bool prepare_obj(mesh_bytes *file, silt_error *error) {
     if (!is_text(file)) {
@@ -88,7 +112,7 @@ static bool prepare_obj(mesh_bytes *file, silt_error *error) {
     if (!is_whole_statement(line) || (joint && !joint[1 + strspn(joint + 1, "\r\n")])) {
         return cut_short(error, "its last line is unfinished");
     }
-    return true;
+    return add_leading_zeros(file, error);
 }
 
 // A binary file may begin with "solid" too, but the count in its header has a zero byte.

@@ -129,6 +129,11 @@ static void GLAD_API_PTR update_buffer(GLenum bound, GLintptr at, GLsizeiptr siz
     REAL(BUFFERSUBDATA, BufferSubData)(bound, at, size, data);
 }
 
+static void GLAD_API_PTR read_buffer(GLenum bound, GLintptr at, GLsizeiptr size, void *data) {
+    use(get(GL_COPY_READ_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
+    REAL(GETBUFFERSUBDATA, GetBufferSubData)(bound, at, size, data);
+}
+
 static void GLAD_API_PTR delete_buffers(GLsizei count, const GLuint *buffers) {
     for (GLsizei i = 0; i < count; i++) {
         spy.owed[buffers[i] % MAX_BUFFERS] = 0;
@@ -146,6 +151,7 @@ static silt_gl_proc load_with_spies(const char *name) {
                  {"glDrawElementsInstanced", (silt_gl_proc)draw_instanced},
                  {"glCopyBufferSubData", (silt_gl_proc)copy_buffer},
                  {"glBufferSubData", (silt_gl_proc)update_buffer},
+                 {"glGetBufferSubData", (silt_gl_proc)read_buffer},
                  {"glDeleteBuffers", (silt_gl_proc)delete_buffers}};
     for (size_t i = 0; i < SILT_COUNT(spies); i++) {
         if (strcmp(name, spies[i].name) == 0) {
@@ -164,8 +170,12 @@ static void audit(void) {
     fx.device = silt_device_create(&desc, &fx.error);
     OK(fx.device);
 
-    load_scene("groups: {a: {solver: elastic, radius: 0.04, params: {rounds: 2}, style: {color: "
-               "speed}, sources: [{fill: box, count: 1000, velocity_spread: 2}]}}");
+    load_scene(
+        "groups: {a: {solver: elastic, radius: 0.04, params: {rounds: 2}, style: {color: "
+        "speed}, sources: [{fill: box, count: 1000, velocity_spread: 2}]}, "
+        "b: {solver: vfx, touches: a, sources: [{emit: point, rate: 3000, speed: 3}]}, "
+        "c: {solver: vfx, sources: [{emit: point, rate: 3000, speed: 9, lifetime: 0.02}]}}\n"
+        "colliders: [{shape: sphere, radius: 0.2, mass: 1}, {shape: mesh, model: bumpy_ball}]");
     silt_view view = silt_view_defaults();
     view.width = view.height = 32;
     silt_canvas *canvas = silt_canvas_create(fx.device, 32, 32, &fx.error);

@@ -116,9 +116,10 @@ TEST(meshes, obj_keeps_concave_faces_and_ignores_lines_and_materials) {
     REQUIRE(info.area == 5 && info.triangles == 4 && info.max[0] == 3 && !info.closed);
 }
 
-TEST(meshes, obj_loses_no_line_to_a_mark_an_indent_or_a_comment) {
+TEST(meshes, obj_loses_no_line_to_a_mark_an_indent_a_comment_or_a_bare_point) {
     silt_mesh_info info = load(write_scratch(
-        "a.obj", "\xef\xbb\xbfv 0 0 0\n# C:\\models\\\nv 1 0 0\n  v 0 1 0\n\tf 1 2 3\n# end\\\n"));
+        "a.obj",
+        "\xef\xbb\xbfv 0 0 0\n# C:\\models\\\nv 1 .0 0\n  v .5 1 0\n\tf 1 2 3\n# end\\\n"));
     REQUIRE(info.area == 0.5);
 }
 

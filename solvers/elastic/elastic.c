@@ -102,15 +102,18 @@ static const double pile_overlap = 0.025;
 static double pile_step(const silt_host *host) {
     double r = host->reduce(host, "radius", SILT_MEAN);
     double fill = host->count * (host->dimensions == 2 ? 3.8 * r * r : 6.5 * r * r * r); // packed
-    double weight = 0; // g D, if the pile filled the domain
+    double weight = 0;       // g D, if the pile filled the domain
+    double on_colliders = 0; // g D, where there is no wall to measure it from
     for (int axis = 0; axis < host->dimensions; axis++) {
         double length = host->domain_max[axis] - host->domain_min[axis];
         fill /= length;
         weight += host->closed[axis] ? fabs(host->gravity[axis]) * length : 0;
+        double height = host->max_position[axis] - host->min_position[axis];
+        on_colliders += host->closed[axis] ? 0 : fabs(host->gravity[axis]) * height;
     }
     double spread = host->reduce(host, "mass", SILT_MEAN) / host->min_mass;
     double softness = fmin(sqrt(spread), 8);
-    return 2 * r * sqrt(pile_overlap / (10 * weight * fmin(fill, 1) * softness));
+    return 2 * r * sqrt(pile_overlap / (10 * (weight * fmin(fill, 1) + on_colliders) * softness));
 }
 
 // A mass M that rests on a column of masses m presses into each by about 3 g dt^2 M / m. This keeps
