@@ -13,10 +13,10 @@ static const char *fault_of_timing(const silt_emitter_desc *desc) {
     if (!(desc->rate >= 0 && isfinite(desc->rate)) ||
         !(desc->burst_period == 0 ||
           (desc->burst_period >= 1e-4 && isfinite(desc->burst_period)))) {
-        return "the rate must be 0 or more, and a period of bursts at least 0.0001 s";
+        return "an emitter's rate must be 0 or more, and a period of bursts at least 0.0001 s";
     }
     if (!(isfinite(desc->start) && desc->start <= desc->stop)) {
-        return "it cannot stop before it starts";
+        return "an emitter cannot stop before it starts";
     }
     for (size_t i = 0; i < desc->burst_count; i++) {
         if (!desc->bursts || !(desc->bursts[i].time >= 0 && isfinite(desc->bursts[i].time))) {
@@ -28,30 +28,31 @@ static const char *fault_of_timing(const silt_emitter_desc *desc) {
 
 static const char *fault_of(const silt_emitter_desc *desc, int dimensions) {
     if (desc->shape > SILT_EMIT_MESH || (desc->shape == SILT_EMIT_MESH && !desc->mesh)) {
-        return "it needs a known shape, and a mesh if that is its shape";
+        return "an emitter needs a known shape, and a mesh if that is its shape";
     }
     triple direction = from_floats(desc->direction);
     direction.z = dimensions == 2 ? 0 : direction.z;
     if (!isnormal(length(direction)) || !(desc->angle >= 0 && desc->angle <= 180)) {
-        return "it needs a direction that is not zero, and an angle from 0 to 180 degrees";
+        return "an emitter needs a direction that is not zero, and an angle from 0 to 180 degrees";
     }
     for (int axis = 0; axis < dimensions; axis++) {
         float extent = desc->extent[axis];
         if (!isfinite(extent) || (desc->shape == SILT_EMIT_MESH ? extent == 0 : extent < 0)) {
-            return "its size must be 0 or more, and a mesh's scale not 0";
+            return "an emitter's size must be 0 or more, and a mesh's scale not 0";
         }
     }
     if (!(desc->radius >= 0 && isfinite(desc->radius)) || !isfinite(desc->inherit) ||
         !all_finite(desc->velocity, dimensions)) {
-        return "its radius must be 0 or more, and its velocities finite";
+        return "an emitter's radius must be 0 or more, and its velocities finite";
     }
     if (!is_range(desc->speed) || !is_range(desc->lifetime) || !is_range(desc->mass) ||
         !is_range(desc->particle_radius)) {
-        return "each range must be of numbers from 0, the smaller first";
+        return "an emitter's speed, lifetime, mass and particle radius must each be two finite "
+               "numbers from 0, the smaller first";
     }
     if (!all_positive(desc->particle_radius, 2) ||
         (desc->mass[1] > 0 && !all_positive(desc->mass, 2))) {
-        return "its particles' radius and mass must be positive";
+        return "the radius and mass of an emitter's particles must be positive";
     }
     return fault_of_timing(desc);
 }

@@ -3,6 +3,7 @@
 
 #include "gl/births.h"
 #include "host.h"
+#include "mesh.h"
 
 #include <stdlib.h>
 
@@ -113,6 +114,9 @@ static gpu_emitter row_of(const silt_emitter *emitter, span step) {
         memcpy(row.size, desc->extent, sizeof row.size);
     }
     to_floats(unit(from_floats(desc->direction)), row.direction);
+    if (emitter->held) {
+        row.direction[0] = desc->mesh->inward ? -1 : 1;
+    }
     memcpy(row.velocity, desc->velocity, sizeof row.velocity);
     return row;
 }
@@ -192,12 +196,16 @@ void emitters_step(silt_group *group, span step) {
     gpu_particles *particles = &group->particles;
     gpu_context *gpu = particles->gpu;
     schedule plan = schedule_births(group, step, NULL);
-    if ((double)group->next_id + plan.births > 0x1p32) {
+    if (plan.births > SILT_MAX_PARTICLES) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,
+                  "the emitters of group '%s' would make %.3g particles in one step, and a group "
+                  "holds at most %u",
+                  group->name, plan.births, SILT_MAX_PARTICLES);
+    } else if ((double)group->next_id + plan.births > 0x1p32) {
         silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT, "group '%s' has run out of 32-bit ids",
                   group->name);
     }
-    if (!gpu_ok(gpu) ||
-        !gpu_particles_have_room(particles, (uint32_t)fmin(plan.births, UINT32_MAX))) {
+    if (!gpu_ok(gpu) || !gpu_particles_have_room(particles, (uint32_t)plan.births)) {
         return;
     }
     bool local = stage_emitters(group, step);

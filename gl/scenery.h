@@ -58,7 +58,7 @@ typedef struct gpu_force {
 typedef struct gpu_emitter {
     gpu_frame frame;
     float size[3], inherit;
-    float direction[3], angle;
+    float direction[3], angle;     // for a mesh, x is -1 if its triangles face inwards, or else 1
     float velocity[3], mass_power; // if not 0, mass = mass[1] (r / radius[1])^power
     float speed[2], lifetime[2];
     float radius[2], mass[2];

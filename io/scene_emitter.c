@@ -61,11 +61,17 @@ static void read_timing(reader *in, silt_scene *scene, const node *map, silt_emi
         read_number(in, node_find(item, "time"), 0, FLT_MAX, &burst->time);
         if (!read_count(in, node_find(item, "count"), 0, SILT_MAX_PARTICLES, &burst->count)) {
             node_fail(item, reader_error(in), "a burst needs a `count`");
+        } else if (burst->time >= desc->stop ||
+                   (burst->time < desc->start && desc->burst_period == 0)) {
+            reader_warn(in, item,
+                        "it never goes off: its `time` must be from `start` to before `stop`");
         }
     }
     desc->bursts = bursts;
     if (!steady && !bursts) {
         node_fail(map, reader_error(in), "an emitter needs a `rate` or `bursts`");
+    } else if (desc->burst_period > 0 && !bursts) {
+        node_fail(map, reader_error(in), "a `period` needs `bursts` to repeat");
     }
 }
 

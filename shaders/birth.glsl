@@ -89,7 +89,7 @@ void silt_run(int slot) {
 
     float r = silt_between(bulk.xy);
     float m = added.w > 0.0 ? bulk.w * pow(r / bulk.y, added.w) : silt_between(bulk.zw);
-    float life = silt_between(ranges.zw);
+    float life = max(silt_between(ranges.zw), 1e-9 * ranges.w); // 0 would be for ever
     vec3 p = vec3(0.0);
     vec3 axis = aim.xyz;
     if (kind.x == SILT_CONE) {
@@ -105,6 +105,7 @@ void silt_run(int slot) {
     } else if (kind.x != SILT_POINT) {
 #ifdef SILT_HAS_MESHES
         silt_on_surface(int(kind.z), int(kind.w), size.xyz, p, axis);
+        axis *= aim.x;
         p += 1.01 * r * axis; // clear of the same mesh as a collider
 #endif
     }

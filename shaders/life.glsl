@@ -1,9 +1,14 @@
 // The engine's own kernels, which follow the solver's step.
 
 #ifdef KERNEL_grow_older
+// A short step added to a great age would round the same way every time, even to nothing. Dither of
+// one unit in the last place makes the rounding fair.
 void grow_older(int i) {
-    set_age(age(i) + world.dt);
-    if (lifetime(i) > 0.0 && age(i) + world.dt >= lifetime(i)) {
+    float spacing = uintBitsToFloat(floatBitsToUint(age(i)) + 1u) - age(i);
+    float dither = spacing * (random(0u, 0xa6eu) - 0.5);
+    float older = age(i) + max(world.dt + dither, -0.5 * spacing); // max fixes the order of the sum
+    set_age(older);
+    if (lifetime(i) > 0.0 && older >= lifetime(i)) {
         remove_particle();
     }
 }
