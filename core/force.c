@@ -7,14 +7,14 @@
 
 static const char *fault_of(const silt_force_desc *desc, int dimensions) {
     if (desc->kind > SILT_FORCE_TURBULENCE) {
-        return "it is of no known kind";
+        return "the force is of no known kind";
     }
     if (!all_finite(desc->position, dimensions) || !all_finite(desc->vector, dimensions) ||
         !isfinite(desc->strength) || !isfinite(desc->frequency)) {
-        return "its numbers must be finite";
+        return "a force's numbers must be finite";
     }
     if (!(desc->radius >= 0 && isfinite(desc->radius)) || !all_positive(&desc->length, 1)) {
-        return "radius must be 0 or more, and length positive";
+        return "a force's radius must be 0 or more, and its length positive";
     }
     if (desc->kind == SILT_FORCE_VORTEX && dimensions == 3 &&
         length(from_floats(desc->vector)) == 0) {
@@ -79,7 +79,8 @@ void silt_force_remove(silt_force *force) {
     }
 }
 
-void forces_foresee(silt_group *group, double seconds) {
+double forces_foresee(silt_group *group, double seconds) {
+    double drag = 0;
     double *speed = &group->expected.max_speed;
     EACH (silt_force, force, group->world->forces) {
         const gpu_force *row = &force->row;
@@ -87,6 +88,10 @@ void forces_foresee(silt_group *group, double seconds) {
             double lag = fmax(length(from_floats(row->vector)) - *speed, 0);
             *speed += row->kind == SILT_FORCE_WIND ? lag * fmin(row->strength * seconds, 1)
                                                    : fabsf(row->strength) * seconds;
+            drag += row->kind == SILT_FORCE_WIND ? row->strength : 0;
         }
     }
+    // A step's path is a parabola, which under drag k coasts too far by (k dt)^2 / 12. The velocity
+    // is exact anyway, so steps under a millisecond are not worth their cost.
+    return fmin(2 * drag, 1000) * seconds;
 }

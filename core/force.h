@@ -12,7 +12,8 @@ struct silt_force {
     gpu_force row;
 };
 
-// Raises a group's expected speed by what the forces can add in this time.
-void forces_foresee(silt_group *group, double seconds);
+// Raises a group's expected speed by what the forces can add in this time. Returns the fewest
+// substeps that they allow.
+double forces_foresee(silt_group *group, double seconds);
 
 #endif

@@ -17,7 +17,7 @@ static void foresee(silt_group *group, span frame) {
     group->expected = group->summary.stats;
     group->least_substeps = emitters_begin_frame(group, frame);
     if (group->expected.count > 0) {
-        forces_foresee(group, seconds);
+        group->least_substeps = fmax(group->least_substeps, forces_foresee(group, seconds));
         group->least_substeps = fmax(group->least_substeps, colliders_foresee(group, seconds));
     }
 }

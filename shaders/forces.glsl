@@ -32,11 +32,14 @@ vec3 silt_turbulence(vec3 p, float phase, uint seed) {
 }
 #endif
 
-// The mean acceleration over a time t. Drag is integrated exactly, so any strength is stable.
+// The mean acceleration over a time t. Drag is integrated exactly, so any strength is stable. Fields
+// are read half way along the path, which makes a flight the Verlet step: read at its start, they
+// would feed energy to every orbit.
 vec silt_acceleration(vec x, vec v, float t) {
     vec a = world.gravity;
 #ifdef SILT_HAS_FORCES
     float drag = 0.0;
+    x += 0.5 * t * v;
     for (int row = 0; row < SILT_FORCES.y; row++) {
         vec4 place = silt_floats(SILT_FORCES, row, 0);
         vec4 vector = silt_floats(SILT_FORCES, row, 1);
