@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include "colliding.h"
+#include "space.h"
 
 #include <math.h>
 #include <string.h>
@@ -165,6 +166,12 @@ uint32_t host_plan(silt_group *group, double seconds) {
     EACH (silt_group, other, group->touches) {
         double touching = stats->max_radius + other->expected.max_radius;
         plan.reach = plan.reach > 0 ? fmax(plan.reach, touching) : plan.reach;
+        if (other->expected.count > 0) { // no pair may get past its centres in a step
+            double fall = length(from_floats(group->world->state.desc.gravity)) * seconds;
+            double travel = (stats->max_speed + other->expected.max_speed + fall) * seconds;
+            group->least_substeps = fmax(group->least_substeps,
+                                         travel / (stats->min_radius + other->expected.min_radius));
+        }
     }
     plan.substeps = plan.substeps < group->least_substeps ? group->least_substeps : plan.substeps;
     check_reach(group, plan.reach);
