@@ -76,7 +76,9 @@ void main() {
     float past = silt_view.stretch;
 #ifdef SILT_AGES
     life = lifetime(slot) > 0.0 ? age(slot) / lifetime(slot) : 0.0;
-    past = lifetime(slot) > 0.0 ? min(past, age(slot)) : past; // no streak from before its birth
+    if (lifetime(slot) > 0.0 || emitter(slot) != 0u) {
+        past = min(past, age(slot)); // no streak from before its birth
+    }
 #endif
 #ifdef SILT_STREAKS
     tail -= mat3(silt_view.to_eye) * silt_widen(velocity(slot)) * past;
