@@ -55,6 +55,9 @@ SiltWalk silt_begin_sample(vec4 place, int i, int most) {
     return walk;
 }
 
+// In the body of for_some_neighbors, how many candidates each one visited stands for.
+#define neighbor_weight float(silt_walk.stride)
+
 // GLSL 3.30 cannot continue a line.
 #define for_neighbors(j, i) for (SiltWalk silt_walk = silt_begin_walk(silt_column0(i)); silt_next_span(silt_walk);) for (int j = silt_walk.first; (silt_walk.inside = j < silt_walk.end); j++) if (j == (i)) {} else
 #define for_some_neighbors(j, i, most) for (SiltWalk silt_walk = silt_begin_sample(silt_column0(i), i, most); silt_next_span(silt_walk);) for (int j = silt_walk.first + silt_walk.skip; (silt_walk.inside = (silt_walk.skip = j - silt_walk.end) < 0); j += silt_walk.stride) if (j == (i)) {} else

@@ -33,14 +33,22 @@ void interact(int i) {
         }
         float a = param.repulsion * falloff(apart, param.repulsion_range) -
                   param.attraction * falloff(apart, param.attraction_range);
-        change += 2.0 * mass(j) / (mass(i) + mass(j)) * a * lapse * n;
+        change += neighbor_weight * 2.0 * mass(j) / (mass(i) + mass(j)) * a * lapse * n;
 
         if (param.collide && apart < 1.0) {
             float yield = stuck(j) != 0u ? 0.0 : float(max(contacts(j), 1)) * mass(i) / mass(j);
             float share = 1.0 / (float(max(contacts(i), 1)) + yield);
             float approach = max(dot(velocity(j) - velocity(i), n), 0.0);
-            push += share * (1.0 - apart) * reach * n;
+            float depth = (1.0 - apart) * reach;
+            push += share * depth * n;
             change += share * (1.0 + param.restitution) * approach * n;
+
+            // Collisions alone cannot bear a load, so in a crowd the overlap is a spring too. The
+            // bound on its depth spares particles that are born inside each other.
+            if (contacts(i) + contacts(j) > 2) {
+                float rate = min(param.stiffness * lapse, 1.0 / lapse);
+                change += share * rate * min(depth, 0.4 * reach) * n;
+            }
         }
     }
     if (stuck(i) == 0u) {

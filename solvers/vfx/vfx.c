@@ -55,6 +55,11 @@ static const silt_param params[] = {
      .type = SILT_INT,
      .max = 100000,
      .help = "Steps in each frame; 0 chooses them from speeds and sizes"},
+    {.name = "stiffness",
+     .max = 1e30,
+     .unit = "1/s^2",
+     .help = "Of the contacts in a crowd",
+     .flags = SILT_PARAM_DERIVED},
 };
 
 static const silt_field fields[] = {
@@ -89,9 +94,14 @@ static void plan(const silt_host *host, silt_plan *result) {
     double diameter = 2 * host->min_radius;
     double g = hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
     double speed = host->max_speed + g * host->frame_time;
+    // The neighbours that pull on a particle at a clump's surface go as the volume in range.
+    double load = g + host->param(host, "attraction") *
+                          pow(host->param(host, "attraction_range"), host->dimensions);
+    double stiffness = 1000 * load / diameter; // a pile of ten layers sinks by about a tenth
+    host->derive(host, "stiffness", &stiffness);
     double per_second = 60;
     if (host->param(host, "collide") > 0) {
-        per_second = fmax(per_second, fmax(speed / diameter, 8 * sqrt(g / diameter)));
+        per_second = fmax(per_second, fmax(speed / diameter, sqrt(stiffness)));
     }
     for (size_t i = 0; i < SILT_COUNT(pairs); i++) {
         double strength = host->param(host, pairs[i][0]);
