@@ -18,7 +18,7 @@ static silt_emitter *add_emitter(const silt_emitter_desc *desc) {
 }
 
 static double norm(const float v[3]) {
-    return hypot(hypot(v[0], v[1]), v[2]);
+    return hypotf(hypotf(v[0], v[1]), v[2]);
 }
 
 BACKEND_TEST(physics, the_live_count_is_rate_times_lifetime) {
@@ -67,13 +67,13 @@ static void check_even(const histogram *seen, size_t count) {
 
 // The share of the directions within `widest` of the y axis that are nearer to it than v.
 static double cap_share(int dimensions, const float v[3], double widest) {
-    double angle = atan2(hypot(v[0], v[2]), v[1]);
+    double angle = atan2f(hypotf(v[0], v[2]), v[1]);
     return dimensions == 2 ? angle / widest : (1 - cos(angle)) / (1 - cos(widest));
 }
 
 static double bearing(int dimensions, const float v[3]) {
     return dimensions == 2 ? test_random(0, 0.5) + (v[0] > 0 ? 0.5 : 0)
-                           : 0.5 + atan2(v[2], v[0]) / (2 * M_PI);
+                           : 0.5 + atan2f(v[2], v[0]) / (2 * M_PI);
 }
 
 static void check_shapes(int d) {

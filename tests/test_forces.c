@@ -48,7 +48,7 @@ BACKEND_TEST(physics, an_orbit_round_an_attractor_keeps_its_radius) {
     for (int second = 1; second <= 10; second++) {
         step(60, 1.0 / 60);
         particles p = read_particles();
-        double r = hypot(p.x[0][0] - 1, p.x[0][1] - 2);
+        double r = hypotf(p.x[0][0] - 1, p.x[0][1] - 2);
         NEAR(r, 1, 0.002);
         NEAR(p.x[0][1], 2 + sin(3 * second), 0.02);
         worst = fmax(worst, fabs(r - 1));
