@@ -130,6 +130,7 @@ test: all $(TESTS)
 
 validate: all $(TESTS)
 	SILT_VALIDATE=1 $(TESTS) --filter 'physics/!(*_es30)' $(TEST_FLAGS)
+	python3 tools/plot.py $(BUILD)/plots docs/plots
 
 SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize:

@@ -23,7 +23,8 @@ static const char vocabulary[] =
     "radians reflect refract round sign sin sinh smoothstep sqrt step tan tanh texture transpose "
     "trunc "
     "acceleration alive colliders fly for_neighbors for_some_neighbors forces inside_walls "
-    "nearest_collider neighbors param push_out random random_direction remove_particle ride "
+    "nearest_collider neighbor_weight neighbors param push_out random random_direction "
+    "remove_particle ride "
     "separation slide sweep world "
     "group speed";
 
@@ -70,7 +71,7 @@ static bool read_param(silt_solver *solver, const void *row, silt_error *error) 
     if (!check_name("parameter", param->name, solver_find_param(solver, param->name) >= 0, error)) {
         return false;
     }
-    if (param->type > SILT_CHOICE || param->type == SILT_UINT) {
+    if (param->type > SILT_CHOICE || param->type == SILT_UINT || param->type == SILT_WORDS) {
         return silt_fail(error, SILT_ERROR_SOLVER, "parameter '%s' has no valid type", param->name);
     }
     char word[SILT_NAME_MAX + 1];
@@ -123,9 +124,16 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
     if (!check_name("field", field->name, names_a_function(solver, field->name), error)) {
         return false;
     }
-    if (field->type > SILT_UINT) {
+    if (field->type > (field->flags & SILT_FIELD_HIDDEN ? SILT_WORDS : SILT_UINT)) {
         return silt_fail(error, SILT_ERROR_SOLVER,
-                         "field '%s' must be a float, vector, int or uint", field->name);
+                         "field '%s' must be a float, vector, int or uint, or hidden words",
+                         field->name);
+    }
+    if ((field->flags & SILT_FIELD_PINS) &&
+        ((field->flags & SILT_FIELD_SCRATCH) ||
+         (field->type != SILT_INT && field->type != SILT_UINT))) {
+        return silt_fail(error, SILT_ERROR_SOLVER,
+                         "field '%s' pins, so it must be a lasting int or uint", field->name);
     }
     return add_field(solver, field, error);
 }

@@ -17,11 +17,16 @@ const gpu_kernel_desc gpu_follow_emitter = {.name = "follow_emitter",
                                             .reads = FIELD(POSITION) | FIELD(VELOCITY) |
                                                      FIELD(RADIUS) | FIELD(EMITTER),
                                             .writes = FIELD(POSITION) | FIELD(VELOCITY),
-                                            .uses = GPU_USES_COLLIDERS | GPU_USES_EMITTERS};
+                                            .uses = GPU_USES_COLLIDERS | GPU_USES_EMITTERS,
+                                            .spares_pinned = true};
+
+static gpu_field_set reads_of(const gpu_particles *particles, const gpu_kernel_desc *desc) {
+    return desc->reads | (desc->spares_pinned ? gpu_pin_fields(particles) : 0);
+}
 
 void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc) {
-    gpu_column_set read = gpu_columns_of(particles, desc->reads | FIELD(RADIUS));
+    gpu_column_set read = gpu_columns_of(particles, reads_of(particles, desc) | FIELD(RADIUS));
     gpu_column_set written = gpu_columns_of(particles, desc->writes) | gpu_cut_columns(particles);
     *kernel = (gpu_kernel){.desc = desc, .in_place = written & particles->scratch & ~read};
     kernel->swapped = written & ~kernel->in_place;
@@ -50,7 +55,10 @@ const gpu_pass *gpu_kernel_compile(gpu_kernel *kernel, gpu_particles *particles,
     gpu_declare_params(params, &shader);
     gpu_declare_load(particles, &shader, kernel->swapped, kernel->in_place);
     gpu_declare_services(services, &ports, &shader);
-    gpu_declare_getters(particles, &shader, desc->reads);
+    gpu_declare_getters(particles, &shader, reads_of(particles, desc));
+    if (desc->spares_pinned) {
+        gpu_declare_pinned(particles, &shader);
+    }
     gpu_declare_setters(particles, &shader, desc->writes);
     if (desc->common) {
         gpu_include(&shader, desc->common);

@@ -10,6 +10,7 @@ typedef struct gpu_kernel_desc {
     const silt_source *common, *source; // `common` may be NULL
     gpu_field_set reads, writes;
     uint32_t uses;
+    bool spares_pinned; // it may ask silt_is_pinned
 } gpu_kernel_desc;
 
 // The engine's own kernels. See life.glsl.

@@ -49,7 +49,7 @@ static void pack_solver_fields(gpu_particles *particles, const uint64_t *writers
         field->column = c;
         field->offset = used[c];
         used[c] += field->words;
-        bool integer = field->desc->type == SILT_INT || field->desc->type == SILT_UINT;
+        bool integer = field->desc->type > SILT_VECTOR;
         gpu_column *column = &particles->columns[c];
         column->format = format_for(used[c], integer || gpu_formats[column->format].integer);
     }
@@ -75,11 +75,14 @@ void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, gpu_world 
         .field_count = field_count,
         .column_count = 4,
         .cut_column = -1,
+        .pin_field = -1,
     };
     for (uint32_t f = 0; f < field_count; f++) {
         particles->fields[f].desc = &fields[f];
-        particles->fields[f].words =
-            fields[f].type == SILT_VECTOR ? (uint32_t)world->desc.dimensions : 1;
+        particles->pin_field = fields[f].flags & SILT_FIELD_PINS ? (int)f : particles->pin_field;
+        particles->fields[f].words = fields[f].type == SILT_VECTOR
+                                         ? (uint32_t)world->desc.dimensions
+                                         : gpu_host_words(&fields[f]);
     }
     if (gpu->llvmpipe) {
         particles->cut_column = (int)particles->column_count;

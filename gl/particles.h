@@ -37,7 +37,7 @@ typedef uint32_t gpu_column_set;
 
 // The words that one value takes on the host.
 static inline uint32_t gpu_host_words(const silt_field *field) {
-    return field->type == SILT_VECTOR ? 3 : 1;
+    return field->type == SILT_WORDS ? 4 : field->type == SILT_VECTOR ? 3 : 1;
 }
 
 // What the groups of a world share.
@@ -64,6 +64,7 @@ typedef struct gpu_particles {
     gpu_field fields[GPU_MAX_FIELDS];
     gpu_column columns[GPU_MAX_COLUMNS];
     uint32_t field_count, column_count;
+    int pin_field; // or -1
     bool has_life;
     gpu_column_set scratch;
     gpu_column_set expired; // scratch that has not been written since it last lapsed

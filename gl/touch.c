@@ -13,20 +13,22 @@ static gpu_column_set changed_columns(const gpu_particles *particles) {
 static void count_contacts(gpu_touch *own, gpu_particles *other) {
     gpu_particles *particles = own->particles;
     gpu_services services = gpu_services_for(particles, GPU_USES_NEIGHBORS);
+    gpu_column_set columns = GPU_COLUMN(0) | gpu_columns_of(particles, gpu_pin_fields(particles));
     if (!own->count) {
-        gpu_ports ports = {{{"silt_column0", GPU_IN, GPU_VEC4},
-                            {"silt_other_place", GPU_IN, GPU_VEC4},
-                            {"silt_result", GPU_OUT, GPU_FLOAT}}};
+        gpu_ports ports = {
+            {{"silt_other_place", GPU_IN, GPU_VEC4}, {"silt_result", GPU_OUT, GPU_FLOAT}}};
+        gpu_add_columns(particles, &ports, columns, GPU_IN);
         text shader = {0};
         gpu_declare_world(particles->world, &shader);
         gpu_declare_services(services, &ports, &shader);
+        gpu_declare_getters(particles, &shader, gpu_pin_fields(particles));
+        gpu_declare_pinned(particles, &shader);
         own->count = gpu_pass_new(particles->gpu, "touch count", &ports, &shader, &touch_glsl);
         text_free(&shader);
     }
     gpu_array_reserve(particles->gpu, &particles->contacts, GPU_FLOAT, particles->capacity, 0);
-    gpu_array *arrays[GPU_MAX_PORTS] = {&particles->columns[0].front, &other->columns[0].front,
-                                        &particles->contacts};
-    gpu_list_services(services, particles, other, arrays + 3);
+    gpu_array *arrays[GPU_MAX_PORTS] = {&other->columns[0].front, &particles->contacts};
+    gpu_list_services(services, particles, other, gpu_list_fronts(particles, columns, arrays + 2));
     gpu_bind_world(particles, &other->grid);
     gpu_pass_run(particles->gpu, own->count, arrays, particles->slots, NULL);
 }

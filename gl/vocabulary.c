@@ -75,6 +75,8 @@ static spelling spell(const gpu_particles *particles, const gpu_field *field) {
     spelling result = {"uint", "", "", ""};
     if (field->desc->type == SILT_INT) {
         result = (spelling){"int", "int", "uint", ""};
+    } else if (field->desc->type == SILT_WORDS) {
+        result.type = "uvec4";
     } else if (field->desc->type != SILT_UINT) {
         result.type = field->desc->type == SILT_VECTOR ? "vec" : "float";
         result.unpack = format->integer ? "uintBitsToFloat" : "";
@@ -155,6 +157,16 @@ void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quan
     } else {
         text_add(shader, "silt_widen(%s(J))[%d]; }\n", name, quantity.component);
     }
+}
+
+gpu_field_set gpu_pin_fields(const gpu_particles *particles) {
+    return particles->pin_field < 0 ? 0 : GPU_FIELD(particles->pin_field);
+}
+
+void gpu_declare_pinned(const gpu_particles *particles, text *shader) {
+    text_add(shader, "bool silt_is_pinned(int J) { return bool(%s(J%s)); }\n",
+             particles->pin_field < 0 ? "" : particles->fields[particles->pin_field].desc->name,
+             particles->pin_field < 0 ? " < 0" : "");
 }
 
 gpu_column_set gpu_cut_columns(const gpu_particles *particles) {

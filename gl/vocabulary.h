@@ -29,6 +29,11 @@ void gpu_declare_start_values(const gpu_particles *particles, text *shader);
 // Declares `silt_quantity(j)`. The field must have a getter.
 void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity);
 
+// The field that pins particles, as a set: empty if there is none.
+gpu_field_set gpu_pin_fields(const gpu_particles *particles);
+// Declares `silt_is_pinned(j)`. That field must have a getter.
+void gpu_declare_pinned(const gpu_particles *particles, text *shader);
+
 // The column that flags cut loops, as a set: empty on a device that runs loops to their end.
 gpu_column_set gpu_cut_columns(const gpu_particles *particles);
 

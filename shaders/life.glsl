@@ -18,7 +18,7 @@ void grow_older(int i) {
 #ifdef KERNEL_follow_emitter
 void follow_emitter(int i) {
     int row = silt_find_row(SILT_EMITTERS, emitter(i));
-    if (row >= 0 && silt_words(SILT_EMITTERS, row, 2).w != 0u) {
+    if (row >= 0 && !silt_is_pinned(i) && silt_words(SILT_EMITTERS, row, 2).w != 0u) {
         SiltFrame frame = silt_frame_of(SILT_EMITTERS, row);
         vec travel = vec(silt_velocity_at(frame, silt_widen(position(i)), world.dt)) * world.dt;
         set_position(slide(position(i), travel, radius(i)));

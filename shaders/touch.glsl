@@ -1,7 +1,8 @@
 // One group's side of its contacts with another, whose grid is the one bound.
 //
 // Overlap and approach are shared by inverse mass. A particle with n contacts brings 1/n of its mass
-// to each (Tonge et al. 2012), so that momentum is kept and a crowd cannot overshoot.
+// to each (Tonge et al. 2012), so that momentum is kept and a crowd cannot overshoot. One that is
+// pinned counts none, and so is infinitely heavy.
 
 void silt_run(int i) {
     vec4 place = silt_column0(i);
@@ -32,7 +33,7 @@ void silt_run(int i) {
     }
 #ifdef SILT_APPLY
     silt_load(i);
-    if (contacts > 0.0) {
+    if (contacts > 0.0 && silt_contacts(i) > 0.0) {
         set_position(slide(vec(place), push, place.w));
         set_velocity(vec(motion) + change);
         silt_apply_walls(silt_out0);
@@ -41,6 +42,6 @@ void silt_run(int i) {
     SILT_CUT_FLAG += float(silt_loops_were_cut());
 #endif
 #else
-    silt_result = contacts;
+    silt_result = silt_is_pinned(i) ? 0.0 : contacts;
 #endif
 }

@@ -39,6 +39,31 @@ void report(const char *format, ...) {
     }
 }
 
+static const char *plot_path;
+
+void plot_begin(const char *name, const char *x_label, const char *y_label) {
+    if (!validating()) {
+        return;
+    }
+    mkdir(build_path("plots"), 0777);
+    const char *path =
+        build_path(test_format("plots/%s.%s.tsv", name, criterion_current_test->name));
+    if (!plot_path || strcmp(path, plot_path) != 0) {
+        FILE *file = fopen(path, "w");
+        const char *backend = fx.target == TARGET_COMPUTE ? "compute" : "fragment";
+        REQUIRE(file && fprintf(file, "%s\t%s\t%s\n", backend, x_label, y_label) > 0 &&
+                fclose(file) == 0);
+    }
+    plot_path = path;
+}
+
+void plot_point(const char *series, double x, double y) {
+    if (validating()) {
+        FILE *file = fopen(plot_path, "a");
+        REQUIRE(file && fprintf(file, "%s\t%.6g\t%.6g\n", series, x, y) > 0 && fclose(file) == 0);
+    }
+}
+
 void *test_alloc(size_t count, size_t size) {
     held *block = calloc(1, sizeof *block + count * size);
     REQUIRE(block);

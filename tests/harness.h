@@ -74,6 +74,9 @@ _Noreturn SILT_PRINTF(3) void test_fail(const char *file, int line, const char *
 // Whether this is `make validate`, which runs the long forms and prints their figures.
 bool validating(void);
 SILT_PRINTF(1) void report(const char *format, ...);
+// It also keeps points for tools/plot.py, which tells what a series' name means.
+void plot_begin(const char *name, const char *x_label, const char *y_label);
+void plot_point(const char *series, double x, double y);
 
 // Memory that lasts until the test ends.
 void *test_alloc(size_t count, size_t size);

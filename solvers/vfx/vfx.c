@@ -65,6 +65,7 @@ static const silt_param params[] = {
 static const silt_field fields[] = {
     {.name = "stuck",
      .type = SILT_UINT,
+     .flags = SILT_FIELD_PINS,
      .help = "0 if free, 1 on a wall, or 1 + the id of the collider that holds it"},
     {.name = "contacts",
      .type = SILT_INT,

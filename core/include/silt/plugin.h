@@ -47,6 +47,7 @@ typedef enum silt_type {
     SILT_VECTOR, // vec2 or vec3 in a kernel; always three floats on the host, z = 0 in 2D
     SILT_INT,
     SILT_UINT,   // fields only
+    SILT_WORDS,  // hidden fields only: a uvec4
     SILT_BOOL,   // parameters only
     SILT_CHOICE, // parameters only: the index of a word in `choices`
 } silt_type;
@@ -73,6 +74,8 @@ enum {
     SILT_FIELD_SCRATCH = 1,
     // Neither exported nor drawn.
     SILT_FIELD_HIDDEN = 2,
+    // An int or uint, and not scratch. Where it is not 0, only the solver moves the particle.
+    SILT_FIELD_PINS = 4,
 };
 
 // A value per particle, beside the engine's id, position, velocity, radius, mass, age,

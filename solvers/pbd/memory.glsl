@@ -1,0 +1,54 @@
+// What a grain remembers of its contacts: how far each has slipped while friction held it. Without
+// that, friction is only a drag, and a heap slumps (Cundall and Strack 1979).
+//
+// There is room for eight. Each has 16 bits of the other grain's id, and 32 of slip. Both grains
+// keep a copy, which they work out alike.
+
+struct Memory {
+    uvec4 tags; // the newest four in the low halves
+    uvec4 slips, more_slips;
+};
+
+const Memory BLANK = Memory(uvec4(0u), uvec4(0u), uvec4(0u));
+
+uint tag_of(uint other) { return max((other * 2654435761u) >> 16u, 1u); }
+
+// Two numbers of 14 bits that share an exponent of 4: from 2^-2 to 2^-17 of a diameter.
+uint pack_slip(vec2 slip) {
+    uint exponent = clamp(floatBitsToUint(max(abs(slip.x), abs(slip.y))) >> 23u, 109u, 124u);
+    float scale = uintBitsToFloat((266u - exponent) << 23u);
+    uvec2 bits = uvec2(clamp(slip * scale, -8191.0, 8191.0) + 8192.5);
+    return (exponent - 109u) << 28u | bits.y << 14u | bits.x;
+}
+
+vec2 unpack_slip(uint bits) {
+    float scale = uintBitsToFloat(((bits >> 28u) + 97u) << 23u);
+    return (vec2(uvec2(bits, bits >> 14u) & 0x3fffu) - 8192.0) * scale;
+}
+
+vec2 recall(Memory memory, uint tag) {
+    uvec4 found = uvec4(equal(memory.tags & 0xffffu, uvec4(tag))) * memory.slips |
+                  uvec4(equal(memory.tags >> 16u, uvec4(tag))) * memory.more_slips;
+    uint bits = max(max(found.x, found.y), max(found.z, found.w));
+    return bits == 0u ? vec2(0.0) : unpack_slip(bits);
+}
+
+void remember(inout Memory memory, uint tag, vec2 slip) {
+    memory = Memory(uvec4(memory.tags.w << 16u | tag, memory.tags.xyz),
+                    uvec4(pack_slip(slip), memory.slips.xyz),
+                    uvec4(memory.slips.w, memory.more_slips.xyz));
+}
+
+// Two directions across a normal. Reversing the normal reverses both, so two grains see the same
+// numbers for their slip. `order` is 1 for one of them, and -1 for the other.
+#if DIMENSIONS == 2
+#define Tangents mat2
+mat2 tangents(vec2 n, float order) { return mat2(-n.y, n.x, 0.0, 0.0); }
+#else
+#define Tangents mat2x3
+mat2x3 tangents(vec3 n, float order) {
+    vec3 across = cross(n, vec3(0.6543, 0.2718, 0.7057)); // along which no lattice lies
+    across *= inversesqrt(max(dot(across, across), 1e-12));
+    return mat2x3(across, order * cross(n, across));
+}
+#endif

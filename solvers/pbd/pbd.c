@@ -1,0 +1,173 @@
+// Grains by position-based dynamics. The method is told in project.glsl and docs/pbd.md.
+#include <silt/plugin.h>
+
+#include <math.h>
+
+SILT_GLSL(memory, "memory.glsl");
+SILT_GLSL(project, "project.glsl");
+
+static const silt_param params[] = {
+    {.name = "friction",
+     .value = {0.25},
+     .max = 100,
+     .help = "While sliding, on grains, walls and colliders"},
+    {.name = "static_friction",
+     .max = 100,
+     .help = "Before sliding; 0 for a fifth more than `friction`"},
+    {.name = "cohesion",
+     .max = 1e9,
+     .unit = "Pa",
+     .help = "Pull between touching grains, over the smaller's cross-section"},
+    {.name = "density",
+     .value = {2600},
+     .min = 1e-6,
+     .max = 1e9,
+     .unit = "kg/m^3",
+     .help = "Sets the mass of grains that are given none"},
+    {.name = "relaxation",
+     .value = {1.5},
+     .min = 0.1,
+     .max = 2,
+     .help = "Scales the average of a grain's corrections"},
+    {.name = "settling",
+     .value = {1.2},
+     .max = 10,
+     .help = "Damps a pile that bounces as a whole; 0 for none"},
+    {.name = "mean_overlap",
+     .value = {0.01},
+     .min = 1e-5,
+     .max = 0.1,
+     .help = "What the chosen step aims to keep within, in diameters"},
+    {.name = "substeps",
+     .type = SILT_INT,
+     .max = 100000,
+     .help = "Steps in each frame; 0 chooses them from speeds, sizes and load"},
+    {.name = "iterations",
+     .type = SILT_INT,
+     .value = {1},
+     .min = 1,
+     .max = 1000,
+     .help = "Projections in each step; more steps do more good for the cost"},
+    {.name = "first", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
+    {.name = "grip", .flags = SILT_PARAM_DERIVED},
+    {.name = "margin", .unit = "m", .flags = SILT_PARAM_DERIVED},
+    {.name = "pace", .unit = "1/s", .flags = SILT_PARAM_DERIVED},
+};
+
+enum { HIDDEN = SILT_FIELD_HIDDEN };
+
+static const silt_field fields[] = {
+    {.name = "pinned",
+     .type = SILT_INT,
+     .flags = SILT_FIELD_PINS,
+     .help = "Unless 0, it stays where it is"},
+    {.name = "overlap", .help = "Mean over its contacts, in diameters"},
+    {.name = "contacts", .type = SILT_INT, .help = "How many grains it touches"},
+    {.name = "crowd",
+     .flags = HIDDEN,
+     .help = "The most contacts that it has had of late; 0 in a newborn"},
+    {.name = "slack", .unit = "m", .flags = HIDDEN, .help = "Overlap that carries no load"},
+    {.name = "tags",
+     .type = SILT_WORDS,
+     .flags = HIDDEN,
+     .help = "Whom it touched; see memory.glsl"},
+    {.name = "slips", .type = SILT_WORDS, .flags = HIDDEN, .help = "At the last four contacts"},
+    {.name = "more_slips", .type = SILT_WORDS, .flags = HIDDEN, .help = "At the four before those"},
+};
+
+#define MEMORY "overlap contacts crowd slack tags slips more_slips"
+#define GRAIN "position velocity radius mass id pinned crowd slack tags slips more_slips neighbors"
+
+static const silt_kernel kernels[] = {
+    {"iterate", &project, GRAIN, "velocity " MEMORY},
+    {"advance", &project, GRAIN " forces", "position velocity colliders " MEMORY},
+};
+
+static const silt_figure figures[] = {
+    {"mean_overlap", "overlap", SILT_MEAN},
+    {"mean_contacts", "contacts", SILT_MEAN},
+};
+
+static double gravity(const silt_host *host) {
+    return hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
+}
+
+// A contact is a spring of stiffness about m / dt^2, so a pile of depth D has a mean overlap of
+// c g D dt^2 / d^2, where c is measured. Cohesion loads each contact as some more depth would.
+static double pace_for(const silt_host *host, double depth) {
+    double d = host->min_radius + host->max_radius;
+    double section =
+        host->dimensions == 2 ? 2 * host->min_radius : M_PI * host->min_radius * host->min_radius;
+    double pull = host->param(host, "cohesion") * section / host->min_mass;
+    double load = 2 * gravity(host) * depth / d + 6 * pull;
+    return sqrt(load / (d * host->param(host, "mean_overlap") * host->param(host, "iterations")));
+}
+
+// The step is first fitted to the depth that the grains would have, spread over the domain's floor.
+// From there it follows the overlap that is measured, slowly, since a pile settles anew at each
+// change.
+static double pace_for_load(const silt_host *host) {
+    double d = host->min_radius + host->max_radius;
+    double fill = host->count * (host->dimensions == 2 ? 0.95 * d * d : 0.85 * d * d * d);
+    double g = fmax(gravity(host), 1e-30);
+    double room = 0;
+    double height = d;
+    for (int axis = 0; axis < host->dimensions; axis++) {
+        double length = host->domain_max[axis] - host->domain_min[axis];
+        fill /= length;
+        room += fabs(host->gravity[axis]) / g * length;
+        height +=
+            fabs(host->gravity[axis]) / g * (host->max_position[axis] - host->min_position[axis]);
+    }
+    double excess = host->reduce(host, "overlap", SILT_MEAN) / host->param(host, "mean_overlap");
+    double change = excess > 1     ? fmin(10 * (sqrt(excess) - 1), 20)
+                    : excess < 0.5 ? -0.5
+                                   : 0; // a second
+    double pace = host->param(host, "pace") * exp(change * fmin(host->frame_time, 0.05));
+    double most = pace_for(host, height) * fmin(2 * sqrt(host->max_mass / host->min_mass), 8);
+    pace = fmax(fmin(pace, most), pace_for(host, fmin(fill * room + d, height)));
+    host->derive(host, "pace", &pace);
+    return pace;
+}
+
+// No grain moves more than half the smallest radius in a step. Neighbours are sought that much
+// further off, in a few coarse sizes, so that the grid seldom changes.
+static void plan(const silt_host *host, silt_plan *result) {
+    double speed = host->max_speed + gravity(host) * host->frame_time;
+    double substeps = host->param(host, "substeps");
+    if (substeps == 0) {
+        substeps =
+            host->frame_time * fmax(fmax(pace_for_load(host), 2 * speed / host->min_radius), 240);
+    }
+    double grain = host->min_radius / 8;
+    double margin = fmin(ceil(speed * host->frame_time / ceil(substeps) / grain), 8) * grain;
+    margin = fmax(margin, host->param(host, "cohesion") > 0 ? 0.2 * host->max_radius : 0);
+    double friction = host->param(host, "friction");
+    double grip = host->param(host, "static_friction");
+    host->derive(host, "grip", &(double){grip > 0 ? fmax(grip, friction) : 1.2 * friction});
+    host->derive(host, "margin", &margin);
+    result->substeps = substeps;
+    result->reach += margin;
+}
+
+static void step(const silt_host *host) {
+    host->sort(host);
+    int iterations = (int)host->param(host, "iterations");
+    for (int done = 0; done < iterations; done++) {
+        host->derive(host, "first", &(double){done == 0});
+        host->run(host, done + 1 < iterations ? "iterate" : "advance");
+    }
+}
+
+const silt_solver_desc silt_plugin = {
+    SILT_SOLVER_HEADER,
+    .name = "pbd",
+    .summary = "Sand and other grains that pile up and come to rest",
+    .params = SILT_TABLE(params),
+    .fields = SILT_TABLE(fields),
+    .kernels = SILT_TABLE(kernels),
+    .figures = SILT_TABLE(figures),
+    .common = &memory,
+    .plan = plan,
+    .step = step,
+};
