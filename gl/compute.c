@@ -4,7 +4,13 @@
 
 SILT_GLSL(compute_glsl, "compute.glsl");
 
-enum { GROUP_SIZE = 256, MAX_GROUPS_PER_AXIS = 65535 };
+enum { MAX_GROUPS_PER_AXIS = 65535 };
+
+// The sort's scans are written for 256. Smaller groups fit better where a kernel needs many
+// registers.
+static uint32_t group_size(const gpu_pass *pass) {
+    return pass->shares ? 256 : 128;
+}
 
 // A barrier bit names the next consumer, and orders every earlier dispatch before it. So one is due
 // when the dispatch that `since` names came after the last barrier of that kind.
@@ -97,7 +103,7 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
     text shader = {0};
     text stores = {0};
     gpu_begin_shader(gpu, &shader);
-    text_add(&shader, "#define SILT_GROUP_SIZE %d\n", GROUP_SIZE);
+    text_add(&shader, "#define SILT_GROUP_SIZE %u\n", group_size(pass));
     if (pass->fetch) {
         gpu_declare_samplers(gpu, &shader, &pass->ports);
     }
@@ -146,7 +152,7 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
         gpu->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, array->buffer);
     }
 
-    uint32_t groups = gpu_blocks(end - first, GROUP_SIZE);
+    uint32_t groups = gpu_blocks(end - first, group_size(pass));
     uint32_t rows = gpu_blocks(groups, MAX_GROUPS_PER_AXIS);
     gpu->gl.DispatchCompute(gpu_blocks(groups, rows), rows, 1);
 

@@ -66,6 +66,7 @@ void gpu_pass_create(gpu_context *gpu, gpu_pass *pass, const char *name, const g
     for (uint32_t i = 0; i < pass->port_count; i++) {
         having[ports->at[i].access]++;
     }
+    pass->shares = having[GPU_SHARED] > 0;
     uint32_t at_once = gpu->backend->plan(gpu, pass, having);
     if (pass->fetch && having[GPU_IN] > (uint32_t)gpu->texture_units) {
         silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,

@@ -37,7 +37,8 @@ typedef struct gpu_pass {
     char name[48];
     gpu_ports ports;
     uint32_t port_count;
-    bool fetch; // inputs are read through textures
+    bool fetch;  // inputs are read through textures
+    bool shares; // it has a shared port
     gpu_part parts[GPU_MAX_PORTS];
     uint32_t part_count;
 } gpu_pass;

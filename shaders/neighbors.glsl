@@ -9,7 +9,7 @@ struct SiltWalk {
     int end;
     bool inside; // still true after the body has left by `break`
     int stride;  // of a sample
-    int skip;
+    int skip;    // of a sample; or how many are listed
 };
 
 SiltWalk silt_begin_walk(vec4 place) {
@@ -58,6 +58,37 @@ SiltWalk silt_begin_sample(vec4 place, int i, int most) {
 // In the body of for_some_neighbors, how many candidates each one visited stands for.
 #define neighbor_weight float(silt_walk.stride)
 
+// for_within(j, i, scale, extra) { ... } visits just those nearer than scale (r_i + r_j) + extra. They
+// are listed first, four candidates at a time, so that a GPU waits for fewer loads and its threads
+// stay together in the body.
+const int SILT_LISTED = 32;
+int silt_listed[SILT_LISTED];
+
+bool silt_list_more(inout SiltWalk walk, int i, float scale, float extra) {
+    vec4 own = silt_column0(i);
+    extra += scale * own.w;
+    int count = 0;
+    while (count <= SILT_LISTED - 4 && (walk.first < walk.end || silt_next_span(walk))) {
+        for (; walk.first < walk.end && count <= SILT_LISTED - 4; walk.first += 4) {
+            vec4 others[4];
+            for (int k = 0; k < 4; k++) {
+                others[k] = silt_column0(min(walk.first + k, walk.end - 1));
+            }
+            for (int k = 0; k < 4; k++) {
+                int j = walk.first + k;
+                vec d = separation(vec(own), vec(others[k]));
+                float reach = scale * abs(others[k].w) + extra;
+                if (dot(d, d) < reach * reach && j < walk.end && j != i) {
+                    silt_listed[count++] = j;
+                }
+            }
+        }
+    }
+    walk.skip = count;
+    return count > 0;
+}
+
 // GLSL 3.30 cannot continue a line.
 #define for_neighbors(j, i) for (SiltWalk silt_walk = silt_begin_walk(silt_column0(i)); silt_next_span(silt_walk);) for (int j = silt_walk.first; (silt_walk.inside = j < silt_walk.end); j++) if (j == (i)) {} else
 #define for_some_neighbors(j, i, most) for (SiltWalk silt_walk = silt_begin_sample(silt_column0(i), i, most); silt_next_span(silt_walk);) for (int j = silt_walk.first + silt_walk.skip; (silt_walk.inside = (silt_walk.skip = j - silt_walk.end) < 0); j += silt_walk.stride) if (j == (i)) {} else
+#define for_within(j, i, scale, extra) for (SiltWalk silt_walk = silt_begin_walk(silt_column0(i)); !silt_walk.inside && silt_list_more(silt_walk, i, scale, extra);) for (int silt_at = 0, j = silt_listed[0]; (silt_walk.inside = silt_at < silt_walk.skip); j = silt_listed[++silt_at % SILT_LISTED])

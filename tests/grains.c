@@ -24,13 +24,14 @@ double mean_overlap(double period) {
     return pairs ? sum / pairs : 0;
 }
 
-double furthest_moved(particles before, particles after) {
+double furthest_moved(particles before, particles after, double period) {
     REQUIRE(before.count == after.count);
     double furthest = 0;
     for (uint32_t i = 0; i < after.count; i++) {
         const float *a = before.x[i];
         const float *b = after.x[i];
-        double moved = hypotf(hypotf(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+        double moved = hypot(hypot(remainder(a[0] - b[0], period), a[1] - b[1]),
+                             remainder(a[2] - b[2], period));
         REQUIRE(isfinite(moved));
         furthest = fmax(furthest, moved);
     }

@@ -7,6 +7,6 @@
 void run_for(double seconds); // at 60 frames a second
 // Over all touching pairs, in diameters, by brute force. x and z wrap at `period`.
 double mean_overlap(double period);
-double furthest_moved(particles before, particles after);
+double furthest_moved(particles before, particles after, double period);
 
 #endif

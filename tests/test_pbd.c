@@ -43,7 +43,7 @@ BACKEND_TEST(physics, grains_at_one_place_part_gently_and_repeatably) {
         runs[run] = read_particles();
     }
     NEAR(mean_overlap(9), 0, 0.005);
-    NEAR(furthest_moved(runs[0], runs[1]), 0, 0);
+    NEAR(furthest_moved(runs[0], runs[1], 9), 0, 0);
 }
 
 // Twice as many as fit, at random. Falling from the top of the heap would give 2 m/s.

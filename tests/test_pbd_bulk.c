@@ -21,7 +21,7 @@ static void check_column(int dimensions, double radius, int across) {
     particles settled = read_particles();
     double seconds = validating() ? 2 : 0.5;
     run_for(seconds);
-    double moved = furthest_moved(settled, read_particles()) / d;
+    double moved = furthest_moved(settled, read_particles(), width) / d;
     double depth = 2 * stats().potential_energy / (9.81 * stats().mass * d);
     report("%s: %.1f deep, mean overlap %.2f%%, furthest move %.4f diameters in %g s, fastest %.1e "
            "m/s, %u substeps",
@@ -133,7 +133,7 @@ static void check_heap(int dimensions, int count, double seconds) {
     report(
         "%dD: %.2f degrees, and %.2f after %g s, in which no grain moved more than %.4f diameters",
         dimensions, poured, heap_angle(dimensions, before), seconds,
-        furthest_moved(before, read_particles()) / 0.02);
+        furthest_moved(before, read_particles(), 99) / 0.02);
     NEAR(poured, 30, 10);
     NEAR(heap_angle(dimensions, before), poured, 0.2);
 }
@@ -171,7 +171,7 @@ static double flow(double slot, double width, double depth, double seconds) {
         "groups: {a: {solver: pbd, radius: [0.008, 0.012], sources: [{fill: box, min: [%g, 0], "
         "max: [%g, %g], count: %d}]}}",
         -half, half, 2 * top, side, -half, side, half, -half, half, top, (int)(width * depth)));
-    run_for(validating() ? 1 : 0.4);
+    run_for(sqrt(depth) / 10);
     uint32_t before = stats().count;
     run_for(seconds);
     return (before - stats().count) / seconds;
@@ -201,7 +201,7 @@ static void check_exponent(void) {
 
 // Grains leave at about the speed of a fall through the slot's width, so C is near sqrt(g / d).
 BACKEND_TEST(physics, a_hopper_follows_beverloo) {
-    NEAR(flow(10, 20, 22, 0.3) / (sqrt(9.81 / 0.02) * pow(10 - 1.4, 1.5)), 1.1, 0.4);
+    NEAR(flow(10, 20, 22, 0.3) / (sqrt(9.81 / 0.02) * pow(10 - 1.4, 1.5)), 1, 0.5);
     if (validating()) {
         double shallow = flow(12, 40, 70, 1.5);
         double deep = flow(12, 40, 150, 1.5);

@@ -81,6 +81,7 @@ static const silt_field fields[] = {
 static const silt_kernel kernels[] = {
     {"iterate", &project, GRAIN, "velocity " MEMORY},
     {"advance", &project, GRAIN " forces", "position velocity colliders " MEMORY},
+    {"finish", &project, GRAIN " forces", "position velocity colliders " MEMORY},
 };
 
 static const silt_figure figures[] = {
@@ -155,7 +156,7 @@ static void step(const silt_host *host) {
     int iterations = (int)host->param(host, "iterations");
     for (int done = 0; done < iterations; done++) {
         host->derive(host, "first", &(double){done == 0});
-        host->run(host, done + 1 < iterations ? "iterate" : "advance");
+        host->run(host, iterations == 1 ? "advance" : done + 1 < iterations ? "iterate" : "finish");
     }
 }
 

@@ -11,24 +11,60 @@
 // by which it acts as if smaller, and is eased out without adding velocity. Until then it has no
 // friction, which would lock the strain in.
 
-const float EASING = 10.0;     // diameters a second, at which slack overlap is pushed out
-const float REGROWTH = 1.0;    // radii a second, at which slack is lost anyway
-const float THRUST = 0.3;      // diameters of overlap that no step's travel or load explains
-const float CRUSHED = 0.03;    // diameters of overlap
-const float SHEAR = 0.5;       // stiffness across a contact, beside that along it
-const float BOND_GAP = 0.1;    // diameters, over which cohesion fades
+const float EASING = 10.0;  // diameters a second, at which slack overlap is pushed out
+const float REGROWTH = 1.0; // radii a second, at which slack is lost anyway
+const float THRUST = 0.3;   // diameters of overlap that no step's travel or load explains
+const float CRUSHED = 0.03; // diameters of overlap
+const float SHEAR = 0.5;    // stiffness across a contact, beside that along it
+const float BOND_GAP = 0.1; // diameters, over which cohesion fades
+
+struct Grain {
+    vec x, v;
+    float r, m, crowd, slack;
+    uint id;
+};
+
+Grain grain(int i) {
+    return Grain(position(i), velocity(i), radius(i), mass(i), crowd(i), slack(i), id(i));
+}
 
 struct Sums {
     vec correction, easing;
     float overlap;
-    int contacts, idlers; // that bear load, and that overlap without
+    int contacts, idlers;       // that bear load, and that overlap without
     float deepest, unexplained; // overlaps, in metres
     Memory memory;
 };
 
-Memory memory_of(int i) { return Memory(tags(i), slips(i), more_slips(i)); }
+// Grains at the very same place have no normal, and those crushed into a row along a wall could never
+// buckle out of it. So theirs leans, in a direction that is the pair's own.
+vec leaning(Grain a, Grain b, vec d, float lean) {
+    uint bits = tag_of(tag_of(a.id) * tag_of(b.id));
+    vec way = vec(vec3(uvec3(bits) >> uvec3(0u, 5u, 10u) & 31u) / 15.5 - 1.0);
+    return normalize(d + (a.id < b.id ? lean : -lean) * (a.r + b.r) * way);
+}
 
-float cross_section(float r) { return DIMENSIONS == 2 ? 2.0 * r : PI * r * r; }
+// Takes an overlap that may not bear load, or not all of it, and returns the part that may not.
+float ease(Grain a, Grain b, vec n, float overlap, float share, inout Sums sums) {
+    float diameter = a.r + b.r;
+    float idle = a.slack + b.slack;
+    if (min(a.crowd, b.crowd) == 0.0 || overlap - idle > THRUST * diameter) {
+        float part = (a.crowd == 0.0) == (b.crowd == 0.0) ? 0.5 : float(a.crowd == 0.0);
+        sums.unexplained = max(sums.unexplained, a.slack + part * (overlap - idle));
+        idle = max(idle, overlap);
+    }
+    sums.easing += share * clamp(min(overlap, idle), 0.0, EASING * diameter * world.dt) * n;
+    sums.idlers += int(overlap > 0.0);
+    sums.deepest = max(sums.deepest, overlap);
+    return idle;
+}
+
+vec cohesion(Grain a, Grain b, vec n, float overlap) {
+    float r = min(a.r, b.r);
+    float section = DIMENSIONS == 2 ? 2.0 * r : PI * r * r;
+    float fade = clamp(1.0 + overlap / (BOND_GAP * (a.r + b.r)), 0.0, 1.0);
+    return -param.cohesion * section * fade / a.m * world.dt * world.dt * n;
+}
 
 // Coulomb's law: the slip that a contact can hold is in proportion to its depth.
 vec2 held(vec2 slip, float depth) {
@@ -36,98 +72,59 @@ vec2 held(vec2 slip, float depth) {
     return demand <= param.grip * depth ? slip : slip * (param.friction * depth / demand);
 }
 
-// Grains at the very same place have no normal, and those crushed into a row along a wall could never
-// buckle out of it. So theirs leans, in a direction that is the pair's own.
-vec normal_of(int i, int j, vec d, float strain) {
-    float lean = min(crowd(i), crowd(j)) > 1.0 ? min(strain - CRUSHED, 0.1) : 0.0;
-    lean = length(d) < 1e-4 * min(radius(i), radius(j)) ? 1.0 : lean;
-    if (lean > 0.0) {
-        uint bits = tag_of(tag_of(id(i)) * tag_of(id(j)));
-        d += lean * (radius(i) + radius(j)) * vec(vec3(uvec3(bits) >> uvec3(0u, 5u, 10u) & 31u) / 15.5 - 1.0);
-    }
-    return d * inversesqrt(max(dot(d, d), 1e-36));
-}
+void meet(Grain a, int j, Memory known, inout Sums sums) {
+    Grain b = grain(j);
+    float share = pinned(j) != 0 ? 1.0 : b.m / (a.m + b.m);
+    float diameter = a.r + b.r;
+    vec d = separation(a.x, b.x);
+    float nearness = inversesqrt(max(dot(d, d), 1e-36));
+    vec n = d * nearness;
+    float overlap = diameter - dot(d, n);
 
-void meet(int i, int j, Memory known, inout Sums sums) {
-    vec d = separation(position(i), position(j));
-    vec travel = (velocity(i) - velocity(j)) * world.dt;
-    float diameter = radius(i) + radius(j);
-    float order = id(i) < id(j) ? 1.0 : -1.0;
-    float overlap = diameter - length(d);
-    float idle = slack(i) + slack(j);
-    vec n = order * normal_of(i, j, order * d, (overlap - idle) / diameter);
-    float closing = -dot(travel, n);
-
-#ifdef KERNEL_advance
-    if (param.cohesion > 0.0) {
-        float pull = param.cohesion * cross_section(min(radius(i), radius(j))) *
-                     clamp(1.0 + overlap / (BOND_GAP * diameter), 0.0, 1.0);
-        sums.correction -= pull / mass(i) * world.dt * world.dt * n;
+    float idle = a.slack + b.slack;
+    if (idle > 0.0 || min(a.crowd, b.crowd) == 0.0 || overlap > CRUSHED * diameter) {
+        float lean = min(a.crowd, b.crowd) > 1.0 ? min((overlap - idle) / diameter - CRUSHED, 0.1) : 0.0;
+        lean = nearness * min(a.r, b.r) > 1e4 ? 1.0 : lean;
+        n = lean > 0.0 ? leaning(a, b, d, lean) : n;
+        idle = ease(a, b, n, overlap, share, sums);
     }
-#endif
-    if (overlap + max(closing, 0.0) <= 0.0) {
-        return;
+    if (param.cohesion > 0.0 && param.first) {
+        sums.correction += cohesion(a, b, n, overlap);
     }
 
-    bool newborn = crowd(i) == 0.0;
-    if (newborn || crowd(j) == 0.0 || overlap - idle > THRUST * diameter) {
-        float part = newborn == (crowd(j) == 0.0) ? 0.5 : float(newborn);
-        sums.unexplained = max(sums.unexplained, slack(i) + part * (overlap - idle));
-        idle = max(idle, overlap);
-    }
-    float share = pinned(j) != 0 ? 1.0 : mass(j) / (mass(i) + mass(j));
-    sums.easing += share * clamp(min(overlap, idle), 0.0, EASING * diameter * world.dt) * n;
-    sums.idlers += int(min(overlap, idle) > 0.0);
-    sums.deepest = max(sums.deepest, overlap);
-
-    float depth = overlap - idle + closing;
-    if (max(depth, overlap - idle) > 0.0) {
-        depth = max(depth, 0.0);
-        uint tag = tag_of(id(j));
-        Tangents across = tangents(n, order);
+    vec travel = (a.v - b.v) * world.dt;
+    float depth = max(overlap - idle - dot(travel, n), 0.0);
+    if (depth > 0.0 || overlap > idle) {
+        uint tag = tag_of(b.id);
+        Tangents across = tangents(n, a.id < b.id ? 1.0 : -1.0);
         vec2 slip = held(recall(known, tag) * diameter + travel * across, idle > 0.0 ? 0.0 : depth);
         remember(sums.memory, tag, slip / diameter);
 
-        float count = max(crowd(i), crowd(j));
-        float weight = min(param.relaxation / max(count + max(param.relaxation - 1.0, 0.0), 1.0), 1.0);
+        float count = max(max(a.crowd, b.crowd), 1.0);
+        float weight = param.relaxation / (count + max(param.relaxation - 1.0, 0.0));
         sums.correction += share * weight * (depth * n - SHEAR * (across * slip));
         sums.overlap += max(overlap - idle, 0.0) / diameter;
         sums.contacts++;
     }
 }
 
-// Few candidates touch, so they are listed first. That keeps a GPU's threads together in `meet`.
-Sums project(int i) {
-    const int LISTED = 16;
-    int near[LISTED];
-    int count = 0;
+// Only a step's first projection is remembered. Later ones see velocities that the grains never have.
+Sums project(int i, Grain own, bool first) {
     Sums sums = Sums(vec(0.0), vec(0.0), 0.0, 0, 0, 0.0, 0.0, BLANK);
-    Memory known = memory_of(i);
-    vec x = position(i);
-    for_neighbors(j, i) {
-        vec d = separation(x, position(j));
-        float reach = radius(i) + radius(j) + param.margin;
-        if (dot(d, d) < reach * reach) {
-            if (count < LISTED) {
-                near[count++] = j;
-            } else {
-                meet(i, j, known, sums);
-            }
-        }
-    }
-    for (int k = 0; k < count; k++) {
-        meet(i, near[k], known, sums);
+    Memory known = Memory(tags(i), slips(i), more_slips(i));
+    for_within(j, i, 1.0, param.margin) {
+        meet(own, j, known, sums);
     }
     // The counts are from the last step. Many new contacts at once would overshoot.
-    sums.correction *= min((crowd(i) + 2.0) / max(float(sums.contacts), 1.0), 1.0);
+    sums.correction *= min((own.crowd + 2.0) / float(max(sums.contacts, 1)), 1.0);
     sums.easing *= 2.0 / float(max(sums.idlers, 2));
 
-    if (param.first) { // later projections see velocities that the grains never have
+    if (first) {
         set_contacts(sums.contacts);
         set_overlap(sums.overlap / float(max(sums.contacts, 1)));
         // A count that flickered would make the stiffness flicker too, and the pile tremble.
-        set_crowd(max(float(max(sums.contacts, 1)), crowd(i) - 2.0 * world.dt));
-        set_slack(max(min(slack(i), sums.deepest) - REGROWTH * radius(i) * world.dt, sums.unexplained));
+        set_crowd(max(float(max(sums.contacts, 1)), own.crowd - 2.0 * world.dt));
+        set_slack(max(min(own.slack, sums.deepest) - REGROWTH * own.r * world.dt, sums.unexplained));
         set_tags(sums.memory.tags);
         set_slips(sums.memory.slips);
         set_more_slips(sums.memory.more_slips);
@@ -137,32 +134,36 @@ Sums project(int i) {
 
 #ifdef KERNEL_iterate
 void iterate(int i) {
-    vec correction = project(i).correction;
+    vec correction = project(i, grain(i), param.first).correction;
     set_velocity(pinned(i) == 0 ? velocity(i) + correction / world.dt : vec(0.0));
 }
 #else
 // Contacts damp only relative motion, so a deep pile would go on bouncing as a whole for seconds.
 // This drag acts on touching grains far slower than one that has fallen its own height. By default
 // it is at most 4% of their weight, and it holds nothing up.
-float settling(vec v, float r) {
-    float slow = 0.35 * sqrt(length(world.gravity) * r);
-    return 1.0 - min(param.settling * slow / r * world.dt, 1.0) * max(1.0 - length(v) / max(slow, 1e-30), 0.0);
+float settling(Grain own) {
+    float slow = max(0.35 * sqrt(length(world.gravity) * own.r), 1e-30);
+    return min(param.settling * slow / own.r * world.dt, 1.0) * max(1.0 - length(own.v) / slow, 0.0);
 }
 
-void advance(int i) {
-    Sums sums = project(i);
-    vec x = position(i);
+void project_and_fly(int i, bool first) {
+    Grain own = grain(i);
+    Sums sums = project(i, own, first);
+    vec x = own.x;
     vec v = vec(0.0);
     if (pinned(i) == 0) {
-        v = velocity(i) * (sums.contacts > 0 ? settling(velocity(i), radius(i)) : 1.0);
-        vec a = acceleration(x, v);
-        bool gripping = length(v) <= 0.1 * length(a) * world.dt;
+        vec a = acceleration(x, own.v);
+        bool gripping = length(own.v) <= 0.1 * length(a) * world.dt;
+        float friction = own.slack > 0.0 ? 0.0 : gripping ? param.grip : param.friction;
+        v = own.v * (sums.contacts > 0 ? 1.0 - settling(own) : 1.0);
         v += a * world.dt + sums.correction / world.dt;
-        x = slide(x, sums.easing, radius(i));
-        float friction = slack(i) > 0.0 ? 0.0 : gripping ? param.grip : param.friction;
-        fly(x, v, vec(0.0), radius(i), mass(i), 0.0, friction, BOUNCE);
+        x = slide(x, sums.easing, own.r);
+        fly(x, v, vec(0.0), own.r, own.m, 0.0, friction, BOUNCE);
     }
     set_position(x);
     set_velocity(v);
 }
+
+void advance(int i) { project_and_fly(i, true); }
+void finish(int i) { project_and_fly(i, false); }
 #endif

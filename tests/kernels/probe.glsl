@@ -4,13 +4,21 @@ void probe(int i) {
     uint sum = 0u;
     for_neighbors(j, i) {
         vec d = separation(position(i), position(j));
-        if (length(d) >= radius(i) + radius(j)) {
+        float reach = radius(i) + radius(j);
+        if (dot(d, d) >= reach * reach) {
             continue;
         }
         found++;
         sum += (id(j) + 1u) * (id(j) + 1u) * 2654435761u;
     }
-    set_met(found);
+    // The two ways to visit them must agree.
+    int listed = 0;
+    uint listed_sum = 0u;
+    for_within(j, i, 1.0, 0.0) {
+        listed++;
+        listed_sum += (id(j) + 1u) * (id(j) + 1u) * 2654435761u;
+    }
+    set_met(listed == found && listed_sum == sum ? found : -1);
     set_signature(sum);
 
     int visited = 0;
