@@ -49,7 +49,7 @@ void search(int i, bool loads) {
     bool pressed = false;
     int chosen = -1;
     int twin = -1;
-    for_neighbors(j, i) {
+    for_within(j, i, 1.0, 0.0) {
         vec d = separation(x, position(j));
         float reach = r + radius(j);
         float d2 = dot(d, d);

@@ -111,9 +111,9 @@ void meet(Grain a, int j, Memory known, inout Sums sums) {
 // Only a step's first projection is remembered. Later ones see velocities that the grains never have.
 Sums project(int i, Grain own, bool first) {
     Sums sums = Sums(vec(0.0), vec(0.0), 0.0, 0, 0, 0.0, 0.0, BLANK);
-    Memory known = Memory(tags(i), slips(i), more_slips(i));
     for_within(j, i, 1.0, param.margin) {
-        meet(own, j, known, sums);
+        // Loading the memory afresh is far cheaper than holding registers for it.
+        meet(own, j, Memory(tags(i), slips(i), more_slips(i)), sums);
     }
     // The counts are from the last step. Many new contacts at once would overshoot.
     sums.correction *= min((own.crowd + 2.0) / float(max(sums.contacts, 1)), 1.0);
