@@ -138,7 +138,7 @@ sanitize:
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
 
 SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests solvers/* plugins/*))
-HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests */include/silt))
+HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests solvers/* plugins/* */include/silt))
 lint: $(addprefix lint/,$(SOURCES))
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 

@@ -19,26 +19,36 @@ static void print_param(const silt_param *param) {
     } else {
         snprintf(value, sizeof value, "%g", v[0]);
     }
-    printf("  %-14s %-8s %-15s %-7s %s\n", param->name, value,
+    printf("  %-16s %-8s %-15s %-7s %s\n", param->name, value,
            param->type == SILT_CHOICE ? param->choices : range, param->unit ? param->unit : "",
            param->help ? param->help : "");
 }
 
 static void print_solver(const silt_solver *solver) {
-    printf("%s: %s\n%s\n\n  %-14s %-8s %-15s %s\n", silt_solver_name(solver),
+    printf("%s: %s\n%s\n\n  %-16s %-8s %-15s %s\n", silt_solver_name(solver),
            silt_solver_summary(solver), silt_solver_path(solver), "PARAMETER", "DEFAULT", "RANGE",
            "UNIT");
     const silt_param *param = NULL;
     for (size_t i = 0; (param = silt_solver_param(solver, i)); i++) {
-        print_param(param);
+        if (!(param->flags & SILT_PARAM_SOURCE)) {
+            print_param(param);
+        }
+    }
+    if (silt_solver_generates(solver)) {
+        printf("\n  KEY OF THE SOURCE generate: %s\n", silt_solver_generates(solver));
+    }
+    for (size_t i = 0; (param = silt_solver_param(solver, i)); i++) {
+        if (param->flags & SILT_PARAM_SOURCE) {
+            print_param(param);
+        }
     }
 
     static const char *const types[] = {
         [SILT_FLOAT] = "float", [SILT_VECTOR] = "vector", [SILT_INT] = "int", [SILT_UINT] = "uint"};
-    printf("\n  %-14s %-8s %s\n", "FIELD", "TYPE", "UNIT");
+    printf("\n  %-16s %-8s %s\n", "FIELD", "TYPE", "UNIT");
     const silt_field *field = NULL;
     for (size_t i = 0; (field = silt_solver_field(solver, i)); i++) {
-        printf("  %-14s %-8s %-7s %s\n", field->name, types[field->type],
+        printf("  %-16s %-8s %-7s %s\n", field->name, types[field->type],
                field->unit ? field->unit : "", field->help ? field->help : "");
     }
 
@@ -46,7 +56,7 @@ static void print_solver(const silt_solver *solver) {
         [SILT_SUM] = "sum", [SILT_MEAN] = "mean", [SILT_MIN] = "minimum", [SILT_MAX] = "maximum"};
     const silt_figure *figure = NULL;
     for (size_t i = 0; (figure = silt_solver_figure(solver, i)); i++) {
-        printf("%s  %-14s the %s of %s\n", i ? "" : "\n  FIGURE IN --stats\n", figure->name,
+        printf("%s  %-16s the %s of %s\n", i ? "" : "\n  FIGURE IN --stats\n", figure->name,
                reductions[figure->reduction], figure->field);
     }
 }

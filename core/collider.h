@@ -21,6 +21,7 @@ struct silt_collider {
     // What particles give it.
     silt_collider_state state;
     triple impulse, moment; // in this step
+    triple shift, twist;    // the same, times a time
     double mass_met;
     uint32_t contacts, last_contacts;
 };

@@ -110,9 +110,16 @@ void colliders_collect(silt_group *group) {
         triple impulse = from_floats(hit->impulse);
         triple moment = from_floats(hit->moment);
         // A particle that is not finite is reported by the summary.
-        if (hit->row >= 1 && hit->row <= (float)group->colliders.count &&
-            isfinite(length(impulse) + length(moment))) {
-            silt_collider *collider = group->colliders.items[(size_t)hit->row - 1];
+        float row = fabsf(hit->row);
+        if (!(row >= 1 && row <= (float)group->colliders.count &&
+              isfinite(length(impulse) + length(moment)))) {
+            continue;
+        }
+        silt_collider *collider = group->colliders.items[(size_t)row - 1];
+        if (hit->row < 0) {
+            collider->shift = plus(collider->shift, impulse);
+            collider->twist = plus(collider->twist, moment);
+        } else {
             collider->impulse = plus(collider->impulse, impulse);
             collider->moment = plus(collider->moment, moment);
             collider->mass_met += hit->mass;
@@ -120,6 +127,15 @@ void colliders_collect(silt_group *group) {
         }
     }
     free(hits);
+}
+
+// A shift is what an impulse would do in a second, without leaving any velocity.
+static void shift_body(body *solid, triple shift, triple twist) {
+    body moved = *solid;
+    moved.velocity = moved.spin = (triple){0};
+    body_push(&moved, shift, twist);
+    solid->at = (pose){plus(solid->at.position, moved.velocity),
+                       compose(turn_by(moved.spin), solid->at.turn)};
 }
 
 // More particles may arrive than it was shared among. Together they cannot give it more than one
@@ -131,13 +147,15 @@ void colliders_end_step(silt_world *world) {
             share = collider->desc.mass / fmax(collider->mass_met, collider->desc.mass);
             body_push(&collider->solid, scaled(collider->impulse, share),
                       scaled(collider->moment, share));
+            shift_body(&collider->solid, scaled(collider->shift, share),
+                       scaled(collider->twist, share));
         }
         for (int axis = 0; axis < 3; axis++) {
             collider->state.impulse[axis] += share * collider->impulse.at[axis];
             collider->state.angular_impulse[axis] += share * collider->moment.at[axis];
         }
         collider->last_contacts = collider->contacts;
-        collider->impulse = collider->moment = (triple){0};
+        collider->impulse = collider->moment = collider->shift = collider->twist = (triple){0};
         collider->mass_met = 0;
         collider->contacts = 0;
     }

@@ -34,8 +34,9 @@ static const char *fault_of_style(const silt_style *style) {
         style->blend > SILT_BLEND_ADDITIVE) {
         return "a style needs a known way to draw and to blend, and a known colour map";
     }
-    if (!all_finite(style->color, 3) || !all_finite(style->range, 2) ||
-        !is_gradient(&style->gradient) || !is_gradient(&style->color_over_life)) {
+    if (!all_finite(style->color, 3) || !all_finite(style->link_color, 3) ||
+        !all_finite(style->range, 2) || !is_gradient(&style->gradient) ||
+        !is_gradient(&style->color_over_life)) {
         return "a style's colours and range must be finite, with at most 16 stops";
     }
     bool sound = style->opacity >= 0 && style->opacity <= 1 &&
@@ -115,6 +116,19 @@ static void draw_collider(silt_world *world, const silt_collider *collider,
     gpu_solid_draw(world->gpu, &world->solids, &world->state, &solid, camera);
 }
 
+// In 2D, a collider lies just under the first group that it acts on, or else under all.
+static void draw_colliders(silt_world *world, const silt_group *under, const gpu_camera *camera) {
+    EACH (silt_collider, collider, world->colliders) {
+        const silt_group *first = NULL;
+        EACH (silt_group, group, world->groups) {
+            first = !first && names_include(&collider->desc.groups, group->name) ? group : first;
+        }
+        if (collider->desc.visible && first == under) {
+            draw_collider(world, collider, camera);
+        }
+    }
+}
+
 bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
                      silt_error *error) {
     silt_view known;
@@ -124,13 +138,12 @@ bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuf
     gpu_camera camera = gpu_camera_for(&known, &world->state.desc);
     gpu_enter(world->gpu);
     gpu_clear_picture(world->gpu, framebuffer, &known);
-    EACH (silt_collider, collider, world->colliders) {
-        if (collider->desc.visible) {
-            draw_collider(world, collider, &camera);
-        }
-    }
+    draw_colliders(world, NULL, &camera);
     for (int clear = 0; clear < 2; clear++) {
         EACH (silt_group, group, world->groups) {
+            if (!clear) {
+                draw_colliders(world, group, &camera);
+            }
             if (gpu_sprites_are_clear(&group->sprites) == clear && group_settle(group)) {
                 gpu_sprites_draw(&group->sprites, &group->reducer, &group->summary.stats, &camera,
                                  framebuffer);

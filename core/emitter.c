@@ -62,6 +62,10 @@ static bool pack_start_values(silt_emitter *made, const silt_emitter_desc *desc,
     const silt_solver *solver = made->group->solver;
     const gpu_particles *particles = &made->group->particles;
     const void *values[GPU_MAX_FIELDS] = {0};
+    static const int32_t no_link = -1;
+    for (uint32_t f = 0; f < solver->field_count; f++) {
+        values[f] = solver->fields[f].flags & SILT_FIELD_LINK ? &no_link : NULL;
+    }
     for (size_t i = 0; i < desc->value_count; i++) {
         const silt_values *given = desc->values ? &desc->values[i] : &(silt_values){0};
         int f = solver_find_field(solver, given->field);

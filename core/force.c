@@ -10,7 +10,7 @@ static const char *fault_of(const silt_force_desc *desc, int dimensions) {
         return "the force is of no known kind";
     }
     if (!all_finite(desc->position, dimensions) || !all_finite(desc->vector, dimensions) ||
-        !isfinite(desc->strength) || !isfinite(desc->frequency)) {
+        !isfinite(desc->strength) || !isfinite(desc->frequency) || !isfinite(desc->gusts)) {
         return "a force's numbers must be finite";
     }
     if (!(desc->radius >= 0 && isfinite(desc->radius)) || !all_positive(&desc->length, 1)) {
@@ -38,12 +38,13 @@ bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *
     }
     names_free(&force->groups);
     force->groups = known.groups;
-    force->row = (gpu_force){.radius = known.radius,
-                             .strength = known.strength,
-                             .kind = known.kind,
-                             .seed = force->row.seed,
-                             .length = known.length,
-                             .frequency = known.frequency};
+    force->row =
+        (gpu_force){.radius = known.radius,
+                    .strength = known.strength,
+                    .kind = known.kind,
+                    .seed = force->row.seed,
+                    .length = known.length,
+                    .frequency = known.kind == SILT_FORCE_WIND ? known.gusts : known.frequency};
     memcpy(force->row.position, known.position, (size_t)dimensions * sizeof(float));
     memcpy(force->row.vector, known.vector, (size_t)dimensions * sizeof(float));
     if (known.kind == SILT_FORCE_VORTEX) {

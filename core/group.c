@@ -27,7 +27,7 @@ static void build(silt_group *group) {
     for (uint32_t i = 0; i < params->count; i++) {
         memcpy(params->values[i], solver->params[i].value, sizeof params->values[i]);
     }
-    group->touch.particles = particles;
+    group->touch.particles = group->touch.searched = particles;
     gpu_kernel_create(&group->grow_older, particles, &gpu_grow_older);
     gpu_kernel_create(&group->follow_emitter, particles, &gpu_follow_emitter);
     stage_features(group);

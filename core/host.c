@@ -65,7 +65,9 @@ static bool may_run(const silt_host *host, const char *name) {
 }
 
 static void sort(const silt_host *host) {
-    if (may_run(host, "sort")) {
+    if (group_of(host)->particles.has_links) {
+        misuse(host, "has links, and so cannot", "sort");
+    } else if (may_run(host, "sort")) {
         gpu_sort_run(&group_of(host)->sort);
     }
 }
@@ -127,6 +129,12 @@ double host_mass(silt_group *group, double radius) {
     double density = index < 0 ? 1000 : group->params.values[index][0];
     double area = M_PI * radius * radius;
     return density * (group->world->state.desc.dimensions == 2 ? area : area * radius * 4 / 3);
+}
+
+void host_lend(silt_group *group, void (*callback)(const silt_host *, silt_batch *),
+               silt_batch *batch) {
+    call made = begin_call(group, 0, false);
+    callback(&made.host, batch);
 }
 
 // A particle must not reach the same neighbour from both sides of a periodic domain.

@@ -1,5 +1,5 @@
 // Copies of a group's particles on the host.
-#include "world.h"
+#include "batch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,39 +9,6 @@ struct silt_snapshot {
     uint32_t count;
     void *values[GPU_MAX_FIELDS];
 };
-
-static int compare_keys(const void *a, const void *b) {
-    uint64_t left = *(const uint64_t *)a;
-    uint64_t right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
-
-// Keeps the living, in order of id.
-static void arrange(silt_snapshot *snapshot, gpu_context *gpu, uint32_t slots) {
-    const uint32_t *ids = snapshot->values[GPU_FIELD_ID];
-    const float *radii = snapshot->values[GPU_FIELD_RADIUS];
-    uint64_t *keys = gpu_alloc(gpu, slots, sizeof *keys); // id, then slot
-    if (!keys) {
-        return;
-    }
-    for (uint32_t slot = 0; slot < slots; slot++) {
-        if (!(radii[slot] < 0)) {
-            keys[snapshot->count++] = (uint64_t)ids[slot] << 32 | slot;
-        }
-    }
-    qsort(keys, snapshot->count, sizeof *keys, compare_keys);
-    for (uint32_t f = 0; f < snapshot->solver->field_count; f++) {
-        size_t size = (size_t)gpu_host_words(&snapshot->solver->fields[f]) * 4;
-        char *by_slot = snapshot->values[f];
-        char *by_id = by_slot ? gpu_alloc(gpu, snapshot->count, size) : NULL;
-        for (size_t i = 0; by_id && i < snapshot->count; i++) {
-            memcpy(by_id + i * size, by_slot + (keys[i] & UINT32_MAX) * size, size);
-        }
-        snapshot->values[f] = by_id;
-        free(by_slot);
-    }
-    free(keys);
-}
 
 silt_snapshot *group_snapshot(silt_group *group, gpu_field_set fields) {
     gpu_context *gpu = group->world->gpu;
@@ -62,7 +29,7 @@ silt_snapshot *group_snapshot(silt_group *group, gpu_field_set fields) {
     }
     gpu_particles_read(&group->particles, snapshot->values);
     if (gpu_ok(gpu)) {
-        arrange(snapshot, gpu, slots);
+        snapshot->count = order_by_id(gpu, solver, snapshot->values, slots);
     }
     if (!gpu_poll(gpu)) {
         silt_snapshot_destroy(snapshot);

@@ -64,6 +64,10 @@ const char *silt_solver_summary(const silt_solver *solver) {
     return solver->desc.summary ? solver->desc.summary : "";
 }
 
+const char *silt_solver_generates(const silt_solver *solver) {
+    return solver->desc.generate ? solver->desc.generates : NULL;
+}
+
 const char *silt_solver_path(const silt_solver *solver) {
     return solver->path ? solver->path : "";
 }

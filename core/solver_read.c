@@ -22,7 +22,8 @@ static const char vocabulary[] =
     "inversesqrt isinf isnan ldexp length log log2 main max min mix mod modf normalize not pow "
     "radians reflect refract round sign sin sinh smoothstep sqrt step tan tanh texture transpose "
     "trunc "
-    "acceleration alive colliders fly for_neighbors for_some_neighbors for_within forces "
+    "acceleration alive colliders find friction_of nearest_wall press share_against "
+    "surface_velocity fly for_neighbors for_some_neighbors for_within forces "
     "inside_walls "
     "nearest_collider neighbor_weight neighbors param push_out random random_direction "
     "remove_particle ride "
@@ -135,6 +136,11 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
          (field->type != SILT_INT && field->type != SILT_UINT))) {
         return silt_fail(error, SILT_ERROR_SOLVER,
                          "field '%s' pins, so it must be a lasting int or uint", field->name);
+    }
+    if ((field->flags & (SILT_FIELD_LINK | SILT_FIELD_BLADE)) &&
+        (field->type != SILT_INT || (field->flags & SILT_FIELD_SCRATCH))) {
+        return silt_fail(error, SILT_ERROR_SOLVER,
+                         "field '%s' is a link or blade, so it must be a lasting int", field->name);
     }
     return add_field(solver, field, error);
 }
@@ -305,6 +311,9 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
         if (!read_table(solver, &table_kinds[i], error)) {
             return false;
         }
+    }
+    if (solver->desc.generate && !solver_is_name(solver->desc.generates)) {
+        return check_name("generator", solver->desc.generates, false, error);
     }
     return solver->kernel_count > 0 || silt_fail(error, SILT_ERROR_SOLVER, "it has no kernels");
 }

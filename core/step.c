@@ -60,7 +60,7 @@ static void begin_frame(silt_group *group, uint32_t substeps) {
 static void touch_others(silt_world *world, const silt_group *party) {
     EACH (silt_group, group, world->groups) {
         if (group->party == party && group->substeps && group->touches.count) {
-            gpu_sort_run(&group->sort);
+            gpu_touch_sort(&group->touch, &group->sort);
         }
     }
     EACH (silt_group, group, world->groups) {

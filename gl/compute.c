@@ -54,6 +54,7 @@ static void copy_to_target(gpu_context *gpu, gpu_array *from, GLenum target, uin
 }
 
 static void copy(gpu_context *gpu, gpu_array *from, gpu_array *to, uint32_t count) {
+    order_after(gpu, to->written, GPU_USE_TRANSFER);
     gpu->gl.BindBuffer(GL_COPY_WRITE_BUFFER, to->buffer);
     copy_to_target(gpu, from, GL_COPY_WRITE_BUFFER, count);
 }

@@ -7,7 +7,7 @@
 
 typedef struct gpu_hit {
     float impulse[3];
-    float row; // 1 + the collider's; 0 in an unused record
+    float row; // 1 + the collider's; 0 in an unused record; negated in a shift
     float moment[3];
     float mass; // that took part
 } gpu_hit;

@@ -21,7 +21,8 @@ const gpu_kernel_desc gpu_follow_emitter = {.name = "follow_emitter",
                                             .spares_pinned = true};
 
 static gpu_field_set reads_of(const gpu_particles *particles, const gpu_kernel_desc *desc) {
-    return desc->reads | (desc->spares_pinned ? gpu_pin_fields(particles) : 0);
+    return desc->reads | (particles->has_links ? FIELD(ID) : 0) |
+           (desc->spares_pinned ? gpu_pin_fields(particles) : 0);
 }
 
 void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
@@ -55,6 +56,9 @@ const gpu_pass *gpu_kernel_compile(gpu_kernel *kernel, gpu_particles *particles,
     gpu_declare_params(params, &shader);
     gpu_declare_load(particles, &shader, kernel->swapped, kernel->in_place);
     gpu_declare_services(services, &ports, &shader);
+    if (particles->has_links) {
+        gpu_declare_find(&shader);
+    }
     gpu_declare_getters(particles, &shader, reads_of(particles, desc));
     if (desc->spares_pinned) {
         gpu_declare_pinned(particles, &shader);

@@ -76,10 +76,19 @@ void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, gpu_world 
         .column_count = 4,
         .cut_column = -1,
         .pin_field = -1,
+        .drawn_link = -1,
+        .blade_field = -1,
     };
     for (uint32_t f = 0; f < field_count; f++) {
         particles->fields[f].desc = &fields[f];
         particles->pin_field = fields[f].flags & SILT_FIELD_PINS ? (int)f : particles->pin_field;
+        particles->blade_field =
+            fields[f].flags & SILT_FIELD_BLADE ? (int)f : particles->blade_field;
+        particles->has_links |= (fields[f].flags & SILT_FIELD_LINK) != 0;
+        if (particles->drawn_link < 0 &&
+            (fields[f].flags & (SILT_FIELD_LINK | SILT_FIELD_HIDDEN)) == SILT_FIELD_LINK) {
+            particles->drawn_link = (int)f;
+        }
         particles->fields[f].words = fields[f].type == SILT_VECTOR
                                          ? (uint32_t)world->desc.dimensions
                                          : gpu_host_words(&fields[f]);

@@ -51,7 +51,7 @@ typedef struct gpu_force {
     float position[3], radius;
     float vector[3], strength;
     uint32_t kind, seed;
-    float length, frequency;
+    float length, frequency; // a wind has its gusts in place of a frequency
 } gpu_force;
 
 // Followed by a texel of start values for each of the group's columns.

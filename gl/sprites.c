@@ -6,12 +6,15 @@
 #include <string.h>
 
 SILT_GLSL(sprite_glsl, "sprite.glsl");
+SILT_GLSL(look_glsl, "look.glsl");
+SILT_GLSL(link_vertex_glsl, "link_vertex.glsl");
+SILT_GLSL(link_fragment_glsl, "link_fragment.glsl");
 SILT_GLSL(sprite_light_glsl, "light.glsl");
 SILT_GLSL(sprite_vertex_glsl, "sprite_vertex.glsl");
 SILT_GLSL(sprite_fragment_glsl, "sprite_fragment.glsl");
 
 // An instance is a batch of quads, since drivers are slow at instances of four vertices.
-enum { QUADS_PER_INSTANCE = 1024, STOPS = 9 };
+enum { QUADS_PER_INSTANCE = 1024, STOPS = 9, LINKS = SILT_DRAW_POINTS + 1 };
 
 // Even samples of the maps of van der Walt, Smith and Firing (CC0), whose lightness rises evenly.
 static const uint32_t colormaps[][STOPS] = {
@@ -33,6 +36,8 @@ typedef struct view_block {
     uint32_t counts[4];
     float low, scale, stretch;
     uint32_t additive;
+    float link_color[3];
+    uint32_t blades;
 } view_block;
 
 // What a style's shaders differ by.
@@ -98,24 +103,46 @@ static void declare_traits(text *shader, uint32_t traits, int dimensions) {
     gpu_include(shader, &sprite_glsl);
 }
 
+static gpu_field_set fields_read(const gpu_sprites *sprites, const gpu_particles *particles) {
+    gpu_field_set fields = gpu_sprites_fields(sprites);
+    fields |=
+        particles->drawn_link < 0 ? 0 : GPU_FIELD(particles->drawn_link) | GPU_FIELD(GPU_FIELD_ID);
+    return fields | (particles->blade_field < 0 ? 0 : GPU_FIELD(particles->blade_field));
+}
+
+static void declare_links(const gpu_particles *particles, text *shader) {
+    text_add(shader, "#define SILT_LINK %s\n", particles->fields[particles->drawn_link].desc->name);
+    if (particles->blade_field < 0) {
+        text_add(shader, "#define SILT_IS_BLADE(j) false\n");
+    } else {
+        text_add(shader, "#define SILT_IS_BLADE(J) bool(%s(J))\n",
+                 particles->fields[particles->blade_field].desc->name);
+    }
+    gpu_declare_find(shader);
+}
+
 static GLuint compile(const gpu_sprites *sprites, gpu_particles *particles, const gpu_ports *ports,
-                      silt_draw draw) {
+                      uint32_t draw) {
     gpu_context *gpu = particles->gpu;
     text vertex = {0};
     gpu_begin_shader(gpu, &vertex);
-    text_add(&vertex, "#define SILT_QUADS %d\n", draw == SILT_DRAW_QUADS ? QUADS_PER_INSTANCE : 0);
+    text_add(&vertex, "#define SILT_QUADS %d\n", draw == SILT_DRAW_POINTS ? 0 : QUADS_PER_INSTANCE);
     gpu_declare_samplers(gpu, &vertex, ports);
     gpu_declare_world(particles->world, &vertex);
-    gpu_declare_getters(particles, &vertex, gpu_sprites_fields(sprites));
+    gpu_declare_getters(particles, &vertex, fields_read(sprites, particles));
     gpu_declare_quantity(particles, &vertex, sprites->shown);
     declare_traits(&vertex, sprites->traits, particles->world->desc.dimensions);
-    gpu_include(&vertex, &sprite_vertex_glsl);
+    gpu_include(&vertex, &look_glsl);
+    if (draw == LINKS) {
+        declare_links(particles, &vertex);
+    }
+    gpu_include(&vertex, draw == LINKS ? &link_vertex_glsl : &sprite_vertex_glsl);
 
     text fragment = {0};
     gpu_begin_shader(gpu, &fragment);
     text_add(&fragment, "#define DIMENSIONS %d\n", particles->world->desc.dimensions);
     declare_traits(&fragment, sprites->traits, particles->world->desc.dimensions);
-    gpu_include(&fragment, &sprite_fragment_glsl);
+    gpu_include(&fragment, draw == LINKS ? &link_fragment_glsl : &sprite_fragment_glsl);
 
     GLuint program = gpu_link_draw(gpu, "sprites", &vertex, &fragment);
     if (program) {
@@ -217,11 +244,12 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_reducer *reducer, const silt_sta
     }
     // Drivers cap the size of a point. Quads give the same picture at any size.
     bool unbounded = sprites->style.stretch > 0 || sprites->style.size_over_life.count;
-    silt_draw draw =
-        unbounded || gpu_largest_sprite(camera, dimensions, stats) > gpu->info.point_size
+    uint32_t draw =
+        particles->drawn_link >= 0 ? LINKS
+        : unbounded || gpu_largest_sprite(camera, dimensions, stats) > gpu->info.point_size
             ? SILT_DRAW_QUADS
             : sprites->style.draw;
-    gpu_column_set columns = gpu_columns_of(particles, gpu_sprites_fields(sprites));
+    gpu_column_set columns = gpu_columns_of(particles, fields_read(sprites, particles));
     gpu_ports ports = {0};
     gpu_add_columns(particles, &ports, columns, GPU_IN);
     if (!sprites->programs[draw]) {
@@ -232,6 +260,7 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_reducer *reducer, const silt_sta
                         .counts[3] = particles->slots,
                         .stretch = sprites->style.stretch,
                         .additive = sprites->style.blend == SILT_BLEND_ADDITIVE};
+    memcpy(block.link_color, sprites->style.link_color, sizeof block.link_color);
     fill_stops(sprites, &block);
     choose_range(sprites, reducer, &block);
     gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_VIEW, &block, sizeof block);
@@ -252,8 +281,13 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_reducer *reducer, const silt_sta
     (flat ? gl->Enable : gl->Disable)(GL_BLEND);
     (dimensions == 3 ? gl->Enable : gl->Disable)(GL_DEPTH_TEST);
     gl->DepthMask(!flat);
-    if (draw == SILT_DRAW_QUADS) {
+    if (draw != SILT_DRAW_POINTS) {
         draw_quads(gpu, sprites, particles->slots);
+        if (draw == LINKS && particles->blade_field >= 0) {
+            block.blades = true;
+            gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_VIEW, &block, sizeof block);
+            draw_quads(gpu, sprites, particles->slots);
+        }
     } else {
         if (!gpu->es) {
             gl->Enable(GL_PROGRAM_POINT_SIZE);

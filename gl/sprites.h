@@ -9,7 +9,7 @@ typedef struct gpu_sprites {
     silt_style style; // `color_by` is not used
     bool mapped;      // coloured by `shown`
     gpu_quantity shown;
-    GLuint programs[2]; // by silt_draw; compiled on first use
+    GLuint programs[3]; // by silt_draw, then for links; compiled on first use
     uint32_t traits;    // that they were compiled for
     GLuint indices;
     gpu_block block;

@@ -2,6 +2,8 @@
 
 #include "vocabulary.h"
 
+#include <stdlib.h>
+
 SILT_GLSL(touch_glsl, "touch.glsl");
 
 static const gpu_field_set motion = GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_VELOCITY);
@@ -10,10 +12,10 @@ static gpu_column_set changed_columns(const gpu_particles *particles) {
     return gpu_columns_of(particles, motion) | gpu_cut_columns(particles);
 }
 
-static void count_contacts(gpu_touch *own, gpu_particles *other) {
-    gpu_particles *particles = own->particles;
+static void count_contacts(gpu_touch *own, gpu_particles *particles, gpu_particles *other) {
     gpu_services services = gpu_services_for(particles, GPU_USES_NEIGHBORS);
-    gpu_column_set columns = GPU_COLUMN(0) | gpu_columns_of(particles, gpu_pin_fields(particles));
+    gpu_column_set columns =
+        GPU_COLUMN(0) | gpu_columns_of(own->particles, gpu_pin_fields(own->particles));
     if (!own->count) {
         gpu_ports ports = {
             {{"silt_other_place", GPU_IN, GPU_VEC4}, {"silt_result", GPU_OUT, GPU_FLOAT}}};
@@ -67,19 +69,80 @@ static void apply(gpu_touch *own, gpu_particles *other, int32_t up) {
                  (const uint32_t[4]){(uint32_t)up});
 }
 
+// The copy has the group's layout, but holds only what a touch reads.
+static void refresh_copy(gpu_touch *touch) {
+    gpu_particles *from = touch->particles;
+    gpu_particles *to = touch->searched;
+    gpu_column_set needed = changed_columns(from) | gpu_columns_of(from, gpu_pin_fields(from));
+    to->scratch = ~needed;
+    to->capacity = from->capacity;
+    to->slots = from->slots;
+    to->alive = from->alive;
+    to->grid = from->grid;
+    for (uint32_t c = 0; c < from->column_count; c++) {
+        gpu_column *column = &to->columns[c];
+        column->format = from->columns[c].format;
+        if (needed & GPU_COLUMN(c)) {
+            gpu_array_reserve(from->gpu, &column->front, column->format, from->capacity, 0);
+        }
+        if ((needed & GPU_COLUMN(c)) && from->slots && gpu_ok(from->gpu)) {
+            from->gpu->backend->copy(from->gpu, &from->columns[c].front, &column->front,
+                                     from->slots);
+        }
+    }
+    touch->copy_sort->table_size = 0;
+}
+
+void gpu_touch_sort(gpu_touch *touch, gpu_sort *sort) {
+    gpu_particles *particles = touch->particles;
+    if (!particles->has_links) {
+        gpu_sort_run(sort);
+        return;
+    }
+    if (touch->searched == particles) {
+        gpu_particles *copy = gpu_alloc(particles->gpu, 1, sizeof *copy);
+        touch->copy_sort = copy ? gpu_alloc(particles->gpu, 1, sizeof *touch->copy_sort) : NULL;
+        if (!touch->copy_sort) {
+            free(copy);
+            return;
+        }
+        *copy = (gpu_particles){.gpu = particles->gpu,
+                                .world = particles->world,
+                                .column_count = particles->column_count,
+                                .cut_column = particles->cut_column};
+        gpu_sort_create(touch->copy_sort, copy);
+        touch->searched = copy;
+    }
+    refresh_copy(touch);
+    gpu_sort_run(touch->copy_sort);
+}
+
+static void count_all(gpu_touch *own, gpu_particles *other) {
+    count_contacts(own, own->particles, other);
+    if (own->searched != own->particles) {
+        count_contacts(own, own->searched, other);
+    }
+}
+
 void gpu_touch_run(gpu_touch *a, gpu_touch *b) {
     if (a->particles->slots == 0 || b->particles->slots == 0) {
         return;
     }
-    count_contacts(a, b->particles);
-    count_contacts(b, a->particles);
-    apply(a, b->particles, 1);
-    apply(b, a->particles, -1);
+    count_all(a, b->searched);
+    count_all(b, a->searched);
+    apply(a, b->searched, 1);
+    apply(b, a->searched, -1);
     gpu_swap_columns(a->particles, changed_columns(a->particles));
     gpu_swap_columns(b->particles, changed_columns(b->particles));
 }
 
 void gpu_touch_free(gpu_touch *touch) {
+    if (touch->copy_sort) {
+        gpu_sort_free(touch->copy_sort);
+        gpu_particles_free(touch->searched);
+        free(touch->copy_sort);
+        free(touch->searched);
+    }
     gpu_pass_delete(touch->particles->gpu, &touch->count);
     gpu_variants_free(touch->particles->gpu, &touch->apply);
 }

@@ -1,6 +1,7 @@
 #include "vocabulary.h"
 
 SILT_GLSL(world_glsl, "world.glsl");
+SILT_GLSL(find_glsl, "find.glsl");
 
 // SiltWorld in world.glsl, laid out by std140.
 typedef struct world_block {
@@ -157,6 +158,10 @@ void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quan
     } else {
         text_add(shader, "silt_widen(%s(J))[%d]; }\n", name, quantity.component);
     }
+}
+
+void gpu_declare_find(text *shader) {
+    gpu_include(shader, &find_glsl);
 }
 
 gpu_field_set gpu_pin_fields(const gpu_particles *particles) {

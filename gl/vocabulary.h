@@ -29,6 +29,8 @@ void gpu_declare_start_values(const gpu_particles *particles, text *shader);
 // Declares `silt_quantity(j)`. The field must have a getter.
 void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity);
 
+// Declares `find`, for a group with links. The id's column must be an input.
+void gpu_declare_find(text *shader);
 // The field that pins particles, as a set: empty if there is none.
 gpu_field_set gpu_pin_fields(const gpu_particles *particles);
 // Declares `silt_is_pinned(j)`. That field must have a getter.

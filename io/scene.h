@@ -14,6 +14,9 @@ typedef struct scene_source {
     const node *at;
     batch particles;
     silt_emitter_desc *emitter; // or NULL
+    scene_param *generated;     // or NULL: every source parameter, up to one without a name
+    float radius;
+    uint64_t seed;
 } scene_source;
 
 typedef struct scene_group {
@@ -65,6 +68,8 @@ void scene_middle(const silt_scene *scene, float middle[3]); // of the domain
 void read_colliders(reader *in, silt_scene *scene);
 void read_forces(reader *in, silt_scene *scene);
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group);
+bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
+void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 void read_style(reader *in, scene_group *group);
 void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);

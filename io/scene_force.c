@@ -11,9 +11,9 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
                                         "vortex", "turbulence", NULL};
     static const struct {
         silt_force_kind kind;
-        const char *keys[8];
+        const char *keys[9];
     } types[] = {[DRAG] = {SILT_FORCE_WIND, {FORCE_KEYS}},
-                 [WIND] = {SILT_FORCE_WIND, {FORCE_KEYS, "velocity"}},
+                 [WIND] = {SILT_FORCE_WIND, {FORCE_KEYS, "velocity", "gusts", "size"}},
                  [ATTRACTOR] = {SILT_FORCE_ATTRACTOR, {FORCE_KEYS}},
                  [REPELLER] = {SILT_FORCE_ATTRACTOR, {FORCE_KEYS}},
                  [VORTEX] = {SILT_FORCE_VORTEX, {FORCE_KEYS, "axis"}},
@@ -35,6 +35,7 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
     read_float(in, node_find(map, "radius"), FLT_MIN, FLT_MAX, &desc->radius);
     read_float(in, node_find(map, "size"), FLT_MIN, FLT_MAX, &desc->length);
     read_float(in, node_find(map, "frequency"), 0, FLT_MAX, &desc->frequency);
+    read_float(in, node_find(map, "gusts"), 0, 10, &desc->gusts);
     read_group_names(in, scene, node_find(map, "groups"), &desc->groups);
     if (!read_vector(in, node_find(map, "velocity"), desc->vector) && type == WIND) {
         node_fail(map, reader_error(in), "a wind needs a `velocity`");

@@ -50,7 +50,7 @@ static bool read_choice(reader *in, const node *value, const silt_param *param, 
     return read;
 }
 
-static bool read_param(reader *in, const node *value, const silt_param *param, double result[3]) {
+bool read_param(reader *in, const node *value, const silt_param *param, double result[3]) {
     float vector[3] = {0};
     switch (param->type) {
     case SILT_FLOAT:
@@ -75,8 +75,10 @@ static void read_params(reader *in, silt_scene *scene, scene_group *group) {
     const node *map = node_find(group->at, "params");
     const char *keys[MAX_WORDS + 1] = {0};
     const silt_param *param = NULL;
-    for (size_t i = 0; i < MAX_WORDS && (param = silt_solver_param(group->solver, i)); i++) {
-        keys[i] = param->name;
+    for (size_t i = 0, count = 0; (param = silt_solver_param(group->solver, i)); i++) {
+        if (!(param->flags & SILT_PARAM_SOURCE)) {
+            keys[count++] = param->name;
+        }
     }
     if (!read_map(in, map, keys)) {
         return;

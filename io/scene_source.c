@@ -197,6 +197,11 @@ void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_
     random_mix(&source.random, (uint64_t)(made - group->sources));
 
     read_map(in, source.at, NULL);
+    if (is_given(in, node_find(source.at, "generate"))) {
+        made->seed = random_bits(&source.random);
+        read_generated(in, scene, group, made);
+        return;
+    }
     if (is_given(in, node_find(source.at, "emit"))) {
         read_emitter(in, scene, group, made);
         return;
@@ -208,10 +213,11 @@ void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_
     } else if (is_given(in, node_find(source.at, "file"))) {
         read_file(&source);
     } else {
-        static const char *const any[] = {"fill",     "file",   "emit",  "min",   "max",
-                                          "position", "radius", "count", "group", NULL};
+        static const char *const any[] = {"fill",     "file",   "emit",  "generate", "min", "max",
+                                          "position", "radius", "count", "group",    NULL};
         check_source_keys(in, group, source.at, any);
-        node_fail(source.at, reader_error(in), "a source needs `fill`, `file` or `emit`");
+        node_fail(source.at, reader_error(in),
+                  "a source needs `fill`, `file`, `emit` or `generate`");
     }
     if (reader_ok(in)) {
         read_start_values(&source);

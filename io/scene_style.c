@@ -58,8 +58,8 @@ static void read_colormap(reader *in, const node *value, silt_style *style) {
 }
 
 void read_style(reader *in, scene_group *group) {
-    static const char *const keys[] = {"draw",  "color",   "colormap",  "range", "opacity",
-                                       "blend", "stretch", "over_life", NULL};
+    static const char *const keys[] = {"draw",  "color",   "colormap",  "range",      "opacity",
+                                       "blend", "stretch", "over_life", "link_color", NULL};
     static const char *const life_keys[] = {"color", "size", "opacity", NULL};
     static const char *const draws[] = {
         [SILT_DRAW_QUADS] = "quads", [SILT_DRAW_POINTS] = "points", NULL};
@@ -76,6 +76,7 @@ void read_style(reader *in, scene_group *group) {
     style->draw = (silt_draw)draw;
     style->blend = (silt_blend)blend;
     read_coloring(in, node_find(map, "color"), group);
+    read_color(in, node_find(map, "link_color"), style->link_color);
     read_colormap(in, node_find(map, "colormap"), style);
     const node *range = node_find(map, "range");
     if (read_floats(in, range, 2, style->range) && style->range[0] == style->range[1]) {

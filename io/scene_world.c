@@ -16,6 +16,13 @@ static void create_scenery(reader *in, silt_world *world, const silt_scene *scen
 }
 
 static bool add_source(silt_group *group, const scene_source *source, silt_error *error) {
+    if (source->generated) {
+        bool set = true;
+        for (const scene_param *param = source->generated; set && param->name; param++) {
+            set = silt_group_set_param(group, param->name, param->value, error);
+        }
+        return set && silt_group_generate(group, source->radius, source->seed, error);
+    }
     const batch *particles = &source->particles;
     return source->emitter ? silt_emitter_add(group, source->emitter, error) != NULL
                            : silt_group_add(group, particles->count, particles->values,

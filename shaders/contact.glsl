@@ -6,6 +6,7 @@ struct Contact {
     float distance; // to the surface, or for a sweep the share of the path before it
     vec normal;     // away from the surface
     uint collider;  // its id; 0 for a wall
+    int silt_row;
 };
 
 uint silt_collider_id(int row) {
@@ -16,16 +17,53 @@ uint silt_collider_id(int row) {
 #endif
 }
 
+SiltFrame silt_frame_hit(int row) {
+#ifdef SILT_HAS_COLLIDERS
+    if (row >= 0) {
+        return silt_frame_of(SILT_COLLIDERS, row);
+    }
+#endif
+    return SILT_STILL;
+}
+
+// Restitution and friction: the surface's own where it has them.
+vec2 silt_material(int row, vec2 fallback) {
+    vec2 own = vec2(world.silt_wall_restitution, world.silt_wall_friction);
+#ifdef SILT_HAS_COLLIDERS
+    own = row < 0 ? own : silt_floats(SILT_COLLIDERS, row, 7).xy;
+#endif
+    return mix(own, fallback, lessThan(own, vec2(0.0)));
+}
+
+vec surface_velocity(Contact met, vec x) {
+    return vec(silt_velocity_at(silt_frame_hit(met.silt_row), silt_widen(x), 0.0));
+}
+
+float friction_of(Contact met, float fallback) { return silt_material(met.silt_row, vec2(fallback)).y; }
+
+// The nearest closed wall within `reach`. Behind it, the distance is negative.
+Contact nearest_wall(vec x, float reach) {
+    Contact nearest = Contact(false, reach, vec(0.0), 0u, SILT_WALL);
+    for (int axis = 0; axis < DIMENSIONS; axis++) {
+        vec2 gaps = vec2(x[axis] - world.domain_min[axis], world.domain_max[axis] - x[axis]);
+        if (SILT_CLOSED[axis] && min(gaps.x, gaps.y) < nearest.distance) {
+            nearest = Contact(true, min(gaps.x, gaps.y), vec(0.0), 0u, SILT_WALL);
+            nearest.normal[axis] = gaps.x < gaps.y ? 1.0 : -1.0;
+        }
+    }
+    return nearest;
+}
+
 // The first wall or collider on a straight path, with colliders where they end the step.
 Contact sweep(vec x, vec travel, float r) {
     SiltHit hit = silt_sweep(silt_widen(x), silt_widen(travel), r, 0.0);
-    return Contact(hit.row != SILT_NOTHING, hit.fraction, vec(hit.normal), silt_collider_id(hit.row));
+    return Contact(hit.row != SILT_NOTHING, hit.fraction, vec(hit.normal), silt_collider_id(hit.row), hit.row);
 }
 
 // The nearest collider within `reach` at the end of the step. Inside a solid, or outside a
 // container, the distance is negative and the normal points the way back.
 Contact nearest_collider(vec x, float reach) {
-    Contact nearest = Contact(false, reach, vec(0.0), 0u);
+    Contact nearest = Contact(false, reach, vec(0.0), 0u, SILT_NOTHING);
 #ifdef SILT_HAS_COLLIDERS
     SiltRay ball = silt_ray(silt_widen(x), vec3(0.0), vec3(reach));
     ball.inverse = vec3(1.0);
@@ -35,7 +73,7 @@ Contact nearest_collider(vec x, float reach) {
         SiltGap gap = silt_gap(silt_shape_of(row), p, reach);
         if (gap.width < nearest.distance) {
             vec normal = vec(silt_turn(frame.turn, gap.normal));
-            nearest = Contact(true, gap.width, normal, silt_collider_id(row));
+            nearest = Contact(true, gap.width, normal, silt_collider_id(row), row);
         }
     }
 #endif

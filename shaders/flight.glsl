@@ -32,57 +32,18 @@ struct SiltSupport {
 
 const SiltSupport SILT_UNSUPPORTED = SiltSupport(SILT_NOTHING, vec3(0.0), vec3(0.0));
 
-SiltFrame silt_frame_hit(int row) {
-#ifdef SILT_HAS_COLLIDERS
-    if (row >= 0) {
-        return silt_frame_of(SILT_COLLIDERS, row);
-    }
-#endif
-    return SILT_STILL;
-}
-
-// Restitution and friction: the surface's own where it has them.
-vec2 silt_material(int row, vec2 fallback) {
-    vec2 own = vec2(world.silt_wall_restitution, world.silt_wall_friction);
-#ifdef SILT_HAS_COLLIDERS
-    own = row < 0 ? own : silt_floats(SILT_COLLIDERS, row, 7).xy;
-#endif
-    return mix(own, fallback, lessThan(own, vec2(0.0)));
-}
-
-#ifdef SILT_HAS_MEASURED
-// A particle has two records a step, each for one measured collider: its impulse and 1 + its row,
-// then its moment and the mass that took part.
-bool silt_is_measured(int row) { return row >= 0 && silt_words(SILT_COLLIDERS, row, 2).w != 0u; }
-
-bool silt_can_record(int row) {
-    return !silt_is_measured(row) || silt_hit2.w == 0.0 || silt_hit0.w == float(row + 1) ||
-           silt_hit2.w == float(row + 1);
-}
-
 // A body of finite mass gives way, so the particle gets only its share of the change in velocity.
 void silt_record(inout SiltFlight f, int row, vec3 n, vec3 change) {
+#ifdef SILT_HAS_MEASURED
     if (silt_is_measured(row)) {
         SiltFrame frame = silt_frame_of(SILT_COLLIDERS, row);
         vec3 arm = f.x - f.r * n - (frame.origin - frame.drift * f.left);
-        vec3 lever = silt_unturn(frame.turn, cross(arm, change)) / max(length(change), 1e-30);
-        float yield = dot(silt_floats(SILT_COLLIDERS, row, 6), vec4(lever * lever, 1.0));
-        float share = 1.0 / (1.0 + f.m * yield);
+        float share = silt_share(row, arm, change / max(length(change), 1e-30), f.m);
         f.owed -= (1.0 - share) * change;
-        vec3 impulse = -f.m * share * change;
-        if (silt_hit0.w == 0.0 || silt_hit0.w == float(row + 1)) {
-            silt_hit0 = vec4(silt_hit0.xyz + impulse, row + 1);
-            silt_hit1 = vec4(silt_hit1.xyz + cross(arm, impulse), f.m * share);
-        } else {
-            silt_hit2 = vec4(silt_hit2.xyz + impulse, row + 1);
-            silt_hit3 = vec4(silt_hit3.xyz + cross(arm, impulse), f.m * share);
-        }
+        silt_note(float(row + 1), arm, -f.m * share * change, f.m * share);
     }
-}
-#else
-bool silt_can_record(int row) { return true; }
-void silt_record(inout SiltFlight f, int row, vec3 n, vec3 change) {}
 #endif
+}
 
 // Coulomb friction: takes up to `loss` from a sliding velocity.
 vec3 silt_brake(vec3 sliding, float loss) {

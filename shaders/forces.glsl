@@ -24,6 +24,20 @@ vec3 silt_curl_noise(vec3 p, uint seed) {
     return curl;
 }
 
+// Smooth, from -1 to 1, with a swell about every unit of p.
+float silt_swell(float p, uint seed) {
+    uint cell = uint(int(floor(p)));
+    vec2 ends = vec2(silt_hash(seed + cell), silt_hash(seed + cell + 1u)) / 2147483648.0 - 1.0;
+    return mix(ends.x, ends.y, smoothstep(0.0, 1.0, fract(p)));
+}
+
+// Gusts are fronts that travel with the wind.
+vec3 silt_wind(vec3 velocity, vec3 x, float size, float gusts, uint seed) {
+    float speed = max(length(velocity), 1e-30);
+    float p = (dot(x, velocity) / speed - speed * world.time) / size;
+    return velocity * (1.0 + gusts * (0.8 * silt_swell(p, seed) + 0.4 * silt_swell(2.7 * p, ~seed)));
+}
+
 // Two lattices that slide through each other, so that the pattern changes rather than drifts.
 vec3 silt_turbulence(vec3 p, float phase, uint seed) {
     vec3 shift = phase * vec3(0.31, 0.23, 0.47);
@@ -50,17 +64,18 @@ vec silt_acceleration(vec x, vec v, float t) {
         }
         float strength = vector.w * (place.w > 0.0 ? 1.0 - smoothstep(0.0, place.w, length(arm)) : 1.0);
         vec3 outward = arm / max(length(arm), 1e-30);
+        vec2 scales = uintBitsToFloat(more.zw);
+        uint seed = silt_hash(more.y + silt_hash(world.silt_seed));
         if (more.x == SILT_WIND) {
-            a += strength * (vec(vector) - v);
+            vec3 wind = scales.y > 0.0 ? silt_wind(vector.xyz, silt_widen(x), scales.x, scales.y, seed) : vector.xyz;
+            a += strength * (vec(wind) - v);
             drag += strength;
         } else if (more.x == SILT_ATTRACTOR) {
             a -= strength * vec(outward);
         } else if (more.x == SILT_VORTEX) {
             a += strength * vec(cross(vector.xyz, outward));
         } else {
-            vec2 scales = uintBitsToFloat(more.zw);
-            a += strength * vec(silt_turbulence(silt_widen(x) / scales.x, world.time * scales.y,
-                                                silt_hash(more.y + silt_hash(world.silt_seed))));
+            a += strength * vec(silt_turbulence(silt_widen(x) / scales.x, world.time * scales.y, seed));
         }
     }
     float decay = drag * t;

@@ -18,6 +18,8 @@ layout(std140) uniform SiltView {
     float scale;
     float stretch;
     bool additive;
+    vec3 link_color;
+    bool blades; // are being drawn, rather than links
 } silt_view;
 
 // A particle smaller than this, in pixels, could fall between them.

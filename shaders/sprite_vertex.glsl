@@ -8,25 +8,6 @@ flat out vec4 silt_color; // linear, and the opacity
 flat out vec3 silt_tail;
 #endif
 
-// Where a share from 0 to 1 falls among evenly spaced stops: after which, and how far to the next.
-float silt_locate(float share, int stops, out int stop) {
-    float along = share > 0.0 ? min(share, 1.0) * float(stops - 1) : 0.0;
-    stop = min(int(along), SILT_STOPS - 2);
-    return along - float(stop);
-}
-
-float silt_curve(int which, float life) {
-    int stop;
-    float rest = silt_locate(life, silt_view.counts[which + 1], stop);
-    return mix(silt_view.curves[stop][which], silt_view.curves[stop + 1][which], rest);
-}
-
-vec3 silt_color_at(float share) {
-    int stop;
-    float rest = silt_locate(share, silt_view.counts.x, stop);
-    return silt_linear(mix(silt_view.stops[stop].rgb, silt_view.stops[stop + 1].rgb, rest));
-}
-
 // These set silt_shape, and return the corners of its bounds in pixels from the picture's middle.
 #ifdef SILT_FLAT
 vec4 silt_project(vec3 centre, vec3 tail, float r) {
@@ -72,10 +53,9 @@ void main() {
     int slot = min(i, silt_view.counts.w - 1);
     vec3 centre = (silt_view.to_eye * vec4(silt_widen(position(slot)), 1.0)).xyz;
     vec3 tail = centre;
-    float life = 0.0;
+    float life = silt_life(slot);
     float past = silt_view.stretch;
 #ifdef SILT_AGES
-    life = lifetime(slot) > 0.0 ? age(slot) / lifetime(slot) : 0.0;
     if (lifetime(slot) > 0.0 || emitter(slot) != 0u) {
         past = min(past, age(slot)); // no streak from before its birth
     }
@@ -83,12 +63,7 @@ void main() {
 #ifdef SILT_STREAKS
     tail -= mat3(silt_view.to_eye) * silt_widen(velocity(slot)) * past;
 #endif
-#ifdef SILT_COLOR_BY_LIFE
-    float share = life;
-#else
-    float share = (silt_quantity(slot) - silt_view.low) * silt_view.scale;
-#endif
-    silt_color = vec4(silt_color_at(share), silt_curve(1, life));
+    silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
     float r = radius(slot) * silt_curve(0, life);
 
     // Cutting the bounds to the picture keeps a point's centre inside it. Some drivers drop a point

@@ -28,7 +28,13 @@ SiltShape silt_shape_of(int row) {
 }
 
 // The broad phase: as silt_next_triangle, over the colliders' bounds.
+// A few simple shapes are quicker to test directly, and without branching.
 int silt_next_collider(SiltRay ray, float end, inout int node) {
+#ifndef SILT_HAS_MESHES
+    if (SILT_COLLIDERS.y <= 4) {
+        return node < SILT_COLLIDERS.y ? node++ : -1;
+    }
+#endif
     int found = -1;
     while (found < 0 && node < SILT_NODES.y) {
         uvec4 low = silt_words(SILT_NODES, node, 0);

@@ -42,7 +42,7 @@ TEST(scenes, mistakes_are_named_with_file_line_and_key) {
         {with_key("style: {color: push}"), "no field 'push'"},
         {with_key("sources: {fill: box}"), "expected a list"},
         {with_source("{fil: box}"), "did you mean 'fill'?"},
-        {with_source("{count: 5}"), "needs `fill`, `file` or `emit`"},
+        {with_source("{count: 5}"), "needs `fill`, `file`, `emit` or `generate`"},
         {with_source("{fill: sphere}"), "needs a `radius`"},
         {with_source("{fill: box, max: [0.01, 1, 1]}"), "no particle of radius 0.01 fits"},
         {with_source("{file: missing.csv}"), "scene.yaml:5: groups.a.sources.0: cannot read"},

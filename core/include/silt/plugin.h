@@ -53,7 +53,8 @@ typedef enum silt_type {
 } silt_type;
 
 enum {
-    SILT_PARAM_DERIVED = 1 // set by the solver through host->derive, and hidden from users
+    SILT_PARAM_DERIVED = 1, // set by the solver through host->derive, and hidden from users
+    SILT_PARAM_SOURCE = 2,  // for `generate` alone: a key of its source, rather than of the group
 };
 
 // Kernels see a parameter as `param.NAME`, and each choice as the constant `NAME_CHOICE`.
@@ -76,6 +77,14 @@ enum {
     SILT_FIELD_HIDDEN = 2,
     // An int or uint, and not scratch. Where it is not 0, only the solver moves the particle.
     SILT_FIELD_PINS = 4,
+    // An int: the id of another particle, or -1, at which it starts. Among new particles that bring
+    // no
+    // ids, it counts from the first of them. Kernels follow it with `find`. A solver that has links
+    // keeps
+    // its particles in order of id, and so cannot sort. The first visible link is drawn.
+    SILT_FIELD_LINK = 8,
+    // An int. Where it is not 0, the particle is drawn as a blade that lies along its link.
+    SILT_FIELD_BLADE = 16,
 };
 
 // A value per particle, beside the engine's id, position, velocity, radius, mass, age,
@@ -119,7 +128,7 @@ struct silt_host {
     double frame_time; // s; 0 in `mass` and around `start`
 
     // The group at the start of the frame, with the births and speeds that its emitters, forces and
-    // colliders can add in it. Not set in `mass`.
+    // colliders can add in it. Not set in `mass`, `prepare` or `generate`.
     uint32_t count;
     double min_radius, max_radius, min_mass, max_mass, max_speed;
     double min_position[3], max_position[3];
@@ -146,6 +155,23 @@ struct silt_host {
     void (*run)(const silt_host *host, const char *kernel);
     // Stops the run with a message for the user.
     void (*fail)(const silt_host *host, const char *message);
+};
+
+// New particles, on the host. It is valid during the call.
+typedef struct silt_batch silt_batch;
+struct silt_batch {
+    uint32_t size;
+    uint32_t count;
+    double radius; // for `generate`: what the user asked for
+
+    // A field's values, to read or change: a float, three floats, an int32_t, a uint32_t or four,
+    // each. After any failure, this and later calls return NULL.
+    void *(*field)(silt_batch *batch, const char *name);
+    // In `generate`: starts again with this many.
+    void (*resize)(silt_batch *batch, double count);
+    double (*random)(silt_batch *batch, double low, double high); // from the source's seed
+    // Refuses them all, with a message for the user.
+    void (*refuse)(silt_batch *batch, const char *message);
 };
 
 typedef struct silt_plan {
@@ -177,6 +203,12 @@ typedef struct silt_solver_desc {
     // Advances by host->dt. Default: every kernel in order, with a sort before the first that
     // reads the neighbours.
     void (*step)(const silt_host *host);
+    // Fills in the solver's fields for particles that are being added, though not for those that
+    // emitters make. They have their ids and masses; with links, they are in order of id.
+    void (*prepare)(const silt_host *host, silt_batch *batch);
+    // Makes particles for the source `generate: NAME`, where NAME is `generates`.
+    const char *generates;
+    void (*generate)(const silt_host *host, silt_batch *batch);
 } silt_solver_desc;
 
 // The first two members of every descriptor.

@@ -45,6 +45,8 @@ typedef struct silt_style {
     float opacity;
     float stretch; // each is a streak as long as it travels in this many seconds
 
+    float link_color[3]; // where the solver has links
+
     // From birth to death. A particle with no lifetime stays at the first stop.
     silt_gradient color_over_life; // in place of any other colour
     silt_curve size_over_life;     // times its radius, as drawn
@@ -58,6 +60,9 @@ static inline silt_style silt_style_defaults(void) {
     style.color[0] = 0.93F;
     style.color[1] = 0.76F;
     style.color[2] = 0.48F;
+    style.link_color[0] = 0.36F;
+    style.link_color[1] = 0.26F;
+    style.link_color[2] = 0.19F;
     style.opacity = 1;
     return style;
 }

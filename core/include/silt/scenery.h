@@ -191,11 +191,12 @@ typedef struct silt_force_desc {
     float radius; // if not 0, it fades to nothing this far from `position`, or from a vortex's axis
     float length;
     float frequency; // how many times a second the turbulence changes
+    float gusts;     // the share by which a wind's speed varies, in fronts `length` apart
 } silt_force_desc;
 
 static inline silt_force_desc silt_force_defaults(void) {
     silt_force_desc desc = {
-        sizeof desc, SILT_FORCE_WIND, {NULL, 0}, 1, {0, 0, 0}, {0, 0, 0}, 0, 1, 1};
+        sizeof desc, SILT_FORCE_WIND, {NULL, 0}, 1, {0, 0, 0}, {0, 0, 0}, 0, 1, 1, 0};
     return desc;
 }
 

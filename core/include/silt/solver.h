@@ -37,7 +37,8 @@ typedef struct silt_scalar {
 
 SILT_API const char *silt_solver_name(const silt_solver *solver);
 SILT_API const char *silt_solver_summary(const silt_solver *solver);
-SILT_API const char *silt_solver_path(const silt_solver *solver); // "" if linked in
+SILT_API const char *silt_solver_path(const silt_solver *solver);      // "" if linked in
+SILT_API const char *silt_solver_generates(const silt_solver *solver); // or NULL
 // Each of these returns NULL past the last row. Derived parameters and hidden fields are left out.
 SILT_API const silt_param *silt_solver_param(const silt_solver *solver, size_t index);
 SILT_API const silt_field *silt_solver_field(const silt_solver *solver, size_t index);

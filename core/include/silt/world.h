@@ -80,6 +80,11 @@ typedef struct silt_values {
 SILT_API bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values,
                              size_t value_count, silt_error *error);
 
+// Adds what the solver's generator makes from its source parameters, which are set as any others
+// are.
+SILT_API bool silt_group_generate(silt_group *group, float radius, uint64_t seed,
+                                  silt_error *error);
+
 // Owned by the group, and valid until it next changes. Sums are taken in a fixed order.
 typedef struct silt_stats {
     uint32_t count;

@@ -1,0 +1,34 @@
+// A particle's colour, size and opacity, as its style has them.
+
+// Where a share from 0 to 1 falls among evenly spaced stops: after which, and how far to the next.
+float silt_locate(float share, int stops, out int stop) {
+    float along = share > 0.0 ? min(share, 1.0) * float(stops - 1) : 0.0;
+    stop = min(int(along), SILT_STOPS - 2);
+    return along - float(stop);
+}
+
+float silt_curve(int which, float life) {
+    int stop;
+    float rest = silt_locate(life, silt_view.counts[which + 1], stop);
+    return mix(silt_view.curves[stop][which], silt_view.curves[stop + 1][which], rest);
+}
+
+// From 0 at birth to 1 at death.
+float silt_life(int i) {
+#ifdef SILT_AGES
+    return lifetime(i) > 0.0 ? age(i) / lifetime(i) : 0.0;
+#else
+    return 0.0;
+#endif
+}
+
+vec3 silt_color_of(int i, float life) {
+#ifdef SILT_COLOR_BY_LIFE
+    float share = life;
+#else
+    float share = (silt_quantity(i) - silt_view.low) * silt_view.scale;
+#endif
+    int stop;
+    float rest = silt_locate(share, silt_view.counts.x, stop);
+    return silt_linear(mix(silt_view.stops[stop].rgb, silt_view.stops[stop + 1].rgb, rest));
+}
