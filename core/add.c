@@ -1,6 +1,7 @@
 // Adding particles: checking them, and filling in what the caller left out.
 #include "batch.h"
 #include "host.h"
+#include "stage.h"
 
 #include <float.h>
 #include <math.h>
@@ -202,6 +203,22 @@ bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values
     }
     batch_free(&added);
     return gpu_leave(added.gpu, error);
+}
+
+bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *values,
+                     size_t value_count, silt_error *error) {
+    group->make_room.args[0] = group->particles.slots;
+    if (!silt_group_add(group, count, values, value_count, error)) {
+        return false;
+    }
+    stage_features(group);
+    if (group->colliders.count) {
+        group->staged = 0;
+        stage_scenery(group);
+        gpu_kernel_run(&group->make_room, &group->particles, &group->params);
+        group->staged = 0;
+    }
+    return gpu_leave(group->world->gpu, error);
 }
 
 bool silt_group_generate(silt_group *group, float radius, uint64_t seed, silt_error *error) {

@@ -30,6 +30,7 @@ static void build(silt_group *group) {
     group->touch.particles = group->touch.searched = particles;
     gpu_kernel_create(&group->grow_older, particles, &gpu_grow_older);
     gpu_kernel_create(&group->follow_emitter, particles, &gpu_follow_emitter);
+    gpu_kernel_create(&group->make_room, particles, &gpu_make_room);
     stage_features(group);
     group->kernels = gpu_alloc(world->gpu, solver->kernel_count, sizeof *group->kernels);
     for (uint32_t k = 0; k < solver->kernel_count && gpu_ok(world->gpu); k++) {
@@ -87,6 +88,7 @@ void group_destroy(silt_group *group) {
     gpu_variants_free(gpu, &group->births);
     gpu_variants_free(gpu, &group->grow_older.variants);
     gpu_variants_free(gpu, &group->follow_emitter.variants);
+    gpu_variants_free(gpu, &group->make_room.variants);
     gpu_touch_free(&group->touch);
     gpu_hits_free(gpu, &group->hits);
     gpu_block_free(gpu, &group->params.block);

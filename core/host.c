@@ -95,6 +95,9 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
     silt_host host = {.size = sizeof host,
                       .dimensions = world->dimensions,
                       .frame_time = seconds,
+                      .steps = group->steps,
+                      .mass = stats->mass,
+                      .energy = stats->kinetic_energy + stats->potential_energy,
                       .count = stats->count,
                       .min_radius = stats->min_radius,
                       .max_radius = stats->max_radius,
@@ -212,7 +215,7 @@ void host_step(silt_group *group, double seconds, uint32_t substep) {
     made.host.dt = group->world->state.dt;
     made.host.substep = substep;
     made.host.substeps = group->substeps;
-    made.host.steps = group->steps;
+
     made.host.undisturbed =
         !group->particles.scenery.features && !group->particles.has_life && !group->touches.count;
     if (solver->desc.step) {

@@ -23,7 +23,7 @@ static const char vocabulary[] =
     "radians reflect refract round sign sin sinh smoothstep sqrt step tan tanh texture transpose "
     "trunc "
     "acceleration alive colliders find friction_of nearest_wall press share_against "
-    "surface_velocity fly for_neighbors for_some_neighbors for_within forces "
+    "surface_velocity surfaces_near fly for_neighbors for_some_neighbors for_within forces "
     "inside_walls "
     "nearest_collider neighbor_weight neighbors param push_out random random_direction "
     "remove_particle ride "
@@ -141,6 +141,10 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
         (field->type != SILT_INT || (field->flags & SILT_FIELD_SCRATCH))) {
         return silt_fail(error, SILT_ERROR_SOLVER,
                          "field '%s' is a link or blade, so it must be a lasting int", field->name);
+    }
+    if ((field->flags & SILT_FIELD_COLOR) && field->type != SILT_UINT) {
+        return silt_fail(error, SILT_ERROR_SOLVER, "field '%s' is a colour, so it must be a uint",
+                         field->name);
     }
     return add_field(solver, field, error);
 }

@@ -49,7 +49,7 @@ struct silt_group {
 
     list emitters;
     gpu_variants births;
-    gpu_kernel grow_older, follow_emitter;
+    gpu_kernel grow_older, follow_emitter, make_room;
     list touches; // other groups
     gpu_touch touch;
     list colliders;  // by row of its table

@@ -6,10 +6,10 @@ SILT_GLSL(compute_glsl, "compute.glsl");
 
 enum { MAX_GROUPS_PER_AXIS = 65535 };
 
-// The sort's scans are written for 256. Smaller groups fit better where a kernel needs many
-// registers.
-static uint32_t group_size(const gpu_pass *pass) {
-    return pass->shares ? 256 : 128;
+// The sort's scans are written for 256. Otherwise these measured best: small groups for a walk over
+// neighbours, and large ones, which make the compiler spare registers, for the rest.
+static uint32_t group_size(const gpu_context *gpu, const gpu_pass *pass) {
+    return pass->shares ? 256 : pass->walks || gpu->info.software ? 128 : 512;
 }
 
 // A barrier bit names the next consumer, and orders every earlier dispatch before it. So one is due
@@ -104,7 +104,7 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
     text shader = {0};
     text stores = {0};
     gpu_begin_shader(gpu, &shader);
-    text_add(&shader, "#define SILT_GROUP_SIZE %u\n", group_size(pass));
+    text_add(&shader, "#define SILT_GROUP_SIZE %u\n", group_size(gpu, pass));
     if (pass->fetch) {
         gpu_declare_samplers(gpu, &shader, &pass->ports);
     }
@@ -153,7 +153,7 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
         gpu->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, array->buffer);
     }
 
-    uint32_t groups = gpu_blocks(end - first, group_size(pass));
+    uint32_t groups = gpu_blocks(end - first, group_size(gpu, pass));
     uint32_t rows = gpu_blocks(groups, MAX_GROUPS_PER_AXIS);
     gpu->gl.DispatchCompute(gpu_blocks(groups, rows), rows, 1);
 

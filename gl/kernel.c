@@ -20,6 +20,12 @@ const gpu_kernel_desc gpu_follow_emitter = {.name = "follow_emitter",
                                             .uses = GPU_USES_COLLIDERS | GPU_USES_EMITTERS,
                                             .spares_pinned = true};
 
+const gpu_kernel_desc gpu_make_room = {.name = "make_room",
+                                       .source = &life_glsl,
+                                       .reads = FIELD(POSITION) | FIELD(RADIUS),
+                                       .writes = FIELD(POSITION),
+                                       .uses = GPU_USES_COLLIDERS};
+
 static gpu_field_set reads_of(const gpu_particles *particles, const gpu_kernel_desc *desc) {
     return desc->reads | (particles->has_links ? FIELD(ID) : 0) |
            (desc->spares_pinned ? gpu_pin_fields(particles) : 0);
@@ -97,7 +103,7 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
 
     gpu_bind_world(particles, &particles->grid);
     gpu_bind_params(gpu, params);
-    gpu_pass_run(gpu, pass, arrays, particles->slots, NULL);
+    gpu_pass_run(gpu, pass, arrays, particles->slots, kernel->args);
     gpu_swap_columns(particles, kernel->swapped);
     return services.features & GPU_HAS_MEASURED;
 }

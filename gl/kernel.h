@@ -14,11 +14,12 @@ typedef struct gpu_kernel_desc {
 } gpu_kernel_desc;
 
 // The engine's own kernels. See life.glsl.
-extern const gpu_kernel_desc gpu_grow_older, gpu_follow_emitter;
+extern const gpu_kernel_desc gpu_grow_older, gpu_follow_emitter, gpu_make_room;
 
 typedef struct gpu_kernel {
     const gpu_kernel_desc *desc;
     gpu_variants variants;
+    uint32_t args[4]; // for the engine's own
     gpu_column_set inputs;
     gpu_column_set swapped;  // outputs that are also inputs, and so go to the back array
     gpu_column_set in_place; // scratch that is only written

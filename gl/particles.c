@@ -78,12 +78,15 @@ void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, gpu_world 
         .pin_field = -1,
         .drawn_link = -1,
         .blade_field = -1,
+        .color_field = -1,
     };
     for (uint32_t f = 0; f < field_count; f++) {
         particles->fields[f].desc = &fields[f];
         particles->pin_field = fields[f].flags & SILT_FIELD_PINS ? (int)f : particles->pin_field;
         particles->blade_field =
             fields[f].flags & SILT_FIELD_BLADE ? (int)f : particles->blade_field;
+        particles->color_field =
+            fields[f].flags & SILT_FIELD_COLOR ? (int)f : particles->color_field;
         particles->has_links |= (fields[f].flags & SILT_FIELD_LINK) != 0;
         if (particles->drawn_link < 0 &&
             (fields[f].flags & (SILT_FIELD_LINK | SILT_FIELD_HIDDEN)) == SILT_FIELD_LINK) {

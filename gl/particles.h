@@ -64,8 +64,8 @@ typedef struct gpu_particles {
     gpu_field fields[GPU_MAX_FIELDS];
     gpu_column columns[GPU_MAX_COLUMNS];
     uint32_t field_count, column_count;
-    int pin_field, drawn_link, blade_field; // or -1
-    bool has_links;                         // and so stays in order of id
+    int pin_field, drawn_link, blade_field, color_field; // or -1
+    bool has_links;                                      // and so stays in order of id
     bool has_life;
     gpu_column_set scratch;
     gpu_column_set expired; // scratch that has not been written since it last lapsed

@@ -65,6 +65,7 @@ void gpu_pass_create(gpu_context *gpu, gpu_pass *pass, const char *name, const g
     uint32_t having[GPU_SHARED + 1] = {0};
     for (uint32_t i = 0; i < pass->port_count; i++) {
         having[ports->at[i].access]++;
+        pass->walks |= strcmp(ports->at[i].name, "silt_cell_start") == 0;
     }
     pass->shares = having[GPU_SHARED] > 0;
     uint32_t at_once = gpu->backend->plan(gpu, pass, having);

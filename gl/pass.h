@@ -39,6 +39,7 @@ typedef struct gpu_pass {
     uint32_t port_count;
     bool fetch;  // inputs are read through textures
     bool shares; // it has a shared port
+    bool walks;  // it reads the neighbour grid
     gpu_part parts[GPU_MAX_PORTS];
     uint32_t part_count;
 } gpu_pass;

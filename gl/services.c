@@ -9,6 +9,7 @@ SILT_GLSL(shapes_glsl, "shapes.glsl");
 SILT_GLSL(sweep_glsl, "sweep.glsl");
 SILT_GLSL(contact_glsl, "contact.glsl");
 SILT_GLSL(press_glsl, "press.glsl");
+SILT_GLSL(surfaces_glsl, "surfaces.glsl");
 SILT_GLSL(flight_glsl, "flight.glsl");
 SILT_GLSL(forces_glsl, "forces.glsl");
 
@@ -67,6 +68,7 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
         {&shapes_glsl, GPU_USES_COLLIDERS},
         {&sweep_glsl, GPU_USES_COLLIDERS},
         {&contact_glsl, GPU_USES_COLLIDERS},
+        {&surfaces_glsl, GPU_USES_COLLIDERS},
         {&press_glsl, GPU_USES_FLIGHT},
         {&flight_glsl, GPU_USES_FLIGHT},
         {&forces_glsl, GPU_USES_FORCES},

@@ -107,6 +107,7 @@ static gpu_field_set fields_read(const gpu_sprites *sprites, const gpu_particles
     gpu_field_set fields = gpu_sprites_fields(sprites);
     fields |=
         particles->drawn_link < 0 ? 0 : GPU_FIELD(particles->drawn_link) | GPU_FIELD(GPU_FIELD_ID);
+    fields |= particles->color_field < 0 ? 0 : GPU_FIELD(particles->color_field);
     return fields | (particles->blade_field < 0 ? 0 : GPU_FIELD(particles->blade_field));
 }
 
@@ -132,6 +133,10 @@ static GLuint compile(const gpu_sprites *sprites, gpu_particles *particles, cons
     gpu_declare_getters(particles, &vertex, fields_read(sprites, particles));
     gpu_declare_quantity(particles, &vertex, sprites->shown);
     declare_traits(&vertex, sprites->traits, particles->world->desc.dimensions);
+    if (particles->color_field >= 0) {
+        text_add(&vertex, "#define SILT_OWN_COLOR %s\n",
+                 particles->fields[particles->color_field].desc->name);
+    }
     gpu_include(&vertex, &look_glsl);
     if (draw == LINKS) {
         declare_links(particles, &vertex);

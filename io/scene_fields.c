@@ -2,6 +2,7 @@
 #include "scene.h"
 
 #include <float.h>
+#include <math.h>
 
 // The solver's own fields follow the engine's.
 static const silt_field *own_field(const scene_group *group, size_t index) {
@@ -37,9 +38,14 @@ void read_start_value(reader *in, const node *value, const silt_field *field, ba
     word start[3] = {0};
     float vector[3] = {0};
     double number = 0;
-    if (field->type == SILT_VECTOR ? !read_vector(in, value, vector)
-                                   : !read_number(in, value, -FLT_MAX, FLT_MAX, &number)) {
+    bool color = field->flags & SILT_FIELD_COLOR;
+    if (color                        ? !read_color(in, value, vector)
+        : field->type == SILT_VECTOR ? !read_vector(in, value, vector)
+                                     : !read_number(in, value, -FLT_MAX, FLT_MAX, &number)) {
         return;
+    }
+    for (int channel = 0; color && channel < 3; channel++) {
+        number = 256 * (channel ? number : 1) + roundf(255 * vector[channel]);
     }
     if (field->type == SILT_VECTOR) {
         memcpy(start, vector, sizeof start);

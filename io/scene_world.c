@@ -24,9 +24,10 @@ static bool add_source(silt_group *group, const scene_source *source, silt_error
         return set && silt_group_generate(group, source->radius, source->seed, error);
     }
     const batch *particles = &source->particles;
-    return source->emitter ? silt_emitter_add(group, source->emitter, error) != NULL
-                           : silt_group_add(group, particles->count, particles->values,
-                                            particles->value_count, error);
+    return source->emitter
+               ? silt_emitter_add(group, source->emitter, error) != NULL
+               : (node_find(source->at, "fill") ? silt_group_fill : silt_group_add)(
+                     group, particles->count, particles->values, particles->value_count, error);
 }
 
 static void create_group(reader *in, silt_world *world, const scene_group *from) {

@@ -1,4 +1,4 @@
-// The engine's own kernels, which follow the solver's step.
+// The engine's own kernels.
 
 #ifdef KERNEL_grow_older
 // A short step added to a great age would round the same way every time, even to nothing. Dither of
@@ -24,6 +24,15 @@ void follow_emitter(int i) {
         set_position(slide(position(i), travel, radius(i)));
         set_velocity(velocity(i) +
                      vec(silt_swing(frame.spin, silt_widen(velocity(i)), world.dt)) * world.dt);
+    }
+}
+#endif
+
+// Removes the new particles that overlap a collider, or are where it forbids.
+#ifdef KERNEL_make_room
+void make_room(int i) {
+    if (i >= silt_args.x && nearest_collider(position(i), 0.9 * radius(i)).found) {
+        remove_particle();
     }
 }
 #endif

@@ -23,6 +23,11 @@ float silt_life(int i) {
 }
 
 vec3 silt_color_of(int i, float life) {
+#ifdef SILT_OWN_COLOR
+    if (silt_view.counts.x == 1 && SILT_OWN_COLOR(i) != 0u) {
+        return silt_linear(vec3(uvec3(SILT_OWN_COLOR(i)) >> uvec3(16u, 8u, 0u) & 255u) / 255.0);
+    }
+#endif
 #ifdef SILT_COLOR_BY_LIFE
     float share = life;
 #else

@@ -34,7 +34,7 @@ void report(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (validating()) {
+    if (validating() || getenv("SILT_REPORT")) {
         fprintf(stderr, "%s: %s\n", criterion_current_test->name, message);
     }
 }

@@ -182,7 +182,8 @@ static double flow(double slot, double width, double depth, double seconds) {
 static void check_exponent(void) {
     static const double slots[] = {10, 12, 15, 19};
     double sums[4] = {0}; // of x, y, x^2 and x y
-    double n = SILT_COUNT(slots);
+    size_t count = SILT_COUNT(slots);
+    double n = (double)count;
     plot_begin("hopper", "log10 of (slot - 1.4), in diameters", "log10 of grains a second");
     for (size_t i = 0; i < SILT_COUNT(slots); i++) {
         double x = log10(slots[i] - 1.4);

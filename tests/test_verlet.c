@@ -184,7 +184,7 @@ BACKEND_TEST(physics, a_link_swings_with_the_pendulums_period) {
         write_scratch("link.csv", test_format("id,parent,x,y\n7,3,%.9g,%.9g\n3,-1,0,0\n",
                                               length * sin(0.1), -length * cos(0.1)));
         open_scene(2, "", "sources: [{file: link.csv}]");
-        double crossings[5];
+        double crossings[5] = {0};
         for (int frame = 0, found = 0; found < 5; frame++) {
             double before = read_particles().x[1][0];
             step(1, 1.0 / 60);

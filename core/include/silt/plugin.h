@@ -85,6 +85,8 @@ enum {
     SILT_FIELD_LINK = 8,
     // An int. Where it is not 0, the particle is drawn as a blade that lies along its link.
     SILT_FIELD_BLADE = 16,
+    // A uint: 0x01rrggbb to be drawn in, or 0 for the style's colour. A scene gives it as a colour.
+    SILT_FIELD_COLOR = 32,
 };
 
 // A value per particle, beside the engine's id, position, velocity, radius, mass, age,
@@ -127,10 +129,13 @@ struct silt_host {
     double gravity[3];
     double frame_time; // s; 0 in `mass` and around `start`
 
+    uint64_t steps; // that the group has taken so far
+
     // The group at the start of the frame, with the births and speeds that its emitters, forces and
     // colliders can add in it. Not set in `mass`, `prepare` or `generate`.
     uint32_t count;
     double min_radius, max_radius, min_mass, max_mass, max_speed;
+    double mass, energy; // of those that exist already: kinetic, and of gravity from the origin
     double min_position[3], max_position[3];
     double domain_min[3], domain_max[3];
     bool closed[3]; // whether each axis has solid walls
@@ -138,7 +143,7 @@ struct silt_host {
     // The step to take. Set in `step` only.
     double dt;
     uint32_t substep, substeps;
-    uint64_t steps; // that the group has taken before this one
+
     // Nothing but the solver touches its particles between the steps of this frame, and what they
     // meet does not change. Otherwise a step may find them added to, moved or sorted.
     bool undisturbed;

@@ -80,6 +80,9 @@ typedef struct silt_values {
 SILT_API bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values,
                              size_t value_count, silt_error *error);
 
+// The same, but leaves out those that would overlap a collider or be where it forbids.
+SILT_API bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *values,
+                              size_t value_count, silt_error *error);
 // Adds what the solver's generator makes from its source parameters, which are set as any others
 // are.
 SILT_API bool silt_group_generate(silt_group *group, float radius, uint64_t seed,

@@ -1,0 +1,15 @@
+# The dam break of Kleefsman et al. 2005: a wall of water runs down a tank and over a box.
+domain: {max: [3.22, 1.6, 1]}
+fps: 30
+frames: 90
+camera: {position: [0.3, 1.75, 3.9], target: [1.5, 0.3, 0.5]}
+groups:
+  water:
+    solver: sph
+    radius: 0.0125
+    params: {compressibility: 0.03}
+    sources:
+      - {fill: box, min: [1.995, 0, 0], max: [3.22, 0.55, 1]}
+    style: {color: speed, colormap: ["#14528c", "#2f9bd0", "#e8f6ff"], range: [0, 4]}
+colliders:
+  box: {shape: box, position: [0.744, 0.0805, 0.5], size: [0.161, 0.161, 0.403], color: "#d9822b"}

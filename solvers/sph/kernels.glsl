@@ -1,0 +1,76 @@
+// The smoothing kernel W, and what a wall adds to its sums. lattice.c finds their scales.
+
+#if defined(KERNEL_weigh_ddr) || defined(KERNEL_advance_ddr)
+#define DDR
+#elif defined(KERNEL_weigh_surface) || defined(KERNEL_advance_surface)
+#define SURFACE
+#endif
+
+// Each particle stands for a cube of liquid.
+float volume_of(float r) { return DIMENSIONS == 2 ? 4.0 * r * r : 8.0 * r * r * r; }
+
+float radius_of(float volume) { return 0.5 * pow(volume, 1.0 / float(DIMENSIONS)); }
+
+// Its value, and F = -(dW/dr) / r, so that its gradient is -F d.
+struct Kernel {
+    float w, f;
+    float near_w, near_f; // DDR's second, steeper one
+};
+
+#ifdef DDR
+const float NEAR_WALL = 0.6; // what a wall adds to the near density, beside the other
+
+// Clavet, Beaudoin and Poulin 2005.
+Kernel kernel_at(vec d) {
+    float r = max(length(d), 1e-3 * param.pitch);
+    float u = max(1.0 - r / param.reach, 0.0);
+    return Kernel(param.value_scale * u * u, param.fall_scale * u / r, param.near_scale * u * u * u, param.near_fall_scale * u * u / r);
+}
+#else
+// Wendland's C2, under which particles do not pair up (Dehnen and Aly 2012).
+Kernel kernel_at(vec d) {
+    float q = length(d) / param.reach;
+    float u = max(1.0 - q, 0.0);
+    return Kernel(param.value_scale * u * u * u * u * (1.0 + 4.0 * q), param.fall_scale / param.reach * u * u * u, 0.0, 0.0);
+}
+#endif
+
+// The share of a particle's density that lies behind a surface, and how fast that falls with the
+// distance. The force follows from that same slope, so a surface does no work: one that merely pushed
+// back with the liquid's pressure would stir it for ever.
+vec2 wall_at(float gap) {
+    float u = max(1.0 - max(gap, 0.25 * param.pitch) / param.wall_reach, 0.0);
+    return u * u * vec2(param.wall_scale * u, param.wall_fall_scale);
+}
+
+#ifndef KERNEL_adopt
+// DDR relaxes the positions that it predicts, which damps it and lets it take long steps.
+vec apart(vec d, vec u) {
+#ifdef DDR
+    return d + u * world.dt;
+#else
+    return d;
+#endif
+}
+
+// In a corner, the liquid behind one surface is partly that behind another.
+void weigh_walls(Surfaces near, vec x, vec v, out float share, out vec3 falls) {
+    vec3 open = vec3(1.0);
+    falls = vec3(0.0);
+    for (int k = 0; k < 3; k++) {
+        if (near.at[k].found) {
+            vec n = near.at[k].normal;
+            vec2 wall = wall_at(dot(apart(near.at[k].distance * n, v - surface_velocity(near.at[k], x)), n));
+            open[k] = 1.0 - wall.x;
+            falls[k] = wall.y;
+        }
+    }
+    share = 1.0 - open.x * open.y * open.z;
+    falls *= open.yzx * open.zxy;
+}
+
+// Particle noise needs some viscosity to calm it: nu = alpha c h / (2 (D + 2)), with h half the support.
+float least_viscosity(float rest) { return rest * param.smoothing * param.sound * param.reach / float(4 * (DIMENSIONS + 2)); }
+
+float viscosity_of(int i) { return viscosity(i) > 0.0 ? viscosity(i) : param.viscosity; }
+#endif

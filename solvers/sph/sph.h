@@ -1,0 +1,12 @@
+// What the files of the sph solver share.
+#ifndef SPH_H
+#define SPH_H
+
+#include <silt/plugin.h>
+
+enum { METHOD_WCSPH, METHOD_DDR };
+
+// Derives the factors that make the kernels exact on a lattice of this pitch.
+void calibrate(const silt_host *host, double pitch, double support);
+
+#endif

@@ -1,0 +1,81 @@
+#include "liquid.h"
+
+double mean_of(const char *quantity) {
+    silt_spread spread;
+    OK(silt_group_reduce(fx.group, quantity, &spread, &fx.error));
+    return spread.mean;
+}
+
+// Martin and Moyce 1952: a column of width a and height 2 a, and its front Z at time T.
+uint32_t check_martin_and_moyce(const char *solver, int across) {
+    static const double measured[][2] = {{0.41, 1.11}, {0.84, 1.22}, {1.19, 1.44},
+                                         {1.63, 1.89}, {1.98, 2.33}, {2.32, 2.78},
+                                         {2.65, 3.22}, {2.98, 3.67}, {3.33, 4.11}};
+    const double a = 0.05715;
+    double radius = a / across / 2;
+    load_scene(test_format(
+        "dimensions: 2\ndomain: {max: [0.5, 0.2]}\ngroups: {a: {solver: %s, radius: %.9g, "
+        "sources: [{fill: box, max: [%.9g, %.9g]}]}}",
+        solver, radius, a * 1.0001, a * 2.0001));
+    double range[2] = {1, -1};
+    uint32_t steps = 0;
+    plot_begin("martin_moyce", "T", "front Z");
+    for (size_t i = 0; i < SILT_COUNT(measured); i++) {
+        double left = measured[i][0] / sqrt(2 * 9.81 / a) - silt_world_time(fx.world);
+        for (int half = 0; half < 2; half++) {
+            step(1, left / 2);
+            steps += stats().substeps;
+        }
+        double front = (stats().max_position[0] + radius) / a;
+        double ahead = front / measured[i][1] - 1;
+        NEAR(ahead, 0.075, 0.175);
+        range[0] = fmin(range[0], ahead);
+        range[1] = fmax(range[1], ahead);
+        plot_point(test_format("%s, %d across", solver, across), measured[i][0], front);
+        plot_point("+Martin and Moyce", measured[i][0], measured[i][1]);
+    }
+    report("%d across: the front is %+.1f%% to %+.1f%% ahead, in %u steps", across, 100 * range[0],
+           100 * range[1], steps);
+    return steps;
+}
+
+// The water's depth at a gauge, as the volume in a strip across the middle of the tank.
+static double depth_at(particles p, double x, double radius) {
+    double half = fmax(2 * radius, 0.02);
+    double volume = 0;
+    for (uint32_t i = 0; i < p.count; i++) {
+        volume +=
+            fabs(p.x[i][0] - x) < half && fabs(p.x[i][2] - 0.5) < 0.2 ? pow(2 * radius, 3) : 0;
+    }
+    return volume / (2 * half * 0.4);
+}
+
+// Kleefsman et al. 2005: when 2 cm of water reach two gauges.
+uint32_t check_kleefsman(const char *solver, double radius) {
+    static const double gauges[][2] = {{1.488, 0.218}, {0.992, 0.368}};
+    load_scene(test_format("domain: {max: [3.22, 1, 1]}\ncolliders: [{shape: box, position: "
+                           "[0.744, 0.0805, 0.5], size: [0.161, 0.161, 0.403]}]\n"
+                           "groups: {a: {solver: %s, radius: %g, sources: [{fill: box, min: [%.9g, "
+                           "0, 0], max: [3.2201, %.9g, 1]}]}}",
+                           solver, radius, 3.22 - 2 * radius * round(0.614 / radius),
+                           2.0001 * radius * round(0.275 / radius)));
+    double arrivals[2] = {0};
+    uint32_t steps = 0;
+    plot_begin("kleefsman", "time, s", "depth, m");
+    for (int frame = 1; frame <= (validating() ? 60 : 44); frame++) {
+        step(1, 0.01);
+        steps += stats().substeps;
+        particles p = read_particles();
+        for (int g = 0; g < 2; g++) {
+            double depth = depth_at(p, gauges[g][0], radius);
+            arrivals[g] = arrivals[g] == 0 && depth >= 0.02 ? frame / 100.0 : arrivals[g];
+            plot_point(test_format("%s, x = %g", solver, gauges[g][0]), frame / 100.0, depth);
+        }
+    }
+    report("arrives at %.2f and %.2f s, in %u steps", arrivals[0], arrivals[1], steps);
+    for (int g = 0; g < 2; g++) {
+        plot_point("+Kleefsman et al.", gauges[g][1], 0.02);
+        NEAR(arrivals[g], gauges[g][1], 0.07);
+    }
+    return steps;
+}
