@@ -127,6 +127,8 @@ static const option table[] = {
      parse_frames, 0},
     {"--fps", "F", "frames per simulated second", SCENE, parse_scene_key, 0},
     {"--size", "WxH", "of the picture, in pixels", SCENE, parse_size, 0},
+    {"--supersample", "N", "draw each pixel as the mean of N x N, up to 4", SCENE, parse_scene_key,
+     0},
     {"--seed", "S", "for everything random", SCENE, parse_scene_key, 0},
     {"--set", "KEY=VALUE", "any scene key, such as groups.discs.params.restitution=1", SCENE,
      parse_item, AT(overrides)},

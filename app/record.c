@@ -106,7 +106,9 @@ static bool write_frame(shot *take, uint32_t frame) {
     }
     return !take->recorder ||
            (picture_path(take, frame, path) &&
-            silt_recorder_add(take->recorder, set->world, set->info->view, path, &set->error));
+            silt_recorder_add(take->recorder, set->world,
+                              silt_scene_view_at(set->scene, frame / set->info->fps), path,
+                              &set->error));
 }
 
 static bool play(shot *take) {

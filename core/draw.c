@@ -101,6 +101,17 @@ bool silt_view_check(const silt_view *view, int dimensions, silt_error *error) {
     return read_view(&known, view, dimensions, error);
 }
 
+bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error) {
+    silt_view known;
+    if (!read_view(&known, view, world->state.desc.dimensions, error)) {
+        return false;
+    }
+    gpu_fit_view(&known, &world->state.desc);
+    known.size = view->size;
+    memcpy(view, &known, known.size);
+    return true;
+}
+
 static void draw_collider(silt_world *world, const silt_collider *collider,
                           const gpu_camera *camera) {
     gpu_solid solid = {.row = collider_row(collider),

@@ -36,7 +36,7 @@ static void build(silt_group *group) {
     for (uint32_t k = 0; k < solver->kernel_count && gpu_ok(world->gpu); k++) {
         group_need(group, solver->kernels[k].reads | solver->kernels[k].writes);
         gpu_kernel_create(&group->kernels[k], particles, &solver->kernels[k]);
-        gpu_kernel_compile(&group->kernels[k], particles, params);
+        gpu_kernel_check(&group->kernels[k], particles, params);
     }
 }
 

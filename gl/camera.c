@@ -18,19 +18,26 @@ static void fit_3d(silt_view *view, const silt_world_desc *world) {
     float slope_y = 0.95F * tanf(glm_rad(view->fov) / 2);
     float slope_x = slope_y * (float)view->width / (float)view->height;
     float distance = 0;
+    float reach = 0;
     for (int corner = 0; corner < 8; corner++) {
         vec3 point;
         corner_of(world->min, world->max, corner, point);
         glm_vec3_sub(point, view->target, point);
         glm_mat4_mulv3(turn, point, 0, point);
+        reach = fmaxf(reach, fmaxf(fabsf(point[0]) * slope_y / slope_x, fabsf(point[1])));
         distance =
             fmaxf(distance, point[2] + fmaxf(fabsf(point[0]) / slope_x, fabsf(point[1]) / slope_y));
     }
+    view->span = 2 * reach / 0.95F;
     glm_vec3_copy(view->target, view->position);
     glm_vec3_muladds(back, distance, view->position);
 }
 
-static void fit(silt_view *view, const silt_world_desc *world) {
+void gpu_fit_view(silt_view *view, const silt_world_desc *world) {
+    if (!view->fit) {
+        return;
+    }
+    view->fit = false;
     for (int axis = 0; axis < 3; axis++) {
         view->target[axis] = (world->min[axis] + world->max[axis]) / 2;
     }
@@ -43,10 +50,10 @@ static void fit(silt_view *view, const silt_world_desc *world) {
 
 gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world) {
     silt_view seen = *view;
-    if (seen.fit) {
-        fit(&seen, world);
-    }
-    gpu_camera camera = {.width = (float)seen.width, .height = (float)seen.height};
+    gpu_fit_view(&seen, world);
+    gpu_camera camera = {.width = (float)seen.width,
+                         .height = (float)seen.height,
+                         .orthographic = seen.orthographic || world->dimensions == 2};
     if (world->dimensions == 2) {
         glm_translate_make(camera.to_eye, (vec3){-seen.target[0], -seen.target[1], 0});
         camera.focal = camera.height / seen.span;
@@ -61,11 +68,14 @@ gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world) {
     glm_lookat((vec3){0, 0, 0}, ahead, vertical ? (vec3){0, 0, -1} : (vec3){0, 1, 0},
                camera.to_eye);
     glm_translate(camera.to_eye, (vec3){-seen.position[0], -seen.position[1], -seen.position[2]});
-    camera.focal = camera.height / 2 / tanf(glm_rad(seen.fov) / 2);
+    camera.focal =
+        camera.height / (seen.orthographic ? seen.span : 2 * tanf(glm_rad(seen.fov) / 2));
+    glm_mat4_mulv3(camera.to_eye, seen.light, 0, camera.light);
+    glm_vec3_normalize(camera.light);
     return camera;
 }
 
-bool gpu_pixels_of(const gpu_camera *camera, int dimensions, const float min[3], const float max[3],
+bool gpu_pixels_of(const gpu_camera *camera, const float min[3], const float max[3],
                    int pixels[4]) {
     gpu_camera seen = *camera;
     float low[2] = {INFINITY, INFINITY};
@@ -75,7 +85,7 @@ bool gpu_pixels_of(const gpu_camera *camera, int dimensions, const float min[3],
         vec3 point;
         corner_of(min, max, corner, point);
         glm_mat4_mulv3(seen.to_eye, point, 1, point);
-        float depth = dimensions == 2 ? 1 : -point[2];
+        float depth = seen.orthographic ? 1 : -point[2];
         behind += depth <= 0;
         for (int axis = 0; axis < 2; axis++) {
             low[axis] = depth > 0 ? fminf(low[axis], point[axis] * seen.focal / depth) : -INFINITY;
@@ -91,9 +101,9 @@ bool gpu_pixels_of(const gpu_camera *camera, int dimensions, const float min[3],
     return behind < 8 && pixels[0] < pixels[2] && pixels[1] < pixels[3];
 }
 
-double gpu_largest_sprite(const gpu_camera *camera, int dimensions, const silt_stats *stats) {
+double gpu_largest_sprite(const gpu_camera *camera, const silt_stats *stats) {
     double diameter = 2 * stats->max_radius * camera->focal;
-    if (dimensions == 3) {
+    if (!camera->orthographic) {
         double depth = -camera->to_eye[3][2] - stats->max_radius;
         for (int axis = 0; axis < 3; axis++) {
             double along = -camera->to_eye[axis][2];

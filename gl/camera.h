@@ -7,16 +7,19 @@
 typedef struct gpu_camera {
     float to_eye[4][4]; // column-major; the eye looks down -z
     float width, height;
-    float focal;    // pixels per metre: in 2D, or at one metre's depth in 3D
-    float distance; // to the target
+    float focal;           // pixels per metre; in perspective, at one metre's depth
+    float distance;        // to the target
+    float light[3];        // in eye space
+    uint32_t orthographic; // as 2D always is
 } gpu_camera;
 
+// Replaces `fit` by the position, target and span that it stands for.
+void gpu_fit_view(silt_view *view, const silt_world_desc *world);
 gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world);
 // The left, bottom, right and top of the pixels that a box may cover, with a margin for an outline.
 // Returns false if there are none.
-bool gpu_pixels_of(const gpu_camera *camera, int dimensions, const float min[3], const float max[3],
-                   int pixels[4]);
+bool gpu_pixels_of(const gpu_camera *camera, const float min[3], const float max[3], int pixels[4]);
 // An upper bound on the width of any of a group's sprites, in pixels.
-double gpu_largest_sprite(const gpu_camera *camera, int dimensions, const silt_stats *stats);
+double gpu_largest_sprite(const gpu_camera *camera, const silt_stats *stats);
 
 #endif

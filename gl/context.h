@@ -40,6 +40,7 @@ typedef struct gpu_context {
     uint64_t visible[GPU_CONSUMERS]; // the dispatches that a barrier has ordered before each
     gpu_profile *profile;
     silt_error error;
+    bool checking; // shaders are only compiled, for their errors, and give no program
 } gpu_context;
 
 bool gpu_open(gpu_context *gpu, const silt_device_desc *desc, silt_error *error);

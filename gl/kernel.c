@@ -40,8 +40,8 @@ void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
     kernel->inputs = read | kernel->swapped;
 }
 
-const gpu_pass *gpu_kernel_compile(gpu_kernel *kernel, gpu_particles *particles,
-                                   const gpu_params *params) {
+static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
+                               const gpu_params *params) {
     const gpu_kernel_desc *desc = kernel->desc;
     gpu_services services = gpu_services_for(particles, desc->uses);
     gpu_pass **pass = &kernel->variants.of[services.features];
@@ -79,6 +79,13 @@ const gpu_pass *gpu_kernel_compile(gpu_kernel *kernel, gpu_particles *particles,
     return *pass;
 }
 
+void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params) {
+    particles->gpu->checking = true;
+    compile(kernel, particles, params);
+    particles->gpu->checking = false;
+    gpu_variants_free(particles->gpu, &kernel->variants);
+}
+
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params) {
     gpu_context *gpu = particles->gpu;
     const gpu_kernel_desc *desc = kernel->desc;
@@ -94,7 +101,7 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
                   desc->name);
     }
     gpu_services services = gpu_services_for(particles, desc->uses);
-    const gpu_pass *pass = gpu_kernel_compile(kernel, particles, params);
+    const gpu_pass *pass = compile(kernel, particles, params);
     gpu_array *arrays[GPU_MAX_PORTS];
     gpu_array **next = gpu_list_fronts(particles, kernel->inputs, arrays);
     next = gpu_list_backs(particles, kernel->swapped, next);

@@ -27,9 +27,8 @@ typedef struct gpu_kernel {
 
 void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc);
-// Compiles it for the group's present scenery, unless that has been done. Returns NULL on failure.
-const gpu_pass *gpu_kernel_compile(gpu_kernel *kernel, gpu_particles *particles,
-                                   const gpu_params *params);
+// Finds its compile errors. Linking can take seconds, and waits until it is first run.
+void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
 // Returns whether it has left hit records.
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params);
 

@@ -118,7 +118,7 @@ static GLuint link(gpu_context *gpu, const char *name, const stage *stages, size
     for (size_t i = 0; i < count && gpu_ok(gpu); i++) {
         attach(gpu, program, name, &stages[i]);
     }
-    if (gpu_ok(gpu)) {
+    if (gpu_ok(gpu) && !gpu->checking) {
         gl->LinkProgram(program);
         GLint linked = 0;
         gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -128,7 +128,7 @@ static GLuint link(gpu_context *gpu, const char *name, const stage *stages, size
             report(gpu, name, text_get(stages[count - 1].source), log);
         }
     }
-    if (!gpu_ok(gpu)) {
+    if (!gpu_ok(gpu) || gpu->checking) {
         gl->DeleteProgram(program);
         return 0;
     }

@@ -78,7 +78,7 @@ void gpu_solid_draw(gpu_context *gpu, gpu_solids *solids, gpu_world *world, cons
     bool mesh = solid->row.shape == GPU_SHAPE_MESH;
     bool rasterised = mesh && dimensions == 3;
     int pixels[4];
-    if (!gpu_pixels_of(camera, dimensions, solid->min, solid->max, pixels)) {
+    if (!gpu_pixels_of(camera, solid->min, solid->max, pixels)) {
         return;
     }
     GLuint *program = &solids->programs[mesh];

@@ -249,11 +249,10 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_reducer *reducer, const silt_sta
     }
     // Drivers cap the size of a point. Quads give the same picture at any size.
     bool unbounded = sprites->style.stretch > 0 || sprites->style.size_over_life.count;
-    uint32_t draw =
-        particles->drawn_link >= 0 ? LINKS
-        : unbounded || gpu_largest_sprite(camera, dimensions, stats) > gpu->info.point_size
-            ? SILT_DRAW_QUADS
-            : sprites->style.draw;
+    uint32_t draw = particles->drawn_link >= 0 ? LINKS
+                    : unbounded || gpu_largest_sprite(camera, stats) > gpu->info.point_size
+                        ? SILT_DRAW_QUADS
+                        : sprites->style.draw;
     gpu_column_set columns = gpu_columns_of(particles, fields_read(sprites, particles));
     gpu_ports ports = {0};
     gpu_add_columns(particles, &ports, columns, GPU_IN);

@@ -2,7 +2,6 @@
 #include "scene.h"
 
 #include "os_thread.h"
-#include "png.h"
 
 #include <float.h>
 #include <math.h>
@@ -79,45 +78,6 @@ static void read_world(reader *in, const node *root, silt_world_desc *world) {
     }
 }
 
-static void read_size(reader *in, const node *value, silt_view *view) {
-    uint32_t sides[2] = {(uint32_t)view->width, (uint32_t)view->height};
-    if (is_given(in, value) && (value->kind != NODE_LIST || value->count != 2)) {
-        node_fail(value, reader_error(in), "expected [width, height] in pixels");
-    } else if (is_given(in, value)) {
-        read_count(in, value->first, 1, PNG_MAX_SIDE, &sides[0]);
-        read_count(in, value->last, 1, PNG_MAX_SIDE, &sides[1]);
-    }
-    view->width = (int)sides[0];
-    view->height = (int)sides[1];
-}
-
-static void read_view(reader *in, const node *root, const silt_world_desc *world, silt_view *view) {
-    static const char *const keys[2][4] = {{"target", "span", NULL},
-                                           {"position", "target", "fov", NULL}};
-    *view = silt_view_defaults();
-    read_size(in, node_find(root, "size"), view);
-    read_color(in, node_find(root, "background"), view->background);
-    const node *camera = node_find(root, "camera");
-    if (!read_map(in, camera, keys[in->dimensions - 2])) {
-        return;
-    }
-    for (int axis = 0; axis < in->dimensions; axis++) {
-        view->target[axis] = (world->min[axis] + world->max[axis]) / 2;
-    }
-    view->span = world->max[1] - world->min[1];
-    bool aimed = read_point(in, node_find(camera, "target"), view->target);
-    bool placed = read_point(in, node_find(camera, "position"), view->position);
-    bool zoomed = read_float(in, node_find(camera, "span"), FLT_MIN, FLT_MAX, &view->span);
-    read_float(in, node_find(camera, "fov"), 0.01, 179, &view->fov);
-    view->fit = !aimed && !placed && !zoomed;
-    silt_error cause;
-    if (in->dimensions == 3 && aimed && !placed) {
-        node_fail(camera, reader_error(in), "a camera with a target needs a position too");
-    } else if (!silt_view_check(view, in->dimensions, &cause)) {
-        reader_blame(in, camera, &cause);
-    }
-}
-
 // Particles that cannot all fit will overlap for ever, whatever the solver does.
 static void warn_if_overfull(const reader *in, const silt_world_desc *world,
                              const scene_group *group) {
@@ -164,9 +124,10 @@ static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) 
 }
 
 static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
-    static const char *const keys[] = {"dimensions", "domain", "gravity",    "seed",   "fps",
-                                       "frames",     "size",   "background", "camera", "groups",
-                                       "colliders",  "forces", "bench",      NULL};
+    static const char *const keys[] = {
+        "dimensions", "domain",      "gravity",     "seed",  "fps",     "frames", "size",
+        "background", "supersample", "transparent", "light", "shadows", "floor",  "camera",
+        "groups",     "colliders",   "forces",      "bench", NULL};
     const node *root = scene->document.root;
     scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120};
     uint32_t dimensions = 3;
@@ -177,7 +138,7 @@ static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
     read_count(in, node_find(root, "frames"), 1, MAX_FRAMES, &scene->info.frames);
     read_bench(in, root, &scene->bench);
     read_world(in, root, &scene->world);
-    read_view(in, root, &scene->world, &scene->view);
+    read_view(in, scene);
     read_groups(in, scene, registry);
     read_colliders(in, scene);
     read_forces(in, scene);

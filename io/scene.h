@@ -41,6 +41,11 @@ typedef struct scene_force {
     silt_force_desc desc;
 } scene_force;
 
+typedef struct scene_shot {
+    double time;
+    silt_view view;
+} scene_shot;
+
 typedef struct scene_mesh {
     struct scene_mesh *next;
     const char *path; // NULL unless it is from a file
@@ -52,7 +57,9 @@ struct silt_scene {
     tree document; // holds the names
     silt_scene_info info;
     silt_world_desc world;
-    silt_view view;
+    silt_view view, view_now;
+    scene_shot *shots; // the camera's keyframes
+    size_t shot_count;
     silt_bench_plan bench;
     scene_group *groups;
     scene_collider *colliders;
@@ -65,6 +72,7 @@ struct silt_scene {
 void *scene_keep(reader *in, silt_scene *scene, size_t count, size_t size);
 void scene_middle(const silt_scene *scene, float middle[3]); // of the domain
 
+void read_view(reader *in, silt_scene *scene);
 void read_colliders(reader *in, silt_scene *scene);
 void read_forces(reader *in, silt_scene *scene);
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group);

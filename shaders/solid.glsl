@@ -6,6 +6,7 @@ layout(std140) uniform SiltView {
     vec2 size;
     float focal;
     float target_distance;
+    vec4 lens;
     vec4 origin;
     vec4 turn;
     vec4 extent; // w is the rounding

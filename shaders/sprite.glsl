@@ -11,6 +11,7 @@ layout(std140) uniform SiltView {
     vec2 size; // pixels
     float focal;
     float target_distance;
+    vec4 lens;
     vec4 stops[SILT_STOPS];  // of colour, in sRGB
     vec4 curves[SILT_STOPS]; // of size and of opacity, over life
     ivec4 counts;            // of those three, and of the slots

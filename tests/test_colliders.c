@@ -212,7 +212,7 @@ GPU_TEST(physics, what_starts_inside_is_pushed_out_without_gaining_speed) {
 BACKEND_TEST(physics, elastic_discs_pile_up_in_a_concave_polygon) {
     load_scene("dimensions: 2\ndomain: {walls: open}\ngroups: {a: {solver: elastic, radius: 0.02, "
                "params: {restitution: 0.3}, "
-               "sources: [{fill: box, min: [0.3, 0.4], max: [0.7, 0.8], count: 60}]}}\n"
+               "sources: [{fill: box, min: [0.3, 0.6], max: [0.7, 0.98], count: 60}]}}\n"
                "colliders: {cup: {shape: polygon, points: [[0, 0], [1, 0], [1, 1], [0.9, 1], [0.5, "
                "0.1], [0.1, 1], [0, 1]]}}");
     step(120, frame);

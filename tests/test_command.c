@@ -173,7 +173,7 @@ TEST(command, plugins_load_by_search_path_and_by_allowed_path) {
     CONTAINS(output, "elastic ");
     CONTAINS(output, "template ");
     SILT(0, "solvers", "elastic");
-    CONTAINS(output, "restitution    0.8      0 to 1");
+    CONTAINS(output, "restitution      0.8      0 to 1");
 
     write_scratch("p.yaml",
                   test_format("groups: {a: {solver: '%s', sources: [{fill: box, count: 9}]}}",
@@ -185,7 +185,7 @@ TEST(command, plugins_load_by_search_path_and_by_allowed_path) {
 TEST(command, bench_runs_both_backends_and_checks_the_state) {
     SILT(0, "bench", "--json", "--count", "800", "--set", "bench.warmup=0", "--set",
          "bench.frames=1");
-    CONTAINS(output, "[{\"scene\": \"gas\", \"backend\": \"compute\"");
+    CONTAINS(output, "[{\"scene\": \"dam\", \"backend\": \"compute\"");
     CONTAINS(output, "{\"scene\": \"gas\", \"backend\": \"fragment\"");
     CONTAINS(output, "\"particles\": 800, \"steps\": 20,");
     SILT(1, "bench", repository_path("examples/bench/gas.yaml"), "--count", "800", "--set",

@@ -218,7 +218,7 @@ BACKEND_TEST(physics, oil_released_beneath_water_ends_on_top) {
               "{fill: box, max: [0.12, 0.12], density: 700, viscosity: 0.05, color: '#e0a020'}, "
               "{fill: box, min: [0.12, 0], max: [0.24, 0.12]},"
               "{fill: box, min: [0, 0.12], max: [0.24, 0.24]}");
-    run_for(validating() ? 12 : 2);
+    run_for(validating() ? 6 : 2.5);
     particles p = read_particles();
     const uint32_t *color = silt_snapshot_field(p.snapshot, "color");
     double height = 0;
@@ -227,7 +227,7 @@ BACKEND_TEST(physics, oil_released_beneath_water_ends_on_top) {
         height += 4.0 * p.x[i][1] / p.count;
     }
     report("the oil's mean height goes from 0.06 to %.3f m; a flat layer on top has 0.21", height);
-    REQUIRE(height > (validating() ? 0.195 : 0.15)); // mixed evenly, it would have 0.12
+    REQUIRE(height > (validating() ? 0.195 : 0.18)); // mixed evenly, it would have 0.12
 }
 
 GPU_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {

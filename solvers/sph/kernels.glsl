@@ -43,7 +43,7 @@ vec2 wall_at(float gap) {
     return u * u * vec2(param.wall_scale * u, param.wall_fall_scale);
 }
 
-#ifndef KERNEL_adopt
+#if !defined(KERNEL_adopt) && !defined(KERNEL_choose_partner) && !defined(KERNEL_trade_places)
 // DDR relaxes the positions that it predicts, which damps it and lets it take long steps.
 vec apart(vec d, vec u) {
 #ifdef DDR

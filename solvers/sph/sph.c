@@ -7,6 +7,7 @@ SILT_GLSL(common, "kernels.glsl");
 SILT_GLSL(adopt, "adopt.glsl");
 SILT_GLSL(weigh, "weigh.glsl");
 SILT_GLSL(advance, "advance.glsl");
+SILT_GLSL(unmix, "unmix.glsl");
 
 #define DERIVED(word)                                                                              \
     { .name = (word), .flags = SILT_PARAM_DERIVED }
@@ -48,6 +49,10 @@ static const silt_param params[] = {
      .value = {0.03},
      .max = 0.5,
      .help = "With `ddr`: the pull that it can bear, as a share of its stiffness"},
+    {.name = "unmixing",
+     .value = {1},
+     .max = 10,
+     .help = "How fast stranded particles of a phase rise or sink; 0 for not at all"},
     {.name = "support",
      .max = 4,
      .help = "The kernel's radius in diameters, at least 1.6; 0 for 2.6 in 2D and 2 in 3D, or 0.8 "
@@ -58,6 +63,7 @@ static const silt_param params[] = {
      .help = "Steps in each frame; 0 chooses the fewest that are stable"},
     {.name = "fresh", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
     DERIVED("sound"),
+    DERIVED("trade_due"),
     DERIVED("flow"),
     DERIVED("pitch"),
     DERIVED("reach"),
@@ -90,6 +96,11 @@ static const silt_field fields[] = {
      .unit = "1/m",
      .flags = INNER,
      .help = "The gradient of its phase"},
+    {.name = "partner",
+     .type = SILT_INT,
+     .flags = INNER,
+     .help = "Whom it would trade places with"},
+    {.name = "stranded", .type = SILT_INT, .flags = INNER, .help = "1 among mostly another phase"},
     {.name = "rest_density", .unit = "kg/m^3", .help = "Of its phase"},
     {.name = "viscosity", .unit = "Pa s", .help = "Of its phase; 0 for the group's"},
     {.name = "color", .type = SILT_UINT, .flags = SILT_FIELD_COLOR, .help = "Of its phase"},
@@ -102,6 +113,8 @@ static const silt_field fields[] = {
 // Each pass has a kernel for each way that it may run, so that plain water pays for nothing else.
 static const silt_kernel kernels[] = {
     {"adopt", &adopt, "radius mass density rest_density", "radius mass rest_density"},
+    {"choose_partner", &unmix, "position rest_density neighbors", "partner stranded"},
+    {"trade_places", &unmix, "position velocity partner stranded", "position velocity"},
     {"weigh", &weigh, PARTICLE "colliders", WEIGHED},
     {"weigh_surface", &weigh, PARTICLE "colliders", WEIGHED " inward"},
     {"weigh_ddr", &weigh, PARTICLE "colliders", WEIGHED},
@@ -208,6 +221,23 @@ static void run_variant(const silt_host *host, const char *pass) {
     host->run(host, name);
 }
 
+// A drop of one pitch moves at the slower of its inertial speed and Stokes's.
+static void unmix_phases(const silt_host *host) {
+    double pitch = host->param(host, "pitch");
+    double buoyancy = gravity(host) * (1 - host->min_mass / host->max_mass);
+    double stokes = buoyancy * host->param(host, "density") * pitch * pitch /
+                    (18 * host->param(host, "viscosity"));
+    double speed =
+        buoyancy > 0 ? host->param(host, "unmixing") * fmin(sqrt(buoyancy * pitch), stokes) : 0;
+    double due = host->param(host, "trade_due") + speed * host->dt / pitch;
+    if (due >= 1) {
+        host->sort(host);
+        host->run(host, "choose_partner");
+        host->run(host, "trade_places");
+    }
+    host->derive(host, "trade_due", &(double){fmod(due, 1)});
+}
+
 static void start(const silt_host *host) {
     host->derive(host, "fresh", &(double){1});
     host->run(host, "adopt");
@@ -219,6 +249,8 @@ static void step(const silt_host *host) {
     if (!host->undisturbed) {
         host->run(host, "adopt");
     }
+    unmix_phases(host);
+
     host->sort(host);
     run_variant(host, "weigh");
     run_variant(host, "advance");

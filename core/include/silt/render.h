@@ -67,25 +67,44 @@ static inline silt_style silt_style_defaults(void) {
     return style;
 }
 
-// A 3D world is seen in perspective from `position`, y up. A 2D world is seen flat.
+// A 3D world is seen from `position`, y up. A 2D world is seen flat.
 typedef struct silt_view {
     uint32_t size;
     int width, height; // pixels
+    int supersample;   // 1 to 4: each pixel is the mean of this many, squared
     float background[3];
-    bool fit; // frame the domain, and ignore the members below except `fov`
+    bool transparent; // leave the background out, and give straight alpha
+
+    bool fit; // frame the domain, in place of `position`, `target` and `span`
+    bool orthographic;
     float position[3];
     float target[3]; // the middle of the picture
-    float fov;       // 3D: vertical, in degrees
-    float span;      // 2D: metres from the bottom of the picture to the top
+    float fov;       // in perspective: vertical, in degrees
+    float span;      // otherwise: metres from the bottom of the picture to the top
+
+    // In 3D.
+    float light[3]; // towards the sun
+    bool shadows;   // and ambient occlusion
+    bool floor;     // at the bottom of the domain
+    float floor_color[3];
+
+    // Lay the picture over what the framebuffer holds. In 3D it is tested against the depth buffer,
+    // and writes to it, as an OpenGL projection with these planes would.
+    bool overlay;
+    float near_plane, far_plane;
 } silt_view;
 
 static inline silt_view silt_view_defaults(void) {
-    silt_view view = {sizeof view, 1280, 720, {0.05F, 0.055F, 0.075F}, true, {0, 0, 1},
-                      {0, 0, 0},   35,   1};
+    silt_view view = {
+        sizeof view, 1280,      720, 1, {0.05F, 0.055F, 0.075F}, false, true,  false,
+        {0, 0, 1},   {0, 0, 0}, 35,  1, {-0.4F, 0.8F, 0.5F},     true,  false, {0.5F, 0.5F, 0.52F},
+        false,       0.1F,      100};
     return view;
 }
 
 SILT_API bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error *error);
+// Turns `fit` off, and sets the position, target and span that it stood for.
+SILT_API bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error);
 SILT_API bool silt_view_check(const silt_view *view, int dimensions, silt_error *error);
 // Clears a GL framebuffer and draws into it. A 3D world needs it to have a depth buffer.
 SILT_API bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,

@@ -46,6 +46,8 @@ SILT_API silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry 
                                      silt_error *error);
 SILT_API void silt_scene_destroy(silt_scene *scene);
 SILT_API const silt_scene_info *silt_scene_get_info(const silt_scene *scene);
+// The view at this time, where the camera has keyframes. Owned by the scene until the next call.
+SILT_API const silt_view *silt_scene_view_at(silt_scene *scene, double time);
 // The files that it was read from, its own first. NULL past the last.
 SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
 // A new world at frame 0. It does not refer to the scene.
