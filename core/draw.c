@@ -1,120 +1,13 @@
-// Styles, views and canvases.
+// The order in which a picture is drawn. See gl/picture.h.
 #include "check.h"
 #include "collider.h"
 
-#include "gl/canvas.h"
+// Several clear groups are drawn by turns, in this many slabs of depth, each in its exact order.
+enum { SLABS = 24 };
 
-#include <float.h>
-#include <math.h>
-#include <stdlib.h>
-
-struct silt_canvas {
-    gpu_context *gpu;
-    gpu_canvas target;
-};
-
-static bool is_gradient(const silt_gradient *gradient) {
-    bool sound = gradient->count <= SILT_MAX_STOPS;
-    for (uint32_t stop = 0; sound && stop < gradient->count; stop++) {
-        sound = all_finite(gradient->colors[stop], 3);
-    }
-    return sound;
-}
-
-static bool is_curve(const silt_curve *curve, float most) {
-    bool sound = curve->count <= SILT_MAX_STOPS;
-    for (uint32_t stop = 0; sound && stop < curve->count; stop++) {
-        sound = curve->values[stop] >= 0 && curve->values[stop] <= most;
-    }
-    return sound;
-}
-
-static const char *fault_of_style(const silt_style *style) {
-    if (style->draw > SILT_DRAW_POINTS || style->colormap > SILT_COLORMAP_MAGMA ||
-        style->blend > SILT_BLEND_ADDITIVE) {
-        return "a style needs a known way to draw and to blend, and a known colour map";
-    }
-    if (!all_finite(style->color, 3) || !all_finite(style->link_color, 3) ||
-        !all_finite(style->range, 2) || !is_gradient(&style->gradient) ||
-        !is_gradient(&style->color_over_life)) {
-        return "a style's colours and range must be finite, with at most 16 stops";
-    }
-    bool sound = style->opacity >= 0 && style->opacity <= 1 &&
-                 is_curve(&style->opacity_over_life, 1) && style->stretch >= 0 &&
-                 isfinite(style->stretch) && is_curve(&style->size_over_life, FLT_MAX);
-    return sound ? NULL
-                 : "a style's opacities must be from 0 to 1, and its sizes and stretch 0 or more";
-}
-
-bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error *error) {
-    silt_style known = silt_style_defaults();
-    gpu_quantity shown;
-    if (!silt_read_desc(&known, style, "silt_style", error) ||
-        (known.color_by && !solver_find_quantity(group->solver, known.color_by, &shown, error))) {
-        return false;
-    }
-    const char *fault = fault_of_style(&known);
-    if (fault) {
-        return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
-    }
-    gpu_context *gpu = group->world->gpu;
-    gpu_enter(gpu);
-    gpu_sprites_set_style(gpu, &group->sprites, &known, known.color_by ? &shown : NULL);
-    group_need(group, gpu_sprites_fields(&group->sprites));
-    return gpu_leave(gpu, error);
-}
-
-static const char *fault_of(const silt_view *view, int dimensions) {
-    if (view->width < 1 || view->height < 1) {
-        return "the picture must be at least one pixel wide and high";
-    }
-    if (dimensions == 3 && !(view->fov > 0 && view->fov < 180)) {
-        return "the camera's fov must be between 0 and 180 degrees";
-    }
-    if (view->fit) {
-        return NULL;
-    }
-    if (!all_finite(view->target, dimensions) || !all_finite(view->position, dimensions)) {
-        return "the camera's position and target must be finite";
-    }
-    if (dimensions == 2) {
-        return view->span > 0 && isfinite(view->span) ? NULL : "the camera's span must be positive";
-    }
-    bool apart = false;
-    for (int axis = 0; axis < 3; axis++) {
-        apart |= view->position[axis] != view->target[axis];
-    }
-    return apart ? NULL : "the camera's position and target must differ";
-}
-
-static bool read_view(silt_view *known, const silt_view *view, int dimensions, silt_error *error) {
-    *known = silt_view_defaults();
-    if (!silt_read_desc(known, view, "silt_view", error)) {
-        return false;
-    }
-    const char *fault = fault_of(known, dimensions == 2 ? 2 : 3);
-    return !fault || silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
-}
-
-bool silt_view_check(const silt_view *view, int dimensions, silt_error *error) {
-    silt_view known;
-    return read_view(&known, view, dimensions, error);
-}
-
-bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error) {
-    silt_view known;
-    if (!read_view(&known, view, world->state.desc.dimensions, error)) {
-        return false;
-    }
-    gpu_fit_view(&known, &world->state.desc);
-    known.size = view->size;
-    memcpy(view, &known, known.size);
-    return true;
-}
-
-static void draw_collider(silt_world *world, const silt_collider *collider,
-                          const gpu_camera *camera) {
+static void draw_collider(silt_world *world, const silt_collider *collider) {
     gpu_solid solid = {.row = collider_row(collider),
+                       .holdout = collider->desc.holdout,
                        .inward = collider->held && collider->held->mesh->inward};
     memcpy(solid.color, collider->desc.color, sizeof solid.color);
     triple middle = {0};
@@ -124,93 +17,146 @@ static void draw_collider(silt_world *world, const silt_collider *collider,
     }
     to_floats(minus(middle, half), solid.min);
     to_floats(plus(middle, half), solid.max);
-    gpu_solid_draw(world->gpu, &world->solids, &world->state, &solid, camera);
+    gpu_solid_draw(world->gpu, &world->solids, &world->state, &solid, world->picture.camera);
+}
+
+static void draw_groups(silt_world *world, gpu_coat coat, silt_blend blend) {
+    EACH (silt_group, group, world->groups) {
+        gpu_sprites *sprites = &group->sprites;
+        if (gpu_sprites_coat(sprites) == coat &&
+            (coat == GPU_COAT_SOLID || sprites->style.blend == blend)) {
+            gpu_sprites_draw(sprites, &world->picture, coat);
+        }
+    }
 }
 
 // In 2D, a collider lies just under the first group that it acts on, or else under all.
-static void draw_colliders(silt_world *world, const silt_group *under, const gpu_camera *camera) {
+static void draw_colliders_under(silt_world *world, const silt_group *under) {
     EACH (silt_collider, collider, world->colliders) {
         const silt_group *first = NULL;
         EACH (silt_group, group, world->groups) {
             first = !first && names_include(&collider->desc.groups, group->name) ? group : first;
         }
-        if (collider->desc.visible && first == under) {
-            draw_collider(world, collider, camera);
+        if (collider->desc.visible && !collider->desc.holdout && first == under) {
+            draw_collider(world, collider);
         }
+    }
+}
+
+static void draw_2d(silt_world *world) {
+    gpu_picture_begin_flats(&world->picture);
+    gpu_picture_clear(&world->picture);
+    draw_colliders_under(world, NULL);
+    EACH (silt_group, group, world->groups) {
+        draw_colliders_under(world, group);
+        if (gpu_sprites_coat(&group->sprites) == GPU_COAT_SURFACE) {
+            gpu_liquid_draw(&group->sprites, &world->picture);
+        } else {
+            gpu_sprites_draw(&group->sprites, &world->picture, GPU_COAT_FLAT);
+        }
+    }
+    EACH (silt_collider, collider, world->colliders) {
+        if (collider->desc.holdout) {
+            draw_collider(world, collider);
+        }
+    }
+}
+
+static void draw_solids(silt_world *world, bool for_shadows) {
+    EACH (silt_collider, collider, world->colliders) {
+        bool shades = collider->solid.shape != GPU_SHAPE_PLANE;
+        if ((collider->desc.visible || collider->desc.holdout) && (shades || !for_shadows)) {
+            draw_collider(world, collider);
+        }
+    }
+    draw_groups(world, GPU_COAT_SOLID, SILT_BLEND_NORMAL);
+}
+
+// Returns how many groups must be drawn in order, and finds the depths that they span.
+static size_t find_clear_depths(const silt_world *world, double depths[2]) {
+    const gpu_camera *eye = &world->picture.eye;
+    size_t count = 0;
+    EACH (silt_group, group, world->groups) {
+        const silt_stats *stats = &group->summary.stats;
+        if (gpu_sprites_coat(&group->sprites) != GPU_COAT_FLAT ||
+            group->sprites.style.blend != SILT_BLEND_NORMAL || !stats->count) {
+            continue;
+        }
+        double middle = -eye->to_eye[3][2];
+        double half = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            middle -=
+                eye->to_eye[axis][2] * (stats->min_position[axis] + stats->max_position[axis]) / 2;
+            half += fabsf(eye->to_eye[axis][2]) *
+                    (stats->max_position[axis] - stats->min_position[axis]) / 2;
+        }
+        depths[0] = fmin(depths[0], fmax(middle - half, 0));
+        depths[1] = fmax(depths[1], middle + half);
+        count++;
+    }
+    return count;
+}
+
+static void draw_clear_groups(silt_world *world) {
+    double depths[2] = {INFINITY, 0};
+    int slabs = find_clear_depths(world, depths) > 1 ? SLABS : 1;
+    for (int slab = slabs - 1; slab >= 0; slab--) {
+        EACH (silt_group, group, world->groups) {
+            for (int side = 0; side < 2; side++) {
+                int edge = slab + side;
+                double depth = depths[0] + (depths[1] - depths[0]) * edge / slabs;
+                bool ordered = gpu_sprites_coat(&group->sprites) == GPU_COAT_FLAT &&
+                               group->sprites.style.blend == SILT_BLEND_NORMAL;
+                group->sprites.look.slab[side] = ordered && edge > 0 && edge < slabs ? (float)depth
+                                                 : side                              ? 3e38F
+                                                                                     : -3e38F;
+            }
+        }
+        draw_groups(world, GPU_COAT_FLAT, SILT_BLEND_NORMAL);
+    }
+    draw_groups(world, GPU_COAT_FLAT, SILT_BLEND_ADDITIVE);
+}
+
+static void draw_3d(silt_world *world) {
+    gpu_picture *picture = &world->picture;
+    if (picture->view.shadows) {
+        gpu_picture_begin_shadows(picture);
+        draw_solids(world, true);
+    }
+    gpu_picture_begin_solids(picture);
+    draw_solids(world, false);
+    gpu_picture_light(picture);
+    EACH (silt_group, group, world->groups) {
+        if (gpu_sprites_coat(&group->sprites) == GPU_COAT_SURFACE) {
+            gpu_liquid_draw(&group->sprites, picture);
+        }
+    }
+    gpu_picture_begin_flats(picture);
+    draw_clear_groups(world);
+    if (picture->view.overlay) { // or they would lie behind all that the framebuffer holds
+        gpu_picture_begin_depths(picture);
+        draw_clear_groups(world);
     }
 }
 
 bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
                      silt_error *error) {
     silt_view known;
-    if (!read_view(&known, view, world->state.desc.dimensions, error)) {
+    if (!view_read(&known, view, world->state.desc.dimensions, error)) {
         return false;
     }
-    gpu_camera camera = gpu_camera_for(&known, &world->state.desc);
     gpu_enter(world->gpu);
-    gpu_clear_picture(world->gpu, framebuffer, &known);
-    draw_colliders(world, NULL, &camera);
-    for (int clear = 0; clear < 2; clear++) {
-        EACH (silt_group, group, world->groups) {
-            if (!clear) {
-                draw_colliders(world, group, &camera);
-            }
-            if (gpu_sprites_are_clear(&group->sprites) == clear && group_settle(group)) {
-                gpu_sprites_draw(&group->sprites, &group->reducer, &group->summary.stats, &camera,
-                                 framebuffer);
-            }
-        }
+    EACH (silt_group, group, world->groups) {
+        group_settle(group);
     }
+    gpu_picture_begin(&world->picture, &known);
+    EACH (silt_group, group, world->groups) {
+        gpu_sprites_prepare(&group->sprites, &world->picture, &group->reducer,
+                            &group->summary.stats);
+    }
+    if (gpu_ok(world->gpu)) {
+        (world->state.desc.dimensions == 2 ? draw_2d : draw_3d)(world);
+    }
+    gpu_picture_end(&world->picture, framebuffer);
     return gpu_leave(world->gpu, error);
-}
-
-silt_canvas *silt_canvas_create(silt_device *device, int width, int height, silt_error *error) {
-    silt_canvas *canvas = malloc(sizeof *canvas);
-    if (!canvas) {
-        silt_out_of_memory(error);
-        return NULL;
-    }
-    canvas->gpu = &device->gpu;
-    gpu_enter(canvas->gpu);
-    gpu_canvas_create(canvas->gpu, &canvas->target, width, height);
-    if (!gpu_leave(canvas->gpu, error)) {
-        silt_canvas_destroy(canvas);
-        return NULL;
-    }
-    return canvas;
-}
-
-void silt_canvas_destroy(silt_canvas *canvas) {
-    if (canvas) {
-        gpu_enter(canvas->gpu);
-        gpu_canvas_free(canvas->gpu, &canvas->target);
-        free(canvas);
-    }
-}
-
-bool silt_canvas_draw(silt_canvas *canvas, silt_world *world, const silt_view *view,
-                      silt_error *error) {
-    gpu_canvas *target = &canvas->target;
-    if (world->gpu != canvas->gpu || view->width != target->width ||
-        view->height != target->height) {
-        return silt_fail(error, SILT_ERROR_INPUT,
-                         "a canvas draws worlds of its own device, in views of its own size");
-    }
-    if (target->queued - target->taken == SILT_CANVAS_DEPTH) {
-        return silt_fail(error, SILT_ERROR_INPUT, "the canvas is full; take a picture first");
-    }
-    if (!silt_world_draw(world, view, target->framebuffer, error)) {
-        return false;
-    }
-    gpu_canvas_queue(canvas->gpu, target);
-    return gpu_leave(canvas->gpu, error);
-}
-
-bool silt_canvas_take(silt_canvas *canvas, uint8_t *pixels, silt_error *error) {
-    if (canvas->target.queued == canvas->target.taken) {
-        return silt_fail(error, SILT_ERROR_INPUT, "the canvas has no picture to take");
-    }
-    gpu_enter(canvas->gpu);
-    gpu_canvas_take(canvas->gpu, &canvas->target, pixels);
-    return gpu_leave(canvas->gpu, error);
 }

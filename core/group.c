@@ -93,6 +93,7 @@ void group_destroy(silt_group *group) {
     gpu_hits_free(gpu, &group->hits);
     gpu_block_free(gpu, &group->params.block);
     gpu_sprites_free(gpu, &group->sprites);
+    free((void *)group->sprites.style.texture);
     gpu_reducer_free(&group->reducer);
     gpu_sort_free(&group->sort);
     gpu_particles_free(&group->particles);

@@ -55,6 +55,7 @@ silt_world *silt_world_create(silt_device *device, const silt_world_desc *desc, 
         return NULL;
     }
     *world = (silt_world){.gpu = &device->gpu, .state = {.desc = known}, .revision = 1};
+    world->picture = (gpu_picture){.gpu = world->gpu, .world = &world->state.desc};
     return world;
 }
 
@@ -71,6 +72,7 @@ void silt_world_destroy(silt_world *world) {
             silt_force_remove(world->forces.items[world->forces.count - 1]);
         }
         gpu_array_free(world->gpu, &world->state.geometry);
+        gpu_picture_free(&world->picture);
         gpu_solids_free(world->gpu, &world->solids);
         list_free(&world->groups);
         list_free(&world->colliders);

@@ -19,6 +19,7 @@ struct silt_world {
     uint64_t revision;   // rises whenever a collider, force or mesh comes, goes or changes
     bool colliders_move; // in this frame
     gpu_solids solids;
+    gpu_picture picture;
     uint32_t frames; // stepped so far
 };
 
@@ -40,6 +41,7 @@ struct silt_group {
     gpu_sort sort;
     gpu_reducer reducer;
     gpu_sprites sprites;
+    char color_by[SILT_NAME_MAX + 3];
 
     group_state state;
     gpu_summary summary;
@@ -72,6 +74,7 @@ void group_need(silt_group *group, gpu_field_set fields);
 bool group_settle(silt_group *group);
 // Reduces one field; a vector counts by its length.
 double group_reduce_field(silt_group *group, const char *field, silt_reduction reduction);
+bool view_read(silt_view *known, const silt_view *view, int dimensions, silt_error *error);
 // Reads the particles as they are. Returns NULL on failure.
 silt_snapshot *group_snapshot(silt_group *group, gpu_field_set fields);
 

@@ -2,6 +2,8 @@
 domain: {max: [3.22, 1.6, 1]}
 fps: 30
 frames: 90
+background: "#dfe5ea"
+floor: "#e4e2dc"
 camera: {position: [0.3, 1.75, 3.9], target: [1.5, 0.3, 0.5]}
 groups:
   water:
@@ -10,6 +12,6 @@ groups:
     params: {compressibility: 0.03}
     sources:
       - {fill: box, min: [1.995, 0, 0], max: [3.22, 0.55, 1]}
-    style: {color: speed, colormap: ["#14528c", "#2f9bd0", "#e8f6ff"], range: [0, 4]}
+    style: {draw: surface}
 colliders:
   box: {shape: box, position: [0.744, 0.0805, 0.5], size: [0.161, 0.161, 0.403], color: "#d9822b"}

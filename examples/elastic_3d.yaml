@@ -3,6 +3,7 @@ dimensions: 3
 domain: {min: [0, 0, 0], max: [3, 1.8, 1.8], restitution: 0.6}
 frames: 90
 fps: 90
+floor: "#3c4048"
 camera: {position: [2.7, 2.1, 5.1], target: [1.5, 0.6, 0.9]}
 groups:
   spheres:

@@ -2,6 +2,8 @@
 domain: {max: [1.4, 1.2, 0.8]}
 fps: 30
 frames: 120
+background: "#dfe5ea"
+floor: "#e4e2dc"
 camera: {position: [1.25, 1.15, 2.3], target: [0.7, 0.28, 0.4]}
 groups:
   water:
@@ -10,7 +12,7 @@ groups:
     params: {compressibility: 0.02}
     sources:
       - {fill: box, max: [1.4, 0.3, 0.8]}
-    style: {color: "#2a7fc0"}
+    style: {draw: surface}
 colliders:
   crate: {shape: box, size: [0.32, 0.18, 0.24], mass: 6.9, position: [0.4, 0.7, 0.4], rotation: [10, 25, 30], color: "#b9824a"}
   ball: {shape: sphere, radius: 0.12, mass: 3.6, position: [1.05, 1, 0.3], color: "#d8382e"}

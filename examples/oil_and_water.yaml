@@ -3,6 +3,7 @@ dimensions: 2
 domain: {max: [0.8, 0.45]}
 fps: 30
 frames: 180
+background: "#eef1f2"
 groups:
   liquid:
     solver: sph
@@ -13,4 +14,4 @@ groups:
       - {fill: box, min: [0, 0], max: [0.1, 0.1]}
       - {fill: box, min: [0.7, 0], max: [0.8, 0.1]}
       - {fill: box, min: [0, 0.1], max: [0.8, 0.36]}
-    style: {color: "#2a7fc0"}
+    style: {draw: surface, color: "#2a7fc0"}

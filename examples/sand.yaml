@@ -2,6 +2,8 @@
 domain: {min: [-0.9, 0, -0.7], max: [0.9, 1, 0.7], friction: 0.8}
 fps: 30
 frames: 120
+background: "#20242c"
+floor: "#5a6270"
 camera: {position: [0.65, 0.75, 1.55], target: [0, 0.27, 0]}
 groups:
   sand:
@@ -19,4 +21,4 @@ groups:
     style: {color: radius, colormap: ["#b98a4e", "#e3c285", "#f2dfb4"]}
 colliders:
   anvil: {shape: mesh, file: anvil.obj, rotation: [0, -12, 0], color: "#565b66", friction: 0.6}
-  floor: {shape: plane, position: [0, -0.001, 0], color: "#30323a", groups: []}
+

@@ -25,7 +25,7 @@ groups:
       stretch: 0.016
       over_life:
         color: ["#fff2cc", "#ffb347", "#ff7a1a", "#e03c08", "#701000"]
-        opacity: [0.55, 0.9, 0.9, 0.7, 0]
+        opacity: [0.4, 0.7, 0.6, 0.3, 0]
         size: [1, 1.2, 1, 0.7]
 colliders:
   anvil: {shape: mesh, file: anvil.obj, rotation: [0, -12, 0], color: "#4a4e58"}

@@ -75,6 +75,27 @@ gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world) {
     return camera;
 }
 
+gpu_camera gpu_sun_for(const silt_view *view, const silt_world_desc *world, int most_pixels,
+                       float to_shadow[4][4]) {
+    gpu_camera eye = gpu_camera_for(view, world);
+    silt_view sun = *view;
+    gpu_fit_view(&sun, world);
+    float longest = fmaxf(eye.width, eye.height);
+    sun.orthographic = true;
+    sun.span = 1.6F * longest / eye.focal * (eye.orthographic ? 1 : eye.distance);
+    sun.width = sun.height =
+        (int)fminf(fmaxf(1.25F * longest, 256), fminf((float)most_pixels, 4096));
+    glm_vec3_scale_as(sun.light, 3 * sun.span, sun.position);
+    glm_vec3_add(sun.position, sun.target, sun.position);
+    gpu_camera camera = gpu_camera_for(&sun, world);
+
+    mat4 to_picture = {{1 / sun.span}, {0, 1 / sun.span}, {0, 0, -1}, {0.5F, 0.5F, 0, 1}};
+    glm_inv_tr(eye.to_eye);
+    glm_mat4_mul(camera.to_eye, eye.to_eye, to_shadow);
+    glm_mat4_mul(to_picture, to_shadow, to_shadow);
+    return camera;
+}
+
 bool gpu_pixels_of(const gpu_camera *camera, const float min[3], const float max[3],
                    int pixels[4]) {
     gpu_camera seen = *camera;

@@ -16,6 +16,10 @@ typedef struct gpu_camera {
 // Replaces `fit` by the position, target and span that it stands for.
 void gpu_fit_view(silt_view *view, const silt_world_desc *world);
 gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world);
+// A square, orthographic camera at the sun that covers what the view shows round its target. Sets
+// the matrix from the view's eye space to its picture, from 0 to 1, and its depth.
+gpu_camera gpu_sun_for(const silt_view *view, const silt_world_desc *world, int most_pixels,
+                       float to_shadow[4][4]);
 // The left, bottom, right and top of the pixels that a box may cover, with a margin for an outline.
 // Returns false if there are none.
 bool gpu_pixels_of(const gpu_camera *camera, const float min[3], const float max[3], int pixels[4]);

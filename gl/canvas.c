@@ -19,17 +19,13 @@ void gpu_canvas_create(gpu_context *gpu, gpu_canvas *canvas, int width, int heig
                   height, largest);
         return;
     }
-    static const GLenum formats[] = {GL_RGBA8, GL_DEPTH_COMPONENT32F};
-    static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
+    gl->GenRenderbuffers(1, &canvas->renderbuffer);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, canvas->renderbuffer);
+    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
     gl->GenFramebuffers(1, &canvas->framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
-    gl->GenRenderbuffers(2, canvas->renderbuffers);
-    for (int i = 0; i < 2; i++) {
-        gl->BindRenderbuffer(GL_RENDERBUFFER, canvas->renderbuffers[i]);
-        gl->RenderbufferStorage(GL_RENDERBUFFER, formats[i], width, height);
-        gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, attachments[i], GL_RENDERBUFFER,
-                                    canvas->renderbuffers[i]);
-    }
+    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                                canvas->renderbuffer);
     gl->GenBuffers(SILT_CANVAS_DEPTH, canvas->queue);
     for (int i = 0; i < SILT_CANVAS_DEPTH; i++) {
         gl->BindBuffer(GL_PIXEL_PACK_BUFFER, canvas->queue[i]);
@@ -46,7 +42,7 @@ void gpu_canvas_create(gpu_context *gpu, gpu_canvas *canvas, int width, int heig
 void gpu_canvas_free(gpu_context *gpu, gpu_canvas *canvas) {
     gpu->gl.DeleteBuffers(SILT_CANVAS_DEPTH, canvas->queue);
     gpu->gl.DeleteFramebuffers(1, &canvas->framebuffer);
-    gpu->gl.DeleteRenderbuffers(2, canvas->renderbuffers);
+    gpu->gl.DeleteRenderbuffers(1, &canvas->renderbuffer);
 }
 
 void gpu_canvas_queue(gpu_context *gpu, gpu_canvas *canvas) {

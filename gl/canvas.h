@@ -8,7 +8,7 @@
 
 typedef struct gpu_canvas {
     int width, height;
-    GLuint framebuffer, renderbuffers[2];
+    GLuint framebuffer, renderbuffer;
     GLuint queue[SILT_CANVAS_DEPTH];
     uint64_t queued, taken;
 } gpu_canvas;

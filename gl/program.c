@@ -134,6 +134,8 @@ static GLuint link(gpu_context *gpu, const char *name, const stage *stages, size
     }
     static const char *const blocks[] = {[GPU_BLOCK_WORLD] = "SiltWorld",
                                          [GPU_BLOCK_PARAMS] = "SiltParams",
+                                         [GPU_BLOCK_CAMERA] = "SiltCamera",
+                                         [GPU_BLOCK_LOOK] = "SiltLook",
                                          [GPU_BLOCK_VIEW] = "SiltView"};
     for (GLuint slot = 0; slot < SILT_COUNT(blocks); slot++) {
         GLuint index = gl->GetUniformBlockIndex(program, blocks[slot]);

@@ -17,7 +17,13 @@ GLuint gpu_link_compute(gpu_context *gpu, const char *name, const text *compute)
 GLuint gpu_link_draw(gpu_context *gpu, const char *name, const text *vertex, const text *fragment);
 
 // The uniform blocks that any program may declare, and where they are bound.
-typedef enum gpu_block_slot { GPU_BLOCK_WORLD, GPU_BLOCK_PARAMS, GPU_BLOCK_VIEW } gpu_block_slot;
+typedef enum gpu_block_slot {
+    GPU_BLOCK_WORLD,
+    GPU_BLOCK_PARAMS,
+    GPU_BLOCK_CAMERA,
+    GPU_BLOCK_LOOK,
+    GPU_BLOCK_VIEW
+} gpu_block_slot;
 
 // A uniform buffer that is uploaded only when its contents change.
 typedef struct gpu_block {

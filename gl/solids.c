@@ -3,18 +3,17 @@
 #include "profile.h"
 
 SILT_GLSL(solid_cover_glsl, "cover.glsl");
-SILT_GLSL(solid_light_glsl, "light.glsl");
+
 SILT_GLSL(solid_shapes_glsl, "shapes.glsl");
 SILT_GLSL(solid_glsl, "solid.glsl");
 
-// SiltView in solid.glsl, laid out by std140.
+// SiltLook in solid.glsl, laid out by std140.
 typedef struct view_block {
-    gpu_camera camera;
     float origin[4], turn[4];
     float size[3], rounding;
     int32_t shape, side, mesh_at, triangles;
     float color[3], facing;
-    float domain_min[4], domain_max[4];
+    float domain_min[4], domain_max[3], presence;
 } view_block;
 
 static const gpu_ports mesh_ports = {{{"silt_geometry", GPU_IN, GPU_UVEC4}}};
@@ -28,7 +27,7 @@ static void assemble(const gpu_context *gpu, text *shader, int dimensions, bool 
         gpu_declare_samplers(gpu, shader, &mesh_ports);
     }
     gpu_include(shader, &solid_shapes_glsl);
-    gpu_include(shader, &solid_light_glsl);
+    gpu_declare_camera(shader, dimensions == 3 && strcmp(stage, "VERTEX") != 0);
     gpu_include(shader, &solid_glsl);
 }
 
@@ -51,11 +50,10 @@ static GLuint compile(gpu_context *gpu, int dimensions, bool mesh, bool rasteris
     return program;
 }
 
-static view_block block_for(const silt_world_desc *world, const gpu_solid *solid,
-                            const gpu_camera *camera) {
+static view_block block_for(const silt_world_desc *world, const gpu_solid *solid) {
     const gpu_collider *row = &solid->row;
     bool mirrored = row->size[0] * row->size[1] * row->size[2] < 0;
-    view_block block = {.camera = *camera,
+    view_block block = {.presence = solid->holdout ? 0 : 1,
                         .rounding = row->rounding,
                         .shape = (int32_t)row->shape,
                         .side = row->side,
@@ -78,13 +76,13 @@ void gpu_solid_draw(gpu_context *gpu, gpu_solids *solids, gpu_world *world, cons
     bool mesh = solid->row.shape == GPU_SHAPE_MESH;
     bool rasterised = mesh && dimensions == 3;
     int pixels[4];
-    if (!gpu_pixels_of(camera, solid->min, solid->max, pixels)) {
+    if (!gpu_ok(gpu) || !gpu_pixels_of(camera, solid->min, solid->max, pixels)) {
         return;
     }
     GLuint *program = &solids->programs[mesh];
     *program = *program ? *program : compile(gpu, dimensions, mesh, rasterised);
-    view_block block = block_for(&world->desc, solid, camera);
-    gpu_block_bind(gpu, &solids->block, GPU_BLOCK_VIEW, &block, sizeof block);
+    view_block block = block_for(&world->desc, solid);
+    gpu_block_bind(gpu, &solids->block, GPU_BLOCK_LOOK, &block, sizeof block);
     if (!gpu_ok(gpu)) {
         return;
     }
@@ -92,17 +90,13 @@ void gpu_solid_draw(gpu_context *gpu, gpu_solids *solids, gpu_world *world, cons
         gpu_bind_samplers(gpu, &mesh_ports, (gpu_array *[]){&world->geometry});
     }
     gl->UseProgram(*program);
-    if (rasterised) {
-        gl->Viewport(0, 0, (GLsizei)camera->width, (GLsizei)camera->height);
-    } else {
+    if (!rasterised) {
         gl->Viewport(pixels[0], pixels[1], pixels[2] - pixels[0], pixels[3] - pixels[1]);
     }
-    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    gl->DepthFunc(GL_LESS);
-    GLenum layering = dimensions == 2 ? GL_BLEND : GL_DEPTH_TEST;
-    gl->Enable(layering);
+    gl->BlendFunc(solid->holdout ? GL_ZERO : GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     gl->DrawArrays(GL_TRIANGLES, 0, rasterised ? 3 * (GLsizei)solid->row.triangles : 3);
-    gl->Disable(layering);
+    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    gl->Viewport(0, 0, (GLsizei)camera->width, (GLsizei)camera->height);
     gpu_profile_mark(gpu, "draw colliders");
 }
 

@@ -5,6 +5,7 @@
 SILT_GLSL(sort_grid_glsl, "grid.glsl");
 SILT_GLSL(sort_move_glsl, "sort_move.glsl");
 SILT_GLSL(compact_glsl, "compact.glsl");
+SILT_GLSL(merge_glsl, "merge.glsl");
 
 void gpu_sort_create(gpu_sort *sort, gpu_particles *particles) {
     *sort = (gpu_sort){.particles = particles};
@@ -35,6 +36,8 @@ static void begin_step(const gpu_sort *sort, const char *name, const gpu_ports *
     for (uint32_t i = 0; i < gpu_port_count(ports); i++) {
         if (strcmp(ports->at[i].name, "marks") == 0) {
             gpu_declare_selection(shader);
+        } else if (strcmp(ports->at[i].name, "movers") == 0) {
+            gpu_include(shader, &merge_glsl);
         }
     }
 }

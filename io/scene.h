@@ -78,7 +78,7 @@ void read_forces(reader *in, silt_scene *scene);
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group);
 bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
 void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
-void read_style(reader *in, scene_group *group);
+void read_style(reader *in, silt_scene *scene, scene_group *group);
 void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 

@@ -5,7 +5,7 @@
 
 #define COLLIDER_KEYS                                                                              \
     MOTION_KEYS, "shape", "velocity", "solid", "container", "restitution", "friction", "groups",   \
-        "color", "visible", "measure"
+        "color", "visible", "holdout", "measure"
 
 static void read_shape(reader *in, silt_scene *scene, const node *map, silt_collider_desc *desc) {
     static const char *const words[] = {"plane",   "sphere", "circle",  "box",
@@ -61,6 +61,7 @@ static void read_collider(reader *in, silt_scene *scene, const node *map,
     read_float(in, node_find(map, "mass"), FLT_MIN, FLT_MAX, &desc->mass);
     read_color(in, node_find(map, "color"), desc->color);
     read_flag(in, node_find(map, "visible"), &desc->visible);
+    read_flag(in, node_find(map, "holdout"), &desc->holdout);
     read_flag(in, node_find(map, "measure"), &desc->measured);
 }
 

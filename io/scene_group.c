@@ -120,7 +120,7 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     read_positive_range(in, node_find(group->at, "radius"), group->radius);
     read_positive_range(in, node_find(group->at, "mass"), group->mass);
     read_params(in, scene, group);
-    read_style(in, group);
+    read_style(in, scene, group);
     read_group_names(in, scene, node_find(group->at, "touches"), &group->touches);
     read_sources(in, scene, group);
 }

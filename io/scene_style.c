@@ -1,7 +1,10 @@
 // Reading how a group is drawn.
 #include "scene.h"
 
+#include "image_file.h"
+
 #include <float.h>
+#include <stdlib.h>
 
 static void read_coloring(reader *in, const node *value, scene_group *group) {
     if (!value || value->null || value->kind != NODE_SCALAR || value->text[0] == '#') {
@@ -57,12 +60,33 @@ static void read_colormap(reader *in, const node *value, silt_style *style) {
     }
 }
 
-void read_style(reader *in, scene_group *group) {
-    static const char *const keys[] = {"draw",  "color",   "colormap",  "range",      "opacity",
-                                       "blend", "stretch", "over_life", "link_color", NULL};
+static void read_texture(reader *in, silt_scene *scene, const node *value, silt_style *style) {
+    char path[SILT_PATH_MAX];
+    silt_error cause;
+    if (!read_path(in, value, path)) {
+        return;
+    }
+    uint8_t *pixels =
+        image_read(path, SILT_MAX_TEXTURE, &style->texture_width, &style->texture_height, &cause);
+    if (!pixels) {
+        reader_blame(in, value, &cause);
+        return;
+    }
+    size_t size = (size_t)style->texture_width * (size_t)style->texture_height * 4;
+    uint8_t *kept = scene_keep(in, scene, size, 1);
+    style->texture = kept ? memcpy(kept, pixels, size) : NULL;
+    free(pixels);
+}
+
+void read_style(reader *in, silt_scene *scene, scene_group *group) {
+    static const char *const keys[] = {"draw",       "color",   "colormap", "range",
+                                       "opacity",    "blend",   "stretch",  "over_life",
+                                       "link_color", "clarity", "texture",  NULL};
     static const char *const life_keys[] = {"color", "size", "opacity", NULL};
-    static const char *const draws[] = {
-        [SILT_DRAW_QUADS] = "quads", [SILT_DRAW_POINTS] = "points", NULL};
+    static const char *const draws[] = {[SILT_DRAW_QUADS] = "quads",
+                                        [SILT_DRAW_POINTS] = "points",
+                                        [SILT_DRAW_SURFACE] = "surface",
+                                        NULL};
     static const char *const blends[] = {
         [SILT_BLEND_NORMAL] = "normal", [SILT_BLEND_ADDITIVE] = "additive", NULL};
     const node *map = node_find(group->at, "style");
@@ -75,6 +99,12 @@ void read_style(reader *in, scene_group *group) {
     read_word(in, node_find(map, "blend"), blends, &blend);
     style->draw = (silt_draw)draw;
     style->blend = (silt_blend)blend;
+    read_texture(in, scene, node_find(map, "texture"), style);
+    if (style->texture || style->draw == SILT_DRAW_SURFACE) { // sand's colour would not suit
+        memcpy(style->color, style->texture ? (float[]){1, 1, 1} : (float[]){0.3F, 0.68F, 0.85F},
+               sizeof style->color);
+    }
+    read_float(in, node_find(map, "clarity"), FLT_MIN, FLT_MAX, &style->clarity);
     read_coloring(in, node_find(map, "color"), group);
     read_color(in, node_find(map, "link_color"), style->link_color);
     read_colormap(in, node_find(map, "colormap"), style);

@@ -1,25 +1,25 @@
 // Covers a link, from a particle to the one that it names, or the blade that lies along that link.
 
-flat out vec4 silt_head; // in pixels, the distance from the eye, and the radius in pixels
+flat out vec4 silt_head; // in pixels, its depth, and the radius in pixels
 flat out vec4 silt_foot;
 flat out vec4 silt_color; // linear, and the opacity
 
 vec4 silt_project(vec3 x, float r) {
-    vec3 seen = (silt_view.to_eye * vec4(x, 1.0)).xyz;
-    float zoom = silt_view.focal / (DIMENSIONS == 2 ? 1.0 : -seen.z);
-    return vec4(seen.xy * zoom, length(seen), r * zoom);
+    vec3 seen = (camera.to_eye * vec4(x, 1.0)).xyz;
+    float zoom = silt_zoom(-seen.z);
+    return vec4(seen.xy * zoom, -seen.z, r * zoom);
 }
 
 void main() {
     int i = gl_InstanceID * SILT_QUADS + gl_VertexID / 4;
-    int slot = min(i, silt_view.counts.w - 1);
-    int other = silt_find(SILT_LINK(slot), slot, silt_view.counts.w);
+    int slot = min(i, look.counts.w - 1);
+    int other = silt_find(SILT_LINK(slot), slot, look.counts.w);
     bool blade = SILT_IS_BLADE(slot);
     float life = silt_life(slot);
     vec3 head = silt_widen(position(slot));
     vec3 foot = other < 0 ? head : silt_widen(position(other));
     vec2 radii = vec2(radius(slot), radius(other < 0 ? slot : other));
-    if (silt_view.blades) {
+    if (look.blades) {
         radii = vec2(radii.x * silt_curve(0, life));
         vec3 along = radii.x * (head == foot ? vec3(0.0, 1.0, 0.0) : normalize(head - foot));
         foot = head - along;
@@ -27,7 +27,7 @@ void main() {
         silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
     } else {
         radii = blade ? radii.yy * vec2(0.6, 1.0) : vec2(radii.x, min(radii.y, 1.6 * radii.x));
-        silt_color = vec4(silt_linear(silt_view.link_color.rgb), 1.0);
+        silt_color = vec4(silt_linear(look.link_color.rgb), 1.0);
     }
     silt_head = silt_project(head, radii.x);
     silt_foot = silt_project(foot, radii.y);
@@ -37,7 +37,7 @@ void main() {
     along *= max(max(silt_head.w, silt_foot.w), SILT_MIN_RADIUS) + 0.75;
     vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
     vec2 pixel = silt_foot.xy + corner.x * span + mat2(along, -along.y, along.x) * (2.0 * corner - 1.0);
-    bool shown = i == slot && alive(slot) && (silt_view.blades ? blade : other >= 0 || !blade) &&
+    bool shown = i == slot && alive(slot) && (look.blades ? blade : other >= 0 || !blade) &&
                  min(silt_head.w, silt_foot.w) > 0.0;
-    gl_Position = shown ? vec4(2.0 * pixel / silt_view.size, 0.0, 1.0) : vec4(-4.0, -4.0, 4.0, 1.0);
+    gl_Position = shown ? vec4(2.0 * pixel / camera.size, 0.0, 1.0) : vec4(-4.0, -4.0, 4.0, 1.0);
 }

@@ -9,8 +9,8 @@ float silt_locate(float share, int stops, out int stop) {
 
 float silt_curve(int which, float life) {
     int stop;
-    float rest = silt_locate(life, silt_view.counts[which + 1], stop);
-    return mix(silt_view.curves[stop][which], silt_view.curves[stop + 1][which], rest);
+    float rest = silt_locate(life, look.counts[which + 1], stop);
+    return mix(look.curves[stop][which], look.curves[stop + 1][which], rest);
 }
 
 // From 0 at birth to 1 at death.
@@ -24,16 +24,16 @@ float silt_life(int i) {
 
 vec3 silt_color_of(int i, float life) {
 #ifdef SILT_OWN_COLOR
-    if (silt_view.counts.x == 1 && SILT_OWN_COLOR(i) != 0u) {
+    if (look.counts.x == 1 && SILT_OWN_COLOR(i) != 0u) {
         return silt_linear(vec3(uvec3(SILT_OWN_COLOR(i)) >> uvec3(16u, 8u, 0u) & 255u) / 255.0);
     }
 #endif
 #ifdef SILT_COLOR_BY_LIFE
     float share = life;
 #else
-    float share = (silt_quantity(i) - silt_view.low) * silt_view.scale;
+    float share = (silt_quantity(i) - look.low) * look.scale;
 #endif
     int stop;
-    float rest = silt_locate(share, silt_view.counts.x, stop);
-    return silt_linear(mix(silt_view.stops[stop].rgb, silt_view.stops[stop + 1].rgb, rest));
+    float rest = silt_locate(share, look.counts.x, stop);
+    return silt_linear(mix(look.stops[stop].rgb, look.stops[stop + 1].rgb, rest));
 }

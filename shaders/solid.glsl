@@ -1,46 +1,41 @@
 // Draws one collider. A 3D mesh is rasterised. Anything else covers its rectangle of the picture,
 // and each pixel asks the distance functions that particles ask.
 
-layout(std140) uniform SiltView {
-    mat4 to_eye;
-    vec2 size;
-    float focal;
-    float target_distance;
-    vec4 lens;
+layout(std140) uniform SiltLook {
     vec4 origin;
     vec4 turn;
     vec4 extent; // w is the rounding
     ivec4 kind;
     vec4 color; // w is 1, or -1 if the triangles face inwards
     vec4 domain_min;
-    vec4 domain_max;
-} view;
+    vec3 domain_max;
+    float presence; // 0 for a holdout
+} look;
 
 #ifdef SILT_VERTEX
 out vec3 seen;
 out vec3 facing;
 
 void main() {
-    uvec4 corner = silt_geometry(silt_corners_at(view.kind.z, view.kind.w) + gl_VertexID);
-    vec3 p = view.extent.xyz * uintBitsToFloat(corner.xyz);
+    uvec4 corner = silt_geometry(silt_corners_at(look.kind.z, look.kind.w) + gl_VertexID);
+    vec3 p = look.extent.xyz * uintBitsToFloat(corner.xyz);
     vec3 normal = vec3((uvec3(corner.w) >> uvec3(0u, 10u, 20u)) & 1023u) - 511.5;
-    seen = (view.to_eye * vec4(view.origin.xyz + silt_turn(view.turn, p), 1.0)).xyz;
-    facing = mat3(view.to_eye) * silt_turn(view.turn, normalize(normal / view.extent.xyz));
-    float near = 1e-4 * view.target_distance;
-    gl_Position = vec4(seen.xy * 2.0 * view.focal / view.size, -seen.z - 2.0 * near, -seen.z);
+    seen = (camera.to_eye * vec4(look.origin.xyz + silt_turn(look.turn, p), 1.0)).xyz;
+    facing = mat3(camera.to_eye) * silt_turn(look.turn, normalize(normal / look.extent.xyz));
+    float near = 1e-4 * camera.target_distance;
+    vec2 across = seen.xy * 2.0 * camera.focal / camera.size;
+    gl_Position = camera.orthographic ? vec4(across, -1e-3 * seen.z / camera.target_distance - 1.0, 1.0)
+                                      : vec4(across, -seen.z - 2.0 * near, -seen.z);
 }
 #else
-layout(location = 0) out vec4 silt_pixel;
-
 SiltShape drawn() {
-    return SiltShape(view.extent.xyz, view.extent.w, view.kind.x, view.kind.y, view.kind.z,
-                     view.kind.w);
+    return SiltShape(look.extent.xyz, look.extent.w, look.kind.x, look.kind.y, look.kind.z,
+                     look.kind.w);
 }
 
-void show(vec3 normal, vec3 at) {
-    gl_FragDepth = silt_depth(length(at), view.target_distance);
-    silt_pixel = vec4(silt_shade(silt_linear(view.color.rgb), normal, -normalize(at), 1.0), 1.0);
-}
+#if DIMENSIONS == 3
+void show(vec3 normal, vec3 at) { silt_lay_down(vec4(silt_linear(look.color.rgb), look.presence), normal, 0.8, -at.z); }
+#endif
 
 #if defined(SILT_TRIANGLES)
 in vec3 seen;
@@ -48,44 +43,47 @@ in vec3 facing;
 
 // Only the far side of a container is drawn, so that what it holds can be seen.
 void main() {
-    if (view.kind.y < 0 && gl_FrontFacing == (view.color.w > 0.0)) {
+    if (look.kind.y < 0 && gl_FrontFacing == (look.color.w > 0.0)) {
         discard;
     }
     vec3 face = cross(dFdx(seen), dFdy(seen));
     show(normalize(dot(facing, face) < 0.0 ? -facing : facing), seen);
 }
 #elif DIMENSIONS == 2
+layout(location = 0) out vec4 silt_pixel;
+
 // A solid is filled and bevelled. A container or a hollow shape is a line, on its outside.
 void main() {
-    vec2 x = (gl_FragCoord.xy - 0.5 * view.size) / view.focal - view.to_eye[3].xy;
-    float bevel = max(2.0, view.size.y / 150.0);
+    vec2 x = (gl_FragCoord.xy - 0.5 * camera.size) / camera.focal - camera.to_eye[3].xy;
+    float bevel = max(2.0, camera.size.y / 150.0);
     SiltShape shape = drawn();
     int side = shape.side;
-    vec3 p = silt_unturn(view.turn, vec3(x, 0.0) - view.origin.xyz);
-    SiltGap gap = silt_gap(shape, p, bevel / view.focal);
-    float depth = -gap.width * view.focal;
+    vec3 p = silt_unturn(look.turn, vec3(x, 0.0) - look.origin.xyz);
+    SiltGap gap = silt_gap(shape, p, bevel / camera.focal);
+    float depth = -gap.width * camera.focal;
     depth = side > 0 ? depth : side < 0 ? min(depth, bevel - depth) : depth + 0.25 * bevel;
     float slope = 0.8 * (1.0 - smoothstep(0.0, bevel, depth));
-    vec3 normal = normalize(vec3(slope * silt_turn(view.turn, gap.normal).xy, 1.0));
-    vec3 lit = silt_shade(silt_linear(view.color.rgb), normal, vec3(0.0, 0.0, 1.0), 0.9);
+    vec3 normal = normalize(vec3(slope * silt_turn(look.turn, gap.normal).xy, 1.0));
+    vec3 lit = silt_shade(silt_linear(look.color.rgb), normal, 0.9);
     silt_pixel = vec4(lit, 1.0) * clamp(depth + 0.5, 0.0, 1.0);
 }
 #else
 // Newton's method along the ray, as for a sweep. A container is met from beyond its far side.
 void main() {
-    vec3 ray = normalize(vec3(gl_FragCoord.xy - 0.5 * view.size, -view.focal));
-    mat3 to_world = transpose(mat3(view.to_eye));
-    vec3 eye = -(to_world * view.to_eye[3].xyz);
-    vec3 p = silt_unturn(view.turn, eye - view.origin.xyz);
-    vec3 d = silt_unturn(view.turn, to_world * ray);
+    vec2 pixel = gl_FragCoord.xy - 0.5 * camera.size;
+    vec3 ray = silt_ray_of(pixel);
+    mat3 to_world = transpose(mat3(camera.to_eye));
+    vec3 eye = to_world * (silt_eye(pixel) - camera.to_eye[3].xyz);
+    vec3 p = silt_unturn(look.turn, eye - look.origin.xyz);
+    vec3 d = silt_unturn(look.turn, to_world * ray);
     SiltShape shape = drawn();
     SiltGap gap = silt_convex_gap(shape, p);
     float t = -gap.width / dot(gap.normal, d);
     bool met = t > 0.0;
     if (shape.kind == SILT_PLANE) { // as far as the domain goes
         vec3 x = eye + t * (to_world * ray);
-        float margin = 1e-3 * length(view.domain_max - view.domain_min);
-        met = met && silt_largest(max(view.domain_min.xyz - x, x - view.domain_max.xyz)) < margin;
+        float margin = 1e-3 * length(look.domain_max - look.domain_min.xyz);
+        met = met && silt_largest(max(look.domain_min.xyz - x, x - look.domain_max.xyz)) < margin;
     } else {
         float way = shape.side < 0 || gap.width < 0.0 ? -1.0 : 1.0;
         t = way > 0.0 ? 0.0 : length(p) + 1.01 * (length(shape.size) + shape.rounding);
@@ -93,7 +91,7 @@ void main() {
         for (int k = 0; k < 40 && !met; k++) {
             gap = silt_convex_gap(shape, p + t * d);
             float rate = -way * dot(gap.normal, d);
-            met = gap.width < 0.05 * t / view.focal;
+            met = gap.width < 0.05 / silt_zoom(max(t, 1e-20));
             if (rate <= 0.0) {
                 break;
             }
@@ -103,8 +101,8 @@ void main() {
     if (!met || !(t > 0.0)) {
         discard;
     }
-    vec3 normal = mat3(view.to_eye) * silt_turn(view.turn, gap.normal);
-    show(dot(normal, ray) > 0.0 ? -normal : normal, t * ray);
+    vec3 normal = mat3(camera.to_eye) * silt_turn(look.turn, gap.normal);
+    show(dot(normal, ray) > 0.0 ? -normal : normal, silt_eye(pixel) + t * ray);
 }
 #endif
 #endif

@@ -6,7 +6,7 @@
 //   key    Each particle's key, and whether its slot is outside that cell's old span.
 //          Those movers are then selected, as select.glsl tells.
 //   pick   The movers as (key, old slot).
-//   merge  A merge sort of them: each output finds its element by search (Odeh et al. 2012).
+//   merge  A merge sort of them; see merge.glsl.
 //   land   Each mover's new slot: the movers and stayers that come before it.
 //   hint   The searches of the next two steps for every 32nd element, to narrow the others.
 //   start  Each cell's new first slot.
@@ -52,20 +52,7 @@ void silt_run(int mover) {
 #endif
 
 #ifdef SILT_STEP_merge
-// Merges pairs of sorted runs of STRIDE. Of equal keys, the left run's come first.
-void silt_run(int i) {
-    int left = i & -(2 * STRIDE);
-    int right = min(left + STRIDE, MOVERS);
-    int end = min(right + STRIDE, MOVERS);
-
-    // The outputs before this one used up the left run to a, and the right run to b.
-    int a = max(left, i - (end - right));
-    SILT_SEARCH(a, min(i, right), movers(k).x <= movers(right + i - k - 1).x)
-    int b = right + i - a;
-    uvec2 from_left = movers(min(a, MOVERS - 1));
-    uvec2 from_right = movers(min(b, MOVERS - 1));
-    result = b >= end || (a < right && from_left.x <= from_right.x) ? from_left : from_right;
-}
+void silt_run(int i) { result = merged(i, STRIDE, MOVERS); }
 #endif
 
 #ifdef SILT_STEP_land

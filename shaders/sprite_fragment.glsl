@@ -1,50 +1,82 @@
-// Shades one pixel of a disc, streak or sphere. The output is sRGB, premultiplied by coverage.
+// Shades one pixel of a disc, streak or sphere. Colours are linear, and premultiplied.
 
 flat in vec4 silt_shape;
 flat in vec4 silt_color;
-#ifdef SILT_FLAT
-flat in vec3 silt_tail;
-#endif
+#ifndef SILT_SOLID_PIXELS
 layout(location = 0) out vec4 silt_pixel;
+#endif
+
+#if defined(SILT_FLAT) && defined(SILT_LIQUID)
+void main() {
+    vec2 offset = (gl_FragCoord.xy - 0.5 * camera.size - silt_shape.xy) / max(silt_shape.w, 1.0);
+    float blob = max(1.0 - dot(offset, offset), 0.0);
+    silt_pixel = vec4(silt_color.rgb, 1.0) * blob * blob * blob * min(silt_shape.w * silt_shape.w, 1.0);
+}
+#elif defined(SILT_FLAT)
+flat in vec3 silt_tail;
+uniform sampler2D silt_texture;
 
 void main() {
-    vec2 pixel = gl_FragCoord.xy - 0.5 * silt_view.size;
-#ifdef SILT_FLAT
+    vec2 pixel = gl_FragCoord.xy - 0.5 * camera.size;
     vec2 streak = silt_tail.xy - silt_shape.xy;
     float along = clamp(dot(pixel - silt_shape.xy, streak) / max(dot(streak, streak), 1e-12), 0.0, 1.0);
-    vec2 offset = pixel - silt_shape.xy - along * streak;
-    float from_centre = length(offset);
 
     // One below the smallest size is drawn at that size, and fades so as to keep its area.
     float r = max(silt_shape.w, SILT_MIN_RADIUS);
     float fade = silt_shape.w / r;
     float streaky = length(streak) / (length(streak) + r);
-    float coverage = clamp(r + 0.5 - from_centre, 0.0, 1.0) * fade * mix(fade, 1.0, streaky) *
-                     (1.0 - streaky * along * along) * silt_color.a;
+    float opacity = fade * mix(fade, 1.0, streaky) * silt_color.a;
+#ifdef SILT_TEXTURED
+    // The image's top leads a streak.
+    vec2 down = length(streak) > 1.0 ? normalize(streak) : vec2(0.0, -1.0);
+    vec2 offset = (pixel - silt_shape.xy - 0.5 * streak) * mat2(-down.y, down.x, down);
+    vec2 extent = vec2(2.0 * r, 2.0 * r + length(streak));
+    vec2 inside = clamp(0.5 * extent + 0.5 - abs(offset), 0.0, 1.0);
+    float level = log2(float(textureSize(silt_texture, 0).x) / extent.x);
+    silt_pixel = textureLod(silt_texture, 0.5 + offset / extent, level) * vec4(silt_color.rgb, !look.additive) * inside.x * inside.y * opacity;
+#else
+    vec2 offset = pixel - silt_shape.xy - along * streak;
+    float from_centre = length(offset);
+    float coverage = clamp(r + 0.5 - from_centre, 0.0, 1.0) * (1.0 - streaky * along * along) * opacity;
     offset /= max(r, from_centre);
     float height2 = max(1.0 - dot(offset, offset), 0.0);
 
     // Shading that is finer than the pixels would only shimmer.
     float detail = smoothstep(0.5, 3.0, r);
-    vec3 lit = silt_shade(silt_color.rgb, vec3(offset, sqrt(height2)), vec3(0.0, 0.0, 1.0),
-                          silt_view.additive ? 0.0 : 0.8 * detail);
-    silt_pixel = coverage * (silt_view.additive ? vec4(lit * mix(1.0, height2 * height2, detail), 0.0)
-                                                : vec4(lit, 1.0));
-#if DIMENSIONS == 3
-    gl_FragDepth = silt_depth(mix(silt_shape.z, silt_tail.z, along), silt_view.target_distance);
+    silt_pixel = coverage * (look.additive ? vec4(silt_color.rgb * mix(1.0, height2 * height2, detail), 0.0)
+                                           : vec4(silt_shade(silt_color.rgb, vec3(offset, sqrt(height2)), 0.8 * detail), 1.0));
 #endif
-#else
-    // Working from the ray's closest approach keeps the precision for small, distant spheres.
-    vec3 ray = normalize(vec3(pixel, -silt_view.focal));
-    float closest = dot(ray, silt_shape.xyz);
-    vec3 miss = (closest * ray - silt_shape.xyz) / silt_shape.w;
-    float chord_squared = 1.0 - dot(miss, miss);
-    float chord = sqrt(max(chord_squared, 0.0));
-    float hit = closest - chord * silt_shape.w;
-    if (chord_squared < 0.0 || hit <= 0.0) {
+#if DIMENSIONS == 3
+    if (silt_pixel == vec4(0.0)) {
         discard;
     }
-    gl_FragDepth = silt_depth(hit, silt_view.target_distance);
-    silt_pixel = vec4(silt_shade(silt_color.rgb, miss - chord * ray, -ray, 1.0), 1.0);
+    gl_FragDepth = silt_encode_depth(mix(silt_shape.z, silt_tail.z, along));
 #endif
 }
+#else
+// Working from the ray's closest approach keeps the precision for small, distant spheres.
+void main() {
+    vec2 pixel = gl_FragCoord.xy - 0.5 * camera.size;
+    vec3 ray = silt_ray_of(pixel);
+    vec3 centre = silt_shape.xyz - silt_eye(pixel);
+    float closest = dot(ray, centre);
+    vec3 miss = (closest * ray - centre) / silt_shape.w;
+    float chord_squared = 1.0 - dot(miss, miss);
+    float chord = sqrt(max(chord_squared, 0.0));
+    float depth = (chord * silt_shape.w - closest) * ray.z;
+    if (chord_squared < 0.0 || depth <= 0.0) {
+        discard;
+    }
+#ifdef SILT_SOLID_PIXELS
+    silt_lay_down(vec4(silt_color.rgb, 1.0), miss - chord * ray, 1.0, depth);
+#else
+    gl_FragDepth = silt_encode_depth(depth);
+#ifdef SILT_BULK
+    // A particle stands for a cube of liquid, which is 0.57 of its swollen sphere.
+    silt_pixel = vec4(-log(max(silt_color.rgb, 0.01)), 1.0) * 0.57 * 2.0 * chord * silt_shape.w / look.clarity;
+#else
+    silt_pixel = vec4(depth);
+#endif
+#endif
+}
+#endif

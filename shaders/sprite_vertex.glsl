@@ -1,7 +1,6 @@
 // Finds the pixels that a particle covers, and its colour.
 
-// Flat: the centre in pixels, the distance from the eye, and the radius in pixels. Otherwise the
-// sphere in eye space.
+// Flat: the centre in pixels, its depth, and the radius in pixels. Otherwise the sphere in eye space.
 flat out vec4 silt_shape;
 flat out vec4 silt_color; // linear, and the opacity
 #ifdef SILT_FLAT
@@ -11,31 +10,33 @@ flat out vec3 silt_tail;
 // These set silt_shape, and return the corners of its bounds in pixels from the picture's middle.
 #ifdef SILT_FLAT
 vec4 silt_project(vec3 centre, vec3 tail, float r) {
-    vec2 zoom = vec2(silt_view.focal);
 #if DIMENSIONS == 3
     if (-centre.z <= r) {
         return vec4(0.0);
     }
     // A tail that would reach back past the eye is cut short.
     tail = mix(centre, tail, min(1.0, -0.5 * centre.z / max(tail.z - centre.z, 1e-30)));
-    zoom /= -vec2(centre.z, tail.z);
 #endif
-    silt_shape = vec4(centre.xy * zoom.x, length(centre) - r, r * zoom.x);
-    silt_tail = vec3(tail.xy * zoom.y, length(tail) - r);
+    vec2 zoom = vec2(silt_zoom(-centre.z), silt_zoom(-tail.z));
+    silt_shape = vec4(centre.xy * zoom.x, -centre.z - r, r * zoom.x);
+    silt_tail = vec3(tail.xy * zoom.y, -tail.z - r);
     return vec4(min(silt_shape.xy, silt_tail.xy), max(silt_shape.xy, silt_tail.xy)) +
            vec4(-1, -1, 1, 1) * (max(silt_shape.w, SILT_MIN_RADIUS) + 0.5);
 }
 #else
 vec4 silt_project(vec3 centre, vec3 tail, float r) {
-    float focal = silt_view.focal;
+    float focal = camera.focal;
     float depth = -centre.z;
-    r = max(r, SILT_MIN_RADIUS * depth / focal);
+    r = max(r, SILT_MIN_RADIUS / silt_zoom(max(depth, 1e-20)));
     silt_shape = vec4(centre, r);
+    if (camera.orthographic) {
+        return focal * (centre.xyxy + vec4(-r, -r, r, r));
+    }
     if (depth <= 1.001 * r) { // beside or behind the eye: all of the picture, or none
-        vec2 slope = 0.5 * silt_view.size / focal;
+        vec2 slope = 0.5 * camera.size / focal;
         vec2 outside = (abs(centre.xy) - depth * slope) * inversesqrt(1.0 + slope * slope);
         bool seen = depth > -r && max(outside.x, outside.y) < r;
-        return seen ? vec4(-silt_view.size, silt_view.size) : vec4(0.0);
+        return seen ? vec4(-camera.size, camera.size) : vec4(0.0);
     }
     // The slopes of the two tangents from the eye, in each of the planes xz and yz.
     float k = depth * depth - r * r;
@@ -50,29 +51,34 @@ void main() {
 #else
     int i = gl_VertexID;
 #endif
-    int slot = min(i, silt_view.counts.w - 1);
-    vec3 centre = (silt_view.to_eye * vec4(silt_widen(position(slot)), 1.0)).xyz;
+#ifdef SILT_ORDERED
+    int slot = int(silt_order(min(i, look.counts.w - 1)).y);
+#else
+    int slot = min(i, look.counts.w - 1);
+#endif
+    vec3 centre = (camera.to_eye * vec4(silt_widen(position(slot)), 1.0)).xyz;
     vec3 tail = centre;
     float life = silt_life(slot);
-    float past = silt_view.stretch;
+    float past = look.stretch;
 #ifdef SILT_AGES
     if (lifetime(slot) > 0.0 || emitter(slot) != 0u) {
         past = min(past, age(slot)); // no streak from before its birth
     }
 #endif
 #ifdef SILT_STREAKS
-    tail -= mat3(silt_view.to_eye) * silt_widen(velocity(slot)) * past;
+    tail -= mat3(camera.to_eye) * silt_widen(velocity(slot)) * past;
 #endif
     silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
-    float r = radius(slot) * silt_curve(0, life);
+    float r = SILT_SWELLING * radius(slot) * silt_curve(0, life);
 
     // Cutting the bounds to the picture keeps a point's centre inside it. Some drivers drop a point
     // whose centre is outside. The margin covers the rasteriser's rounding.
-    vec2 half_size = 0.5 * silt_view.size;
+    vec2 half_size = 0.5 * camera.size;
     vec4 bounds = clamp(silt_project(centre, tail, r), -half_size.xyxy, half_size.xyxy);
     vec2 middle = 0.5 * (bounds.xy + bounds.zw);
     vec2 extent = bounds.zw - bounds.xy;
-    bool shown = i == slot && alive(slot) && r > 0.0 && min(extent.x, extent.y) > 0.0;
+    bool shown = i < look.counts.w && alive(slot) && r > 0.0 && -centre.z >= look.slab.x &&
+                 -centre.z < look.slab.y && min(extent.x, extent.y) > 0.0;
     extent += 0.25;
 #if SILT_QUADS
     vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);

@@ -39,3 +39,11 @@ silt_style plain(silt_draw how, float red, float green, float blue) {
     style.color[2] = blue;
     return style;
 }
+
+double to_linear(double srgb) {
+    return srgb <= 0.04045 ? srgb / 12.92 : pow((srgb + 0.055) / 1.055, 2.4);
+}
+
+double to_srgb(double linear) {
+    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}

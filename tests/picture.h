@@ -16,4 +16,7 @@ void open_scene(int dimensions);
 picture draw(const silt_style *style); // NULL keeps the first group's own
 silt_style plain(silt_draw how, float red, float green, float blue);
 
+double to_linear(double srgb); // IEC 61966-2-1
+double to_srgb(double linear);
+
 #endif

@@ -34,8 +34,8 @@ GPU_TEST(styles, colour_size_and_opacity_follow_the_share_of_life) {
     picture seen = draw(NULL);
     for (int i = 0; i < 4; i++) {
         for (int channel = 0; channel < 3; channel++) {
-            NEAR(seen[49][25 + 50 * i][channel], 255 * colors[i][channel] * 0.8 * (1 - lives[i]),
-                 2);
+            NEAR(seen[49][25 + 50 * i][channel],
+                 255 * to_srgb(to_linear(colors[i][channel]) * 0.8 * (1 - lives[i])), 2);
         }
         NEAR(lit(seen, 49, 50 * i, 50 * i + 50), 20 * (1 + lives[i]), 2);
     }
@@ -50,7 +50,7 @@ TEST(styles, light_adds_up_and_paint_covers) {
     style.blend = SILT_BLEND_ADDITIVE;
     picture seen = draw(&style);
     NEAR(seen[49][50][0], 102, 1);
-    NEAR(seen[49][150][0], 204, 2);
+    NEAR(seen[49][150][0], 255 * to_srgb(2 * to_linear(0.4)), 2);
     REQUIRE(seen[49][150][2] == 204 && seen[49][150][3] == 255);
     style = plain(SILT_DRAW_QUADS, 0, 0, 0);
     style.opacity = 0.5F;
@@ -74,7 +74,7 @@ GPU_TEST(styles, a_streak_trails_behind_and_never_starts_before_birth) {
         seen = draw(NULL);
         REQUIRE(lit(seen, 49, 0, 87) == 0 && lit(seen, 49, 91, 141) == 50);
         REQUIRE(lit(seen, 49, 143, WIDTH) == 0 && lit(seen, 45, 0, WIDTH) == 0);
-        REQUIRE(seen[49][135][0] > 2 * seen[49][95][0]);
+        REQUIRE(to_linear(seen[49][135][0] / 255.0) > 2 * to_linear(seen[49][95][0] / 255.0));
     }
 }
 

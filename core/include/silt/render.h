@@ -5,7 +5,7 @@
 
 #include "world.h"
 
-typedef enum silt_draw { SILT_DRAW_QUADS, SILT_DRAW_POINTS } silt_draw;
+typedef enum silt_draw { SILT_DRAW_QUADS, SILT_DRAW_POINTS, SILT_DRAW_SURFACE } silt_draw;
 
 typedef enum silt_colormap {
     SILT_COLORMAP_VIRIDIS,
@@ -20,6 +20,7 @@ typedef enum silt_blend {
 } silt_blend;
 
 #define SILT_MAX_STOPS 16
+#define SILT_MAX_TEXTURE 1024 // pixels a side
 
 // Evenly spaced stops, with straight lines between them. With a count of 0, it is not used.
 typedef struct silt_gradient {
@@ -46,6 +47,14 @@ typedef struct silt_style {
     float stretch; // each is a streak as long as it travels in this many seconds
 
     float link_color[3]; // where the solver has links
+
+    float clarity; // of a surface in 3D: the depth at which it takes its colour; 0 for 1/8 of the
+                   // domain
+
+    // An image to draw each particle as, times its colour: RGBA bytes, top row first; copied. Or
+    // NULL.
+    const uint8_t *texture;
+    int texture_width, texture_height;
 
     // From birth to death. A particle with no lifetime stays at the first stop.
     silt_gradient color_over_life; // in place of any other colour
@@ -103,10 +112,17 @@ static inline silt_view silt_view_defaults(void) {
 }
 
 SILT_API bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error *error);
+// Owned by the group until its style is set. To change one member, copy this and set it.
+SILT_API const silt_style *silt_group_get_style(const silt_group *group);
+// The colours in use, and the values at their ends. Those are 0 unless it is coloured by a
+// quantity.
+SILT_API bool silt_group_get_legend(silt_group *group, silt_gradient *colors, float range[2],
+                                    silt_error *error);
+
 // Turns `fit` off, and sets the position, target and span that it stood for.
 SILT_API bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error);
 SILT_API bool silt_view_check(const silt_view *view, int dimensions, silt_error *error);
-// Clears a GL framebuffer and draws into it. A 3D world needs it to have a depth buffer.
+// Draws into a GL framebuffer, from its corner. It writes sRGB itself, so the framebuffer must not.
 SILT_API bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
                               silt_error *error);
 

@@ -63,6 +63,7 @@ typedef struct silt_collider_desc {
     float mass;                  // if not 0, a solid sphere or box is dynamic
     float color[3];
     bool visible;
+    bool holdout; // unseen, but it hides what is behind it
     // Sum the impulses that particles give it, as is always done for a dynamic one. That makes
     // every step wait for the GPU.
     bool measured;
