@@ -11,7 +11,7 @@ LANGUAGE = -std=c17 -D_GNU_SOURCE
 
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
 	libassimp-dev libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
-	libcriterion-dev glslang-tools xvfb xauth
+	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev
 
 # `make deps demo` installs first even under -j: everything else waits for this.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
@@ -22,13 +22,19 @@ FIND_ASSIMP = $(shell $(CC) $(CPPFLAGS) -E -include assimp/cimport.h -x c /dev/n
 	&& echo -lassimp)
 ASSIMP = $(eval ASSIMP := $(FIND_ASSIMP))$(ASSIMP)
 
+# The viewer's panel needs Dear ImGui and a C++ compiler; `make IMGUI=` leaves it out.
+FIND_IMGUI = $(shell $(CXX) $(CPPFLAGS) -E -include imgui/imgui.h -x c++ /dev/null >/dev/null 2>&1 \
+	&& echo -limgui -lstb -lstdc++)
+IMGUI = $(eval IMGUI := $(FIND_IMGUI))$(IMGUI)
+PANEL_FLAGS = -std=c++17 -Wall -Wextra -Wconversion -Wshadow $(PUBLIC) -isystem /usr/include/imgui
+
 # Each layer sees only the headers that it may use.
 PUBLIC = -Icore/include
 FLAGS_gl = $(PUBLIC) -Ishaders -isystem $(BUILD)/glad/include
 FLAGS_core = $(PUBLIC) -I. -isystem $(BUILD)/glad/include
 FLAGS_io = $(PUBLIC) -Iio/include $(if $(ASSIMP),-DSILT_HAVE_ASSIMP)
-FLAGS_app = $(FLAGS_io)
-FLAGS_tests = $(FLAGS_io) -Itests/kernels -isystem $(BUILD)/glad/include
+FLAGS_app = $(FLAGS_io) $(if $(IMGUI),-DSILT_HAVE_IMGUI)
+FLAGS_tests = $(FLAGS_app) -Itests/kernels -isystem $(BUILD)/glad/include
 FLAGS_solvers = $(PUBLIC) -I$(dir $1)
 FLAGS_plugins = $(FLAGS_solvers)
 flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1)
@@ -87,6 +93,17 @@ $(BUILD)/assimp.txt: always | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo '$(ASSIMP)' | cmp -s - $@ || echo '$(ASSIMP)' > $@
 
+# The same for Dear ImGui. The panel's object is empty without it, so that make need not know of it
+# before `deps` has run.
+$(BUILD)/obj/app/view_overlay.o $(BUILD)/obj/tests/test_viewer.o: $(BUILD)/imgui.txt
+$(BUILD)/imgui.txt: always | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@echo '$(IMGUI)' | cmp -s - $@ || echo '$(IMGUI)' > $@
+
+$(BUILD)/obj/app/panel.o: app/panel.cpp $(BUILD)/imgui.txt
+	@mkdir -p $(@D)
+	$(if $(IMGUI),$(CXX) $(PANEL_FLAGS) $(CPPFLAGS) -MMD $<,$(CC) -x c /dev/null) $(CFLAGS) -fPIC -c -o $@
+
 $(BUILD)/lib/libsilt.so: $(call objects_of,core gl) $(BUILD)/obj/glad/gl.o $(BUILD)/obj/glad/egl.o
 	@mkdir -p $(@D)
 	$(LINK) -shared -lm
@@ -95,8 +112,8 @@ $(BUILD)/lib/libsilt-io.so: $(call objects_of,io) $(BUILD)/lib/libsilt.so
 	$(LINK) -shared -L$(BUILD)/lib -lsilt -lyaml -ldeflate $(ASSIMP) -lm -pthread \
 		-Wl,-rpath,'$$ORIGIN'
 
-$(BUILD)/silt: $(call objects_of,app) $(LIBRARIES)
-	$(LINK) $(LINK_SILT) -lglfw
+$(BUILD)/silt: $(call objects_of,app) $(BUILD)/obj/app/panel.o $(LIBRARIES)
+	$(LINK) $(LINK_SILT) $(IMGUI) -lglfw
 
 $(BUILD)/lib/silt/%.so: $$(call objects_of,solvers/$$*)
 	@mkdir -p $(@D)
@@ -139,12 +156,18 @@ sanitize:
 
 SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests solvers/* plugins/*))
 HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests solvers/* plugins/* */include/silt))
-lint: $(addprefix lint/,$(SOURCES))
+lint: $(addprefix lint/,$(SOURCES) app/panel.cpp)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 
 lint/%.c: $(GLAD)
 	@echo lint $*.c
 	@$(CC) $(call flags_for,$*.c) -Werror -O2 -S -o /dev/null $*.c
 	@clang-tidy --quiet $*.c -- $(call flags_for,$*.c) 2>/dev/null
+
+lint/%.cpp:
+	@echo lint $*.cpp
+	@clang-format --dry-run --Werror $*.cpp
+	@$(CXX) $(PANEL_FLAGS) -Werror -O2 -S -o /dev/null $*.cpp
+	@clang-tidy --quiet $*.cpp -- $(PANEL_FLAGS) 2>/dev/null
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

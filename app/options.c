@@ -121,10 +121,11 @@ enum { BATCH = RECORD | RUN, SCENE = BATCH | VIEW | BENCH, ALL = SCENE | SOLVERS
 #define AT(member) offsetof(options, member)
 
 static const option table[] = {
-    {"--output", "DIR", "where the frames go; -o for short", RECORD, parse_text, AT(output)},
+    {"--output", "DIR", "where the frames go; -o for short", RECORD | VIEW, parse_text, AT(output)},
     {"--force", NULL, "replace frames that exist", RECORD, parse_flag, AT(force)},
     {"--frames", "N|A:B", "frames 0 to N-1, or A to B; frame k is at time k/fps", BATCH | VIEW,
      parse_frames, 0},
+    {"--paused", NULL, "start paused", VIEW, parse_flag, AT(paused)},
     {"--fps", "F", "frames per simulated second", SCENE, parse_scene_key, 0},
     {"--size", "WxH", "of the picture, in pixels", SCENE, parse_size, 0},
     {"--supersample", "N", "draw each pixel as the mean of N x N, up to 4", SCENE, parse_scene_key,

@@ -23,7 +23,7 @@ typedef struct options {
     silt_backend backend;
     int device;
     uint32_t count;
-    bool allow_plugin, force, json, quiet, gl_debug, gles, help;
+    bool allow_plugin, force, json, quiet, gl_debug, gles, paused, help;
 } options;
 
 typedef struct command {

@@ -34,6 +34,16 @@ bool os_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+uint64_t os_file_stamp(const char *path) {
+    struct stat found;
+    if (stat(path, &found) != 0) {
+        return 0;
+    }
+    uint64_t changed =
+        (uint64_t)found.st_mtim.tv_sec * 1000000000 + (uint64_t)found.st_mtim.tv_nsec;
+    return (changed * 31 + (uint64_t)found.st_size) * 31 + found.st_ino;
+}
+
 static int is_scene(const struct dirent *entry) {
     const char *extension = strrchr(entry->d_name, '.');
     return extension && strcmp(extension, ".yaml") == 0;

@@ -9,6 +9,8 @@ bool os_stderr_is_terminal(void);
 bool os_exists(const char *path);
 bool os_is_directory(const char *path);
 bool os_same_file(const char *a, const char *b);
+// A number that changes whenever the file does; 0 if there is none.
+uint64_t os_file_stamp(const char *path);
 // Calls `visit` with each scene in a directory of the data that was built or installed with the
 // command, in alphabetical order. Returns how many there were.
 size_t os_each_shared_scene(const char *directory, void (*visit)(void *user, const char *path),

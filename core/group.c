@@ -136,13 +136,32 @@ const silt_solver *silt_group_solver(const silt_group *group) {
     return group->solver;
 }
 
+// Returns -1 on failure.
+static int find_public_param(const silt_solver *solver, const char *name, silt_error *error) {
+    int index = solver_find_param(solver, name);
+    if (index < 0 || (solver->params[index].flags & SILT_PARAM_DERIVED)) {
+        silt_fail(error, SILT_ERROR_INPUT, "the %s solver has no parameter '%s'", solver->desc.name,
+                  name);
+        return -1;
+    }
+    return index;
+}
+
+bool silt_group_get_param(const silt_group *group, const char *name, double value[3],
+                          silt_error *error) {
+    int index = find_public_param(group->solver, name, error);
+    if (index >= 0) {
+        memcpy(value, group->params.values[index], sizeof group->params.values[index]);
+    }
+    return index >= 0;
+}
+
 bool silt_group_set_param(silt_group *group, const char *name, const double *value,
                           silt_error *error) {
     const silt_solver *solver = group->solver;
-    int index = solver_find_param(solver, name);
-    if (index < 0 || (solver->params[index].flags & SILT_PARAM_DERIVED)) {
-        return silt_fail(error, SILT_ERROR_INPUT, "the %s solver has no parameter '%s'",
-                         solver->desc.name, name);
+    int index = find_public_param(solver, name, error);
+    if (index < 0) {
+        return false;
     }
     const silt_param *param = &solver->params[index];
     double given[3] = {0};

@@ -53,6 +53,13 @@ bool os_path_beside(const char *file, const char *path, char joined[SILT_PATH_MA
     return snprintf(joined, SILT_PATH_MAX, "%.*s%s", directory, file, path) < SILT_PATH_MAX;
 }
 
+bool os_absolute_path(const char *path, char absolute[SILT_PATH_MAX]) {
+    char *found = realpath(path, NULL);
+    bool fits = found && snprintf(absolute, SILT_PATH_MAX, "%s", found) < SILT_PATH_MAX;
+    free(found);
+    return fits;
+}
+
 static bool cannot_write(const char *path, silt_error *error) {
     return silt_fail(error, SILT_ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
 }

@@ -8,6 +8,8 @@
 char *os_read_file(const char *path, size_t limit, size_t *size, silt_error *error);
 // `path` as seen from the directory that holds `file`.
 bool os_path_beside(const char *file, const char *path, char joined[SILT_PATH_MAX]);
+// Returns false if there is no such file.
+bool os_absolute_path(const char *path, char absolute[SILT_PATH_MAX]);
 
 typedef struct os_output {
     FILE *stream;

@@ -6,6 +6,7 @@
 #ifndef SILT_H
 #define SILT_H
 
+#include "debug.h"
 #include "device.h"
 #include "render.h"
 #include "scenery.h"

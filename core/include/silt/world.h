@@ -66,6 +66,9 @@ SILT_API bool silt_group_has_field(const silt_group *group, const char *field);
 // `value` is one number, or three for a vector.
 SILT_API bool silt_group_set_param(silt_group *group, const char *name, const double *value,
                                    silt_error *error);
+// Gives three numbers, of which any but a vector uses the first.
+SILT_API bool silt_group_get_param(const silt_group *group, const char *name, double value[3],
+                                   silt_error *error);
 
 // One field of many particles: float, three floats, int32_t or uint32_t each, by the field's type.
 typedef struct silt_values {

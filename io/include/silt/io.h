@@ -53,6 +53,12 @@ SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
 // A new world at frame 0. It does not refer to the scene.
 SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                              silt_error *error);
+// Takes the present parameters of a world made from the scene, for later worlds and for saving.
+SILT_API bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *error);
+// Writes the scene with its overrides and tuning, but without its comments. A view, if one is
+// given, replaces its camera. Its paths stay relative, so the new file belongs beside the old.
+SILT_API bool silt_scene_save(const silt_scene *scene, const silt_view *view, const char *path,
+                              silt_error *error);
 
 // Reads an OBJ, STL, PLY, glTF, GLB or FBX file, by its extension, as one mesh with every part in
 // its place. Call it from one thread at a time. SILT_ERROR_UNSUPPORTED if built without Assimp.

@@ -1,0 +1,155 @@
+// What a ray meets first.
+#include "collider.h"
+#include "places.h"
+
+#include <silt/debug.h>
+
+// The signed distance to a rounded box, in its own frame.
+static double convex_gap(const body *solid, triple p, int dimensions) {
+    triple beyond = {0};
+    double deepest = -INFINITY;
+    for (int axis = 0; axis < dimensions; axis++) {
+        double out = fabs(p.at[axis]) - solid->size.at[axis];
+        beyond.at[axis] = fmax(out, 0);
+        deepest = fmax(deepest, out);
+    }
+    return length(beyond) + fmin(deepest, 0) - solid->rounding;
+}
+
+static triple corner_of(const body *solid, size_t triangle, size_t corner) {
+    return times(solid->size, from_floats(solid->mesh->corners[3 * triangle + corner].position));
+}
+
+// The point is inside if an odd number of edges cross the line to its right.
+static double polygon_gap(const body *solid, triple p) {
+    double nearest = INFINITY;
+    bool inside = false;
+    for (size_t k = 0; k < solid->mesh->info.triangles; k++) {
+        triple a = corner_of(solid, k, 0);
+        triple edge = minus(corner_of(solid, k, 1), a);
+        triple arm = minus(p, a);
+        double share = fmin(fmax(dot(arm, edge) / dot(edge, edge), 0), 1);
+        nearest = fmin(nearest, length(minus(arm, scaled(edge, share))));
+        inside ^= (arm.y < 0) != (arm.y < edge.y) && arm.x < edge.x * arm.y / edge.y;
+    }
+    return inside ? -nearest : nearest;
+}
+
+static bool covers(const body *solid, triple p, double slack) {
+    double gap = solid->mesh                       ? polygon_gap(solid, p)
+                 : solid->shape == GPU_SHAPE_PLANE ? p.y
+                                                   : convex_gap(solid, p, 2);
+    return (solid->side > 0 ? gap : fabs(gap)) <= slack;
+}
+
+static bool meets_box(const gpu_node *box, triple p, triple d) {
+    double enter = 0;
+    double leave = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        double a = (box->min[axis] - p.at[axis]) / d.at[axis];
+        double b = (box->max[axis] - p.at[axis]) / d.at[axis];
+        if (!isnan(a) && !isnan(b)) { // otherwise the ray runs along one of its faces
+            enter = fmax(enter, fmin(a, b));
+            leave = fmin(leave, fmax(a, b));
+        }
+    }
+    return enter <= leave * (1 + 1e-6);
+}
+
+// Moller and Trumbore 1997. A container is met at its far side, which is the one that is drawn.
+static double meet_mesh(const body *solid, triple p, triple d) {
+    const silt_mesh *mesh = solid->mesh;
+    triple shrink = triple_of(1 / solid->size.x, 1 / solid->size.y, 1 / solid->size.z);
+    double met = INFINITY;
+    for (uint32_t n = 0; n < 2 * mesh->info.triangles - 1;) {
+        const gpu_node *box = &mesh->nodes[n];
+        bool entered = meets_box(box, times(p, shrink), times(d, shrink));
+        n = entered ? n + 1 : box->skip;
+        if (entered && box->item >= 0) {
+            triple a = corner_of(solid, (size_t)box->item, 0);
+            triple ab = minus(corner_of(solid, (size_t)box->item, 1), a);
+            triple ac = minus(corner_of(solid, (size_t)box->item, 2), a);
+            triple across = cross(d, ac);
+            triple along = cross(minus(p, a), ab);
+            double u = dot(minus(p, a), across) / dot(ab, across);
+            double v = dot(d, along) / dot(ab, across);
+            double t = dot(ac, along) / dot(ab, across);
+            bool better = isinf(met) || (solid->side < 0 ? t > met : t < met);
+            met = fmin(u, v) > -1e-6 && u + v < 1 + 1e-6 && t > 0 && better ? t : met;
+        }
+    }
+    return met;
+}
+
+// Sphere tracing (Hart 1996), backwards from beyond a container.
+static double meet_convex(const silt_collider *collider, triple p, triple d) {
+    double way = collider->solid.side < 0 ? -1 : 1;
+    double t = way > 0 ? 0 : (length(p) + 2 * collider->reach) / length(d);
+    for (int k = 0; k < 200 && t >= 0; k++) {
+        double gap = convex_gap(&collider->solid, plus(p, scaled(d, t)), 3);
+        if (gap < 1e-3 * collider->reach) {
+            return t > 0 ? t : INFINITY;
+        }
+        t += way * fmin(gap, 1e30) / length(d);
+    }
+    return INFINITY;
+}
+
+// A plane is drawn as far as the domain goes.
+static double meet_plane(const silt_collider *collider, const silt_ray *ray, double t) {
+    const silt_world_desc *world = &collider->world->state.desc;
+    for (int axis = 0; axis < 3; axis++) {
+        double x = ray->origin[axis] + t * ray->direction[axis];
+        double margin = 1e-3 * collider->reach;
+        if (!(t > 0 && x > world->min[axis] - margin && x < world->max[axis] + margin)) {
+            return INFINITY;
+        }
+    }
+    return t;
+}
+
+silt_collider *silt_world_pick_collider(const silt_world *world, const silt_ray *ray,
+                                        float *distance) {
+    silt_collider *first = NULL;
+    double nearest = INFINITY;
+    EACH (silt_collider, collider, world->colliders) {
+        const body *solid = &collider->solid;
+        quaternion back = inverse(solid->at.turn);
+        triple p = turned(back, minus(from_floats(ray->origin), solid->at.position));
+        triple d = turned(back, from_floats(ray->direction));
+        double t = INFINITY;
+        if (world->state.desc.dimensions == 2) {
+            t = covers(solid, triple_of(p.x, p.y, 0), ray->slack) ? 0 : INFINITY;
+        } else if (solid->shape == GPU_SHAPE_PLANE) {
+            t = meet_plane(collider, ray, -p.y / d.y);
+        } else {
+            t = solid->mesh ? meet_mesh(solid, p, d) : meet_convex(collider, p, d);
+        }
+        if (collider->desc.visible && isfinite(t) && t <= nearest) {
+            nearest = t;
+            first = collider;
+        }
+    }
+    *distance = (float)nearest;
+    return first;
+}
+
+bool silt_world_pick_particle(silt_world *world, const silt_ray *ray, float *distance,
+                              silt_error *error) {
+    bool flat = world->state.desc.dimensions == 2;
+    triple d = flat ? triple_of(0, 0, 1) : from_floats(ray->direction);
+    *distance = INFINITY;
+    gpu_enter(world->gpu);
+    EACH (silt_group, group, world->groups) {
+        places all = places_read(group);
+        for (uint32_t i = 0; i < all.count; i++) {
+            triple arm = minus(from_floats(all.position[i]), from_floats(ray->origin));
+            double t = dot(arm, d) / dot(d, d);
+            if ((flat || t > 0) && length(minus(arm, scaled(d, t))) < all.radius[i] + ray->slack) {
+                *distance = flat ? 0 : fminf(*distance, (float)t);
+            }
+        }
+        places_free(&all);
+    }
+    return gpu_leave(world->gpu, error);
+}
