@@ -23,7 +23,8 @@ static const char vocabulary[] =
     "radians reflect refract round sign sin sinh smoothstep sqrt step tan tanh texture transpose "
     "trunc "
     "acceleration alive colliders find friction_of nearest_wall press share_against "
-    "surface_velocity surfaces_near fly for_neighbors for_some_neighbors for_within forces "
+    "surface_velocity surfaces_near fly for_neighbors for_some_neighbors for_within neighbor_notes "
+    "forces "
     "inside_walls "
     "nearest_collider neighbor_weight neighbors param push_out random random_direction "
     "remove_particle ride "
@@ -152,6 +153,9 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
 static uint32_t service_named(const char *name, bool written) {
     if (strcmp(name, "colliders") == 0) {
         return GPU_USES_COLLIDERS | (written ? GPU_USES_FLIGHT : 0U);
+    }
+    if (strcmp(name, "neighbor_notes") == 0) {
+        return GPU_USES_NEIGHBORS | (written ? GPU_TAKES_NOTES : GPU_USES_NOTES);
     }
     return written                          ? 0
            : strcmp(name, "neighbors") == 0 ? GPU_USES_NEIGHBORS

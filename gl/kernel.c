@@ -100,6 +100,13 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
                   "began or some were born",
                   desc->name);
     }
+    particles->noted |= (desc->uses & GPU_TAKES_NOTES) != 0;
+    if ((desc->uses & GPU_USES_NOTES) && !particles->noted) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_SOLVER,
+                  "%s reads neighbor_notes, which no kernel has written since the particles were "
+                  "sorted or moved",
+                  desc->name);
+    }
     gpu_services services = gpu_services_for(particles, desc->uses);
     const gpu_pass *pass = compile(kernel, particles, params);
     gpu_array *arrays[GPU_MAX_PORTS];

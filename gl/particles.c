@@ -107,6 +107,10 @@ void gpu_particles_free_temporaries(gpu_particles *particles) {
     for (size_t k = 0; k < GPU_HIT_ARRAYS; k++) {
         gpu_array_free(particles->gpu, &particles->hits[k]);
     }
+    for (size_t k = 0; k < GPU_NOTE_ARRAYS; k++) {
+        gpu_array_free(particles->gpu, &particles->notes[k]);
+    }
+    particles->noted = false;
     gpu_array_free(particles->gpu, &particles->contacts);
 }
 
@@ -233,6 +237,9 @@ gpu_array **gpu_list_backs(gpu_particles *particles, gpu_column_set columns, gpu
 }
 
 void gpu_swap_columns(gpu_particles *particles, gpu_column_set columns) {
+    if (columns & gpu_columns_of(particles, GPU_FIELD(GPU_FIELD_POSITION))) {
+        particles->noted = false;
+    }
     for (uint32_t c = 0; c < particles->column_count && gpu_ok(particles->gpu); c++) {
         if (columns & GPU_COLUMN(c)) {
             gpu_array_swap(&particles->columns[c].front, &particles->columns[c].back);

@@ -25,6 +25,7 @@ enum {
     GPU_MAX_COLUMNS = 32,
     GPU_LIFE_COLUMN = 3, // sleeps, and costs nothing, until something needs its fields
     GPU_HIT_ARRAYS = 4,
+    GPU_NOTE_ARRAYS = 3,
 };
 
 extern const silt_field gpu_engine_fields[GPU_ENGINE_FIELDS];
@@ -80,6 +81,8 @@ typedef struct gpu_particles {
     gpu_grid grid;
     gpu_array cell_start; // for each key, its first slot; then the first slot of the removed
     bool sorted;          // cell_start describes these slots under this grid
+    gpu_array notes[GPU_NOTE_ARRAYS]; // whom each particle found; see neighbors.glsl
+    bool noted;                       // since the last sort or move
 
     gpu_scenery scenery;
     uint32_t stream; // of random numbers

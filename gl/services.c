@@ -24,9 +24,17 @@ static bool reads_table(gpu_services services) {
     return services.features || (services.uses & GPU_USES_EMITTERS);
 }
 
+static bool has_notes(gpu_services services) {
+    return services.uses & (GPU_TAKES_NOTES | GPU_USES_NOTES);
+}
+
 static void add_ports(gpu_services services, gpu_ports *ports) {
     if (services.uses & GPU_USES_NEIGHBORS) {
         gpu_add_port(ports, "silt_cell_start", -1, GPU_IN, GPU_UINT);
+    }
+    for (int k = 0; k < GPU_NOTE_ARRAYS && has_notes(services); k++) {
+        gpu_add_port(ports, "silt_notes", k, services.uses & GPU_TAKES_NOTES ? GPU_OUT : GPU_IN,
+                     GPU_UVEC4);
     }
     if (reads_table(services)) {
         gpu_add_port(ports, "silt_table", -1, GPU_IN, GPU_UVEC4);
@@ -43,6 +51,10 @@ void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_part
                        gpu_array **arrays) {
     if (services.uses & GPU_USES_NEIGHBORS) {
         *arrays++ = &searched->cell_start;
+    }
+    for (int k = 0; k < GPU_NOTE_ARRAYS && has_notes(services); k++) {
+        gpu_array_reserve(particles->gpu, &particles->notes[k], GPU_UVEC4, particles->capacity, 0);
+        *arrays++ = &particles->notes[k];
     }
     if (reads_table(services)) {
         *arrays++ = &particles->scenery.table;
@@ -81,6 +93,10 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
     }
     if (reads_table(services)) {
         text_add(shader, "#define SILT_HAS_TABLE\n");
+    }
+    if (has_notes(services)) {
+        text_add(shader, "#define SILT_%s_NOTES\n",
+                 services.uses & GPU_TAKES_NOTES ? "TAKES" : "USES");
     }
     gpu_include(shader, &random_glsl);
     gpu_include(shader, &walls_glsl);

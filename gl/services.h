@@ -13,6 +13,8 @@ enum {
     GPU_USES_FLIGHT = 4, // which needs the colliders
     GPU_USES_FORCES = 8,
     GPU_USES_EMITTERS = 16,
+    GPU_TAKES_NOTES = 32, // of the neighbours that it finds; this and the next need the neighbours
+    GPU_USES_NOTES = 64,
 };
 
 typedef struct gpu_services {

@@ -86,7 +86,7 @@ static void move_columns(gpu_sort *sort, gpu_moves *moves, const router *by, con
     gpu_pass **pass = moves->passes;
     for (gpu_column_set left = carried; left; pass++) {
         gpu_column_set columns = left;
-        for (int k = 0; k < GPU_COLUMNS_PER_MOVE; k++) {
+        for (uint32_t k = 0; k < particles->gpu->backend->sorter->columns_per_move; k++) {
             left &= left - 1;
         }
         columns &= ~left;
@@ -123,6 +123,7 @@ void gpu_sort_run(gpu_sort *sort) {
     particles->slots = gpu_min(particles->slots, particles->alive);
     particles->expired = particles->scratch;
     particles->sorted = true;
+    particles->noted = false;
 }
 
 void gpu_sort_compact(gpu_sort *sort) {

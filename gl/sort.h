@@ -44,6 +44,7 @@ struct gpu_sorter {
     const silt_source *source;
     const gpu_sort_step *steps;
     uint32_t step_count;
+    uint32_t columns_per_move; // at least GPU_COLUMNS_PER_MOVE
     gpu_ports route_ports;
     // Fills in cell_start and the route. Returns false if no particle has to move.
     bool (*find_order)(gpu_sort *sort, gpu_route *route);

@@ -64,5 +64,6 @@ const gpu_sorter gpu_counting_sorter = {
     .route_ports = {{{"ticket", GPU_IN, GPU_UVEC2},
                      {"start", GPU_IN, GPU_UINT},
                      {"order", GPU_IN, GPU_UINT}}},
+    .columns_per_move = 8, // each pass finds the route again
     .find_order = find_order,
 };

@@ -98,5 +98,6 @@ const gpu_sorter gpu_merging_sorter = {
     .steps = steps,
     .step_count = SILT_COUNT(steps),
     .route_ports = {{{MOVERS_IN}, {GPU_MARKS_IN}, {LANDINGS_IN}, {HINTS_IN}}},
+    .columns_per_move = GPU_COLUMNS_PER_MOVE,
     .find_order = find_order,
 };

@@ -5,6 +5,9 @@ void silt_run(int i) {
 #ifdef SILT_HAS_MEASURED
     silt_hit0 = silt_hit1 = silt_hit2 = silt_hit3 = vec4(0.0);
 #endif
+#ifdef SILT_TAKES_NOTES
+    silt_notes0 = silt_notes1 = silt_notes2 = uvec4(0u);
+#endif
     if (alive(i)) {
         SILT_KERNEL(i);
 #ifdef SILT_MOVES

@@ -8,8 +8,7 @@ struct SiltWalk {
     int first;    // the span of slots being visited
     int end;
     bool inside; // still true after the body has left by `break`
-    int stride;  // of a sample
-    int skip;    // of a sample; or how many are listed
+    int stride, skip; // of a sample
 };
 
 SiltWalk silt_begin_walk(vec4 place) {
@@ -59,36 +58,93 @@ SiltWalk silt_begin_sample(vec4 place, int i, int most) {
 #define neighbor_weight float(silt_walk.stride)
 
 // for_within(j, i, scale, extra) { ... } visits just those nearer than scale (r_i + r_j) + extra. They
-// are listed first, four candidates at a time, so that a GPU waits for fewer loads and its threads
-// stay together in the body.
-const int SILT_LISTED = 32;
-int silt_listed[SILT_LISTED];
+// are listed first, so that a GPU's threads stay together in the body. Spans are cut into runs of up
+// to 32 slots, and a run is listed as its first slot and a bit for each slot that is near.
+const int SILT_LISTED = 12;
+uvec2 silt_listed[SILT_LISTED];
 
-bool silt_list_more(inout SiltWalk walk, int i, float scale, float extra) {
+struct SiltList {
+    SiltWalk walk;
+    int walked;    // runs, whether listed or not
+    int count, at; // of those listed
+    uvec2 run;     // what is left of the one being visited
+};
+
+SiltList silt_begin_list(int i) { return SiltList(silt_begin_walk(silt_column0(i)), 0, 0, 0, uvec2(0u)); }
+
+// Four candidates are loaded at a time, so that there are fewer waits.
+uint silt_test_run(int first, int end, int i, vec4 own, float scale, float extra) {
+    uint near = 0u;
+    for (int j = first; j < end; j += 4) {
+        vec4 others[4];
+        for (int k = 0; k < 4; k++) {
+            others[k] = silt_column0(min(j + k, end - 1));
+        }
+        uint bits = 0u;
+        for (int k = 0; k < 4; k++) {
+            vec d = separation(vec(own), vec(others[k]));
+            float reach = scale == 0.0 ? extra : scale * (own.w + abs(others[k].w)) + extra;
+            bits |= dot(d, d) < reach * reach ? 1u << k : 0u;
+        }
+        near |= bits << (j - first);
+    }
+    near &= 0xffffffffu >> ((first - end) & 31);
+    return uint(i - first) < 32u ? near & ~(1u << (i - first)) : near;
+}
+
+// A particle's notes are the bits of its first twelve runs. Until something moves, a later kernel
+// walks the same runs, and need test only those beyond.
+uint silt_near_in_run(int run, int first, int end, int i, vec4 own, float scale, float extra) {
+#ifdef SILT_USES_NOTES
+    if (run < 12) {
+        uvec4 four = run < 4 ? silt_notes0(i) : run < 8 ? silt_notes1(i) : silt_notes2(i);
+        uvec2 two = (run & 2) == 0 ? four.xy : four.zw;
+        return (run & 1) == 0 ? two.x : two.y;
+    }
+#endif
+    uint near = silt_test_run(first, end, i, own, scale, extra);
+#ifdef SILT_TAKES_NOTES
+    silt_notes0 |= uvec4(equal(ivec4(run), ivec4(0, 1, 2, 3))) * near;
+    silt_notes1 |= uvec4(equal(ivec4(run), ivec4(4, 5, 6, 7))) * near;
+    silt_notes2 |= uvec4(equal(ivec4(run), ivec4(8, 9, 10, 11))) * near;
+#endif
+    return near;
+}
+
+bool silt_list_more(inout SiltList list, int i, float scale, float extra) {
     vec4 own = silt_column0(i);
-    extra += scale * own.w;
-    int count = 0;
-    while (count <= SILT_LISTED - 4 && (walk.first < walk.end || silt_next_span(walk))) {
-        for (; walk.first < walk.end && count <= SILT_LISTED - 4; walk.first += 4) {
-            vec4 others[4];
-            for (int k = 0; k < 4; k++) {
-                others[k] = silt_column0(min(walk.first + k, walk.end - 1));
-            }
-            for (int k = 0; k < 4; k++) {
-                int j = walk.first + k;
-                vec d = separation(vec(own), vec(others[k]));
-                float reach = scale * abs(others[k].w) + extra;
-                if (dot(d, d) < reach * reach && j < walk.end && j != i) {
-                    silt_listed[count++] = j;
-                }
-            }
+    list.count = list.at = 0;
+    while (list.count < SILT_LISTED && (list.walk.first < list.walk.end || silt_next_span(list.walk))) {
+        int first = list.walk.first;
+        int end = min(list.walk.end, first + 32);
+        list.walk.first = end;
+        uint near = silt_near_in_run(list.walked++, first, end, i, own, scale, extra);
+        if (near != 0u) {
+            silt_listed[list.count++] = uvec2(first, near);
         }
     }
-    walk.skip = count;
-    return count > 0;
+    return list.count > 0;
+}
+
+int silt_lowest_bit(uint bits) {
+#if __VERSION__ >= 400
+    return findLSB(bits);
+#else
+    return (floatBitsToInt(float(bits & ~(bits - 1u))) >> 23) - 127;
+#endif
+}
+
+bool silt_next_listed(inout SiltList list, out int j) {
+    if (list.run.y == 0u && list.at < list.count) {
+        list.run = silt_listed[list.at++];
+    }
+    uint near = list.run.y;
+    j = int(list.run.x) + silt_lowest_bit(near);
+    list.run.y &= near - 1u;
+    return near != 0u;
 }
 
 // GLSL 3.30 cannot continue a line.
 #define for_neighbors(j, i) for (SiltWalk silt_walk = silt_begin_walk(silt_column0(i)); silt_next_span(silt_walk);) for (int j = silt_walk.first; (silt_walk.inside = j < silt_walk.end); j++) if (j == (i)) {} else
 #define for_some_neighbors(j, i, most) for (SiltWalk silt_walk = silt_begin_sample(silt_column0(i), i, most); silt_next_span(silt_walk);) for (int j = silt_walk.first + silt_walk.skip; (silt_walk.inside = (silt_walk.skip = j - silt_walk.end) < 0); j += silt_walk.stride) if (j == (i)) {} else
-#define for_within(j, i, scale, extra) for (SiltWalk silt_walk = silt_begin_walk(silt_column0(i)); !silt_walk.inside && silt_list_more(silt_walk, i, scale, extra);) for (int silt_at = 0, j = silt_listed[0]; (silt_walk.inside = silt_at < silt_walk.skip); j = silt_listed[++silt_at % SILT_LISTED])
+#define for_within(j, i, scale, extra) for (SiltList silt_list = silt_begin_list(i); !silt_list.walk.inside && silt_list_more(silt_list, i, scale, extra);) for (int j; (silt_list.walk.inside = silt_next_listed(silt_list, j));)

@@ -3,6 +3,7 @@
 
 SILT_GLSL(drift, "drift.glsl");
 SILT_GLSL(probe, "probe.glsl");
+SILT_GLSL(recount, "recount.glsl");
 
 static const silt_field fields[] = {{.name = "met", .type = SILT_INT},
                                     {.name = "signature", .type = SILT_UINT},
@@ -10,7 +11,9 @@ static const silt_field fields[] = {{.name = "met", .type = SILT_INT},
                                     {.name = "slot", .type = SILT_INT}};
 static const silt_kernel kernels[] = {
     {"drift", &drift, "position velocity", "position"},
-    {"probe", &probe, "position radius id neighbors", "met signature until_break slot"}};
+    {"probe", &probe, "position radius id neighbors",
+     "met signature until_break slot neighbor_notes"},
+    {"recount", &recount, "id met signature neighbor_notes", "met"}};
 static const silt_solver_desc prober = {SILT_SOLVER_HEADER, .name = "prober",
                                         .fields = SILT_TABLE(fields),
                                         .kernels = SILT_TABLE(kernels)};

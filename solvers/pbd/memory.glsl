@@ -5,11 +5,9 @@
 // keep a copy, which they work out alike.
 
 struct Memory {
-    uvec4 tags; // the newest four in the low halves
+    uvec4 tags; // those of `slips` in the low halves
     uvec4 slips, more_slips;
 };
-
-const Memory BLANK = Memory(uvec4(0u), uvec4(0u), uvec4(0u));
 
 uint tag_of(uint other) { return max((other * 2654435761u) >> 16u, 1u); }
 
@@ -33,10 +31,18 @@ vec2 recall(Memory memory, uint tag) {
     return bits == 0u ? vec2(0.0) : unpack_slip(bits);
 }
 
-void remember(inout Memory memory, uint tag, vec2 slip) {
-    memory = Memory(uvec4(memory.tags.w << 16u | tag, memory.tags.xyz),
-                    uvec4(pack_slip(slip), memory.slips.xyz),
-                    uvec4(memory.slips.w, memory.more_slips.xyz));
+// The tag and slip of this step's last eight contacts. An array spares a GPU's registers.
+uvec2 latest[8];
+
+void remember(int contact, uint tag, vec2 slip) { latest[contact & 7] = uvec2(tag, pack_slip(slip)); }
+
+Memory remembered(int contacts) {
+    uvec2 e[8];
+    for (int k = 0; k < 8; k++) {
+        e[k] = k < contacts ? latest[k] : uvec2(0u);
+    }
+    return Memory(uvec4(e[0].x, e[1].x, e[2].x, e[3].x) | uvec4(e[4].x, e[5].x, e[6].x, e[7].x) << 16u,
+                  uvec4(e[0].y, e[1].y, e[2].y, e[3].y), uvec4(e[4].y, e[5].y, e[6].y, e[7].y));
 }
 
 // Two directions across a normal. Reversing the normal reverses both, so two grains see the same

@@ -33,7 +33,6 @@ struct Sums {
     float overlap;
     int contacts, idlers;       // that bear load, and that overlap without
     float deepest, unexplained; // overlaps, in metres
-    Memory memory;
 };
 
 // Grains at the very same place have no normal, and those crushed into a row along a wall could never
@@ -98,7 +97,7 @@ void meet(Grain a, int j, Memory known, inout Sums sums) {
         uint tag = tag_of(b.id);
         Tangents across = tangents(n, a.id < b.id ? 1.0 : -1.0);
         vec2 slip = held(recall(known, tag) * diameter + travel * across, idle > 0.0 ? 0.0 : depth);
-        remember(sums.memory, tag, slip / diameter);
+        remember(sums.contacts, tag, slip / diameter);
 
         float count = max(max(a.crowd, b.crowd), 1.0);
         float weight = param.relaxation / (count + max(param.relaxation - 1.0, 0.0));
@@ -110,10 +109,12 @@ void meet(Grain a, int j, Memory known, inout Sums sums) {
 
 // Only a step's first projection is remembered. Later ones see velocities that the grains never have.
 Sums project(int i, Grain own, bool first) {
-    Sums sums = Sums(vec(0.0), vec(0.0), 0.0, 0, 0, 0.0, 0.0, BLANK);
+    Sums sums = Sums(vec(0.0), vec(0.0), 0.0, 0, 0, 0.0, 0.0);
     for_within(j, i, 1.0, param.margin) {
-        // Loading the memory afresh is far cheaper than holding registers for it.
-        meet(own, j, Memory(tags(i), slips(i), more_slips(i)), sums);
+        // Loading the memory afresh is far cheaper than holding registers for it. This is just i, but
+        // a compiler that knew so could move the loads out of the loop.
+        int me = i + (j >> 31);
+        meet(own, j, Memory(tags(me), slips(me), more_slips(me)), sums);
     }
     // The counts are from the last step. Many new contacts at once would overshoot.
     sums.correction *= min((own.crowd + 2.0) / float(max(sums.contacts, 1)), 1.0);
@@ -125,9 +126,10 @@ Sums project(int i, Grain own, bool first) {
         // A count that flickered would make the stiffness flicker too, and the pile tremble.
         set_crowd(max(float(max(sums.contacts, 1)), own.crowd - 2.0 * world.dt));
         set_slack(max(min(own.slack, sums.deepest) - REGROWTH * own.r * world.dt, sums.unexplained));
-        set_tags(sums.memory.tags);
-        set_slips(sums.memory.slips);
-        set_more_slips(sums.memory.more_slips);
+        Memory memory = remembered(sums.contacts);
+        set_tags(memory.tags);
+        set_slips(memory.slips);
+        set_more_slips(memory.more_slips);
     }
     return sums;
 }

@@ -107,7 +107,8 @@ static const silt_field fields[] = {
 };
 
 #define PARTICLE "position velocity radius mass rest_density viscosity neighbors "
-#define WEIGHED "density pressure compression stress thickness"
+#define WEIGHED "density pressure compression stress thickness neighbor_notes"
+#define PUSHED PARTICLE "id compression stress thickness neighbor_notes forces"
 #define MOVED "position velocity radius colliders"
 
 // Each pass has a kernel for each way that it may run, so that plain water pays for nothing else.
@@ -118,9 +119,9 @@ static const silt_kernel kernels[] = {
     {"weigh", &weigh, PARTICLE "colliders", WEIGHED},
     {"weigh_surface", &weigh, PARTICLE "colliders", WEIGHED " inward"},
     {"weigh_ddr", &weigh, PARTICLE "colliders", WEIGHED},
-    {"advance", &advance, PARTICLE "id compression stress thickness forces", MOVED},
-    {"advance_surface", &advance, PARTICLE "id compression stress thickness inward forces", MOVED},
-    {"advance_ddr", &advance, PARTICLE "id compression stress thickness forces", MOVED},
+    {"advance", &advance, PUSHED, MOVED},
+    {"advance_surface", &advance, PUSHED " inward", MOVED},
+    {"advance_ddr", &advance, PUSHED, MOVED},
 };
 
 static const silt_figure figures[] = {
