@@ -2,7 +2,7 @@
 # make         build into build/
 # make demo    record examples/elastic.yaml into build/demo
 # make test    run the tests; needs no GPU and no display
-# make validate, make lint, make sanitize, make clean
+# make validate, make gallery, make lint, make sanitize, make clean
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -48,7 +48,7 @@ LIBRARIES = $(BUILD)/lib/libsilt.so $(BUILD)/lib/libsilt-io.so
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGIN/../lib'
 
-.PHONY: all deps demo test validate lint sanitize clean always
+.PHONY: all deps demo gallery test validate lint sanitize clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -61,7 +61,17 @@ deps:
 demo: all
 	$(BUILD)/silt record examples/elastic.yaml -o $(BUILD)/demo --force
 
+# The README's pictures: an example of each solver, and which frame of it.
+GALLERY = dam_break/30 sand/70 forest/60 sparks/60 elastic/70
+gallery: $(addprefix gallery/,$(GALLERY))
+
+gallery/%: all
+	$(BUILD)/silt record examples/$(*D).yaml --frames $(*F):$(*F) --size 640x360 --supersample 3 \
+		-o $(BUILD)/gallery/$(*D) --force
+	install -Dm644 $(BUILD)/gallery/$(*D)/frame_$$(printf %04d $(*F)).png docs/gallery/$(*D).png
+
 clean:
+
 	rm -rf $(BUILD)
 
 # Building

@@ -2,9 +2,10 @@
 domain: {max: [3.22, 1.6, 1]}
 fps: 30
 frames: 90
-background: "#dfe5ea"
-floor: "#e4e2dc"
-camera: {position: [0.3, 1.75, 3.9], target: [1.5, 0.3, 0.5]}
+background: "#7f97ac"
+floor: "#d8d6d0"
+light: [0.3, 0.8, 0.1]
+camera: {position: [-0.7, 1.45, 3], target: [1.3, 0.35, 0.5]}
 groups:
   water:
     solver: sph
@@ -12,6 +13,6 @@ groups:
     params: {compressibility: 0.03}
     sources:
       - {fill: box, min: [1.995, 0, 0], max: [3.22, 0.55, 1]}
-    style: {draw: surface}
+    style: {draw: surface, clarity: 0.33}
 colliders:
   box: {shape: box, position: [0.744, 0.0805, 0.5], size: [0.161, 0.161, 0.403], color: "#d9822b"}

@@ -2,8 +2,9 @@
 domain: {max: [1.4, 1.2, 0.8]}
 fps: 30
 frames: 120
-background: "#dfe5ea"
-floor: "#e4e2dc"
+background: "#7f97ac"
+floor: "#d8d6d0"
+light: [0.3, 0.8, 0.1]
 camera: {position: [1.25, 1.15, 2.3], target: [0.7, 0.28, 0.4]}
 groups:
   water:

@@ -7,7 +7,7 @@ background: "#eef1f2"
 groups:
   liquid:
     solver: sph
-    radius: 0.0025
+    radius: 0.003
     params: {compressibility: 0.02}
     sources:
       - {fill: box, min: [0.1, 0], max: [0.7, 0.1], density: 800, viscosity: 0.08, color: "#f0b028"}

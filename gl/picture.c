@@ -30,7 +30,7 @@ static image_format format_of(gpu_image image) {
         return (image_format){GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
     case GPU_IMAGE_SURFACE:
     case GPU_IMAGE_SURFACE_BACK:
-        return (image_format){GL_R32F, GL_RED, GL_FLOAT};
+        return (image_format){GL_RG32F, GL_RG, GL_FLOAT};
     default: // the widest that ES can blend
         return (image_format){GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
     }

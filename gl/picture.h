@@ -17,7 +17,7 @@ typedef enum gpu_image {
     GPU_IMAGE_ALBEDO,
     GPU_IMAGE_NORMAL,
     GPU_IMAGE_SHADOW,
-    GPU_IMAGE_SURFACE, // a liquid's depth
+    GPU_IMAGE_SURFACE, // a liquid's depth and looseness
     GPU_IMAGE_SURFACE_BACK,
     GPU_IMAGE_BULK, // its absorption and thickness
     GPU_IMAGE_BULK_BACK,

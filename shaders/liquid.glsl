@@ -36,11 +36,13 @@ vec3 tangent(vec3 x, vec2 step) {
     return normalize(abs(ahead.z) < abs(behind.z) ? ahead : behind);
 }
 
-// A pale sky, brightest at the horizon, over dark ground.
+// A sky with banks of cloud, whose edges show a surface's shape, over dark ground.
 vec3 sky(vec3 way) {
-    float height = dot(way, silt_up());
-    vec3 above = mix(vec3(1.5, 1.6, 1.7), vec3(0.55, 0.8, 1.25), sqrt(max(height, 0.0)));
-    return mix(vec3(0.1, 0.11, 0.12), above, smoothstep(-0.1, 0.1, height));
+    way = way * mat3(camera.to_eye);
+    vec2 place = way.xz / (abs(way.y) + 0.25);
+    float cloud = smoothstep(-0.1, 0.6, sin(2.1 * place.x + 1.7 * sin(1.3 * place.y)) * sin(1.7 * place.y + 1.4 * sin(1.9 * place.x)));
+    vec3 above = mix(vec3(0.9, 1.15, 1.4), vec3(0.35, 0.6, 1.1), sqrt(abs(way.y)));
+    return mix(vec3(0.1, 0.11, 0.12), mix(above, vec3(2.6), cloud), smoothstep(-0.1, 0.1, way.y));
 }
 
 void main() {
@@ -66,9 +68,9 @@ void main() {
     // Beer and Lambert, with some of the light that is lost scattered back in the liquid's own colour.
     vec3 tint = exp(-bulk.rgb / max(bulk.a, 1e-6));
     float sun = max(dot(normal, camera.light), 0.0);
-    vec3 body = seen * exp(-bulk.rgb) + tint * (0.12 + 0.3 * sun) * (1.0 - exp(-1.2 * bulk.a));
-    float spray = 1.0 - smoothstep(0.3, 1.6, thickness / look.pitch); // thin sheets are full of air
-    body = mix(body, mix(tint, vec3(1.0), 0.7) * (0.5 + 0.5 * sun), 0.45 * spray);
+    vec3 body = seen * exp(-bulk.rgb) + tint * (0.08 + 0.2 * sun) * (1.0 - exp(-1.2 * bulk.a));
+    float spray = smoothstep(0.02, 0.5, silt_at(depths, silt_here()).g); // which is full of air
+    body = mix(body, mix(tint, vec3(1.0), 0.85) * (0.7 + 0.15 * dot(normal, silt_up()) + 0.3 * sun), 0.3 * spray);
 
     float glancing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
     float fresnel = WATER_F0 + (1.0 - WATER_F0) * pow(glancing + 1e-6, 5.0); // Schlick 1994

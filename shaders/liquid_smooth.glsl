@@ -1,34 +1,40 @@
 // One direction of the narrow-range filter of Truong and Yuksel 2018. What is much nearer is another
 // surface, and is left out along with the sample opposite. What is much further counts as just behind,
 // which rounds an edge without bleeding over it. A depth of 0 is no liquid.
+//
+// Beside the depth goes its looseness: how much of the wide filters had such a gap on both sides.
 
 layout(location = 0) out vec4 silt_depth;
 layout(location = 1) out vec4 silt_bulk;
 
 void main() {
     const int SAMPLES = 7;
-    float depth = silt_at(silt_input0, silt_here()).r;
-    silt_depth = vec4(depth);
+    silt_depth = silt_at(silt_input0, silt_here());
     silt_bulk = silt_at(silt_input1, silt_here());
+    float depth = silt_depth.x;
     if (depth == 0.0) {
         return;
     }
+    bool wide = length(look.blur) > look.pitch; // the narrow ones only remove the others' steps
     vec2 stride = look.blur * min(silt_zoom(depth), 0.1 * camera.size.y / length(look.blur)) / float(SAMPLES);
-    vec2 sums = vec2(0.0, 1.0);
-    float bulk_weight = 1.0;
+    vec3 sums = vec3(0.0, silt_depth.y, 1.0);
+    float gaps = 0.0;
+    float total = 1.0;
     for (int k = 1; k <= SAMPLES; k++) {
         vec2 offset = round(float(k) * stride);
         float weight = exp(-2.2 * float(k * k) / float(SAMPLES * SAMPLES));
         float range = 1.5 * look.pitch + 2.5 * length(offset) / silt_zoom(depth);
-        vec2 pair = vec2(silt_at(silt_input0, silt_here() + offset).r, silt_at(silt_input0, silt_here() - offset).r);
-        bvec2 beyond = bvec2(pair.x == 0.0 || pair.x > depth + range, pair.y == 0.0 || pair.y > depth + range);
-        pair = mix(pair - depth, vec2(0.6 * look.pitch), beyond);
-        if (min(pair.x, pair.y) > -range) {
-            sums += weight * vec2(pair.x + pair.y, 2.0);
+        vec4 pair = vec4(silt_at(silt_input0, silt_here() + offset).xy, silt_at(silt_input0, silt_here() - offset).xy);
+        bvec2 beyond = bvec2(pair.x == 0.0 || pair.x > depth + range, pair.z == 0.0 || pair.z > depth + range);
+        vec2 behind = mix(pair.xz - depth, vec2(0.6 * look.pitch), beyond);
+        vec2 loose = mix(pair.yw, silt_depth.yy, beyond);
+        if (min(behind.x, behind.y) > -range && (wide || !any(beyond))) {
+            sums += weight * vec3(behind.x + behind.y, loose.x + loose.y, 2.0);
         }
+        gaps += wide && all(beyond) ? weight : 0.0;
         silt_bulk += weight * (silt_at(silt_input1, silt_here() + offset) + silt_at(silt_input1, silt_here() - offset));
-        bulk_weight += 2.0 * weight;
+        total += 2.0 * weight;
     }
-    silt_depth += sums.x / sums.y;
-    silt_bulk /= bulk_weight;
+    silt_depth.xy = vec2(depth, gaps / total) + sums.xy / sums.z;
+    silt_bulk /= total;
 }

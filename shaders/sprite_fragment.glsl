@@ -75,7 +75,7 @@ void main() {
     // A particle stands for a cube of liquid, which is 0.57 of its swollen sphere.
     silt_pixel = vec4(-log(max(silt_color.rgb, 0.01)), 1.0) * 0.57 * 2.0 * chord * silt_shape.w / look.clarity;
 #else
-    silt_pixel = vec4(depth);
+    silt_pixel = vec4(depth, 0.0, 0.0, 0.0);
 #endif
 #endif
 }

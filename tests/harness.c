@@ -202,6 +202,14 @@ silt_device *test_device(void) {
     return fx.device;
 }
 
+void use_backend(silt_backend backend) {
+    silt_world_destroy(fx.world);
+    silt_device_destroy(fx.device);
+    fx.world = NULL;
+    fx.device = NULL;
+    fx.target = backend == SILT_BACKEND_COMPUTE ? TARGET_COMPUTE : TARGET_FRAGMENT;
+}
+
 void make_world(const silt_world_desc *desc, const silt_solver_desc *solver) {
     silt_world_destroy(fx.world);
     fx.world = silt_world_create(test_device(), desc, &fx.error);

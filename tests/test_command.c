@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <spawn.h>
 #include <stb/stb_image.h>
 #include <stdlib.h>
@@ -194,12 +195,15 @@ TEST(command, bench_runs_both_backends_and_checks_the_state) {
 }
 
 TEST(command, the_examples_record_without_warnings) {
-    static const char *const examples[] = {"examples/elastic.yaml", "examples/elastic_3d.yaml"};
-    for (size_t i = 0; i < SILT_COUNT(examples); i++) {
-        SILT(0, "record", repository_path(examples[i]), "-o", "out", "--force", "--quiet",
-             "--frames", "2", "--size", "160x90", "--gl-debug");
-        REQUIRE(output[0] == '\0' && exists("out/frame_0001.png"));
+    glob_t examples;
+    REQUIRE(glob("examples/*.yaml", 0, NULL, &examples) == 0 && examples.gl_pathc >= 9);
+    for (size_t i = 0; i < examples.gl_pathc; i++) {
+        SILT(0, "record", repository_path(examples.gl_pathv[i]), "-o", "out", "--force", "--quiet",
+             "--frames", "2", "--fps", "2000", "--size", "160x90", "--gl-debug", "--plugin-path",
+             build_path("plugins"));
+        CHECK(output[0] == '\0' && exists("out/frame_0001.png"), "%s", output);
     }
+    globfree(&examples);
 }
 
 TEST(command, view_without_a_display_points_to_record) {

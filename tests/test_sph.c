@@ -230,6 +230,18 @@ BACKEND_TEST(physics, oil_released_beneath_water_ends_on_top) {
     REQUIRE(height > (validating() ? 0.195 : 0.18)); // mixed evenly, it would have 0.12
 }
 
+// Only stranded particles trade places, so a flat layer has to wait for its instability to grow.
+TEST(physics, a_layer_of_oil_does_not_dissolve_upwards) {
+    open_tank(0.24, 0.005, "", "",
+              "{fill: box, max: [0.24, 0.06], density: 800}, {fill: box, min: [0, 0.06], max: "
+              "[0.24, 0.16]}");
+    run_for(0.3);
+    particles p = read_particles();
+    for (uint32_t i = 0; i < 24 * 6; i++) {
+        NEAR(p.x[i][1], 0, 0.065);
+    }
+}
+
 GPU_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
     uint32_t substeps[2];
     for (int ddr = 0; ddr < 2; ddr++) {

@@ -50,9 +50,8 @@ void calibrate(const silt_host *host, double pitch, double support) {
     double slope = all.value * support / (all.moment * pitch) /
                    (host->param(host, "method") == METHOD_DDR ? 2 : 20);
     // A wall's share is A (1 - d / R)^3. Half a pitch off, it makes up what is missing, and is
-    // steep
-    // enough to bear the pressure on a particle's cross-section, which is 13 or 17% more once the
-    // lattice has relaxed.
+    // steep enough to bear the pressure on a particle's cross-section, which is 13 or 17% more once
+    // the lattice has relaxed.
     double missing = all.missing / all.value;
     double wall_reach = pitch * (0.5 + 3 * missing * slope / (host->dimensions == 2 ? 1.13 : 1.17));
     double wall = missing / pow(1 - pitch / 2 / wall_reach, 3);

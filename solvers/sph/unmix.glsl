@@ -3,20 +3,25 @@
 // phase that is on its wrong side, at about the speed at which such a drop rises or sinks.
 
 #ifdef KERNEL_choose_partner
+// A film has about a third of its own phase around it, and the edge of a body of liquid a half.
+const float STRANDED = 0.36;
+
 void choose_partner(int i) {
     vec up = -normalize(world.gravity);
-    int kinship = 0;
+    float kinship = 0.0;
     int chosen = -1;
     float best = 0.4 * param.pitch;
-    for_within(j, i, 1.35, 0.0) {
+    for_within(j, i, 0.0, param.reach) {
+        vec d = separation(position(j), position(i));
         float heavier = rest_density(j) / rest_density(i) - 1.0;
-        float gain = abs(heavier) < 1e-3 ? 0.0 : sign(heavier) * dot(separation(position(j), position(i)), up);
-        kinship += abs(heavier) < 1e-3 ? 1 : -1;
+        bool kin = abs(heavier) < 1e-3;
+        float gain = kin || length(d) > 1.35 * param.pitch ? 0.0 : sign(heavier) * dot(d, up);
+        kinship += float(kin) - STRANDED;
         chosen = gain > best ? j : chosen;
         best = max(best, gain);
     }
     set_partner(chosen);
-    set_stranded(int(kinship <= (DIMENSIONS == 2 ? 0 : 3)));
+    set_stranded(int(kinship < 0.0));
 }
 #else
 void trade_places(int i) {

@@ -78,10 +78,8 @@ enum {
     // An int or uint, and not scratch. Where it is not 0, only the solver moves the particle.
     SILT_FIELD_PINS = 4,
     // An int: the id of another particle, or -1, at which it starts. Among new particles that bring
-    // no
-    // ids, it counts from the first of them. Kernels follow it with `find`. A solver that has links
-    // keeps
-    // its particles in order of id, and so cannot sort. The first visible link is drawn.
+    // no ids, it counts from the first of them. Kernels follow it with `find`. A solver that has
+    // links keeps its particles in order of id, and cannot sort. The first visible link is drawn.
     SILT_FIELD_LINK = 8,
     // An int. Where it is not 0, the particle is drawn as a blade that lies along its link.
     SILT_FIELD_BLADE = 16,
@@ -89,9 +87,9 @@ enum {
     SILT_FIELD_COLOR = 32,
 };
 
-// A value per particle, beside the engine's id, position, velocity, radius, mass, age,
-// lifetime and emitter. It starts at
-// zero. Kernels read it as `NAME(j)` and write their own with `set_NAME(value)`.
+// A value per particle, beside the engine's id, position, velocity, radius, mass, age, lifetime and
+// emitter. It starts at zero. Kernels read it as `NAME(j)`, and write theirs with
+// `set_NAME(value)`.
 typedef struct silt_field {
     const char *name;
     silt_type type;

@@ -48,11 +48,10 @@ typedef struct silt_style {
 
     float link_color[3]; // where the solver has links
 
-    float clarity; // of a surface in 3D: the depth at which it takes its colour; 0 for 1/8 of the
-                   // domain
+    // Of a surface in 3D: the depth at which it takes its colour; 0 for an eighth of the domain.
+    float clarity;
 
-    // An image to draw each particle as, times its colour: RGBA bytes, top row first; copied. Or
-    // NULL.
+    // NULL, or an image to draw each as, times its colour: RGBA bytes, top row first; copied.
     const uint8_t *texture;
     int texture_width, texture_height;
 
@@ -114,8 +113,7 @@ static inline silt_view silt_view_defaults(void) {
 SILT_API bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error *error);
 // Owned by the group until its style is set. To change one member, copy this and set it.
 SILT_API const silt_style *silt_group_get_style(const silt_group *group);
-// The colours in use, and the values at their ends. Those are 0 unless it is coloured by a
-// quantity.
+// The colours in use, and the values at their ends: 0 unless it is coloured by a quantity.
 SILT_API bool silt_group_get_legend(silt_group *group, silt_gradient *colors, float range[2],
                                     silt_error *error);
 
