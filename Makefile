@@ -2,16 +2,19 @@
 # make         build into build/
 # make demo    record examples/elastic.yaml into build/demo
 # make test    run the tests; needs no GPU and no display
-# make validate, make gallery, make lint, make sanitize, make clean
+# make install and make uninstall, with PREFIX and DESTDIR
+# make dist, make validate, make gallery, make lint, make sanitize, make check-install, make clean
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LANGUAGE = -std=c17 -D_GNU_SOURCE
+VERSION := $(shell sed -n 's/.*define SILT_VERSION "\(.*\)"/\1/p' core/include/silt/base.h)
+SOVERSION = 0
 
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
 	libassimp-dev libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
-	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev
+	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev pkgconf libopengl-dev
 
 # `make deps demo` installs first even under -j: everything else waits for this.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
@@ -37,12 +40,19 @@ FLAGS_app = $(FLAGS_io) $(if $(IMGUI),-DSILT_HAVE_IMGUI)
 FLAGS_tests = $(FLAGS_app) -Itests/kernels -isystem $(BUILD)/glad/include
 FLAGS_solvers = $(PUBLIC) -I$(dir $1)
 FLAGS_plugins = $(FLAGS_solvers)
+FLAGS_examples = $(PUBLIC) -Iio/include
 flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$1)))
 GLAD = $(BUILD)/glad/src/gl.c $(BUILD)/glad/src/egl.c
 SOLVERS = $(patsubst solvers/%,$(BUILD)/lib/silt/%.so,$(wildcard solvers/*))
 PLUGINS = $(patsubst plugins/%,$(BUILD)/plugins/%.so,$(wildcard plugins/*))
+# The plugins that are of use as they are go on the search path too.
+ALTERNATES = $(addprefix $(BUILD)/lib/silt/,boids.so dfsph.so nbody.so)
+PUBLIC_HEADERS = $(wildcard */include/silt/*.h)
+KIT = $(addprefix $(BUILD)/include/silt/,$(notdir $(PUBLIC_HEADERS))) \
+	$(BUILD)/lib/pkgconfig/silt.pc $(BUILD)/lib/pkgconfig/silt-io.pc
+AS_THIRD_PARTY = PKG_CONFIG_PATH="$(abspath $(BUILD))/lib/pkgconfig" $(MAKE) -B --no-print-directory OUT="$(abspath $(@D))"
 BENCH = $(patsubst examples/%,$(BUILD)/share/silt/%,$(wildcard examples/bench/*.yaml))
 LIBRARIES = $(BUILD)/lib/libsilt.so $(BUILD)/lib/libsilt-io.so
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
@@ -53,7 +63,7 @@ LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGI
 .SECONDEXPANSION:
 .SECONDARY:
 
-all: $(BUILD)/silt $(SOLVERS) $(PLUGINS) $(BENCH)
+all: $(BUILD)/silt $(SOLVERS) $(PLUGINS) $(ALTERNATES) $(BENCH) $(KIT)
 
 deps:
 	@sh tools/install-packages.sh $(PACKAGES)
@@ -62,7 +72,7 @@ demo: all
 	$(BUILD)/silt record examples/elastic.yaml -o $(BUILD)/demo --force
 
 # The README's pictures: an example of each solver, and which frame of it.
-GALLERY = dam_break/30 sand/70 forest/60 sparks/60 elastic/70
+GALLERY = dam_break/38 sand/70 forest/60 sparks/60 elastic/70
 gallery: $(addprefix gallery/,$(GALLERY))
 
 gallery/%: all
@@ -76,7 +86,8 @@ clean:
 
 # Building
 
-GL_EXTENSIONS = GL_KHR_debug,GL_ARB_robustness,GL_EXT_robustness,GL_EXT_color_buffer_float
+GL_EXTENSIONS = GL_KHR_debug,GL_ARB_robustness,GL_EXT_robustness,GL_EXT_color_buffer_float,$\
+	GL_ARB_clip_control
 EGL_EXTENSIONS = EGL_EXT_platform_base,EGL_EXT_device_base,EGL_EXT_platform_device,$\
 	EGL_MESA_platform_surfaceless,EGL_KHR_create_context,EGL_EXT_create_context_robustness
 RUN_GLAD = glad --quiet --reproducible --out-path $(BUILD)/glad
@@ -114,25 +125,35 @@ $(BUILD)/obj/app/panel.o: app/panel.cpp $(BUILD)/imgui.txt
 	@mkdir -p $(@D)
 	$(if $(IMGUI),$(CXX) $(PANEL_FLAGS) $(CPPFLAGS) -MMD $<,$(CC) -x c /dev/null) $(CFLAGS) -fPIC -c -o $@
 
-$(BUILD)/lib/libsilt.so: $(call objects_of,core gl) $(BUILD)/obj/glad/gl.o $(BUILD)/obj/glad/egl.o
-	@mkdir -p $(@D)
-	$(LINK) -shared -lm
+$(LIBRARIES): %: %.$(SOVERSION)
+	ln -sf $(<F) $@
 
-$(BUILD)/lib/libsilt-io.so: $(call objects_of,io) $(BUILD)/lib/libsilt.so
-	$(LINK) -shared -L$(BUILD)/lib -lsilt -lyaml -ldeflate $(ASSIMP) -lm -pthread \
+$(BUILD)/lib/libsilt.so.$(SOVERSION): $(call objects_of,core gl) $(BUILD)/obj/glad/gl.o $(BUILD)/obj/glad/egl.o
+	@mkdir -p $(@D)
+	$(LINK) -shared -Wl,-soname,$(@F) -lm
+
+$(BUILD)/lib/libsilt-io.so.$(SOVERSION): $(call objects_of,io) $(BUILD)/lib/libsilt.so
+	$(LINK) -shared -Wl,-soname,$(@F) -L$(BUILD)/lib -lsilt -lyaml -ldeflate $(ASSIMP) -lm -pthread \
 		-Wl,-rpath,'$$ORIGIN'
 
 $(BUILD)/silt: $(call objects_of,app) $(BUILD)/obj/app/panel.o $(LIBRARIES)
 	$(LINK) $(LINK_SILT) $(IMGUI) -lglfw
 
-$(BUILD)/lib/silt/%.so: $$(call objects_of,solvers/$$*)
+$(SOLVERS): $(BUILD)/lib/silt/%.so: $$(call objects_of,solvers/$$*)
 	@mkdir -p $(@D)
 	$(LINK) -shared -lm
 
-# With its own Makefile, as a third party would.
-$(BUILD)/plugins/%.so: $$(wildcard plugins/$$*/*.c plugins/$$*/*.glsl core/include/silt/*.h) | $(AFTER_DEPS)
+$(BUILD)/plugins/%.so: $$(wildcard plugins/$$*/*.c plugins/$$*/*.glsl) $(KIT) | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(MAKE) -B --no-print-directory -C plugins/$* OUT=$(abspath $(@D))
+	+$(AS_THIRD_PARTY) -C plugins/$*
+
+$(ALTERNATES): $(BUILD)/lib/silt/%: $(BUILD)/plugins/%
+	@mkdir -p $(@D)
+	ln -sf ../../plugins/$* $@
+
+$(BUILD)/embed/window: $(wildcard examples/embed/*.c) $(KIT) $(LIBRARIES)
+	@mkdir -p $(@D)
+	+$(AS_THIRD_PARTY) -C examples/embed
 
 $(BUILD)/share/silt/%: examples/%
 	@mkdir -p $(@D)
@@ -143,7 +164,7 @@ $(BUILD)/share/silt/%: examples/%
 TESTS = $(BUILD)/tests/run
 SHADERS = $(BUILD)/tests/shaders
 
-$(TESTS): $(call objects_of,tests) $(LIBRARIES)
+$(TESTS): $(call objects_of,tests) $(LIBRARIES) | $(BUILD)/embed/window
 	@mkdir -p $(@D)
 	$(LINK) $(LINK_SILT) -lcriterion -lstb
 
@@ -164,7 +185,7 @@ sanitize:
 	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1 \
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
 
-SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests solvers/* plugins/*))
+SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests solvers/* plugins/* examples/embed))
 HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests solvers/* plugins/* */include/silt))
 lint: $(addprefix lint/,$(SOURCES) app/panel.cpp)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
@@ -180,4 +201,5 @@ lint/%.cpp:
 	@$(CXX) $(PANEL_FLAGS) -Werror -O2 -S -o /dev/null $*.cpp
 	@clang-tidy --quiet $*.cpp -- $(PANEL_FLAGS) 2>/dev/null
 
+include tools/install.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -81,8 +81,7 @@ int command_solvers(const options *given) {
     const char *name = given->operand;
     bool found = registry != NULL;
     if (found && name) {
-        const silt_solver *solver =
-            (strpbrk(name, "/.") ? silt_registry_load : silt_registry_find)(registry, name, &error);
+        const silt_solver *solver = find_solver(registry, name, &error);
         found = solver != NULL;
         if (found) {
             print_solver(solver);

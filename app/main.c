@@ -13,6 +13,8 @@ static const command commands[] = {
      command_bench},
     {"solvers", "[NAME]", "List the solvers found, or one's parameters and fields.", SOLVERS,
      command_solvers},
+    {"check", "PLUGIN.so", "Try a solver on each backend: compiling, NaN, repeating, agreeing.",
+     CHECK, command_check},
     {"info", "", "Show the devices, their limits, and the backend chosen and why.", INFO,
      command_info},
 };

@@ -116,7 +116,7 @@ static bool parse_backend(options *given, const option *self, const char *value)
     return false;
 }
 
-enum { BATCH = RECORD | RUN, SCENE = BATCH | VIEW | BENCH, ALL = SCENE | SOLVERS | INFO };
+enum { BATCH = RECORD | RUN, SCENE = BATCH | VIEW | BENCH, ALL = SCENE | SOLVERS | INFO | CHECK };
 
 #define AT(member) offsetof(options, member)
 
@@ -141,12 +141,12 @@ static const option table[] = {
     {"--json", NULL, "print the results as JSON", BENCH, parse_flag, AT(json)},
     {"--backend", "auto|compute|fragment", "auto falls back to fragment, and says so", SCENE | INFO,
      parse_backend, 0},
-    {"--device", "N", "which GPU, as `silt info` numbers them", BATCH | BENCH | INFO, parse_device,
-     0},
+    {"--device", "N", "which GPU, as `silt info` numbers them", BATCH | BENCH | INFO | CHECK,
+     parse_device, 0},
     {"--gles", NULL, "use OpenGL ES even where there is desktop OpenGL", SCENE | INFO, parse_flag,
      AT(gles)},
-    {"--plugin-path", "DIR", "look here for solvers first; may be repeated", SCENE | SOLVERS,
-     parse_item, AT(plugin_paths)},
+    {"--plugin-path", "DIR", "look here for solvers first; may be repeated",
+     SCENE | SOLVERS | CHECK, parse_item, AT(plugin_paths)},
     {"--allow-plugin", NULL, "let the scene file load a .so by path", SCENE, parse_flag,
      AT(allow_plugin)},
     {"--gl-debug", NULL, "stop at any OpenGL debug message", SCENE, parse_flag, AT(gl_debug)},

@@ -7,7 +7,7 @@
 enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 // A bit for each command, so that an option can say which ones take it.
-enum { RECORD = 1, RUN = 2, VIEW = 4, BENCH = 8, SOLVERS = 16, INFO = 32 };
+enum { RECORD = 1, RUN = 2, VIEW = 4, BENCH = 8, SOLVERS = 16, INFO = 32, CHECK = 64 };
 
 typedef struct string_list {
     char **items; // owned

@@ -25,6 +25,12 @@ silt_registry *open_registry(const options *given, silt_error *error) {
                                 given->plugin_paths.count, error);
 }
 
+const silt_solver *find_solver(silt_registry *registry, const char *name_or_path,
+                               silt_error *error) {
+    return (strpbrk(name_or_path, "/.") ? silt_registry_load
+                                        : silt_registry_find)(registry, name_or_path, error);
+}
+
 silt_device_desc device_desc_for(const options *given) {
     silt_device_desc desc = silt_device_defaults();
     desc.backend = given->backend;
@@ -43,6 +49,9 @@ bool stage_load_scene(stage *set) {
     desc.count = given->count;
     desc.warn = print_warning;
     set->registry = open_registry(given, &set->error);
+    if (set->registry && set->live) {
+        silt_registry_watch(set->registry);
+    }
     set->scene = set->registry ? silt_scene_load(&desc, set->registry, &set->error) : NULL;
     if (!set->scene) {
         return false;

@@ -12,11 +12,14 @@ typedef struct stage {
     silt_device *device;
     silt_world *world;
     unsigned shaders_dumped;
+    bool live; // its solvers may be rebuilt while it runs
     silt_error error;
 } stage;
 
 silt_registry *open_registry(const options *given, silt_error *error);
 silt_device_desc device_desc_for(const options *given);
+const silt_solver *find_solver(silt_registry *registry, const char *name_or_path,
+                               silt_error *error);
 
 // These leave their failure in `error`. The scene and the device may come in either order.
 bool stage_load_scene(stage *set);

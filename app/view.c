@@ -195,7 +195,10 @@ static bool set_up(viewer *v) {
 }
 
 int command_view(const options *given) {
-    viewer v = {.set.given = given, .paused = given->paused, .hand.radius = 0.1F, .debug_level = 4};
+    viewer v = {.set = {.given = given, .live = true},
+                .paused = given->paused,
+                .hand.radius = 0.1F,
+                .debug_level = 4};
     int status = 0;
     if (set_up(&v)) {
         play(&v);

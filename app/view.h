@@ -103,6 +103,7 @@ bool reload_begin(viewer *v);
 void reload_if_changed(viewer *v);
 void reload_scene(viewer *v);
 void reload_restart(viewer *v);
+void reload_with_solver(viewer *v, silt_group *group, const char *name);
 
 // view_capture.c: what the viewer writes.
 void capture_screenshot(viewer *v);
@@ -115,6 +116,7 @@ bool coloring_begin(viewer *v, bool keep_choices); // for a new world
 const char *coloring_name(const silt_group *group, size_t choice, int dimensions); // or NULL
 void coloring_choose(viewer *v, size_t group, size_t choice);
 void coloring_cycle(viewer *v);
+void coloring_revise(viewer *v); // after a solver has changed, and its fields with it
 
 // view_overlay.c: the panel, legends, help and messages.
 void overlay_open(viewer *v);

@@ -75,6 +75,20 @@ void coloring_choose(viewer *v, size_t group, size_t choice) {
     }
 }
 
+void coloring_revise(viewer *v) {
+    const silt_group *group = NULL;
+    for (size_t g = 0; v->colorings && (group = silt_world_group(v->set.world, g)); g++) {
+        coloring *colors = &v->colorings[g];
+        if (colors->own.color_by &&
+            !silt_solver_check_quantity(silt_group_solver(group), colors->own.color_by, NULL)) {
+            colors->own.color_by = "speed";
+            colors->own.range[0] = colors->own.range[1] = 0;
+        }
+        bool listed = coloring_name(group, colors->choice, v->set.info->world->dimensions);
+        coloring_choose(v, g, listed ? colors->choice : 0);
+    }
+}
+
 // The groups go back to their own colours together, after the one with the most quantities.
 void coloring_cycle(viewer *v) {
     const silt_group *group = NULL;

@@ -68,6 +68,22 @@ static bool edit_param(const silt_param *param, double value[3], int dimensions)
     return changed;
 }
 
+static void choose_solver(viewer *v, silt_group *group) {
+    const char *names[MAX_WORDS] = {silt_solver_name(silt_group_solver(group))};
+    size_t count = 1;
+    const char *name = NULL;
+    for (size_t i = 0; count < MAX_WORDS && (name = silt_registry_name(v->set.registry, i)); i++) {
+        if (strcmp(name, names[0]) != 0) {
+            names[count++] = name;
+        }
+    }
+    size_t chosen = 0;
+    if (panel_choice("solver", &chosen, names, count, "Changes at once, and keeps the particles") &&
+        chosen) {
+        reload_with_solver(v, group, names[chosen]);
+    }
+}
+
 static void show_group(viewer *v, silt_group *group, size_t index) {
     const silt_solver *solver = silt_group_solver(group);
     int dimensions = v->set.info->world->dimensions;
@@ -100,6 +116,7 @@ static void show_group(viewer *v, silt_group *group, size_t index) {
         panel_pair("particles", "%u", stats->count);
         panel_pair("substeps", "%u", stats->substeps);
     }
+    choose_solver(v, group);
     panel_end_section();
 }
 

@@ -1,5 +1,5 @@
-// Restarting, and reloading when the scene's files change. The old world lasts until the new one
-// is known to be sound.
+// Restarting, changing solvers, and reloading when files change. The old lasts until the new is
+// known to be sound.
 #include "view.h"
 
 #include "os_process.h"
@@ -42,7 +42,7 @@ static bool same_camera(const silt_scene_info *a, const silt_scene_info *b) {
 
 void reload_scene(viewer *v) {
     stage *set = &v->set;
-    stage other = {.given = set->given, .device = set->device};
+    stage other = {.given = set->given, .device = set->device, .live = true};
     uint64_t stamp = os_file_stamp(set->given->operand);
     if (stage_load_scene(&other) && stage_create_world(&other) && stage_check(&other)) {
         v->steered &= same_camera(set->info, other.info);
@@ -64,12 +64,34 @@ void reload_scene(viewer *v) {
     stage_close(&other);
 }
 
+static void take_up_solvers(viewer *v, bool changed, const char *news) {
+    if (!changed) {
+        view_complain(v, false);
+        return;
+    }
+    v->problem.code = v->faulted ? v->problem.code : SILT_OK;
+    coloring_revise(v);
+    view_say(v, "%s", news);
+}
+
+void reload_with_solver(viewer *v, silt_group *group, const char *name) {
+    const silt_solver *solver = silt_registry_find(v->set.registry, name, &v->set.error);
+    char news[256];
+    snprintf(news, sizeof news, "%.100s now runs on %s", silt_group_name(group), name);
+    take_up_solvers(v, solver && silt_group_set_solver(group, solver, &v->set.error), news);
+}
+
 // Editors save in several steps, so the files must be the same at two looks running.
 void reload_if_changed(viewer *v) {
     if (os_seconds() - v->files_checked < 0.15) {
         return;
     }
     v->files_checked = os_seconds();
+    size_t reloaded = 0;
+    bool fine = silt_world_reload(v->set.world, &reloaded, &v->set.error);
+    if (reloaded || !fine) {
+        take_up_solvers(v, fine, "reloaded the solver");
+    }
     uint64_t stamp = os_file_stamp(v->set.given->operand) + stamp_of_parts(v->set.scene);
     bool settled = stamp == v->files_seen;
     v->files_seen = stamp;

@@ -54,12 +54,6 @@ static void choose_masses(batch *added) {
     check_floats(added, GPU_FIELD_MASS);
 }
 
-static int compare_ids(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a;
-    uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 // Returns the id after the highest of the given ones and the group's own.
 static uint64_t check_ids(const batch *added) {
     silt_group *group = added->group;
@@ -139,7 +133,8 @@ static void keep_order(batch *added, bool brings_ids, uint64_t next_id) {
     silt_group *group = added->group;
     offset_links(added, brings_ids ? 0 : group->next_id);
     if (brings_ids && gpu_ok(added->gpu)) {
-        order_by_id(added->gpu, group->solver, added->values, added->shown.count);
+        order_by_id(added->gpu, group->solver->fields, group->solver->field_count, added->values,
+                    added->shown.count);
     }
     const uint32_t *ids = added->values[GPU_FIELD_ID];
     if (gpu_ok(added->gpu) && (ids[0] < group->next_id || next_id > INT32_MAX)) {
@@ -156,7 +151,7 @@ static void check_all(const batch *added) {
     }
 }
 
-static void add(batch *added) {
+void batch_add(batch *added) {
     silt_group *group = added->group;
     gpu_context *gpu = added->gpu;
     if (!added->values[GPU_FIELD_POSITION] || !added->values[GPU_FIELD_RADIUS]) {
@@ -199,7 +194,7 @@ bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values
         for (size_t i = 0; i < value_count && gpu_ok(added.gpu); i++) {
             copy_given(&added, &values[i]);
         }
-        add(&added);
+        batch_add(&added);
     }
     batch_free(&added);
     return gpu_leave(added.gpu, error);
@@ -211,6 +206,7 @@ bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *value
     if (!silt_group_add(group, count, values, value_count, error)) {
         return false;
     }
+    gpu_enter(group->world->gpu);
     stage_features(group);
     if (group->colliders.count) {
         group->staged = 0;
@@ -232,7 +228,7 @@ bool silt_group_generate(silt_group *group, float radius, uint64_t seed, silt_er
     gpu_enter(added.gpu);
     host_lend(group, group->solver->desc.generate, &added.shown);
     if (added.shown.count > 0 && gpu_ok(added.gpu)) {
-        add(&added);
+        batch_add(&added);
     }
     batch_free(&added);
     return gpu_leave(added.gpu, error);

@@ -65,13 +65,20 @@ void batch_free(batch *added) {
     }
 }
 
+int compare_ids(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a;
+    uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
 static int compare_keys(const void *a, const void *b) {
     uint64_t left = *(const uint64_t *)a;
     uint64_t right = *(const uint64_t *)b;
     return (left > right) - (left < right);
 }
 
-uint32_t order_by_id(gpu_context *gpu, const silt_solver *solver, void **values, uint32_t count) {
+uint32_t order_by_id(gpu_context *gpu, const silt_field *fields, uint32_t field_count,
+                     void **values, uint32_t count) {
     const uint32_t *ids = values[GPU_FIELD_ID];
     const float *radii = values[GPU_FIELD_RADIUS];
     uint64_t *keys = gpu_alloc(gpu, count, sizeof *keys); // id, then index
@@ -84,8 +91,8 @@ uint32_t order_by_id(gpu_context *gpu, const silt_solver *solver, void **values,
     if (keys) {
         qsort(keys, kept, sizeof *keys, compare_keys);
     }
-    for (uint32_t f = 0; keys && f < solver->field_count; f++) {
-        size_t size = (size_t)gpu_host_words(&solver->fields[f]) * 4;
+    for (uint32_t f = 0; keys && f < field_count; f++) {
+        size_t size = (size_t)gpu_host_words(&fields[f]) * 4;
         char *before = values[f];
         char *after = before ? gpu_alloc(gpu, kept, size) : NULL;
         for (size_t i = 0; after && i < kept; i++) {

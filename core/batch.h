@@ -18,6 +18,11 @@ void batch_free(batch *added);
 void *batch_field(batch *added, uint32_t field);
 // Rearranges host arrays of a solver's fields, of which any but id and radius may be NULL, to hold
 // the living in order of id. Returns how many those are.
-uint32_t order_by_id(gpu_context *gpu, const silt_solver *solver, void **values, uint32_t count);
+uint32_t order_by_id(gpu_context *gpu, const silt_field *fields, uint32_t field_count,
+                     void **values, uint32_t count);
+// For qsort, of ids or of structs that start with one.
+int compare_ids(const void *a, const void *b);
+// Checks the particles, fills in what they lack, and gives them to their group.
+void batch_add(batch *added);
 
 #endif

@@ -30,6 +30,7 @@ void silt_canvas_destroy(silt_canvas *canvas) {
     if (canvas) {
         gpu_enter(canvas->gpu);
         gpu_canvas_free(canvas->gpu, &canvas->target);
+        gpu_leave(canvas->gpu, NULL);
         free(canvas);
     }
 }
@@ -48,6 +49,7 @@ bool silt_canvas_draw(silt_canvas *canvas, silt_world *world, const silt_view *v
     if (!silt_world_draw(world, view, target->framebuffer, error)) {
         return false;
     }
+    gpu_enter(canvas->gpu);
     gpu_canvas_queue(canvas->gpu, target);
     return gpu_leave(canvas->gpu, error);
 }

@@ -2,6 +2,7 @@
 #include "collider.h"
 
 #include "check.h"
+#include "impulses.h"
 
 #include <stdlib.h>
 
@@ -215,6 +216,11 @@ const silt_collider_desc *silt_collider_get_desc(const silt_collider *collider) 
 const silt_collider_state *silt_collider_get_state(silt_collider *collider) {
     silt_collider_state *state = &collider->state;
     const body *solid = &collider->solid;
+    EACH (silt_group, group, collider->world->groups) {
+        if (collider->desc.measured) {
+            impulses_take(group);
+        }
+    }
     state->id = collider->id;
     to_floats(solid->at.position, state->position);
     to_floats(solid->at.turn.v, state->orientation);

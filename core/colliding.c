@@ -102,33 +102,6 @@ void colliders_begin_step(silt_world *world, span step) {
     }
 }
 
-void colliders_collect(silt_group *group) {
-    size_t count = 0;
-    gpu_hit *hits = gpu_hits_read(&group->hits, &group->particles, &count);
-    for (size_t i = 0; i < count; i++) {
-        const gpu_hit *hit = &hits[i];
-        triple impulse = from_floats(hit->impulse);
-        triple moment = from_floats(hit->moment);
-        // A particle that is not finite is reported by the summary.
-        float row = fabsf(hit->row);
-        if (!(row >= 1 && row <= (float)group->colliders.count &&
-              isfinite(length(impulse) + length(moment)))) {
-            continue;
-        }
-        silt_collider *collider = group->colliders.items[(size_t)row - 1];
-        if (hit->row < 0) {
-            collider->shift = plus(collider->shift, impulse);
-            collider->twist = plus(collider->twist, moment);
-        } else {
-            collider->impulse = plus(collider->impulse, impulse);
-            collider->moment = plus(collider->moment, moment);
-            collider->mass_met += hit->mass;
-            collider->contacts++;
-        }
-    }
-    free(hits);
-}
-
 // A shift is what an impulse would do in a second, without leaving any velocity.
 static void shift_body(body *solid, triple shift, triple twist) {
     body moved = *solid;

@@ -11,8 +11,7 @@ double colliders_begin_frame(silt_world *world, span frame);
 // their turning allows.
 double colliders_foresee(silt_group *group, double seconds);
 void colliders_begin_step(silt_world *world, span step);
-// Sums the hit records that the group's last kernel left.
-void colliders_collect(silt_group *group);
+
 void colliders_end_step(silt_world *world);
 void colliders_end_frame(silt_world *world, span frame);
 

@@ -47,6 +47,7 @@ bool silt_device_finish(silt_device *device, silt_error *error) {
 void silt_device_begin_profile(silt_device *device) {
     gpu_enter(&device->gpu);
     gpu_profile_begin(&device->gpu);
+    gpu_leave(&device->gpu, NULL);
 }
 
 bool silt_device_end_profile(silt_device *device, const silt_pass_time **rows, size_t *count,

@@ -6,10 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void build(silt_group *group) {
-    const silt_solver *solver = group->solver;
+void group_build(silt_group *group, const silt_solver *solver) {
     silt_world *world = group->world;
     gpu_particles *particles = &group->particles;
+    group->solver = solver_retain(solver);
+    if (silt_solver_needs_compute(solver) && world->gpu->info.backend != SILT_BACKEND_COMPUTE) {
+        silt_fail(gpu_error(world->gpu), SILT_ERROR_UNSUPPORTED,
+                  "the %s solver needs the compute backend and OpenGL 4.3, but the fragment "
+                  "backend is in use, because %s",
+                  solver->desc.name, world->gpu->info.reason);
+    }
     gpu_particles_create(particles, world->gpu, &world->state, solver->fields, solver->writers,
                          solver->field_count);
     for (const char *c = group->name; *c; c++) {
@@ -40,6 +46,35 @@ static void build(silt_group *group) {
     }
 }
 
+void group_forget_passes(silt_group *group) {
+    gpu_context *gpu = group->world->gpu;
+    for (uint32_t k = 0; group->kernels && k < group->solver->kernel_count; k++) {
+        gpu_variants_free(gpu, &group->kernels[k].variants);
+        gpu_kernel_create(&group->kernels[k], &group->particles, &group->solver->kernels[k]);
+    }
+    gpu_variants_free(gpu, &group->births);
+    gpu_sort_free(&group->sort);
+}
+
+void group_unbuild(silt_group *group) {
+    gpu_context *gpu = group->world->gpu;
+    group_forget_passes(group);
+    list_free(&group->colliders);
+    gpu_variants_free(gpu, &group->grow_older.variants);
+    gpu_variants_free(gpu, &group->follow_emitter.variants);
+    gpu_variants_free(gpu, &group->make_room.variants);
+    gpu_pass_delete(gpu, &group->removal);
+    gpu_touch_free(&group->touch);
+    gpu_hits_free(gpu, &group->hits);
+    gpu_impulses_free(gpu, &group->deferred.sums);
+    gpu_block_free(gpu, &group->params.block);
+    gpu_sprites_free(gpu, &group->sprites);
+    gpu_reducer_free(&group->reducer);
+    gpu_particles_free(&group->particles);
+    free(group->kernels);
+    solver_release(group->solver);
+}
+
 silt_group *silt_group_create(silt_world *world, const char *name, const silt_solver *solver,
                               silt_error *error) {
     if (!name || !name[0] || !solver) {
@@ -62,44 +97,37 @@ silt_group *silt_group_create(silt_world *world, const char *name, const silt_so
     }
     group->world = world;
     group->name = copy;
-    group->solver = solver;
 
     gpu_enter(world->gpu);
-    build(group);
-    if (!gpu_leave(world->gpu, error)) {
+    group_build(group, solver_newest(solver));
+    if (!gpu_poll(world->gpu)) {
         list_remove(&world->groups, group);
         group_destroy(group);
-        return NULL;
+        group = NULL;
     }
+    gpu_leave(world->gpu, error);
     return group;
 }
 
 void group_destroy(silt_group *group) {
-    gpu_context *gpu = group->world->gpu;
-    for (uint32_t k = 0; group->kernels && k < group->solver->kernel_count; k++) {
-        gpu_variants_free(gpu, &group->kernels[k].variants);
-    }
     while (group->emitters.count) {
         silt_emitter_remove(group->emitters.items[group->emitters.count - 1]);
     }
     list_free(&group->emitters);
     list_free(&group->touches);
-    list_free(&group->colliders);
-    gpu_variants_free(gpu, &group->births);
-    gpu_variants_free(gpu, &group->grow_older.variants);
-    gpu_variants_free(gpu, &group->follow_emitter.variants);
-    gpu_variants_free(gpu, &group->make_room.variants);
-    gpu_touch_free(&group->touch);
-    gpu_hits_free(gpu, &group->hits);
-    gpu_block_free(gpu, &group->params.block);
-    gpu_sprites_free(gpu, &group->sprites);
+    group_unbuild(group);
     free((void *)group->sprites.style.texture);
-    gpu_reducer_free(&group->reducer);
-    gpu_sort_free(&group->sort);
-    gpu_particles_free(&group->particles);
-    free(group->kernels);
     free(group->name);
     free(group);
+}
+
+bool silt_group_compile(silt_group *group, silt_error *error) {
+    gpu_enter(group->world->gpu);
+    stage_features(group);
+    for (uint32_t k = 0; k < group->solver->kernel_count && gpu_ok(group->world->gpu); k++) {
+        gpu_kernel_link(&group->kernels[k], &group->particles, &group->params);
+    }
+    return gpu_leave(group->world->gpu, error);
 }
 
 void group_need(silt_group *group, gpu_field_set fields) {

@@ -1,6 +1,6 @@
 #include "host.h"
 
-#include "colliding.h"
+#include "impulses.h"
 #include "space.h"
 
 #include <math.h>
@@ -79,14 +79,14 @@ static void run(const silt_host *host, const char *kernel) {
         misuse(host, "has no kernel", kernel);
     } else if (may_run(host, kernel) &&
                gpu_kernel_run(&group->kernels[index], &group->particles, &group->params)) {
-        colliders_collect(group);
+        impulses_collect(group);
     }
 }
 
 static void fail(const silt_host *host, const char *message) {
     silt_group *group = group_of(host);
     silt_fail(gpu_error(group->world->gpu), SILT_ERROR_UNSTABLE, "group '%s', frame %u: %s",
-              group->name, group->world->frames, message);
+              group->name, group->world->state.frames, message);
 }
 
 static call begin_call(silt_group *group, double seconds, bool may_run_kernels) {
@@ -190,7 +190,7 @@ uint32_t host_plan(silt_group *group, double seconds) {
         silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,
                   "group '%s' needs %.3g substeps for frame %u, and the limit is %d: its fastest "
                   "particle moves at %g m/s and its smallest has a radius of %g m",
-                  group->name, plan.substeps, group->world->frames + 1, SILT_MAX_SUBSTEPS,
+                  group->name, plan.substeps, group->world->state.frames + 1, SILT_MAX_SUBSTEPS,
                   stats->max_speed, stats->min_radius);
     }
     if (!gpu_ok(gpu)) {
@@ -205,7 +205,7 @@ uint32_t host_plan(silt_group *group, double seconds) {
 void host_start(silt_group *group) {
     call made = begin_call(group, 0, true);
     group->world->state.dt = 0;
-    group->world->state.step = ~group->world->frames; // its own random numbers
+    group->world->state.step = ~group->world->state.frames; // its own random numbers
     group->solver->desc.start(&made.host);
 }
 

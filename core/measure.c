@@ -5,6 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+void group_measure(silt_group *group) {
+    gpu_summary_begin(&group->reducer);
+    group->state = GROUP_MEASURING;
+}
+
 static void collect_summary(silt_group *group) {
     group->summary = gpu_summary_end(&group->reducer);
     if (gpu_ok(group->world->gpu)) {
@@ -25,7 +30,7 @@ static void report_broken(silt_group *group) {
                 if (!isfinite(value) || (words == 1 && value <= 0)) {
                     silt_fail(gpu_error(gpu), SILT_ERROR_UNSTABLE,
                               "group '%s' broke down in frame %u: the %s of particle %u is %g",
-                              group->name, group->world->frames, field->name,
+                              group->name, group->world->state.frames, field->name,
                               ((const uint32_t *)silt_snapshot_field(snapshot, "id"))[i], value);
                 }
             }
@@ -35,7 +40,7 @@ static void report_broken(silt_group *group) {
     // A value too small for the GPU is zero there, and is not on the host.
     silt_fail(gpu_error(gpu), SILT_ERROR_UNSTABLE,
               "group '%s' broke down in frame %u: %u particles have no radius or mass", group->name,
-              group->world->frames, group->summary.broken);
+              group->world->state.frames, group->summary.broken);
 }
 
 static bool is_sound(silt_group *group) {
@@ -45,13 +50,13 @@ static bool is_sound(silt_group *group) {
         silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,
                   "group '%s', frame %u: a kernel passed the software renderer's limit of 65,535 "
                   "loop iterations, most likely because too many particles share a neighbourhood",
-                  group->name, group->world->frames);
+                  group->name, group->world->state.frames);
     } else if (group->summary.broken && gpu_ok(gpu)) {
         report_broken(group);
     } else if (!isfinite(stats->mass + stats->kinetic_energy + stats->potential_energy)) {
         silt_fail(gpu_error(gpu), SILT_ERROR_UNSTABLE,
                   "group '%s', frame %u: its mass or energy is too large for 32-bit floats",
-                  group->name, group->world->frames);
+                  group->name, group->world->state.frames);
     }
     return gpu_ok(gpu);
 }
@@ -67,8 +72,7 @@ static void introduce_to_solver(silt_group *group) {
         group->staged = 0;
         group->particles.expired = group->particles.scratch;
         host_start(group);
-        gpu_summary_begin(&group->reducer);
-        group->state = GROUP_MEASURING;
+        group_measure(group);
     }
     if (!gpu_ok(group->world->gpu)) {
         group->state = GROUP_CHANGED;

@@ -17,7 +17,7 @@ struct silt_registry {
     size_t entry_count;
     silt_solver *solvers;
     const char *directory; // being listed
-    bool out_of_memory;
+    bool out_of_memory, watching;
 };
 
 static entry *find_entry(const silt_registry *registry, const char *name) {
@@ -111,19 +111,13 @@ silt_registry *silt_registry_create(const char *const *directories, size_t count
     return registry;
 }
 
-static void free_solver(silt_solver *solver) {
-    os_library_close(solver->library);
-    free(solver->path);
-    free(solver);
-}
-
 void silt_registry_destroy(silt_registry *registry) {
     if (!registry) {
         return;
     }
     for (silt_solver *solver = registry->solvers, *next = NULL; solver; solver = next) {
         next = solver->next;
-        free_solver(solver);
+        solver_release(solver);
     }
     for (size_t i = 0; i < registry->entry_count; i++) {
         free(registry->entries[i].path);
@@ -136,40 +130,26 @@ const char *silt_registry_name(const silt_registry *registry, size_t index) {
     return index < registry->entry_count ? registry->entries[index].name : NULL;
 }
 
-// Takes over `library`, even if it fails.
-static const silt_solver *adopt(silt_registry *registry, const silt_solver_desc *desc,
-                                void *library, const char *path, silt_error *error) {
-    silt_solver *solver = calloc(1, sizeof *solver);
-    if (!solver) {
-        os_library_close(library);
-        silt_out_of_memory(error);
-        return NULL;
+void silt_registry_watch(silt_registry *registry) {
+    registry->watching = true;
+}
+
+static const silt_solver *adopt(silt_registry *registry, silt_solver *solver) {
+    if (solver) {
+        solver->next = registry->solvers;
+        registry->solvers = solver;
     }
-    solver->library = library;
-    solver->path = path ? strdup(path) : NULL;
-    silt_error cause = {SILT_ERROR_SOLVER, "it does not define silt_plugin"};
-    if (!desc || !solver_read(solver, desc, &cause)) {
-        silt_fail(error, cause.code, "%s is not a usable solver: %s", path ? path : "this",
-                  cause.message);
-        free_solver(solver);
-        return NULL;
-    }
-    solver->next = registry->solvers;
-    registry->solvers = solver;
     return solver;
 }
 
 const silt_solver *silt_registry_load(silt_registry *registry, const char *path,
                                       silt_error *error) {
-    void *library = os_library_open(path, error);
-    return library
-               ? adopt(registry, os_library_symbol(library, "silt_plugin"), library, path, error)
-               : NULL;
+    return adopt(registry, solver_open(path, registry->watching, error));
 }
 
 const silt_solver *silt_registry_add(silt_registry *registry, const silt_solver_desc *desc,
                                      silt_error *error) {
-    const silt_solver *solver = adopt(registry, desc, NULL, NULL, error);
+    const silt_solver *solver = adopt(registry, solver_create(desc, error));
     if (!solver) {
         return NULL;
     }

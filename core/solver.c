@@ -68,6 +68,10 @@ const char *silt_solver_generates(const silt_solver *solver) {
     return solver->desc.generate ? solver->desc.generates : NULL;
 }
 
+bool silt_solver_needs_compute(const silt_solver *solver) {
+    return solver->desc.flags & SILT_SOLVER_COMPUTE_ONLY;
+}
+
 const char *silt_solver_path(const silt_solver *solver) {
     return solver->path ? solver->path : "";
 }

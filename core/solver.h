@@ -4,6 +4,7 @@
 
 #include "gl/kernel.h"
 #include "gl/vocabulary.h"
+#include "os_library.h"
 
 #include <silt/solver.h>
 
@@ -13,9 +14,15 @@ _Static_assert(SILT_ENGINE_FIELDS == GPU_ENGINE_FIELDS, "the public header count
 
 struct silt_solver {
     silt_solver *next; // in the registry
-    void *library;
+    os_library library;
     char *path;
     silt_solver_desc desc;
+
+    // Its builds. See solver_open.c and reload.c.
+    uint32_t users;
+    silt_solver *first, *newer;
+    uint64_t stamp_loaded, stamp_seen; // of its files
+    silt_source edits[MAX_KERNELS + 1];
 
     silt_param params[GPU_MAX_PARAMS];
     silt_field fields[GPU_MAX_FIELDS]; // the engine's, then the solver's
@@ -26,6 +33,13 @@ struct silt_solver {
     char scalar_names[MAX_SCALARS][SILT_NAME_MAX + 3];
     uint32_t param_count, field_count, kernel_count, figure_count, scalar_count;
 };
+
+// These give it one user.
+silt_solver *solver_create(const silt_solver_desc *desc, silt_error *error);
+silt_solver *solver_open(const char *path, bool from_copy, silt_error *error);
+silt_solver *solver_retain(const silt_solver *solver);
+void solver_release(const silt_solver *held);
+const silt_solver *solver_newest(const silt_solver *solver);
 
 // Fills in a zeroed solver from a descriptor, or says what is wrong with the descriptor.
 bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *error);

@@ -29,7 +29,7 @@ static const char vocabulary[] =
     "nearest_collider neighbor_weight neighbors param push_out random random_direction "
     "remove_particle ride "
     "separation slide sweep world "
-    "group speed";
+    "group speed hits report_hit slot_count tally workgroup";
 
 static bool is_listed(const char *list, const char *name) {
     const char *word = NULL;
@@ -47,6 +47,11 @@ bool solver_is_name(const char *name) {
     return length > 0 && length <= SILT_NAME_MAX && name[0] >= 'a' && name[0] <= 'z' &&
            strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == length && !strstr(name, "__") &&
            name[length - 1] != '_';
+}
+
+static bool too_new(silt_error *error) {
+    return silt_fail(error, SILT_ERROR_SOLVER,
+                     "it uses features of a newer silt than this, which is " SILT_VERSION);
 }
 
 static bool check_name(const char *kind, const char *name, bool taken, silt_error *error) {
@@ -73,6 +78,9 @@ static bool read_param(silt_solver *solver, const void *row, silt_error *error) 
     const silt_param *param = row;
     if (!check_name("parameter", param->name, solver_find_param(solver, param->name) >= 0, error)) {
         return false;
+    }
+    if (param->flags >= 2 * SILT_PARAM_SOURCE) {
+        return too_new(error);
     }
     if (param->type > SILT_CHOICE || param->type == SILT_UINT || param->type == SILT_WORDS) {
         return silt_fail(error, SILT_ERROR_SOLVER, "parameter '%s' has no valid type", param->name);
@@ -127,6 +135,9 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
     if (!check_name("field", field->name, names_a_function(solver, field->name), error)) {
         return false;
     }
+    if (field->flags >= 2 * SILT_FIELD_COLOR) {
+        return too_new(error);
+    }
     if (field->type > (field->flags & SILT_FIELD_HIDDEN ? SILT_WORDS : SILT_UINT)) {
         return silt_fail(error, SILT_ERROR_SOLVER,
                          "field '%s' must be a float, vector, int or uint, or hidden words",
@@ -157,9 +168,13 @@ static uint32_t service_named(const char *name, bool written) {
     if (strcmp(name, "neighbor_notes") == 0) {
         return GPU_USES_NEIGHBORS | (written ? GPU_TAKES_NOTES : GPU_USES_NOTES);
     }
+    if (strcmp(name, "tally") == 0) {
+        return written ? GPU_WRITES_TALLY : GPU_USES_TALLY;
+    }
     return written                          ? 0
            : strcmp(name, "neighbors") == 0 ? GPU_USES_NEIGHBORS
            : strcmp(name, "forces") == 0    ? GPU_USES_FORCES
+           : strcmp(name, "workgroup") == 0 ? GPU_USES_WORKGROUP
                                             : 0;
 }
 
@@ -196,10 +211,14 @@ static bool read_kernel(silt_solver *solver, const void *row, silt_error *error)
         !read_field_list(solver, &read, kernel->writes, true, error)) {
         return false;
     }
-    const char *fault = !is_source(kernel->source)              ? "has no source"
-                        : read.writes == 0                      ? "writes nothing"
-                        : read.writes & GPU_FIELD(GPU_FIELD_ID) ? "writes id, which never changes"
-                                                                : NULL;
+    bool computes = read.uses & (GPU_USES_WORKGROUP | GPU_USES_TALLY | GPU_WRITES_TALLY);
+    const char *fault =
+        !is_source(kernel->source) ? "has no source"
+        : computes && !silt_solver_needs_compute(solver)
+            ? "uses workgroup or tally, which need the flag SILT_SOLVER_COMPUTE_ONLY"
+        : read.writes == 0 && !(read.uses & GPU_WRITES_TALLY) ? "writes nothing"
+        : read.writes & GPU_FIELD(GPU_FIELD_ID)               ? "writes id, which never changes"
+                                                              : NULL;
     if (fault) {
         return silt_fail(error, SILT_ERROR_SOLVER, "kernel '%s' %s", name, fault);
     }
@@ -258,8 +277,7 @@ static bool copy_sized(void *known, size_t known_size, const void *given, size_t
     memcpy(known, given, given_size < known_size ? given_size : known_size);
     for (size_t i = known_size; i < given_size; i++) {
         if (((const char *)given)[i]) {
-            return silt_fail(error, SILT_ERROR_SOLVER,
-                             "it uses features of a newer silt than this, which is " SILT_VERSION);
+            return too_new(error);
         }
     }
     return true;
@@ -305,6 +323,9 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
     }
     if (!copy_sized(&solver->desc, sizeof solver->desc, desc, desc->size, error)) {
         return false;
+    }
+    if (desc->flags > SILT_SOLVER_COMPUTE_ONLY) {
+        return too_new(error);
     }
     if (!solver_is_name(desc->name)) {
         return check_name("solver", desc->name, false, error);

@@ -3,6 +3,7 @@
 #include "emitter.h"
 #include "force.h"
 #include "host.h"
+#include "impulses.h"
 #include "stage.h"
 
 #include "gl/touch.h"
@@ -14,6 +15,7 @@ static void foresee(silt_group *group, span frame) {
     if (group->staged != group->world->revision || group->emitters.count) {
         stage_features(group);
     }
+    impulses_begin_frame(group);
     group->expected = group->summary.stats;
     group->least_substeps = emitters_begin_frame(group, frame);
     if (group->expected.count > 0) {
@@ -95,7 +97,7 @@ static void step_party(silt_world *world, const silt_group *party, span frame, u
         span step = {frame.start + substep * state->dt,
                      substep + 1 == substeps ? frame.end : frame.start + (substep + 1) * state->dt};
         state->time = step.start;
-        state->step = world->frames * SILT_MAX_SUBSTEPS + substep;
+        state->step = world->state.frames * SILT_MAX_SUBSTEPS + substep;
         colliders_begin_step(world, step);
         EACH (silt_group, group, world->groups) {
             if (group->party == party) {
@@ -126,8 +128,8 @@ static void play_party(silt_world *world, const silt_group *party, span frame, u
     step_party(world, party, frame, substeps);
     EACH (silt_group, group, world->groups) {
         if (group->party == party && group->substeps) {
-            gpu_summary_begin(&group->reducer);
-            group->state = GROUP_MEASURING;
+            impulses_end_frame(group);
+            group_measure(group);
         }
     }
 }
@@ -168,7 +170,8 @@ bool silt_world_step(silt_world *world, double seconds, silt_error *error) {
     }
     if (gpu_ok(world->gpu)) {
         world->state.time = frame.end;
-        world->frames++;
+        world->state.frames++;
+        gpu_fence_set(world->gpu, &world->stepped);
     }
     return gpu_leave(world->gpu, error);
 }

@@ -74,6 +74,8 @@ void silt_world_destroy(silt_world *world) {
         gpu_array_free(world->gpu, &world->state.geometry);
         gpu_picture_free(&world->picture);
         gpu_solids_free(world->gpu, &world->solids);
+        gpu_fence_free(world->gpu, &world->stepped);
+        gpu_leave(world->gpu, NULL);
         list_free(&world->groups);
         list_free(&world->colliders);
         list_free(&world->forces);
@@ -88,4 +90,8 @@ double silt_world_time(const silt_world *world) {
 
 silt_group *silt_world_group(const silt_world *world, size_t index) {
     return index < world->groups.count ? world->groups.items[index] : NULL;
+}
+
+bool silt_world_is_ready(silt_world *world) {
+    return gpu_fence_passed(world->gpu, world->stepped);
 }

@@ -4,12 +4,15 @@
 
 #include "device.h"
 #include "gl/hits.h"
+#include "gl/impulses.h"
 #include "gl/solids.h"
 #include "gl/sort.h"
 #include "gl/sprites.h"
 #include "gl/touch.h"
 #include "list.h"
 #include "solver.h"
+
+#include <silt/access.h>
 
 struct silt_world {
     gpu_context *gpu;
@@ -20,7 +23,7 @@ struct silt_world {
     bool colliders_move; // in this frame
     gpu_solids solids;
     gpu_picture picture;
-    uint32_t frames; // stepped so far
+    gpu_fence stepped; // the end of the last frame
 };
 
 // How much is known of a group's present state.
@@ -29,6 +32,15 @@ typedef enum group_state {
     GROUP_MEASURING, // the GPU has been asked for a summary
     GROUP_MEASURED,  // `summary` is up to date
 } group_state;
+
+// Measured colliders that are not dynamic need their impulses only after the frame, so the GPU can
+// sum them without being waited for. That takes a pass for each, and so is done only for a few.
+enum { MAX_DEFERRED = 16 };
+
+typedef struct deferred_colliders {
+    uint32_t count, rows[MAX_DEFERRED], ids[MAX_DEFERRED];
+    gpu_impulses sums;
+} deferred_colliders;
 
 struct silt_group {
     silt_world *world;
@@ -57,6 +69,9 @@ struct silt_group {
     list colliders;  // by row of its table
     uint64_t staged; // the revision that its table is of
     gpu_hits hits;
+    deferred_colliders deferred;
+    gpu_pass *removal;
+    silt_array arrays[GPU_MAX_FIELDS];
 
     // Of the present or last frame.
     silt_stats expected;
@@ -68,6 +83,18 @@ struct silt_group {
 // Like gl/, these record a failure in the context, and run between gpu_enter and gpu_leave.
 
 void group_destroy(silt_group *group);
+// Makes, and frees, all of a group that depends on its solver.
+void group_build(silt_group *group, const silt_solver *solver);
+void group_unbuild(silt_group *group);
+// The group is left as it was if this fails.
+void group_replace_solver(silt_group *group, const silt_solver *solver);
+// After the group has gained columns.
+void group_forget_passes(silt_group *group);
+void group_watch_hits(silt_group *group, float least_speed);
+// Finds a field that users may see, and brings it up to date. Returns 0 on failure.
+uint32_t group_show_field(silt_group *group, const char *name);
+// Asks the GPU for a summary of the particles as they are.
+void group_measure(silt_group *group);
 // Makes sure that the group has these fields.
 void group_need(silt_group *group, gpu_field_set fields);
 // Brings the solver's fields and the summary up to date. Fails if a particle is not finite.

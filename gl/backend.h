@@ -22,6 +22,10 @@ struct gpu_backend {
     void (*read_one)(gpu_context *gpu, gpu_array *array, uint32_t index, uint32_t words[4]);
     // Binds to the active texture unit, ready for the next draw or dispatch.
     void (*bind_texture)(gpu_context *gpu, gpu_array *array);
+    // Readies it to be read, in any way, by the program whose context this is.
+    void (*lend)(gpu_context *gpu, gpu_array *array);
+    // Fills an array of GPU_UINT with zeros. Only for shared ports, so NULL without them.
+    void (*clear)(gpu_context *gpu, gpu_array *array);
 
     // Passes. Given how many ports have each access, `plan` sets pass->fetch and returns the most
     // outputs that one part may write.

@@ -72,14 +72,33 @@ bool gpu_particles_trim(gpu_particles *particles) {
     return shrinks;
 }
 
-void gpu_particles_wake(gpu_particles *particles) {
+static bool fill_with_zeros(gpu_particles *particles, gpu_column *column) {
     gpu_context *gpu = particles->gpu;
-    gpu_column *life = &particles->columns[GPU_LIFE_COLUMN];
-    gpu_array_reserve(gpu, &life->front, life->format, particles->capacity, 0);
+    gpu_array_reserve(gpu, &column->front, column->format, particles->capacity, 0);
     void *zeros = gpu_alloc(gpu, particles->slots, GPU_TEXEL);
     if (gpu_ok(gpu)) {
-        gpu->backend->upload(gpu, &life->front, 0, particles->slots, zeros);
-        particles->has_life = true;
+        gpu->backend->upload(gpu, &column->front, 0, particles->slots, zeros);
     }
     free(zeros);
+    return gpu_ok(gpu);
+}
+
+void gpu_particles_wake(gpu_particles *particles) {
+    particles->has_life = fill_with_zeros(particles, &particles->columns[GPU_LIFE_COLUMN]);
+}
+
+void gpu_particles_add_impacts(gpu_particles *particles) {
+    if (particles->column_count + 2 > GPU_MAX_COLUMNS) {
+        silt_fail(gpu_error(particles->gpu), SILT_ERROR_LIMIT,
+                  "the solver's fields leave none of the %d arrays for hits", GPU_MAX_COLUMNS);
+        return;
+    }
+    gpu_column *added = &particles->columns[particles->column_count];
+    added[0].format = added[1].format = GPU_UVEC4;
+    if (fill_with_zeros(particles, &added[0]) && fill_with_zeros(particles, &added[1])) {
+        particles->impact_column = (int)particles->column_count;
+        particles->column_count += 2;
+    } else {
+        gpu_array_free(particles->gpu, &added[0].front);
+    }
 }

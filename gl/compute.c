@@ -19,6 +19,7 @@ static void order_after(gpu_context *gpu, uint64_t since, gpu_consumer consumer)
         [GPU_USE_STORAGE] = GL_SHADER_STORAGE_BARRIER_BIT,
         [GPU_USE_FETCH] = GL_TEXTURE_FETCH_BARRIER_BIT,
         [GPU_USE_TRANSFER] = GL_BUFFER_UPDATE_BARRIER_BIT,
+        [GPU_USE_VERTICES] = GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT,
     };
     if (since > gpu->visible[consumer]) {
         gpu->gl.MemoryBarrier(bits[consumer]);
@@ -75,6 +76,19 @@ static void bind_texture(gpu_context *gpu, gpu_array *array) {
     order_after(gpu, array->written, GPU_USE_FETCH);
     array->used = ++gpu->dispatches; // stands for the draw or dispatch about to be issued
     gpu->gl.BindTexture(GL_TEXTURE_BUFFER, array->texture);
+}
+
+static void lend(gpu_context *gpu, gpu_array *array) {
+    for (gpu_consumer consumer = 0; consumer < GPU_CONSUMERS; consumer++) {
+        order_after(gpu, array->written, consumer);
+    }
+    array->used = ++gpu->dispatches;
+}
+
+static void clear(gpu_context *gpu, gpu_array *array) {
+    order_after(gpu, array->used, GPU_USE_TRANSFER);
+    gpu->gl.BindBuffer(GL_COPY_WRITE_BUFFER, array->buffer);
+    gpu->gl.ClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
 }
 
 // llvmpipe fetches a buffer texture several times faster than it indexes a storage buffer. On a GPU
@@ -176,6 +190,8 @@ const gpu_backend gpu_compute_backend = {
     .pack = pack,
     .read_one = read_one,
     .bind_texture = bind_texture,
+    .lend = lend,
+    .clear = clear,
     .plan = plan,
     .compile = compile,
     .dispatch = dispatch,

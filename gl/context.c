@@ -1,6 +1,7 @@
 #include "context.h"
 
 #include "backend.h"
+#include "borrow.h"
 #include "profile.h"
 
 #include <silt/world.h>
@@ -27,8 +28,8 @@ static void GLAD_API_PTR on_debug_output(GLenum source, GLenum type, GLuint id, 
                                          GLsizei length, const GLchar *message, const void *user) {
     (void)id, (void)length;
     // A compile error is reported from the shader's log, where it can be given a file name.
-    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE &&
-        source != GL_DEBUG_SOURCE_SHADER_COMPILER) {
+    if (((const gpu_context *)user)->depth > 0 && severity != GL_DEBUG_SEVERITY_NOTIFICATION &&
+        type != GL_DEBUG_TYPE_PERFORMANCE && source != GL_DEBUG_SOURCE_SHADER_COMPILER) {
         silt_fail(gpu_error((gpu_context *)user), SILT_ERROR_DEVICE, "OpenGL says: %s", message);
     }
 }
@@ -50,12 +51,16 @@ static int limit(const gpu_context *gpu, GLenum name, int guaranteed) {
     return value;
 }
 
+static int bindings(const gpu_context *gpu, GLenum name, int guaranteed) {
+    return (int)gpu_min((uint32_t)limit(gpu, name, guaranteed), GPU_MAX_BINDINGS);
+}
+
 static void read_limits(gpu_context *gpu) {
     silt_device_info *info = &gpu->info;
     bool compute = info->backend == SILT_BACKEND_COMPUTE;
     info->texture_size = limit(gpu, GL_MAX_TEXTURE_SIZE, compute ? 16384 : gpu->es ? 2048 : 1024);
-    info->draw_buffers = limit(gpu, GL_MAX_DRAW_BUFFERS, gpu->es ? 4 : 8);
-    gpu->texture_units = limit(gpu, GL_MAX_TEXTURE_IMAGE_UNITS, 16);
+    info->draw_buffers = bindings(gpu, GL_MAX_DRAW_BUFFERS, gpu->es ? 4 : 8);
+    gpu->texture_units = bindings(gpu, GL_MAX_TEXTURE_IMAGE_UNITS, 16);
 
     GLfloat point_sizes[2] = {1, 1};
     if (!(gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS)) {
@@ -65,7 +70,7 @@ static void read_limits(gpu_context *gpu) {
 
     uint32_t length = (uint32_t)info->texture_size * GPU_TEXTURE_WIDTH;
     if (compute) {
-        info->storage_blocks = limit(gpu, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, 8);
+        info->storage_blocks = bindings(gpu, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, 8);
         length = gpu_min((uint32_t)limit(gpu, GL_MAX_SHADER_STORAGE_BLOCK_SIZE, 1 << 24) / 16,
                          (uint32_t)limit(gpu, GL_MAX_TEXTURE_BUFFER_SIZE, 65536));
     }
@@ -171,6 +176,7 @@ bool gpu_open(gpu_context *gpu, const silt_device_desc *desc, silt_error *error)
     if (opened) {
         watch_debug_output(gpu, on_debug_output);
         read_limits(gpu);
+        gpu_enter(gpu);
         gpu->gl.GenVertexArrays(1, &gpu->vertex_array);
         gpu->gl.GenFramebuffers(1, &gpu->framebuffer);
         opened = gpu_leave(gpu, error);
@@ -189,19 +195,25 @@ void gpu_close(gpu_context *gpu) {
     gpu_profile_free(gpu);
     gpu->gl.DeleteFramebuffers(1, &gpu->framebuffer);
     gpu->gl.DeleteVertexArrays(1, &gpu->vertex_array);
+    gpu_leave(gpu, NULL);
     watch_debug_output(gpu, NULL);
+    free(gpu->host);
     os_context_destroy(&gpu->owned);
 }
 
 void gpu_enter(gpu_context *gpu) {
-    if (gpu->owned.context && !os_context_use(&gpu->owned)) {
+    if (gpu->depth++ > 0) {
+        return;
+    }
+    if (!gpu->owned.context) {
+        gpu_borrow(gpu);
+    } else if (!os_context_use(&gpu->owned)) {
         silt_fail(gpu_error(gpu), SILT_ERROR_DEVICE,
                   "the device's context cannot be made current; is another thread using it?");
         return;
     }
     const GladGLContext *gl = &gpu->gl;
-    static const GLenum unwanted[] = {GL_BLEND,        GL_DEPTH_TEST, GL_STENCIL_TEST,
-                                      GL_SCISSOR_TEST, GL_CULL_FACE,  GL_DITHER};
+    static const GLenum unwanted[] = {GL_BLEND, GL_DEPTH_TEST, GL_DITHER};
     for (size_t i = 0; i < SILT_COUNT(unwanted); i++) {
         gl->Disable(unwanted[i]);
     }
@@ -225,7 +237,11 @@ bool gpu_poll(gpu_context *gpu) {
 }
 
 bool gpu_leave(gpu_context *gpu, silt_error *error) {
-    if (gpu_poll(gpu)) {
+    bool sound = gpu_poll(gpu);
+    if (--gpu->depth == 0 && !gpu->owned.context) {
+        gpu_give_back(gpu);
+    }
+    if (sound) {
         return true;
     }
     if (error) {
@@ -237,4 +253,23 @@ bool gpu_leave(gpu_context *gpu, silt_error *error) {
 
 void gpu_finish(gpu_context *gpu) {
     gpu->gl.Finish();
+}
+
+void gpu_fence_set(gpu_context *gpu, gpu_fence *fence) {
+    gpu_fence_free(gpu, fence);
+    *fence = gpu->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gpu->gl.Flush();
+}
+
+// A fault counts as passed, so that the caller goes on to learn of it.
+bool gpu_fence_passed(gpu_context *gpu, gpu_fence fence) {
+    return !fence || (gpu->owned.context && !os_context_use(&gpu->owned)) ||
+           gpu->gl.ClientWaitSync(fence, 0, 0) != GL_TIMEOUT_EXPIRED;
+}
+
+void gpu_fence_free(gpu_context *gpu, gpu_fence *fence) {
+    if (*fence) {
+        gpu->gl.DeleteSync(*fence);
+        *fence = NULL;
+    }
 }

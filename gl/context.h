@@ -11,18 +11,25 @@
 
 typedef struct gpu_backend gpu_backend;
 typedef struct gpu_profile gpu_profile;
+typedef struct gpu_host_state gpu_host_state;
+
+// silt uses no more than this many texture units, storage blocks or draw buffers.
+enum { GPU_MAX_BINDINGS = 48 };
 
 // Who will touch a buffer next. Each needs its own memory barrier bit.
 typedef enum gpu_consumer {
     GPU_USE_STORAGE,
     GPU_USE_FETCH,
     GPU_USE_TRANSFER,
+    GPU_USE_VERTICES,
     GPU_CONSUMERS,
 } gpu_consumer;
 
 typedef struct gpu_context {
     GladGLContext gl;
-    os_context owned; // empty if the context is borrowed
+    os_context owned;     // empty if the context is borrowed
+    gpu_host_state *host; // and then, its state while silt is at work
+    uint32_t depth;       // of gpu_enter
     silt_device_desc desc;
     silt_device_info info;
     char names[3][256], reason[320]; // the strings of `info`
@@ -46,10 +53,18 @@ typedef struct gpu_context {
 bool gpu_open(gpu_context *gpu, const silt_device_desc *desc, silt_error *error);
 void gpu_close(gpu_context *gpu);
 
-// Every use of the context sits between these two. gpu_leave reports and clears any failure.
+// Every use of the context sits between these two, which may nest. gpu_leave reports and clears any
+// failure.
 void gpu_enter(gpu_context *gpu);
 bool gpu_leave(gpu_context *gpu, silt_error *error);
 void gpu_finish(gpu_context *gpu);
+
+// A point in the GPU's work. Asking whether it has been passed never waits, and needs no gpu_enter.
+typedef GLsync gpu_fence;
+
+void gpu_fence_set(gpu_context *gpu, gpu_fence *fence);
+bool gpu_fence_passed(gpu_context *gpu, gpu_fence fence);
+void gpu_fence_free(gpu_context *gpu, gpu_fence *fence);
 
 // Where silt_fail should record a failure: NULL, once there is an earlier one.
 silt_error *gpu_error(gpu_context *gpu);

@@ -17,6 +17,11 @@ static void bind_texture(gpu_context *gpu, gpu_array *array) {
     gpu->gl.BindTexture(GL_TEXTURE_2D, array->texture);
 }
 
+// What was drawn to a texture is there for the next draw.
+static void lend(gpu_context *gpu, gpu_array *array) {
+    (void)gpu, (void)array;
+}
+
 static void allocate(gpu_context *gpu, gpu_array *array) {
     const GladGLContext *gl = &gpu->gl;
     const gpu_format_info *format = &gpu_formats[array->format];
@@ -141,6 +146,7 @@ const gpu_backend gpu_fragment_backend = {
     .pack = pack,
     .read_one = read_one,
     .bind_texture = bind_texture,
+    .lend = lend,
     .plan = plan,
     .compile = compile,
     .dispatch = dispatch,

@@ -34,7 +34,8 @@ static gpu_field_set reads_of(const gpu_particles *particles, const gpu_kernel_d
 void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc) {
     gpu_column_set read = gpu_columns_of(particles, reads_of(particles, desc) | FIELD(RADIUS));
-    gpu_column_set written = gpu_columns_of(particles, desc->writes) | gpu_cut_columns(particles);
+    gpu_column_set written = gpu_columns_of(particles, desc->writes) | gpu_cut_columns(particles) |
+                             (desc->uses & GPU_USES_FLIGHT ? gpu_impact_columns(particles) : 0);
     *kernel = (gpu_kernel){.desc = desc, .in_place = written & particles->scratch & ~read};
     kernel->swapped = written & ~kernel->in_place;
     kernel->inputs = read | kernel->swapped;
@@ -58,6 +59,14 @@ static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
     if (desc->writes & FIELD(POSITION)) {
         text_add(&shader, "#define SILT_MOVES\n");
     }
+    if (desc->uses & GPU_USES_WORKGROUP) {
+        text_add(&shader, "#define SILT_WHOLE_GROUPS\n");
+    }
+    if (kernel->swapped & gpu_impact_columns(particles)) {
+        text_add(&shader,
+                 "#define SILT_IMPACT_PLACE silt_out%d\n#define SILT_IMPACT_REST silt_out%d\n",
+                 particles->impact_column, particles->impact_column + 1);
+    }
     gpu_declare_world(particles->world, &shader);
     gpu_declare_params(params, &shader);
     gpu_declare_load(particles, &shader, kernel->swapped, kernel->in_place);
@@ -76,6 +85,14 @@ static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
     gpu_include(&shader, desc->source);
     *pass = gpu_pass_new(particles->gpu, desc->name, &ports, &shader, &kernel_glsl);
     text_free(&shader);
+    if (*pass && (*pass)->shares && (*pass)->part_count > 1) {
+        silt_fail(gpu_error(particles->gpu), SILT_ERROR_LIMIT,
+                  "'%s' has too many outputs: it writes %u arrays beside the tally, which cannot "
+                  "be split into passes, and this device has %d storage blocks",
+                  desc->name, (*pass)->parts[(*pass)->part_count - 1].end_output,
+                  particles->gpu->info.storage_blocks);
+        gpu_pass_delete(particles->gpu, pass);
+    }
     return *pass;
 }
 
@@ -84,6 +101,10 @@ void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_pa
     compile(kernel, particles, params);
     particles->gpu->checking = false;
     gpu_variants_free(particles->gpu, &kernel->variants);
+}
+
+void gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params) {
+    compile(kernel, particles, params);
 }
 
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params) {
@@ -117,7 +138,13 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
 
     gpu_bind_world(particles, &particles->grid);
     gpu_bind_params(gpu, params);
-    gpu_pass_run(gpu, pass, arrays, particles->slots, kernel->args);
+    uint32_t count = particles->slots;
+    if (desc->uses & GPU_USES_WORKGROUP) { // arrays are whole rows, and a row is whole groups
+        kernel->args[0] = count;
+        count = gpu_blocks(count, GPU_TEXTURE_WIDTH) * GPU_TEXTURE_WIDTH;
+    }
+    gpu_pass_run(gpu, pass, arrays, count, kernel->args);
+    kernel->has_run = true;
     gpu_swap_columns(particles, kernel->swapped);
     return services.features & GPU_HAS_MEASURED;
 }

@@ -20,6 +20,7 @@ typedef struct gpu_kernel {
     const gpu_kernel_desc *desc;
     gpu_variants variants;
     uint32_t args[4]; // for the engine's own
+    bool has_run;
     gpu_column_set inputs;
     gpu_column_set swapped;  // outputs that are also inputs, and so go to the back array
     gpu_column_set in_place; // scratch that is only written
@@ -29,6 +30,7 @@ void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc);
 // Finds its compile errors. Linking can take seconds, and waits until it is first run.
 void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
+void gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
 // Returns whether it has left hit records.
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params);
 

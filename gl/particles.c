@@ -75,6 +75,7 @@ void gpu_particles_create(gpu_particles *particles, gpu_context *gpu, gpu_world 
         .field_count = field_count,
         .column_count = 4,
         .cut_column = -1,
+        .impact_column = -1,
         .pin_field = -1,
         .drawn_link = -1,
         .blade_field = -1,
@@ -112,6 +113,7 @@ void gpu_particles_free_temporaries(gpu_particles *particles) {
     }
     particles->noted = false;
     gpu_array_free(particles->gpu, &particles->contacts);
+    gpu_array_free(particles->gpu, &particles->tally);
 }
 
 void gpu_particles_free(gpu_particles *particles) {
@@ -165,6 +167,12 @@ void gpu_particles_append(gpu_particles *particles, uint32_t count, const void *
     gpu_particles_count_in(particles, count);
 }
 
+void gpu_field_unpack(const gpu_field *field, const uint32_t *packed, uint32_t stride,
+                      uint32_t count, void *values) {
+    copy_strided(values, gpu_host_words(field->desc), packed + field->offset, stride, field->words,
+                 count);
+}
+
 void gpu_particles_read(gpu_particles *particles, void *const *values) {
     gpu_context *gpu = particles->gpu;
     gpu_field_set wanted = 0;
@@ -182,8 +190,8 @@ void gpu_particles_read(gpu_particles *particles, void *const *values) {
         for (uint32_t f = 0; f < particles->field_count; f++) {
             const gpu_field *field = &particles->fields[f];
             if (field->column == c && values[f]) {
-                copy_strided(values[f], gpu_host_words(field->desc), packed + field->offset,
-                             gpu_formats[column->format].words, field->words, particles->slots);
+                gpu_field_unpack(field, packed, gpu_formats[column->format].words, particles->slots,
+                                 values[f]);
             }
         }
     }
@@ -193,6 +201,10 @@ void gpu_particles_read(gpu_particles *particles, void *const *values) {
 gpu_column_set gpu_awake_columns(const gpu_particles *particles) {
     gpu_column_set all = (gpu_column_set)(((uint64_t)1 << particles->column_count) - 1);
     return particles->has_life ? all : all & ~GPU_COLUMN(GPU_LIFE_COLUMN);
+}
+
+gpu_column_set gpu_impact_columns(const gpu_particles *particles) {
+    return particles->impact_column < 0 ? 0 : 3 * GPU_COLUMN(particles->impact_column);
 }
 
 gpu_column_set gpu_columns_of(const gpu_particles *particles, gpu_field_set fields) {

@@ -46,6 +46,7 @@ typedef struct gpu_world {
     silt_world_desc desc;
     double time, dt;
     uint32_t step;
+    uint32_t frames;    // stepped so far
     gpu_array geometry; // see scenery.h
 } gpu_world;
 
@@ -59,6 +60,17 @@ typedef struct gpu_column {
     gpu_array front, back;
 } gpu_column;
 
+// The two columns of a particle's hardest hit. See press.glsl.
+typedef struct gpu_impact_place {
+    float position[3], speed;
+} gpu_impact_place;
+
+typedef struct gpu_impact_rest {
+    int16_t normal[4];
+    uint32_t collider;
+    uint32_t frame; // that it led to
+} gpu_impact_rest;
+
 typedef struct gpu_particles {
     gpu_context *gpu;
     gpu_world *world;
@@ -71,6 +83,8 @@ typedef struct gpu_particles {
     gpu_column_set scratch;
     gpu_column_set expired; // scratch that has not been written since it last lapsed
     int cut_column;         // on llvmpipe, flags particles whose loops were cut short; else -1
+    int impact_column;      // the first of two that note hits, or -1
+    float least_impact;     // the speed that a hit must pass
 
     uint32_t slots; // in use, by the living and the removed
     uint32_t alive; // an upper bound
@@ -91,6 +105,7 @@ typedef struct gpu_particles {
     // These last from one pass to the next.
     gpu_array hits[GPU_HIT_ARRAYS];
     gpu_array contacts; // with another group
+    gpu_array tally;    // what kernels count in with atomics
 } gpu_particles;
 
 // `writers` has, for each field, a bit for each kernel that writes it.
@@ -111,6 +126,8 @@ bool gpu_particles_trim(gpu_particles *particles);
 void gpu_particles_count_in(gpu_particles *particles, uint32_t count);
 // Gives the particles their life column, as zeros.
 void gpu_particles_wake(gpu_particles *particles);
+// The same for the columns that note hits. Passes that were compiled before know nothing of them.
+void gpu_particles_add_impacts(gpu_particles *particles);
 
 // Lays out one column of `count` particles.
 void gpu_particles_pack(const gpu_particles *particles, uint32_t column, uint32_t count,
@@ -119,8 +136,12 @@ void gpu_particles_pack(const gpu_particles *particles, uint32_t column, uint32_
 void gpu_particles_append(gpu_particles *particles, uint32_t count, const void *const *values);
 // Reads every slot of each field whose entry in `values` is not NULL.
 void gpu_particles_read(gpu_particles *particles, void *const *values);
+// Copies a field out of its column, whose elements have `stride` words.
+void gpu_field_unpack(const gpu_field *field, const uint32_t *packed, uint32_t stride,
+                      uint32_t count, void *values);
 
 gpu_column_set gpu_awake_columns(const gpu_particles *particles);
+gpu_column_set gpu_impact_columns(const gpu_particles *particles);
 gpu_column_set gpu_columns_of(const gpu_particles *particles, gpu_field_set fields);
 // Fails, naming `reader`, if one of these fields is scratch that has expired.
 void gpu_require_fresh(const gpu_particles *particles, gpu_field_set fields, const char *reader);

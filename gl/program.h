@@ -22,7 +22,8 @@ typedef enum gpu_block_slot {
     GPU_BLOCK_PARAMS,
     GPU_BLOCK_CAMERA,
     GPU_BLOCK_LOOK,
-    GPU_BLOCK_VIEW
+    GPU_BLOCK_VIEW,
+    GPU_BLOCK_SLOTS,
 } gpu_block_slot;
 
 // A uniform buffer that is uploaded only when its contents change.

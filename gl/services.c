@@ -1,5 +1,7 @@
 #include "services.h"
 
+#include "backend.h"
+
 SILT_GLSL(random_glsl, "random.glsl");
 SILT_GLSL(walls_glsl, "walls.glsl");
 SILT_GLSL(grid_glsl, "grid.glsl");
@@ -36,6 +38,10 @@ static void add_ports(gpu_services services, gpu_ports *ports) {
         gpu_add_port(ports, "silt_notes", k, services.uses & GPU_TAKES_NOTES ? GPU_OUT : GPU_IN,
                      GPU_UVEC4);
     }
+    if (services.uses & (GPU_USES_TALLY | GPU_WRITES_TALLY)) {
+        gpu_add_port(ports, "tally", -1, services.uses & GPU_WRITES_TALLY ? GPU_SHARED : GPU_IN,
+                     GPU_UINT);
+    }
     if (reads_table(services)) {
         gpu_add_port(ports, "silt_table", -1, GPU_IN, GPU_UVEC4);
     }
@@ -55,6 +61,14 @@ void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_part
     for (int k = 0; k < GPU_NOTE_ARRAYS && has_notes(services); k++) {
         gpu_array_reserve(particles->gpu, &particles->notes[k], GPU_UVEC4, particles->capacity, 0);
         *arrays++ = &particles->notes[k];
+    }
+    if (services.uses & (GPU_USES_TALLY | GPU_WRITES_TALLY)) {
+        gpu_context *gpu = particles->gpu;
+        bool fresh = gpu_array_reserve(gpu, &particles->tally, GPU_UINT, particles->capacity, 0);
+        if ((fresh || !(services.uses & GPU_USES_TALLY)) && gpu_ok(gpu)) {
+            gpu->backend->clear(gpu, &particles->tally);
+        }
+        *arrays++ = &particles->tally;
     }
     if (reads_table(services)) {
         *arrays++ = &particles->scenery.table;

@@ -15,6 +15,9 @@ enum {
     GPU_USES_EMITTERS = 16,
     GPU_TAKES_NOTES = 32, // of the neighbours that it finds; this and the next need the neighbours
     GPU_USES_NOTES = 64,
+    GPU_USES_WORKGROUP = 128, // this and the next two need the compute backend
+    GPU_USES_TALLY = 256,
+    GPU_WRITES_TALLY = 512,
 };
 
 typedef struct gpu_services {

@@ -35,9 +35,7 @@ static bool find_order(gpu_sort *sort, gpu_route *route) {
 
     // The scan leaves the counts at zero, so only a new array needs clearing.
     if (gpu_array_reserve(gpu, &own[COUNTS], GPU_UINT, cells + 4, 0)) {
-        gpu->gl.BindBuffer(GL_COPY_WRITE_BUFFER, own[COUNTS].buffer);
-        gpu->gl.ClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                                NULL);
+        gpu->backend->clear(gpu, &own[COUNTS]);
     }
     gpu_array_reserve(gpu, starts, GPU_UINT, cells + 4, 0);
     gpu_array_reserve(gpu, &own[TOTALS], GPU_UINT, cells / CELLS_PER_GROUP, 0);

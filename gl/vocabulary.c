@@ -12,6 +12,8 @@ typedef struct world_block {
     uint32_t stride[3], key_mask;
     float dt, time, wall_restitution, wall_friction;
     uint32_t seed, step, stream, unsettled;
+    uint32_t frame;
+    float least_impact, padding[2];
     int32_t sections[GPU_SECTIONS][4];
 } world_block;
 
@@ -40,6 +42,8 @@ void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
                          .seed = world->desc.seed,
                          .step = world->step,
                          .stream = particles->stream,
+                         .frame = world->frames + 1,
+                         .least_impact = particles->least_impact,
                          .unsettled = particles->scenery.unsettled};
     memcpy(block.sections, particles->scenery.sections, sizeof block.sections);
     for (int axis = 0; axis < world->desc.dimensions; axis++) {

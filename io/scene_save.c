@@ -81,14 +81,12 @@ static bool tune_group(silt_scene *scene, scene_group *group, const silt_group *
     size_t count = 0;
     for (size_t i = 0; params && i < rows; i++) {
         const silt_param *param = silt_solver_param(group->solver, i);
-        if (param->flags & SILT_PARAM_SOURCE) {
-            continue;
+        scene_param *now = &params[count];
+        if ((param->flags & SILT_PARAM_SOURCE) ||
+            !silt_group_get_param(live, param->name, now->value, NULL)) {
+            continue; // a newer build of the solver may have dropped it
         }
-        scene_param *now = &params[count++];
-        now->name = param->name;
-        if (!silt_group_get_param(live, param->name, now->value, error)) {
-            return false;
-        }
+        params[count++].name = param->name;
         const double *before = value_in(group, param);
         bool changed = false;
         for (int k = 0; k < (param->type == SILT_VECTOR ? scene->world.dimensions : 1); k++) {
@@ -110,9 +108,12 @@ bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *err
     bool tuned = true;
     for (size_t g = 0; tuned && g < scene->group_count; g++) {
         const silt_group *live = silt_world_group(world, g);
-        tuned = live && silt_group_solver(live) == scene->groups[g].solver
-                    ? tune_group(scene, &scene->groups[g], live, error)
-                    : silt_fail(error, SILT_ERROR_INPUT, "the world was not made from this scene");
+        if (!live || strcmp(silt_group_name(live), scene->groups[g].at->key) != 0) {
+            tuned = silt_fail(error, SILT_ERROR_INPUT, "the world was not made from this scene");
+        } else if (!strcmp(silt_solver_name(silt_group_solver(live)),
+                           silt_solver_name(scene->groups[g].solver))) {
+            tuned = tune_group(scene, &scene->groups[g], live, error);
+        }
     }
     os_leave_c_locale(locale);
     return tuned;

@@ -6,13 +6,22 @@
 
 #include <stdlib.h>
 
+// Its cell is empty if the group has since been given a solver without it.
+typedef struct figure_column {
+    size_t group;
+    char name[SILT_NAME_MAX + 1];
+    bool known;
+    double value; // a row is gathered before any of it is written
+} figure_column;
+
 struct silt_stats_file {
     silt_world *world;
     os_output output;
     size_t group_count;     // when the header was written
     uint32_t *collider_ids; // of the measured ones then
     size_t collider_count;
-    double figures[]; // a row is gathered before any of it is written
+    size_t figure_count;
+    figure_column figures[];
 };
 
 static const silt_figure *figure_of(const silt_world *world, size_t group, size_t index) {
@@ -79,6 +88,9 @@ static void write_header(silt_stats_file *file) {
     for (size_t g = 0; g < file->group_count; g++) {
         const silt_figure *figure = NULL;
         for (size_t i = 0; (figure = figure_of(file->world, g, i)); i++) {
+            figure_column *column = &file->figures[file->figure_count++];
+            column->group = g;
+            snprintf(column->name, sizeof column->name, "%s", figure->name);
             char suffix[SILT_NAME_MAX + 2];
             snprintf(suffix, sizeof suffix, ".%s", figure->name);
             fputc(',', stream);
@@ -127,21 +139,29 @@ static void add_up(silt_stats *total, const silt_stats *part) {
     total->substeps = part->substeps > total->substeps ? part->substeps : total->substeps;
 }
 
+static bool gather(silt_world *world, figure_column *column, silt_error *error) {
+    const silt_figure *figure = NULL;
+    for (size_t i = 0; (figure = figure_of(world, column->group, i)) &&
+                       strcmp(figure->name, column->name) != 0;) {
+        i++;
+    }
+    column->known = figure != NULL;
+    return !figure ||
+           silt_group_figure(silt_world_group(world, column->group), figure, &column->value, error);
+}
+
 bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *error) {
     silt_stats total = {0};
-    size_t figures = 0;
     for (size_t g = 0; g < file->group_count; g++) {
-        silt_group *group = silt_world_group(file->world, g);
-        const silt_stats *stats = silt_group_stats(group, error);
+        const silt_stats *stats = silt_group_stats(silt_world_group(file->world, g), error);
         if (!stats) {
             return false;
         }
         add_up(&total, stats);
-        const silt_figure *figure = NULL;
-        for (size_t i = 0; (figure = figure_of(file->world, g, i)); i++) {
-            if (!silt_group_figure(group, figure, &file->figures[figures++], error)) {
-                return false;
-            }
+    }
+    for (size_t i = 0; i < file->figure_count; i++) {
+        if (!gather(file->world, &file->figures[i], error)) {
+            return false;
         }
     }
 
@@ -152,8 +172,8 @@ bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *erro
             total.kinetic_energy + total.potential_energy, total.kinetic_energy,
             total.potential_energy, total.momentum[0], total.momentum[1], total.momentum[2],
             total.max_speed, total.substeps);
-    for (size_t i = 0; i < figures; i++) {
-        fprintf(stream, ",%.9g", file->figures[i]);
+    for (size_t i = 0; i < file->figure_count; i++) {
+        fprintf(stream, file->figures[i].known ? ",%.9g" : ",", file->figures[i].value);
     }
     write_colliders(file);
     fputc('\n', stream);

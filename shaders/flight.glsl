@@ -108,6 +108,9 @@ Impact silt_fly(inout SiltFlight f, vec3 gravity, vec2 material, int on_hit) {
         vec3 u = f.v - surface + closing * n;
         float pull = -dot(gravity, n);
         closing = closing > 0.0 ? sqrt(closing * closing + dot(a, n) * dot(a, n) * t * f.left) : closing;
+#ifdef SILT_IMPACT_PLACE
+        silt_note_impact(f.x - f.r * n, n, closing, silt_collider_id(hit.row));
+#endif
         if (!first.found) {
             first = Impact(true, max(closing, 0.0), vec(n), silt_collider_id(hit.row));
         }

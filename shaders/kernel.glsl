@@ -8,8 +8,16 @@ void silt_run(int i) {
 #ifdef SILT_TAKES_NOTES
     silt_notes0 = silt_notes1 = silt_notes2 = uvec4(0u);
 #endif
+#ifdef SILT_WHOLE_GROUPS
+    SILT_KERNEL(i);
+    if (!alive(i)) {
+        silt_load(i);
+    }
+#endif
     if (alive(i)) {
+#ifndef SILT_WHOLE_GROUPS
         SILT_KERNEL(i);
+#endif
 #ifdef SILT_MOVES
         silt_apply_walls(silt_out0);
 #endif

@@ -32,6 +32,23 @@ vec3 silt_arm(Contact met, vec x) {
 bool silt_can_record(int row) { return true; }
 #endif
 
+// A particle keeps its hardest hit of the frame, if its group is watched. See gpu_impact_rest.
+void silt_note_impact(vec3 point, vec3 normal, float speed, uint collider) {
+#ifdef SILT_IMPACT_PLACE
+    bool earlier = SILT_IMPACT_REST.w == world.silt_frame;
+    if (speed > (earlier ? uintBitsToFloat(SILT_IMPACT_PLACE.w) : world.silt_least_impact)) {
+        uvec3 n = uvec3(ivec3(round(32767.0 * normal))) & 0xffffu;
+        SILT_IMPACT_PLACE = floatBitsToUint(vec4(point, speed));
+        SILT_IMPACT_REST = uvec4(n.x | n.y << 16u, n.z, collider, world.silt_frame);
+    }
+#endif
+}
+
+// Tells a program that watches for hits of one that `fly` did not find.
+void report_hit(Contact met, vec x, float speed) {
+    silt_note_impact(silt_widen(x - met.distance * met.normal), silt_widen(met.normal), speed, met.collider);
+}
+
 // The share of an overlap or of an approach that a particle of mass m at x takes: 1, unless it has
 // met a dynamic body.
 float share_against(Contact met, vec x, float m) {

@@ -28,13 +28,21 @@ layout(std140) uniform SiltWorld {
     uint silt_step;
     uint silt_stream; // the group's own
     bool silt_unsettled;
+    uint silt_frame; // that this step leads to
+    float silt_least_impact;
     ivec4 silt_sections[5];
 } world;
 
 // The first column holds position and radius. A removed particle's radius is negative.
 bool silt_is_alive(vec4 place) { return !(place.w < 0.0); }
 
+#ifdef SILT_WHOLE_GROUPS
+#define WORKGROUP_SIZE SILT_GROUP_SIZE
+#define slot_count silt_args.x
+#define SILT_ALIVE_ACCESSOR bool alive(int j) { return j < slot_count && silt_is_alive(silt_column0(j)); }
+#else
 #define SILT_ALIVE_ACCESSOR bool alive(int j) { return silt_is_alive(silt_column0(j)); }
+#endif
 
 // a - b, the short way round across periodic walls.
 vec separation(vec a, vec b) {

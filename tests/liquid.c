@@ -79,3 +79,82 @@ uint32_t check_kleefsman(const char *solver, double radius) {
     }
     return steps;
 }
+
+void open_tank(const char *solver, double width, double radius, const char *more,
+               const char *params, const char *sources) {
+    load_scene(test_format("dimensions: 2\ndomain: {max: [%g, 1]}\n%s\ngroups: {a: {solver: %s, "
+                           "radius: %g, params: {%s}, sources: [%s]}}",
+                           width, more, solver, radius, params, sources));
+}
+
+// Against rho g h, with the depth that the liquid's volume gives.
+void check_still(const char *series, double depth, double floor, double pitch, double tolerance) {
+    run_for(validating() ? 3 : 1.6);
+    particles p = read_particles();
+    const float *pressure = silt_snapshot_field(p.snapshot, "pressure");
+    double worst = 0;
+    plot_begin("hydrostatic", "depth, as a share", "pressure over rho g H");
+    for (int band = 0; band < (int)lround(depth / (2 * pitch)); band++) {
+        double sums[3] = {0}; // of 1, depth and pressure
+        for (uint32_t i = 0; i < p.count; i++) {
+            if ((int)((p.x[i][1] - floor) / (2 * pitch)) == band) {
+                sums[0]++;
+                sums[1] += 1 - (p.x[i][1] - floor) / depth;
+                sums[2] += pressure[i] / (1000 * 9.81 * depth);
+            }
+        }
+        NEAR(sums[2] / sums[0], sums[1] / sums[0], tolerance);
+        worst = fmax(worst, fabs(sums[2] - sums[1]) / sums[0]);
+        plot_point(series, sums[1] / sums[0], sums[2] / sums[0]);
+        plot_point("=rho g h", sums[1] / sums[0], sums[1] / sums[0]);
+    }
+    double fastest = 0;
+    for (int look = 0; look < (validating() ? 20 : 1); look++) {
+        run_for(validating() ? 0.5 : 0.1);
+        fastest = fmax(fastest, sqrt(2 * stats().kinetic_energy / stats().mass / (9.81 * depth)));
+    }
+    report("%s: pressure within %.1f%%, mean compression %.2f%%, rms speed at most %.2f%% of "
+           "sqrt(g H), first layer at %.2f radii",
+           series, 100 * worst, 100 * mean_of("compression"), 100 * fastest,
+           (stats().min_position[1] - floor) / (pitch / 2));
+    REQUIRE(stats().count == p.count);
+    NEAR(mean_of("compression"), 0, 0.01);
+    NEAR(fastest, 0, 0.01);
+    NEAR(stats().min_position[1] - floor, pitch / 2, 0.1 * pitch);
+}
+
+// The water's level is found from its volume and the box's, not from its ragged surface.
+void check_floating(const char *solver, double radius) {
+    open_tank(solver, 0.6, radius,
+              "forces: [{type: drag, strength: 4}]\ncolliders: [{shape: box, size: [0.28, 0.12], "
+              "position: [0.3, 0.24], mass: 16.8},"
+              "{shape: circle, radius: 0.04, position: [0.06, 0.16], mass: 15}]",
+              "", "{fill: box, max: [0.6, 0.2]}");
+    run_for(validating() ? 6 : 2.5);
+    double bottom = silt_collider_get_state(silt_world_collider(fx.world, 0))->position[1] - 0.06;
+    double area = stats().mass / 1000 + M_PI * 0.04 * 0.04;
+    double under = (area - 0.6 * bottom) / (0.6 - 0.28) / 0.12;
+    report("%.3f of it is under", under);
+    NEAR(under, 0.5, 0.05);
+    NEAR(silt_collider_get_state(silt_world_collider(fx.world, 0))->impulse[1], 16.8 * 9.81 / 60,
+         0.3); // at rest
+    NEAR(silt_collider_get_state(silt_world_collider(fx.world, 1))->position[1], 0.04,
+         2.5 * radius); // a stone sinks
+}
+
+void check_oil(const char *solver, double least_height) {
+    open_tank(solver, 0.24, validating() ? 0.003 : 0.0075, "", "",
+              "{fill: box, max: [0.12, 0.12], density: 700, viscosity: 0.05, color: '#e0a020'}, "
+              "{fill: box, min: [0.12, 0], max: [0.24, 0.12]},"
+              "{fill: box, min: [0, 0.12], max: [0.24, 0.24]}");
+    run_for(validating() ? 6 : 2.5);
+    particles p = read_particles();
+    const uint32_t *color = silt_snapshot_field(p.snapshot, "color");
+    double height = 0;
+    for (uint32_t i = 0; i < p.count / 4; i++) {
+        REQUIRE(color[i] == 0x01e0a020);
+        height += 4.0 * p.x[i][1] / p.count;
+    }
+    report("the oil's mean height goes from 0.06 to %.3f m; a flat layer on top has 0.21", height);
+    REQUIRE(height > least_height); // mixed evenly, it would have 0.12
+}

@@ -1,43 +1,12 @@
 // The `silt` command, run as a user would.
-#include "harness.h"
+#include "command.h"
 
-#include <fcntl.h>
 #include <glob.h>
-#include <spawn.h>
+
 #include <stb/stb_image.h>
 #include <stdlib.h>
-#include <sys/wait.h>
+
 #include <unistd.h>
-
-static const char *output; // both streams of the last run
-
-// `arguments` ends with NULL. It runs in the test's scratch directory.
-static int run_program(const char *const *arguments) {
-    const char *log = scratch_path("log");
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, 1, log, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    posix_spawn_file_actions_adddup2(&actions, 1, 2);
-    posix_spawn_file_actions_addchdir_np(&actions, scratch_path(""));
-    pid_t child = 0;
-    int status = 0;
-    CHECK(posix_spawnp(&child, arguments[0], &actions, NULL, (char **)arguments, environ) == 0,
-          "cannot start %s", arguments[0]);
-    posix_spawn_file_actions_destroy(&actions);
-    REQUIRE(waitpid(child, &status, 0) == child);
-    output = read_whole_file(log, NULL);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-#define RUN(status, ...)                                                                           \
-    CHECK(run_program((const char *[]){__VA_ARGS__, NULL}) == (status), "%s", output)
-#define SILT(status, ...) RUN(status, build_path("silt"), __VA_ARGS__)
-
-static const char *repository_path(const char *name) {
-    char path[SILT_PATH_MAX];
-    CHECK(realpath(name, path), "%s is missing; run the tests from the repository's root", name);
-    return test_format("%s", path);
-}
 
 // One red disc that crosses the picture at 10 pixels a frame.
 static void write_scene(void) {
@@ -45,10 +14,6 @@ static void write_scene(void) {
                             "background: '#000040'\ngroups: {a: {solver: elastic, radius: 0.05, "
                             "style: {color: '#ff0000'}, sources: [{fill: box, min: [0.1, 0.7], "
                             "max: [0.2, 0.8], velocity: [1, 0]}]}}");
-}
-
-static bool exists(const char *name) {
-    return access(scratch_path(name), F_OK) == 0;
 }
 
 static void check_frame(const char *directory, int frame) {
@@ -196,7 +161,9 @@ TEST(command, bench_runs_both_backends_and_checks_the_state) {
 
 TEST(command, the_examples_record_without_warnings) {
     glob_t examples;
-    REQUIRE(glob("examples/*.yaml", 0, NULL, &examples) == 0 && examples.gl_pathc >= 9);
+    REQUIRE(glob("examples/*.yaml", 0, NULL, &examples) == 0 &&
+            glob("plugins/*/scene.yaml", GLOB_APPEND, NULL, &examples) == 0 &&
+            examples.gl_pathc >= 13);
     for (size_t i = 0; i < examples.gl_pathc; i++) {
         SILT(0, "record", repository_path(examples.gl_pathv[i]), "-o", "out", "--force", "--quiet",
              "--frames", "2", "--fps", "2000", "--size", "160x90", "--gl-debug", "--plugin-path",

@@ -1,57 +1,14 @@
 // The sph solver against theory. `make validate` runs the long forms.
 #include "liquid.h"
 
-static void open_tank(double width, double radius, const char *more, const char *params,
-                      const char *sources) {
-    load_scene(test_format("dimensions: 2\ndomain: {max: [%g, 1]}\n%s\ngroups: {a: {solver: sph, "
-                           "radius: %g, params: {%s}, sources: [%s]}}",
-                           width, more, radius, params, sources));
-}
-
-// Against rho g h, with the depth that the liquid's volume gives.
-static void check_still(const char *series, double depth, double floor, double pitch) {
-    run_for(validating() ? 3 : 1.6);
-    particles p = read_particles();
-    const float *pressure = silt_snapshot_field(p.snapshot, "pressure");
-    double worst = 0;
-    plot_begin("hydrostatic", "depth, as a share", "pressure over rho g H");
-    for (int band = 0; band < (int)lround(depth / (2 * pitch)); band++) {
-        double sums[3] = {0}; // of 1, depth and pressure
-        for (uint32_t i = 0; i < p.count; i++) {
-            if ((int)((p.x[i][1] - floor) / (2 * pitch)) == band) {
-                sums[0]++;
-                sums[1] += 1 - (p.x[i][1] - floor) / depth;
-                sums[2] += pressure[i] / (1000 * 9.81 * depth);
-            }
-        }
-        NEAR(sums[2] / sums[0], sums[1] / sums[0], 0.05);
-        worst = fmax(worst, fabs(sums[2] - sums[1]) / sums[0]);
-        plot_point(series, sums[1] / sums[0], sums[2] / sums[0]);
-        plot_point("=rho g h", sums[1] / sums[0], sums[1] / sums[0]);
-    }
-    double fastest = 0;
-    for (int look = 0; look < (validating() ? 20 : 1); look++) {
-        run_for(validating() ? 0.5 : 0.1);
-        fastest = fmax(fastest, sqrt(2 * stats().kinetic_energy / stats().mass / (9.81 * depth)));
-    }
-    report("%s: pressure within %.1f%%, mean compression %.2f%%, rms speed at most %.2f%% of "
-           "sqrt(g H), first layer at %.2f radii",
-           series, 100 * worst, 100 * mean_of("compression"), 100 * fastest,
-           (stats().min_position[1] - floor) / (pitch / 2));
-    REQUIRE(stats().count == p.count);
-    NEAR(mean_of("compression"), 0, 0.01);
-    NEAR(fastest, 0, 0.01);
-    NEAR(stats().min_position[1] - floor, pitch / 2, 0.1 * pitch);
-}
-
 GPU_TEST(physics, still_water_is_hydrostatic) {
-    open_tank(validating() ? 0.4 : 0.1, 0.005, "", "",
+    open_tank("sph", validating() ? 0.4 : 0.1, 0.005, "", "",
               validating() ? "{fill: box, max: [0.4, 0.3]}" : "{fill: box, max: [0.1, 0.16]}");
-    check_still("2D", validating() ? 0.3 : 0.16, 0, 0.01);
+    check_still("2D", validating() ? 0.3 : 0.16, 0, 0.01, 0.05);
     if (validating()) {
         load_scene("domain: {max: [0.3, 1, 0.3]}\ngroups: {a: {solver: sph, sources: [{fill: box, "
                    "max: [0.3, 0.48, 0.3]}]}}");
-        check_still("3D", 0.48, 0, 0.02);
+        check_still("3D", 0.48, 0, 0.02, 0.05);
     }
 }
 
@@ -65,7 +22,7 @@ BACKEND_TEST(physics, still_water_in_a_mesh_is_hydrostatic_too) {
         "position: [0.2, 0.2, 0.2], scale: [0.28, 0.7, 0.28]}]\n"
         "groups: {a: {solver: sph, radius: 0.02, sources: [{fill: box, max: [0.6, 0.6, 0.6]}]}}");
     REQUIRE(stats().count == 7 * 7 * 10);
-    check_still("3D, in a mesh", 0.4, 0.2, 0.04);
+    check_still("3D, in a mesh", 0.4, 0.2, 0.04, 0.05);
 }
 
 // u = g y (H - y) / (2 nu), driven along a periodic channel.
@@ -181,7 +138,7 @@ BACKEND_TEST(physics, a_small_wave_keeps_most_of_its_height) {
         v[i][0] = (float)(-0.03 * w * cosh(k * x[i][1]) / sinh(k * 0.3) * sin(k * x[i][0]));
         v[i][1] = (float)(0.03 * w * sinh(k * x[i][1]) / sinh(k * 0.3) * cos(k * x[i][0]));
     }
-    open_tank(0.6, pitch / 2, "", "", "");
+    open_tank("sph", 0.6, pitch / 2, "", "", "");
     add_particles(count, x, v, (float)(pitch / 2));
     double peaks[2] = {0};
     plot_begin("wave", "time over the period", "sway of the centre of mass, mm");
@@ -195,44 +152,17 @@ BACKEND_TEST(physics, a_small_wave_keeps_most_of_its_height) {
     NEAR(peaks[1] / peaks[0], 0.8, 0.3);
 }
 
-// The water's level is found from its volume and the box's, not from its ragged surface.
 BACKEND_TEST(physics, a_box_of_half_the_density_floats_half_under) {
-    double radius = validating() ? 0.005 : 0.01;
-    open_tank(0.6, radius,
-              "forces: [{type: drag, strength: 4}]\ncolliders: [{shape: box, size: [0.28, 0.12], "
-              "position: [0.3, 0.24], mass: 16.8},"
-              "{shape: circle, radius: 0.04, position: [0.06, 0.16], mass: 15}]",
-              "", "{fill: box, max: [0.6, 0.2]}");
-    run_for(validating() ? 6 : 2.5);
-    double bottom = silt_collider_get_state(silt_world_collider(fx.world, 0))->position[1] - 0.06;
-    double area = stats().mass / 1000 + M_PI * 0.04 * 0.04;
-    double under = (area - 0.6 * bottom) / (0.6 - 0.28) / 0.12;
-    report("%.3f of it is under", under);
-    NEAR(under, 0.5, 0.05);
-    NEAR(silt_collider_get_state(silt_world_collider(fx.world, 1))->position[1], 0.04,
-         2.5 * radius); // a stone sinks
+    check_floating("sph", validating() ? 0.005 : 0.01);
 }
 
 BACKEND_TEST(physics, oil_released_beneath_water_ends_on_top) {
-    open_tank(0.24, validating() ? 0.003 : 0.0075, "", "",
-              "{fill: box, max: [0.12, 0.12], density: 700, viscosity: 0.05, color: '#e0a020'}, "
-              "{fill: box, min: [0.12, 0], max: [0.24, 0.12]},"
-              "{fill: box, min: [0, 0.12], max: [0.24, 0.24]}");
-    run_for(validating() ? 6 : 2.5);
-    particles p = read_particles();
-    const uint32_t *color = silt_snapshot_field(p.snapshot, "color");
-    double height = 0;
-    for (uint32_t i = 0; i < p.count / 4; i++) {
-        REQUIRE(color[i] == 0x01e0a020);
-        height += 4.0 * p.x[i][1] / p.count;
-    }
-    report("the oil's mean height goes from 0.06 to %.3f m; a flat layer on top has 0.21", height);
-    REQUIRE(height > (validating() ? 0.195 : 0.18)); // mixed evenly, it would have 0.12
+    check_oil("sph", validating() ? 0.195 : 0.18);
 }
 
 // Only stranded particles trade places, so a flat layer has to wait for its instability to grow.
 TEST(physics, a_layer_of_oil_does_not_dissolve_upwards) {
-    open_tank(0.24, 0.005, "", "",
+    open_tank("sph", 0.24, 0.005, "", "",
               "{fill: box, max: [0.24, 0.06], density: 800}, {fill: box, min: [0, 0.06], max: "
               "[0.24, 0.16]}");
     run_for(0.3);
@@ -245,7 +175,7 @@ TEST(physics, a_layer_of_oil_does_not_dissolve_upwards) {
 GPU_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
     uint32_t substeps[2];
     for (int ddr = 0; ddr < 2; ddr++) {
-        open_tank(0.6, 0.01, "", ddr ? "method: ddr" : "", "{fill: box, max: [0.2, 0.3]}");
+        open_tank("sph", 0.6, 0.01, "", ddr ? "method: ddr" : "", "{fill: box, max: [0.2, 0.3]}");
         step(1, 1.0 / 60);
         substeps[ddr] = stats().substeps;
     }
@@ -259,7 +189,7 @@ GPU_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
 
 // A fall from the tap gives 2.9 m/s.
 BACKEND_TEST(physics, a_tap_and_an_overfull_start_do_not_spray) {
-    open_tank(0.4, 0.01, "", "",
+    open_tank("sph", 0.4, 0.01, "", "",
               "{emit: cone, position: [0.2, 0.4], direction: [0, -1], angle: 0, radius: 0.04, "
               "speed: 1, rate: 200, stop: 0.5},"
               "{fill: box, max: [0.4, 0.06], count: 100}");
@@ -273,11 +203,12 @@ BACKEND_TEST(physics, a_tap_and_an_overfull_start_do_not_spray) {
 }
 
 TEST(physics, a_step_forced_too_long_stops_with_its_cause) {
-    open_tank(0.6, 0.01, "", "substeps: 2", "{fill: box, max: [0.2, 0.3]}");
+    open_tank("sph", 0.6, 0.01, "", "substeps: 2", "{fill: box, max: [0.2, 0.3]}");
     REFUSED(silt_world_step(fx.world, 1.0 / 60, &fx.error), SILT_ERROR_UNSTABLE,
             "step 1 would be unstable");
     CONTAINS(fx.error.message, "the speed of sound");
-    open_tank(0.6, 0.01, "", "substeps: 30, viscosity: 5000", "{fill: box, max: [0.2, 0.3]}");
+    open_tank("sph", 0.6, 0.01, "", "substeps: 30, viscosity: 5000",
+              "{fill: box, max: [0.2, 0.3]}");
     REFUSED(silt_world_step(fx.world, 1.0 / 60, &fx.error), SILT_ERROR_UNSTABLE, "the viscosity");
 }
 

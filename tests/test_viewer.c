@@ -1,11 +1,10 @@
 // `silt view` in a real window under Xvfb, driven by xdotool. Each step waits for its effect.
-#include "harness.h"
+#include "command.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stb/stb_image.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
+
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -16,34 +15,10 @@ static pid_t server, viewer;
 static const char *window;
 static int screenshots;
 
-// It runs in the scratch directory, and ends with the test even if that fails.
-static pid_t start(const char *log, const char *const *arguments) {
-    const char *directory = scratch_path("");
-    int output = open(scratch_path(log), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    pid_t child = output >= 0 ? fork() : -1;
-    if (child == 0) {
-        if (prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && chdir(directory) == 0 &&
-            dup2(output, 1) == 1 && dup2(output, 2) == 2) {
-            execvp(arguments[0], (char **)arguments);
-        }
-        _exit(127);
-    }
-    CHECK(child > 0, "cannot start %s", arguments[0]);
-    close(output);
-    return child;
-}
-
-static const char *text_of(const char *name) {
-    const char *text = read_whole_file(scratch_path(name), NULL);
-    return text ? text : "";
-}
-
 static bool succeeds(pid_t child) {
-    int status = 0;
-    return waitpid(child, &status, 0) == child && status == 0;
+    return finish_program(child) == 0;
 }
 
-#define START(log, ...) start(log, (const char *[]){__VA_ARGS__, NULL})
 #define TRY_XDO(...) succeeds(START("xdo", "xdotool", __VA_ARGS__))
 #define XDO(...) CHECK(TRY_XDO(__VA_ARGS__), "xdotool failed: %s", text_of("xdo"))
 #define TO(x, y) "mousemove", "--window", window, #x, #y
@@ -61,10 +36,6 @@ static void wait_a_little(time_t began, const char *wish) {
 
 static bool title_has(const char *part) {
     return TRY_XDO("getwindowname", window) && strstr(text_of("xdo"), part);
-}
-
-static bool exists(const char *name) {
-    return access(scratch_path(name), F_OK) == 0;
 }
 
 static void open_viewer(void) {
@@ -120,13 +91,6 @@ static const char *screenshot(void) {
     XDO("key", "p");
     AWAIT(exists(name));
     return name;
-}
-
-static bool same_files(const char *a, const char *b) {
-    size_t sizes[2] = {0};
-    const char *first = read_whole_file(scratch_path(a), &sizes[0]);
-    const char *second = read_whole_file(scratch_path(b), &sizes[1]);
-    return first && second && sizes[0] == sizes[1] && memcmp(first, second, sizes[0]) == 0;
 }
 
 static void step_frames(const char *count) {

@@ -1,8 +1,9 @@
-# Outside silt's tree, say where its headers are: make SILT_INCLUDE=/path/to/silt/core/include
+# Builds NAME.so against the silt that pkg-config finds.
 NAME = template
-SILT_INCLUDE ?= ../../core/include
 OUT ?= .
-CFLAGS ?= -O2 -Wall -Wextra
+CFLAGS ?= -O2 -g -Wall -Wextra
 
-$(OUT)/$(NAME).so: $(wildcard *.c *.glsl)
-	$(CC) -std=c17 $(CFLAGS) -I$(SILT_INCLUDE) -fPIC -shared -o $@ $(wildcard *.c) -lm
+# Whole paths tell `silt view` where to watch for edits of the .glsl files.
+$(OUT)/$(NAME).so: $(wildcard *.c *.h *.glsl)
+	@pkg-config --print-errors --exists silt
+	$(CC) -std=c17 $(CFLAGS) $(shell pkg-config --cflags silt) -fPIC -shared -o $@ "$$PWD"/*.c -lm

@@ -41,6 +41,7 @@ void drift(int i, inout vec x, inout vec v) {
         float approach = max(dot(surface_velocity(met, x) - v, met.normal), 0.0);
         vec change = share * (approach * met.normal - rubbed(met, x, v * world.dt, approach * world.dt) / world.dt);
         press(met, x, share * mass(i), -mass(i) * change, -mass(i) * share * depth * met.normal);
+        report_hit(met, x, approach);
         x += share * depth * met.normal;
         v += change;
         given = (1.0 - share) * depth;
@@ -75,6 +76,7 @@ vec steer_clear(int i, vec base, vec way, float reach) {
         }
         vec pressure = mass(i) * (rub - push * met.normal);
         press(met, x, share * mass(i), pressure / world.dt, pressure);
+        report_hit(met, x, dot(surface_velocity(met, x) - velocity(i), met.normal));
         last_normal = met.normal;
         if (share < 0.99) { // the body takes the rest
             break;

@@ -183,11 +183,18 @@ typedef struct silt_plan {
     double reach;    // the furthest that two centres interact, m; arrives as 2 * max_radius
 } silt_plan;
 
+enum {
+    // It needs OpenGL 4.3, and its kernels may use all of GLSL 4.30, "workgroup" and "tally".
+    SILT_SOLVER_COMPUTE_ONLY = 1,
+};
+
 typedef struct silt_solver_desc {
-    uint32_t abi_version; // SILT_ABI_VERSION
-    uint32_t size;        // sizeof(silt_solver_desc)
-    const char *name;     // the file is NAME.so
-    const char *summary;  // one line
+    uint32_t abi_version;   // SILT_ABI_VERSION
+    uint32_t size;          // sizeof(silt_solver_desc)
+    const char *built_from; // the C file; its GLSL files are watched beside it
+    const char *name;       // the file is NAME.so
+    const char *summary;    // one line
+    uint64_t flags;
 
     silt_table params;         // of silt_param
     silt_table fields;         // of silt_field
@@ -215,8 +222,9 @@ typedef struct silt_solver_desc {
     void (*generate)(const silt_host *host, silt_batch *batch);
 } silt_solver_desc;
 
-// The first two members of every descriptor.
-#define SILT_SOLVER_HEADER .abi_version = SILT_ABI_VERSION, .size = sizeof(silt_solver_desc)
+// The first three members of every descriptor.
+#define SILT_SOLVER_HEADER                                                                         \
+    .abi_version = SILT_ABI_VERSION, .size = sizeof(silt_solver_desc), .built_from = __FILE__
 
 SILT_API const silt_solver_desc silt_plugin;
 

@@ -64,8 +64,8 @@ typedef struct silt_collider_desc {
     float color[3];
     bool visible;
     bool holdout; // unseen, but it hides what is behind it
-    // Sum the impulses that particles give it, as is always done for a dynamic one. That makes
-    // every step wait for the GPU.
+    // Sum the impulses that particles give it, as is always done for a dynamic one. Every step
+    // waits for the GPU in a group that meets a dynamic collider, or more than 16 measured ones.
     bool measured;
 } silt_collider_desc;
 
@@ -107,6 +107,7 @@ SILT_API bool silt_collider_move(silt_collider *collider, const float position[3
 SILT_API void silt_collider_remove(silt_collider *collider);
 // Owned by the collider until it is changed. To change one member, copy this and set it.
 SILT_API const silt_collider_desc *silt_collider_get_desc(const silt_collider *collider);
+// For a measured one, this waits for the last frame; see silt_world_is_ready.
 SILT_API const silt_collider_state *silt_collider_get_state(silt_collider *collider);
 SILT_API silt_collider *silt_world_collider(const silt_world *world, size_t index); // or NULL
 

@@ -6,6 +6,7 @@
 #ifndef SILT_H
 #define SILT_H
 
+#include "access.h"
 #include "debug.h"
 #include "device.h"
 #include "render.h"

@@ -13,6 +13,9 @@ typedef struct silt_solver silt_solver;
 SILT_API silt_registry *silt_registry_create(const char *const *directories, size_t count,
                                              silt_error *error);
 SILT_API void silt_registry_destroy(silt_registry *registry);
+// From now on it loads copies of shared objects, so that even one that is overwritten in place can
+// be reloaded; see silt_world_reload. A debugger does not find their symbols.
+SILT_API void silt_registry_watch(silt_registry *registry);
 // The names on the search path in alphabetical order, or NULL past the last.
 SILT_API const char *silt_registry_name(const silt_registry *registry, size_t index);
 SILT_API const silt_solver *silt_registry_find(silt_registry *registry, const char *name,
@@ -39,6 +42,7 @@ SILT_API const char *silt_solver_name(const silt_solver *solver);
 SILT_API const char *silt_solver_summary(const silt_solver *solver);
 SILT_API const char *silt_solver_path(const silt_solver *solver);      // "" if linked in
 SILT_API const char *silt_solver_generates(const silt_solver *solver); // or NULL
+SILT_API bool silt_solver_needs_compute(const silt_solver *solver);
 // Each of these returns NULL past the last row. Derived parameters and hidden fields are left out.
 SILT_API const silt_param *silt_solver_param(const silt_solver *solver, size_t index);
 SILT_API const silt_field *silt_solver_field(const silt_solver *solver, size_t index);

@@ -14,7 +14,6 @@
 
 typedef struct silt_world silt_world;
 typedef struct silt_group silt_group;
-typedef struct silt_snapshot silt_snapshot;
 
 typedef enum silt_wall {
     SILT_WALL_CLOSED,
@@ -52,14 +51,27 @@ SILT_API void silt_world_destroy(silt_world *world); // and its groups
 // Advances one frame, in as many substeps as the solvers need. The GPU may still be working when
 // this returns, so a fault in the frame is reported by the next call that looks at the particles.
 SILT_API bool silt_world_step(silt_world *world, double seconds, silt_error *error);
+// Whether the GPU has finished the last frame, so that nothing that looks at it would wait.
+SILT_API bool silt_world_is_ready(silt_world *world);
+// Call this a few times a second to take up rebuilt solvers, and .glsl files that are newer than
+// their solver. It counts the groups that it changed, which keep their state. After a failure,
+// which is reported once, a group runs on as it was.
+SILT_API bool silt_world_reload(silt_world *world, size_t *reloaded, silt_error *error);
 SILT_API double silt_world_time(const silt_world *world);
 SILT_API silt_group *silt_world_group(const silt_world *world, size_t index); // NULL past the last
 
-// The group belongs to the world. Its kernels are compiled here.
+// The group belongs to the world. Its kernels are checked here, and linked when they first run.
 SILT_API silt_group *silt_group_create(silt_world *world, const char *name,
                                        const silt_solver *solver, silt_error *error);
 SILT_API const char *silt_group_name(const silt_group *group);
+// Links every kernel now, for the scenery as it is, so that no frame has to.
+SILT_API bool silt_group_compile(silt_group *group, silt_error *error);
+// Valid until the group is reloaded or given another.
 SILT_API const silt_solver *silt_group_solver(const silt_group *group);
+// Keeps the particles, emitters and style, and the fields and changed parameters that both solvers
+// have under the same name, type and unit. If it fails, the group runs on as it was.
+SILT_API bool silt_group_set_solver(silt_group *group, const silt_solver *solver,
+                                    silt_error *error);
 // `age`, `lifetime` and `emitter` exist from when something first needs them: an emitter, a start
 // value, a kernel, a style or a reduction. Until then they cost nothing, and no one ages.
 SILT_API bool silt_group_has_field(const silt_group *group, const char *field);
@@ -91,6 +103,10 @@ SILT_API bool silt_group_fill(silt_group *group, uint32_t count, const silt_valu
 SILT_API bool silt_group_generate(silt_group *group, float radius, uint64_t seed,
                                   silt_error *error);
 
+// Ids that it does not have are ignored. This does not wait for the GPU.
+SILT_API bool silt_group_remove(silt_group *group, const uint32_t *ids, uint32_t count,
+                                silt_error *error);
+
 // Owned by the group, and valid until it next changes. Sums are taken in a fixed order.
 typedef struct silt_stats {
     uint32_t count;
@@ -114,12 +130,5 @@ SILT_API bool silt_group_reduce(silt_group *group, const char *quantity, silt_sp
                                 silt_error *error);
 SILT_API bool silt_group_figure(silt_group *group, const silt_figure *figure, double *value,
                                 silt_error *error);
-
-// A copy of the living particles' visible fields, in order of id.
-SILT_API silt_snapshot *silt_snapshot_create(silt_group *group, silt_error *error);
-SILT_API void silt_snapshot_destroy(silt_snapshot *snapshot);
-SILT_API uint32_t silt_snapshot_count(const silt_snapshot *snapshot);
-// Laid out as in silt_values, and owned by the snapshot. NULL if there is no such field.
-SILT_API const void *silt_snapshot_field(const silt_snapshot *snapshot, const char *field);
 
 #endif

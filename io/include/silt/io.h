@@ -53,7 +53,8 @@ SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
 // A new world at frame 0. It does not refer to the scene.
 SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                              silt_error *error);
-// Takes the present parameters of a world made from the scene, for later worlds and for saving.
+// Takes the present parameters of a world made from the scene, for later worlds and for saving. A
+// group that has been given another solver is left out.
 SILT_API bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *error);
 // Writes the scene with its overrides and tuning, but without its comments. A view, if one is
 // given, replaces its camera. Its paths stay relative, so the new file belongs beside the old.

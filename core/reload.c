@@ -1,0 +1,145 @@
+// Loading a solver again when its shared object or its GLSL files change.
+#include "os_library.h"
+#include "world.h"
+
+#include <stdlib.h>
+
+enum { MAX_SOURCE_BYTES = 1 << 24 };
+
+// Where its GLSL may be: beside the C file that it was built from, if that is known, or can be
+// found from a directory above the shared object. Otherwise beside that object.
+static void find_sources(const silt_solver *solver, text *directory) {
+    const char *file = solver->desc.built_from ? solver->desc.built_from : "";
+    const char *slash = strrchr(file, '/');
+    int folder = slash ? (int)(slash - file) : 0;
+    if (file[0] == '/' && os_modified(file)) {
+        text_add(directory, "%.*s", folder, file);
+        return;
+    }
+    char *path = os_real_path(solver->path);
+    const char *own = path ? strrchr(path, '/') : NULL;
+    for (int end = own ? (int)(own - path) : 0; end > 0 && slash && !directory->length; end--) {
+        text candidate = {0};
+        text_add(&candidate, "%.*s/%s", end, path, file);
+        if (path[end] == '/' && os_modified(text_get(&candidate))) {
+            text_add(directory, "%.*s/%.*s", end, path, folder, file);
+        }
+        text_free(&candidate);
+    }
+    if (own && !directory->length) {
+        text_add(directory, "%.*s", (int)(own - path), path);
+    }
+    free(path);
+}
+
+// The common source is the last.
+static const silt_source *source_at(const silt_solver *solver, uint32_t index) {
+    return index < solver->kernel_count ? solver->kernels[index].source : solver->desc.common;
+}
+
+// When a source's file was saved, if that was after the shared object was built. Otherwise 0.
+static uint64_t edited(const silt_source *source, const text *directory, uint64_t built,
+                       text *path) {
+    text_free(path);
+    if (!source) {
+        return 0;
+    }
+    text_add(path, "%s/%s", source->file[0] == '/' ? "" : text_get(directory), source->file);
+    uint64_t saved = os_modified(text_get(path));
+    return saved > built ? saved : 0;
+}
+
+// Changes whenever one of its files does. With `take`, the solver's edited sources are read in.
+static uint64_t visit_files(silt_solver *solver, bool take, silt_error *error) {
+    uint64_t built = os_modified(solver->path);
+    uint64_t stamp = built;
+    text directory = {0};
+    text path = {0};
+    find_sources(solver, &directory);
+    for (uint32_t k = 0; stamp && k <= solver->kernel_count; k++) {
+        const silt_source *source = source_at(solver, k);
+        uint64_t saved = edited(source, &directory, built, &path);
+        stamp += saved * (2 * k + 3);
+        if (saved && take) {
+            solver->edits[k] =
+                (silt_source){source->file, os_read_text(text_get(&path), MAX_SOURCE_BYTES, error)};
+            stamp = solver->edits[k].text ? stamp : 0;
+        }
+    }
+    text_free(&path);
+    text_free(&directory);
+    return stamp;
+}
+
+static silt_solver *load_again(silt_solver *first, silt_error *error) {
+    silt_solver *solver = solver_open(first->path, true, error);
+    if (!solver) {
+        return NULL;
+    }
+    silt_fail(error, SILT_ERROR_SOLVER, "%s now calls itself '%s'", first->path, solver->desc.name);
+    if (strcmp(solver->desc.name, first->desc.name) != 0 || !visit_files(solver, true, error)) {
+        solver_release(solver);
+        return NULL;
+    }
+    const silt_source *common = &solver->edits[solver->kernel_count];
+    for (uint32_t k = 0; k < solver->kernel_count; k++) {
+        gpu_kernel_desc *kernel = &solver->kernels[k];
+        kernel->source = solver->edits[k].text ? &solver->edits[k] : kernel->source;
+        kernel->common = common->text ? common : kernel->common;
+    }
+    solver->first = first;
+    return solver;
+}
+
+// A compiler or editor writes in several steps, so the files must look the same twice running.
+static bool has_changed(silt_solver *first) {
+    uint64_t stamp =
+        first->path ? visit_files((silt_solver *)solver_newest(first), false, NULL) : 0;
+    bool changed = stamp && stamp == first->stamp_seen && stamp != first->stamp_loaded;
+    first->stamp_seen = stamp;
+    first->stamp_loaded = changed ? stamp : first->stamp_loaded;
+    return changed;
+}
+
+static void renew(silt_group *group) {
+    gpu_context *gpu = group->world->gpu;
+    silt_solver *first = group->solver->first;
+    silt_error cause;
+    silt_solver *fresh = load_again(first, &cause);
+    if (!fresh) {
+        silt_fail(gpu_error(gpu), cause.code, "%s", cause.message);
+        return;
+    }
+    group_replace_solver(group, fresh);
+    if (gpu_ok(gpu)) {
+        solver_release(first->newer);
+        first->newer = solver_retain(fresh);
+    }
+    solver_release(fresh);
+}
+
+static bool is_first_of_its_solver(const silt_group *group) {
+    EACH (silt_group, other, group->world->groups) {
+        if (other->solver->first == group->solver->first) {
+            return other == group;
+        }
+    }
+    return false;
+}
+
+bool silt_world_reload(silt_world *world, size_t *reloaded, silt_error *error) {
+    *reloaded = 0;
+    gpu_enter(world->gpu);
+    EACH (silt_group, group, world->groups) {
+        silt_solver *first = group->solver->first;
+        bool changed = gpu_ok(world->gpu) && is_first_of_its_solver(group) && has_changed(first);
+        bool behind = gpu_ok(world->gpu) && group->solver != solver_newest(first);
+        if (changed) {
+            renew(group);
+        } else if (behind) {
+            group_replace_solver(group, solver_newest(first));
+        }
+        *reloaded += (changed || behind) && gpu_ok(world->gpu);
+    }
+    return gpu_leave(world->gpu, error);
+}
