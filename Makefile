@@ -14,7 +14,8 @@ SOVERSION = 0
 
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
 	libassimp-dev libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
-	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev pkgconf libopengl-dev
+	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev pkgconf libopengl-dev \
+	ffmpeg python3-meshio parallel
 
 # `make deps demo` installs first even under -j: everything else waits for this.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
@@ -49,7 +50,7 @@ SOLVERS = $(patsubst solvers/%,$(BUILD)/lib/silt/%.so,$(wildcard solvers/*))
 PLUGINS = $(patsubst plugins/%,$(BUILD)/plugins/%.so,$(wildcard plugins/*))
 # The plugins that are of use as they are go on the search path too.
 ALTERNATES = $(addprefix $(BUILD)/lib/silt/,boids.so dfsph.so nbody.so)
-PUBLIC_HEADERS = $(wildcard */include/silt/*.h)
+PUBLIC_HEADERS = $(wildcard core/include/silt/*.h io/include/silt/*.h)
 KIT = $(addprefix $(BUILD)/include/silt/,$(notdir $(PUBLIC_HEADERS))) \
 	$(BUILD)/lib/pkgconfig/silt.pc $(BUILD)/lib/pkgconfig/silt-io.pc
 AS_THIRD_PARTY = PKG_CONFIG_PATH="$(abspath $(BUILD))/lib/pkgconfig" $(MAKE) -B --no-print-directory OUT="$(abspath $(@D))"
@@ -183,10 +184,11 @@ validate: all $(TESTS)
 SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize:
 	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1 \
+	SILT_TEST_CACHES="$(abspath $(BUILD))/tests/cache" \
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
 
 SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests solvers/* plugins/* examples/embed))
-HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests solvers/* plugins/* */include/silt))
+HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests solvers/* plugins/*)) $(PUBLIC_HEADERS)
 lint: $(addprefix lint/,$(SOURCES) app/panel.cpp)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 

@@ -130,6 +130,10 @@ static silt_backend bench_backend(series *all, const char *path, silt_backend ba
     } else {
         begin_entry(all);
         (given.json ? bench_print_json : bench_print_text)(&result);
+        if (set.info->bench->pictures) {
+            begin_entry(all);
+            all->status = bench_pictures(&set) ? 0 : report_run_failure(&set.error);
+        }
     }
     fflush(stdout);
     stage_close(&set);

@@ -2,7 +2,7 @@
 #ifndef APP_BENCH_H
 #define APP_BENCH_H
 
-#include <silt/io.h>
+#include "stage.h"
 
 typedef struct bench_result {
     char scene[256];
@@ -20,6 +20,8 @@ void bench_print_text(const bench_result *result);
 // One JSON object.
 void bench_print_json(const bench_result *result);
 
+// Times the drawing, encoding and recording of a scene, and prints that.
+bool bench_pictures(stage *set);
 // Times a build of a million triangles, and prints that.
 bool bench_mesh(bool json, silt_error *error);
 

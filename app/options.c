@@ -60,26 +60,39 @@ static bool take_number(const char **text, uint32_t *number) {
     return digits > 0 && digits < 10;
 }
 
-static bool parse_size(options *given, const option *self, const char *value) {
-    uint32_t width = 0;
-    uint32_t height = 0;
-    if (!take_number(&value, &width) || (*value != 'x' && *value != 'X')) {
+static bool take_pair(const char *value, uint32_t pair[2]) {
+    if (!take_number(&value, &pair[0]) || (*value != 'x' && *value != 'X')) {
         return false;
     }
     value++;
-    if (!take_number(&value, &height) || *value) {
-        return false;
-    }
+    return take_number(&value, &pair[1]) && !*value;
+}
+
+static bool parse_size(options *given, const option *self, const char *value) {
+    uint32_t sides[2] = {0};
     char list[32];
-    snprintf(list, sizeof list, "[%u, %u]", width, height);
-    return parse_scene_key(given, self, list);
+    bool parsed = take_pair(value, sides);
+    snprintf(list, sizeof list, "[%u, %u]", sides[0], sides[1]);
+    return parsed && parse_scene_key(given, self, list);
+}
+
+static bool parse_sheet(options *given, const option *self, const char *value) {
+    (void)self;
+    return take_pair(value, given->sheet) && given->sheet[0] - 1 < 16384 &&
+           given->sheet[1] - 1 < 16384;
+}
+
+static bool parse_scene_flag(options *given, const option *self, const char *value) {
+    (void)value;
+    return parse_scene_key(given, self, "true");
 }
 
 static bool parse_frames(options *given, const option *self, const char *value) {
     (void)self;
     uint32_t first = 0;
     given->has_frames = take_number(&value, &first);
-    if (*value != ':') {
+    given->has_first_frame = *value == ':';
+    if (!given->has_first_frame) {
         given->first_frame = 0;
         given->last_frame = first - 1;
         return given->has_frames && first > 0 && !*value;
@@ -91,8 +104,8 @@ static bool parse_frames(options *given, const option *self, const char *value) 
 }
 
 static bool parse_count(options *given, const option *self, const char *value) {
-    (void)self;
-    return take_number(&value, &given->count) && !*value && given->count > 0;
+    uint32_t *count = member_of(given, self);
+    return take_number(&value, count) && !*value && *count > 0;
 }
 
 static bool parse_device(options *given, const option *self, const char *value) {
@@ -121,8 +134,16 @@ enum { BATCH = RECORD | RUN, SCENE = BATCH | VIEW | BENCH, ALL = SCENE | SOLVERS
 #define AT(member) offsetof(options, member)
 
 static const option table[] = {
-    {"--output", "DIR", "where the frames go; -o for short", RECORD | VIEW, parse_text, AT(output)},
-    {"--force", NULL, "replace frames that exist", RECORD, parse_flag, AT(force)},
+    {"--output", "DIR", "where the frames go, or a .mp4, .mov or .gif; -o for short", RECORD,
+     parse_text, AT(output)},
+    {"--output", "DIR", "where screenshots and recordings go; -o for short", VIEW, parse_text,
+     AT(output)},
+    {"--force", NULL, "replace frames that exist", BATCH, parse_flag, AT(force)},
+    {"--skip-existing", NULL, "keep frames that exist, and write the others", BATCH, parse_flag,
+     AT(skip_existing)},
+    {"--transparent", NULL, "leave the background out, and write straight alpha", RECORD | VIEW,
+     parse_scene_flag, 0},
+    {"--sheet", "CxR", "one PNG of so many columns and rows of frames", RECORD, parse_sheet, 0},
     {"--frames", "N|A:B", "frames 0 to N-1, or A to B; frame k is at time k/fps", BATCH | VIEW,
      parse_frames, 0},
     {"--paused", NULL, "start paused", VIEW, parse_flag, AT(paused)},
@@ -133,11 +154,18 @@ static const option table[] = {
     {"--seed", "S", "for everything random", SCENE, parse_scene_key, 0},
     {"--set", "KEY=VALUE", "any scene key, such as groups.discs.params.restitution=1", SCENE,
      parse_item, AT(overrides)},
-    {"--export", "PATTERN", "a particle file per frame, such as out/p_%04d.csv", BATCH, parse_text,
+    {"--export", "PATTERN",
+     "a particle file per frame, such as out/p_%04d.csv; or .ply, .vtk, .obj", BATCH, parse_text,
      AT(export_pattern)},
     {"--stats", "FILE.csv", "a row per frame: time, count, energy, momentum and more", BATCH,
      parse_text, AT(stats)},
-    {"--count", "N", "resize a benchmark scene to this many particles", SCENE, parse_count, 0},
+    {"--checkpoint", "FILE", "save the last frame's state; a %04d in FILE numbers it", BATCH,
+     parse_text, AT(checkpoint)},
+    {"--checkpoint-every", "N", "and that of every Nth frame", BATCH, parse_count,
+     AT(checkpoint_every)},
+    {"--resume", "FILE", "carry on from a checkpoint", BATCH, parse_text, AT(resume)},
+    {"--count", "N", "resize a benchmark scene to this many particles", SCENE, parse_count,
+     AT(count)},
     {"--json", NULL, "print the results as JSON", BENCH, parse_flag, AT(json)},
     {"--backend", "auto|compute|fragment", "auto falls back to fragment, and says so", SCENE | INFO,
      parse_backend, 0},
@@ -156,13 +184,14 @@ static const option table[] = {
     {"--help", NULL, "show this; -h for short", ALL, parse_flag, AT(help)},
 };
 
-static const option *find_option(const char *argument, size_t length) {
+static const option *find_option(const char *argument, size_t length, unsigned taker) {
     if (strcmp(argument, "-o") == 0 || strcmp(argument, "-h") == 0) {
         argument = argument[1] == 'o' ? "--output" : "--help";
         length = strlen(argument);
     }
     for (size_t i = 0; i < SILT_COUNT(table); i++) {
-        if (strncmp(table[i].name, argument, length) == 0 && table[i].name[length] == '\0') {
+        if (strncmp(table[i].name, argument, length) == 0 && table[i].name[length] == '\0' &&
+            (table[i].commands & taker)) {
             return &table[i];
         }
     }
@@ -173,8 +202,8 @@ static const option *find_option(const char *argument, size_t length) {
 static bool parse_option(options *given, const command *chosen, char ***cursor, silt_error *error) {
     const char *argument = **cursor;
     size_t length = strcspn(argument, "=");
-    const option *found = find_option(argument, length);
-    if (!found || !(found->commands & chosen->bit)) {
+    const option *found = find_option(argument, length, chosen->bit);
+    if (!found) {
         return silt_fail(error, SILT_ERROR_INPUT, "%s has no option %.*s; see `silt %s --help`",
                          chosen->name, (int)length, argument, chosen->name);
     }

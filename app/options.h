@@ -17,13 +17,15 @@ typedef struct string_list {
 typedef struct options {
     const char *operand; // the scene, or the solver
     const char *output, *export_pattern, *stats, *shader_directory;
-    bool has_frames;
+    const char *checkpoint, *resume;
+    uint32_t checkpoint_every, sheet[2];
+    bool has_frames, has_first_frame;
     uint32_t first_frame, last_frame;
     string_list overrides, plugin_paths;
     silt_backend backend;
     int device;
     uint32_t count;
-    bool allow_plugin, force, json, quiet, gl_debug, gles, paused, help;
+    bool allow_plugin, force, skip_existing, json, quiet, gl_debug, gles, paused, help;
 } options;
 
 typedef struct command {

@@ -1,6 +1,8 @@
 #include "os_process.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,6 +19,42 @@ bool os_stderr_is_terminal(void) {
     return isatty(STDERR_FILENO);
 }
 
+static volatile sig_atomic_t asked_at; // in seconds, from 1
+
+// Some programs send a signal twice at once, to a process and to its group.
+static void on_stop_signal(int number) {
+    sig_atomic_t now = 1 + (sig_atomic_t)os_seconds();
+    if (number == SIGINT && asked_at && now > asked_at + 1) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
+    asked_at = asked_at ? asked_at : now;
+}
+
+void os_catch_stop_signals(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < SILT_COUNT(numbers); i++) {
+        struct sigaction action;
+        sigaction(numbers[i], NULL, &action);
+        if (numbers[i] != SIGHUP || action.sa_handler != SIG_IGN) { // as under nohup
+            action = (struct sigaction){.sa_handler = on_stop_signal, .sa_flags = SA_RESTART};
+            sigaction(numbers[i], &action, NULL);
+        }
+    }
+    // These become errors of the write that caused them.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+bool os_stop_was_asked(void) {
+    return asked_at != 0;
+}
+
+uint64_t os_file_size(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0 ? (uint64_t)found.st_size : 0;
+}
+
 bool os_exists(const char *path) {
     struct stat found;
     return lstat(path, &found) == 0;
@@ -25,6 +63,13 @@ bool os_exists(const char *path) {
 bool os_is_directory(const char *path) {
     struct stat found;
     return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
+bool os_make_temporary_directory(char path[SILT_PATH_MAX], silt_error *error) {
+    const char *root = getenv("TMPDIR");
+    snprintf(path, SILT_PATH_MAX, "%s/silt-XXXXXX", root && root[0] ? root : "/tmp");
+    return mkdtemp(path) ||
+           silt_fail(error, SILT_ERROR_FILE, "cannot make %s: %s", path, strerror(errno));
 }
 
 bool os_same_file(const char *a, const char *b) {

@@ -7,11 +7,11 @@
 
 typedef struct progress {
     bool quiet, terminal;
-    uint32_t total;
+    uint32_t first, total;
     double started, shown;
 } progress;
 
-progress progress_start(uint32_t total, bool quiet);
+progress progress_start(uint32_t first, uint32_t total, bool quiet);
 void progress_update(progress *meter, uint32_t done);
 // Clears the line, and returns the seconds since the start.
 double progress_end(const progress *meter);

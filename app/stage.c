@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-static void print_warning(void *user, const char *message) {
+void print_warning(void *user, const char *message) {
     (void)user;
     fprintf(stderr, "silt: warning: %s\n", message);
 }

@@ -146,9 +146,7 @@ bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuf
         return false;
     }
     gpu_enter(world->gpu);
-    EACH (silt_group, group, world->groups) {
-        group_settle(group);
-    }
+    world_settle(world);
     gpu_picture_begin(&world->picture, &known);
     EACH (silt_group, group, world->groups) {
         gpu_sprites_prepare(&group->sprites, &world->picture, &group->reducer,

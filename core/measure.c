@@ -91,6 +91,15 @@ bool group_settle(silt_group *group) {
     return is_sound(group);
 }
 
+void world_settle(silt_world *world) {
+    EACH (silt_group, group, world->groups) {
+        if (group_settle(group) && world->state.frames == 0) {
+            group->founders[0] = (double)group->next_id;
+            group->founders[1] = group->summary.stats.max_radius;
+        }
+    }
+}
+
 const silt_stats *silt_group_stats(silt_group *group, silt_error *error) {
     gpu_enter(group->world->gpu);
     group_settle(group);

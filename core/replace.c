@@ -147,7 +147,8 @@ void group_replace_solver(silt_group *group, const silt_solver *solver) {
                       .steps = group->steps,
                       .emitters = group->emitters,
                       .touches = group->touches,
-                      .substeps = group->substeps};
+                      .substeps = group->substeps,
+                      .founders = {group->founders[0], group->founders[1]}};
     exchange(group, &old);
     group_build(group, solver);
     carry_params(group, &old, rebuilt);

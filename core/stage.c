@@ -8,8 +8,9 @@
 
 #include <stdlib.h>
 
-// The broad phase is built afresh this seldom. In between, its boxes are only refitted. As often,
-// particles check whether they have been squeezed deep into a solid mesh.
+// The broad phase is built afresh this seldom, and in each frame so that a checkpoint need not hold
+// it. In between, its boxes are only refitted. As seldom, particles check whether they have been
+// squeezed deep into a solid mesh.
 enum { REBUILD_STEPS = 16 };
 
 void stage_features(silt_group *group) {
@@ -136,10 +137,12 @@ void stage_scenery(silt_group *group) {
     bool changed = group->staged != world->revision;
     bool due = group->steps % REBUILD_STEPS == 0;
     group->particles.scenery.unsettled = changed || due;
+    bool rebuilds = changed || due || group->frame_is_new;
+    group->frame_is_new = false;
     if (!changed && !world->colliders_move) {
         return;
     }
-    if (changed || due) {
+    if (rebuilds) {
         build_nodes(group);
     } else {
         refit_nodes(group);

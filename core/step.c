@@ -55,6 +55,7 @@ static void begin_frame(silt_group *group, uint32_t substeps) {
         gpu_sort_free(&group->sort);
     }
     group->sorts_seen = group->sort.runs;
+    group->frame_is_new = true;
     particles->expired = group->substeps ? particles->scratch : particles->expired;
     particles->sorted = false;
 }
@@ -162,9 +163,7 @@ bool silt_world_step(silt_world *world, double seconds, silt_error *error) {
                          seconds);
     }
     gpu_enter(world->gpu);
-    EACH (silt_group, group, world->groups) {
-        group_settle(group);
-    }
+    world_settle(world);
     if (gpu_ok(world->gpu)) {
         play(world, frame);
     }

@@ -88,6 +88,14 @@ double silt_world_time(const silt_world *world) {
     return world->state.time;
 }
 
+uint32_t silt_world_frame(const silt_world *world) {
+    return world->state.frames;
+}
+
+const silt_world_desc *silt_world_get_desc(const silt_world *world) {
+    return &world->state.desc;
+}
+
 silt_group *silt_world_group(const silt_world *world, size_t index) {
     return index < world->groups.count ? world->groups.items[index] : NULL;
 }

@@ -58,6 +58,7 @@ struct silt_group {
     group_state state;
     gpu_summary summary;
     uint64_t next_id;
+    double founders[2];  // the count and largest radius that it had in frame 0
     uint64_t steps;      // so far
     uint64_t sorts_seen; // when the last frame began
 
@@ -66,8 +67,9 @@ struct silt_group {
     gpu_kernel grow_older, follow_emitter, make_room;
     list touches; // other groups
     gpu_touch touch;
-    list colliders;  // by row of its table
-    uint64_t staged; // the revision that its table is of
+    list colliders;    // by row of its table
+    uint64_t staged;   // the revision that its table is of
+    bool frame_is_new; // it has not been staged in this one
     gpu_hits hits;
     deferred_colliders deferred;
     gpu_pass *removal;
@@ -99,6 +101,7 @@ void group_measure(silt_group *group);
 void group_need(silt_group *group, gpu_field_set fields);
 // Brings the solver's fields and the summary up to date. Fails if a particle is not finite.
 bool group_settle(silt_group *group);
+void world_settle(silt_world *world); // every group
 // Reduces one field; a vector counts by its length.
 double group_reduce_field(silt_group *group, const char *field, silt_reduction reduction);
 bool view_read(silt_view *known, const silt_view *view, int dimensions, silt_error *error);

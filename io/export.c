@@ -1,173 +1,132 @@
-// Writing particle files, and naming the files of a sequence.
-#include "batch.h"
-#include "csv.h"
+// Gathering a world's particles, and choosing the format to write them in.
+#include "export.h"
+
 #include "os_file.h"
 #include "os_thread.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
-// The pattern is the user's text, so it never reaches printf.
-bool silt_frame_path(const char *pattern, uint32_t frame, char path[SILT_PATH_MAX],
-                     silt_error *error) {
-    size_t length = 0;
-    int numbers = 0;
-    for (const char *c = pattern; *c; c++) {
-        if (length > SILT_PATH_MAX - 128) {
-            return silt_fail(error, SILT_ERROR_INPUT, "the path %.64s... is too long", pattern);
-        }
-        if (*c != '%' || *++c == '%') {
-            path[length++] = *c;
-            continue;
-        }
-        size_t digits = strspn(c, "0123456789");
-        if (digits > 2 || c[digits] != 'd') {
-            numbers = -1;
-            break;
-        }
-        length += (size_t)snprintf(path + length, SILT_PATH_MAX - length, "%0*u",
-                                   digits ? (int)strtol(c, NULL, 10) : 0, frame);
-        c += digits;
-        numbers++;
+typedef struct format {
+    const char *extension;
+    bool (*write)(FILE *stream, const export_table *table, silt_error *error);
+} format;
+
+static const format *format_for(const char *path, int dimensions, silt_error *error) {
+    static const format formats[] = {
+        {".csv", export_csv}, {".ply", export_ply}, {".vtk", export_vtk}, {".obj", export_obj}};
+    const format *found = NULL;
+    for (size_t i = 0; i < SILT_COUNT(formats); i++) {
+        found = os_has_extension(path, formats[i].extension) ? &formats[i] : found;
     }
-    path[length] = '\0';
-    return numbers == 1 || silt_fail(error, SILT_ERROR_INPUT,
-                                     "the pattern '%s' needs exactly one %%d or %%04d for the "
-                                     "frame number; write a plain %% as %%%%",
-                                     pattern);
+    if (!found || (found->write == export_obj && dimensions == 2)) {
+        silt_fail(error, SILT_ERROR_INPUT, "cannot export %s: %s", path,
+                  found ? "a surface needs a 3D scene"
+                        : "the name must end in .csv, .ply, .vtk or .obj");
+        return NULL;
+    }
+    return found;
 }
 
-bool silt_export_check(const char *path, silt_error *error) {
-    const char *extension = strrchr(path, '.');
-    return (extension && strcasecmp(extension, ".csv") == 0) ||
-           silt_fail(error, SILT_ERROR_INPUT, "cannot export %s: the name must end in .csv", path);
+bool silt_export_check(const char *path, int dimensions, silt_error *error) {
+    return format_for(path, dimensions, error) != NULL;
 }
 
-static const silt_scalar *find_scalar(const silt_group *group, const char *name) {
+static silt_type type_of(const silt_scalar *scalar) {
+    return scalar->field->type == SILT_VECTOR ? SILT_FLOAT : scalar->field->type;
+}
+
+export_cells export_cells_of(const export_group *source, const export_column *column) {
     const silt_scalar *scalar = NULL;
-    for (size_t i = 0; (scalar = silt_solver_scalar(silt_group_solver(group), i)); i++) {
-        if (strcmp(scalar->name, name) == 0) {
-            break;
+    for (size_t i = 0; (scalar = silt_solver_scalar(silt_group_solver(source->group), i)); i++) {
+        const word *values = strcmp(scalar->name, column->scalar->name) == 0
+                                 ? silt_snapshot_field(source->snapshot, scalar->field->name)
+                                 : NULL;
+        if (values) {
+            return (export_cells){values + scalar->component, words_of(scalar->field),
+                                  type_of(scalar)};
         }
     }
-    return scalar && silt_group_has_field(group, scalar->field->name) ? scalar : NULL;
+    return (export_cells){0};
 }
 
-// A column of the file, and where the present group's values for it are.
-typedef struct column {
-    const char *name;
-    const silt_scalar *scalar; // NULL if the group's solver lacks it
-    const word *values;
-} column;
+word export_value(export_cells cells, size_t particle, silt_type type) {
+    word value = cells.values ? cells.values[particle * cells.stride] : (word){0};
+    if (cells.values && cells.type != type) { // then the column is of floats
+        value.real = cells.type == SILT_INT ? (float)value.whole : (float)value.bits;
+    }
+    return value;
+}
 
-typedef struct table {
-    silt_group **groups; // by name
-    column *columns;     // of all their solvers
-    size_t group_count, column_count;
-} table;
+void export_write_word(FILE *stream, const char *name) {
+    for (size_t i = 0; name[i] && i < 64; i++) {
+        fputc(name[i] > ' ' && name[i] <= '~' && name[i] != '\\' && name[i] != '#' ? name[i] : '_',
+              stream);
+    }
+}
 
 static int compare_groups(const void *a, const void *b) {
-    return strcmp(silt_group_name(*(silt_group *const *)a),
-                  silt_group_name(*(silt_group *const *)b));
+    return strcmp(silt_group_name(((const export_group *)a)->group),
+                  silt_group_name(((const export_group *)b)->group));
 }
 
-static bool lay_out(table *layout, const silt_world *world) {
+static void add_column(export_table *table, const silt_scalar *scalar) {
+    for (export_column *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        if (strcmp(column->scalar->name, scalar->name) == 0) {
+            column->type = column->type == type_of(scalar) ? column->type : SILT_FLOAT;
+            return;
+        }
+    }
+    table->columns[table->column_count++] = (export_column){scalar, type_of(scalar)};
+}
+
+static bool gather(export_table *table, const silt_world *world, silt_error *error) {
+    size_t groups = 0;
     size_t scalars = 0;
-    for (const silt_group *group = NULL; (group = silt_world_group(world, layout->group_count));
-         layout->group_count++) {
+    for (const silt_group *group = NULL; (group = silt_world_group(world, groups)); groups++) {
         for (size_t i = 0; silt_solver_scalar(silt_group_solver(group), i); i++) {
             scalars++;
         }
     }
-    layout->groups = calloc(layout->group_count + 1, sizeof(silt_group *));
-    layout->columns = calloc(scalars + 1, sizeof *layout->columns);
-    if (!layout->groups || !layout->columns) {
-        return false;
+    table->groups = calloc(groups + 1, sizeof *table->groups);
+    table->columns = calloc(scalars + 1, sizeof *table->columns);
+    if (!table->groups || !table->columns) {
+        return silt_out_of_memory(error);
     }
-    for (size_t g = 0; g < layout->group_count; g++) {
-        layout->groups[g] = silt_world_group(world, g);
+    for (; table->group_count < groups; table->group_count++) {
+        table->groups[table->group_count].group = silt_world_group(world, table->group_count);
     }
-    qsort(layout->groups, layout->group_count, sizeof(silt_group *), compare_groups);
-
-    for (size_t g = 0; g < layout->group_count; g++) {
+    qsort(table->groups, groups, sizeof *table->groups, compare_groups);
+    for (export_group *source = table->groups; source < table->groups + groups; source++) {
+        source->snapshot = silt_snapshot_create(source->group, error);
+        if (!source->snapshot) {
+            return false;
+        }
+        table->particles += silt_snapshot_count(source->snapshot);
         const silt_scalar *scalar = NULL;
-        for (size_t i = 0; (scalar = silt_solver_scalar(silt_group_solver(layout->groups[g]), i));
+        for (size_t i = 0; (scalar = silt_solver_scalar(silt_group_solver(source->group), i));
              i++) {
-            bool listed = !find_scalar(layout->groups[g], scalar->name);
-            for (size_t earlier = 0; earlier < g; earlier++) {
-                listed |= find_scalar(layout->groups[earlier], scalar->name) != NULL;
-            }
-            if (!listed) {
-                layout->columns[layout->column_count++].name = scalar->name;
+            if (silt_group_has_field(source->group, scalar->field->name)) {
+                add_column(table, scalar);
             }
         }
     }
     return true;
-}
-
-static void write_cell(FILE *stream, const column *source, size_t particle) {
-    const silt_scalar *scalar = source->scalar;
-    if (!scalar) {
-        fputc(',', stream);
-        return;
-    }
-    word value = source->values[particle * words_of(scalar->field) + (size_t)scalar->component];
-    if (scalar->field->type == SILT_INT) {
-        fprintf(stream, ",%d", value.whole);
-    } else if (scalar->field->type == SILT_UINT) {
-        fprintf(stream, ",%u", value.bits);
-    } else {
-        fprintf(stream, ",%.9g", value.real); // nine digits tell any two floats apart
-    }
-}
-
-static bool write_group(FILE *stream, table *layout, silt_group *group, silt_error *error) {
-    silt_snapshot *snapshot = silt_snapshot_create(group, error);
-    if (!snapshot) {
-        return false;
-    }
-    for (size_t c = 0; c < layout->column_count; c++) {
-        column *source = &layout->columns[c];
-        source->scalar = find_scalar(group, source->name);
-        if (source->scalar) {
-            source->values = silt_snapshot_field(snapshot, source->scalar->field->name);
-        }
-    }
-    for (size_t i = 0; i < silt_snapshot_count(snapshot); i++) {
-        csv_write_name(stream, silt_group_name(group), "");
-        for (size_t c = 0; c < layout->column_count; c++) {
-            write_cell(stream, &layout->columns[c], i);
-        }
-        fputc('\n', stream);
-    }
-    silt_snapshot_destroy(snapshot);
-    return true;
-}
-
-static bool write_table(FILE *stream, table *layout, silt_error *error) {
-    fputs("group", stream);
-    for (size_t c = 0; c < layout->column_count; c++) {
-        fprintf(stream, ",%s", layout->columns[c].name);
-    }
-    fputc('\n', stream);
-    void *locale = os_enter_c_locale();
-    bool written = true;
-    for (size_t g = 0; written && g < layout->group_count; g++) {
-        written = write_group(stream, layout, layout->groups[g], error);
-    }
-    os_leave_c_locale(locale);
-    return written;
 }
 
 bool silt_export(silt_world *world, const char *path, silt_error *error) {
-    table layout = {0};
+    const format *as = format_for(path, silt_world_get_desc(world)->dimensions, error);
+    export_table table = {0};
     os_output output;
-    bool written = silt_export_check(path, error) &&
-                   (lay_out(&layout, world) || silt_out_of_memory(error)) &&
+    void *locale = os_enter_c_locale();
+    bool written = as && gather(&table, world, error) &&
                    os_output_open(&output, path, true, error) &&
-                   os_output_close(&output, write_table(output.stream, &layout, error), error);
-    free(layout.columns);
-    free(layout.groups);
+                   os_output_close(&output, as->write(output.stream, &table, error), error);
+    os_leave_c_locale(locale);
+    for (size_t g = 0; g < table.group_count; g++) {
+        silt_snapshot_destroy(table.groups[g].snapshot);
+    }
+    free(table.columns);
+    free(table.groups);
     return written;
 }

@@ -37,22 +37,45 @@ __attribute__((constructor)) static void choose_no_filter(void) {
     stbi_write_force_png_filter = 0;
 }
 
-static void write_bytes(void *stream, void *data, int size) {
-    fwrite(data, 1, (size_t)size, stream);
+enum { HEADER_SIZE = 33 }; // the signature and the IHDR chunk
+
+// stb hands over the whole file at once. A chunk that says "sRGB, perceptual" goes after its
+// header.
+static void write_marked(void *stream, void *data, int size) {
+    static const uint8_t srgb[] = {0, 0, 0, 1, 's', 'R', 'G', 'B', 0, 0xae, 0xce, 0x1c, 0xe9};
+    fwrite(data, 1, HEADER_SIZE, stream);
+    fwrite(srgb, 1, sizeof srgb, stream);
+    fwrite((uint8_t *)data + HEADER_SIZE, 1, (size_t)size - HEADER_SIZE, stream);
 }
 
-bool png_write(const char *path, uint8_t *pixels, int width, int height, silt_error *error) {
-    for (size_t i = 0, count = (size_t)width * (size_t)height; i < count; i++) {
-        for (size_t channel = 0; channel < 3; channel++) {
-            pixels[3 * i + channel] = pixels[4 * i + channel];
-        }
+bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bool alpha,
+                    silt_error *error) {
+    if (width < 1 || height < 1 || width > PNG_MAX_SIDE || height > PNG_MAX_SIDE) {
+        return silt_fail(error, SILT_ERROR_LIMIT, "each side of a PNG must be 1 to %d pixels",
+                         PNG_MAX_SIDE);
+    }
+    for (size_t i = 0, count = (size_t)width * (size_t)height; !alpha && i < count; i++) {
+        memmove(pixels + 3 * i, pixels + 4 * i, 4);
     }
     os_output output;
     if (!os_output_open(&output, path, true, error)) {
         return false;
     }
-    bool encoded =
-        stbi_write_png_to_func(write_bytes, output.stream, width, height, 3, pixels, 3 * width) ||
-        silt_out_of_memory(error);
+    int channels = alpha ? 4 : 3;
+    bool encoded = stbi_write_png_to_func(write_marked, output.stream, width, height, channels,
+                                          pixels, channels * width) ||
+                   silt_out_of_memory(error);
     return os_output_close(&output, encoded, error);
+}
+
+bool silt_png_is_whole(const char *path, int *width, int *height) {
+    uint8_t start[HEADER_SIZE];
+    char end[8];
+    if (!os_read_part(path, 0, start, sizeof start) || memcmp(start, "\x89PNG", 4) != 0 ||
+        !os_read_part(path, -(long)sizeof end, end, sizeof end) || memcmp(end, "IEND", 4) != 0) {
+        return false;
+    }
+    *width = start[17] << 16 | start[18] << 8 | start[19];
+    *height = start[21] << 16 | start[22] << 8 | start[23];
+    return true;
 }

@@ -13,6 +13,7 @@ typedef struct worker {
     os_thread *thread;
     uint8_t *pixels;
     int width, height;
+    bool alpha;
     char path[SILT_PATH_MAX];
     silt_error error;
 } worker;
@@ -20,13 +21,14 @@ typedef struct worker {
 struct silt_recorder {
     silt_canvas *canvas;
     char waiting[SILT_PATH_MAX]; // the path for the picture on the canvas; empty if there is none
-    size_t worker_count, next;   // workers take frames in turn
+    bool waiting_alpha;
+    size_t worker_count, next; // workers take frames in turn
     worker workers[MAX_WORKERS];
 };
 
 static void *encode(void *argument) {
     worker *job = argument;
-    png_write(job->path, job->pixels, job->width, job->height, &job->error);
+    silt_png_write(job->path, job->pixels, job->width, job->height, job->alpha, &job->error);
     return NULL;
 }
 
@@ -46,6 +48,7 @@ static bool dispatch(silt_recorder *recorder, silt_error *error) {
     worker *job = &recorder->workers[recorder->next++ % recorder->worker_count];
     bool earlier_written = wait_for(job, error);
     memcpy(job->path, recorder->waiting, sizeof job->path);
+    job->alpha = recorder->waiting_alpha;
     recorder->waiting[0] = '\0';
     if (!silt_canvas_take(recorder->canvas, job->pixels, error)) {
         return false;
@@ -95,6 +98,7 @@ bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_vi
     }
     bool dispatched = dispatch(recorder, error);
     snprintf(recorder->waiting, sizeof recorder->waiting, "%s", path);
+    recorder->waiting_alpha = view->transparent;
     return dispatched;
 }
 

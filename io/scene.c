@@ -21,7 +21,8 @@ void scene_middle(const silt_scene *scene, float middle[3]) {
 }
 
 static void read_bench(reader *in, const node *root, silt_bench_plan *bench) {
-    static const char *const keys[] = {"count", "warmup", "frames", "energy_tolerance", NULL};
+    static const char *const keys[] = {"count",    "warmup", "frames", "energy_tolerance",
+                                       "pictures", NULL};
     const node *map = node_find(root, "bench");
     *bench = (silt_bench_plan){.warmup = 10, .frames = 20, .energy_tolerance = -1};
     read_map(in, map, keys);
@@ -29,6 +30,7 @@ static void read_bench(reader *in, const node *root, silt_bench_plan *bench) {
     read_count(in, node_find(map, "warmup"), 0, MAX_FRAMES, &bench->warmup);
     read_count(in, node_find(map, "frames"), 1, MAX_FRAMES, &bench->frames);
     read_number(in, node_find(map, "energy_tolerance"), 0, FLT_MAX, &bench->energy_tolerance);
+    read_flag(in, node_find(map, "pictures"), &bench->pictures);
     // Resizing keeps the particles' size and spacing, and grows the space round them.
     if (in->desc->count && bench->count) {
         in->count_scale = (double)in->desc->count / bench->count;

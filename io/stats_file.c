@@ -41,7 +41,7 @@ static const char *const collider_columns[] = {".x",
                                                ".angular_impulse_y",
                                                ".angular_impulse_z"};
 
-static void write_collider_names(silt_stats_file *file) {
+static void write_collider_names(silt_stats_file *file, FILE *stream) {
     silt_collider *collider = NULL;
     for (size_t i = 0; (collider = silt_world_collider(file->world, i)); i++) {
         const silt_collider_desc *desc = silt_collider_get_desc(collider);
@@ -49,9 +49,8 @@ static void write_collider_names(silt_stats_file *file) {
         char number[32];
         snprintf(number, sizeof number, "collider_%u", id);
         for (size_t k = 0; desc->measured && k < SILT_COUNT(collider_columns); k++) {
-            fputc(',', file->output.stream);
-            csv_write_name(file->output.stream, desc->name[0] ? desc->name : number,
-                           collider_columns[k]);
+            fputc(',', stream);
+            csv_write_name(stream, desc->name[0] ? desc->name : number, collider_columns[k]);
         }
         file->collider_ids[file->collider_count] = id;
         file->collider_count += desc->measured;
@@ -80,8 +79,7 @@ static void write_colliders(const silt_stats_file *file) {
     }
 }
 
-static void write_header(silt_stats_file *file) {
-    FILE *stream = file->output.stream;
+static void write_header(silt_stats_file *file, FILE *stream) {
     fputs("frame,time,count,energy,kinetic_energy,potential_energy,"
           "momentum_x,momentum_y,momentum_z,max_speed,substeps",
           stream);
@@ -97,11 +95,48 @@ static void write_header(silt_stats_file *file) {
             csv_write_name(stream, silt_group_name(silt_world_group(file->world, g)), suffix);
         }
     }
-    write_collider_names(file);
+    write_collider_names(file, stream);
     fputc('\n', stream);
 }
 
-silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, silt_error *error) {
+// How much of an earlier file to keep: its header, if that is the same, and its whole rows before a
+// frame.
+static size_t bytes_before(const char *path, const char *header, uint32_t first_frame) {
+    size_t size = 0;
+    char start = 0;
+    char *old = first_frame && os_read_part(path, 0, &start, 1)
+                    ? os_read_file(path, (size_t)1 << 32, &size, NULL)
+                    : NULL;
+    size_t kept = old && strncmp(old, header, strlen(header)) == 0 ? strlen(header) : 0;
+    for (const char *end = NULL;
+         kept && (end = strchr(old + kept, '\n')) && strtoul(old + kept, NULL, 10) < first_frame;) {
+        kept = (size_t)(end - old) + 1;
+    }
+    free(old);
+    return kept;
+}
+
+static bool open_file(silt_stats_file *file, const char *path, uint32_t first_frame,
+                      silt_error *error) {
+    char *header = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&header, &length);
+    if (stream) {
+        write_header(file, stream);
+    }
+    bool opened = (stream && fclose(stream) == 0) || silt_out_of_memory(error);
+    size_t kept = opened ? bytes_before(path, header, first_frame) : 0;
+    opened = opened && (kept ? os_output_open_after(&file->output, path, kept, error)
+                             : os_output_open(&file->output, path, false, error));
+    if (opened && !kept) {
+        fputs(header, file->output.stream);
+    }
+    free(header);
+    return opened;
+}
+
+silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, uint32_t first_frame,
+                                        silt_error *error) {
     size_t groups = 0;
     size_t figures = 0;
     for (; silt_world_group(world, groups); groups++) {
@@ -115,16 +150,15 @@ silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, sil
     }
     silt_stats_file *file = calloc(1, sizeof *file + figures * sizeof *file->figures);
     uint32_t *ids = calloc(colliders + 1, sizeof *ids);
+    if (file) {
+        *file = (silt_stats_file){.world = world, .group_count = groups, .collider_ids = ids};
+    }
     if (!((file && ids) || silt_out_of_memory(error)) ||
-        !os_output_open(&file->output, path, false, error)) {
+        !open_file(file, path, first_frame, error)) {
         free(ids);
         free(file);
         return NULL;
     }
-    file->world = world;
-    file->group_count = groups;
-    file->collider_ids = ids;
-    write_header(file);
     return file;
 }
 

@@ -143,11 +143,13 @@ static void save_shader(void *user, const char *name, const char *stage, const c
     REQUIRE(!file || (fputs(text, file) >= 0 && fclose(file) == 0));
 }
 
-// A cached shader of a newer version would appear to compile, so the cache is off.
+// A cached shader of a newer version would appear to compile, so each target has its own cache.
 void fixture_open(target chosen) {
     fx.target = chosen;
+    const char *caches = getenv("SILT_TEST_CACHES");
+    setenv("MESA_SHADER_CACHE_DIR",
+           test_format("%s%u", caches ? caches : build_path("tests/cache"), chosen), 1);
     if (chosen == TARGET_FRAGMENT) {
-        setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
         setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
         setenv("MESA_GLSL_VERSION_OVERRIDE", "330", 1);
         setenv("MESA_EXTENSION_OVERRIDE",
@@ -155,7 +157,6 @@ void fixture_open(target chosen) {
                "-GL_ARB_shader_image_load_store -GL_ARB_shading_language_420pack",
                1);
     } else if (chosen == TARGET_ES30) {
-        setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
         setenv("MESA_GL_VERSION_OVERRIDE", "2.1", 1);
         setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", 1);
         setenv("MESA_EXTENSION_OVERRIDE", "-GL_EXT_float_blend", 1);

@@ -150,10 +150,13 @@ TEST(command, plugins_load_by_search_path_and_by_allowed_path) {
 
 TEST(command, bench_runs_both_backends_and_checks_the_state) {
     SILT(0, "bench", "--json", "--count", "800", "--set", "bench.warmup=0", "--set",
-         "bench.frames=1");
+         "bench.frames=1", "--set", "bench.pictures=false");
     CONTAINS(output, "[{\"scene\": \"dam\", \"backend\": \"compute\"");
     CONTAINS(output, "{\"scene\": \"gas\", \"backend\": \"fragment\"");
     CONTAINS(output, "\"particles\": 800, \"steps\": 20,");
+    SILT(0, "bench", repository_path("examples/bench/gas.yaml"), "--count", "100", "--backend",
+         "compute");
+    CONTAINS(output, "ms with stock stb_image_write");
     SILT(1, "bench", repository_path("examples/bench/gas.yaml"), "--count", "800", "--set",
          "bench.frames=1", "--set", "groups.gas.params.restitution=0.5");
     CONTAINS(output, "the energy changed");

@@ -45,7 +45,7 @@ TEST(files, rows_go_by_group_and_id_and_names_stay_text) {
                    "z,9,0.25,0.5,0,0,0,0,0.125,1,0,0\n"
                    "z,10,0.125,0.125,0,0,0,0,0.125,3,0,0\n");
 
-    silt_stats_file *file = silt_stats_file_create(fx.world, scratch_path("s.csv"), &fx.error);
+    silt_stats_file *file = silt_stats_file_create(fx.world, scratch_path("s.csv"), 0, &fx.error);
     OK(file && silt_stats_file_add(file, 0, &fx.error));
     silt_stats_file_destroy(file);
     const char *rows = read_whole_file(scratch_path("s.csv"), NULL);

@@ -24,7 +24,7 @@ BACKEND_TEST(reload, a_splash_goes_on_from_sph_to_dfsph_to_pbd) {
     silt_style style = silt_style_defaults();
     style.color_by = "pressure";
     OK(silt_group_set_style(fx.group, &style, &fx.error));
-    silt_stats_file *file = silt_stats_file_create(fx.world, scratch_path("s.csv"), &fx.error);
+    silt_stats_file *file = silt_stats_file_create(fx.world, scratch_path("s.csv"), 0, &fx.error);
     static const char *const solvers[] = {"dfsph", "pbd", "verlet", "sph"};
     for (uint32_t k = 0; k < SILT_COUNT(solvers); k++) {
         run_for(0.15);

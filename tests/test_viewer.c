@@ -44,11 +44,6 @@ static void open_viewer(void) {
     AWAIT(strchr(text_of("display"), '\n'));
     setenv("DISPLAY", test_format(":%ld", strtol(text_of("display"), NULL, 10)), 1);
     unsetenv("WAYLAND_DISPLAY");
-    // Every restart compiles the same shaders. The cache is new, so no other target has filled it.
-    unsetenv("MESA_SHADER_CACHE_DISABLE");
-    setenv("MESA_SHADER_CACHE_DIR", scratch_path(""), 1);
-    // Closing the display unloads Mesa, whose own allocations then look like leaks.
-    setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
     viewer = START("log", build_path("silt"), "view", "s.yaml", "--paused", "--gl-debug");
     AWAIT(TRY_XDO("search", "--onlyvisible", "--name", "s.yaml .paused"));
     window = test_format("%ld", strtol(text_of("xdo"), NULL, 10));

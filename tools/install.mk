@@ -12,7 +12,7 @@ $(BUILD)/lib/pkgconfig/%.pc: tools/%.pc.in core/include/silt/base.h
 	@mkdir -p $(@D)
 	$(call fill_in,$${pcfiledir}/../..) $< > $@
 
-$(BUILD)/include/silt/%.h: $$(wildcard */include/silt/$$*.h)
+$(BUILD)/include/silt/%.h: $$(wildcard core/include/silt/$$*.h io/include/silt/$$*.h)
 	@mkdir -p $(@D)
 	cp $< $@
 

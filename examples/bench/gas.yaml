@@ -12,4 +12,4 @@ groups:
       - {fill: box, count: 1000000, velocity_spread: 0.62666} # sqrt(pi / 8)
     style: {color: speed}
 # After the warm-up each sphere has had dozens of collisions, and the starting lattice has melted.
-bench: {count: 1000000, warmup: 10, frames: 20, energy_tolerance: 0.001}
+bench: {pictures: true, count: 1000000, warmup: 10, frames: 20, energy_tolerance: 0.001}

@@ -58,7 +58,18 @@ SILT_API bool silt_world_is_ready(silt_world *world);
 // which is reported once, a group runs on as it was.
 SILT_API bool silt_world_reload(silt_world *world, size_t *reloaded, silt_error *error);
 SILT_API double silt_world_time(const silt_world *world);
+SILT_API uint32_t silt_world_frame(const silt_world *world); // how many it has stepped
+SILT_API const silt_world_desc *silt_world_get_desc(const silt_world *world);
 SILT_API silt_group *silt_world_group(const silt_world *world, size_t index); // NULL past the last
+
+// All that stepping changes, as bytes to be freed with free(). They suit either backend, and later
+// silts.
+SILT_API void *silt_world_save(silt_world *world, size_t *size, silt_error *error);
+// Puts that into a world with the same groups, emitters and colliders, which then goes on exactly
+// as the first would. Its own parameters, shapes, forces and styles stay; `warn`, if given, hears
+// of parameters that differ. A state that does not match changes nothing.
+SILT_API bool silt_world_restore(silt_world *world, const void *state, size_t size,
+                                 silt_warn_fn *warn, void *user, silt_error *error);
 
 // The group belongs to the world. Its kernels are checked here, and linked when they first run.
 SILT_API silt_group *silt_group_create(silt_world *world, const char *name,

@@ -30,6 +30,7 @@ typedef struct silt_bench_plan {
     uint32_t count; // the particles that the scene is written for; 0 if it cannot be resized
     uint32_t warmup, frames;
     double energy_tolerance; // the relative change allowed; negative if it is not checked
+    bool pictures;           // are timed too
 } silt_bench_plan;
 
 // Owned by the scene.
@@ -71,20 +72,37 @@ SILT_API silt_mesh *silt_mesh_load(const char *path, silt_error *error);
 SILT_API bool silt_frame_path(const char *pattern, uint32_t frame, char path[SILT_PATH_MAX],
                               silt_error *error);
 
-// Whatever writes a file makes the directories above it. Particle files and PNGs appear whole or
-// not at all.
+// Whatever writes a file makes the directories above it. All but statistics appear whole or not at
+// all.
 
-// Whether the path's extension names a format that silt_export writes.
-SILT_API bool silt_export_check(const char *path, silt_error *error);
+// Fails as writing this file would, but writes nothing.
+SILT_API bool silt_output_check(const char *path, silt_error *error);
+
+// Particles as .csv, .ply or .vtk, or in 3D the surface of liquids as .obj. See docs/output.md.
+SILT_API bool silt_export_check(const char *path, int dimensions, silt_error *error);
 SILT_API bool silt_export(silt_world *world, const char *path, silt_error *error);
+
+// A world's state in a file with a checksum. See silt_world_save and silt_world_restore.
+SILT_API bool silt_checkpoint_write(silt_world *world, const char *path, silt_error *error);
+SILT_API bool silt_checkpoint_read(silt_world *world, const char *path, silt_warn_fn *warn,
+                                   void *user, silt_error *error);
+SILT_API bool silt_is_checkpoint(const char *path); // by its first bytes
 
 // A CSV file with a row of statistics per frame, each flushed as it is added.
 typedef struct silt_stats_file silt_stats_file;
 
+// If the file exists with the same columns, its rows before `first_frame` are kept.
 SILT_API silt_stats_file *silt_stats_file_create(silt_world *world, const char *path,
-                                                 silt_error *error);
+                                                 uint32_t first_frame, silt_error *error);
 SILT_API bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *error);
 SILT_API void silt_stats_file_destroy(silt_stats_file *file);
+
+// Writes RGBA bytes, top row first, marked as sRGB. Without `alpha` it leaves that out, and
+// scrambles them. Any thread may call it.
+SILT_API bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bool alpha,
+                             silt_error *error);
+// Whether a file starts and ends as a PNG does, and if so its size.
+SILT_API bool silt_png_is_whole(const char *path, int *width, int *height);
 
 // Writes pictures of a world as PNG files. Read-back overlaps the next frame, and worker threads
 // encode, so a failure may be reported by a later call than the one that added its picture.
@@ -97,5 +115,30 @@ SILT_API bool silt_recorder_add(silt_recorder *recorder, silt_world *world, cons
 // Waits until every picture added so far is written.
 SILT_API bool silt_recorder_finish(silt_recorder *recorder, silt_error *error);
 SILT_API void silt_recorder_destroy(silt_recorder *recorder); // finishes first
+
+// Pictures of a world in one file: a PNG sheet of them, or a video, for which ffmpeg is run.
+typedef struct silt_clip silt_clip;
+
+typedef struct silt_clip_desc {
+    uint32_t size;
+    int width, height;      // of each picture
+    uint32_t columns, rows; // of a sheet, which fills row by row from the top left; 0 for a video
+    const char *path;
+    double fps;
+    bool transparent;
+} silt_clip_desc;
+
+static inline silt_clip_desc silt_clip_defaults(void) {
+    silt_clip_desc desc = {sizeof desc, 1280, 720, 0, 0, NULL, 60, false};
+    return desc;
+}
+
+SILT_API bool silt_is_video(const char *path); // whether it ends in .mp4, .mov or .gif
+SILT_API silt_clip *silt_clip_create(silt_device *device, const silt_clip_desc *desc,
+                                     silt_error *error);
+SILT_API bool silt_clip_add(silt_clip *clip, silt_world *world, const silt_view *view,
+                            silt_error *error);
+SILT_API bool silt_clip_finish(silt_clip *clip, silt_error *error); // only now does the file appear
+SILT_API void silt_clip_destroy(silt_clip *clip);
 
 #endif

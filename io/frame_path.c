@@ -1,0 +1,34 @@
+// Naming the files of a sequence.
+#include <silt/io.h>
+
+#include <stdlib.h>
+
+// The pattern is the user's text, so it never reaches printf.
+bool silt_frame_path(const char *pattern, uint32_t frame, char path[SILT_PATH_MAX],
+                     silt_error *error) {
+    size_t length = 0;
+    int numbers = 0;
+    for (const char *c = pattern; *c; c++) {
+        if (length > SILT_PATH_MAX - 128) {
+            return silt_fail(error, SILT_ERROR_INPUT, "the path %.64s... is too long", pattern);
+        }
+        if (*c != '%' || *++c == '%') {
+            path[length++] = *c;
+            continue;
+        }
+        size_t digits = strspn(c, "0123456789");
+        if (digits > 2 || c[digits] != 'd') {
+            numbers = -1;
+            break;
+        }
+        length += (size_t)snprintf(path + length, SILT_PATH_MAX - length, "%0*u",
+                                   digits ? (int)strtol(c, NULL, 10) : 0, frame);
+        c += digits;
+        numbers++;
+    }
+    path[length] = '\0';
+    return numbers == 1 || silt_fail(error, SILT_ERROR_INPUT,
+                                     "the pattern '%s' needs exactly one %%d or %%04d for the "
+                                     "frame number; write a plain %% as %%%%",
+                                     pattern);
+}
