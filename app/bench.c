@@ -67,29 +67,54 @@ static bool check_state(stage *set, const totals *start, const totals *end, benc
                                result->scene, fault);
 }
 
-static bool measure(stage *set, bench_result *result) {
+// Between frames, and off the clock.
+static bool note_figures(stage *set, bench_result *result) {
     const silt_bench_plan *plan = set->info->bench;
+    for (uint32_t i = 0; i < plan->limit_count; i++) {
+        double value = 0;
+        if (!silt_group_figure(silt_world_group(set->world, 0), plan->limited[i], &value,
+                               &set->error)) {
+            return false;
+        }
+        if (!(value <= plan->limits[i])) {
+            return silt_fail(&set->error, SILT_ERROR_UNSTABLE,
+                             "%s gives no timing: its %s is %g, over the limit of %g",
+                             result->scene, plan->limited[i]->name, value, plan->limits[i]);
+        }
+        result->worst[i] = fmax(result->worst[i], value);
+    }
+    return true;
+}
+
+static bool measure(stage *set, bench_result *result) {
+    const silt_bench_plan *plan = result->plan = set->info->bench;
     totals start;
-    if (!add_up(set, &start)) {
+    uint64_t steps = 0;
+    if (!silt_device_profile_copy(set->device, &set->error) || !add_up(set, &start)) {
         return false;
     }
+    const silt_pass_time *copy = silt_device_pass(set->device, 0);
+    result->copy_speed = copy && copy->seconds > 0 ? copy->bytes / copy->seconds : 0;
     totals now = start;
-    if (!advance(set, plan->warmup, &now, &result->steps)) {
+    if (!advance(set, plan->warmup, &now, &steps)) {
         return false;
     }
-    double began = os_seconds();
-    if (!advance(set, plan->frames, &now, &result->steps) ||
-        !silt_device_finish(set->device, &set->error)) {
-        return false;
+    for (uint32_t frame = 0; frame < plan->frames; frame++) {
+        double began = os_seconds();
+        bool stepped = advance(set, 1, &now, &steps);
+        result->wall_seconds += os_seconds() - began;
+        result->steps += steps;
+        if (!stepped || !note_figures(set, result)) {
+            return false;
+        }
     }
-    result->wall_seconds = os_seconds() - began;
     result->simulated_seconds = plan->frames / set->info->fps;
     result->particles = now.count;
 
+    result->profiled = set->device;
     silt_device_begin_profile(set->device);
     return advance(set, PROFILED_FRAMES, &now, &result->profiled_steps) &&
-           silt_device_end_profile(set->device, &result->passes, &result->pass_count,
-                                   &set->error) &&
+           silt_device_end_profile(set->device, &set->error) &&
            check_state(set, &start, &now, result);
 }
 

@@ -11,9 +11,11 @@ typedef struct bench_result {
     uint64_t steps;
     double wall_seconds, simulated_seconds;
     double energy_change; // relative, since frame 0
-    const silt_pass_time *passes;
-    size_t pass_count;
+    const silt_device *profiled;
     uint64_t profiled_steps;
+    double copy_speed;             // bytes read and written a second; 0 if it cannot be timed
+    double worst[SILT_MAX_LIMITS]; // of the figures that the plan limits
+    const silt_bench_plan *plan;
 } bench_result;
 
 void bench_print_text(const bench_result *result);

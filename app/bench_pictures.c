@@ -16,29 +16,25 @@ enum { WIDTH = 1920, HEIGHT = 1080, BYTES = WIDTH * HEIGHT * 4, ENCODED_FRAMES =
 static const double recording_seconds = 2;
 
 typedef struct picture_times {
-    double draw_ms[2]; // as quads and as points
+    double particles_ms, picture_ms;
     double encode_ms, stock_ms;
     double frames_per_second;
 } picture_times;
 
-// Only the particles' own pass counts, where the device can time passes.
+// Of the particles' own passes, without shadows; or of the whole picture. ES cannot time passes.
 static bool time_drawing(stage *set, silt_canvas *canvas, silt_view view, uint8_t *pixels,
-                         silt_draw how, double *ms) {
-    silt_group *group = silt_world_group(set->world, 0);
-    silt_style style = *silt_group_get_style(group);
-    style.draw = how;
-    view.shadows = false;
-    bool fine = silt_group_set_style(group, &style, &set->error);
-    const silt_pass_time *passes = NULL;
-    size_t count = 0;
+                         bool whole, double *ms) {
+    bool fine = true;
+    view.shadows &= whole;
     for (int run = 0; fine && run < 3; run++) {
         silt_device_begin_profile(set->device);
         fine = silt_canvas_draw(canvas, set->world, &view, &set->error) &&
                silt_canvas_take(canvas, pixels, &set->error) &&
-               silt_device_end_profile(set->device, &passes, &count, &set->error);
+               silt_device_end_profile(set->device, &set->error);
     }
-    for (size_t i = 0; fine && i < count; i++) {
-        *ms += strstr(passes[i].name, "particles") ? 1000 * passes[i].seconds : 0;
+    const silt_pass_time *pass = NULL;
+    for (size_t i = 0; fine && (pass = silt_device_pass(set->device, i)); i++) {
+        *ms += whole || strstr(pass->name, "particles") ? 1000 * pass->seconds : 0;
     }
     return fine;
 }
@@ -91,16 +87,16 @@ static bool time_recording(stage *set, const silt_view *view, const char *direct
 }
 
 static void print(const picture_times *times, bool json) {
-    printf(json ? "{\"scene\": \"pictures\", \"quads_ms\": %.6g, \"points_ms\": %.6g, "
+    printf(json ? "{\"scene\": \"pictures\", \"particles_ms\": %.6g, \"picture_ms\": %.6g, "
                   "\"encode_ms\": %.6g, \"stock_stb_ms\": %.6g, "
                   "\"times_stock\": %.6g, \"frames_per_second\": %.6g}"
-                : "pictures of that, at 1920 x 1080\n  %9.3f ms to draw the particles as quads\n  "
-                  "%9.3f ms as points\n"
+                : "pictures of that, at 1920 x 1080\n  %9.3f ms to draw the particles\n  "
+                  "%9.3f ms for the whole picture, with light and shadows\n"
                   "  %9.1f ms to write a PNG on one thread\n  %9.1f ms with stock "
                   "stb_image_write\n  %9.1f times as fast\n"
                   "  %9.1f frames a second, simulated and recorded\n",
-           times->draw_ms[SILT_DRAW_QUADS], times->draw_ms[SILT_DRAW_POINTS], times->encode_ms,
-           times->stock_ms, times->stock_ms / times->encode_ms, times->frames_per_second);
+           times->particles_ms, times->picture_ms, times->encode_ms, times->stock_ms,
+           times->stock_ms / times->encode_ms, times->frames_per_second);
 }
 
 bool bench_pictures(stage *set) {
@@ -116,13 +112,11 @@ bool bench_pictures(stage *set) {
     picture_times times = {0};
     uint8_t *pixels = malloc((size_t)2 * BYTES);
     silt_canvas *canvas = silt_canvas_create(set->device, WIDTH, HEIGHT, &set->error);
-    bool fine =
-        canvas && (pixels || silt_out_of_memory(&set->error)) &&
-        time_drawing(set, canvas, view, pixels, SILT_DRAW_POINTS,
-                     &times.draw_ms[SILT_DRAW_POINTS]) &&
-        time_drawing(set, canvas, view, pixels, SILT_DRAW_QUADS, &times.draw_ms[SILT_DRAW_QUADS]) &&
-        time_encoding(set, canvas, &view, pixels, path, &times) &&
-        time_recording(set, &view, directory, &times);
+    bool fine = canvas && (pixels || silt_out_of_memory(&set->error)) &&
+                time_drawing(set, canvas, view, pixels, false, &times.particles_ms) &&
+                time_drawing(set, canvas, view, pixels, true, &times.picture_ms) &&
+                time_encoding(set, canvas, &view, pixels, path, &times) &&
+                time_recording(set, &view, directory, &times);
     silt_canvas_destroy(canvas);
     free(pixels);
     for (unsigned i = 0; i < NAMES; i++) {

@@ -12,8 +12,17 @@ static rates rates_of(const bench_result *result) {
                    (double)result->device->bytes_in_use / particles};
 }
 
-static double pass_ms(const bench_result *result, size_t pass) {
-    return 1000 * result->passes[pass].seconds / (double)result->profiled_steps;
+static double per_step(const bench_result *result, double total) {
+    return total / (double)result->profiled_steps;
+}
+
+static double bytes_per_step(const bench_result *result) {
+    double bytes = 0;
+    const silt_pass_time *pass = NULL;
+    for (size_t i = 0; (pass = silt_device_pass(result->profiled, i)); i++) {
+        bytes += per_step(result, pass->bytes);
+    }
+    return bytes;
 }
 
 void bench_print_text(const bench_result *result) {
@@ -27,8 +36,21 @@ void bench_print_text(const bench_result *result) {
     printf("  %9.3f simulated seconds a second\n", rate.real_time);
     printf("  %9.1f bytes of GPU memory a particle\n", rate.bytes_per_particle);
     printf("  %9.1e relative change in energy\n", result->energy_change);
-    for (size_t i = 0; i < result->pass_count; i++) {
-        printf("      %9.3f ms  %s\n", pass_ms(result, i), result->passes[i].name);
+    for (uint32_t i = 0; i < result->plan->limit_count; i++) {
+        printf("  %9.4f %s, at its worst\n", result->worst[i], result->plan->limited[i]->name);
+    }
+    if (result->copy_speed > 0) {
+        printf("  %9.1f MB moved a step, at %.0f%% of the %.0f GB/s that a copy reaches\n",
+               bytes_per_step(result) / 1e6,
+               1e5 * bytes_per_step(result) / rate.ms_per_step / result->copy_speed,
+               result->copy_speed / 1e9);
+    }
+    const silt_pass_time *pass = NULL;
+    for (size_t i = 0; result->copy_speed > 0 && (pass = silt_device_pass(result->profiled, i));
+         i++) {
+        printf("      %9.3f ms %4.0f%%  %s\n", 1000 * per_step(result, pass->seconds),
+               pass->seconds > 0 ? 100 * pass->bytes / pass->seconds / result->copy_speed : 0,
+               pass->name);
     }
 }
 
@@ -51,13 +73,17 @@ void bench_print_json(const bench_result *result) {
     print_json_string(", \"renderer\": ", result->device->renderer);
     printf(", \"particles\": %llu, \"steps\": %llu, \"ms_per_step\": %.6g, "
            "\"particle_steps_per_second\": %.6g, \"simulated_seconds_per_second\": %.6g, "
-           "\"bytes_per_particle\": %.6g, \"energy_change\": %.6g, \"pass_ms_per_step\": {",
+           "\"bytes_per_particle\": %.6g, \"energy_change\": %.6g",
            (unsigned long long)result->particles, (unsigned long long)result->steps,
            rate.ms_per_step, rate.particle_steps_per_second, rate.real_time,
            rate.bytes_per_particle, result->energy_change);
-    for (size_t i = 0; i < result->pass_count; i++) {
-        print_json_string(i ? ", " : "", result->passes[i].name);
-        printf(": %.6g", pass_ms(result, i));
+    printf(", \"bytes_moved_per_step\": %.6g, \"copy_bytes_per_second\": %.6g, "
+           "\"pass_ms_per_step\": {",
+           bytes_per_step(result), result->copy_speed);
+    const silt_pass_time *pass = NULL;
+    for (size_t i = 0; (pass = silt_device_pass(result->profiled, i)); i++) {
+        print_json_string(i ? ", " : "", pass->name);
+        printf(": %.6g", 1000 * per_step(result, pass->seconds));
     }
     fputs("}}", stdout);
 }

@@ -104,8 +104,7 @@ static void show(viewer *v, bool profiling) {
     if (visible && !v->faulted && !draw_world(v)) {
         view_complain(v, true);
     }
-    if (profiling &&
-        !silt_device_end_profile(set->device, &v->passes, &v->pass_count, &set->error)) {
+    if (profiling && !silt_device_end_profile(set->device, &set->error)) {
         view_complain(v, true);
     }
     if (visible) {

@@ -61,8 +61,7 @@ typedef struct viewer {
 
     struct panel *panel; // NULL without Dear ImGui
     bool show_panel, show_help, show_timings;
-    const silt_pass_time *passes;
-    size_t pass_count;
+
     double frame_rate;
     char notice[512]; // until `notice_ends`
     double notice_ends;

@@ -138,13 +138,13 @@ static void show_debug_views(viewer *v) {
 
 static void show_timings(const viewer *v) {
     double total = 0;
-    for (size_t i = 0; i < v->pass_count; i++) {
-        const silt_pass_time *pass = &v->passes[i];
+    const silt_pass_time *pass = NULL;
+    for (size_t i = 0; (pass = silt_device_pass(v->set.device, i)); i++) {
         panel_text(PANEL_DIM, "%-17.17s%5llu x %7.2f ms", pass->name,
                    (unsigned long long)pass->runs, 1e3 * pass->seconds);
         total += pass->seconds;
     }
-    if (v->pass_count) {
+    if (silt_device_pass(v->set.device, 0)) {
         panel_text(PANEL_PLAIN, "%-24s %7.2f ms", "one frame", 1e3 * total);
     } else {
         panel_text(PANEL_DIM, "Measured while playing, on desktop OpenGL.");

@@ -1,5 +1,6 @@
 #include "device.h"
 
+#include "gl/copy_speed.h"
 #include "gl/profile.h"
 
 #include <stdlib.h>
@@ -50,9 +51,18 @@ void silt_device_begin_profile(silt_device *device) {
     gpu_leave(&device->gpu, NULL);
 }
 
-bool silt_device_end_profile(silt_device *device, const silt_pass_time **rows, size_t *count,
-                             silt_error *error) {
+bool silt_device_end_profile(silt_device *device, silt_error *error) {
     gpu_enter(&device->gpu);
-    *count = gpu_profile_end(&device->gpu, rows);
+    gpu_profile_end(&device->gpu);
     return gpu_leave(&device->gpu, error);
+}
+
+bool silt_device_profile_copy(silt_device *device, silt_error *error) {
+    gpu_enter(&device->gpu);
+    gpu_run_copies(&device->gpu);
+    return gpu_leave(&device->gpu, error);
+}
+
+const silt_pass_time *silt_device_pass(const silt_device *device, size_t index) {
+    return gpu_profile_row(&device->gpu, index);
 }

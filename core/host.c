@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include "impulses.h"
+#include "layout.h"
 #include "space.h"
 
 #include <math.h>
@@ -196,8 +197,7 @@ uint32_t host_plan(silt_group *group, double seconds) {
     if (!gpu_ok(gpu)) {
         return 0;
     }
-    group->particles.grid =
-        gpu_grid_plan(&group->world->state.desc, stats, plan.reach, gpu->max_length - 4);
+    group->particles.grid = layout_for(group, &plan);
     group->particles.sorted = false;
     return (uint32_t)fmax(1, ceil(plan.substeps * (1 - 1e-9)));
 }

@@ -7,6 +7,11 @@
 // Texture rows are this long: the widest that every driver allows.
 enum { GPU_TEXTURE_WIDTH = 1024 };
 
+// An array's length is whole rows, and a row is whole work groups.
+static inline uint32_t gpu_whole_rows(uint32_t count) {
+    return gpu_blocks(count, GPU_TEXTURE_WIDTH) * GPU_TEXTURE_WIDTH;
+}
+
 typedef enum gpu_format {
     GPU_FLOAT,
     GPU_VEC2,

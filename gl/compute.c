@@ -95,7 +95,7 @@ static void clear(gpu_context *gpu, gpu_array *array) {
 // the storage buffer is a little faster, but there may be as few as eight of them.
 static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, const uint32_t *having) {
     uint32_t blocks = (uint32_t)gpu->info.storage_blocks;
-    bool prefer_fetch = gpu->llvmpipe && !(gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS);
+    bool prefer_fetch = !gpu_acts_as_hardware(gpu);
     pass->fetch = prefer_fetch || pass->port_count > blocks;
     return blocks - having[GPU_SHARED] - (pass->fetch ? 0 : having[GPU_IN]);
 }

@@ -74,6 +74,12 @@ bool gpu_poll(gpu_context *gpu);
 // calloc, with failure recorded.
 void *gpu_alloc(gpu_context *gpu, size_t count, size_t size);
 
+// llvmpipe has some ways of its own, but under the minimum limits it takes a GPU's, so that they
+// are tested.
+static inline bool gpu_acts_as_hardware(const gpu_context *gpu) {
+    return !gpu->llvmpipe || (gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS);
+}
+
 static inline uint32_t gpu_min(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

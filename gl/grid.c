@@ -11,11 +11,11 @@ static uint32_t power_of_two_above(double value, uint32_t limit) {
 }
 
 // The cells that the particles span, rounded up coarsely so that the layout seldom changes.
-static double span_of(const gpu_grid *grid, const silt_stats *stats, int axis) {
+static double span_of(const gpu_grid *grid, const silt_stats *stats, int axis, double least) {
     double span = (stats->max_position[axis] - stats->min_position[axis]) * grid->scale[axis] + 2;
     double grain = exp2(fmax(floor(log2(span)) - 3, 0));
     span = grid->wraps[axis] ? grid->cells[axis] : ceil(span / grain) * grain;
-    return fmax(3, fmin(span, grid->cells[axis]));
+    return fmax(least, fmin(span, grid->cells[axis]));
 }
 
 // Lists by how much two cells of one 3 x 3 x 3 block can differ along an axis.
@@ -63,8 +63,9 @@ static void scatter_strides(gpu_grid *grid, int dimensions, int attempt) {
     }
 }
 
-gpu_grid gpu_grid_plan(const silt_world_desc *world, const silt_stats *stats, double reach,
-                       uint32_t max_size) {
+// `block` is the most cells across that a particle visits.
+static gpu_grid lay_out(const silt_world_desc *world, const silt_stats *stats, double reach,
+                        uint32_t max_size, double block) {
     gpu_grid grid = {.cells = {1, 1, 1}};
     double dense = 1;
     for (int axis = 0; axis < world->dimensions; axis++) {
@@ -77,7 +78,7 @@ gpu_grid gpu_grid_plan(const silt_world_desc *world, const silt_stats *stats, do
         // With fewer than three, every cell is already every other's neighbour.
         grid.wraps[axis] = world->walls[axis] == SILT_WALL_PERIODIC && cells >= 3;
         grid.stride[axis] = (uint32_t)fmin(dense, max_size);
-        dense *= span_of(&grid, stats, axis);
+        dense *= span_of(&grid, stats, axis, block);
     }
 
     grid.size = power_of_two_above(dense, max_size);
@@ -99,4 +100,48 @@ gpu_grid gpu_grid_plan(const silt_world_desc *world, const silt_stats *stats, do
         }
     }
     return grid;
+}
+
+gpu_grid gpu_grid_plan(const silt_world_desc *world, const silt_stats *stats, double reach,
+                       uint32_t max_size) {
+    return lay_out(world, stats, reach, max_size, 3);
+}
+
+// As block_keys_collide, for a block of any size that does not wrap.
+static bool rows_collide(const gpu_grid *grid, int dimensions, int32_t block) {
+    for (int32_t z = 0; z < (dimensions == 3 ? block : 1); z++) {
+        for (int32_t y = z ? 1 - block : 1; y < block; y++) {
+            uint32_t apart =
+                ((uint32_t)y * grid->stride[1] + (uint32_t)z * grid->stride[2]) % grid->size;
+            if (apart < (uint32_t)block || grid->size - apart < (uint32_t)block) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool gpu_grid_plan_apart(gpu_grid *grid, const silt_world_desc *world, const silt_stats *stats,
+                         double reach, double slope, double small_radius, uint32_t max_size) {
+    double saved = slope * (stats->max_radius - small_radius);
+    double block = 2 * ceil((reach - saved) / (reach - 2 * saved) + 0.01) + 1;
+    if (!(reach > 2 * saved && block < 200)) {
+        return false;
+    }
+    gpu_grid finer = lay_out(world, stats, reach - 2 * saved, max_size, block);
+    for (int attempt = 1; rows_collide(&finer, world->dimensions, (int32_t)block); attempt++) {
+        if (attempt > 16) {
+            return false;
+        }
+        scatter_strides(&finer, world->dimensions, attempt);
+    }
+    finer.small_radius = (float)small_radius;
+    finer.reach_slope = (float)slope;
+    finer.least_reach = (float)(reach - saved - slope * stats->max_radius);
+    bool wraps = false;
+    for (int axis = 0; axis < world->dimensions; axis++) {
+        wraps |= world->walls[axis] == SILT_WALL_PERIODIC;
+    }
+    *grid = wraps ? *grid : finer;
+    return !wraps;
 }

@@ -1,5 +1,6 @@
 #include "kernel.h"
 
+#include "triage.h"
 #include "vocabulary.h"
 
 SILT_GLSL(kernel_glsl, "kernel.glsl");
@@ -41,10 +42,16 @@ void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
     kernel->inputs = read | kernel->swapped;
 }
 
+static gpu_services services_of(const gpu_particles *particles, const gpu_kernel_desc *desc) {
+    gpu_services services = gpu_services_for(particles, desc->uses);
+    services.features |= gpu_wants_triage(particles, services) ? GPU_HAS_TURNS : 0U;
+    return services;
+}
+
 static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
                                const gpu_params *params) {
     const gpu_kernel_desc *desc = kernel->desc;
-    gpu_services services = gpu_services_for(particles, desc->uses);
+    gpu_services services = services_of(particles, desc);
     gpu_pass **pass = &kernel->variants.of[services.features];
     if (*pass) {
         return *pass;
@@ -128,20 +135,23 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
                   "sorted or moved",
                   desc->name);
     }
-    gpu_services services = gpu_services_for(particles, desc->uses);
+    gpu_services services = services_of(particles, desc);
     const gpu_pass *pass = compile(kernel, particles, params);
+    gpu_bind_world(particles, &particles->grid);
+    if (services.features & GPU_HAS_TURNS) {
+        gpu_triage(particles);
+    }
     gpu_array *arrays[GPU_MAX_PORTS];
     gpu_array **next = gpu_list_fronts(particles, kernel->inputs, arrays);
     next = gpu_list_backs(particles, kernel->swapped, next);
     next = gpu_list_fronts(particles, kernel->in_place, next);
     gpu_list_services(services, particles, particles, next);
 
-    gpu_bind_world(particles, &particles->grid);
     gpu_bind_params(gpu, params);
     uint32_t count = particles->slots;
-    if (desc->uses & GPU_USES_WORKGROUP) { // arrays are whole rows, and a row is whole groups
+    if (desc->uses & GPU_USES_WORKGROUP) {
         kernel->args[0] = count;
-        count = gpu_blocks(count, GPU_TEXTURE_WIDTH) * GPU_TEXTURE_WIDTH;
+        count = gpu_whole_rows(count);
     }
     gpu_pass_run(gpu, pass, arrays, count, kernel->args);
     kernel->has_run = true;

@@ -114,6 +114,8 @@ void gpu_particles_free_temporaries(gpu_particles *particles) {
     particles->noted = false;
     gpu_array_free(particles->gpu, &particles->contacts);
     gpu_array_free(particles->gpu, &particles->tally);
+    gpu_array_free(particles->gpu, &particles->turns);
+    gpu_array_free(particles->gpu, &particles->turns_taken);
 }
 
 void gpu_particles_free(gpu_particles *particles) {
@@ -123,6 +125,7 @@ void gpu_particles_free(gpu_particles *particles) {
         gpu_array_free(gpu, &particles->columns[c].back);
     }
     gpu_array_free(gpu, &particles->cell_start);
+    gpu_pass_delete(gpu, &particles->triage);
     gpu_particles_free_temporaries(particles);
     gpu_scenery_free(gpu, &particles->scenery);
     gpu_block_free(gpu, &particles->world_block);

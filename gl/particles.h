@@ -104,8 +104,10 @@ typedef struct gpu_particles {
 
     // These last from one pass to the next.
     gpu_array hits[GPU_HIT_ARRAYS];
-    gpu_array contacts; // with another group
-    gpu_array tally;    // what kernels count in with atomics
+    gpu_array contacts;           // with another group
+    gpu_array tally;              // what kernels count in with atomics
+    gpu_array turns, turns_taken; // see triage.h
+    gpu_pass *triage;
 } gpu_particles;
 
 // `writers` has, for each field, a bit for each kernel that writes it.

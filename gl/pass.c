@@ -149,5 +149,9 @@ void gpu_pass_run_range(gpu_context *gpu, const gpu_pass *pass, gpu_array *const
         }
         gpu->backend->dispatch(gpu, pass, part, arrays, first, end);
     }
+    for (uint32_t i = 0; gpu->profile && i < pass->port_count; i++) {
+        gpu_profile_add_bytes(gpu, 4.0 * gpu_formats[pass->ports.at[i].format].words *
+                                       gpu_min(end - first, arrays[i]->length));
+    }
     gpu_profile_mark(gpu, pass->name);
 }

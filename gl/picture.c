@@ -59,6 +59,8 @@ static GLuint texture_of(gpu_picture *picture, gpu_image image) {
 static void free_images(gpu_picture *picture) {
     picture->gpu->gl.DeleteTextures(GPU_IMAGES, picture->images);
     picture->gpu->gl.DeleteFramebuffers(1, &picture->framebuffer);
+    gpu_array_free(picture->gpu, &picture->splats[0]);
+    gpu_array_free(picture->gpu, &picture->splats[1]);
     memset(picture->images, 0, sizeof picture->images);
     picture->framebuffer = 0;
 }
@@ -68,6 +70,7 @@ void gpu_picture_free(gpu_picture *picture) {
     for (size_t i = 0; i < GPU_SCREENS; i++) {
         picture->gpu->gl.DeleteProgram(picture->screens[i]);
     }
+    gpu_pass_delete(picture->gpu, &picture->splat);
     gpu_block_free(picture->gpu, &picture->camera_block);
     gpu_block_free(picture->gpu, &picture->look_block);
 }

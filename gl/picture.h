@@ -7,7 +7,7 @@
 #define GL_PICTURE_H
 
 #include "camera.h"
-#include "program.h"
+#include "pass.h"
 
 typedef enum gpu_image {
     GPU_IMAGE_LIGHT,
@@ -54,6 +54,8 @@ typedef struct gpu_picture {
     GLuint images[GPU_IMAGES]; // made on first use
     GLuint framebuffer;
     GLuint screens[GPU_SCREENS];
+    gpu_pass *splat;
+    gpu_array splats[2]; // the depth and the slot at each pixel
     gpu_screen_look look;
     gpu_block camera_block, look_block;
 } gpu_picture;

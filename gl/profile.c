@@ -13,6 +13,7 @@ struct gpu_profile {
     size_t marks;
     silt_pass_time *rows;
     size_t row_count;
+    double bytes; // since the last mark
 };
 
 static void stamp(gpu_context *gpu, size_t row) {
@@ -69,6 +70,8 @@ void gpu_profile_mark(gpu_context *gpu, const char *name) {
         profile->row_count++;
     }
     profile->rows[row].runs++;
+    profile->rows[row].bytes += profile->bytes;
+    profile->bytes = 0;
     stamp(gpu, row);
     if (profile->marks == MARKS) {
         collect(gpu);
@@ -76,15 +79,21 @@ void gpu_profile_mark(gpu_context *gpu, const char *name) {
     }
 }
 
-size_t gpu_profile_end(gpu_context *gpu, const silt_pass_time **rows) {
-    *rows = NULL;
-    if (!gpu->profile) {
-        return 0;
+void gpu_profile_add_bytes(gpu_context *gpu, double bytes) {
+    if (gpu->profile) {
+        gpu->profile->bytes += bytes;
     }
-    collect(gpu);
-    gpu->profile->running = false;
-    *rows = gpu->profile->rows;
-    return gpu->profile->row_count;
+}
+
+void gpu_profile_end(gpu_context *gpu) {
+    if (gpu->profile) {
+        collect(gpu);
+        gpu->profile->running = false;
+    }
+}
+
+const silt_pass_time *gpu_profile_row(const gpu_context *gpu, size_t index) {
+    return gpu->profile && index < gpu->profile->row_count ? &gpu->profile->rows[index] : NULL;
 }
 
 void gpu_profile_free(gpu_context *gpu) {

@@ -11,10 +11,11 @@ enum { FAN_IN = 32, HOST_BLOCKS = 64, MAX_CHANNELS = 5 };
 // A reduction has channels of four numbers each. The first are summed, the rest maximised.
 typedef struct channels {
     uint32_t sums, total;
+    uint32_t argument;
 } channels;
 
-static const channels summary_channels = {2, 5};
-static const channels quantity_channels = {1, 2};
+static const channels summary_channels = {2, 5, 0};
+static const channels quantity_channels = {1, 2, 0};
 static const gpu_field_set summary_fields = GPU_FIELD(GPU_FIELD_POSITION) |
                                             GPU_FIELD(GPU_FIELD_VELOCITY) |
                                             GPU_FIELD(GPU_FIELD_RADIUS) | GPU_FIELD(GPU_FIELD_MASS);
@@ -24,13 +25,13 @@ static gpu_column_set columns_for(const gpu_particles *particles, gpu_field_set 
            gpu_cut_columns(particles);
 }
 
-// Compiles the first level: of a quantity if there is one, or else of the summary.
-static gpu_pass *compile_measure(gpu_particles *particles, const gpu_quantity *quantity) {
-    gpu_field_set fields = quantity ? GPU_FIELD(quantity->field) : summary_fields;
+// Compiles the first level.
+static gpu_pass *compile_measure(gpu_particles *particles, const char *kind, gpu_field_set fields,
+                                 const gpu_quantity *quantity) {
     gpu_ports ports = {{{"silt_result", GPU_OUT, GPU_VEC4}}};
     gpu_add_columns(particles, &ports, columns_for(particles, fields), GPU_IN);
     text shader = {0};
-    text_add(&shader, "#define SILT_REDUCE_%s\n", quantity ? "QUANTITY" : "SUMMARY");
+    text_add(&shader, "#define SILT_REDUCE_%s\n", kind);
     if (particles->cut_column >= 0) {
         text_add(&shader, "#define SILT_CUT_COLUMN silt_column%d\n", particles->cut_column);
     }
@@ -48,7 +49,7 @@ void gpu_reducer_create(gpu_reducer *reducer, gpu_particles *particles) {
     static const gpu_ports fold_ports = {
         {{"silt_result", GPU_OUT, GPU_VEC4}, {"silt_partial", GPU_IN, GPU_VEC4}}};
     *reducer = (gpu_reducer){.particles = particles};
-    reducer->summary = compile_measure(particles, NULL);
+    reducer->summary = compile_measure(particles, "SUMMARY", summary_fields, NULL);
     reducer->fold = gpu_pass_new(particles->gpu, "reduce", &fold_ports, NULL, &reduce_glsl);
 }
 
@@ -60,6 +61,7 @@ void gpu_reducer_free(gpu_reducer *reducer) {
         }
     }
     gpu_pass_delete(gpu, &reducer->summary);
+    gpu_pass_delete(gpu, &reducer->sizes);
     gpu_pass_delete(gpu, &reducer->fold);
     gpu_array_free(gpu, &reducer->partials[0]);
     gpu_array_free(gpu, &reducer->partials[1]);
@@ -83,7 +85,7 @@ static void begin(gpu_reducer *reducer, const gpu_pass *measure, gpu_field_set f
         }
         gpu_array_reserve(gpu, arrays[0], GPU_VEC4, blocks * MAX_CHANNELS, 0);
         gpu_pass_run(gpu, level == 0 ? measure : reducer->fold, arrays, blocks * shape.total,
-                     (const uint32_t[4]){count, blocks, shape.sums});
+                     (const uint32_t[4]){count, blocks, shape.sums, shape.argument});
         count = blocks;
     }
     gpu_download_begin(gpu, download, arrays[0], count * shape.total);
@@ -131,17 +133,38 @@ gpu_summary gpu_summary_end(gpu_reducer *reducer) {
     return summary;
 }
 
+static void reduce_now(gpu_reducer *reducer, const gpu_pass *measure, gpu_field_set fields,
+                       channels shape, double result[][4]) {
+    gpu_download download = {0};
+    begin(reducer, measure, fields, shape, &download);
+    end(reducer->particles->gpu, &download, shape, result);
+    gpu_download_free(reducer->particles->gpu, &download);
+}
+
+gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, float radius) {
+    gpu_field_set fields = GPU_FIELD(GPU_FIELD_RADIUS);
+    reducer->sizes = reducer->sizes ? reducer->sizes
+                                    : compile_measure(reducer->particles, "SIZES", fields, NULL);
+    channels shape = quantity_channels;
+    memcpy(&shape.argument, &radius, sizeof radius);
+    double r[MAX_CHANNELS][4];
+    reduce_now(reducer, reducer->sizes, fields, shape, r);
+    gpu_sizes sizes;
+    for (int k = 0; k < 4; k++) {
+        sizes.larger[k] = r[0][k];
+        sizes.largest[k] = fmax(r[1][k], 0);
+    }
+    return sizes;
+}
+
 silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_quantity quantity) {
     gpu_particles *particles = reducer->particles;
-    gpu_context *gpu = particles->gpu;
     gpu_require_fresh(particles, GPU_FIELD(quantity.field), "a reduction");
     gpu_pass **pass = &reducer->quantities[quantity.field][quantity.component + 1];
-    *pass = *pass ? *pass : compile_measure(particles, &quantity);
-    gpu_download download = {0};
+    *pass = *pass ? *pass
+                  : compile_measure(particles, "QUANTITY", GPU_FIELD(quantity.field), &quantity);
     double r[MAX_CHANNELS][4];
-    begin(reducer, *pass, GPU_FIELD(quantity.field), quantity_channels, &download);
-    end(gpu, &download, quantity_channels, r);
-    gpu_download_free(gpu, &download);
+    reduce_now(reducer, *pass, GPU_FIELD(quantity.field), quantity_channels, r);
 
     double count = r[0][0];
     if (count == 0) {

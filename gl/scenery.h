@@ -87,7 +87,9 @@ enum {
     GPU_HAS_MESHES = 2,
     GPU_HAS_MEASURED = 4,
     GPU_HAS_FORCES = 8,
-    GPU_FEATURE_SETS = 16,
+    GPU_HAS_LARGE = 16, // this and the next are not of the scenery, but of the particles
+    GPU_HAS_TURNS = 32,
+    GPU_FEATURE_SETS = 64,
 };
 
 typedef struct gpu_scenery {

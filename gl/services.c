@@ -19,11 +19,14 @@ gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses) {
     uint32_t matter = (uses & GPU_USES_COLLIDERS ? GPU_HAS_COLLIDERS | GPU_HAS_MESHES : 0U) |
                       (uses & GPU_USES_FLIGHT ? GPU_HAS_MEASURED : 0U) |
                       (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U);
-    return (gpu_services){uses, particles->scenery.features & matter};
+    gpu_services services = {uses, particles->scenery.features & matter};
+    services.features |=
+        (uses & GPU_USES_NEIGHBORS) && particles->grid.small_radius > 0 ? GPU_HAS_LARGE : 0U;
+    return services;
 }
 
 static bool reads_table(gpu_services services) {
-    return services.features || (services.uses & GPU_USES_EMITTERS);
+    return (services.features & ~(uint32_t)GPU_HAS_LARGE) || (services.uses & GPU_USES_EMITTERS);
 }
 
 static bool has_notes(gpu_services services) {
@@ -41,6 +44,9 @@ static void add_ports(gpu_services services, gpu_ports *ports) {
     if (services.uses & (GPU_USES_TALLY | GPU_WRITES_TALLY)) {
         gpu_add_port(ports, "tally", -1, services.uses & GPU_WRITES_TALLY ? GPU_SHARED : GPU_IN,
                      GPU_UINT);
+    }
+    if (services.features & GPU_HAS_TURNS) {
+        gpu_add_port(ports, "silt_turns", -1, GPU_IN, GPU_UINT);
     }
     if (reads_table(services)) {
         gpu_add_port(ports, "silt_table", -1, GPU_IN, GPU_UVEC4);
@@ -70,6 +76,9 @@ void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_part
         }
         *arrays++ = &particles->tally;
     }
+    if (services.features & GPU_HAS_TURNS) {
+        *arrays++ = &particles->turns;
+    }
     if (reads_table(services)) {
         *arrays++ = &particles->scenery.table;
     }
@@ -83,7 +92,8 @@ void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_part
 }
 
 void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader) {
-    static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED", "FORCES"};
+    static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED",
+                                           "FORCES",    "LARGE",  "TURNS"};
     static const struct {
         const silt_source *source;
         uint32_t uses; // any of these brings it in

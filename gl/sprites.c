@@ -52,6 +52,10 @@ static uint32_t traits_for(const gpu_sprites *sprites, gpu_coat coat) {
 }
 
 static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
+    for (size_t i = 0; i < SILT_COUNT(sprites->splat_programs); i++) {
+        gpu->gl.DeleteProgram(sprites->splat_programs[i]);
+        sprites->splat_programs[i] = 0;
+    }
     for (size_t coat = 0; coat < GPU_COATS; coat++) {
         for (size_t i = 0; i <= LINKS; i++) {
             gpu->gl.DeleteProgram(sprites->programs[coat][i]);
@@ -102,7 +106,7 @@ gpu_coat gpu_sprites_coat(const gpu_sprites *sprites) {
                                                              : GPU_COAT_SOLID;
 }
 
-static void declare_traits(text *shader, uint32_t traits, bool solid) {
+void gpu_declare_sprite(text *shader, uint32_t traits, bool solid) {
     for (size_t bit = 0; bit < SILT_COUNT(trait_names); bit++) {
         if (traits >> bit & 1) {
             text_add(shader, "#define SILT_%s\n", trait_names[bit]);
@@ -131,6 +135,21 @@ static void declare_links(const gpu_particles *particles, text *shader) {
     gpu_declare_find(shader);
 }
 
+void gpu_declare_look(const gpu_sprites *sprites, text *shader, const gpu_ports *ports,
+                      gpu_coat coat, bool solid) {
+    const gpu_particles *particles = sprites->particles;
+    gpu_declare_samplers(particles->gpu, shader, ports);
+    gpu_declare_world(particles->world, shader);
+    gpu_declare_getters(particles, shader, fields_read(sprites, particles));
+    gpu_declare_quantity(particles, shader, sprites->shown);
+    gpu_declare_sprite(shader, traits_for(sprites, coat), solid);
+    if (particles->color_field >= 0) {
+        text_add(shader, "#define SILT_OWN_COLOR %s\n",
+                 particles->fields[particles->color_field].desc->name);
+    }
+    gpu_include(shader, &look_glsl);
+}
+
 static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_coat coat,
                       primitive draw) {
     gpu_particles *particles = sprites->particles;
@@ -138,16 +157,7 @@ static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_co
     text vertex = {0};
     gpu_begin_shader(gpu, &vertex);
     text_add(&vertex, "#define SILT_QUADS %d\n", draw == POINTS ? 0 : QUADS_PER_INSTANCE);
-    gpu_declare_samplers(gpu, &vertex, ports);
-    gpu_declare_world(particles->world, &vertex);
-    gpu_declare_getters(particles, &vertex, fields_read(sprites, particles));
-    gpu_declare_quantity(particles, &vertex, sprites->shown);
-    declare_traits(&vertex, traits_for(sprites, coat), false);
-    if (particles->color_field >= 0) {
-        text_add(&vertex, "#define SILT_OWN_COLOR %s\n",
-                 particles->fields[particles->color_field].desc->name);
-    }
-    gpu_include(&vertex, &look_glsl);
+    gpu_declare_look(sprites, &vertex, ports, coat, false);
     if (draw == LINKS) {
         declare_links(particles, &vertex);
     }
@@ -156,7 +166,7 @@ static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_co
     text fragment = {0};
     gpu_begin_shader(gpu, &fragment);
     text_add(&fragment, "#define DIMENSIONS %d\n", particles->world->desc.dimensions);
-    declare_traits(&fragment, traits_for(sprites, coat), coat == GPU_COAT_SOLID);
+    gpu_declare_sprite(&fragment, traits_for(sprites, coat), coat == GPU_COAT_SOLID);
     gpu_include(&fragment, draw == LINKS ? &link_fragment_glsl : &sprite_fragment_glsl);
 
     GLuint program = gpu_link_draw(gpu, "sprites", &vertex, &fragment);
@@ -244,7 +254,7 @@ static primitive primitive_for(const gpu_sprites *sprites, const gpu_picture *pi
     return bounded && style->draw == SILT_DRAW_POINTS ? POINTS : QUADS;
 }
 
-void gpu_sprites_draw(gpu_sprites *sprites, const gpu_picture *picture, gpu_coat coat) {
+void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_coat coat) {
     gpu_particles *particles = sprites->particles;
     gpu_context *gpu = particles->gpu;
     const GladGLContext *gl = &gpu->gl;
@@ -260,10 +270,14 @@ void gpu_sprites_draw(gpu_sprites *sprites, const gpu_picture *picture, gpu_coat
     if (traits_for(sprites, coat) & ORDERED) {
         gpu_add_port(&ports, "silt_order", -1, GPU_IN, GPU_UVEC2);
     }
-    GLuint *program = &sprites->programs[coat][draw];
-    *program = *program ? *program : compile(sprites, &ports, coat, draw);
     gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_LOOK, &sprites->look, sizeof sprites->look);
     gpu_bind_world(particles, &particles->grid);
+    if (coat == GPU_COAT_SOLID && gpu_splats_suit(sprites, picture)) {
+        gpu_splats_draw(sprites, picture, &ports, arrays);
+        return;
+    }
+    GLuint *program = &sprites->programs[coat][draw];
+    *program = *program ? *program : compile(sprites, &ports, coat, draw);
     if (!gpu_ok(gpu)) {
         return;
     }

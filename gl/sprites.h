@@ -31,6 +31,7 @@ typedef struct gpu_sprites {
     bool mapped;      // coloured by `shown`
     gpu_quantity shown;
     GLuint programs[GPU_COATS][3]; // as quads, points and links; compiled on first use
+    GLuint splat_programs[2];      // for the eye and for the sun
     uint32_t traits;               // that they were compiled for
     GLuint indices, texture;
     gpu_block block;
@@ -57,12 +58,21 @@ gpu_coat gpu_sprites_coat(const gpu_sprites *sprites);
 void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer *reducer,
                          const silt_stats *stats);
 // Into the picture's present targets.
-void gpu_sprites_draw(gpu_sprites *sprites, const gpu_picture *picture, gpu_coat coat);
+void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_coat coat);
+
+// For the shaders that draw particles: sprite.glsl, and then with all that look.glsl needs.
+void gpu_declare_sprite(text *shader, uint32_t traits, bool solid);
+void gpu_declare_look(const gpu_sprites *sprites, text *shader, const gpu_ports *ports,
+                      gpu_coat coat, bool solid);
 
 // These are in files of their own.
 
 void gpu_sprites_sort(gpu_sprites *sprites, gpu_picture *picture);
 void gpu_sprites_load_texture(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style);
+bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture);
+// It adds to the ports and arrays of the particles' columns.
+void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_ports *ports,
+                     gpu_array **arrays);
 // Leaves the targets undefined.
 void gpu_liquid_draw(gpu_sprites *sprites, gpu_picture *picture);
 

@@ -13,7 +13,7 @@ typedef struct world_block {
     float dt, time, wall_restitution, wall_friction;
     uint32_t seed, step, stream, unsettled;
     uint32_t frame;
-    float least_impact, padding[2];
+    float least_impact, reach_slope, least_reach;
     int32_t sections[GPU_SECTIONS][4];
 } world_block;
 
@@ -35,6 +35,9 @@ void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
     const gpu_world *world = particles->world;
 
     world_block block = {.key_mask = grid->size - 1,
+                         .cell_scale[3] = grid->small_radius > 0 ? grid->small_radius : 3e38F,
+                         .reach_slope = grid->reach_slope,
+                         .least_reach = grid->least_reach,
                          .dt = (float)world->dt,
                          .time = (float)world->time,
                          .wall_restitution = world->desc.restitution,

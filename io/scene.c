@@ -22,7 +22,7 @@ void scene_middle(const silt_scene *scene, float middle[3]) {
 
 static void read_bench(reader *in, const node *root, silt_bench_plan *bench) {
     static const char *const keys[] = {"count",    "warmup", "frames", "energy_tolerance",
-                                       "pictures", NULL};
+                                       "pictures", "limits", NULL};
     const node *map = node_find(root, "bench");
     *bench = (silt_bench_plan){.warmup = 10, .frames = 20, .energy_tolerance = -1};
     read_map(in, map, keys);
@@ -36,6 +36,22 @@ static void read_bench(reader *in, const node *root, silt_bench_plan *bench) {
         in->count_scale = (double)in->desc->count / bench->count;
         in->length_scale = pow(in->count_scale, 1.0 / in->dimensions);
     }
+}
+
+static void read_limits(reader *in, silt_scene *scene) {
+    const node *map = node_find(node_find(scene->document.root, "bench"), "limits");
+    const char *keys[SILT_MAX_LIMITS + 1] = {0};
+    silt_bench_plan *bench = &scene->bench;
+    const silt_figure *figure = NULL;
+    for (size_t i = 0; reader_ok(in) && i < SILT_MAX_LIMITS &&
+                       (figure = silt_solver_figure(scene->groups[0].solver, i));
+         i++) {
+        keys[i] = figure->name;
+        bench->limited[bench->limit_count] = figure;
+        bench->limit_count += read_number(in, node_find(map, figure->name), -DBL_MAX, DBL_MAX,
+                                          &bench->limits[bench->limit_count]);
+    }
+    read_map(in, map, keys);
 }
 
 static void read_walls(reader *in, const node *value, silt_wall walls[3]) {
@@ -142,6 +158,7 @@ static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
     read_world(in, root, &scene->world);
     read_view(in, scene);
     read_groups(in, scene, registry);
+    read_limits(in, scene);
     read_colliders(in, scene);
     read_forces(in, scene);
 }

@@ -13,7 +13,9 @@ int silt_key_of(ivec3 cell) {
     return int((uint(cell.x) + terms.y + terms.z) & world.silt_stride.w);
 }
 
+bool silt_is_large(vec4 place) { return place.w > world.silt_cell_scale.w; }
+
 // The removed sort after every cell.
 int silt_sort_key(vec4 place) {
-    return silt_is_alive(place) ? silt_key_of(silt_cell_of(place)) : silt_table_size();
+    return !silt_is_alive(place) ? silt_table_size() : silt_is_large(place) ? 0 : silt_key_of(silt_cell_of(place));
 }

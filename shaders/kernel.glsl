@@ -1,6 +1,9 @@
 // What runs round a solver's kernel.
 
 void silt_run(int i) {
+#ifdef SILT_HAS_TURNS
+    silt_target = i = int(silt_turns(i));
+#endif
     silt_load(i);
 #ifdef SILT_HAS_MEASURED
     silt_hit0 = silt_hit1 = silt_hit2 = silt_hit3 = vec4(0.0);

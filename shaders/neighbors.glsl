@@ -9,8 +9,48 @@ struct SiltWalk {
     int end;
     bool inside; // still true after the body has left by `break`
     int stride, skip; // of a sample
+#ifdef SILT_HAS_LARGE
+    vec3 reach; // in cells
+#endif
 };
 
+#ifdef SILT_HAS_LARGE
+// The walk begins before its first row, with key 0.
+SiltWalk silt_begin_walk(vec4 place) {
+    float reach = world.silt_reach_slope * place.w + world.silt_least_reach;
+    vec3 cells = silt_is_large(place) ? reach * world.silt_cell_scale.xyz + 0.005 : vec3(1.0);
+    cells.z = DIMENSIONS == 2 ? 1e-9 : cells.z;
+    ivec3 most = ivec3(ceil(cells - 1e-6));
+    return SiltWalk(silt_cell_of(place), ivec3(0, -most.y - 1, -most.z), 0, 0, false, 1, 0, cells);
+}
+
+// Each row of a ball of cells is a span, or two if it crosses the end of the table. `offset.x` is how many
+// of its cells are done. None includes key 0.
+bool silt_next_span(inout SiltWalk walk) {
+    ivec3 most = ivec3(ceil(walk.reach - 1e-6));
+    if (walk.inside || walk.offset.z > most.z) {
+        return false;
+    }
+    if (walk.offset.y < -most.y) {
+        walk.first = 0;
+        walk.end = int(silt_cell_start(1));
+        walk.offset.y++;
+        return true;
+    }
+    vec2 aside = vec2(max(abs(walk.offset.yz) - 1, 0)) / walk.reach.yz;
+    int half_row = int(ceil(walk.reach.x * sqrt(max(1.0 - dot(aside, aside), 0.0))));
+    int key = silt_key_of(walk.home + ivec3(walk.offset.x - half_row, walk.offset.yz));
+    int cells = min(2 * half_row + 1 - walk.offset.x, silt_table_size() - key);
+    walk.first = int(silt_cell_start(max(key, 1)));
+    walk.end = int(silt_cell_start(key + cells));
+
+    walk.offset.x += cells;
+    if (walk.offset.x > 2 * half_row) {
+        walk.offset = walk.offset.y < most.y ? ivec3(0, walk.offset.y + 1, walk.offset.z) : ivec3(0, -most.y, walk.offset.z + 1);
+    }
+    return true;
+}
+#else
 SiltWalk silt_begin_walk(vec4 place) {
     return SiltWalk(silt_cell_of(place), ivec3(-1, -1, 2 - DIMENSIONS), 0, 0, false, 1, 0);
 }
@@ -41,6 +81,7 @@ bool silt_next_span(inout SiltWalk walk) {
     }
     return true;
 }
+#endif
 
 // Every so many of the candidates, from a random one on: the first few would all lie to one side.
 SiltWalk silt_begin_sample(vec4 place, int i, int most) {

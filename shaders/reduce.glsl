@@ -35,6 +35,12 @@ vec4 silt_measure(int channel, int i) {
 #endif
     return measured;
 }
+#elif defined(SILT_REDUCE_SIZES)
+// How many are larger than a half, a quarter and so on of a radius, and the largest that is not.
+vec4 silt_measure(int channel, int i) {
+    vec4 larger = vec4(greaterThan(vec4(radius(i)), intBitsToFloat(silt_args.w) * vec4(0.5, 0.25, 0.125, 0.0625)));
+    return !alive(i) ? silt_identity(channel) : channel == 0 ? larger : (1.0 - larger) * radius(i);
+}
 #elif defined(SILT_REDUCE_QUANTITY)
 // The variance is summed about one of the values, or a common offset would round it away.
 vec4 silt_measure(int channel, int i) {

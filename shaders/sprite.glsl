@@ -29,3 +29,40 @@ const float SILT_SWELLING = DIMENSIONS == 2 ? 3.0 : 1.5;
 #else
 const float SILT_SWELLING = 1.0;
 #endif
+
+// The corners, in pixels from the picture's middle, of what a sphere in eye space covers. One that is too
+// small to be seen is made larger.
+vec4 silt_bound(inout vec4 sphere) {
+    vec3 centre = sphere.xyz;
+    float focal = camera.focal;
+    float depth = -centre.z;
+    float r = max(sphere.w, SILT_MIN_RADIUS / silt_zoom(max(depth, 1e-20)));
+    sphere.w = r;
+    if (camera.orthographic) {
+        return focal * (centre.xyxy + vec4(-r, -r, r, r));
+    }
+    if (depth <= 1.001 * r) { // beside or behind the eye: all of the picture, or none
+        vec2 slope = 0.5 * camera.size / focal;
+        vec2 outside = (abs(centre.xy) - depth * slope) * inversesqrt(1.0 + slope * slope);
+        bool seen = depth > -r && max(outside.x, outside.y) < r;
+        return seen ? vec4(-camera.size, camera.size) : vec4(0.0);
+    }
+    // The slopes of the two tangents from the eye, in each of the planes xz and yz.
+    float k = depth * depth - r * r;
+    vec2 spread = r * sqrt(centre.xy * centre.xy + k);
+    return focal / k * vec4(centre.xy * depth - spread, centre.xy * depth + spread);
+}
+
+// The depth at which a pixel's ray meets a sphere, negated if it misses. `chord` is half its way through,
+// in radii. Working from the closest approach keeps the precision for small, distant spheres.
+float silt_trace(vec4 sphere, vec2 pixel, out vec3 normal, out float chord) {
+    vec3 ray = silt_ray_of(pixel);
+    vec3 centre = sphere.xyz - silt_eye(pixel);
+    float closest = dot(ray, centre);
+    vec3 miss = (closest * ray - centre) / sphere.w;
+    float chord_squared = 1.0 - dot(miss, miss);
+    chord = sqrt(max(chord_squared, 0.0));
+    normal = miss - chord * ray;
+    float depth = (chord * sphere.w - closest) * ray.z;
+    return chord_squared < 0.0 ? -abs(depth) : depth;
+}

@@ -54,21 +54,15 @@ void main() {
 #endif
 }
 #else
-// Working from the ray's closest approach keeps the precision for small, distant spheres.
 void main() {
-    vec2 pixel = gl_FragCoord.xy - 0.5 * camera.size;
-    vec3 ray = silt_ray_of(pixel);
-    vec3 centre = silt_shape.xyz - silt_eye(pixel);
-    float closest = dot(ray, centre);
-    vec3 miss = (closest * ray - centre) / silt_shape.w;
-    float chord_squared = 1.0 - dot(miss, miss);
-    float chord = sqrt(max(chord_squared, 0.0));
-    float depth = (chord * silt_shape.w - closest) * ray.z;
-    if (chord_squared < 0.0 || depth <= 0.0) {
+    vec3 normal;
+    float chord;
+    float depth = silt_trace(silt_shape, gl_FragCoord.xy - 0.5 * camera.size, normal, chord);
+    if (depth <= 0.0) {
         discard;
     }
 #ifdef SILT_SOLID_PIXELS
-    silt_lay_down(vec4(silt_color.rgb, 1.0), miss - chord * ray, 1.0, depth);
+    silt_lay_down(vec4(silt_color.rgb, 1.0), normal, 1.0, depth);
 #else
     gl_FragDepth = silt_encode_depth(depth);
 #ifdef SILT_BULK

@@ -25,23 +25,8 @@ vec4 silt_project(vec3 centre, vec3 tail, float r) {
 }
 #else
 vec4 silt_project(vec3 centre, vec3 tail, float r) {
-    float focal = camera.focal;
-    float depth = -centre.z;
-    r = max(r, SILT_MIN_RADIUS / silt_zoom(max(depth, 1e-20)));
     silt_shape = vec4(centre, r);
-    if (camera.orthographic) {
-        return focal * (centre.xyxy + vec4(-r, -r, r, r));
-    }
-    if (depth <= 1.001 * r) { // beside or behind the eye: all of the picture, or none
-        vec2 slope = 0.5 * camera.size / focal;
-        vec2 outside = (abs(centre.xy) - depth * slope) * inversesqrt(1.0 + slope * slope);
-        bool seen = depth > -r && max(outside.x, outside.y) < r;
-        return seen ? vec4(-camera.size, camera.size) : vec4(0.0);
-    }
-    // The slopes of the two tangents from the eye, in each of the planes xz and yz.
-    float k = depth * depth - r * r;
-    vec2 spread = r * sqrt(centre.xy * centre.xy + k);
-    return focal / k * vec4(centre.xy * depth - spread, centre.xy * depth + spread);
+    return silt_bound(silt_shape);
 }
 #endif
 

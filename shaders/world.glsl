@@ -15,7 +15,7 @@ layout(std140) uniform SiltWorld {
     vec gravity;
     vec4 silt_period;
     vec domain_min;
-    vec4 silt_cell_scale;
+    vec4 silt_cell_scale; // w is the largest radius that goes by its cell
     vec domain_max;
     ivec4 silt_last_cell;
     ivec4 silt_wrap;   // the cells along each axis that wraps, and 0 along the others
@@ -30,6 +30,8 @@ layout(std140) uniform SiltWorld {
     bool silt_unsettled;
     uint silt_frame; // that this step leads to
     float silt_least_impact;
+    float silt_reach_slope; // of those that are larger
+    float silt_least_reach;
     ivec4 silt_sections[5];
 } world;
 

@@ -261,6 +261,14 @@ silt_stats stats(void) {
     return *now;
 }
 
+bool was_profiled(const char *pass) {
+    const silt_pass_time *row = NULL;
+    for (size_t i = 0; (row = silt_device_pass(fx.device, i)) && strcmp(row->name, pass) != 0;) {
+        i++;
+    }
+    return row != NULL;
+}
+
 particles read_particles(void) {
     silt_snapshot *snapshot = silt_snapshot_create(fx.group, &fx.error);
     OK(snapshot);

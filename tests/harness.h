@@ -100,6 +100,7 @@ void load_scene(const char *yaml);
 void step(int frames, double seconds);
 void set_param(const char *name, double value);
 silt_stats stats(void);
+bool was_profiled(const char *pass);
 
 // A copy of the first group, in order of id.
 typedef struct particles {

@@ -115,6 +115,17 @@ static void GLAD_API_PTR draw_instanced(GLenum mode, GLsizei count, GLenum type,
     REAL(DRAWELEMENTSINSTANCED, DrawElementsInstanced)(mode, count, type, indices, instances);
 }
 
+static void GLAD_API_PTR draw_arrays(GLenum mode, GLint first, GLsizei count) {
+    use_textures();
+    REAL(DRAWARRAYS, DrawArrays)(mode, first, count);
+}
+
+static void GLAD_API_PTR clear_buffer(GLenum bound, GLenum inner, GLenum layout, GLenum type,
+                                      const void *data) {
+    use(get(GL_COPY_WRITE_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
+    REAL(CLEARBUFFERDATA, ClearBufferData)(bound, inner, layout, type, data);
+}
+
 static void GLAD_API_PTR copy_buffer(GLenum from, GLenum to, GLintptr from_at, GLintptr to_at,
                                      GLsizeiptr size) {
     use(get(GL_COPY_READ_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
@@ -149,6 +160,8 @@ static silt_gl_proc load_with_spies(const char *name) {
     } spies[] = {{"glDispatchCompute", (silt_gl_proc)dispatch_compute},
                  {"glMemoryBarrier", (silt_gl_proc)memory_barrier},
                  {"glDrawElementsInstanced", (silt_gl_proc)draw_instanced},
+                 {"glDrawArrays", (silt_gl_proc)draw_arrays},
+                 {"glClearBufferData", (silt_gl_proc)clear_buffer},
                  {"glCopyBufferSubData", (silt_gl_proc)copy_buffer},
                  {"glBufferSubData", (silt_gl_proc)update_buffer},
                  {"glGetBufferSubData", (silt_gl_proc)read_buffer},
@@ -174,8 +187,10 @@ static void audit(void) {
         "groups: {a: {solver: elastic, radius: 0.04, params: {rounds: 2}, style: {color: "
         "speed}, sources: [{fill: box, count: 1000, velocity_spread: 2}]}, "
         "b: {solver: vfx, touches: a, sources: [{emit: point, rate: 3000, speed: 3}]}, "
-        "c: {solver: vfx, sources: [{emit: point, rate: 3000, speed: 9, lifetime: 0.02}]}}\n"
-        "colliders: [{shape: sphere, radius: 0.2, mass: 1}, {shape: mesh, model: bumpy_ball}]");
+        "c: {solver: vfx, sources: [{emit: point, rate: 3000, speed: 9, lifetime: 0.02}]}, "
+        "d: {solver: vfx, sources: [{fill: box, min: [0, 0.9, 0], count: 24000}], radius: 0.001}}\n"
+        "colliders: [{shape: sphere, radius: 0.2, mass: 1}, {shape: mesh, model: bumpy_ball, "
+        "triangles: 200}]");
     silt_view view = silt_view_defaults();
     view.width = view.height = 32;
     silt_canvas *canvas = silt_canvas_create(fx.device, 32, 32, &fx.error);

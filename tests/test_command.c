@@ -150,7 +150,7 @@ TEST(command, plugins_load_by_search_path_and_by_allowed_path) {
 
 TEST(command, bench_runs_both_backends_and_checks_the_state) {
     SILT(0, "bench", "--json", "--count", "800", "--set", "bench.warmup=0", "--set",
-         "bench.frames=1", "--set", "bench.pictures=false");
+         "bench.frames=1", "--set", "bench.pictures=false", "--set", "bench.limits={}");
     CONTAINS(output, "[{\"scene\": \"dam\", \"backend\": \"compute\"");
     CONTAINS(output, "{\"scene\": \"gas\", \"backend\": \"fragment\"");
     CONTAINS(output, "\"particles\": 800, \"steps\": 20,");

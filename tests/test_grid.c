@@ -8,11 +8,12 @@ SILT_GLSL(recount, "recount.glsl");
 static const silt_field fields[] = {{.name = "met", .type = SILT_INT},
                                     {.name = "signature", .type = SILT_UINT},
                                     {.name = "until_break", .type = SILT_INT},
-                                    {.name = "slot", .type = SILT_INT}};
+                                    {.name = "slot", .type = SILT_INT},
+                                    {.name = "candidates", .type = SILT_INT}};
 static const silt_kernel kernels[] = {
     {"drift", &drift, "position velocity", "position"},
     {"probe", &probe, "position radius id neighbors",
-     "met signature until_break slot neighbor_notes"},
+     "met signature until_break slot candidates neighbor_notes"},
     {"recount", &recount, "id met signature neighbor_notes", "met"}};
 static const silt_solver_desc prober = {SILT_SOLVER_HEADER, .name = "prober",
                                         .fields = SILT_TABLE(fields),
@@ -177,6 +178,36 @@ GPU_TEST(grid, periodic_boxes_only_a_few_cells_wide) {
     }
     scatter(1, 1, 2, 0, 1.1F);
     REFUSED(silt_world_step(fx.world, 1, &fx.error), SILT_ERROR_INPUT, "at least twice");
+}
+
+static void plan_contacts(const silt_host *host, silt_plan *plan) {
+    (void)host;
+    plan->reach_slope = 1;
+}
+
+// In a dense table and a folded one.  Cells as wide as the largest would give hundreds of
+// candidates.
+GPU_TEST(grid, a_few_large_particles_neither_hide_neighbours_nor_widen_the_cells) {
+    silt_solver_desc touching = prober;
+    touching.plan = plan_contacts;
+    for (int k = 0; k < 4; k++) {
+        world = silt_world_defaults();
+        world.dimensions = 2 + k % 2;
+        world.max[0] = world.max[1] = world.max[2] = k < 2 ? 1 : 50;
+        make_world(&world, &touching);
+        float small = k % 2 ? 0.025F : 0.01F;
+        scatter(2490, 0.5, 0.5, 0.02, small);
+        scatter(10, 0.5, k < 2 ? 0.5 : 49, 0, small);
+        scatter(4, 0.5, 0.5, 0.1, 5.3F * small);
+        scatter(3, 0.5, 0.5, 0.1, 2.2F * small);
+        for (int frame = 0; frame < 3; frame++) {
+            REQUIRE(step_and_compare() > 1000);
+        }
+        silt_spread spread;
+        OK(silt_group_reduce(fx.group, "candidates", &spread, &fx.error));
+        report("%.1f candidates", spread.mean);
+        REQUIRE(spread.mean < 35);
+    }
 }
 
 // 10^12 cells, with clusters at opposite corners.

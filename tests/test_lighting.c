@@ -159,6 +159,35 @@ GPU_TEST(lighting, an_orthographic_size_ignores_depth_and_supersampling_softens_
     }
 }
 
+// The compute backend draws small spheres with passes of its own, and the other with the
+// rasteriser.
+TEST(lighting, small_spheres_look_the_same_either_way) {
+    for (int orthographic = 0; orthographic < 2; orthographic++) {
+        const uint8_t *seen[2];
+        for (int k = 0; k < 2; k++) {
+            use_backend(k ? SILT_BACKEND_FRAGMENT : SILT_BACKEND_COMPUTE);
+            open_scene(3);
+            load_scene("domain: {min: [-7, -2, -2], max: [7, 3, 1]}\ncolliders: [{shape: box, "
+                       "size: [2, 2, 2]}]\n"
+                       "groups: {a: {solver: vfx, radius: [0.01, 0.15], style: {color: id}, "
+                       "sources: [{fill: box, count: 3000}]}}");
+            view.floor = true;
+            view.orthographic = orthographic;
+            view.span = 5;
+            silt_device_begin_profile(fx.device);
+            seen[k] = (const uint8_t *)draw(NULL);
+            OK(silt_device_end_profile(fx.device, &fx.error));
+            REQUIRE(was_profiled("draw particles' pixels") == (k == 0));
+        }
+        int different = 0;
+        for (int i = 0; i < 4 * PIXELS; i++) {
+            different += abs(seen[0][i] - seen[1][i]) > 2;
+        }
+        report("%d values differ", different);
+        REQUIRE(different < PIXELS / 200);
+    }
+}
+
 TEST(lighting, the_camera_passes_through_its_keyframes_without_overshooting) {
     silt_scene_desc desc = silt_scene_defaults();
     desc.path =

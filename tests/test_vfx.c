@@ -177,3 +177,26 @@ TEST(vfx, rain_stays_on_top_of_a_bed_that_it_touches) {
     REFUSED(try_scene("groups: {a: {solver: vfx, touches: a}}"), SILT_ERROR_INPUT,
             "two different groups");
 }
+
+// Many sparks take their turns in another order. Few do not, and each flies alone either way.
+TEST(vfx, the_order_of_turns_changes_nothing) {
+    const char *scene = "colliders: [{shape: mesh, model: bumpy_ball, triangles: 2000, scale: "
+                        "[0.4, 0.3, 0.4], position: [0.5, 0.5, 0.5], spin: [0, 90, 0]}]\n"
+                        "groups: {a: {solver: vfx, radius: 0.001, sources: [%s]}}";
+    fx.device_flags = SILT_DEVICE_MINIMUM_LIMITS;
+    load_scene(test_format(scene, "{fill: box, count: 25000, speed: 5}"));
+    particles start = read_particles();
+    particles ends[2];
+    for (int few = 0; few < 2; few++) {
+        load_scene(test_format(scene, ""));
+        add_particles(few ? 9000 : start.count, start.x, start.v, 0.001F);
+        silt_device_begin_profile(fx.device);
+        step(2, 1.0 / 60);
+        OK(silt_device_end_profile(fx.device, &fx.error));
+        REQUIRE(was_profiled("triage") == !few);
+        ends[few] = read_particles();
+    }
+    for (uint32_t k = 0; k < 3 * 9000; k++) {
+        NEAR(ends[0].x[k / 3][k % 3], ends[1].x[k / 3][k % 3], 1e-5);
+    }
+}

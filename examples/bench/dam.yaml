@@ -11,4 +11,4 @@ groups:
     sources:
       - {fill: box, min: [0, 0, 0], max: [1.7401, 2.6201, 1.7401]}
     style: {color: speed}
-bench: {count: 991539, warmup: 52, frames: 15}
+bench: {count: 991539, warmup: 52, frames: 15, limits: {peak_compression: 0.1}}

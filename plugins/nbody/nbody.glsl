@@ -26,6 +26,7 @@ void attract(int i) {
         int fetched = first + own;
         places[own] = alive(fetched) ? position(fetched) : vec(0.0);
         bodies[own] = alive(fetched) ? vec2(param.constant * mass(fetched), radius(fetched)) : vec2(0.0);
+        memoryBarrierShared();
         barrier();
         int count = alive(i) ? min(slot_count - first, WORKGROUP_SIZE) : 0;
         for (int k = 0; k < count; k++) {
@@ -37,6 +38,7 @@ void attract(int i) {
             depth += bodies[k].x * near;
             haste2 = max(haste2, (gm + bodies[k].x) * near * near * near);
         }
+        memoryBarrierShared();
         barrier();
     }
     set_velocity(velocity(i) + 0.5 * world.dt * a);

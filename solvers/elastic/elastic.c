@@ -134,6 +134,7 @@ static double refine(const silt_host *host, double crowding) {
 // No particle moves further in a step than the smallest radius, so that none passes through
 // another. In a crowd there are more rounds, and steps as short as a pile needs.
 static void plan(const silt_host *host, silt_plan *result) {
+    result->reach_slope = 1;
     if (host->frame_time == 0) {
         return;
     }

@@ -149,6 +149,7 @@ static void plan(const silt_host *host, silt_plan *result) {
     host->derive(host, "margin", &margin);
     result->substeps = substeps;
     result->reach += margin;
+    result->reach_slope = 1;
 }
 
 static void step(const silt_host *host) {

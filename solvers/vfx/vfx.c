@@ -114,6 +114,7 @@ static void plan(const silt_host *host, silt_plan *result) {
                                       6 * sqrt(strength / (fmin(range - 1, 1) * diameter))));
         }
     }
+    result->reach_slope = host->param(host, "collide");
     double chosen = host->param(host, "substeps");
     result->substeps = chosen > 0 ? chosen : per_second * host->frame_time;
 }

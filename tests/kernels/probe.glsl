@@ -1,8 +1,10 @@
 // Sums up the set of a particle's neighbours.
 void probe(int i) {
     int found = 0;
+    int examined = 0;
     uint sum = 0u;
     for_neighbors(j, i) {
+        examined++;
         vec d = separation(position(i), position(j));
         float reach = radius(i) + radius(j);
         if (dot(d, d) >= reach * reach) {
@@ -29,5 +31,6 @@ void probe(int i) {
         }
     }
     set_until_break(visited);
+    set_candidates(examined);
     set_slot(i);
 }

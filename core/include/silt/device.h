@@ -59,6 +59,8 @@ typedef struct silt_pass_time {
     char name[48];
     uint64_t runs;
     double seconds;
+    double bytes; // the least that it can have moved: an element of each array for each that it ran
+                  // for
 } silt_pass_time;
 
 // How many devices can be opened without a display. Hardware comes before software.
@@ -69,10 +71,12 @@ SILT_API const silt_device_info *silt_device_get_info(const silt_device *device)
 // Waits until the GPU has done everything asked of it.
 SILT_API bool silt_device_finish(silt_device *device, silt_error *error);
 
-// Times every pass between these two calls, which slows them a little. The rows belong to the
-// device until the next profile begins. OpenGL ES has no timers, and gives no rows.
+// Times every pass between these two calls, which slows them a little. OpenGL ES has no timers.
 SILT_API void silt_device_begin_profile(silt_device *device);
-SILT_API bool silt_device_end_profile(silt_device *device, const silt_pass_time **rows,
-                                      size_t *count, silt_error *error);
+SILT_API bool silt_device_end_profile(silt_device *device, silt_error *error);
+// Profiles a pass that only copies memory, to compare others with.
+SILT_API bool silt_device_profile_copy(silt_device *device, silt_error *error);
+// A row of the last profile, owned by the device until the next. NULL past the last.
+SILT_API const silt_pass_time *silt_device_pass(const silt_device *device, size_t index);
 
 #endif

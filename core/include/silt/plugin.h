@@ -181,6 +181,10 @@ struct silt_batch {
 typedef struct silt_plan {
     double substeps; // the fewest that keep this frame stable; rounded up; arrives as 1
     double reach;    // the furthest that two centres interact, m; arrives as 2 * max_radius
+    // For each metre that a pair's radii together are less than two of the largest, its reach is
+    // this much less: 1 for contacts. That lets the grid suit the many if a few are much larger.
+    // Arrives as 0.
+    double reach_slope;
 } silt_plan;
 
 enum {

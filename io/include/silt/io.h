@@ -25,12 +25,19 @@ static inline silt_scene_desc silt_scene_defaults(void) {
     return desc;
 }
 
+#define SILT_MAX_LIMITS 8
+
 // How `silt bench` runs a scene.
 typedef struct silt_bench_plan {
     uint32_t count; // the particles that the scene is written for; 0 if it cannot be resized
     uint32_t warmup, frames;
     double energy_tolerance; // the relative change allowed; negative if it is not checked
     bool pictures;           // are timed too
+    // Figures of the first group's solver, and the most that each may be at the end of a timed
+    // frame.
+    uint32_t limit_count;
+    const silt_figure *limited[SILT_MAX_LIMITS];
+    double limits[SILT_MAX_LIMITS];
 } silt_bench_plan;
 
 // Owned by the scene.

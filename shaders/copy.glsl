@@ -1,0 +1,1 @@
+void silt_run(int i) { result = source(i); }
