@@ -3,7 +3,8 @@
 # make demo    record examples/elastic.yaml into build/demo
 # make test    run the tests; needs no GPU and no display
 # make install and make uninstall, with PREFIX and DESTDIR
-# make dist, make validate, make gallery, make lint, make sanitize, make check-install, make clean
+# make dist, make validate, make gallery, make lint, make sanitize, make fuzz,
+# make check-install, make clean
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -88,7 +89,7 @@ clean:
 # Building
 
 GL_EXTENSIONS = GL_KHR_debug,GL_ARB_robustness,GL_EXT_robustness,GL_EXT_color_buffer_float,$\
-	GL_ARB_clip_control
+	GL_ARB_clip_control,GL_NVX_gpu_memory_info
 EGL_EXTENSIONS = EGL_EXT_platform_base,EGL_EXT_device_base,EGL_EXT_platform_device,$\
 	EGL_MESA_platform_surfaceless,EGL_KHR_create_context,EGL_EXT_create_context_robustness
 RUN_GLAD = glad --quiet --reproducible --out-path $(BUILD)/glad
@@ -165,7 +166,7 @@ $(BUILD)/share/silt/%: examples/%
 TESTS = $(BUILD)/tests/run
 SHADERS = $(BUILD)/tests/shaders
 
-$(TESTS): $(call objects_of,tests) $(LIBRARIES) | $(BUILD)/embed/window
+$(TESTS): $(call objects_of,tests) $(BUILD)/obj/tests/fuzz/readers.o $(LIBRARIES) | $(BUILD)/embed/window
 	@mkdir -p $(@D)
 	$(LINK) $(LINK_SILT) -lcriterion -lstb
 
@@ -187,8 +188,8 @@ sanitize:
 	SILT_TEST_CACHES="$(abspath $(BUILD))/tests/cache" \
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
 
-SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests solvers/* plugins/* examples/embed))
-HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests solvers/* plugins/*)) $(PUBLIC_HEADERS)
+SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests tests/fuzz solvers/* plugins/* examples/embed))
+HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests tests/fuzz solvers/* plugins/*)) $(PUBLIC_HEADERS)
 lint: $(addprefix lint/,$(SOURCES) app/panel.cpp)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 
@@ -203,5 +204,5 @@ lint/%.cpp:
 	@$(CXX) $(PANEL_FLAGS) -Werror -O2 -S -o /dev/null $*.cpp
 	@clang-tidy --quiet $*.cpp -- $(PANEL_FLAGS) 2>/dev/null
 
-include tools/install.mk
+include tools/install.mk tools/fuzz.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

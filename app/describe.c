@@ -99,6 +99,9 @@ static void print_device(const silt_device_info *info) {
     printf("  version         %s\n", info->version);
     printf("  backend         %s, because %s\n", info->backend_name, info->reason);
     printf("  particles       %u in a group\n", info->max_particles);
+    if (info->memory) {
+        printf("  memory          %llu MiB\n", (unsigned long long)(info->memory >> 20));
+    }
     printf("  texture size    %d\n", info->texture_size);
     printf("  draw buffers    %d\n", info->draw_buffers);
     if (info->storage_blocks) {

@@ -31,8 +31,7 @@ static bool set_up(shot *take) {
     stage *set = &take->set;
     const options *given = set->given;
     take->first = given->first_frame;
-    if (!stage_load_scene(set) ||
-        (given->resume && !(stage_open_device(set, NULL) && stage_create_world(set)))) {
+    if (!stage_load_headless(set) || (given->resume && !stage_create_world(set))) {
         return false;
     }
     take->last = given->has_frames ? given->last_frame : set->info->frames - 1;
@@ -42,8 +41,7 @@ static bool set_up(shot *take) {
     if (given->sheet[0] && !given->has_frames) {
         take->last = take->first + given->sheet[0] * given->sheet[1] - 1;
     }
-    return shot_check_outputs(take) &&
-           (given->resume || (stage_open_device(set, NULL) && stage_create_world(set))) &&
+    return shot_check_outputs(take) && (given->resume || stage_create_world(set)) &&
            shot_open_outputs(take);
 }
 

@@ -48,6 +48,7 @@ bool stage_load_scene(stage *set) {
     desc.allow_plugin = given->allow_plugin;
     desc.count = given->count;
     desc.warn = print_warning;
+    desc.device = set->device;
     set->registry = open_registry(given, &set->error);
     if (set->registry && set->live) {
         silt_registry_watch(set->registry);
@@ -77,6 +78,17 @@ bool stage_open_device(stage *set, silt_gl_loader *loader) {
                 info->reason);
     }
     return true;
+}
+
+// Bad input is reported even on a machine that could not run it.
+bool stage_load_headless(stage *set) {
+    bool opened = stage_open_device(set, NULL);
+    silt_error no_device = set->error;
+    if (!stage_load_scene(set)) {
+        return false;
+    }
+    set->error = no_device;
+    return opened;
 }
 
 bool stage_create_world(stage *set) {

@@ -26,6 +26,7 @@ const silt_solver *find_solver(silt_registry *registry, const char *name_or_path
 bool stage_load_scene(stage *set);
 // `loader` borrows the current context; NULL makes a headless one.
 bool stage_open_device(stage *set, silt_gl_loader *loader);
+bool stage_load_headless(stage *set); // both
 bool stage_create_world(stage *set);
 // Waits for the last frame, and fails if it went wrong.
 bool stage_check(stage *set);

@@ -190,7 +190,7 @@ bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values
                     size_t value_count, silt_error *error) {
     batch added = batch_begin(group, count);
     gpu_enter(added.gpu);
-    if (count > 0 && gpu_particles_have_room(&group->particles, count)) {
+    if (count > 0 && group_has_room(group, count)) {
         for (size_t i = 0; i < value_count && gpu_ok(added.gpu); i++) {
             copy_given(&added, &values[i]);
         }

@@ -31,8 +31,7 @@ static void resize(silt_batch *shown, double count) {
     batch *added = (batch *)shown;
     batch_free(added);
     shown->count = count >= 0 && count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
-    shown->count =
-        gpu_particles_have_room(&added->group->particles, shown->count) ? shown->count : 0;
+    shown->count = group_has_room(added->group, shown->count) ? shown->count : 0;
 }
 
 // SplitMix64 (Steele, Lea and Flood 2014).

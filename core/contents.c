@@ -22,7 +22,7 @@ void contents_put(silt_group *group, const batch *contents, bool whole) {
     particles->slots = particles->alive = 0;
     group->sort.table_size = 0;
     group_need(group, ~missing);
-    if (contents->shown.count > 0 && gpu_particles_have_room(particles, contents->shown.count)) {
+    if (contents->shown.count > 0 && group_has_room(group, contents->shown.count)) {
         gpu_particles_append(particles, contents->shown.count,
                              (const void *const *)contents->values);
     }

@@ -205,7 +205,7 @@ void emitters_step(silt_group *group, span step) {
         silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT, "group '%s' has run out of 32-bit ids",
                   group->name);
     }
-    if (!gpu_ok(gpu) || !gpu_particles_have_room(particles, (uint32_t)plan.births)) {
+    if (!gpu_ok(gpu) || !group_has_room(group, plan.births)) {
         return;
     }
     bool local = stage_emitters(group, step);

@@ -130,6 +130,9 @@ double group_reduce_field(silt_group *group, const char *field, silt_reduction r
     }
     group_need(group, GPU_FIELD(index));
     silt_spread spread = gpu_reduce_quantity(&group->reducer, (gpu_quantity){(uint32_t)index, -1});
+    if (isnan(spread.sum) && gpu_ok(group->world->gpu)) {
+        group_find_nan(group, GPU_FIELD(index));
+    }
     const double results[] = {[SILT_SUM] = spread.sum,
                               [SILT_MEAN] = spread.mean,
                               [SILT_MIN] = spread.min,

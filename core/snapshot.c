@@ -1,6 +1,8 @@
 // Copies of a group's particles on the host.
 #include "batch.h"
 
+#include <math.h>
+
 #include <stdlib.h>
 
 // It keeps its own description of the fields, since it may outlive the group and its solver.
@@ -145,6 +147,31 @@ silt_snapshot *group_snapshot(silt_group *group, gpu_field_set fields) {
     return snapshot;
 }
 
+// The summary watches only the engine's fields.
+static void report_nan(const silt_group *group, const silt_snapshot *snapshot) {
+    gpu_context *gpu = group->world->gpu;
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < snapshot->field_count; f++) {
+        const float *values = snapshot->fields[f].type <= SILT_VECTOR ? snapshot->values[f] : NULL;
+        size_t words = gpu_host_words(&snapshot->fields[f]);
+        for (size_t i = 0; values && i < words * snapshot->count && gpu_ok(gpu); i++) {
+            if (isnan(values[i])) {
+                silt_fail(gpu_error(gpu), SILT_ERROR_UNSTABLE,
+                          "group '%s' broke down in frame %u: the %s of particle %u is nan",
+                          group->name, snapshot->frame, snapshot->names[f],
+                          ((const uint32_t *)snapshot->values[GPU_FIELD_ID])[i / words]);
+            }
+        }
+    }
+}
+
+void group_find_nan(silt_group *group, gpu_field_set fields) {
+    silt_snapshot *snapshot = group_snapshot(group, fields);
+    if (snapshot) {
+        report_nan(group, snapshot);
+    }
+    silt_snapshot_destroy(snapshot);
+}
+
 static silt_snapshot *hand_over(gpu_context *gpu, silt_snapshot *snapshot, silt_error *error) {
     if (!gpu_leave(gpu, error)) {
         silt_snapshot_destroy(snapshot);
@@ -156,6 +183,9 @@ static silt_snapshot *hand_over(gpu_context *gpu, silt_snapshot *snapshot, silt_
 silt_snapshot *silt_snapshot_create(silt_group *group, silt_error *error) {
     gpu_enter(group->world->gpu);
     silt_snapshot *snapshot = group_settle(group) ? group_snapshot(group, ~(gpu_field_set)0) : NULL;
+    if (snapshot) {
+        report_nan(group, snapshot);
+    }
     return hand_over(group->world->gpu, snapshot, error);
 }
 

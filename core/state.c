@@ -156,9 +156,7 @@ static void read_particles(archive *file, silt_group *group) {
         whole &= f < GPU_ENGINE_FIELDS || (found & GPU_FIELD(f)) ||
                  (solver->fields[f].flags & SILT_FIELD_SCRATCH);
     }
-    if (contents.shown.count > gpu->info.max_particles) {
-        gpu_particles_have_room(&group->particles, contents.shown.count);
-    }
+    group_has_room(group, (double)contents.shown.count - group->particles.slots);
     if (reading(file)) {
         contents_put(group, &contents, whole);
     }

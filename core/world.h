@@ -104,7 +104,12 @@ bool group_settle(silt_group *group);
 void world_settle(silt_world *world); // every group
 // Reduces one field; a vector counts by its length.
 double group_reduce_field(silt_group *group, const char *field, silt_reduction reduction);
+// Fails, with the size that it would need, if the device cannot hold this many more.
+
+bool group_has_room(silt_group *group, double more);
 bool view_read(silt_view *known, const silt_view *view, int dimensions, silt_error *error);
+// Fails, naming the particle, if one of the solver's visible fields among these is not a number.
+void group_find_nan(silt_group *group, gpu_field_set fields);
 // Reads the particles as they are. Returns NULL on failure.
 silt_snapshot *group_snapshot(silt_group *group, gpu_field_set fields);
 

@@ -67,6 +67,11 @@ static void read_limits(gpu_context *gpu) {
         gpu->gl.GetFloatv(gpu->es ? GL_ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE, point_sizes);
     }
     info->point_size = point_sizes[1];
+    GLint kib = 0;
+    if (gpu->gl.NVX_gpu_memory_info && !info->software) {
+        gpu->gl.GetIntegerv(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX, &kib);
+    }
+    info->memory = (uint64_t)kib << 10;
 
     uint32_t length = (uint32_t)info->texture_size * GPU_TEXTURE_WIDTH;
     if (compute) {

@@ -61,9 +61,13 @@ static bool site_at(const fill *region, const lattice *grid, uint64_t cell, doub
     return holds(region, point, region->radius[1]);
 }
 
+static double round_share(const fill *region) {
+    return !region->round ? 1 : region->dimensions == 2 ? M_PI / 4 : M_PI / 6;
+}
+
 static double site_count(const fill *region, const lattice *grid) {
     double cells = cell_count(grid);
-    if (!region->round || cells > 32.0 * SILT_MAX_PARTICLES) {
+    if (!region->round) {
         return cells;
     }
     double sites = 0;
@@ -76,7 +80,7 @@ static double site_count(const fill *region, const lattice *grid) {
 
 // The widest lattice that has a site for every particle.
 static lattice spread(const fill *region) {
-    double volume = region->round ? (region->dimensions == 2 ? M_PI / 4 : M_PI / 6) : 1;
+    double volume = round_share(region);
     double longest = 0;
     for (int axis = 0; axis < dimensions_of(region); axis++) {
         volume *= length_of(region, axis);
@@ -110,16 +114,18 @@ static void jitter(const fill *region, const lattice *grid, uint64_t *random, do
     }
 }
 
+double fill_estimate(const fill *region) {
+    lattice grid = lattice_of(region, 2.0 * region->radius[1]);
+    return region->counted ? region->count : floor(cell_count(&grid) * round_share(region));
+}
+
 bool fill_batch(const fill *region, uint64_t *random, batch *particles, silt_error *error) {
     lattice grid = region->counted ? spread(region) : lattice_of(region, 2.0 * region->radius[1]);
+    if (region->round && !region->counted && grid.cells[0] == 2 && site_count(region, &grid) == 0) {
+        grid = lattice_of(region, 4.0 * region->radius[1]); // one, in the middle
+    }
     double sites = site_count(region, &grid);
     double wanted = region->counted ? region->count : sites;
-    if (wanted > SILT_MAX_PARTICLES) {
-        return silt_fail(error, SILT_ERROR_LIMIT,
-                         "this makes about %.3g particles, and the limit is %u; use a larger "
-                         "radius, or give a count",
-                         wanted, SILT_MAX_PARTICLES);
-    }
     if (!region->counted && sites == 0) {
         return silt_fail(error, SILT_ERROR_INPUT, "no particle of radius %g fits in this region",
                          region->radius[1]);

@@ -13,7 +13,9 @@ typedef struct fill {
     uint32_t count;
 } fill;
 
-// Gives an empty batch its count, positions and radii.
+// About how many it makes, found at once.
+double fill_estimate(const fill *region);
+// Gives an empty batch its count, positions and radii. The estimate must be within the limit.
 bool fill_batch(const fill *region, uint64_t *random, batch *particles, silt_error *error);
 
 #endif

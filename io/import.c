@@ -2,7 +2,7 @@
 
 #include "csv.h"
 #include "number.h"
-#include "os_file.h"
+#include "text_file.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -124,8 +124,9 @@ static bool count_rows(importer *in, uint32_t *count) {
                             first_group, group_of_row(in));
         }
         *count += is_selected(in);
-        if (*count > SILT_MAX_PARTICLES) {
-            return row_fail(in, "past the limit of %u particles", SILT_MAX_PARTICLES);
+        if (*count > in->desc->most) {
+            return row_fail(in, "past the limit of the scene's particles, which leaves room for %u",
+                            in->desc->most);
         }
     }
     return *count > 0 || rows == 0 ||
@@ -216,17 +217,6 @@ static bool read_rows(importer *in, batch *particles) {
     return true;
 }
 
-static bool read_text(importer *in, const char *text, size_t size, batch *particles) {
-    if (strlen(text) != size) {
-        return silt_fail(in->error, SILT_ERROR_INPUT,
-                         "%s is not UTF-8 text; if it is UTF-16, save it again as UTF-8",
-                         in->desc->path);
-    }
-    text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    return find_header(in, text) && read_header(in) && count_rows(in, &particles->count) &&
-           read_rows(in, particles);
-}
-
 bool import_csv(const import_desc *desc, batch *particles, silt_error *error) {
     importer *in = calloc(1, sizeof *in);
     if (!in) {
@@ -234,9 +224,9 @@ bool import_csv(const import_desc *desc, batch *particles, silt_error *error) {
     }
     in->desc = desc;
     in->error = error;
-    size_t size = 0;
-    char *text = os_read_file(desc->path, (size_t)MAX_MIB << 20, &size, error);
-    bool read = text && read_text(in, text, size, particles);
+    char *text = text_file_read(desc->path, (size_t)MAX_MIB << 20, error);
+    bool read = text && find_header(in, text) && read_header(in) &&
+                count_rows(in, &particles->count) && read_rows(in, particles);
     free(text);
     free(in);
     return read;

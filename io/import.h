@@ -9,6 +9,7 @@ typedef struct import_desc {
     const char *group; // which of the file's groups; NULL if it holds only one
     const silt_solver *solver;
     int dimensions;
+    uint32_t most; // particles
     silt_warn_fn *warn;
     void *user;
 } import_desc;

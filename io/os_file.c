@@ -9,6 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static void too_large(const char *path, size_t limit, silt_error *error) {
+    silt_fail(error, SILT_ERROR_LIMIT, "%s is not a file within the limit of %zu MiB", path,
+              limit >> 20);
+}
+
 static char *read_stream(FILE *stream, const char *path, size_t limit, size_t *size,
                          silt_error *error) {
     char *data = NULL;
@@ -26,8 +31,7 @@ static char *read_stream(FILE *stream, const char *path, size_t limit, size_t *s
             break;
         }
         if (*size > limit) {
-            silt_fail(error, SILT_ERROR_LIMIT, "%s is larger than the limit of %zu MiB", path,
-                      limit >> 20);
+            too_large(path, limit, error);
             break;
         }
         if (*size < capacity) {
@@ -43,6 +47,13 @@ char *os_read_file(const char *path, size_t limit, size_t *size, silt_error *err
     FILE *stream = fopen(path, "rb");
     if (!stream) {
         silt_fail(error, SILT_ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    struct stat found;
+    if (fstat(fileno(stream), &found) == 0 &&
+        (S_ISCHR(found.st_mode) || (uint64_t)found.st_size > limit)) {
+        fclose(stream);
+        too_large(path, limit, error); // a device may never end
         return NULL;
     }
     char *data = read_stream(stream, path, limit, size, error);

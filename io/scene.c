@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FRAMES = 100000000 };
+enum { MAX_FRAMES = 100000000, MAX_GROUPS = 256 };
 
 void *scene_keep(reader *in, silt_scene *scene, size_t count, size_t size) {
     return reader_ok(in) ? tree_allocate(&scene->document, count * size, &in->error) : NULL;
@@ -126,9 +126,9 @@ static void warn_if_overfull(const reader *in, const silt_world_desc *world,
 static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) {
     const node *root = scene->document.root;
     const node *groups = node_find(root, "groups");
-    if (!read_map(in, groups, NULL) || groups->count == 0) {
+    if (!read_map(in, groups, NULL) || groups->count == 0 || groups->count > MAX_GROUPS) {
         node_fail(groups ? groups : root, reader_error(in),
-                  "a scene needs `groups`, with at least one group in it");
+                  "a scene needs `groups`, with 1 to %d groups in it", MAX_GROUPS);
         return;
     }
     scene->groups = scene_keep(in, scene, groups->count, sizeof *scene->groups);
@@ -137,7 +137,11 @@ static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) 
         scene_group *group = &scene->groups[scene->group_count++];
         group->at = item;
         read_group(in, scene, registry, group);
-        warn_if_overfull(in, &scene->world, group);
+        count_fills(in, scene, group);
+    }
+    for (size_t g = 0; scene->groups && g < scene->group_count && reader_ok(in); g++) {
+        read_sources(in, scene, &scene->groups[g]);
+        warn_if_overfull(in, &scene->world, &scene->groups[g]);
     }
 }
 
@@ -167,6 +171,10 @@ silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry
                             silt_error *error) {
     silt_scene_desc known = silt_scene_defaults();
     if (!silt_read_desc(&known, desc, "silt_scene_desc", error)) {
+        return NULL;
+    }
+    if (known.max_particles > SILT_MAX_PARTICLES || known.max_triangles > SILT_MAX_TRIANGLES) {
+        silt_fail(error, SILT_ERROR_INPUT, "a scene's limits can be lowered, but not raised");
         return NULL;
     }
     silt_scene *scene = calloc(1, sizeof *scene);

@@ -75,7 +75,10 @@ void scene_middle(const silt_scene *scene, float middle[3]); // of the domain
 void read_view(reader *in, silt_scene *scene);
 void read_colliders(reader *in, silt_scene *scene);
 void read_forces(reader *in, silt_scene *scene);
+// A group but for its sources. Then every group's fills are counted, before any is made.
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group);
+void count_fills(reader *in, const silt_scene *scene, const scene_group *group);
+void read_sources(reader *in, silt_scene *scene, scene_group *group);
 bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
 void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 void read_style(reader *in, silt_scene *scene, scene_group *group);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_WORDS = 128 };
+enum { MAX_WORDS = 128, MAX_SOURCES = 10000 };
 
 // A path is native code. The user's own command line may name one; a file that they may have been
 // sent needs their permission.
@@ -91,11 +91,14 @@ static void read_params(reader *in, silt_scene *scene, scene_group *group) {
     }
 }
 
-static void read_sources(reader *in, silt_scene *scene, scene_group *group) {
+void read_sources(reader *in, silt_scene *scene, scene_group *group) {
     const node *list = node_find(group->at, "sources");
     if (!is_given(in, list)) {
         reader_warn(in, group->at, "it has no `sources`, and so no particles");
         return;
+    }
+    if (list->count > MAX_SOURCES) {
+        node_fail(list, reader_error(in), "a group may have up to %d sources", MAX_SOURCES);
     }
     group->sources = read_items(in, list, "source")
                          ? scene_keep(in, scene, list->count, sizeof *group->sources)
@@ -122,5 +125,4 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     read_params(in, scene, group);
     read_style(in, scene, group);
     read_group_names(in, scene, node_find(group->at, "touches"), &group->touches);
-    read_sources(in, scene, group);
 }

@@ -66,6 +66,13 @@ void read_scale(reader *in, const node *value, float scale[3]) {
     }
 }
 
+static bool has_room(reader *in, const node *at, double triangles) {
+    return in->triangles + triangles <= in->desc->max_triangles ||
+           node_fail(at, reader_error(in),
+                     "with this the scene's meshes are past the limit of %u triangles",
+                     in->desc->max_triangles);
+}
+
 static silt_mesh *read_polygon(reader *in, silt_scene *scene, const node *list, silt_error *cause) {
     float *points = read_items(in, list, "point")
                         ? scene_keep(in, scene, list->count, 2 * sizeof *points)
@@ -84,7 +91,7 @@ static silt_mesh *read_model(reader *in, const node *map, silt_error *cause) {
     uint32_t triangles = 5000;
     read_word(in, node_find(map, "model"), models, &(int){0});
     read_count(in, node_find(map, "triangles"), 20, SILT_MAX_TRIANGLES / 2, &triangles);
-    return reader_ok(in) ? mesh_bumpy_ball(triangles, cause) : NULL;
+    return reader_ok(in) && has_room(in, map, triangles) ? mesh_bumpy_ball(triangles, cause) : NULL;
 }
 
 silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
@@ -119,6 +126,8 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
     }
     made->next = scene->meshes;
     scene->meshes = made;
+    has_room(in, map, silt_mesh_get_info(made->mesh)->triangles);
+    in->triangles += silt_mesh_get_info(made->mesh)->triangles;
     return made->mesh;
 }
 
@@ -128,6 +137,9 @@ void read_group_names(reader *in, silt_scene *scene, const node *value, silt_gro
     }
     bool many = value->kind == NODE_LIST;
     size_t count = many ? value->count : 1;
+    if (count > node_find(scene->document.root, "groups")->count) {
+        node_fail(value, reader_error(in), "this names more groups than there are");
+    }
     const char **kept = scene_keep(in, scene, count, sizeof *kept);
     const node *item = many ? value->first : value;
     for (size_t i = 0; kept && i < count; i++, item = item->next) {

@@ -37,7 +37,7 @@ static void read_sphere(const source_reader *source, fill *region) {
     }
 }
 
-static void read_fill(source_reader *source) {
+static fill read_region(source_reader *source) {
     static const char *const shapes[] = {"box", "sphere", "circle", NULL};
     static const char *const keys[2][7] = {
         {"fill", "min", "max", "count", "speed", "velocity_spread"},
@@ -68,7 +68,13 @@ static void read_fill(source_reader *source) {
     }
     region.counted =
         read_count(in, node_find(source->at, "count"), 0, SILT_MAX_PARTICLES, &region.count);
-    region.count = (uint32_t)fmin(round(region.count * in->count_scale), SILT_MAX_PARTICLES);
+    region.count = (uint32_t)fmin(round(region.count * in->count_scale), UINT32_MAX);
+    return region;
+}
+
+static void read_fill(source_reader *source) {
+    reader *in = source->in;
+    fill region = read_region(source);
     silt_error cause;
     if (reader_ok(in) && !fill_batch(&region, &source->random, source->particles, &cause)) {
         reader_blame(in, source->at, &cause);
@@ -85,10 +91,11 @@ static void draw_evenly(source_reader *source, const char *field, const float ra
 static void read_file(source_reader *source) {
     static const char *const keys[] = {"file", "group", "speed", "velocity_spread", NULL};
     reader *in = source->in;
-    char path[SILT_PATH_MAX];
+    char path[SILT_PATH_MAX] = "";
     import_desc desc = {.path = path,
                         .solver = source->group->solver,
                         .dimensions = in->dimensions,
+                        .most = (uint32_t)(in->desc->max_particles - in->particles),
                         .warn = in->desc->warn,
                         .user = in->desc->user};
     source->keys = keys;
@@ -98,6 +105,10 @@ static void read_file(source_reader *source) {
     if (read_path(in, node_find(source->at, "file"), path) &&
         !import_csv(&desc, source->particles, &cause)) {
         reader_blame(in, source->at, &cause);
+    }
+    in->particles += source->particles->count;
+    if (source->particles->count == 0) {
+        reader_warn(in, source->at, "%s has no rows of particles", path);
     }
     if (source->own_radius || !batch_find(source->particles, "radius")) {
         draw_evenly(source, "radius", source->radius);
@@ -180,6 +191,38 @@ static void warn_if_coarse(const source_reader *source) {
             return;
         }
     }
+}
+
+void count_fills(reader *in, const silt_scene *scene, const scene_group *group) {
+    const node *list = node_find(group->at, "sources");
+    double count = 0;
+    for (const node *item = list && list->kind == NODE_LIST ? list->first : NULL;
+         item && reader_ok(in); item = item->next) {
+        if (!is_given(in, node_find(item, "fill"))) {
+            continue;
+        }
+        source_reader source = {.in = in,
+                                .world = &scene->world,
+                                .group = group,
+                                .at = item,
+                                .radius = {group->radius[0], group->radius[1]}};
+        read_positive_range(in, node_find(item, "particle_radius"), source.radius);
+        fill region = read_region(&source);
+        count += reader_ok(in) ? fill_estimate(&region) : 0;
+        silt_error cause = {0};
+        if (!(in->particles + count <= in->desc->max_particles)) {
+            silt_fail(&cause, SILT_ERROR_LIMIT,
+                      "with this the scene has about %.3g particles, and the limit is %u; use a "
+                      "larger radius, or give a count",
+                      in->particles + count, in->desc->max_particles);
+        } else if (in->desc->device) {
+            silt_device_check_room(in->desc->device, group->solver, in->dimensions, count, &cause);
+        }
+        if (cause.code) {
+            reader_blame(in, item, &cause);
+        }
+    }
+    in->particles += count;
 }
 
 void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {

@@ -1,29 +1,25 @@
 #include "tree.h"
 
-#include "os_file.h"
+#include "names.h"
+#include "text_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
-enum { MAX_BYTES = 64 << 20, MAX_DEPTH = 32, MAX_NODES = 2000000 };
+enum { MAX_BYTES = 64 << 20, MAX_DEPTH = 32, MAX_NODES = 2000000, MAX_TEXT = 4000 };
 
 typedef struct tree_block {
     struct tree_block *next;
     max_align_t data[];
 } tree_block;
 
-typedef struct anchor {
-    const char *name;
-    const node *target;
-    struct anchor *next;
-} anchor;
-
 typedef struct parser {
     yaml_parser_t yaml;
     tree *document;
     const char *file; // NULL for an override
-    anchor *anchors;
+    const char *text;
+    name_table names; // each map's keys, and as the parser's own the anchors
     silt_error *error;
 } parser;
 
@@ -96,6 +92,13 @@ bool node_fail(const node *at, silt_error *error, const char *format, ...) {
                      line, path, path[0] ? ": " : "", message);
 }
 
+// An alias shares its text, but each use of it still has to be read.
+static bool count_text(tree *document, const node *at, const char *text, silt_error *error) {
+    document->text_size += text ? strlen(text) : 0;
+    return document->text_size <= MAX_BYTES ||
+           node_fail(at, error, "past the limit of %d MiB, with aliases expanded", MAX_BYTES >> 20);
+}
+
 static node *add_node(tree *document, node *parent, const node *like, silt_error *error) {
     int depth = 0;
     for (const node *above = parent; above; above = above->parent) {
@@ -106,7 +109,10 @@ static node *add_node(tree *document, node *parent, const node *like, silt_error
                   MAX_DEPTH, MAX_NODES);
         return NULL;
     }
-    node *added = tree_allocate(document, sizeof *added, error);
+    node *added = count_text(document, like, like->key, error) &&
+                          count_text(document, like, like->text, error)
+                      ? tree_allocate(document, sizeof *added, error)
+                      : NULL;
     if (!added) {
         return NULL;
     }
@@ -136,6 +142,10 @@ static bool next_event(parser *p, yaml_event_t *event, const node *within) {
         return true;
     }
     node at = {.file = p->file, .line = p->yaml.problem_mark.line + 1};
+    for (size_t i = 0;
+         p->yaml.error == YAML_READER_ERROR && i < p->yaml.problem_offset && p->text[i]; i++) {
+        at.line += p->text[i] == '\n'; // for a bad character, it gives only the offset
+    }
     const char *context = p->yaml.context;
     return node_fail(p->file || !within ? &at : within, p->error, "not valid YAML: %s%s%s",
                      p->yaml.problem ? p->yaml.problem : "out of memory", context ? " " : "",
@@ -143,17 +153,18 @@ static bool next_event(parser *p, yaml_event_t *event, const node *within) {
 }
 
 static bool remember(parser *p, const yaml_char_t *name, const node *target) {
-    if (!name) {
-        return true;
+    const char *kept =
+        name ? keep_text(p->document, name, strlen((const char *)name), p->error) : NULL;
+    return !name || (kept && names_put(&p->names, p, kept, target, p->error));
+}
+
+static const char *read_scalar(parser *p, const yaml_event_t *event, const node *at) {
+    size_t length = event->data.scalar.length;
+    if (length > MAX_TEXT || memchr(event->data.scalar.value, 0, length)) {
+        node_fail(at, p->error, "expected text of at most %d bytes, none of them zero", MAX_TEXT);
+        return NULL;
     }
-    anchor *added = tree_allocate(p->document, sizeof *added, p->error);
-    if (!added) {
-        return false;
-    }
-    *added = (anchor){keep_text(p->document, name, strlen((const char *)name), p->error), target,
-                      p->anchors};
-    p->anchors = added;
-    return added->name != NULL;
+    return keep_text(p->document, event->data.scalar.value, length, p->error);
 }
 
 static bool read_value(parser *p, const yaml_event_t *event, node *into);
@@ -168,15 +179,15 @@ static bool read_item(parser *p, const yaml_event_t *event, node *parent) {
     if (event->type != YAML_SCALAR_EVENT) {
         return node_fail(&like, p->error, "a key must be plain text");
     }
-    like.key =
-        keep_text(p->document, event->data.scalar.value, event->data.scalar.length, p->error);
-    const node *earlier = like.key ? node_find(parent, like.key) : NULL;
+    like.key = read_scalar(p, event, &like);
+    const node *earlier = like.key ? names_get(&p->names, parent, like.key) : NULL;
     node *item = like.key ? add_node(p->document, parent, &like, p->error) : NULL;
     if (item && earlier) {
         return node_fail(item, p->error, "this key is already on line %zu", earlier->line);
     }
     yaml_event_t value = {0};
-    bool read = item && next_event(p, &value, item) && read_value(p, &value, item);
+    bool read = item && names_put(&p->names, parent, item->key, item, p->error) &&
+                next_event(p, &value, item) && read_value(p, &value, item);
     yaml_event_delete(&value);
     return read;
 }
@@ -195,15 +206,47 @@ static bool read_items(parser *p, node *parent) {
 }
 
 static bool read_alias(parser *p, const char *name, node *into) {
-    for (const anchor *known = p->anchors; known; known = known->next) {
-        if (strcmp(known->name, name) == 0) {
-            into->kind = known->target->kind;
-            into->text = known->target->text;
-            into->null = known->target->null;
-            return copy_children(p, into, known->target);
+    const node *target = names_get(&p->names, p, name);
+    if (!target) {
+        return node_fail(into, p->error, "no complete value before this is named &%s", name);
+    }
+    into->kind = target->kind;
+    into->text = target->text;
+    into->null = target->null;
+    return count_text(p->document, into, into->text, p->error) && copy_children(p, into, target);
+}
+
+// `<<: *other` gives a map those of the other's keys that it lacks.
+static bool merge(parser *p, node *map) {
+    node **link = &map->first;
+    node *before = NULL;
+    for (; *link && strcmp((*link)->key, "<<") != 0; link = &before->next) {
+        before = *link;
+    }
+    const node *others = *link;
+    if (!others) {
+        return true;
+    }
+    *link = others->next;
+    map->last = map->last == others ? before : map->last;
+    map->count--;
+    for (const node *other = others->kind == NODE_LIST ? others->first : others; other;
+         other = other == others ? NULL : other->next) {
+        if (other->kind != NODE_MAP) {
+            return node_fail(other, p->error, "expected a map to merge");
+        }
+        for (const node *child = other->first; child; child = child->next) {
+            if (names_get(&p->names, map, child->key)) {
+                continue;
+            }
+            node *copy = add_node(p->document, map, child, p->error);
+            if (!copy || !names_put(&p->names, map, copy->key, copy, p->error) ||
+                !copy_children(p, copy, child)) {
+                return false;
+            }
         }
     }
-    return node_fail(into, p->error, "no complete value before this is named &%s", name);
+    return true;
 }
 
 static bool read_value(parser *p, const yaml_event_t *event, node *into) {
@@ -215,10 +258,10 @@ static bool read_value(parser *p, const yaml_event_t *event, node *into) {
         return read_items(p, into) && remember(p, event->data.sequence_start.anchor, into);
     case YAML_MAPPING_START_EVENT:
         into->kind = NODE_MAP;
-        return read_items(p, into) && remember(p, event->data.mapping_start.anchor, into);
+        return read_items(p, into) && merge(p, into) &&
+               remember(p, event->data.mapping_start.anchor, into);
     default:
-        into->text =
-            keep_text(p->document, event->data.scalar.value, event->data.scalar.length, p->error);
+        into->text = read_scalar(p, event, into);
         into->null = into->text && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                      (!into->text[0] || !strcmp(into->text, "~") || !strcmp(into->text, "null"));
         return into->text && remember(p, event->data.scalar.anchor, into);
@@ -227,7 +270,7 @@ static bool read_value(parser *p, const yaml_event_t *event, node *into) {
 
 // Replaces what `into` holds with the one document in `text`.
 static bool parse(tree *document, const char *text, size_t size, node *into, silt_error *error) {
-    parser p = {.document = document, .file = into->file, .error = error};
+    parser p = {.document = document, .file = into->file, .text = text, .error = error};
     if (!yaml_parser_initialize(&p.yaml)) {
         return silt_out_of_memory(error);
     }
@@ -247,16 +290,16 @@ static bool parse(tree *document, const char *text, size_t size, node *into, sil
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&p.yaml);
+    names_clear(&p.names);
     return read && (values > 0 || node_fail(into, error, "there is nothing here"));
 }
 
 bool tree_load(tree *document, const char *path, silt_error *error) {
     *document = (tree){0};
-    size_t size = 0;
-    char *text = os_read_file(path, MAX_BYTES, &size, error);
+    char *text = text_file_read(path, MAX_BYTES, error);
     document->root =
         text ? add_node(document, NULL, &(node){.file = path, .line = 1}, error) : NULL;
-    bool loaded = document->root && parse(document, text, size, document->root, error);
+    bool loaded = document->root && parse(document, text, strlen(text), document->root, error);
     free(text);
     return loaded && (document->root->kind == NODE_MAP ||
                       node_fail(document->root, error, "expected a scene: keys such as `groups:`"));

@@ -22,7 +22,7 @@ struct node {
 typedef struct tree {
     node *root;
     struct tree_block *blocks;
-    size_t node_count;
+    size_t node_count, text_size;
 } tree;
 
 // The root is a map. `path` must outlive the tree.

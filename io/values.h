@@ -20,6 +20,7 @@ typedef struct reader {
     int dimensions;
     double count_scale, length_scale; // 1, unless a benchmark is being resized
     path_list *inputs;                // every path read so far
+    double particles, triangles;      // counted so far
 } reader;
 
 static inline bool reader_ok(const reader *in) {

@@ -52,6 +52,7 @@ typedef struct silt_device_info {
     int texture_size, draw_buffers, storage_blocks;
     float point_size;
     uint32_t max_particles; // in one group
+    uint64_t memory;        // in bytes; 0 if the driver does not say
     uint64_t bytes_in_use;  // GPU memory of particles, grids and reductions
 } silt_device_info;
 

@@ -44,6 +44,11 @@ static inline silt_world_desc silt_world_defaults(void) {
     return desc;
 }
 
+// Fails, with the memory that it would need, if the device cannot hold a group of so many
+// particles.
+SILT_API bool silt_device_check_room(silt_device *device, const silt_solver *solver, int dimensions,
+                                     double count, silt_error *error);
+
 SILT_API bool silt_world_check(const silt_world_desc *desc, silt_error *error);
 SILT_API silt_world *silt_world_create(silt_device *device, const silt_world_desc *desc,
                                        silt_error *error);

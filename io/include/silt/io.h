@@ -18,10 +18,15 @@ typedef struct silt_scene_desc {
     uint32_t count;    // if not 0, resize a benchmark scene to about this many particles
     silt_warn_fn *warn;
     void *user;
+    // Of the whole scene. Lower them for files that you do not trust.
+    uint32_t max_particles, max_triangles;
+    silt_device *device; // if given, a group that it cannot hold is refused before it is made
 } silt_scene_desc;
 
 static inline silt_scene_desc silt_scene_defaults(void) {
-    silt_scene_desc desc = {sizeof desc, NULL, NULL, 0, false, 0, NULL, NULL};
+    silt_scene_desc desc = {
+        sizeof desc,        NULL, NULL, 0, false, 0, NULL, NULL, SILT_MAX_PARTICLES,
+        SILT_MAX_TRIANGLES, NULL};
     return desc;
 }
 

@@ -1,0 +1,27 @@
+// The entry for libFuzzer. SILT_FUZZ names the reader, and SILT_FUZZ_DIR a directory to work in.
+#include "readers.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static fuzz_bench bench;
+    static fuzz_reader reader;
+    if (!bench.registry) {
+        const char *name = getenv("SILT_FUZZ");
+        bench.directory = getenv("SILT_FUZZ_DIR");
+        if (!name || !bench.directory) {
+            fputs("run this with `make fuzz`\n", stderr);
+            exit(2);
+        }
+        reader = strcmp(name, "scene") == 0 ? FUZZ_SCENE
+                 : strcmp(name, "csv") == 0 ? FUZZ_CSV
+                                            : FUZZ_CHECKPOINT;
+        silt_device_desc desc = silt_device_defaults();
+        bench.registry = silt_registry_create(NULL, 0, NULL);
+        bench.device = reader == FUZZ_CHECKPOINT ? silt_device_create(&desc, NULL) : NULL;
+    }
+    fuzz_read(&bench, reader, data, size);
+    return 0;
+}

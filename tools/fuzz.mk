@@ -1,0 +1,24 @@
+# make fuzz: libFuzzer, ASan and UBSan over each reader for FUZZ_SECONDS. It needs Debian's clang and
+# libclang-rt-dev. What it finds is left in build/fuzz/READER.
+
+FUZZ_SECONDS ?= 600
+FUZZ = $(BUILD)/fuzz
+FUZZ_SEEDS_scene = $(wildcard examples/*.yaml plugins/*/scene.yaml) tests/released/scene.yaml
+FUZZ_SEEDS_csv = tests/released/particles.csv
+FUZZ_SEEDS_checkpoint = tests/released/frame_5.silt
+
+.PHONY: fuzz fuzzer
+fuzz: fuzz/scene fuzz/csv fuzz/checkpoint
+
+fuzzer:
+	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZ)/fuzzer
+
+$(BUILD)/fuzzer: $(call objects_of,tests/fuzz) $(LIBRARIES) $(SOLVERS)
+	$(LINK) $(LINK_SILT) -fsanitize=fuzzer -rdynamic
+
+fuzz/%: fuzzer
+	mkdir -p $(FUZZ)/$*/corpus
+	for seed in $(FUZZ_SEEDS_$*); do cp $$seed $(FUZZ)/$*/corpus/$$(echo $$seed | tr / _); done
+	cp examples/anvil.obj tests/released/particles.csv $(FUZZ)/$*
+	SILT_FUZZ=$* SILT_FUZZ_DIR=$(FUZZ)/$* LP_NUM_THREADS=0 $(FUZZ)/fuzzer $(FUZZ)/$*/corpus \
+		-artifact_prefix=$(FUZZ)/$*/ -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_final_stats=1
