@@ -42,7 +42,8 @@ typedef struct texture_unit {
 } texture_unit;
 
 typedef struct draw_buffer {
-    GLboolean blends, mask[4];
+    GLint blends;
+    GLboolean mask[4];
     GLint blend[SILT_COUNT(blend_queries)];
 } draw_buffer;
 

@@ -9,7 +9,7 @@ static name_entry *find(const name_table *table, const void *owner, const char *
         hash = ((hash ^ hash >> 29) + (unsigned char)*c) * 0xbf58476d1ce4e5b9U;
     }
     for (size_t at = hash >> 32;; at++) {
-        name_entry *entry = &table->entries[at % table->capacity];
+        name_entry *entry = &table->entries[at & (table->capacity - 1)];
         if (!entry->value || (entry->owner == owner && strcmp(entry->name, name) == 0)) {
             return entry;
         }
@@ -23,7 +23,8 @@ const void *names_get(const name_table *table, const void *owner, const char *na
 bool names_put(name_table *table, const void *owner, const char *name, const void *value,
                silt_error *error) {
     if (2 * table->count >= table->capacity) {
-        name_table grown = {.count = table->count, .capacity = 2 * table->capacity + 64};
+        name_table grown = {.count = table->count,
+                            .capacity = table->capacity ? 2 * table->capacity : 64};
         grown.entries = calloc(grown.capacity, sizeof *grown.entries);
         if (!grown.entries) {
             return silt_out_of_memory(error);

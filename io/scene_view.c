@@ -128,7 +128,7 @@ static float blend(const silt_scene *scene, size_t k, double time, size_t offset
 }
 
 const silt_view *silt_scene_view_at(silt_scene *scene, double time) {
-    if (scene->shot_count == 0) {
+    if (!scene->shots || scene->shot_count == 0) {
         return &scene->view;
     }
     size_t k = 0;

@@ -30,9 +30,10 @@ GPU_TEST(output, a_transparent_picture_over_any_colour_is_the_picture_on_that_co
             }
             const uint8_t(*whole)[4] = (const uint8_t(*)[4])draw(NULL);
             for (int i = 0; i < 3 * PIXELS; i++) {
-                double alpha = layer[i / 3][3] / 255.0;
-                NEAR(alpha * layer[i / 3][i % 3] + (1 - alpha) * colors[c][i % 3],
-                     whole[i / 3][i % 3], 2);
+                int at = i / 3;
+                double alpha = layer[at][3] / 255.0;
+                NEAR(alpha * layer[at][i % 3] + (1 - alpha) * colors[c][i % 3], whole[at][i % 3],
+                     2);
                 partial += alpha > 0 && alpha < 1;
             }
         }
