@@ -16,7 +16,7 @@ SOVERSION = 0
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
 	libassimp-dev libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
 	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev pkgconf libopengl-dev \
-	ffmpeg python3-meshio parallel
+	ffmpeg python3-meshio parallel locales
 
 # `make deps demo` installs first even under -j: everything else waits for this.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
@@ -83,7 +83,6 @@ gallery/%: all
 	install -Dm644 $(BUILD)/gallery/$(*D)/frame_$$(printf %04d $(*F)).png docs/gallery/$(*D).png
 
 clean:
-
 	rm -rf $(BUILD)
 
 # Building

@@ -199,7 +199,10 @@ static int check(const options *given, const silt_solver *solver) {
     }
     free_outcome(&references[0]);
     free_outcome(&references[1]);
-    puts(!tried ? "Nothing could be tried." : passed ? "It passes." : "It fails.");
+    puts(!tried ? "Nothing could be tried."
+         : passed
+             ? "It passes. That says nothing of its physics: try its step and its reach in a scene."
+             : "It fails.");
     return passed && tried ? 0 : EXIT_FAILED;
 }
 

@@ -3,6 +3,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct option option;
 struct option {
@@ -122,7 +123,7 @@ static bool parse_backend(options *given, const option *self, const char *value)
                                         [SILT_BACKEND_COMPUTE] = "compute",
                                         [SILT_BACKEND_FRAGMENT] = "fragment"};
     for (given->backend = 0; given->backend < SILT_COUNT(names); given->backend++) {
-        if (strcmp(value, names[given->backend]) == 0) {
+        if (strcasecmp(value, names[given->backend]) == 0) {
             return true;
         }
     }

@@ -25,7 +25,7 @@ bool shot_has_picture(shot *take, uint32_t frame) {
     char path[SILT_PATH_MAX];
     int size[2];
     return take->set.given->skip_existing && shot_picture_path(take, frame, path) &&
-           silt_png_is_whole(path, &size[0], &size[1]);
+           silt_png_is_whole(path, &size[0], &size[1], &(bool){0});
 }
 
 bool shot_has_export(shot *take, uint32_t frame) {
@@ -72,27 +72,52 @@ static bool check_exports(shot *take, const char *pattern) {
     return fine;
 }
 
+static bool ends_in(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+// Nobody who asks for shot.exr wants a directory of that name.
 static bool check_directory(shot *take, const char *directory) {
-    return !os_exists(directory) || os_is_directory(directory) ||
-           silt_fail(&take->set.error, SILT_ERROR_INPUT, "-o needs a directory, and %s is a file",
-                     directory);
+    static const char *const media[] = {".png", ".jpg",  ".jpeg", ".exr",  ".tif", ".tiff", ".tga",
+                                        ".bmp", ".webp", ".apng", ".webm", ".mkv", ".avi",  ".m4v"};
+    if (os_exists(directory)) {
+        return os_is_directory(directory) ||
+               silt_fail(&take->set.error, SILT_ERROR_INPUT,
+                         "-o needs a directory, and %s is a file", directory);
+    }
+    for (size_t i = 0; i < SILT_COUNT(media); i++) {
+        if (ends_in(directory, media[i])) {
+            return silt_fail(&take->set.error, SILT_ERROR_INPUT,
+                             "cannot write %s: -o takes a directory for frame_0000.png and so on, "
+                             "a .mp4, .mov or .gif, "
+                             "or a .png for a --sheet or one frame (--frames 7:7)",
+                             directory);
+        }
+    }
+    return true;
+}
+
+static bool matches_sequence(shot *take, const char *path) {
+    const silt_view *view = take->set.info->view;
+    int width = 0;
+    int height = 0;
+    bool alpha = false;
+    return !silt_png_is_whole(path, &width, &height, &alpha) ||
+           (width == view->width && height == view->height && alpha == view->transparent) ||
+           silt_fail(&take->set.error, SILT_ERROR_INPUT,
+                     "%s is %dx%d and %s, so %s frames of %dx%d would not complete its sequence",
+                     path, width, height, alpha ? "transparent" : "opaque",
+                     view->transparent ? "transparent" : "opaque", view->width, view->height);
 }
 
 static bool check_pictures(shot *take, const char *directory) {
-    const silt_view *view = take->set.info->view;
     char path[SILT_PATH_MAX];
     bool fine = check_directory(take, directory);
     for (uint32_t frame = take->first; fine && frame <= take->last && os_exists(directory);
          frame++) {
-        int width = 0;
-        int height = 0;
-        fine = shot_picture_path(take, frame, path) && may_write(take, "-o", path, true);
-        if (fine && take->set.given->skip_existing && silt_png_is_whole(path, &width, &height) &&
-            (width != view->width || height != view->height)) {
-            fine = silt_fail(&take->set.error, SILT_ERROR_INPUT,
-                             "%s is %dx%d, so frames of %dx%d would not complete its sequence",
-                             path, width, height, view->width, view->height);
-        }
+        fine = shot_picture_path(take, frame, path) && may_write(take, "-o", path, true) &&
+               (!take->set.given->skip_existing || matches_sequence(take, path));
     }
     return fine;
 }
@@ -100,9 +125,8 @@ static bool check_pictures(shot *take, const char *directory) {
 static bool check_clip(shot *take) {
     const options *given = take->set.given;
     silt_error *error = &take->set.error;
-    const char *extension = strrchr(given->output, '.');
     bool sheet = given->sheet[0] > 0;
-    bool named = silt_is_video(given->output) || (extension && strcasecmp(extension, ".png") == 0);
+    bool named = silt_is_video(given->output) || ends_in(given->output, ".png");
     uint64_t cells = (uint64_t)given->sheet[0] * given->sheet[1];
     if (given->skip_existing) {
         return silt_fail(error, SILT_ERROR_INPUT,
@@ -138,6 +162,13 @@ static bool check_checkpoints(shot *take) {
                                  "--checkpoint and another output are both %s", given->checkpoint));
 }
 
+// So do statistics. A pipe or a device has no size, and nothing to lose.
+static bool check_stats(shot *take, const char *path) {
+    return spares_inputs(take, "--stats", path) &&
+           (os_file_size(path) == 0 || silt_is_stats_file(path) ||
+            may_write(take, "--stats", path, false));
+}
+
 bool shot_check_outputs(shot *take) {
     const options *given = take->set.given;
     if (given->checkpoint_every && !given->checkpoint) {
@@ -148,9 +179,11 @@ bool shot_check_outputs(shot *take) {
         return silt_fail(&take->set.error, SILT_ERROR_INPUT,
                          "give --force or --skip-existing, not both");
     }
-    bool clip = given->output && (given->sheet[0] || silt_is_video(given->output));
+    bool still = given->output && take->first == take->last && ends_in(given->output, ".png") &&
+                 !strchr(given->output, '%') && !os_is_directory(given->output);
+    bool clip = given->output && (still || given->sheet[0] || silt_is_video(given->output));
     return (!given->export_pattern || check_exports(take, given->export_pattern)) &&
-           (!given->stats || spares_inputs(take, "--stats", given->stats)) &&
+           (!given->stats || check_stats(take, given->stats)) &&
            (!given->output || (clip ? check_clip(take) : check_pictures(take, given->output))) &&
            (!given->checkpoint || check_checkpoints(take));
 }
@@ -170,8 +203,9 @@ static bool open_pictures(shot *take) {
     desc.height = view->height;
     desc.transparent = view->transparent;
     desc.fps = set->info->fps;
-    desc.columns = set->given->sheet[0];
-    desc.rows = set->given->sheet[1];
+    bool still = !set->given->sheet[0] && !silt_is_video(desc.path);
+    desc.columns = still ? 1 : set->given->sheet[0];
+    desc.rows = still ? 1 : set->given->sheet[1];
     take->clip = silt_clip_create(set->device, &desc, &set->error);
     return take->clip != NULL;
 }

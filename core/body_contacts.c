@@ -56,8 +56,7 @@ static void add(search *s, contact c, double radius) {
     }
 }
 
-// From a plane or rounded box to a point in its frame, as silt_convex_gap in shapes.glsl.
-static contact convex_gap(const body *shape, triple p, int dimensions) {
+contact convex_gap(const body *shape, triple p, int dimensions) {
     if (shape->shape == GPU_SHAPE_PLANE) {
         return (contact){p, AXES[1], p.y};
     }

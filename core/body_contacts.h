@@ -20,10 +20,8 @@ typedef struct body_pair {
     triple travel; // of a in this step, as b sees it
 } body_pair;
 
-static inline triple between(triple p, triple q, double share) {
-    return plus(p, scaled(minus(q, p), share));
-}
-
+// From a plane or rounded box to a point in its frame, as silt_convex_gap in shapes.glsl.
+contact convex_gap(const body *shape, triple p, int dimensions);
 // Returns how many there are.
 int find_contacts(const body_pair *pair, contact contacts[MOST_CONTACTS]);
 // The radius of the largest ball within a sphere or box.

@@ -1,20 +1,9 @@
 // What a ray meets first.
+#include "body_contacts.h"
 #include "collider.h"
 #include "places.h"
 
 #include <silt/debug.h>
-
-// The signed distance to a rounded box, in its own frame.
-static double convex_gap(const body *solid, triple p, int dimensions) {
-    triple beyond = {0};
-    double deepest = -INFINITY;
-    for (int axis = 0; axis < dimensions; axis++) {
-        double out = fabs(p.at[axis]) - solid->size.at[axis];
-        beyond.at[axis] = fmax(out, 0);
-        deepest = fmax(deepest, out);
-    }
-    return length(beyond) + fmin(deepest, 0) - solid->rounding;
-}
 
 static triple corner_of(const body *solid, size_t triangle, size_t corner) {
     return times(solid->size, from_floats(solid->mesh->corners[3 * triangle + corner].position));
@@ -36,9 +25,7 @@ static double polygon_gap(const body *solid, triple p) {
 }
 
 static bool covers(const body *solid, triple p, double slack) {
-    double gap = solid->mesh                       ? polygon_gap(solid, p)
-                 : solid->shape == GPU_SHAPE_PLANE ? p.y
-                                                   : convex_gap(solid, p, 2);
+    double gap = solid->mesh ? polygon_gap(solid, p) : convex_gap(solid, p, 2).gap;
     return (solid->side > 0 ? gap : fabs(gap)) <= slack;
 }
 
@@ -86,7 +73,7 @@ static double meet_convex(const silt_collider *collider, triple p, triple d) {
     double way = collider->solid.side < 0 ? -1 : 1;
     double t = way > 0 ? 0 : (length(p) + 2 * collider->reach) / length(d);
     for (int k = 0; k < 200 && t >= 0; k++) {
-        double gap = convex_gap(&collider->solid, plus(p, scaled(d, t)), 3);
+        double gap = convex_gap(&collider->solid, plus(p, scaled(d, t)), 3).gap;
         if (gap < 1e-3 * collider->reach) {
             return t > 0 ? t : INFINITY;
         }

@@ -47,6 +47,10 @@ static inline triple scaled(triple v, double s) {
     return triple_of(s * v.x, s * v.y, s * v.z);
 }
 
+static inline triple between(triple p, triple q, double share) {
+    return plus(p, scaled(minus(q, p), share));
+}
+
 static inline triple times(triple a, triple b) {
     return triple_of(a.x * b.x, a.y * b.y, a.z * b.z);
 }

@@ -225,7 +225,11 @@ static void keep_world(walk *all, silt_world *world) {
     match_count(file, world->colliders.count, "colliders", "");
     archive_numbers(file, &world->state.time, 1);
     archive_count(file, &world->state.frames);
+    uint32_t own_seed = world->state.desc.seed;
     archive_count(file, &world->state.desc.seed);
+    if (all->warn && world->state.desc.seed != own_seed) {
+        all->warn(all->user, "it goes on with the seed that it began with, and not the scene's");
+    }
     EACH (silt_collider, collider, world->colliders) {
         keep_collider(file, collider);
     }

@@ -63,13 +63,16 @@ bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error
                                   (size_t)known.texture_width * (size_t)known.texture_height, 4))) {
         return silt_out_of_memory(error);
     }
-    if (known.color_by) {
-        known.color_by = memmove(group->color_by, known.color_by, strlen(known.color_by) + 1);
-    }
     gpu_context *gpu = group->world->gpu;
     gpu_enter(gpu);
     gpu_sprites_set_style(gpu, &group->sprites, &known, known.color_by ? &shown : NULL);
-    free(known.texture == old ? NULL : (void *)old);
+    silt_style *kept = &group->sprites.style;
+    if (known.color_by && kept->color_by == known.color_by) {
+        kept->color_by = memmove(group->color_by, known.color_by, strlen(known.color_by) + 1);
+    }
+    if (known.texture != old) {
+        free((void *)(kept->texture == old ? known.texture : old));
+    }
     group_need(group, gpu_sprites_fields(&group->sprites));
     return gpu_leave(gpu, error);
 }

@@ -144,10 +144,6 @@ static uint32_t keyframe_at(const track *path, double time) {
     return low;
 }
 
-static triple blend(triple a, triple b, double share) {
-    return plus(a, scaled(minus(b, a), share));
-}
-
 static pose keyframed_pose(const track *path, double time) {
     int dimensions = path->dimensions;
     uint32_t k = keyframe_at(path, time);
@@ -155,9 +151,9 @@ static pose keyframed_pose(const track *path, double time) {
     const silt_keyframe *b = k + 1 < path->motion.keyframe_count ? a + 1 : a;
     double share = b == a ? 0 : fmax(time - a->time, 0) / (b->time - a->time);
     return (pose){
-        blend(place_in(dimensions, a->position), place_in(dimensions, b->position), share),
-        turn_of(
-            blend(angles_in(dimensions, a->rotation), angles_in(dimensions, b->rotation), share))};
+        between(place_in(dimensions, a->position), place_in(dimensions, b->position), share),
+        turn_of(between(angles_in(dimensions, a->rotation), angles_in(dimensions, b->rotation),
+                        share))};
 }
 
 static pose advanced(pose from, triple velocity, triple spin, double seconds) {

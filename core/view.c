@@ -22,7 +22,13 @@ static const char *fault_of(const silt_view *view, int dimensions) {
         return "an overlay needs a near plane above 0, and a far plane beyond it";
     }
     if (view->fit) {
-        return NULL;
+        return view->overlay && dimensions == 3
+                   ? "an overlay in 3D is seen through your own camera: turn `fit` off"
+                   : NULL;
+    }
+    if (dimensions == 3 && !isnormal(view->up[0] * view->up[0] + view->up[1] * view->up[1] +
+                                     view->up[2] * view->up[2])) {
+        return "the camera's `up` needs a direction";
     }
     if (!all_finite(view->target, dimensions) || !all_finite(view->position, dimensions)) {
         return "the camera's position and target must be finite";

@@ -14,7 +14,8 @@ static void fit_3d(silt_view *view, const silt_world_desc *world) {
     vec3 back = {0.42F, 0.34F, 1};
     glm_vec3_normalize(back);
     mat4 turn;
-    glm_lookat(back, (vec3){0, 0, 0}, (vec3){0, 1, 0}, turn);
+    glm_vec3_copy(GLM_YUP, view->up);
+    glm_lookat(back, (vec3){0, 0, 0}, view->up, turn);
     float slope_y = 0.95F * tanf(glm_rad(view->fov) / 2);
     float slope_x = slope_y * (float)view->width / (float)view->height;
     float distance = 0;
@@ -59,14 +60,18 @@ gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world) {
         camera.focal = camera.height / seen.span;
         return camera;
     }
-    // Looking straight up or down, y cannot be the top of the picture; -z is.
     vec3 ahead;
     glm_vec3_sub(seen.target, seen.position, ahead);
     camera.distance = glm_vec3_norm(ahead);
     glm_vec3_divs(ahead, camera.distance, ahead);
-    bool vertical = hypotf(ahead[0], ahead[2]) < 1e-4F;
-    glm_lookat((vec3){0, 0, 0}, ahead, vertical ? (vec3){0, 0, -1} : (vec3){0, 1, 0},
-               camera.to_eye);
+    // What is straight ahead cannot be the top of the picture. Then -z is, or else y.
+    vec3 side;
+    glm_vec3_divs(seen.up, glm_vec3_norm(seen.up), seen.up);
+    glm_vec3_cross(ahead, seen.up, side);
+    if (glm_vec3_norm(side) < 1e-4F) {
+        glm_vec3_copy(fabsf(ahead[2]) < 0.9F ? (vec3){0, 0, -1} : GLM_YUP, seen.up);
+    }
+    glm_lookat((vec3){0, 0, 0}, ahead, seen.up, camera.to_eye);
     glm_translate(camera.to_eye, (vec3){-seen.position[0], -seen.position[1], -seen.position[2]});
     camera.focal =
         camera.height / (seen.orthographic ? seen.span : 2 * tanf(glm_rad(seen.fov) / 2));
@@ -82,6 +87,7 @@ gpu_camera gpu_sun_for(const silt_view *view, const silt_world_desc *world, int 
     gpu_fit_view(&sun, world);
     float longest = fmaxf(eye.width, eye.height);
     sun.orthographic = true;
+    glm_vec3_copy(GLM_YUP, sun.up); // so that shadows hold still as the camera rolls
     sun.span = 1.6F * longest / eye.focal * (eye.orthographic ? 1 : eye.distance);
     sun.width = sun.height =
         (int)fminf(fmaxf(1.25F * longest, 256), fminf((float)most_pixels, 4096));

@@ -2,11 +2,13 @@
 
 #include "backend.h"
 #include "borrow.h"
+#include "device_limits.h"
 #include "profile.h"
 
-#include <silt/world.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { CONTEXT_LOST = 0x0507 }; // of OpenGL 4.5 and KHR_robustness
 
 silt_error *gpu_error(gpu_context *gpu) {
     return gpu_ok(gpu) ? &gpu->error : NULL;
@@ -41,46 +43,6 @@ static void watch_debug_output(gpu_context *gpu, GLDEBUGPROC callback) {
         gl->Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
         (gpu->es ? gl->DebugMessageCallbackKHR : gl->DebugMessageCallback)(callback, gpu);
     }
-}
-
-static int limit(const gpu_context *gpu, GLenum name, int guaranteed) {
-    GLint value = guaranteed;
-    if (!(gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS)) {
-        gpu->gl.GetIntegerv(name, &value);
-    }
-    return value;
-}
-
-static int bindings(const gpu_context *gpu, GLenum name, int guaranteed) {
-    return (int)gpu_min((uint32_t)limit(gpu, name, guaranteed), GPU_MAX_BINDINGS);
-}
-
-static void read_limits(gpu_context *gpu) {
-    silt_device_info *info = &gpu->info;
-    bool compute = info->backend == SILT_BACKEND_COMPUTE;
-    info->texture_size = limit(gpu, GL_MAX_TEXTURE_SIZE, compute ? 16384 : gpu->es ? 2048 : 1024);
-    info->draw_buffers = bindings(gpu, GL_MAX_DRAW_BUFFERS, gpu->es ? 4 : 8);
-    gpu->texture_units = bindings(gpu, GL_MAX_TEXTURE_IMAGE_UNITS, 16);
-
-    GLfloat point_sizes[2] = {1, 1};
-    if (!(gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS)) {
-        gpu->gl.GetFloatv(gpu->es ? GL_ALIASED_POINT_SIZE_RANGE : GL_POINT_SIZE_RANGE, point_sizes);
-    }
-    info->point_size = point_sizes[1];
-    GLint kib = 0;
-    if (gpu->gl.NVX_gpu_memory_info && !info->software) {
-        gpu->gl.GetIntegerv(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX, &kib);
-    }
-    info->memory = (uint64_t)kib << 10;
-
-    uint32_t length = (uint32_t)info->texture_size * GPU_TEXTURE_WIDTH;
-    if (compute) {
-        info->storage_blocks = bindings(gpu, GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, 8);
-        length = gpu_min((uint32_t)limit(gpu, GL_MAX_SHADER_STORAGE_BLOCK_SIZE, 1 << 24) / 16,
-                         (uint32_t)limit(gpu, GL_MAX_TEXTURE_BUFFER_SIZE, 65536));
-    }
-    gpu->max_length = length;
-    info->max_particles = gpu_min(length, SILT_MAX_PARTICLES);
 }
 
 // Loads the functions and names of the current context.
@@ -180,7 +142,7 @@ bool gpu_open(gpu_context *gpu, const silt_device_desc *desc, silt_error *error)
         desc->loader ? choose_backend(gpu, desc->loader, &found) : open_headless(gpu, &found);
     if (opened) {
         watch_debug_output(gpu, on_debug_output);
-        read_limits(gpu);
+        gpu_read_limits(gpu);
         gpu_enter(gpu);
         gpu->gl.GenVertexArrays(1, &gpu->vertex_array);
         gpu->gl.GenFramebuffers(1, &gpu->framebuffer);
@@ -217,6 +179,9 @@ void gpu_enter(gpu_context *gpu) {
                   "the device's context cannot be made current; is another thread using it?");
         return;
     }
+    if (gpu->lost) {
+        gpu_poll(gpu);
+    }
     const GladGLContext *gl = &gpu->gl;
     static const GLenum unwanted[] = {GL_BLEND, GL_DEPTH_TEST, GL_DITHER};
     for (size_t i = 0; i < SILT_COUNT(unwanted); i++) {
@@ -229,12 +194,21 @@ bool gpu_poll(gpu_context *gpu) {
     const GladGLContext *gl = &gpu->gl;
     PFNGLGETGRAPHICSRESETSTATUSARBPROC reset_status =
         gpu->es ? gl->GetGraphicsResetStatusEXT : gl->GetGraphicsResetStatusARB;
-    GLenum code = gl->GetError();
-    if (reset_status && reset_status() != GL_NO_ERROR) {
+    // Several errors may be pending, in any order, and those after a failed allocation only follow
+    // from it. A lost context gives them without end.
+    GLenum code = GL_NO_ERROR;
+    for (GLenum next = 0, left = 8; left > 0 && (next = gl->GetError()) != GL_NO_ERROR; left--) {
+        gpu->lost |= next == CONTEXT_LOST;
+        code = code == GL_NO_ERROR || next == GL_OUT_OF_MEMORY ? next : code;
+    }
+    gpu->lost |= reset_status && reset_status() != GL_NO_ERROR;
+    if (gpu->lost) {
         silt_fail(gpu_error(gpu), SILT_ERROR_DEVICE, "the GPU was reset, and its state is lost");
     } else if (code == GL_OUT_OF_MEMORY) {
         silt_fail(gpu_error(gpu), SILT_ERROR_MEMORY, "out of GPU memory, with %llu MiB in use",
                   (unsigned long long)(gpu->info.bytes_in_use >> 20));
+    } else if (code == GL_INVALID_FRAMEBUFFER_OPERATION) {
+        silt_fail(gpu_error(gpu), SILT_ERROR_DEVICE, "OpenGL finds a framebuffer incomplete");
     } else if (code != GL_NO_ERROR) {
         silt_fail(gpu_error(gpu), SILT_ERROR_DEVICE, "OpenGL error 0x%04x", code);
     }

@@ -47,6 +47,7 @@ typedef struct gpu_context {
     uint64_t visible[GPU_CONSUMERS]; // the dispatches that a barrier has ordered before each
     gpu_profile *profile;
     silt_error error;
+    bool lost;     // a driver tells of a reset only once, so it is remembered
     bool checking; // shaders are only compiled, for their errors, and give no program
 } gpu_context;
 

@@ -48,6 +48,32 @@ static gpu_services services_of(const gpu_particles *particles, const gpu_kernel
     return services;
 }
 
+static bool is_quoted(const char *message, const char *prefix, const char *name) {
+    char word[SILT_NAME_MAX + 8];
+    int length = snprintf(word, sizeof word, "%s%s", prefix, name);
+    for (const char *at = message; (at = strstr(at + 1, word));) {
+        if (strchr("'`\"", at[-1]) && at[length] && strchr("'\"", at[length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// To a driver, a field that the kernel did not declare is only an unknown function.
+static void explain_missing_accessors(const gpu_particles *particles, const gpu_kernel_desc *desc) {
+    char *message = particles->gpu->error.message;
+    for (uint32_t i = 0; i < 2 * particles->field_count; i++) {
+        const char *name = particles->fields[i / 2].desc->name;
+        bool sets = i % 2;
+        size_t length = strlen(message);
+        if (!((sets ? desc->writes : desc->reads) & GPU_FIELD(i / 2)) &&
+            is_quoted(message, sets ? "set_" : "", name)) {
+            snprintf(message + length, sizeof particles->gpu->error.message - length,
+                     "\nIn the kernel's table, add %s to .%s", name, sets ? "writes" : "reads");
+        }
+    }
+}
+
 static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
                                const gpu_params *params) {
     const gpu_kernel_desc *desc = kernel->desc;
@@ -90,8 +116,12 @@ static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
         gpu_include(&shader, desc->common);
     }
     gpu_include(&shader, desc->source);
+    bool sound = gpu_ok(particles->gpu);
     *pass = gpu_pass_new(particles->gpu, desc->name, &ports, &shader, &kernel_glsl);
     text_free(&shader);
+    if (sound && particles->gpu->error.code == SILT_ERROR_SOLVER) {
+        explain_missing_accessors(particles, desc);
+    }
     if (*pass && (*pass)->shares && (*pass)->part_count > 1) {
         silt_fail(gpu_error(particles->gpu), SILT_ERROR_LIMIT,
                   "'%s' has too many outputs: it writes %u arrays beside the tally, which cannot "

@@ -8,7 +8,7 @@
 
 SILT_GLSL(preamble_glsl, "preamble.glsl");
 
-enum { LOG_SIZE = 32768 };
+enum { LOG_SIZE = 32768, LOG_LINES = 6 };
 
 // GLSL's #line takes no file name, and Mesa drops its source number from many messages. So drivers
 // see plain line numbers, and these comments let a message be traced back to its file.
@@ -55,12 +55,16 @@ static void add_origin(text *message, const char *shader, long number) {
 }
 
 // Drivers start a line of the log with "0:12(5)" (Mesa), "0(12) " (NVIDIA) or "ERROR: 0:12".
-// Warnings are left out, since they would bury the error.
+// Warnings are left out, and so are later errors, since they would bury the first.
 static void add_log(text *message, const char *shader, const char *log) {
-    for (; *log; log = next_line(log)) {
+    for (int lines = 0; *log; log = next_line(log)) {
         const char *warning = strstr(log, ": warning");
         if (strncmp(log, "WARNING", 7) == 0 || (warning && warning < next_line(log))) {
             continue;
+        }
+        if (++lines > LOG_LINES) {
+            text_add(message, "\n  and more");
+            break;
         }
         const char *rest = strncmp(log, "ERROR: ", 7) == 0 ? log + 7 : log;
         text_add(message, "\n  ");
@@ -170,6 +174,10 @@ void gpu_block_bind(gpu_context *gpu, gpu_block *block, gpu_block_slot slot, con
     gl->BindBufferBase(GL_UNIFORM_BUFFER, slot, block->buffer);
     if (fresh) {
         gl->BufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, data, GL_DYNAMIC_DRAW);
+        if (!gpu_poll(gpu)) {
+            gpu_block_free(gpu, block);
+            return;
+        }
     } else if (memcmp(block->copy, data, size) != 0) {
         gl->BufferSubData(GL_UNIFORM_BUFFER, 0, (GLsizeiptr)size, data);
     }

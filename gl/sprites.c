@@ -66,13 +66,14 @@ static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
 
 void gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style,
                            const gpu_quantity *shown) {
+    if (style->texture != sprites->style.texture &&
+        !gpu_sprites_load_texture(gpu, sprites, style)) {
+        return;
+    }
     gpu_quantity quantity = shown ? *shown : (gpu_quantity){GPU_FIELD_RADIUS, 0};
     if (quantity.field != sprites->shown.field || quantity.component != sprites->shown.component ||
         traits_of(style) != sprites->traits) {
         free_programs(gpu, sprites);
-    }
-    if (style->texture != sprites->style.texture) {
-        gpu_sprites_load_texture(gpu, sprites, style);
     }
     sprites->style = *style;
     sprites->mapped = shown != NULL;
@@ -235,6 +236,11 @@ static void draw_quads(gpu_context *gpu, gpu_sprites *sprites, uint32_t count) {
         gl->GenBuffers(1, &sprites->indices);
         gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, sprites->indices);
         gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
+        if (!gpu_poll(gpu)) {
+            gl->DeleteBuffers(1, &sprites->indices);
+            sprites->indices = 0;
+            return;
+        }
     }
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, sprites->indices);
     gl->DrawElementsInstanced(GL_TRIANGLES, 6 * QUADS_PER_INSTANCE, GL_UNSIGNED_SHORT, NULL,

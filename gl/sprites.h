@@ -68,7 +68,7 @@ void gpu_declare_look(const gpu_sprites *sprites, text *shader, const gpu_ports 
 // These are in files of their own.
 
 void gpu_sprites_sort(gpu_sprites *sprites, gpu_picture *picture);
-void gpu_sprites_load_texture(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style);
+bool gpu_sprites_load_texture(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style);
 bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture);
 // It adds to the ports and arrays of the particles' columns.
 void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_ports *ports,

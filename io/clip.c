@@ -14,7 +14,8 @@ typedef struct video_format {
 } video_format;
 
 // Players take video to be BT.709, which is not what ffmpeg converts to unless it is told.
-#define TO_709 "scale=out_color_matrix=bt709"
+// ProRes takes its tags from the frames, and not from the options.
+#define TO_709 "scale=out_color_matrix=bt709,setparams=colorspace=bt709:color_primaries=bt709"
 #define AS_709 "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma)

@@ -68,7 +68,7 @@ bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bo
     return os_output_close(&output, encoded, error);
 }
 
-bool silt_png_is_whole(const char *path, int *width, int *height) {
+bool silt_png_is_whole(const char *path, int *width, int *height, bool *alpha) {
     uint8_t start[HEADER_SIZE];
     char end[8];
     if (!os_read_part(path, 0, start, sizeof start) || memcmp(start, "\x89PNG", 4) != 0 ||
@@ -77,5 +77,6 @@ bool silt_png_is_whole(const char *path, int *width, int *height) {
     }
     *width = start[17] << 16 | start[18] << 8 | start[19];
     *height = start[21] << 16 | start[22] << 8 | start[23];
+    *alpha = (start[25] & 4) != 0;
     return true;
 }

@@ -195,6 +195,7 @@ silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry
     }
     os_leave_c_locale(locale);
     if (!reader_ok(&in)) {
+        slip_mention(scene->document.suspect, &in.error);
         silt_fail(error, in.error.code, "%s", in.error.message);
         silt_scene_destroy(scene);
         return NULL;

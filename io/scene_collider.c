@@ -2,6 +2,7 @@
 #include "scene_shapes.h"
 
 #include <float.h>
+#include <math.h>
 
 #define COLLIDER_KEYS                                                                              \
     MOTION_KEYS, "shape", "velocity", "solid", "container", "restitution", "friction", "groups",   \
@@ -65,6 +66,41 @@ static void read_collider(reader *in, silt_scene *scene, const node *map,
     read_flag(in, node_find(map, "measure"), &desc->measured);
 }
 
+// A model is often in other units than the scene, or far from its own origin. Distances from the
+// collider's position tell of both, however it is turned.
+static void warn_if_astray(const reader *in, const silt_world_desc *world,
+                           const scene_collider *collider) {
+    const silt_collider_desc *desc = &collider->desc;
+    const silt_mesh_info *mesh = silt_mesh_get_info(desc->mesh);
+    double size[2] = {0}; // of the mesh and of the domain
+    double nearest[2] = {0};
+    double furthest[2] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        double scale = fabsf(desc->scale[axis]);
+        double place = desc->motion.position[axis];
+        const double ends[2][2] = {{scale * mesh->min[axis], scale * mesh->max[axis]},
+                                   {world->min[axis] - place, world->max[axis] - place}};
+        for (int k = 0; k < 2; k++) {
+            size[k] = hypot(size[k], ends[k][1] - ends[k][0]);
+            nearest[k] = hypot(nearest[k], fmax(fmax(ends[k][0], -ends[k][1]), 0));
+            furthest[k] = hypot(furthest[k], fmax(-ends[k][0], ends[k][1]));
+        }
+    }
+    bool stays = !node_find(collider->at, "keyframes") && !node_find(collider->at, "velocity");
+    if (size[0] > 20 * size[1]) {
+        reader_warn(in, collider->at,
+                    "the mesh is %.3g m across, and the domain %.3g m; if its file is not in "
+                    "metres, give a `scale`",
+                    size[0], size[1]);
+    } else if (stays && (nearest[0] > furthest[1] || nearest[1] > furthest[0])) {
+        reader_warn(in, collider->at,
+                    "the mesh is wholly outside the domain; in its file it spans [%g, %g, %g] to "
+                    "[%g, %g, %g]",
+                    mesh->min[0], mesh->min[1], mesh->min[2], mesh->max[0], mesh->max[1],
+                    mesh->max[2]);
+    }
+}
+
 void read_colliders(reader *in, silt_scene *scene) {
     const node *all = node_find(scene->document.root, "colliders");
     scene->colliders = read_collection(in, all)
@@ -75,5 +111,8 @@ void read_colliders(reader *in, silt_scene *scene) {
         scene_collider *collider = &scene->colliders[scene->collider_count++];
         collider->at = item;
         read_collider(in, scene, item, &collider->desc);
+        if (collider->desc.mesh && is_given(in, node_find(item, "file"))) {
+            warn_if_astray(in, &scene->world, collider);
+        }
     }
 }

@@ -26,8 +26,10 @@ static void read_solver(reader *in, silt_registry *registry, scene_group *group)
     if (!strpbrk(name, "/.")) {
         group->solver = silt_registry_find(registry, lower_name(name, path), &cause);
     } else if (value->file && !in->desc->allow_plugin) {
-        silt_fail(&cause, SILT_ERROR_INPUT,
-                  "'%s' is native code; if you trust it, load it with --allow-plugin", name);
+        silt_fail(
+            &cause, SILT_ERROR_INPUT,
+            "'%s' is a path, and so native code; if you trust it, load it with --allow-plugin",
+            name);
     } else if (read_path(in, value, path)) {
         group->solver = silt_registry_load(registry, path, &cause);
     }

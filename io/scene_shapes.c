@@ -24,13 +24,8 @@ static void read_keyframes(reader *in, silt_scene *scene, const node *list, silt
     memcpy(now.position, motion->position, sizeof now.position);
     memcpy(now.rotation, motion->rotation, sizeof now.rotation);
     for (const node *item = frames ? list->first : NULL; item && reader_ok(in); item = item->next) {
-        double before = now.time;
         read_map(in, item, keys);
-        if (!read_number(in, node_find(item, "time"), -FLT_MAX, FLT_MAX, &now.time) ||
-            now.time <= before) {
-            node_fail(item, reader_error(in),
-                      "a keyframe needs a `time`, later than the one before");
-        }
+        read_next_time(in, item, &now.time);
         read_point(in, node_find(item, "position"), now.position);
         read_angles(in, node_find(item, "rotation"), now.rotation);
         frames[motion->keyframe_count++] = now;

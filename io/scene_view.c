@@ -64,13 +64,8 @@ static void read_shots(reader *in, silt_scene *scene, const node *list) {
                        : NULL;
     scene_shot now = {-INFINITY, scene->view};
     for (const node *item = scene->shots ? list->first : NULL; item; item = item->next) {
-        double before = now.time;
         read_map(in, item, keys[in->dimensions - 2]);
-        if (!read_number(in, node_find(item, "time"), -FLT_MAX, FLT_MAX, &now.time) ||
-            now.time <= before) {
-            node_fail(item, reader_error(in),
-                      "a keyframe needs a `time`, later than the one before");
-        }
+        read_next_time(in, item, &now.time);
         read_aim(in, item, &now.view);
         if (now.view.fit) {
             node_fail(item, reader_error(in), "the first keyframe must place the camera");

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#define FIRST_COLUMNS "frame,time,count,energy,"
+
 // Its cell is empty if the group has since been given a solver without it.
 typedef struct figure_column {
     size_t group;
@@ -80,8 +82,8 @@ static void write_colliders(const silt_stats_file *file) {
 }
 
 static void write_header(silt_stats_file *file, FILE *stream) {
-    fputs("frame,time,count,energy,kinetic_energy,potential_energy,"
-          "momentum_x,momentum_y,momentum_z,max_speed,substeps",
+    fputs(FIRST_COLUMNS "kinetic_energy,potential_energy,"
+                        "momentum_x,momentum_y,momentum_z,max_speed,substeps",
           stream);
     for (size_t g = 0; g < file->group_count; g++) {
         const silt_figure *figure = NULL;
@@ -221,4 +223,10 @@ void silt_stats_file_destroy(silt_stats_file *file) {
         free(file->collider_ids);
         free(file);
     }
+}
+
+bool silt_is_stats_file(const char *path) {
+    char start[sizeof FIRST_COLUMNS - 1];
+    return os_read_part(path, 0, start, sizeof start) &&
+           memcmp(start, FIRST_COLUMNS, sizeof start) == 0;
 }

@@ -300,6 +300,7 @@ bool tree_load(tree *document, const char *path, silt_error *error) {
     document->root =
         text ? add_node(document, NULL, &(node){.file = path, .line = 1}, error) : NULL;
     bool loaded = document->root && parse(document, text, strlen(text), document->root, error);
+    document->suspect = text ? slip_find(text, !loaded) : (slip){0};
     free(text);
     return loaded && (document->root->kind == NODE_MAP ||
                       node_fail(document->root, error, "expected a scene: keys such as `groups:`"));

@@ -2,7 +2,7 @@
 #ifndef IO_TREE_H
 #define IO_TREE_H
 
-#include <silt/base.h>
+#include "slips.h"
 
 typedef enum node_kind { NODE_SCALAR, NODE_LIST, NODE_MAP } node_kind;
 
@@ -23,6 +23,7 @@ typedef struct tree {
     node *root;
     struct tree_block *blocks;
     size_t node_count, text_size;
+    slip suspect; // to mention if the document is refused
 } tree;
 
 // The root is a map. `path` must outlive the tree.

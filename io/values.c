@@ -88,8 +88,10 @@ static void check_key(reader *in, const node *item, const char *const *keys) {
     }
     char list[LIST_SIZE];
     if (nearest) {
-        node_fail(item, reader_error(in), "unknown key; did you mean '%s'? The keys here are: %s",
-                  nearest, join(keys, list));
+        bool near = edit_distance(item->key, nearest) <= 1 + strlen(nearest) / 3;
+        node_fail(item, reader_error(in), "unknown key; %s '%s'%c The keys here are: %s",
+                  near ? "did you mean" : "the nearest is", nearest, near ? '?' : '.',
+                  join(keys, list));
     } else {
         node_fail(item, reader_error(in), "unknown key; there are none here");
     }
@@ -194,6 +196,14 @@ bool read_count(reader *in, const node *value, uint32_t min, uint32_t max, uint3
     bool read = read_whole(in, value, min, max, &number);
     *result = (uint32_t)number;
     return read;
+}
+
+void read_next_time(reader *in, const node *keyframe, double *time) {
+    double before = *time;
+    if (!read_number(in, node_find(keyframe, "time"), -FLT_MAX, FLT_MAX, time) || *time <= before) {
+        node_fail(keyframe, reader_error(in),
+                  "a keyframe needs a `time`, later than the one before");
+    }
 }
 
 static bool read_list(reader *in, const node *value, int count, double min, double max,

@@ -53,6 +53,8 @@ bool read_float(reader *in, const node *value, double min, double max, float *re
 bool read_whole(reader *in, const node *value, double min, double max, double *result);
 bool read_count(reader *in, const node *value, uint32_t min, uint32_t max, uint32_t *result);
 bool read_floats(reader *in, const node *value, int count, float *result);
+// A keyframe's `time`, which must be later than `*time`.
+void read_next_time(reader *in, const node *keyframe, double *time);
 // As many numbers as the scene has dimensions.
 bool read_vector(reader *in, const node *value, float result[3]);
 // A vector that is a place, and so moves when a benchmark is resized.

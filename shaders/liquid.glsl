@@ -63,7 +63,8 @@ void main() {
     vec2 aside = (refract(ray, normal, 1.0 / 1.333) - ray).xy * min(thickness, 0.6 * look.clarity) * silt_zoom(depth);
     aside *= step(depth, silt_decode_depth(silt_at(scene_depths, silt_here() + aside).r));
     vec4 behind = silt_at(scene, silt_here() + aside);
-    vec3 seen = behind.rgb + (1.0 - behind.a) * silt_linear(look.background.rgb);
+    bool overlay = look.planes.x > 0.0; // the host's picture is behind, and shows through by alpha
+    vec3 seen = behind.rgb + (overlay ? 0.0 : 1.0 - behind.a) * silt_linear(look.background.rgb);
 
     // Beer and Lambert, with some of the light that is lost scattered back in the liquid's own colour.
     vec3 tint = exp(-bulk.rgb / max(bulk.a, 1e-6));
@@ -75,6 +76,7 @@ void main() {
     float glancing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
     float fresnel = WATER_F0 + (1.0 - WATER_F0) * pow(glancing + 1e-6, 5.0); // Schlick 1994
     vec3 color = mix(body, sky(reflect(ray, normal)), min(fresnel, 0.6)) + 1.5 * silt_highlight(normal, camera.light, -ray, 8);
-    silt_pixel = mix(silt_pixel, vec4(min(color, 1.0), 1.0), smoothstep(0.02, 0.3, thickness / look.pitch));
+    float through = overlay ? (1.0 - behind.a) * dot(exp(-bulk.rgb), vec3(1.0 / 3.0)) * (1.0 - 0.3 * spray) * (1.0 - min(fresnel, 0.6)) : 0.0;
+    silt_pixel = mix(silt_pixel, vec4(min(color, 1.0), 1.0 - through), smoothstep(0.02, 0.3, thickness / look.pitch));
 }
 #endif

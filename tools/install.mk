@@ -35,6 +35,7 @@ install: all
 		install -d $(ROOT)/share/silt/$$folder && \
 		find $$folder -maxdepth 1 -type f ! -name '*.so' -exec cp {} $(ROOT)/share/silt/$$folder \; || exit; \
 	done
+	-[ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || ldconfig
 
 # Solvers that others have put in lib/silt are left there.
 uninstall:

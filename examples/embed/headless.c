@@ -1,5 +1,5 @@
-// Records rain on a ball as frames/rain_0000.png and so on, with no display. Usage: headless
-// [FRAMES]
+// Records rain on a ball as frames/rain_0000.png and so on, with no display.
+// Usage: headless [FRAMES]
 #include <silt/io.h>
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // silt inside a GL 3.3 program. The program draws a sky and a paddle of its own, silt lays water
-// over them, and the program marks where drops strike. The mouse moves the paddle. Usage: window
-// [FRAMES]
+// over them, and the program marks where drops strike. The mouse moves the paddle.
+// Usage: window [FRAMES]
 #define GL_GLEXT_PROTOTYPES
 #define GLFW_INCLUDE_GLCOREARB
 #include <GLFW/glfw3.h>

@@ -60,8 +60,7 @@ typedef struct silt_pass_time {
     char name[48];
     uint64_t runs;
     double seconds;
-    double bytes; // the least that it can have moved: an element of each array for each that it ran
-                  // for
+    double bytes; // the least that it can have moved: one element of each array an invocation
 } silt_pass_time;
 
 // How many devices can be opened without a display. Hardware comes before software.

@@ -75,7 +75,7 @@ static inline silt_style silt_style_defaults(void) {
     return style;
 }
 
-// A 3D world is seen from `position`, y up. A 2D world is seen flat.
+// A 3D world is seen from `position`. A 2D world is seen flat.
 typedef struct silt_view {
     uint32_t size;
     int width, height; // pixels
@@ -83,10 +83,11 @@ typedef struct silt_view {
     float background[3];
     bool transparent; // leave the background out, and give straight alpha
 
-    bool fit; // frame the domain, in place of `position`, `target` and `span`
+    bool fit; // frame the domain, in place of `position`, `target`, `up` and `span`
     bool orthographic;
     float position[3];
     float target[3]; // the middle of the picture
+    float up[3];     // in 3D: which way the top of the picture is
     float fov;       // in perspective: vertical, in degrees
     float span;      // otherwise: metres from the bottom of the picture to the top
 
@@ -97,16 +98,32 @@ typedef struct silt_view {
     float floor_color[3];
 
     // Lay the picture over what the framebuffer holds. In 3D it is tested against the depth buffer,
-    // and writes to it, as an OpenGL projection with these planes would.
+    // and writes to it, as an OpenGL projection with these planes would; `fit` must be off.
     bool overlay;
     float near_plane, far_plane;
 } silt_view;
 
 static inline silt_view silt_view_defaults(void) {
-    silt_view view = {
-        sizeof view, 1280,      720, 1, {0.05F, 0.055F, 0.075F}, false, true,  false,
-        {0, 0, 1},   {0, 0, 0}, 35,  1, {-0.4F, 0.8F, 0.5F},     true,  false, {0.5F, 0.5F, 0.52F},
-        false,       0.1F,      100};
+    silt_view view = {sizeof view,
+                      1280,
+                      720,
+                      1,
+                      {0.05F, 0.055F, 0.075F},
+                      false, // the picture
+                      true,
+                      false,
+                      {0, 0, 1},
+                      {0, 0, 0},
+                      {0, 1, 0},
+                      35,
+                      1, // the camera
+                      {-0.4F, 0.8F, 0.5F},
+                      true,
+                      false,
+                      {0.5F, 0.5F, 0.52F}, // the setting
+                      false,
+                      0.1F,
+                      100};
     return view;
 }
 

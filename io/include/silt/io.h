@@ -108,13 +108,14 @@ SILT_API silt_stats_file *silt_stats_file_create(silt_world *world, const char *
                                                  uint32_t first_frame, silt_error *error);
 SILT_API bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *error);
 SILT_API void silt_stats_file_destroy(silt_stats_file *file);
+SILT_API bool silt_is_stats_file(const char *path); // by its first bytes
 
 // Writes RGBA bytes, top row first, marked as sRGB. Without `alpha` it leaves that out, and
 // scrambles them. Any thread may call it.
 SILT_API bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bool alpha,
                              silt_error *error);
-// Whether a file starts and ends as a PNG does, and if so its size.
-SILT_API bool silt_png_is_whole(const char *path, int *width, int *height);
+// Whether a file starts and ends as a PNG does, and if so its size and whether it has alpha.
+SILT_API bool silt_png_is_whole(const char *path, int *width, int *height, bool *alpha);
 
 // Writes pictures of a world as PNG files. Read-back overlaps the next frame, and worker threads
 // encode, so a failure may be reported by a later call than the one that added its picture.
