@@ -39,7 +39,8 @@ FLAGS_gl = $(PUBLIC) -Ishaders -isystem $(BUILD)/glad/include
 FLAGS_core = $(PUBLIC) -I. -isystem $(BUILD)/glad/include
 FLAGS_io = $(PUBLIC) -Iio/include $(if $(ASSIMP),-DSILT_HAVE_ASSIMP)
 FLAGS_app = $(FLAGS_io) $(if $(IMGUI),-DSILT_HAVE_IMGUI)
-FLAGS_tests = $(FLAGS_app) -Itests/kernels -isystem $(BUILD)/glad/include
+FLAGS_tests = $(if $(filter tests/released/%,$1),-isystem tests/released/include -Itests/released,\
+	$(FLAGS_app) -Itests/kernels -isystem $(BUILD)/glad/include)
 FLAGS_solvers = $(PUBLIC) -I$(dir $1)
 FLAGS_plugins = $(FLAGS_solvers)
 FLAGS_examples = $(PUBLIC) -Iio/include
@@ -165,9 +166,19 @@ $(BUILD)/share/silt/%: examples/%
 TESTS = $(BUILD)/tests/run
 SHADERS = $(BUILD)/tests/shaders
 
-$(TESTS): $(call objects_of,tests) $(BUILD)/obj/tests/fuzz/readers.o $(LIBRARIES) | $(BUILD)/embed/window
+$(TESTS): $(call objects_of,tests) $(BUILD)/obj/tests/fuzz/readers.o $(LIBRARIES) \
+		| $(BUILD)/embed/window $(BUILD)/tests/program $(BUILD)/tests/kept.so
 	@mkdir -p $(@D)
 	$(LINK) $(LINK_SILT) -lcriterion -lstb
+
+# These two see only the released headers.
+$(BUILD)/tests/program: $(BUILD)/obj/tests/released/program.o $(LIBRARIES)
+	@mkdir -p $(@D)
+	$(LINK) $(LINK_SILT)
+
+$(BUILD)/tests/kept.so: $(BUILD)/obj/tests/released/plugin.o
+	@mkdir -p $(@D)
+	$(LINK) -shared -lm
 
 # The tests save every shader that they compile, for a second opinion from glslang.
 test: all $(TESTS)
@@ -178,7 +189,7 @@ test: all $(TESTS)
 	@echo "glslangValidator accepts all $$(wc -l < $(SHADERS).txt) assembled shaders."
 
 validate: all $(TESTS)
-	SILT_VALIDATE=1 $(TESTS) --filter 'physics/!(*_es30)' $(TEST_FLAGS)
+	SILT_VALIDATE=1 $(TESTS) --filter '@(physics|leaks|faults)/!(*_es30)' $(TEST_FLAGS)
 	python3 tools/plot.py $(BUILD)/plots docs/plots
 
 SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -187,7 +198,7 @@ sanitize:
 	SILT_TEST_CACHES="$(abspath $(BUILD))/tests/cache" \
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
 
-SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests tests/fuzz solvers/* plugins/* examples/embed))
+SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests tests/fuzz tests/released solvers/* plugins/* examples/embed))
 HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests tests/fuzz solvers/* plugins/*)) $(PUBLIC_HEADERS)
 lint: $(addprefix lint/,$(SOURCES) app/panel.cpp)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)

@@ -1,5 +1,6 @@
 #include "batch.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static size_t value_size(const batch *added, uint32_t field) {
@@ -30,8 +31,8 @@ static void *field_named(silt_batch *shown, const char *name) {
 static void resize(silt_batch *shown, double count) {
     batch *added = (batch *)shown;
     batch_free(added);
-    shown->count = count >= 0 && count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
-    shown->count = group_has_room(added->group, shown->count) ? shown->count : 0;
+    count = count >= 0 ? floor(count) : INFINITY;
+    shown->count = group_has_room(added->group, count) ? (uint32_t)count : 0;
 }
 
 // SplitMix64 (Steele, Lea and Flood 2014).

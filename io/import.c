@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_TITLE_ROWS = 20, MAX_MIB = 4095 };
+enum { MAX_TITLE_ROWS = 20, MAX_MIB = 4096 };
 
 typedef struct column {
     char name[64];

@@ -76,7 +76,7 @@ void main() {
     float glancing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
     float fresnel = WATER_F0 + (1.0 - WATER_F0) * pow(glancing + 1e-6, 5.0); // Schlick 1994
     vec3 color = mix(body, sky(reflect(ray, normal)), min(fresnel, 0.6)) + 1.5 * silt_highlight(normal, camera.light, -ray, 8);
-    float through = overlay ? (1.0 - behind.a) * dot(exp(-bulk.rgb), vec3(1.0 / 3.0)) * (1.0 - 0.3 * spray) * (1.0 - min(fresnel, 0.6)) : 0.0;
+    float through = overlay ? (1.0 - behind.a) * exp(-dot(bulk.rgb, vec3(1.0 / 3.0))) * (1.0 - 0.3 * spray) * (1.0 - min(fresnel, 0.6)) : 0.0;
     silt_pixel = mix(silt_pixel, vec4(min(color, 1.0), 1.0 - through), smoothstep(0.02, 0.3, thickness / look.pitch));
 }
 #endif

@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@ typedef struct held {
 } held;
 
 static held *all_held;
+static size_t held_bytes;
 
 void test_fail(const char *file, int line, const char *format, ...) {
     char message[4096];
@@ -69,7 +71,12 @@ void *test_alloc(size_t count, size_t size) {
     REQUIRE(block);
     block->next = all_held;
     all_held = block;
+    held_bytes += malloc_usable_size(block) + sizeof(size_t);
     return block->data;
+}
+
+size_t test_memory(void) {
+    return held_bytes;
 }
 
 char *test_format(const char *format, ...) {
@@ -104,11 +111,15 @@ const char *scratch_path(const char *name) {
     return test_format("%s/%s", own, name);
 }
 
-const char *write_scratch(const char *name, const char *text) {
+const char *write_bytes(const char *name, const void *data, size_t size) {
     const char *path = scratch_path(name);
     FILE *file = fopen(path, "wb");
-    REQUIRE(file && fputs(text, file) >= 0 && fclose(file) == 0);
+    REQUIRE(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
     return path;
+}
+
+const char *write_scratch(const char *name, const char *text) {
+    return write_bytes(name, text, strlen(text));
 }
 
 char *read_whole_file(const char *path, size_t *size) {

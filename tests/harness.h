@@ -80,11 +80,13 @@ void plot_point(const char *series, double x, double y);
 
 // Memory that lasts until the test ends.
 void *test_alloc(size_t count, size_t size);
+size_t test_memory(void); // how much of the heap that is so far
 SILT_PRINTF(1) char *test_format(const char *format, ...);
 double test_random(double low, double high);
 
 const char *build_path(const char *name);
 const char *scratch_path(const char *name); // in a directory of this test's own
+const char *write_bytes(const char *name, const void *data, size_t size);
 const char *write_scratch(const char *name, const char *text);
 char *read_whole_file(const char *path, size_t *size); // NULL if there is none
 

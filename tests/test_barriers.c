@@ -1,46 +1,41 @@
 // llvmpipe ignores memory barriers, so a missing one cannot show in its results. These tests stand
 // between silt and the driver instead. They ask the driver what each program uses, see for
 // themselves which buffers a dispatch changed, and require the right barrier before each next use.
-#include "harness.h"
+#include "spy.h"
 
-#include <dlfcn.h>
-#include <glad/gl.h>
 #include <stdlib.h>
 
 enum { MAX_BUFFERS = 512, MAX_USED = 32 };
 
 static struct {
-    silt_gl_loader *load;
     GLbitfield owed[MAX_BUFFERS]; // the barrier bits not issued since a shader wrote the buffer
     bool read[MAX_BUFFERS];       // by a shader, since the last storage barrier
     bool drop_barriers;
     int uses, hazards;
-} spy;
-
-#define REAL(type, name) ((PFNGL##type##PROC)spy.load("gl" #name))
+} seen;
 
 static GLuint get(GLenum name) {
     GLint value = 0;
-    REAL(GETINTEGERV, GetIntegerv)(name, &value);
+    GL(GETINTEGERV, GetIntegerv)(name, &value);
     return (GLuint)value;
 }
 
 static void use(GLuint buffer, GLbitfield barrier) {
     REQUIRE(buffer < MAX_BUFFERS);
-    spy.uses++;
-    spy.hazards += (spy.owed[buffer] & barrier) != 0;
+    seen.uses++;
+    seen.hazards += (seen.owed[buffer] & barrier) != 0;
 }
 
 static GLint resource(GLenum interface, GLint index, GLenum property) {
     GLint value = 0;
-    REAL(GETPROGRAMRESOURCEIV, GetProgramResourceiv)
+    GL(GETPROGRAMRESOURCEIV, GetProgramResourceiv)
     (get(GL_CURRENT_PROGRAM), interface, (GLuint)index, 1, &property, 1, NULL, &value);
     return value;
 }
 
 static GLint resource_count(GLenum interface) {
     GLint count = 0;
-    REAL(GETPROGRAMINTERFACEIV, GetProgramInterfaceiv)
+    GL(GETPROGRAMINTERFACEIV, GetProgramInterfaceiv)
     (get(GL_CURRENT_PROGRAM), interface, GL_ACTIVE_RESOURCES, &count);
     return count;
 }
@@ -51,25 +46,25 @@ static void use_textures(void) {
         if (type == GL_SAMPLER_BUFFER || type == GL_UNSIGNED_INT_SAMPLER_BUFFER) {
             GLint unit = 0;
             GLint buffer = 0;
-            REAL(GETUNIFORMIV, GetUniformiv)
+            GL(GETUNIFORMIV, GetUniformiv)
             (get(GL_CURRENT_PROGRAM), resource(GL_UNIFORM, i, GL_LOCATION), &unit);
-            REAL(ACTIVETEXTURE, ActiveTexture)(GL_TEXTURE0 + (GLenum)unit);
-            REAL(GETTEXLEVELPARAMETERIV, GetTexLevelParameteriv)
+            GL(ACTIVETEXTURE, ActiveTexture)(GL_TEXTURE0 + (GLenum)unit);
+            GL(GETTEXLEVELPARAMETERIV, GetTexLevelParameteriv)
             (GL_TEXTURE_BUFFER, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING, &buffer);
             use((GLuint)buffer, GL_TEXTURE_FETCH_BARRIER_BIT);
-            spy.read[buffer] = true;
+            seen.read[buffer] = true;
         }
     }
 }
 
 static uint64_t checksum(GLuint buffer) {
     GLint size = 0;
-    REAL(MEMORYBARRIER, MemoryBarrier)(GL_ALL_BARRIER_BITS);
-    REAL(BINDBUFFER, BindBuffer)(GL_ARRAY_BUFFER, buffer);
-    REAL(GETBUFFERPARAMETERIV, GetBufferParameteriv)(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
+    GL(MEMORYBARRIER, MemoryBarrier)(GL_ALL_BARRIER_BITS);
+    GL(BINDBUFFER, BindBuffer)(GL_ARRAY_BUFFER, buffer);
+    GL(GETBUFFERPARAMETERIV, GetBufferParameteriv)(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
     uint32_t *words = malloc((size_t)size);
     REQUIRE(words);
-    REAL(GETBUFFERSUBDATA, GetBufferSubData)(GL_ARRAY_BUFFER, 0, size, words);
+    GL(GETBUFFERSUBDATA, GetBufferSubData)(GL_ARRAY_BUFFER, 0, size, words);
     uint64_t sum = 0;
     for (GLint i = 0; i < size / 4; i++) {
         sum = sum * 0x100000001b3U + words[i];
@@ -85,51 +80,51 @@ static void GLAD_API_PTR dispatch_compute(GLuint x, GLuint y, GLuint z) {
     REQUIRE(count <= MAX_USED);
     use_textures();
     for (GLint i = 0; i < count; i++) {
-        REAL(GETINTEGERI_V, GetIntegeri_v)
+        GL(GETINTEGERI_V, GetIntegeri_v)
         (GL_SHADER_STORAGE_BUFFER_BINDING,
          (GLuint)resource(GL_SHADER_STORAGE_BLOCK, i, GL_BUFFER_BINDING), &buffers[i]);
         use((GLuint)buffers[i], GL_SHADER_STORAGE_BARRIER_BIT);
         before[i] = checksum((GLuint)buffers[i]);
     }
-    REAL(DISPATCHCOMPUTE, DispatchCompute)(x, y, z);
+    GL(DISPATCHCOMPUTE, DispatchCompute)(x, y, z);
     for (GLint i = 0; i < count; i++) {
         if (checksum((GLuint)buffers[i]) != before[i]) {
-            spy.hazards += spy.read[buffers[i]];
-            spy.owed[buffers[i]] = GL_ALL_BARRIER_BITS;
+            seen.hazards += seen.read[buffers[i]];
+            seen.owed[buffers[i]] = GL_ALL_BARRIER_BITS;
         }
-        spy.read[buffers[i]] = true;
+        seen.read[buffers[i]] = true;
     }
 }
 
 static void GLAD_API_PTR memory_barrier(GLbitfield bits) {
-    for (int buffer = 0; buffer < MAX_BUFFERS && !spy.drop_barriers; buffer++) {
-        spy.owed[buffer] &= ~bits;
-        spy.read[buffer] &= !(bits & GL_SHADER_STORAGE_BARRIER_BIT);
+    for (int buffer = 0; buffer < MAX_BUFFERS && !seen.drop_barriers; buffer++) {
+        seen.owed[buffer] &= ~bits;
+        seen.read[buffer] &= !(bits & GL_SHADER_STORAGE_BARRIER_BIT);
     }
-    REAL(MEMORYBARRIER, MemoryBarrier)(bits);
+    GL(MEMORYBARRIER, MemoryBarrier)(bits);
 }
 
 static void GLAD_API_PTR draw_instanced(GLenum mode, GLsizei count, GLenum type,
                                         const void *indices, GLsizei instances) {
     use_textures();
-    REAL(DRAWELEMENTSINSTANCED, DrawElementsInstanced)(mode, count, type, indices, instances);
+    GL(DRAWELEMENTSINSTANCED, DrawElementsInstanced)(mode, count, type, indices, instances);
 }
 
 static void GLAD_API_PTR draw_arrays(GLenum mode, GLint first, GLsizei count) {
     use_textures();
-    REAL(DRAWARRAYS, DrawArrays)(mode, first, count);
+    GL(DRAWARRAYS, DrawArrays)(mode, first, count);
 }
 
 static void GLAD_API_PTR clear_buffer(GLenum bound, GLenum inner, GLenum layout, GLenum type,
                                       const void *data) {
     use(get(GL_COPY_WRITE_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
-    REAL(CLEARBUFFERDATA, ClearBufferData)(bound, inner, layout, type, data);
+    GL(CLEARBUFFERDATA, ClearBufferData)(bound, inner, layout, type, data);
 }
 
 static void GLAD_API_PTR copy_buffer(GLenum from, GLenum to, GLintptr from_at, GLintptr to_at,
                                      GLsizeiptr size) {
     use(get(GL_COPY_READ_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
-    REAL(COPYBUFFERSUBDATA, CopyBufferSubData)(from, to, from_at, to_at, size);
+    GL(COPYBUFFERSUBDATA, CopyBufferSubData)(from, to, from_at, to_at, size);
 }
 
 static void GLAD_API_PTR update_buffer(GLenum bound, GLintptr at, GLsizeiptr size,
@@ -137,52 +132,30 @@ static void GLAD_API_PTR update_buffer(GLenum bound, GLintptr at, GLsizeiptr siz
     if (bound == GL_COPY_WRITE_BUFFER) {
         use(get(GL_COPY_WRITE_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
     }
-    REAL(BUFFERSUBDATA, BufferSubData)(bound, at, size, data);
+    GL(BUFFERSUBDATA, BufferSubData)(bound, at, size, data);
 }
 
 static void GLAD_API_PTR read_buffer(GLenum bound, GLintptr at, GLsizeiptr size, void *data) {
     use(get(GL_COPY_READ_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
-    REAL(GETBUFFERSUBDATA, GetBufferSubData)(bound, at, size, data);
+    GL(GETBUFFERSUBDATA, GetBufferSubData)(bound, at, size, data);
 }
 
 static void GLAD_API_PTR delete_buffers(GLsizei count, const GLuint *buffers) {
     for (GLsizei i = 0; i < count; i++) {
-        spy.owed[buffers[i] % MAX_BUFFERS] = 0;
-        spy.read[buffers[i] % MAX_BUFFERS] = false;
+        seen.owed[buffers[i] % MAX_BUFFERS] = 0;
+        seen.read[buffers[i] % MAX_BUFFERS] = false;
     }
-    REAL(DELETEBUFFERS, DeleteBuffers)(count, buffers);
+    GL(DELETEBUFFERS, DeleteBuffers)(count, buffers);
 }
 
-static silt_gl_proc load_with_spies(const char *name) {
-    static const struct {
-        const char *name;
-        silt_gl_proc function;
-    } spies[] = {{"glDispatchCompute", (silt_gl_proc)dispatch_compute},
-                 {"glMemoryBarrier", (silt_gl_proc)memory_barrier},
-                 {"glDrawElementsInstanced", (silt_gl_proc)draw_instanced},
-                 {"glDrawArrays", (silt_gl_proc)draw_arrays},
-                 {"glClearBufferData", (silt_gl_proc)clear_buffer},
-                 {"glCopyBufferSubData", (silt_gl_proc)copy_buffer},
-                 {"glBufferSubData", (silt_gl_proc)update_buffer},
-                 {"glGetBufferSubData", (silt_gl_proc)read_buffer},
-                 {"glDeleteBuffers", (silt_gl_proc)delete_buffers}};
-    for (size_t i = 0; i < SILT_COUNT(spies); i++) {
-        if (strcmp(name, spies[i].name) == 0) {
-            return spies[i].function;
-        }
-    }
-    return spy.load(name);
-}
-
-// A second device borrows the first one's context, through the spies.
 static void audit(void) {
-    silt_device *owner = test_device();
-    *(void **)&spy.load = dlsym(dlopen("libEGL.so.1", RTLD_NOW), "eglGetProcAddress");
-    silt_device_desc desc = test_device_desc(TARGET_COMPUTE);
-    desc.loader = load_with_spies;
-    fx.device = silt_device_create(&desc, &fx.error);
-    OK(fx.device);
-
+    static const spy spies[] = {
+        SPY(DispatchCompute, dispatch_compute),     SPY(MemoryBarrier, memory_barrier),
+        SPY(DrawElementsInstanced, draw_instanced), SPY(DrawArrays, draw_arrays),
+        SPY(ClearBufferData, clear_buffer),         SPY(CopyBufferSubData, copy_buffer),
+        SPY(BufferSubData, update_buffer),          SPY(GetBufferSubData, read_buffer),
+        SPY(DeleteBuffers, delete_buffers)};
+    borrow(spies, SILT_COUNT(spies));
     load_scene(
         "groups: {a: {solver: elastic, radius: 0.04, params: {rounds: 2}, style: {color: "
         "speed}, sources: [{fill: box, count: 1000, velocity_spread: 2}]}, "
@@ -202,27 +175,24 @@ static void audit(void) {
         add_particles(20, read_particles().x, NULL, 0.01F); // the second time, the arrays grow
     }
     silt_canvas_destroy(canvas);
-    silt_world_destroy(fx.world);
-    silt_device_destroy(fx.device);
-    fx.world = NULL;
-    fx.device = owner;
-    REQUIRE(spy.uses > 500);
+    give_back();
+    REQUIRE(seen.uses > 500);
 }
 
 TEST(barriers, none_is_missing) {
     audit();
-    CHECK(spy.hazards == 0, "%d hazards", spy.hazards);
+    CHECK(seen.hazards == 0, "%d hazards", seen.hazards);
 }
 
 // With the minimum limits, llvmpipe reads storage buffers as a GPU does.
 TEST(barriers, none_is_missing_with_storage_reads) {
     fx.device_flags = SILT_DEVICE_MINIMUM_LIMITS;
     audit();
-    CHECK(spy.hazards == 0, "%d hazards", spy.hazards);
+    CHECK(seen.hazards == 0, "%d hazards", seen.hazards);
 }
 
 TEST(barriers, the_audit_notices_when_they_are_dropped) {
-    spy.drop_barriers = true;
+    seen.drop_barriers = true;
     audit();
-    REQUIRE(spy.hazards > 100);
+    REQUIRE(seen.hazards > 100);
 }

@@ -102,6 +102,25 @@ TEST(command, no_output_overwrites_an_input) {
     REQUIRE(!exists("p0.csv") && strcmp(read_whole_file(scratch_path("p3.csv"), NULL), start) == 0);
 }
 
+TEST(command, an_output_is_what_its_name_says_or_is_refused) {
+    write_scene();
+    SILT(2, "record", "s.yaml", "-o", "shot.exr");
+    SILT(2, "record", "s.yaml", "-o", "shot.png");
+    CONTAINS(output, "-o takes a directory");
+    REQUIRE(!exists("shot.exr") && !exists("shot.png"));
+    SILT(0, "record", "s.yaml", "-o", "one/frame_0004.png", "--frames", "4:4", "--backend",
+         "Fragment");
+    check_frame("one", 4);
+    SILT(2, "record", "s.yaml", "-o", "one", "--skip-existing", "--transparent");
+    CONTAINS(output, "is 100x100 and opaque");
+
+    write_scratch("notes.csv", "a year of measurements\n");
+    SILT(2, "run", "s.yaml", "--stats", "notes.csv");
+    CONTAINS(text_of("notes.csv"), "a year");
+    SILT(0, "run", "s.yaml", "--stats", "notes.csv", "--force");
+    SILT(0, "run", "s.yaml", "--stats", "notes.csv");
+}
+
 TEST(command, failures_while_running_exit_1) {
     write_scene();
     SILT(1, "record", "s.yaml", "-o", "s.yaml/out");

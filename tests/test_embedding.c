@@ -1,15 +1,11 @@
 // silt inside another program's GL context.
 #include "command.h"
+#include "picture.h"
+#include "spy.h"
 
-#include <dlfcn.h>
-#include <glad/gl.h>
 #include <stdlib.h>
 
-static silt_gl_loader *load;
-static silt_device *owner; // of the context, which stands for the host
 static int waits;
-
-#define GL(type, name) ((PFNGL##type##PROC)load("gl" #name))
 
 static void *GLAD_API_PTR map_buffer(GLenum bound, GLintptr at, GLsizeiptr size,
                                      GLbitfield access) {
@@ -28,28 +24,10 @@ static void GLAD_API_PTR read_pixels(GLint x, GLint y, GLsizei w, GLsizei h, GLe
     GL(READPIXELS, ReadPixels)(x, y, w, h, format, type, data);
 }
 
-static silt_gl_proc count_waits(const char *name) {
-    return strcmp(name, "glMapBufferRange") == 0     ? (silt_gl_proc)map_buffer
-           : strcmp(name, "glGetBufferSubData") == 0 ? (silt_gl_proc)read_buffer
-           : strcmp(name, "glReadPixels") == 0       ? (silt_gl_proc)read_pixels
-                                                     : load(name);
-}
-
-static void borrow(void) {
-    owner = test_device();
-    *(void **)&load = dlsym(dlopen("libEGL.so.1", RTLD_NOW), "eglGetProcAddress");
-    silt_device_desc desc = test_device_desc(fx.target);
-    desc.loader = count_waits;
-    fx.device = silt_device_create(&desc, &fx.error);
-    OK(fx.device);
-}
-
-static void give_back(void) {
-    silt_world_destroy(fx.world);
-    REQUIRE(silt_device_get_info(fx.device)->bytes_in_use == 0);
-    silt_device_destroy(fx.device);
-    fx.world = NULL;
-    fx.device = owner;
+static void count_waits(void) {
+    static const spy spies[] = {SPY(MapBufferRange, map_buffer), SPY(GetBufferSubData, read_buffer),
+                                SPY(ReadPixels, read_pixels)};
+    borrow(spies, SILT_COUNT(spies));
 }
 
 // Settings that would each spoil silt's work if they were left on.
@@ -119,7 +97,7 @@ static const uint8_t *play_and_draw(void) {
                "  a: {solver: template, radius: 0.05, style: {draw: points}, sources: [{fill: box, "
                "count: 50}]}");
     step(2, 0.001);
-    silt_view view = silt_view_defaults();
+    view = silt_view_defaults();
     view.width = view.height = 32;
     uint8_t *pixels = test_alloc((size_t)32 * 32, 4);
     silt_canvas *canvas = silt_canvas_create(fx.device, 32, 32, &fx.error);
@@ -133,15 +111,77 @@ static const uint8_t *play_and_draw(void) {
 GPU_TEST(embedding, the_hosts_state_neither_changes_nor_matters) {
     silt_registry_destroy(fx.registry);
     fx.registry = silt_registry_create((const char *[]){build_path("plugins")}, 1, &fx.error);
-    borrow();
-    const uint8_t *plain = play_and_draw();
+    borrow(NULL, 0);
+    const uint8_t *undisturbed = play_and_draw();
     be_awkward();
     GLint(*before)[4] = all_state();
-    REQUIRE(memcmp(plain, play_and_draw(), (size_t)32 * 32 * 4) == 0);
+    REQUIRE(memcmp(undisturbed, play_and_draw(), (size_t)32 * 32 * 4) == 0);
     GLint(*after)[4] = all_state();
     for (int name = 0; name < 0x10000 + 64; name++) {
         CHECK(memcmp(before[name], after[name], sizeof *before) == 0, "state 0x%x changed", name);
     }
+    give_back();
+}
+
+// The host's picture is green, and is 1 m behind the origin on the left and 1 m before it on the
+// right.
+static picture draw_over_host(void) {
+    GLuint framebuffer = 0;
+    GLuint layers[2];
+    GL(GENFRAMEBUFFERS, GenFramebuffers)(1, &framebuffer);
+    GL(BINDFRAMEBUFFER, BindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
+    GL(GENRENDERBUFFERS, GenRenderbuffers)(2, layers);
+    GL(ENABLE, Enable)(GL_SCISSOR_TEST);
+    for (int k = 0; k < 2; k++) {
+        GL(BINDRENDERBUFFER, BindRenderbuffer)(GL_RENDERBUFFER, layers[k]);
+        GL(RENDERBUFFERSTORAGE, RenderbufferStorage)
+        (GL_RENDERBUFFER, k ? GL_DEPTH_COMPONENT24 : GL_RGBA8, WIDTH, HEIGHT);
+        GL(FRAMEBUFFERRENDERBUFFER, FramebufferRenderbuffer)
+        (GL_FRAMEBUFFER, k ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+         layers[k]);
+    }
+    for (int k = 0; k < 2; k++) {
+        float distance = k ? 4 : 6;
+        float depth = (1 - view.near_plane / distance) / (1 - view.near_plane / view.far_plane);
+        GL(SCISSOR, Scissor)(k * WIDTH / 2, 0, WIDTH / 2, HEIGHT);
+        GL(CLEARBUFFERFV, ClearBufferfv)(GL_COLOR, 0, (const float[]){0, 1, 0, 1});
+        GL(CLEARBUFFERFV, ClearBufferfv)(GL_DEPTH, 0, &depth);
+    }
+    OK(silt_world_draw(fx.world, &view, framebuffer, &fx.error));
+    uint8_t *pixels = test_alloc(PIXELS, 4);
+    GL(READPIXELS, ReadPixels)(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    return (picture)pixels; // bottom row first
+}
+
+GPU_TEST(embedding, an_overlay_meets_the_hosts_depth_and_its_water_shows_what_is_behind) {
+    borrow(NULL, 0);
+    open_scene(3);
+    view.overlay = true;
+    add_particles(2, (const float[]){-1.5F, 1, 0, 1.5F, 1, 0}, NULL, 0.5F);
+    silt_style style = plain(SILT_DRAW_QUADS, 1, 0, 0);
+    OK(silt_group_set_style(fx.group, &style, &fx.error));
+    picture seen = draw_over_host();
+    REQUIRE(seen[70][70][0] > 100 && seen[70][70][1] < 60 && seen[70][130][0] == 0 &&
+            seen[30][70][1] == 255);
+
+    view.up[1] = -1; // the right one is now on the left, and low
+    seen = draw_over_host();
+    REQUIRE(seen[30][70][0] > 100 && seen[70][70][0] == 0);
+
+    int green[2];
+    style.draw = SILT_DRAW_SURFACE;
+    for (int k = 0; k < 2; k++) {
+        style.clarity = k ? 0.05F : 50;
+        OK(silt_group_set_style(fx.group, &style, &fx.error));
+        green[k] = draw_over_host()[30][70][1];
+    }
+    CHECK(green[0] > 200, "%d through clear water", green[0]);
+    view.overlay = false;
+    NEAR(green[1], draw(NULL)[69][70][1], 3); // dark water is as it is on black
+    view.overlay = true;
+
+    view.fit = true;
+    REFUSED(silt_view_check(&view, 3, &fx.error), SILT_ERROR_INPUT, "turn `fit` off");
     give_back();
 }
 
@@ -171,7 +211,7 @@ TEST(embedding, worlds_on_two_devices_run_by_turns_as_they_do_alone) {
 }
 
 GPU_TEST(embedding, particles_come_and_go_and_can_be_read_where_they_lie) {
-    borrow();
+    borrow(NULL, 0);
     load_scene("gravity: [0, 0, 0]\ngroups: {a: {solver: elastic, sources: [{fill: box, count: "
                "1500, speed: 1}]}}");
     step(1, 0.01);
@@ -210,7 +250,7 @@ GPU_TEST(embedding, particles_come_and_go_and_can_be_read_where_they_lie) {
 
 // Drops die on the floor, not at all, on a measured box, and too gently to count.
 GPU_TEST(embedding, hits_impulses_and_particles_are_read_without_waiting) {
-    borrow();
+    count_waits();
     write_scratch("p.csv", "x,y,z,vy,mass\n0.8,0.06,0.5,-2,1\n0.8,0.9,0.5,0,1\n0.2,0.26,0.5,-3,"
                            "2\n0.6,0.011,0.5,-0.1,1\n");
     load_scene("gravity: [0, 0, 0]\ncolliders: [{shape: box, size: [0.2, 0.2, 0.2], position: "

@@ -110,6 +110,7 @@ TEST(output, a_sheet_holds_the_frames_row_by_row_and_pngs_say_that_they_are_srgb
 
 TEST(output, videos_go_through_ffmpeg_under_any_name) {
     write_scene();
+    SILT(0, "record", "s.yaml", "-o", "disc.png", "--frames", "5:5");
     static const char *const names[] = {"-y $(touch x); http:a%d.mp4", "b.GIF", "c.mov"};
     for (int k = 0; k < 3; k++) {
         SILT(0, "record", "s.yaml", test_format("--output=%s", names[k]),
@@ -122,6 +123,8 @@ TEST(output, videos_go_through_ffmpeg_under_any_name) {
         for (int channel = 0; channel < 3 && k < 2; channel++) {
             NEAR(last[80 * side + 20][channel], 32 << channel, 4);
         }
+        NEAR(last[25 * side + 65][1], load_png("disc.png", 101, 101, 3)[4 * (25 * 101 + 65) + 1],
+             6);
         REQUIRE(last[80 * side + 20][3] == (k == 2 ? 0 : 255));
     }
     SILT(2, "record", "s.yaml", "-o", "b.GIF");

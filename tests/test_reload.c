@@ -116,13 +116,14 @@ BACKEND_TEST(reload, edits_take_effect_with_the_state_kept_and_mistakes_do_not) 
     step(4, 0.01);
     REQUIRE(reload() == 0);
     edit_scratch("mine/template.glsl", "set_contacts(touching);",
-                 "set_contacts(touching) + nonsense; /* is meant not to compile */");
+                 "set_contacts(contacts(i) + 1); /* is meant not to compile */");
     REQUIRE(reload() == -1);
     CONTAINS(fx.error.message, "template.glsl:24");
+    CONTAINS(fx.error.message, "add contacts to .reads");
     REQUIRE(reload() == 0);
     step(2, 0.01);
     edit_scratch("mine/template.glsl",
-                 "set_contacts(touching) + nonsense; /* is meant not to compile */",
+                 "set_contacts(contacts(i) + 1); /* is meant not to compile */",
                  "set_contacts(77);");
     REQUIRE(reload() == 2);
     step(2, 0.01);

@@ -99,11 +99,6 @@ TEST(resume, a_checkpoint_from_one_backend_opens_on_the_other) {
     }
 }
 
-static void write_bytes(const char *name, const char *data, size_t size) {
-    FILE *file = fopen(scratch_path(name), "wb");
-    REQUIRE(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
-}
-
 TEST(resume, damage_and_other_scenes_are_refused_and_change_nothing) {
     load_scene("groups: {a: {solver: vfx, sources: [{fill: box, count: 9}]}}");
     step(1, 0.01);

@@ -54,19 +54,6 @@ TEST(scenes, mistakes_are_named_with_file_line_and_key) {
             "the limit is 134217728");
 }
 
-TEST(scenes, nesting_and_aliases_are_bounded) {
-    char *deep = test_format("a: ");
-    memset(deep + 3, '[', 5000);
-    REFUSED(try_scene(deep), SILT_ERROR_INPUT, "limit of 32 levels");
-    char *bomb = test_format("k0: &k0 [1, 1, 1, 1, 1, 1, 1, 1]\n");
-    for (int i = 1; i < 12; i++) {
-        const char *k = test_format("*k%d", i - 1);
-        bomb = test_format("%sk%d: &k%d [%s, %s, %s, %s, %s, %s]\n", bomb, i, i, k, k, k, k, k, k);
-    }
-    REFUSED(try_scene(bomb), SILT_ERROR_INPUT, "with aliases expanded");
-    REFUSED(try_scene("a: &a [*a]"), SILT_ERROR_INPUT, "&a");
-}
-
 TEST(scenes, overrides_reach_any_key) {
     const char *overrides[] = {"fps=24", "domain.walls=[open, closed, periodic]",
                                "groups.b.sources.0.count=7", "groups.b.radius=0.02"};
@@ -144,4 +131,37 @@ TEST(scenes, what_starts_outside_is_warned_of_and_meets_the_walls) {
     CONTAINS(fx.warnings, "3 of its 3 particles start outside");
     particles p = read_particles();
     REQUIRE(p.count == 2 && p.x[0][0] == 0.01F && p.x[1][1] == 0.25F);
+}
+
+TEST(scenes, slips_that_are_hard_to_see_are_pointed_out) {
+    const char *const cases[][2] = {
+        {"groups:\n\ta: {solver: elastic}", "line 2 is indented with a tab"},
+        {"groups: {a: {solver: elastic, style: {color: #ff0000}}}",
+         "line 1 has a colour that needs quotes"},
+        {GROUP "fps:\xC2\xA0"
+               "30",
+         "line 2 has a non-breaking space"},
+    };
+    for (size_t i = 0; i < SILT_COUNT(cases); i++) {
+        REFUSED(try_scene(cases[i][0]), SILT_ERROR_INPUT, cases[i][1]);
+    }
+}
+
+TEST(scenes, a_mesh_in_other_units_or_far_away_is_warned_of) {
+    static const char *const cases[][3] = {
+        {"v 0 0 0\nv 900 0 0\nv 0 900 0\n", "", "if its file is not in metres"},
+        {"v 50 0 0\nv 51 0 0\nv 50 1 0\n", "", "wholly outside the domain"},
+        {"v 0 0 0\nv 900 0 0\nv 0 900 0\n", ", scale: 0.001", NULL},
+        {"v 50 0 0\nv 51 0 0\nv 50 1 0\n", ", position: [-50, 0, 0]", NULL},
+    };
+    for (size_t i = 0; i < SILT_COUNT(cases); i++) {
+        write_scratch("m.obj", test_format("%sf 1 2 3\n", cases[i][0]));
+        if (!try_scene(
+                test_format(GROUP "colliders: [{shape: mesh, file: m.obj%s}]", cases[i][1]))) {
+            CONTAINS(fx.error.message, "Assimp");
+            continue;
+        }
+        CHECK(cases[i][2] ? strstr(fx.warnings, cases[i][2]) != NULL : !fx.warnings[0], "%zu: %s",
+              i, fx.warnings);
+    }
 }

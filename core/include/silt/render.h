@@ -104,26 +104,25 @@ typedef struct silt_view {
 } silt_view;
 
 static inline silt_view silt_view_defaults(void) {
-    silt_view view = {sizeof view,
-                      1280,
-                      720,
-                      1,
-                      {0.05F, 0.055F, 0.075F},
-                      false, // the picture
-                      true,
-                      false,
-                      {0, 0, 1},
-                      {0, 0, 0},
-                      {0, 1, 0},
-                      35,
-                      1, // the camera
-                      {-0.4F, 0.8F, 0.5F},
-                      true,
-                      false,
-                      {0.5F, 0.5F, 0.52F}, // the setting
-                      false,
-                      0.1F,
-                      100};
+    silt_view view;
+    memset(&view, 0, sizeof view);
+    view.size = sizeof view;
+    view.width = 1280;
+    view.height = 720;
+    view.supersample = 1;
+    view.background[0] = 0.05F;
+    view.background[1] = 0.055F;
+    view.background[2] = 0.075F;
+    view.fit = view.shadows = true;
+    view.position[2] = view.up[1] = view.span = 1;
+    view.fov = 35;
+    view.light[0] = -0.4F;
+    view.light[1] = 0.8F;
+    view.light[2] = 0.5F;
+    view.floor_color[0] = view.floor_color[1] = 0.5F;
+    view.floor_color[2] = 0.52F;
+    view.near_plane = 0.1F;
+    view.far_plane = 100;
     return view;
 }
 

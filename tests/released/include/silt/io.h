@@ -1,0 +1,157 @@
+// libsilt-io: scenes, particle files, statistics and PNG sequences. See docs/scenes.md.
+// Numbers are read and written alike in every locale.
+#ifndef SILT_IO_H
+#define SILT_IO_H
+
+#include <silt/mesh.h>
+#include <silt/silt.h>
+
+// A scene file, checked, with its particles generated. It needs no device.
+typedef struct silt_scene silt_scene;
+
+typedef struct silt_scene_desc {
+    uint32_t size;
+    const char *path;
+    const char *const *overrides; // each "dotted.key=YAML", applied in order
+    size_t override_count;
+    bool allow_plugin; // let the file name a solver by path, and so run that code
+    uint32_t count;    // if not 0, resize a benchmark scene to about this many particles
+    silt_warn_fn *warn;
+    void *user;
+    // Of the whole scene. Lower them for files that you do not trust.
+    uint32_t max_particles, max_triangles;
+    silt_device *device; // if given, a group that it cannot hold is refused before it is made
+} silt_scene_desc;
+
+static inline silt_scene_desc silt_scene_defaults(void) {
+    silt_scene_desc desc = {
+        sizeof desc,        NULL, NULL, 0, false, 0, NULL, NULL, SILT_MAX_PARTICLES,
+        SILT_MAX_TRIANGLES, NULL};
+    return desc;
+}
+
+#define SILT_MAX_LIMITS 8
+
+// How `silt bench` runs a scene.
+typedef struct silt_bench_plan {
+    uint32_t count; // the particles that the scene is written for; 0 if it cannot be resized
+    uint32_t warmup, frames;
+    double energy_tolerance; // the relative change allowed; negative if it is not checked
+    bool pictures;           // are timed too
+    // Figures of the first group's solver, and the most that each may be at the end of a timed
+    // frame.
+    uint32_t limit_count;
+    const silt_figure *limited[SILT_MAX_LIMITS];
+    double limits[SILT_MAX_LIMITS];
+} silt_bench_plan;
+
+// Owned by the scene.
+typedef struct silt_scene_info {
+    const silt_world_desc *world;
+    const silt_view *view;
+    const silt_bench_plan *bench;
+    double fps;
+    uint32_t frames;
+} silt_scene_info;
+
+// The registry must outlive the scene.
+SILT_API silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry,
+                                     silt_error *error);
+SILT_API void silt_scene_destroy(silt_scene *scene);
+SILT_API const silt_scene_info *silt_scene_get_info(const silt_scene *scene);
+// The view at this time, where the camera has keyframes. Owned by the scene until the next call.
+SILT_API const silt_view *silt_scene_view_at(silt_scene *scene, double time);
+// The files that it was read from, its own first. NULL past the last.
+SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
+// A new world at frame 0. It does not refer to the scene.
+SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
+                                             silt_error *error);
+// Takes the present parameters of a world made from the scene, for later worlds and for saving. A
+// group that has been given another solver is left out.
+SILT_API bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *error);
+// Writes the scene with its overrides and tuning, but without its comments. A view, if one is
+// given, replaces its camera. Its paths stay relative, so the new file belongs beside the old.
+SILT_API bool silt_scene_save(const silt_scene *scene, const silt_view *view, const char *path,
+                              silt_error *error);
+
+// Reads an OBJ, STL, PLY, glTF, GLB or FBX file, by its extension, as one mesh with every part in
+// its place. Call it from one thread at a time. SILT_ERROR_UNSUPPORTED if built without Assimp.
+SILT_API silt_mesh *silt_mesh_load(const char *path, silt_error *error);
+
+#define SILT_PATH_MAX 4096
+
+// Replaces the pattern's one %d or %0Nd with the frame number, and each %% with %.
+SILT_API bool silt_frame_path(const char *pattern, uint32_t frame, char path[SILT_PATH_MAX],
+                              silt_error *error);
+
+// Whatever writes a file makes the directories above it. All but statistics appear whole or not at
+// all.
+
+// Fails as writing this file would, but writes nothing.
+SILT_API bool silt_output_check(const char *path, silt_error *error);
+
+// Particles as .csv, .ply or .vtk, or in 3D the surface of liquids as .obj. See docs/output.md.
+SILT_API bool silt_export_check(const char *path, int dimensions, silt_error *error);
+SILT_API bool silt_export(silt_world *world, const char *path, silt_error *error);
+
+// A world's state in a file with a checksum. See silt_world_save and silt_world_restore.
+SILT_API bool silt_checkpoint_write(silt_world *world, const char *path, silt_error *error);
+SILT_API bool silt_checkpoint_read(silt_world *world, const char *path, silt_warn_fn *warn,
+                                   void *user, silt_error *error);
+SILT_API bool silt_is_checkpoint(const char *path); // by its first bytes
+
+// A CSV file with a row of statistics per frame, each flushed as it is added.
+typedef struct silt_stats_file silt_stats_file;
+
+// If the file exists with the same columns, its rows before `first_frame` are kept.
+SILT_API silt_stats_file *silt_stats_file_create(silt_world *world, const char *path,
+                                                 uint32_t first_frame, silt_error *error);
+SILT_API bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *error);
+SILT_API void silt_stats_file_destroy(silt_stats_file *file);
+SILT_API bool silt_is_stats_file(const char *path); // by its first bytes
+
+// Writes RGBA bytes, top row first, marked as sRGB. Without `alpha` it leaves that out, and
+// scrambles them. Any thread may call it.
+SILT_API bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bool alpha,
+                             silt_error *error);
+// Whether a file starts and ends as a PNG does, and if so its size and whether it has alpha.
+SILT_API bool silt_png_is_whole(const char *path, int *width, int *height, bool *alpha);
+
+// Writes pictures of a world as PNG files. Read-back overlaps the next frame, and worker threads
+// encode, so a failure may be reported by a later call than the one that added its picture.
+typedef struct silt_recorder silt_recorder;
+
+SILT_API silt_recorder *silt_recorder_create(silt_device *device, int width, int height,
+                                             silt_error *error);
+SILT_API bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_view *view,
+                                const char *path, silt_error *error);
+// Waits until every picture added so far is written.
+SILT_API bool silt_recorder_finish(silt_recorder *recorder, silt_error *error);
+SILT_API void silt_recorder_destroy(silt_recorder *recorder); // finishes first
+
+// Pictures of a world in one file: a PNG sheet of them, or a video, for which ffmpeg is run.
+typedef struct silt_clip silt_clip;
+
+typedef struct silt_clip_desc {
+    uint32_t size;
+    int width, height;      // of each picture
+    uint32_t columns, rows; // of a sheet, which fills row by row from the top left; 0 for a video
+    const char *path;
+    double fps;
+    bool transparent;
+} silt_clip_desc;
+
+static inline silt_clip_desc silt_clip_defaults(void) {
+    silt_clip_desc desc = {sizeof desc, 1280, 720, 0, 0, NULL, 60, false};
+    return desc;
+}
+
+SILT_API bool silt_is_video(const char *path); // whether it ends in .mp4, .mov or .gif
+SILT_API silt_clip *silt_clip_create(silt_device *device, const silt_clip_desc *desc,
+                                     silt_error *error);
+SILT_API bool silt_clip_add(silt_clip *clip, silt_world *world, const silt_view *view,
+                            silt_error *error);
+SILT_API bool silt_clip_finish(silt_clip *clip, silt_error *error); // only now does the file appear
+SILT_API void silt_clip_destroy(silt_clip *clip);
+
+#endif

@@ -1,0 +1,46 @@
+// A mesh is triangles, or in 2D the edges of a polygon, with a bounding volume hierarchy. It is
+// built once and needs no device. Any number of colliders and emitters, in any worlds, share it.
+#ifndef SILT_MESH_H
+#define SILT_MESH_H
+
+#include "base.h"
+
+#define SILT_MAX_TRIANGLES (1U << 25)
+#define SILT_MAX_FACE_SIZE 20000  // corners of one face
+#define SILT_MAX_COORDINATE 1e18F // so that squares of distances are finite
+
+typedef struct silt_mesh silt_mesh;
+
+typedef struct silt_mesh_desc {
+    uint32_t size;
+    uint32_t vertex_count;
+    const float *positions; // three for each vertex
+    uint32_t face_count;
+    const uint32_t *face_sizes; // NULL if every face is a triangle; faces may be concave
+    const uint32_t *indices;    // the corners of each face in turn
+} silt_mesh_desc;
+
+static inline silt_mesh_desc silt_mesh_defaults(void) {
+    silt_mesh_desc desc = {sizeof desc, 0, NULL, 0, NULL, NULL};
+    return desc;
+}
+
+// Owned by the mesh.
+typedef struct silt_mesh_info {
+    int dimensions;
+    uint32_t triangles; // in 2D, edges
+    double area;        // in 2D, the perimeter
+    float min[3], max[3];
+    bool closed;    // it has an inside: no edge is left open
+    uint32_t depth; // of the hierarchy
+} silt_mesh_info;
+
+SILT_API silt_mesh *silt_mesh_create(const silt_mesh_desc *desc, silt_error *error);
+// `points` is x and y of each corner in turn. The last joins the first.
+SILT_API silt_mesh *silt_mesh_create_polygon(const float *points, uint32_t count,
+                                             silt_error *error);
+// Lets go of the mesh. It lives on while a collider or emitter uses it.
+SILT_API void silt_mesh_destroy(silt_mesh *mesh);
+SILT_API const silt_mesh_info *silt_mesh_get_info(const silt_mesh *mesh);
+
+#endif

@@ -1,0 +1,213 @@
+// Colliders, emitters and forces, which act on any solver. Each belongs to its world, and can be
+// added, changed and removed between frames. A call that fails changes nothing.
+//
+// Angles are in degrees. A rotation turns about x, then y, then z; 2D uses only z. Times count
+// from when the thing was added.
+#ifndef SILT_SCENERY_H
+#define SILT_SCENERY_H
+
+#include "mesh.h"
+#include "world.h"
+
+typedef struct silt_collider silt_collider;
+typedef struct silt_emitter silt_emitter;
+typedef struct silt_force silt_force;
+
+typedef struct silt_keyframe {
+    double time;
+    float position[3], rotation[3];
+} silt_keyframe;
+
+// Steady motion from a pose, or else keyframes, between which each number changes linearly.
+typedef struct silt_motion {
+    float position[3], rotation[3];
+    float velocity[3];
+    float spin[3];                  // degrees a second, about that vector
+    const silt_keyframe *keyframes; // in order of time
+    uint32_t keyframe_count;
+    uint32_t loop; // if not 0, the keyframes repeat
+} silt_motion;
+
+// The groups that something acts on, by name; all of them if `names` is NULL.
+typedef struct silt_group_names {
+    const char *const *names;
+    size_t count;
+} silt_group_names;
+
+typedef enum silt_shape {
+    SILT_SHAPE_PLANE,   // solid below its own y = 0
+    SILT_SHAPE_SPHERE,  // `radius`
+    SILT_SHAPE_BOX,     // `extent`
+    SILT_SHAPE_CAPSULE, // `radius` round a segment of `length` along its own y
+    SILT_SHAPE_MESH,    // `mesh`; in 2D, a polygon
+} silt_shape;
+
+typedef enum silt_side {
+    SILT_SIDE_USUAL,     // hollow for a 3D mesh, and otherwise solid
+    SILT_SIDE_SOLID,     // particles are kept out
+    SILT_SIDE_CONTAINER, // particles are kept in
+    SILT_SIDE_HOLLOW,    // a surface of no thickness: particles stay on the side they are on
+} silt_side;
+
+typedef struct silt_collider_desc {
+    uint32_t size;
+    silt_shape shape;
+    const char *name; // optional
+    silt_mesh *mesh;  // must be closed, unless it is hollow
+    silt_motion motion;
+    silt_group_names groups;
+    silt_side side;
+    float radius, length, extent[3];
+    float scale[3];
+    float restitution, friction; // SILT_UNSET leaves it to each group
+    float mass;                  // if not 0, a solid sphere or box is dynamic
+    float color[3];
+    bool visible;
+    bool holdout; // unseen, but it hides what is behind it
+    // Sum the impulses that particles give it, as is always done for a dynamic one. Every step
+    // waits for the GPU in a group that meets a dynamic collider, or more than 16 measured ones.
+    bool measured;
+} silt_collider_desc;
+
+static inline silt_collider_desc silt_collider_defaults(void) {
+    silt_collider_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    desc.shape = SILT_SHAPE_SPHERE;
+    desc.radius = 0.5F;
+    desc.length = 1;
+    desc.restitution = desc.friction = SILT_UNSET;
+    desc.visible = true;
+    for (int axis = 0; axis < 3; axis++) {
+        desc.extent[axis] = desc.scale[axis] = 1;
+        desc.color[axis] = 0.5F + 0.04F * (float)axis;
+    }
+    return desc;
+}
+
+// Owned by the collider, and valid until the next frame.
+typedef struct silt_collider_state {
+    uint32_t id; // as kernels know it; no other in the world ever has it
+    float position[3];
+    float orientation[4]; // a quaternion: x, y, z, w
+    float velocity[3];
+    float spin[3];
+    // What particles gave it in the last frame, if it is measured. The moment is about `position`.
+    double impulse[3], angular_impulse[3];
+} silt_collider_state;
+
+SILT_API silt_collider *silt_collider_add(silt_world *world, const silt_collider_desc *desc,
+                                          silt_error *error);
+// If the motion is not what it was, the collider jumps to its new place without sweeping particles.
+SILT_API bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc,
+                                silt_error *error);
+// Glides to this pose over the next frame, pushing what it meets, and stays there.
+SILT_API bool silt_collider_move(silt_collider *collider, const float position[3],
+                                 const float rotation[3], silt_error *error);
+SILT_API void silt_collider_remove(silt_collider *collider);
+// Owned by the collider until it is changed. To change one member, copy this and set it.
+SILT_API const silt_collider_desc *silt_collider_get_desc(const silt_collider *collider);
+// For a measured one, this waits for the last frame; see silt_world_is_ready.
+SILT_API const silt_collider_state *silt_collider_get_state(silt_collider *collider);
+SILT_API silt_collider *silt_world_collider(const silt_world *world, size_t index); // or NULL
+
+typedef enum silt_emit {
+    SILT_EMIT_POINT,  // in every direction
+    SILT_EMIT_CONE,   // along `direction`, from a disc of `radius`
+    SILT_EMIT_SPHERE, // outwards, from within `radius`
+    SILT_EMIT_BOX,    // along `direction`, from within `extent`
+    SILT_EMIT_MESH,   // along the normal, from the surface of `mesh` scaled by `extent`
+} silt_emit;
+
+typedef struct silt_burst {
+    double time;
+    uint32_t count;
+} silt_burst;
+
+// A pair of numbers is a range to draw evenly from.
+typedef struct silt_emitter_desc {
+    uint32_t size;
+    silt_emit shape;
+    silt_mesh *mesh;
+    silt_motion motion;
+
+    double rate;        // a second
+    double start, stop; // nothing is born outside these times
+    const silt_burst *bursts;
+    size_t burst_count;
+    double burst_period; // if not 0, the bursts repeat
+
+    const silt_values *values; // one start value each, for fields of the solver
+    size_t value_count;
+
+    float radius, extent[3];
+    float direction[3];
+    float angle; // the most that a particle strays from its direction
+    float speed[2];
+    float velocity[3]; // added to that
+    float inherit;     // the share of the emitter's own velocity that is added too
+    float lifetime[2]; // 0 for ever
+    float particle_radius[2];
+    float mass[2]; // 0 leaves it to the solver
+    uint32_t seed; // mixed with the emitter's id, so equal seeds still give different particles
+    bool local;    // its particles are carried along as it moves and turns
+} silt_emitter_desc;
+
+static inline silt_emitter_desc silt_emitter_defaults(void) {
+    silt_emitter_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    desc.stop = 1e300;
+    desc.extent[0] = desc.extent[1] = desc.extent[2] = 1;
+    desc.direction[1] = 1;
+    desc.particle_radius[0] = desc.particle_radius[1] = 0.01F;
+    return desc;
+}
+
+SILT_API silt_emitter *silt_emitter_add(silt_group *group, const silt_emitter_desc *desc,
+                                        silt_error *error);
+SILT_API bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *desc,
+                               silt_error *error);
+// Glides to this pose over the next frame, emitting along the way, and stays there.
+SILT_API bool silt_emitter_move(silt_emitter *emitter, const float position[3],
+                                const float rotation[3], silt_error *error);
+SILT_API void silt_emitter_remove(silt_emitter *emitter); // its particles live on
+// What its particles have in their `emitter` field. No other in the world ever has it.
+SILT_API uint32_t silt_emitter_id(const silt_emitter *emitter);
+SILT_API silt_emitter *silt_group_emitter(const silt_group *group, size_t index); // or NULL
+
+// Forces are accelerations: they act alike on every mass.
+typedef enum silt_force_kind {
+    SILT_FORCE_WIND,       // pulls velocity towards `vector` at `strength` 1/s; drag if that is 0
+    SILT_FORCE_ATTRACTOR,  // `strength` m/s^2 towards `position`; a repeller if negative
+    SILT_FORCE_VORTEX,     // `strength` m/s^2 round the axis `vector` through `position`
+    SILT_FORCE_TURBULENCE, // about `strength` m/s^2 of curl noise, in swirls of `length`
+} silt_force_kind;
+
+typedef struct silt_force_desc {
+    uint32_t size;
+    silt_force_kind kind;
+    silt_group_names groups;
+    float strength;
+    float position[3], vector[3];
+    float radius; // if not 0, it fades to nothing this far from `position`, or from a vortex's axis
+    float length;
+    float frequency; // how many times a second the turbulence changes
+    float gusts;     // the share by which a wind's speed varies, in fronts `length` apart
+} silt_force_desc;
+
+static inline silt_force_desc silt_force_defaults(void) {
+    silt_force_desc desc = {
+        sizeof desc, SILT_FORCE_WIND, {NULL, 0}, 1, {0, 0, 0}, {0, 0, 0}, 0, 1, 1, 0};
+    return desc;
+}
+
+SILT_API silt_force *silt_force_add(silt_world *world, const silt_force_desc *desc,
+                                    silt_error *error);
+SILT_API bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *error);
+SILT_API void silt_force_remove(silt_force *force);
+
+// Whether the particles of two groups push each other apart. At first no groups do.
+SILT_API bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error);
+
+#endif

@@ -1,0 +1,17 @@
+// silt: a GPU particle engine and renderer that needs only OpenGL.
+//
+// A descriptor starts from its `_defaults()` function, which also records the struct's size, so
+// that a program built against this header keeps working as the struct grows. Descriptors and
+// strings are copied; destroying NULL does nothing.
+#ifndef SILT_H
+#define SILT_H
+
+#include "access.h"
+#include "debug.h"
+#include "device.h"
+#include "render.h"
+#include "scenery.h"
+#include "solver.h"
+#include "world.h"
+
+#endif
