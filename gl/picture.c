@@ -101,6 +101,7 @@ void gpu_picture_target(gpu_picture *picture, gpu_image first, gpu_image second,
                                     GL_DEPTH_ATTACHMENT};
     const gpu_image images[] = {first, second, depth};
     GLenum drawn[SILT_COUNT(images)];
+    gl->UseProgram(0); // NVIDIA checks its samplers even at a clear, and their textures change here
     gl->BindFramebuffer(GL_FRAMEBUFFER, picture->framebuffer);
     for (size_t i = 0; i < SILT_COUNT(images); i++) {
         gl->FramebufferTexture2D(GL_FRAMEBUFFER, points[i], GL_TEXTURE_2D,
@@ -177,6 +178,7 @@ void gpu_picture_run(gpu_picture *picture, gpu_screen screen, const gpu_image *i
     if (gpu_ok(gpu)) {
         gpu->gl.UseProgram(*program);
         gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3);
+        gpu->gl.UseProgram(0);
         gpu_profile_mark(gpu, screens[screen].name);
     }
 }

@@ -244,7 +244,7 @@ TEST(kernels, bad_particles_and_parameters_change_nothing) {
     values[1].data = radii + 1;
     REFUSED(silt_group_add(fx.group, 1, values, 2, &fx.error), SILT_ERROR_INPUT, "positive");
     REFUSED(silt_group_add(fx.group, UINT32_MAX, values, 2, &fx.error), SILT_ERROR_LIMIT,
-            "too many");
+            "4294967299 particles need about");
     REFUSED(silt_group_set_param(fx.group, "amount", &(double){NAN}, &fx.error), SILT_ERROR_INPUT,
             "from 0 to 1e+06");
     REFUSED(silt_world_step(fx.world, -1, &fx.error), SILT_ERROR_INPUT, "positive");

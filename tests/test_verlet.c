@@ -288,7 +288,7 @@ TEST(links, broken_ones_are_named) {
     REFUSED(
         try_scene(
             "groups: {a: {solver: verlet, sources: [{generate: trees, depth: 24, count: 9000}]}}"),
-        SILT_ERROR_LIMIT, "too many");
+        SILT_ERROR_LIMIT, "150994944000 particles need about");
 }
 
 // The benchmark's own scene: in the short form, one tree of each row.

@@ -1,5 +1,5 @@
 # Builds both programs against the silt that pkg-config finds.
-OUT ?= .
+OUT = .
 CFLAGS ?= -O2 -Wall -Wextra
 FIND_SILT = -Wl,-rpath,$(shell pkg-config --variable=libdir silt)
 

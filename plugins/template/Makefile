@@ -1,6 +1,6 @@
 # Builds NAME.so against the silt that pkg-config finds.
 NAME = template
-OUT ?= .
+OUT = .
 CFLAGS ?= -O2 -g -Wall -Wextra
 
 # Whole paths tell `silt view` where to watch for edits of the .glsl files.
