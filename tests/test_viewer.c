@@ -9,10 +9,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { WIDTH = 480, HEIGHT = 300, PATIENCE = 300, RED = 0, GREEN = 1, BLUE = 2 };
+enum { PATIENCE = 300, RED = 0, GREEN = 1, BLUE = 2 };
 
 static pid_t server, viewer;
 static const char *window;
+static int window_size[2] = {480, 300};
 static int screenshots;
 
 static bool succeeds(pid_t child) {
@@ -67,7 +68,8 @@ static blob find(const char *name, int channel) {
     int width = 0;
     int height = 0;
     uint8_t *pixels = stbi_load(scratch_path(name), &width, &height, NULL, 3);
-    CHECK(pixels && width == WIDTH && height == HEIGHT, "%s is missing, or the wrong size", name);
+    CHECK(pixels && width == window_size[0] && height == window_size[1],
+          "%s is missing, or the wrong size", name);
     blob found = {0};
     const uint8_t *pixel = pixels;
     for (int y = 0; y < height; y++) {
@@ -166,6 +168,18 @@ static void check_saving(int saved) {
     REQUIRE(same_files("out/frame_0000.png", shown));
 }
 
+// At half the size, things are half as far from the corner, and the mouse finds them there.
+static void check_resizing(void) {
+    XDO("key", "Tab", "h", "windowsize", "--sync", window, "240", "150");
+    window_size[0] = 240;
+    window_size[1] = 150;
+    NEAR(find(screenshot(), GREEN).x, 180, 3);
+    XDO(TO(180, 112), "mousedown", "1", TO(210, 120));
+    step_frames("2");
+    XDO("mouseup", "1");
+    NEAR(find(screenshot(), GREEN).x, 210, 4);
+}
+
 BACKEND_TEST(viewer, keys_mouse_panel_and_files_have_their_effects) {
     write_flat_scene("#ff0000", "");
     write_scratch("s_001.png", "precious");
@@ -190,6 +204,7 @@ BACKEND_TEST(viewer, keys_mouse_panel_and_files_have_their_effects) {
     NEAR(find(screenshot(), BLUE).x, 330, 3);
     XDO("key", "n", "c", "g", "o", "b", "h", "f");
     REQUIRE(find(screenshot(), GREEN).x > 350);
+    check_resizing();
     close_viewer();
 }
 
