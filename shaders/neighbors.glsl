@@ -113,22 +113,30 @@ struct SiltList {
 
 SiltList silt_begin_list(int i) { return SiltList(silt_begin_walk(silt_column0(i)), 0, 0, 0, uvec2(0u)); }
 
-// Four candidates are loaded at a time, so that there are fewer waits.
+uint silt_near_bit(vec4 own, vec4 other, float scale, float extra) {
+    vec d = separation(vec(own), vec(other));
+    float reach = scale == 0.0 ? extra : scale * (own.w + abs(other.w)) + extra;
+    return dot(d, d) < reach * reach ? 1u : 0u;
+}
+
+// Four candidates are loaded at a time, so that there are fewer waits. They are written out, since as a
+// loop they take llvmpipe's fragment shaders four times as long. Those do best with one at a time.
 uint silt_test_run(int first, int end, int i, vec4 own, float scale, float extra) {
     uint near = 0u;
-    for (int j = first; j < end; j += 4) {
-        vec4 others[4];
-        for (int k = 0; k < 4; k++) {
-            others[k] = silt_column0(min(j + k, end - 1));
-        }
-        uint bits = 0u;
-        for (int k = 0; k < 4; k++) {
-            vec d = separation(vec(own), vec(others[k]));
-            float reach = scale == 0.0 ? extra : scale * (own.w + abs(others[k].w)) + extra;
-            bits |= dot(d, d) < reach * reach ? 1u << k : 0u;
-        }
-        near |= bits << (j - first);
+#ifdef SILT_LOADS_SINGLY
+    for (int j = first; j < end; j++) {
+        near |= silt_near_bit(own, silt_column0(j), scale, extra) << (j - first);
     }
+#else
+    for (int j = first; j < end; j += 4) {
+        vec4 a = silt_column0(j);
+        vec4 b = silt_column0(min(j + 1, end - 1));
+        vec4 c = silt_column0(min(j + 2, end - 1));
+        vec4 d = silt_column0(min(j + 3, end - 1));
+        near |= (silt_near_bit(own, a, scale, extra) | silt_near_bit(own, b, scale, extra) << 1 |
+                 silt_near_bit(own, c, scale, extra) << 2 | silt_near_bit(own, d, scale, extra) << 3) << (j - first);
+    }
+#endif
     near &= 0xffffffffu >> ((first - end) & 31);
     return uint(i - first) < 32u ? near & ~(1u << (i - first)) : near;
 }
