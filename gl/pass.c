@@ -58,8 +58,8 @@ void gpu_bind_samplers(gpu_context *gpu, const gpu_ports *ports, gpu_array *cons
     }
 }
 
-void gpu_pass_create(gpu_context *gpu, gpu_pass *pass, const char *name, const gpu_ports *ports,
-                     const text *prefix, const silt_source *source) {
+static void create(gpu_context *gpu, gpu_pass *pass, const char *name, const gpu_ports *ports,
+                   const text *prefix, const silt_source *source) {
     *pass = (gpu_pass){.ports = *ports, .port_count = gpu_port_count(ports)};
     snprintf(pass->name, sizeof pass->name, "%s", name);
     uint32_t having[GPU_SHARED + 1] = {0};
@@ -97,18 +97,11 @@ void gpu_pass_create(gpu_context *gpu, gpu_pass *pass, const char *name, const g
     text_free(&body);
 }
 
-void gpu_pass_free(gpu_context *gpu, gpu_pass *pass) {
-    for (uint32_t i = 0; i < pass->part_count; i++) {
-        gpu->gl.DeleteProgram(pass->parts[i].program);
-    }
-    pass->part_count = 0;
-}
-
 gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports,
                        const text *prefix, const silt_source *source) {
     gpu_pass *pass = gpu_alloc(gpu, 1, sizeof *pass);
     if (pass) {
-        gpu_pass_create(gpu, pass, name, ports, prefix, source);
+        create(gpu, pass, name, ports, prefix, source);
     }
     if (!gpu_ok(gpu)) {
         gpu_pass_delete(gpu, &pass);
@@ -118,7 +111,9 @@ gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *port
 
 void gpu_pass_delete(gpu_context *gpu, gpu_pass **pass) {
     if (*pass) {
-        gpu_pass_free(gpu, *pass);
+        for (uint32_t i = 0; i < (*pass)->part_count; i++) {
+            gpu->gl.DeleteProgram((*pass)->parts[i].program);
+        }
         free(*pass);
         *pass = NULL;
     }

@@ -49,11 +49,7 @@ uint32_t gpu_port_count(const gpu_ports *ports);
 void gpu_add_port(gpu_ports *ports, const char *name, int number, gpu_access access,
                   gpu_format format);
 
-// The body is `prefix` (which may be NULL), then `source`.
-void gpu_pass_create(gpu_context *gpu, gpu_pass *pass, const char *name, const gpu_ports *ports,
-                     const text *prefix, const silt_source *source);
-void gpu_pass_free(gpu_context *gpu, gpu_pass *pass);
-// The same on the heap, for a pass that is compiled on first use. NULL on failure.
+// The body is `prefix` (which may be NULL), then `source`. NULL on failure.
 gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports,
                        const text *prefix, const silt_source *source);
 void gpu_pass_delete(gpu_context *gpu, gpu_pass **pass);
