@@ -76,3 +76,7 @@ void edit_scratch(const char *name, const char *old, const char *replacement) {
     write_scratch(
         name, test_format("%.*s%s%s", (int)(found - text), text, replacement, found + strlen(old)));
 }
+
+void excuse_mesas_leaks(void) {
+    setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
+}

@@ -27,5 +27,8 @@ bool same_files(const char *a, const char *b);
 void build_template(void);
 // Replaces the first `old` in a file.
 void edit_scratch(const char *name, const char *old, const char *replacement);
+// For a program with a window. Closing the display unloads Mesa, whose memory then looks leaked,
+// and has no module by which to suppress it.
+void excuse_mesas_leaks(void);
 
 #endif

@@ -206,8 +206,7 @@ TEST(command, view_without_a_display_points_to_record) {
 // Xvfb keeps its screen in a file, from which the last picture is copied while the window is up.
 GPU_TEST(command, view_shows_the_scene_in_a_window) {
     write_scene();
-    // Closing the display unloads Mesa, whose own allocations then look like leaks.
-    setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
+    excuse_mesas_leaks();
     const char *script = "\"$0\" view s.yaml --gl-debug --backend $1 --frames 30 & "
                          "while kill -0 $! 2>/dev/null; do "
                          "od -An -v -tx4 Xvfb_screen0 | grep -q '00f[0-9a-f]0[0-9a-f]0' && "

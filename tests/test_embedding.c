@@ -310,7 +310,7 @@ TEST(embedding, the_example_programs_run) {
     RUN(0, build_path("embed/headless"), "2");
     REQUIRE(exists("frames/rain_0001.png") &&
             !same_files("frames/rain_0000.png", "frames/rain_0001.png"));
-    setenv("LSAN_OPTIONS", "detect_leaks=0", 1); // closing the display unloads Mesa
+    excuse_mesas_leaks();
     RUN(0, "xvfb-run", "-a", build_path("embed/window"), "3");
     CONTAINS(output, "done");
 }

@@ -45,6 +45,7 @@ static void open_viewer(void) {
     AWAIT(strchr(text_of("display"), '\n'));
     setenv("DISPLAY", test_format(":%ld", strtol(text_of("display"), NULL, 10)), 1);
     unsetenv("WAYLAND_DISPLAY");
+    excuse_mesas_leaks();
     viewer = START("log", build_path("silt"), "view", "s.yaml", "--paused", "--gl-debug");
     AWAIT(TRY_XDO("search", "--onlyvisible", "--name", "s.yaml .paused"));
     window = test_format("%ld", strtol(text_of("xdo"), NULL, 10));
