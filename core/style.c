@@ -65,13 +65,14 @@ bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error
     }
     gpu_context *gpu = group->world->gpu;
     gpu_enter(gpu);
-    gpu_sprites_set_style(gpu, &group->sprites, &known, known.color_by ? &shown : NULL);
-    silt_style *kept = &group->sprites.style;
-    if (known.color_by && kept->color_by == known.color_by) {
-        kept->color_by = memmove(group->color_by, known.color_by, strlen(known.color_by) + 1);
+    bool taken =
+        gpu_sprites_set_style(gpu, &group->sprites, &known, known.color_by ? &shown : NULL);
+    if (taken && known.color_by) {
+        group->sprites.style.color_by =
+            memmove(group->color_by, known.color_by, strlen(known.color_by) + 1);
     }
     if (known.texture != old) {
-        free((void *)(kept->texture == old ? known.texture : old));
+        free((void *)(taken ? old : known.texture));
     }
     group_need(group, gpu_sprites_fields(&group->sprites));
     return gpu_leave(gpu, error);

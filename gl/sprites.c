@@ -64,11 +64,11 @@ static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
     }
 }
 
-void gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style,
+bool gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style,
                            const gpu_quantity *shown) {
     if (style->texture != sprites->style.texture &&
         !gpu_sprites_load_texture(gpu, sprites, style)) {
-        return;
+        return false;
     }
     gpu_quantity quantity = shown ? *shown : (gpu_quantity){GPU_FIELD_RADIUS, 0};
     if (quantity.field != sprites->shown.field || quantity.component != sprites->shown.component ||
@@ -79,6 +79,7 @@ void gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_st
     sprites->mapped = shown != NULL;
     sprites->shown = quantity;
     sprites->traits = traits_of(style);
+    return true;
 }
 
 void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites) {

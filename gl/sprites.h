@@ -44,8 +44,8 @@ typedef struct gpu_sprites {
     gpu_array order, order_back; // from far to near
 } gpu_sprites;
 
-// `shown` is the quantity to colour by, or NULL.
-void gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style,
+// `shown` is the quantity to colour by, or NULL. If it fails, the old style stays.
+bool gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style,
                            const gpu_quantity *shown);
 void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites);
 

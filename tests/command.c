@@ -80,3 +80,19 @@ void edit_scratch(const char *name, const char *old, const char *replacement) {
 void excuse_mesas_leaks(void) {
     setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
 }
+
+void watch_template(void) {
+    build_template();
+    silt_registry_destroy(fx.registry);
+    fx.registry = silt_registry_create((const char *[]){scratch_path("mine")}, 1, &fx.error);
+    silt_registry_watch(fx.registry);
+}
+
+// Files count once they have been seen twice.
+int reload(void) {
+    size_t counts[2] = {0};
+    return silt_world_reload(fx.world, &counts[0], &fx.error) &&
+                   silt_world_reload(fx.world, &counts[1], &fx.error)
+               ? (int)(counts[0] + counts[1])
+               : -1;
+}

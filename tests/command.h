@@ -25,6 +25,8 @@ const char *text_of(const char *name); // "" if there is none
 bool same_files(const char *a, const char *b);
 // Copies the template plugin to `mine`, and builds it as a third party would.
 void build_template(void);
+void watch_template(void); // and gives the fixture a registry that watches it
+int reload(void);          // how many groups were reloaded, or -1 on failure
 // Replaces the first `old` in a file.
 void edit_scratch(const char *name, const char *old, const char *replacement);
 // For a program with a window. Closing the display unloads Mesa, whose memory then looks leaked,

@@ -239,9 +239,9 @@ static void keep_warning(void *user, const char *message) {
     snprintf(fx.warnings + length, sizeof fx.warnings - length, "%s\n", message);
 }
 
-bool try_scene(const char *yaml) {
+bool try_scene_file(const char *path) {
     silt_scene_desc desc = silt_scene_defaults();
-    desc.path = write_scratch("scene.yaml", yaml);
+    desc.path = path;
     desc.warn = keep_warning;
     fx.warnings[0] = '\0';
     silt_scene *scene = silt_scene_load(&desc, fx.registry, &fx.error);
@@ -250,6 +250,10 @@ bool try_scene(const char *yaml) {
     fx.group = fx.world ? silt_world_group(fx.world, 0) : NULL;
     silt_scene_destroy(scene);
     return fx.world != NULL;
+}
+
+bool try_scene(const char *yaml) {
+    return try_scene_file(write_scratch("scene.yaml", yaml));
 }
 
 void load_scene(const char *yaml) {

@@ -96,6 +96,7 @@ silt_device *test_device(void);
 void use_backend(silt_backend backend);
 // These replace the fixture's world.
 void make_world(const silt_world_desc *desc, const silt_solver_desc *solver);
+bool try_scene_file(const char *path);
 bool try_scene(const char *yaml);
 void load_scene(const char *yaml);
 

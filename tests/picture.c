@@ -21,13 +21,18 @@ void open_scene(int dimensions) {
     make_world(&world, NULL);
 }
 
+bool try_to_draw(uint8_t *pixels) {
+    silt_canvas *canvas = silt_canvas_create(fx.device, WIDTH, HEIGHT, &fx.error);
+    bool drawn = canvas && silt_canvas_draw(canvas, fx.world, &view, &fx.error) &&
+                 silt_canvas_take(canvas, pixels, &fx.error);
+    silt_canvas_destroy(canvas);
+    return drawn;
+}
+
 picture draw(const silt_style *style) {
     uint8_t *pixels = test_alloc(PIXELS, 4);
     OK(!style || silt_group_set_style(fx.group, style, &fx.error));
-    silt_canvas *canvas = silt_canvas_create(fx.device, WIDTH, HEIGHT, &fx.error);
-    OK(canvas && silt_canvas_draw(canvas, fx.world, &view, &fx.error));
-    OK(silt_canvas_take(canvas, pixels, &fx.error));
-    silt_canvas_destroy(canvas);
+    OK(try_to_draw(pixels));
     return (picture)pixels;
 }
 

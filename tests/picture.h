@@ -13,6 +13,7 @@ extern silt_view view;
 // In 2D the domain fills the picture at 100 pixels a metre. In 3D the eye is 5 m from the origin,
 // where a metre is 20 pixels.
 void open_scene(int dimensions);
+bool try_to_draw(uint8_t *pixels);
 picture draw(const silt_style *style); // NULL keeps the first group's own
 silt_style plain(silt_draw how, float red, float green, float blue);
 

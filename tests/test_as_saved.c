@@ -37,14 +37,7 @@ static const char *replace_all(const char *text, const char *old, const char *re
 
 // The particles after a frame, as an export.
 static const char *outcome(const char *text, const char *encoding) {
-    silt_scene_desc desc = silt_scene_defaults();
-    desc.path = encode("ma scène.yaml", text, encoding);
-    silt_scene *scene = silt_scene_load(&desc, fx.registry, &fx.error);
-    OK(scene);
-    silt_world_destroy(fx.world);
-    fx.world = silt_scene_create_world(scene, test_device(), &fx.error);
-    silt_scene_destroy(scene);
-    OK(fx.world);
+    OK(try_scene_file(encode("ma scène.yaml", text, encoding)));
     step(1, 0.1);
     OK(silt_export(fx.world, scratch_path("fin à 1.csv"), &fx.error));
     return text_of("fin à 1.csv");

@@ -68,14 +68,6 @@ static const char *const small_scene =
     "groups: {a: {solver: elastic, radius: 0.04, sources: [{fill: box, count: 200, speed: 1}, "
     "{emit: point, rate: 900}]}}";
 
-static bool try_to_draw(uint8_t *pixels) {
-    silt_canvas *canvas = silt_canvas_create(fx.device, WIDTH, HEIGHT, &fx.error);
-    bool drawn = canvas && silt_canvas_draw(canvas, fx.world, &view, &fx.error) &&
-                 silt_canvas_take(canvas, pixels, &fx.error);
-    silt_canvas_destroy(canvas);
-    return drawn;
-}
-
 static void check_ran_out(void) {
     CHECK(fx.error.code == SILT_ERROR_MEMORY, "allocation %d: %s", driver.failing,
           fx.error.message);

@@ -168,28 +168,18 @@ TEST(leaks, steps_of_nbody) {
 // The shared object and its GLSL take turns to be the newer.
 static void reload_times(int count) {
     static time_t moment = 2000000000;
-    char paths[2][SILT_PATH_MAX];
-    snprintf(paths[0], SILT_PATH_MAX, "%s", scratch_path("mine/template.so"));
-    snprintf(paths[1], SILT_PATH_MAX, "%s", scratch_path("mine/template.glsl"));
+    const char *paths[] = {scratch_path("mine/template.so"), scratch_path("mine/template.glsl")};
     for (int k = 0; k < count; k++) {
         moment++;
         REQUIRE(utimes(paths[k % 2], (const struct timeval[]){{moment, 0}, {moment, 0}}) == 0);
-        size_t reloaded[2] = {0}; // a file counts once it has been seen twice
-        OK(silt_world_reload(fx.world, &reloaded[0], &fx.error) &&
-           silt_world_reload(fx.world, &reloaded[1], &fx.error));
-        REQUIRE(reloaded[0] + reloaded[1] == 1);
+        CHECK(reload() == 1, "%s", fx.error.message);
         step(1, 0.002);
-        silt_canvas *canvas = silt_canvas_create(fx.device, WIDTH, HEIGHT, &fx.error);
-        OK(canvas && silt_canvas_draw(canvas, fx.world, &view, &fx.error));
-        silt_canvas_destroy(canvas);
+        draw(NULL);
     }
 }
 
 BACKEND_TEST(leaks, reloads) {
-    build_template();
-    silt_registry_destroy(fx.registry);
-    fx.registry = silt_registry_create((const char *[]){scratch_path("mine")}, 1, &fx.error);
-    silt_registry_watch(fx.registry);
+    watch_template();
     count_objects();
     open_scene(2);
     load_scene("dimensions: 2\ngroups: {a: {solver: template, sources: [{fill: box, count: 400, "

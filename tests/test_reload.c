@@ -90,26 +90,9 @@ static void open_template(void) {
                "[{fill: box, count: 400, speed: 1}]}, b: *a}");
 }
 
-static void watch_template(void) {
-    build_template();
-    silt_registry_destroy(fx.registry);
-    fx.registry = silt_registry_create((const char *[]){scratch_path("mine")}, 1, &fx.error);
-    silt_registry_watch(fx.registry);
-    open_template();
-}
-
-// Returns how many groups were reloaded, or -1 on failure. Files count once they have been seen
-// twice.
-static int reload(void) {
-    size_t counts[2] = {0};
-    return silt_world_reload(fx.world, &counts[0], &fx.error) &&
-                   silt_world_reload(fx.world, &counts[1], &fx.error)
-               ? (int)(counts[0] + counts[1])
-               : -1;
-}
-
 BACKEND_TEST(reload, edits_take_effect_with_the_state_kept_and_mistakes_do_not) {
     watch_template();
+    open_template();
     step(8, 0.01);
     particles unbroken = read_particles();
     open_template();
@@ -148,6 +131,7 @@ BACKEND_TEST(reload, edits_take_effect_with_the_state_kept_and_mistakes_do_not) 
 
 TEST(reload, a_group_that_has_broken_down_still_takes_the_cure) {
     watch_template();
+    open_template();
     edit_scratch("mine/template.glsl", "set_velocity(v)", "set_velocity(v / world.time)");
     REQUIRE(reload() == 2);
     step(1, 0.001);
