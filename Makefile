@@ -3,6 +3,7 @@
 # make demo    record examples/elastic.yaml into build/demo
 # make test    run the tests; needs no GPU and no display
 # make install and make uninstall, with PREFIX and DESTDIR
+# make static  build static libraries, and the solvers as one
 # make dist, make validate, make gallery, make lint, make sanitize, make fuzz,
 # make check-install, make clean
 
@@ -10,7 +11,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LANGUAGE = -std=c17 -D_GNU_SOURCE
-VERSION := $(shell sed -n 's/.*define SILT_VERSION "\(.*\)"/\1/p' core/include/silt/base.h)
+VERSION := $(shell sed -n 's/.*define SILT_VERSION "\(.*\)"/\1/p' include/silt/base.h)
 SOVERSION = 0
 
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
@@ -33,40 +34,54 @@ FIND_IMGUI = $(shell $(CXX) $(CPPFLAGS) -E -include imgui/imgui.h -x c++ /dev/nu
 IMGUI = $(eval IMGUI := $(FIND_IMGUI))$(IMGUI)
 PANEL_FLAGS = -std=c++17 -Wall -Wextra -Wconversion -Wshadow $(PUBLIC) -isystem /usr/include/imgui
 
-# Each layer sees only the headers that it may use.
-PUBLIC = -Icore/include
-FLAGS_gl = $(PUBLIC) -Ishaders -isystem $(BUILD)/glad/include
-FLAGS_core = $(PUBLIC) -I. -isystem $(BUILD)/glad/include
-FLAGS_io = $(PUBLIC) -Iio/include $(if $(ASSIMP),-DSILT_HAVE_ASSIMP)
+# Includes name their folder from the root. tools/check-layers.sh holds them to the layers.
+PUBLIC = -Iinclude
+INTERNAL = $(PUBLIC) -I. -I$(BUILD)/glsl -isystem $(BUILD)/glad/include
+OWN_GLSL = -I$(BUILD)/glsl/$(dir $1)
+FLAGS_base = $(PUBLIC) -I.
+FLAGS_gl = $(INTERNAL)
+FLAGS_engine = $(INTERNAL)
+FLAGS_core = $(INTERNAL)
+FLAGS_io = $(FLAGS_base) $(if $(ASSIMP),-DSILT_HAVE_ASSIMP)
 FLAGS_app = $(FLAGS_io) $(if $(IMGUI),-DSILT_HAVE_IMGUI)
 FLAGS_tests = $(if $(filter tests/released/%,$1),-isystem tests/released/include -Itests/released,\
-	$(FLAGS_app) -Itests/kernels -isystem $(BUILD)/glad/include)
-FLAGS_solvers = $(PUBLIC) -I$(dir $1)
+	$(FLAGS_app) $(OWN_GLSL) -isystem $(BUILD)/glad/include)
+FLAGS_solvers = $(PUBLIC) $(OWN_GLSL)
 FLAGS_plugins = $(FLAGS_solvers)
-FLAGS_examples = $(PUBLIC) -Iio/include
+FLAGS_examples = $(PUBLIC)
 flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1)
 
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$1)))
+files_of = $(sort $(wildcard $(addsuffix /*.$2,$1) $(addsuffix /*/*.$2,$1)))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(call files_of,$1,c))
+EMBED = $(BUILD)/bin/silt-embed
+EMBEDDED = $(patsubst %,$(BUILD)/glsl/%.h,$(call files_of,shaders solvers plugins tests,glsl))
+BASE = $(BUILD)/obj/base.a
+ENGINE = $(call objects_of,core engine gl) $(BUILD)/obj/glad/gl.o $(BUILD)/obj/glad/egl.o $(BASE)
 GLAD = $(BUILD)/glad/src/gl.c $(BUILD)/glad/src/egl.c
 SOLVERS = $(patsubst solvers/%,$(BUILD)/lib/silt/%.so,$(wildcard solvers/*))
 PLUGINS = $(patsubst plugins/%,$(BUILD)/plugins/%.so,$(wildcard plugins/*))
 # The plugins that are of use as they are go on the search path too.
 ALTERNATES = $(addprefix $(BUILD)/lib/silt/,boids.so dfsph.so nbody.so)
-PUBLIC_HEADERS = $(wildcard core/include/silt/*.h io/include/silt/*.h)
-KIT = $(addprefix $(BUILD)/include/silt/,$(notdir $(PUBLIC_HEADERS))) \
+PUBLIC_HEADERS = $(wildcard include/silt/*.h)
+KIT = $(addprefix $(BUILD)/,$(PUBLIC_HEADERS)) $(EMBED) \
 	$(BUILD)/lib/pkgconfig/silt.pc $(BUILD)/lib/pkgconfig/silt-io.pc
 AS_THIRD_PARTY = PKG_CONFIG_PATH="$(abspath $(BUILD))/lib/pkgconfig" $(MAKE) -B --no-print-directory OUT="$(abspath $(@D))"
 BENCH = $(patsubst examples/%,$(BUILD)/share/silt/%,$(wildcard examples/bench/*.yaml))
 LIBRARIES = $(BUILD)/lib/libsilt.so $(BUILD)/lib/libsilt-io.so
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
+STATIC = $(addprefix $(BUILD)/lib/libsilt,-solvers.a -io.a .a)
+COMPILE = $(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -c -o $@ $<
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+LINK_IO = -lyaml -ldeflate $(ASSIMP) -lm -pthread
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGIN/../lib'
 
-.PHONY: all deps demo gallery test validate lint sanitize clean always
+.PHONY: all static deps demo gallery test validate lint layers sanitize clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
 
 all: $(BUILD)/silt $(SOLVERS) $(PLUGINS) $(ALTERNATES) $(BENCH) $(KIT)
+
+static: $(STATIC)
 
 deps:
 	@sh tools/install-packages.sh $(PACKAGES)
@@ -103,42 +118,70 @@ $(BUILD)/obj/glad/%.o: $(BUILD)/glad/src/%.c
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -fPIC -fvisibility=hidden -I$(BUILD)/glad/include -c -o $@ $<
 
-# The assembler embeds GLSL files, so the compiler's own dependency lists miss them.
-$(call objects_of,gl): $(wildcard shaders/*.glsl)
-$(call objects_of,tests): $(wildcard tests/kernels/*.glsl)
-$(BUILD)/obj/%.o: %.c $$(wildcard $$(dir $$*)*.glsl) $(GLAD)
+$(EMBED): tools/embed.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -c -o $@ $<
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $<
+
+$(BUILD)/glsl/%.h: % $(EMBED)
+	@mkdir -p $(@D)
+	@$(EMBED) $< $@
+
+$(BUILD)/obj/%.o: %.c $(GLAD) | $(EMBEDDED)
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+# Linked statically, each solver's descriptor needs a name of its own.
+$(BUILD)/obj/static/%.o: %.c | $(EMBEDDED)
+	@mkdir -p $(@D)
+	$(COMPILE) -Dsilt_plugin=silt_plugin_$(notdir $(*D))
 
 # Changes only when Assimp comes or goes, and then rebuilds what asks about it.
-$(BUILD)/obj/io/mesh_file.o $(BUILD)/obj/tests/test_mesh_files.o: $(BUILD)/assimp.txt
+$(BUILD)/obj/io/mesh/mesh_file.o $(BUILD)/obj/tests/io/test_mesh_files.o: $(BUILD)/assimp.txt
 $(BUILD)/assimp.txt: always | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo '$(ASSIMP)' | cmp -s - $@ || echo '$(ASSIMP)' > $@
 
 # The same for Dear ImGui. The panel's object is empty without it, so that make need not know of it
 # before `deps` has run.
-$(BUILD)/obj/app/view_overlay.o $(BUILD)/obj/tests/test_viewer.o: $(BUILD)/imgui.txt
+$(BUILD)/obj/app/viewer/view_overlay.o $(BUILD)/obj/tests/app/test_viewer.o: $(BUILD)/imgui.txt
 $(BUILD)/imgui.txt: always | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo '$(IMGUI)' | cmp -s - $@ || echo '$(IMGUI)' > $@
 
-$(BUILD)/obj/app/panel.o: app/panel.cpp $(BUILD)/imgui.txt
+$(BUILD)/obj/app/viewer/panel.o: app/viewer/panel.cpp $(BUILD)/imgui.txt
 	@mkdir -p $(@D)
 	$(if $(IMGUI),$(CXX) $(PANEL_FLAGS) $(CPPFLAGS) -MMD $<,$(CC) -x c /dev/null) $(CFLAGS) -fPIC -c -o $@
 
 $(LIBRARIES): %: %.$(SOVERSION)
 	ln -sf $(<F) $@
 
-$(BUILD)/lib/libsilt.so.$(SOVERSION): $(call objects_of,core gl) $(BUILD)/obj/glad/gl.o $(BUILD)/obj/glad/egl.o
+$(BASE): $(call objects_of,base)
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/lib/libsilt.so.$(SOVERSION): $(ENGINE)
 	@mkdir -p $(@D)
 	$(LINK) -shared -Wl,-soname,$(@F) -lm
 
-$(BUILD)/lib/libsilt-io.so.$(SOVERSION): $(call objects_of,io) $(BUILD)/lib/libsilt.so
-	$(LINK) -shared -Wl,-soname,$(@F) -L$(BUILD)/lib -lsilt -lyaml -ldeflate $(ASSIMP) -lm -pthread \
-		-Wl,-rpath,'$$ORIGIN'
+$(BUILD)/lib/libsilt-io.so.$(SOVERSION): $(call objects_of,io) $(BASE) $(BUILD)/lib/libsilt.so
+	$(LINK) -shared -Wl,-soname,$(@F) -L$(BUILD)/lib -lsilt $(LINK_IO) -Wl,-rpath,'$$ORIGIN'
 
-$(BUILD)/silt: $(call objects_of,app) $(BUILD)/obj/app/panel.o $(LIBRARIES)
+# A static library's members are whole, and show only public symbols, so no name of a program's can
+# clash with one inside silt.
+$(BUILD)/obj/whole/silt.o: $(ENGINE)
+$(BUILD)/obj/whole/silt-io.o: $(call objects_of,io) $(BASE)
+$(BUILD)/obj/whole/%.o: $$(patsubst $(BUILD)/obj/$$(PERCENT),$(BUILD)/obj/static/$$(PERCENT),\
+		$$(call objects_of,solvers/$$* plugins/$$*))
+	@mkdir -p $(@D)
+	$(LD) -r -o $@ $^ && objcopy --localize-hidden $@
+PERCENT = %
+
+$(BUILD)/lib/libsilt.a $(BUILD)/lib/libsilt-io.a: $(BUILD)/lib/lib%.a: $(BUILD)/obj/whole/%.o
+$(BUILD)/lib/libsilt-solvers.a: $(patsubst $(BUILD)/lib/silt/%.so,$(BUILD)/obj/whole/%.o,$(SOLVERS) $(ALTERNATES))
+$(STATIC):
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/silt: $(call objects_of,app) $(BUILD)/obj/app/viewer/panel.o $(BASE) $(LIBRARIES)
 	$(LINK) $(LINK_SILT) $(IMGUI) -lglfw
 
 $(SOLVERS): $(BUILD)/lib/silt/%.so: $$(call objects_of,solvers/$$*)
@@ -166,10 +209,15 @@ $(BUILD)/share/silt/%: examples/%
 TESTS = $(BUILD)/tests/run
 SHADERS = $(BUILD)/tests/shaders
 
-$(TESTS): $(call objects_of,tests) $(BUILD)/obj/tests/fuzz/readers.o $(LIBRARIES) \
-		| $(BUILD)/embed/window $(BUILD)/tests/program $(BUILD)/tests/kept.so
+$(TESTS): $(call objects_of,$(addprefix tests/,support gl engine core io app solvers)) \
+		$(BUILD)/obj/tests/fuzz/readers.o $(BASE) $(LIBRARIES) \
+		| $(BUILD)/embed/window $(addprefix $(BUILD)/tests/,program kept.so linked)
 	@mkdir -p $(@D)
 	$(LINK) $(LINK_SILT) -lcriterion -lstb
+
+$(BUILD)/tests/linked: $(call objects_of,tests/static) $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $(LINK_IO)
 
 # These two see only the released headers.
 $(BUILD)/tests/program: $(BUILD)/obj/tests/released/program.o $(LIBRARIES)
@@ -198,15 +246,25 @@ sanitize:
 	SILT_TEST_CACHES="$(abspath $(BUILD))/tests/cache" \
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
 
-SOURCES = $(wildcard $(addsuffix /*.c,core gl io app tests tests/fuzz tests/released solvers/* plugins/* examples/embed))
-HEADERS = $(wildcard $(addsuffix /*.h,core gl io app tests tests/fuzz solvers/* plugins/*)) $(PUBLIC_HEADERS)
-lint: $(addprefix lint/,$(SOURCES) app/panel.cpp)
-	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+LINTED = base gl engine core io app tests solvers plugins examples tools
+SOURCES = $(call files_of,$(LINTED),c)
+lint: $(addprefix lint/,$(SOURCES) app/viewer/panel.cpp $(PUBLIC_HEADERS)) layers
+	clang-format --dry-run --Werror $(SOURCES) $(call files_of,$(LINTED),h) $(PUBLIC_HEADERS)
 
-lint/%.c: $(GLAD)
+# Linking every object into one finds any name that two files define.
+layers: $(ENGINE) $(call objects_of,io app) $(patsubst %.c,$(BUILD)/obj/static/%.o,$(call files_of,solvers plugins,c))
+	$(LD) -r -o $(BUILD)/obj/all.o $(filter %.o,$^) $(call objects_of,base)
+	bash tools/check-layers.sh $(BUILD)/obj $(filter-out $(BUILD)/obj/static/% $(BUILD)/obj/glad/% %.a,$^) \
+		$(call objects_of,base)
+
+lint/%.c: $(GLAD) $(EMBEDDED)
 	@echo lint $*.c
 	@$(CC) $(call flags_for,$*.c) -Werror -O2 -S -o /dev/null $*.c
 	@clang-tidy --quiet $*.c -- $(call flags_for,$*.c) 2>/dev/null
+
+lint/%.h:
+	@$(CC) -std=c17 $(WARNINGS) $(PUBLIC) -pedantic -Werror -fsyntax-only -include $*.h -x c /dev/null
+	@$(CXX) -std=c++11 -Wall -Wextra $(PUBLIC) -pedantic -Werror -fsyntax-only -include $*.h -x c++ /dev/null
 
 lint/%.cpp:
 	@echo lint $*.cpp
@@ -215,4 +273,4 @@ lint/%.cpp:
 	@clang-tidy --quiet $*.cpp -- $(PANEL_FLAGS) 2>/dev/null
 
 include tools/install.mk tools/fuzz.mk
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(call files_of,$(BUILD)/obj/* $(BUILD)/obj/static/*,d)

@@ -1,6 +1,6 @@
 // `silt check`: a conformance run of a solver, on every kind of OpenGL that this machine has.
 #include "commands.h"
-#include "stage.h"
+#include "setup.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // `silt solvers` and `silt info`.
 #include "commands.h"
-#include "stage.h"
+#include "setup.h"
 
 #include <string.h>
 

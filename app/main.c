@@ -1,6 +1,6 @@
 // The `silt` command.
 #include "commands.h"
-#include "stage.h"
+#include "setup.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "progress.h"
 
-#include "os_process.h"
+#include "base/os/process.h"
 
 #include <math.h>
 

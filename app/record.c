@@ -1,6 +1,6 @@
 // `silt record` and `silt run`, which is the same without pictures.
+#include "base/os/process.h"
 #include "commands.h"
-#include "os_process.h"
 #include "progress.h"
 #include "shot.h"
 

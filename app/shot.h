@@ -2,7 +2,7 @@
 #ifndef APP_SHOT_H
 #define APP_SHOT_H
 
-#include "stage.h"
+#include "setup.h"
 
 typedef struct shot {
     stage set;

@@ -1,7 +1,7 @@
 // Naming, checking and opening the files that a run writes.
 #include "shot.h"
 
-#include "os_process.h"
+#include "base/os/process.h"
 
 #include <strings.h>
 

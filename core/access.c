@@ -1,8 +1,8 @@
 // A program's direct dealings with a group's particles on the GPU.
-#include "batch.h"
-#include "check.h"
+#include "engine/particles/batch.h"
+#include "engine/scenery/group_filter.h"
 
-#include "gl/removal.h"
+#include "gl/sim/removal.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,8 +10,8 @@
 uint32_t group_show_field(silt_group *group, const char *name) {
     int field = solver_find_field(group->solver, name);
     if (field < 0 || (group->solver->fields[field].flags & SILT_FIELD_HIDDEN)) {
-        silt_fail(gpu_error(group->world->gpu), SILT_ERROR_INPUT, "the %s solver has no field '%s'",
-                  group->solver->desc.name, name ? name : "");
+        sticky_fail(group->world->gpu->errors, SILT_ERROR_INPUT, "the %s solver has no field '%s'",
+                    group->solver->desc.name, name ? name : "");
         return 0;
     }
     if (group->state == GROUP_CHANGED && field >= GPU_ENGINE_FIELDS) {
@@ -44,7 +44,7 @@ bool silt_group_remove(silt_group *group, const uint32_t *ids, uint32_t count, s
     if (count == 0 || group->particles.slots == 0) {
         return true;
     }
-    uint32_t *sorted = copy_of(ids, count, sizeof *ids);
+    uint32_t *sorted = duplicate(ids, count, sizeof *ids);
     if (!sorted) {
         return silt_out_of_memory(error);
     }

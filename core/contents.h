@@ -2,7 +2,7 @@
 #ifndef CORE_CONTENTS_H
 #define CORE_CONTENTS_H
 
-#include "batch.h"
+#include "engine/particles/batch.h"
 
 // A field that is asleep, or scratch that has lapsed, is NULL.
 batch contents_take(silt_group *group);

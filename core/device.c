@@ -1,7 +1,8 @@
-#include "device.h"
+#include "device_handle.h"
 
-#include "gl/copy_speed.h"
-#include "gl/profile.h"
+#include "gl/device/bandwidth.h"
+#include "gl/device/profile.h"
+#include "gl/device/startup.h"
 
 #include <stdlib.h>
 
@@ -18,10 +19,10 @@ silt_device *silt_device_create(const silt_device_desc *desc, silt_error *error)
         silt_fail(error, SILT_ERROR_INPUT, "there is no backend %u", known.backend);
         return NULL;
     }
-    silt_device *device = malloc(sizeof *device);
+    silt_device *device = calloc(1, sizeof *device);
     if (!device) {
         silt_out_of_memory(error);
-    } else if (!gpu_open(&device->gpu, &known, error)) {
+    } else if (!gpu_open(&device->gpu, &device->errors, &known, error)) {
         free(device);
         device = NULL;
     }

@@ -1,5 +1,5 @@
 // A group's life and parameters.
-#include "stage.h"
+#include "engine/scenery/broad_phase.h"
 
 #include <silt/scenery.h>
 
@@ -11,10 +11,10 @@ void group_build(silt_group *group, const silt_solver *solver) {
     gpu_particles *particles = &group->particles;
     group->solver = solver_retain(solver);
     if (silt_solver_needs_compute(solver) && world->gpu->info.backend != SILT_BACKEND_COMPUTE) {
-        silt_fail(gpu_error(world->gpu), SILT_ERROR_UNSUPPORTED,
-                  "the %s solver needs the compute backend and OpenGL 4.3, but the fragment "
-                  "backend is in use, because %s",
-                  solver->desc.name, world->gpu->info.reason);
+        sticky_fail(world->gpu->errors, SILT_ERROR_UNSUPPORTED,
+                    "the %s solver needs the compute backend and OpenGL 4.3, but the fragment "
+                    "backend is in use, because %s",
+                    solver->desc.name, world->gpu->info.reason);
     }
     gpu_particles_create(particles, world->gpu, &world->state, solver->fields, solver->writers,
                          solver->field_count);
@@ -38,7 +38,7 @@ void group_build(silt_group *group, const silt_solver *solver) {
     gpu_kernel_create(&group->follow_emitter, particles, &gpu_follow_emitter);
     gpu_kernel_create(&group->make_room, particles, &gpu_make_room);
     stage_features(group);
-    group->kernels = gpu_alloc(world->gpu, solver->kernel_count, sizeof *group->kernels);
+    group->kernels = allocate(world->gpu->errors, solver->kernel_count, sizeof *group->kernels);
     for (uint32_t k = 0; k < solver->kernel_count && gpu_ok(world->gpu); k++) {
         group_need(group, solver->kernels[k].reads | solver->kernels[k].writes);
         gpu_kernel_create(&group->kernels[k], particles, &solver->kernels[k]);

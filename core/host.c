@@ -1,8 +1,8 @@
 #include "host.h"
 
-#include "impulses.h"
-#include "layout.h"
-#include "space.h"
+#include "base/vector.h"
+#include "engine/particles/grid_choice.h"
+#include "engine/scenery/reactions.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,8 +19,8 @@ static silt_group *group_of(const silt_host *host) {
 
 static void misuse(const silt_host *host, const char *what, const char *name) {
     silt_group *group = group_of(host);
-    silt_fail(gpu_error(group->world->gpu), SILT_ERROR_SOLVER, "the %s solver %s '%s'",
-              group->solver->desc.name, what, name ? name : "");
+    sticky_fail(group->world->gpu->errors, SILT_ERROR_SOLVER, "the %s solver %s '%s'",
+                group->solver->desc.name, what, name ? name : "");
 }
 
 static void vector_param(const silt_host *host, const char *name, double value[3]) {
@@ -86,8 +86,8 @@ static void run(const silt_host *host, const char *kernel) {
 
 static void fail(const silt_host *host, const char *message) {
     silt_group *group = group_of(host);
-    silt_fail(gpu_error(group->world->gpu), SILT_ERROR_UNSTABLE, "group '%s', frame %u: %s",
-              group->name, group->world->state.frames, message);
+    sticky_fail(group->world->gpu->errors, SILT_ERROR_UNSTABLE, "group '%s', frame %u: %s",
+                group->name, group->world->state.frames, message);
 }
 
 static call begin_call(silt_group *group, double seconds, bool may_run_kernels) {
@@ -146,8 +146,8 @@ static void check_reach(const silt_group *group, double reach) {
     const silt_world_desc *world = &group->world->state.desc;
     gpu_context *gpu = group->world->gpu;
     if (!(reach > 0 && isfinite(reach))) {
-        silt_fail(gpu_error(gpu), SILT_ERROR_SOLVER, "the %s solver planned a reach of %g m",
-                  group->solver->desc.name, reach);
+        sticky_fail(gpu->errors, SILT_ERROR_SOLVER, "the %s solver planned a reach of %g m",
+                    group->solver->desc.name, reach);
     }
     bool searches = group->touches.count > 0;
     for (uint32_t k = 0; k < group->solver->kernel_count; k++) {
@@ -156,10 +156,10 @@ static void check_reach(const silt_group *group, double reach) {
     for (int axis = 0; axis < world->dimensions && searches; axis++) {
         double period = (double)world->max[axis] - world->min[axis];
         if (world->walls[axis] == SILT_WALL_PERIODIC && period < 2 * reach) {
-            silt_fail(gpu_error(gpu), SILT_ERROR_INPUT,
-                      "group '%s' interacts over %g m, so the periodic domain must be at least "
-                      "twice that wide; along %c it is %g m",
-                      group->name, reach, "xyz"[axis], period);
+            sticky_fail(gpu->errors, SILT_ERROR_INPUT,
+                        "group '%s' interacts over %g m, so the periodic domain must be at least "
+                        "twice that wide; along %c it is %g m",
+                        group->name, reach, "xyz"[axis], period);
         }
     }
 }
@@ -188,11 +188,11 @@ uint32_t host_plan(silt_group *group, double seconds) {
     plan.substeps = plan.substeps < group->least_substeps ? group->least_substeps : plan.substeps;
     check_reach(group, plan.reach);
     if (!(plan.substeps <= SILT_MAX_SUBSTEPS)) {
-        silt_fail(gpu_error(gpu), SILT_ERROR_LIMIT,
-                  "group '%s' needs %.3g substeps for frame %u, and the limit is %d: its fastest "
-                  "particle moves at %g m/s and its smallest has a radius of %g m",
-                  group->name, plan.substeps, group->world->state.frames + 1, SILT_MAX_SUBSTEPS,
-                  stats->max_speed, stats->min_radius);
+        sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
+                    "group '%s' needs %.3g substeps for frame %u, and the limit is %d: its fastest "
+                    "particle moves at %g m/s and its smallest has a radius of %g m",
+                    group->name, plan.substeps, group->world->state.frames + 1, SILT_MAX_SUBSTEPS,
+                    stats->max_speed, stats->min_radius);
     }
     if (!gpu_ok(gpu)) {
         return 0;

@@ -2,7 +2,7 @@
 #ifndef CORE_HOST_H
 #define CORE_HOST_H
 
-#include "world.h"
+#include "internal.h"
 
 double host_mass(silt_group *group, double radius);
 // Calls `prepare` or `generate`.

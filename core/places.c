@@ -9,8 +9,8 @@ places places_read(silt_group *group) {
         return all;
     }
     uint32_t slots = group->particles.slots;
-    all.position = gpu_alloc(gpu, slots, sizeof *all.position);
-    all.radius = gpu_alloc(gpu, slots, sizeof *all.radius);
+    all.position = allocate(gpu->errors, slots, sizeof *all.position);
+    all.radius = allocate(gpu->errors, slots, sizeof *all.radius);
     void *values[GPU_MAX_FIELDS] = {
         [GPU_FIELD_POSITION] = all.position, [GPU_FIELD_RADIUS] = all.radius};
     gpu_particles_read(&group->particles, values);

@@ -2,7 +2,7 @@
 #ifndef CORE_PLACES_H
 #define CORE_PLACES_H
 
-#include "world.h"
+#include "internal.h"
 
 typedef struct places {
     uint32_t count;

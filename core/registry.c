@@ -1,6 +1,6 @@
 // Finding solvers by name, and loading them.
-#include "os_library.h"
-#include "solver.h"
+#include "base/os/library.h"
+#include "solver_tables.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Loading a solver again when its shared object or its GLSL files change.
-#include "os_library.h"
-#include "world.h"
+#include "base/os/library.h"
+#include "internal.h"
 
 #include <stdlib.h>
 
@@ -107,7 +107,7 @@ static void renew(silt_group *group) {
     silt_error cause;
     silt_solver *fresh = load_again(first, &cause);
     if (!fresh) {
-        silt_fail(gpu_error(gpu), cause.code, "%s", cause.message);
+        sticky_fail(gpu->errors, cause.code, "%s", cause.message);
         return;
     }
     group_replace_solver(group, fresh);

@@ -1,8 +1,8 @@
 // Giving a running group another solver, or a newer build of its own.
 #include "contents.h"
-#include "emitter.h"
-#include "impulses.h"
-#include "stage.h"
+#include "engine/scenery/broad_phase.h"
+#include "engine/scenery/emitter.h"
+#include "engine/scenery/reactions.h"
 
 #include <stdlib.h>
 
@@ -132,8 +132,8 @@ void group_replace_solver(silt_group *group, const silt_solver *solver) {
     gpu_context *gpu = group->world->gpu;
     bool rebuilt = strcmp(solver->desc.name, group->solver->desc.name) == 0;
     bool sound = group_settle(group);
-    if (rebuilt && gpu->error.code != SILT_ERROR_DEVICE) {
-        gpu->error.code = SILT_OK; // the new build may be the cure
+    if (rebuilt && gpu->errors->first.code != SILT_ERROR_DEVICE) {
+        gpu->errors->first.code = SILT_OK; // the new build may be the cure
     }
     batch before = contents_take(group);
     if (!gpu_ok(gpu)) {

@@ -1,6 +1,6 @@
 // A solver's life. Its registry holds the first build that was loaded, and that holds the newest.
-#include "os_library.h"
-#include "solver.h"
+#include "base/os/library.h"
+#include "solver_tables.h"
 
 #include <stdlib.h>
 

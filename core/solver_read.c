@@ -1,5 +1,5 @@
 // Checking a descriptor. Names end up in GLSL and in CSV headers, so they are held to identifiers.
-#include "solver.h"
+#include "solver_tables.h"
 
 #include <stddef.h>
 #include <string.h>

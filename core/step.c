@@ -1,12 +1,12 @@
 // A frame: planning it, and taking the groups through its steps.
-#include "colliding.h"
-#include "emitter.h"
-#include "force.h"
+#include "engine/scenery/broad_phase.h"
+#include "engine/scenery/emitter.h"
+#include "engine/scenery/force.h"
+#include "engine/scenery/kinematics.h"
+#include "engine/scenery/reactions.h"
 #include "host.h"
-#include "impulses.h"
-#include "stage.h"
 
-#include "gl/touch.h"
+#include "gl/sim/touch.h"
 
 // A frame is planned from the summary of the one before, which the GPU was asked for then, and from
 // what the scenery is known to add.

@@ -1,7 +1,7 @@
 // A world's life.
-#include "world.h"
+#include "internal.h"
 
-#include "check.h"
+#include "engine/scenery/group_filter.h"
 
 #include <math.h>
 #include <stdlib.h>

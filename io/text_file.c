@@ -1,6 +1,6 @@
 #include "text_file.h"
 
-#include "os_file.h"
+#include "base/os/file.h"
 
 #include <stdlib.h>
 

@@ -13,7 +13,7 @@ fuzz: fuzz/scene fuzz/csv fuzz/checkpoint
 fuzzer:
 	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZ)/fuzzer
 
-$(BUILD)/fuzzer: $(call objects_of,tests/fuzz) $(LIBRARIES) $(SOLVERS)
+$(BUILD)/fuzzer: $(call objects_of,tests/fuzz) $(BASE) $(LIBRARIES) $(SOLVERS)
 	$(LINK) $(LINK_SILT) -fsanitize=fuzzer -rdynamic
 
 fuzz/%: fuzzer

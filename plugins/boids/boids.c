@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-SILT_GLSL(source, "boids.glsl");
+#include "boids.glsl.h"
 
 static const silt_param params[] = {
     {.name = "speed",
@@ -39,7 +39,7 @@ static const silt_param params[] = {
 static const silt_field fields[] = {
     {.name = "seen", .type = SILT_INT, .help = "How many others are in its sight"}};
 
-static const silt_kernel kernels[] = {{"steer", &source,
+static const silt_kernel kernels[] = {{"steer", &boids_glsl,
                                        "id position velocity radius mass neighbors forces",
                                        "position velocity seen colliders"}};
 

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-SILT_GLSL(common, "smoothing.glsl");
-SILT_GLSL(passes, "dfsph.glsl");
+#include "dfsph.glsl.h"
+#include "smoothing.glsl.h"
 
 #define DERIVED(word)                                                                              \
     { .name = (word), .flags = SILT_PARAM_DERIVED }
@@ -81,21 +81,21 @@ static const silt_field fields[] = {
 };
 
 static const silt_kernel kernels[] = {
-    {"join", &passes, "radius mass density rest_density", "mass rest_density"},
-    {"survey", &passes, "position radius rest_density give neighbors colliders",
+    {"join", &dfsph_glsl, "radius mass density rest_density", "mass rest_density"},
+    {"survey", &dfsph_glsl, "position radius rest_density give neighbors colliders",
      "density compression excess alpha wall_rate wall_slope impulse kick neighbor_notes"},
-    {"solve", &passes,
+    {"solve", &dfsph_glsl,
      "position velocity radius rest_density give load excess alpha wall_rate wall_slope "
      "impulse kick "
      "neighbor_notes",
      "impulse kick"},
-    {"push", &passes, "position velocity radius rest_density wall_slope kick neighbor_notes",
+    {"push", &dfsph_glsl, "position velocity radius rest_density wall_slope kick neighbor_notes",
      "velocity"},
-    {"predict", &passes,
+    {"predict", &dfsph_glsl,
      "id position velocity radius rest_density viscosity pressure wall_slope impulse "
      "neighbor_notes forces",
      "velocity impulse kick spent"},
-    {"move", &passes, "position velocity radius mass viscosity impulse spent load",
+    {"move", &dfsph_glsl, "position velocity radius mass viscosity impulse spent load",
      "position velocity pressure give load colliders"},
 };
 
@@ -211,7 +211,7 @@ const silt_solver_desc silt_plugin = {
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
     .figures = SILT_TABLE(figures),
-    .common = &common,
+    .common = &smoothing_glsl,
     .mass = mass,
     .plan = plan,
     .start = start,

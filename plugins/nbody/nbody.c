@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-SILT_GLSL(source, "nbody.glsl");
+#include "nbody.glsl.h"
 
 static const silt_param params[] = {
     {.name = "constant",
@@ -29,8 +29,9 @@ static const silt_field fields[] = {
 };
 
 static const silt_kernel kernels[] = {
-    {"drift", &source, "position velocity radius mass pull forces", "position velocity colliders"},
-    {"attract", &source, "position velocity radius mass workgroup",
+    {"drift", &nbody_glsl, "position velocity radius mass pull forces",
+     "position velocity colliders"},
+    {"attract", &nbody_glsl, "position velocity radius mass workgroup",
      "velocity pull potential haste"},
 };
 

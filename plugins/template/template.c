@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-SILT_GLSL(source, "template.glsl");
+#include "template.glsl.h"
 
 // This table alone makes `param.stiffness` in the kernel, checks scenes and --set, and writes the
 // help of `silt solvers template`.
@@ -25,7 +25,7 @@ static const silt_field fields[] = {
 // With no `step` callback, the engine sorts the particles and runs these in order.
 static const silt_kernel kernels[] = {
     {.name = "advance",
-     .source = &source,
+     .source = &template_glsl,
      .reads = "position velocity radius mass neighbors forces",
      .writes = "position velocity contacts colliders"},
 };

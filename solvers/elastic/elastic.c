@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-SILT_GLSL(common, "elastic.glsl");
-SILT_GLSL(move, "move.glsl");
-SILT_GLSL(find_contacts, "find_contacts.glsl");
-SILT_GLSL(exchange, "exchange.glsl");
-SILT_GLSL(resolve, "resolve.glsl");
+#include "elastic.glsl.h"
+#include "exchange.glsl.h"
+#include "find_contacts.glsl.h"
+#include "move.glsl.h"
+#include "resolve_contacts.glsl.h"
 
 static const silt_param params[] = {
     {.name = "restitution",
@@ -61,16 +61,16 @@ static const silt_field fields[] = {
 };
 
 static const silt_kernel kernels[] = {
-    {"move", &move, "position velocity radius mass forces", "position velocity colliders"},
-    {"find_contacts", &find_contacts, "position velocity radius mass id neighbors",
+    {"move", &move_glsl, "position velocity radius mass forces", "position velocity colliders"},
+    {"find_contacts", &find_contacts_glsl, "position velocity radius mass id neighbors",
      "overlap push traded contacts loaded partner"},
-    {"find_contacts_unloaded", &find_contacts, "position velocity radius mass id neighbors",
+    {"find_contacts_unloaded", &find_contacts_glsl, "position velocity radius mass id neighbors",
      "overlap push traded contacts loaded partner"},
-    {"exchange", &exchange, "position velocity radius mass contacts partner", "velocity"},
-    {"resolve", &resolve,
+    {"exchange", &exchange_glsl, "position velocity radius mass contacts partner", "velocity"},
+    {"resolve", &resolve_contacts_glsl,
      "position velocity radius mass contacts partner push traded loaded colliders",
      "position velocity"},
-    {"resolve_and_move", &resolve,
+    {"resolve_and_move", &resolve_contacts_glsl,
      "position velocity radius mass contacts partner push traded loaded forces",
      "position velocity colliders"},
 };
@@ -188,7 +188,7 @@ const silt_solver_desc silt_plugin = {
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
     .figures = SILT_TABLE(figures),
-    .common = &common,
+    .common = &elastic_glsl,
     .plan = plan,
     .start = start,
     .step = step,

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-SILT_GLSL(memory, "memory.glsl");
-SILT_GLSL(project, "project.glsl");
+#include "memory.glsl.h"
+#include "project.glsl.h"
 
 static const silt_param params[] = {
     {.name = "friction",
@@ -79,9 +79,9 @@ static const silt_field fields[] = {
 #define GRAIN "position velocity radius mass id pinned crowd slack tags slips more_slips neighbors"
 
 static const silt_kernel kernels[] = {
-    {"iterate", &project, GRAIN, "velocity " MEMORY},
-    {"advance", &project, GRAIN " forces", "position velocity colliders " MEMORY},
-    {"finish", &project, GRAIN " forces", "position velocity colliders " MEMORY},
+    {"iterate", &project_glsl, GRAIN, "velocity " MEMORY},
+    {"advance", &project_glsl, GRAIN " forces", "position velocity colliders " MEMORY},
+    {"finish", &project_glsl, GRAIN " forces", "position velocity colliders " MEMORY},
 };
 
 static const silt_figure figures[] = {
@@ -169,7 +169,7 @@ const silt_solver_desc silt_plugin = {
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
     .figures = SILT_TABLE(figures),
-    .common = &memory,
+    .common = &memory_glsl,
     .plan = plan,
     .step = step,
 };

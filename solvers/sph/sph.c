@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-SILT_GLSL(common, "kernels.glsl");
-SILT_GLSL(adopt, "adopt.glsl");
-SILT_GLSL(weigh, "weigh.glsl");
-SILT_GLSL(advance, "advance.glsl");
-SILT_GLSL(unmix, "unmix.glsl");
+#include "adopt.glsl.h"
+#include "kernels.glsl.h"
+#include "sph_advance.glsl.h"
+#include "unmix.glsl.h"
+#include "weigh.glsl.h"
 
 #define DERIVED(word)                                                                              \
     { .name = (word), .flags = SILT_PARAM_DERIVED }
@@ -113,15 +113,15 @@ static const silt_field fields[] = {
 
 // Each pass has a kernel for each way that it may run, so that plain water pays for nothing else.
 static const silt_kernel kernels[] = {
-    {"adopt", &adopt, "radius mass density rest_density", "radius mass rest_density"},
-    {"choose_partner", &unmix, "position rest_density neighbors", "partner stranded"},
-    {"trade_places", &unmix, "position velocity partner stranded", "position velocity"},
-    {"weigh", &weigh, PARTICLE "colliders", WEIGHED},
-    {"weigh_surface", &weigh, PARTICLE "colliders", WEIGHED " inward"},
-    {"weigh_ddr", &weigh, PARTICLE "colliders", WEIGHED},
-    {"advance", &advance, PUSHED, MOVED},
-    {"advance_surface", &advance, PUSHED " inward", MOVED},
-    {"advance_ddr", &advance, PUSHED, MOVED},
+    {"adopt", &adopt_glsl, "radius mass density rest_density", "radius mass rest_density"},
+    {"choose_partner", &unmix_glsl, "position rest_density neighbors", "partner stranded"},
+    {"trade_places", &unmix_glsl, "position velocity partner stranded", "position velocity"},
+    {"weigh", &weigh_glsl, PARTICLE "colliders", WEIGHED},
+    {"weigh_surface", &weigh_glsl, PARTICLE "colliders", WEIGHED " inward"},
+    {"weigh_ddr", &weigh_glsl, PARTICLE "colliders", WEIGHED},
+    {"advance", &sph_advance_glsl, PUSHED, MOVED},
+    {"advance_surface", &sph_advance_glsl, PUSHED " inward", MOVED},
+    {"advance_ddr", &sph_advance_glsl, PUSHED, MOVED},
 };
 
 static const silt_figure figures[] = {
@@ -266,7 +266,7 @@ const silt_solver_desc silt_plugin = {
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
     .figures = SILT_TABLE(figures),
-    .common = &common,
+    .common = &kernels_glsl,
     .mass = mass,
     .plan = plan,
     .start = start,

@@ -1,6 +1,6 @@
 // What the files of the sph solver share.
-#ifndef SPH_H
-#define SPH_H
+#ifndef SOLVERS_SPH_H
+#define SOLVERS_SPH_H
 
 #include <silt/plugin.h>
 

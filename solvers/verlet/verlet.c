@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-SILT_GLSL(turns, "turns.glsl");
-SILT_GLSL(advance, "advance.glsl");
+#include "turns.glsl.h"
+#include "verlet.glsl.h"
 
 enum { SOURCE = SILT_PARAM_SOURCE, HIDDEN = SILT_FIELD_HIDDEN };
 
@@ -131,7 +131,7 @@ static const silt_field fields[] = {
 };
 
 static const silt_kernel kernels[] = {
-    {"advance", &advance,
+    {"advance", &verlet_glsl,
      "position velocity radius mass parent leaf child rooted rest stiffness level turn_axis "
      "tension forces",
      "position velocity turn_axis tension colliders"},
@@ -162,7 +162,7 @@ const silt_solver_desc silt_plugin = {
     .params = SILT_TABLE(params),
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
-    .common = &turns,
+    .common = &turns_glsl,
     .plan = plan,
     .step = step,
     .prepare = link_nodes,

@@ -1,6 +1,6 @@
 // What the files of the verlet solver share.
-#ifndef VERLET_H
-#define VERLET_H
+#ifndef SOLVERS_VERLET_H
+#define SOLVERS_VERLET_H
 
 #include <silt/plugin.h>
 

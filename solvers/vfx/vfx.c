@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-SILT_GLSL(advance, "advance.glsl");
-SILT_GLSL(interact, "interact.glsl");
+#include "interact.glsl.h"
+#include "vfx.glsl.h"
 
 static const silt_param params[] = {
     {.name = "restitution",
@@ -74,11 +74,11 @@ static const silt_field fields[] = {
 };
 
 static const silt_kernel kernels[] = {
-    {"advance", &advance, "position velocity radius mass stuck forces",
+    {"advance", &vfx_glsl, "position velocity radius mass stuck forces",
      "position velocity stuck colliders"},
-    {"count_contacts", &interact, "position radius neighbors", "contacts"},
-    {"interact", &interact, "position velocity radius mass id stuck contacts neighbors colliders",
-     "position velocity"},
+    {"count_contacts", &interact_glsl, "position radius neighbors", "contacts"},
+    {"interact", &interact_glsl,
+     "position velocity radius mass id stuck contacts neighbors colliders", "position velocity"},
 };
 
 static bool interacts(const silt_host *host) {

@@ -1,6 +1,6 @@
 // Feeding arbitrary bytes to the readers of files. libFuzzer and the seeded tests share this.
-#ifndef TESTS_FUZZ_READERS_H
-#define TESTS_FUZZ_READERS_H
+#ifndef TESTS_READERS_H
+#define TESTS_READERS_H
 
 #include <silt/io.h>
 

@@ -1,0 +1,194 @@
+// `silt bench`: develop a scene, time it by the wall clock, profile it, then check its state.
+#include "bench.h"
+
+#include "app/commands.h"
+#include "app/setup.h"
+#include "base/os/process.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { SOFTWARE_COUNT = 50000, PROFILED_FRAMES = 2 };
+
+typedef struct totals {
+    uint64_t count;
+    uint32_t substeps;
+    double energy;
+    bool inside;
+} totals;
+
+static bool add_up(stage *set, totals *sum) {
+    const silt_world_desc *world = set->info->world;
+    *sum = (totals){.inside = true};
+    silt_group *group = NULL;
+    for (size_t i = 0; (group = silt_world_group(set->world, i)); i++) {
+        const silt_stats *stats = silt_group_stats(group, &set->error);
+        if (!stats) {
+            return false;
+        }
+        sum->count += stats->count;
+        sum->substeps = stats->substeps > sum->substeps ? stats->substeps : sum->substeps;
+        sum->energy += stats->kinetic_energy + stats->potential_energy;
+        for (int axis = 0; stats->count && axis < world->dimensions; axis++) {
+            sum->inside &= stats->min_position[axis] >= world->min[axis] &&
+                           stats->max_position[axis] <= world->max[axis];
+        }
+    }
+    return true;
+}
+
+// Reading each frame's totals waits no longer than the next frame's plan would.
+static bool advance(stage *set, uint32_t frames, totals *now, uint64_t *steps) {
+    *steps = 0;
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        if (!silt_world_step(set->world, 1 / set->info->fps, &set->error) || !add_up(set, now)) {
+            return false;
+        }
+        *steps += now->substeps;
+    }
+    return true;
+}
+
+static bool check_state(stage *set, const totals *start, const totals *end, bench_result *result) {
+    double tolerance = set->info->bench->energy_tolerance;
+    result->energy_change =
+        start->energy == 0 ? 0 : (end->energy - start->energy) / fabs(start->energy);
+    const char *fault = NULL;
+    if (result->particles == 0 || result->profiled_steps == 0) {
+        fault = "there are no particles left to time";
+    } else if (!end->inside) {
+        fault = "particles have left the domain";
+    } else if (tolerance >= 0 && end->count != start->count) {
+        fault = "particles were lost";
+    } else if (tolerance >= 0 && !(fabs(result->energy_change) <= tolerance)) {
+        fault = "the energy changed by more than bench.energy_tolerance";
+    }
+    return !fault || silt_fail(&set->error, SILT_ERROR_UNSTABLE, "%s gives no timing: %s",
+                               result->scene, fault);
+}
+
+// Between frames, and off the clock.
+static bool note_figures(stage *set, bench_result *result) {
+    const silt_bench_plan *plan = set->info->bench;
+    for (uint32_t i = 0; i < plan->limit_count; i++) {
+        double value = 0;
+        if (!silt_group_figure(silt_world_group(set->world, 0), plan->limited[i], &value,
+                               &set->error)) {
+            return false;
+        }
+        if (!(value <= plan->limits[i])) {
+            return silt_fail(&set->error, SILT_ERROR_UNSTABLE,
+                             "%s gives no timing: its %s is %g, over the limit of %g",
+                             result->scene, plan->limited[i]->name, value, plan->limits[i]);
+        }
+        result->worst[i] = fmax(result->worst[i], value);
+    }
+    return true;
+}
+
+static bool measure(stage *set, bench_result *result) {
+    const silt_bench_plan *plan = result->plan = set->info->bench;
+    totals start;
+    uint64_t steps = 0;
+    if (!silt_device_profile_copy(set->device, &set->error) || !add_up(set, &start)) {
+        return false;
+    }
+    const silt_pass_time *copy = silt_device_pass(set->device, 0);
+    result->copy_speed = copy && copy->seconds > 0 ? copy->bytes / copy->seconds : 0;
+    totals now = start;
+    if (!advance(set, plan->warmup, &now, &steps)) {
+        return false;
+    }
+    for (uint32_t frame = 0; frame < plan->frames; frame++) {
+        double began = os_seconds();
+        bool stepped = advance(set, 1, &now, &steps);
+        result->wall_seconds += os_seconds() - began;
+        result->steps += steps;
+        if (!stepped || !note_figures(set, result)) {
+            return false;
+        }
+    }
+    result->simulated_seconds = plan->frames / set->info->fps;
+    result->particles = now.count;
+
+    result->profiled = set->device;
+    silt_device_begin_profile(set->device);
+    return advance(set, PROFILED_FRAMES, &now, &result->profiled_steps) &&
+           silt_device_end_profile(set->device, &set->error) &&
+           check_state(set, &start, &now, result);
+}
+
+typedef struct series {
+    const options *given;
+    unsigned printed;
+    int status;
+} series;
+
+static void begin_entry(series *all) {
+    const char *first = all->given->json ? "[" : "";
+    const char *later = all->given->json ? ",\n " : "\n";
+    fputs(all->printed++ ? later : first, stdout);
+}
+
+// Returns the backend that was used.
+static silt_backend bench_backend(series *all, const char *path, silt_backend backend) {
+    options given = *all->given;
+    given.operand = path;
+    given.backend = backend;
+    stage set = {.given = &given};
+    bench_result result = {0};
+    const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    snprintf(result.scene, sizeof result.scene, "%.*s", (int)strcspn(file, "."), file);
+
+    bool ready = stage_open_device(&set, NULL);
+    if (ready) {
+        result.device = silt_device_get_info(set.device);
+        backend = result.device->backend;
+        if (!all->given->operand && !given.count && result.device->software) {
+            given.count = SOFTWARE_COUNT;
+        }
+    }
+    if (!ready || !stage_load_scene(&set) || !stage_create_world(&set)) {
+        all->status = report_setup_failure(&set.error);
+    } else if (!measure(&set, &result)) {
+        all->status = report_run_failure(&set.error);
+    } else {
+        begin_entry(all);
+        (given.json ? bench_print_json : bench_print_text)(&result);
+        if (set.info->bench->pictures) {
+            begin_entry(all);
+            all->status = bench_pictures(&set) ? 0 : report_run_failure(&set.error);
+        }
+    }
+    fflush(stdout);
+    stage_close(&set);
+    return backend;
+}
+
+static void bench_scene(void *user, const char *path) {
+    series *all = user;
+    silt_backend wanted = all->given->backend;
+    if (all->status == 0 && bench_backend(all, path, wanted) == SILT_BACKEND_COMPUTE &&
+        wanted == SILT_BACKEND_AUTO && all->status == 0) {
+        bench_backend(all, path, SILT_BACKEND_FRAGMENT);
+    }
+}
+
+int command_bench(const options *given) {
+    series all = {.given = given};
+    if (given->operand) {
+        bench_scene(&all, given->operand);
+    } else if (os_each_shared_scene("bench", bench_scene, &all) == 0) {
+        fputs("silt: the benchmark scenes are not in share/silt/bench; name a scene\n", stderr);
+        return EXIT_FAILED;
+    }
+    if (!given->operand && all.status == 0) {
+        silt_error error;
+        begin_entry(&all);
+        all.status = bench_mesh(given->json, &error) ? 0 : report_run_failure(&error);
+    }
+    if (given->json && all.printed) {
+        puts("]");
+    }
+    return all.status;
+}

@@ -1,0 +1,131 @@
+// How fast a developed scene is drawn, encoded and recorded at 1080p.
+#include "bench.h"
+
+#include "base/os/process.h"
+
+#include <stdlib.h>
+
+// stb as it comes, to compare with.
+#ifndef __clang_analyzer__
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
+#include <stb/stb_image_write.h>
+
+enum { WIDTH = 1920, HEIGHT = 1080, BYTES = WIDTH * HEIGHT * 4, ENCODED_FRAMES = 3, NAMES = 64 };
+
+static const double recording_seconds = 2;
+
+typedef struct picture_times {
+    double particles_ms, picture_ms;
+    double encode_ms, stock_ms;
+    double frames_per_second;
+} picture_times;
+
+// Of the particles' own passes, without shadows; or of the whole picture. ES cannot time passes.
+static bool time_drawing(stage *set, silt_canvas *canvas, silt_view view, uint8_t *pixels,
+                         bool whole, double *ms) {
+    bool fine = true;
+    view.shadows &= whole;
+    for (int run = 0; fine && run < 3; run++) {
+        silt_device_begin_profile(set->device);
+        fine = silt_canvas_draw(canvas, set->world, &view, &set->error) &&
+               silt_canvas_take(canvas, pixels, &set->error) &&
+               silt_device_end_profile(set->device, &set->error);
+    }
+    const silt_pass_time *pass = NULL;
+    for (size_t i = 0; fine && (pass = silt_device_pass(set->device, i)); i++) {
+        *ms += whole || strstr(pass->name, "particles") ? 1000 * pass->seconds : 0;
+    }
+    return fine;
+}
+
+static bool step(stage *set) {
+    return silt_world_step(set->world, 1 / set->info->fps, &set->error);
+}
+
+// Both encode the same frames, on this thread, as RGB files.
+static bool time_encoding(stage *set, silt_canvas *canvas, const silt_view *view, uint8_t *pixels,
+                          const char *path, picture_times *times) {
+    for (int frame = 0; frame < ENCODED_FRAMES; frame++) {
+        if (!step(set) || !silt_canvas_draw(canvas, set->world, view, &set->error) ||
+            !silt_canvas_take(canvas, pixels, &set->error)) {
+            return false;
+        }
+        uint8_t *rgb = pixels + BYTES;
+        for (size_t i = 0; i < BYTES / 4; i++) {
+            memcpy(rgb + 3 * i, pixels + 4 * i, 3);
+        }
+        double began = os_seconds();
+        if (!silt_png_write(path, pixels, WIDTH, HEIGHT, false, &set->error)) {
+            return false;
+        }
+        double between = os_seconds();
+        if (!stbi_write_png(path, WIDTH, HEIGHT, 3, rgb, 3 * WIDTH)) {
+            return silt_fail(&set->error, SILT_ERROR_FILE, "cannot write %s", path);
+        }
+        times->encode_ms += 1000 * (between - began) / ENCODED_FRAMES;
+        times->stock_ms += 1000 * (os_seconds() - between) / ENCODED_FRAMES;
+    }
+    return true;
+}
+
+static bool time_recording(stage *set, const silt_view *view, const char *directory,
+                           picture_times *times) {
+    silt_recorder *recorder = silt_recorder_create(set->device, WIDTH, HEIGHT, &set->error);
+    bool fine = recorder != NULL;
+    double began = os_seconds();
+    unsigned frames = 0;
+    for (; fine && os_seconds() - began < recording_seconds; frames++) {
+        char path[SILT_PATH_MAX + 16];
+        snprintf(path, sizeof path, "%s/%u.png", directory, frames % NAMES);
+        fine = step(set) && silt_recorder_add(recorder, set->world, view, path, &set->error);
+    }
+    fine = fine && silt_recorder_finish(recorder, &set->error);
+    times->frames_per_second = frames / (os_seconds() - began);
+    silt_recorder_destroy(recorder);
+    return fine;
+}
+
+static void print(const picture_times *times, bool json) {
+    printf(json ? "{\"scene\": \"pictures\", \"particles_ms\": %.6g, \"picture_ms\": %.6g, "
+                  "\"encode_ms\": %.6g, \"stock_stb_ms\": %.6g, "
+                  "\"times_stock\": %.6g, \"frames_per_second\": %.6g}"
+                : "pictures of that, at 1920 x 1080\n  %9.3f ms to draw the particles\n  "
+                  "%9.3f ms for the whole picture, with light and shadows\n"
+                  "  %9.1f ms to write a PNG on one thread\n  %9.1f ms with stock "
+                  "stb_image_write\n  %9.1f times as fast\n"
+                  "  %9.1f frames a second, simulated and recorded\n",
+           times->particles_ms, times->picture_ms, times->encode_ms, times->stock_ms,
+           times->stock_ms / times->encode_ms, times->frames_per_second);
+}
+
+bool bench_pictures(stage *set) {
+    silt_view view = *set->info->view;
+    view.width = WIDTH;
+    view.height = HEIGHT;
+    char directory[SILT_PATH_MAX];
+    char path[SILT_PATH_MAX + 16];
+    if (!os_make_temporary_directory(directory, &set->error)) {
+        return false;
+    }
+    snprintf(path, sizeof path, "%s/0.png", directory);
+    picture_times times = {0};
+    uint8_t *pixels = malloc((size_t)2 * BYTES);
+    silt_canvas *canvas = silt_canvas_create(set->device, WIDTH, HEIGHT, &set->error);
+    bool fine = canvas && (pixels || silt_out_of_memory(&set->error)) &&
+                time_drawing(set, canvas, view, pixels, false, &times.particles_ms) &&
+                time_drawing(set, canvas, view, pixels, true, &times.picture_ms) &&
+                time_encoding(set, canvas, &view, pixels, path, &times) &&
+                time_recording(set, &view, directory, &times);
+    silt_canvas_destroy(canvas);
+    free(pixels);
+    for (unsigned i = 0; i < NAMES; i++) {
+        snprintf(path, sizeof path, "%s/%u.png", directory, i);
+        remove(path);
+    }
+    remove(directory);
+    if (fine) {
+        print(&times, set->given->json);
+    }
+    return fine;
+}

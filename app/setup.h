@@ -1,0 +1,39 @@
+// What every command that runs a scene sets up, and how failures reach the user.
+#ifndef APP_SETUP_H
+#define APP_SETUP_H
+
+#include "options.h"
+
+typedef struct stage {
+    const options *given;
+    silt_registry *registry;
+    silt_scene *scene;
+    const silt_scene_info *info;
+    silt_device *device;
+    silt_world *world;
+    unsigned shaders_dumped;
+    bool live; // its solvers may be rebuilt while it runs
+    silt_error error;
+} stage;
+
+void print_warning(void *user, const char *message);
+silt_registry *open_registry(const options *given, silt_error *error);
+silt_device_desc device_desc_for(const options *given);
+const silt_solver *find_solver(silt_registry *registry, const char *name_or_path,
+                               silt_error *error);
+
+// These leave their failure in `error`. The scene and the device may come in either order.
+bool stage_load_scene(stage *set);
+// `loader` borrows the current context; NULL makes a headless one.
+bool stage_open_device(stage *set, silt_gl_loader *loader);
+bool stage_load_headless(stage *set); // both
+bool stage_create_world(stage *set);
+// Waits for the last frame, and fails if it went wrong.
+bool stage_check(stage *set);
+void stage_close(stage *set);
+
+// These print the error and return the exit status.
+int report_setup_failure(const silt_error *error);
+int report_run_failure(const silt_error *error);
+
+#endif

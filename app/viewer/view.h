@@ -1,0 +1,127 @@
+// The viewer's state, as the files of its jobs share it.
+#ifndef APP_VIEW_H
+#define APP_VIEW_H
+
+#include "app/setup.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <silt/debug.h>
+
+// A place in the window, from its middle, in heights of the picture, with y up.
+typedef struct spot {
+    float x, y;
+} spot;
+
+typedef enum tool { TOOL_NONE, TOOL_ORBIT, TOOL_PAN, TOOL_PULL, TOOL_PUSH, TOOL_DRAG } tool;
+
+typedef struct hand {
+    tool holding;
+    float radius;            // of its reach, in heights of the picture
+    float depth;             // ahead of the camera, where it took hold
+    float at[3], goal[3];    // it follows the cursor no faster than the scene can bear
+    float grip[3];           // from where it took hold of a collider to that collider's position
+    silt_collider *collider; // held, or still on its way to where it was let go
+    silt_force *pull, *carry;
+} hand;
+
+// How a group is coloured: as its scene says, or by a quantity.
+typedef struct coloring {
+    silt_style own;
+    char own_quantity[2 * SILT_NAME_MAX];
+    size_t choice; // see coloring_name
+} coloring;
+
+typedef struct viewer {
+    stage set;
+    GLFWwindow *window;
+    uint32_t frame;
+    bool paused;
+    bool faulted; // the world cannot go on until it is restarted
+    int redraws;  // owed to input; the panel takes a few to settle
+
+    silt_view camera;
+    bool steered; // the user has taken the camera over from the scene
+    spot cursor;
+    int button; // the one that the tool ends with
+    hand hand;
+
+    uint64_t files_loaded, files_seen; // stamps of the scene's files
+    double files_checked;
+
+    silt_recorder *recorder;
+    char recording[SILT_PATH_MAX];
+    int recording_size[2];
+    uint32_t recorded;
+
+    coloring *colorings; // one for each group
+    silt_debug *debug;
+    uint32_t debug_views;
+    double debug_level;
+
+    struct panel *panel; // NULL without Dear ImGui
+    bool show_panel, show_help, show_timings;
+
+    double frame_rate;
+    char notice[512]; // until `notice_ends`
+    double notice_ends;
+    silt_error problem; // until it is mended
+} viewer;
+
+// view.c: the window and its loop.
+SILT_PRINTF(2) void view_say(viewer *v, const char *format, ...);
+// Shows the stage's error. With `fault`, the world stops until it is restarted.
+void view_complain(viewer *v, bool fault);
+void view_step(viewer *v);
+
+// view_input.c: keys and buttons.
+typedef struct control {
+    const char *input, *help;
+} control;
+
+void input_attach(viewer *v);
+bool input_describe(size_t index, control *row); // false past the last
+
+// view_camera.c
+silt_view camera_view(viewer *v); // as it is to be drawn now, and never `fit`
+silt_ray camera_ray(viewer *v, spot through);
+float camera_span(viewer *v, float depth); // metres from the bottom of the picture to the top
+void camera_orbit(viewer *v, spot by);
+void camera_pan(viewer *v, spot by);
+void camera_zoom(viewer *v, float factor);
+
+// view_hand.c: what the mouse does to the world.
+// Takes hold of what is under the cursor. In 3D that may be nothing, and then the camera orbits.
+void hand_press(viewer *v, tool wanted);
+void hand_aim(viewer *v);
+void hand_release(viewer *v);
+bool hand_act(viewer *v); // before each step
+
+// view_reload.c: replacing the world.
+bool reload_begin(viewer *v);
+void reload_if_changed(viewer *v);
+void reload_scene(viewer *v);
+void reload_restart(viewer *v);
+void reload_with_solver(viewer *v, silt_group *group, const char *name);
+
+// view_capture.c: what the viewer writes.
+void capture_screenshot(viewer *v);
+void capture_toggle_recording(viewer *v);
+void capture_frame(viewer *v); // after each step
+void capture_scene(viewer *v);
+
+// view_color.c
+bool coloring_begin(viewer *v, bool keep_choices); // for a new world
+const char *coloring_name(const silt_group *group, size_t choice, int dimensions); // or NULL
+void coloring_choose(viewer *v, size_t group, size_t choice);
+void coloring_cycle(viewer *v);
+void coloring_revise(viewer *v); // after a solver has changed, and its fields with it
+
+// view_overlay.c: the panel, legends, help and messages.
+void overlay_open(viewer *v);
+void overlay_close(viewer *v);
+void overlay_draw(viewer *v);
+bool overlay_has_mouse(const viewer *v, double x, double y);
+bool overlay_has_keys(const viewer *v);
+
+#endif

@@ -1,0 +1,34 @@
+// A sticky error: the first failure is kept, and the work that follows it does nothing. So a
+// sequence of operations reads without checks between them, and only its end looks.
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include <silt/base.h>
+
+typedef struct sticky_error {
+    silt_error first;
+} sticky_error;
+
+static inline bool sticky_ok(const sticky_error *errors) {
+    return errors->first.code == SILT_OK;
+}
+
+// For a function that takes a silt_error: NULL once there is an earlier failure.
+static inline silt_error *sticky_slot(sticky_error *errors) {
+    return sticky_ok(errors) ? &errors->first : NULL;
+}
+
+// Returns false.
+#define sticky_fail(errors, ...) silt_fail(sticky_slot(errors), __VA_ARGS__)
+
+// Reports any failure, and clears it. Returns whether there was none.
+static inline bool sticky_take(sticky_error *errors, silt_error *error) {
+    bool ok = sticky_ok(errors);
+    if (!ok && error) {
+        *error = errors->first;
+    }
+    errors->first.code = SILT_OK;
+    return ok;
+}
+
+#endif

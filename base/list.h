@@ -1,0 +1,31 @@
+// Arrays that grow, and a list of pointers that keeps its order.
+#ifndef BASE_LIST_H
+#define BASE_LIST_H
+
+#include <silt/base.h>
+
+// Makes room for `count` items in the array that `items_at` points to the pointer of, and which has
+// room for `capacity`. New room is not cleared. If memory runs out, it returns false and changes
+// nothing.
+bool array_grow(void *items_at, size_t *capacity, size_t count, size_t item_size);
+
+typedef struct list {
+    void **items;
+    size_t count, capacity;
+} list;
+
+bool list_add(list *all, void *item); // false if memory ran out
+bool list_has(const list *all, const void *item);
+void list_remove(list *all, const void *item);
+void list_free(list *all);
+
+// Declares `item` as a pointer to `type`, for each in turn.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in them
+#define EACH(type, item, all)                                                                      \
+    for (type *item = NULL, *const *item##_at = (type *const *)(all).items;                        \
+         (all).count && item##_at < (type *const *)(all).items + (all).count &&                    \
+         (item = *item##_at);                                                                      \
+         item##_at++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif

@@ -1,0 +1,19 @@
+// Another program, fed through its standard input. No shell is involved.
+#ifndef BASE_PIPE_H
+#define BASE_PIPE_H
+
+#include <silt/base.h>
+
+typedef struct os_pipe {
+    long process; // 0 if none is running
+    int input;
+    FILE *messages;
+} os_pipe;
+
+// `arguments` ends with NULL. Returns 0, or an errno.
+int os_pipe_open(os_pipe *program, const char *const *arguments);
+bool os_pipe_write(os_pipe *program, const void *data, size_t size);
+// Ends its input and waits. Returns whether it succeeded, and copies the start of what it printed.
+bool os_pipe_close(os_pipe *program, char *said, size_t size);
+
+#endif

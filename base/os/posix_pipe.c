@@ -1,0 +1,66 @@
+#include "pipe.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// A socket, unlike a pipe, can be written without the risk of SIGPIPE. The program has a process
+// group of its own, so that Ctrl-C leaves it to finish its file.
+int os_pipe_open(os_pipe *program, const char *const *arguments) {
+    int ends[2];
+    *program = (os_pipe){.messages = tmpfile()};
+    if (!program->messages || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        int cause = errno;
+        if (program->messages) {
+            fclose(program->messages);
+        }
+        return cause;
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(program->messages), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(program->messages), STDERR_FILENO);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    pid_t child = 0;
+    int cause =
+        posix_spawnp(&child, arguments[0], &actions, &attributes, (char **)arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    if (cause) {
+        close(ends[0]);
+        fclose(program->messages);
+    }
+    program->process = cause ? 0 : child;
+    program->input = ends[0];
+    return cause;
+}
+
+bool os_pipe_write(os_pipe *program, const void *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t sent = send(program->input, (const char *)data + done, size - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) {
+            return false;
+        }
+        done += sent < 0 ? 0 : (size_t)sent;
+    }
+    return true;
+}
+
+bool os_pipe_close(os_pipe *program, char *said, size_t size) {
+    int status = -1;
+    close(program->input);
+    while (waitpid((pid_t)program->process, &status, 0) < 0 && errno == EINTR) {
+    }
+    rewind(program->messages);
+    size_t length = fread(said, 1, size - 1, program->messages);
+    said[length - (length > 0 && said[length - 1] == '\n')] = '\0';
+    fclose(program->messages);
+    *program = (os_pipe){0};
+    return status == 0;
+}

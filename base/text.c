@@ -1,0 +1,30 @@
+#include "text.h"
+
+#include "list.h"
+
+#include <stdlib.h>
+
+void text_add(text *string, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int added = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (added < 0 ||
+        !array_grow(&string->data, &string->capacity, string->length + (size_t)added + 1, 1)) {
+        string->failed = true;
+        return;
+    }
+    va_start(arguments, format);
+    vsnprintf(string->data + string->length, (size_t)added + 1, format, arguments);
+    va_end(arguments);
+    string->length += (size_t)added;
+}
+
+const char *text_get(const text *string) {
+    return string->data ? string->data : "";
+}
+
+void text_free(text *string) {
+    free(string->data);
+    *string = (text){0};
+}

@@ -1,0 +1,142 @@
+// Looking things up in a solver's tables.
+#include "solver_tables.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+// Every kind of row starts with its name.
+static int find_row(const void *rows, size_t row_size, uint32_t count, const char *name) {
+    for (uint32_t i = 0; name && i < count; i++) {
+        if (strcmp(*(const char *const *)((const char *)rows + i * row_size), name) == 0) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+int solver_find_param(const silt_solver *solver, const char *name) {
+    return find_row(solver->params, sizeof(silt_param), solver->param_count, name);
+}
+
+int solver_find_field(const silt_solver *solver, const char *name) {
+    return find_row(solver->fields, sizeof(silt_field), solver->field_count, name);
+}
+
+int solver_find_kernel(const silt_solver *solver, const char *name) {
+    return find_row(solver->kernels, sizeof(gpu_kernel_desc), solver->kernel_count, name);
+}
+
+bool solver_find_quantity(const silt_solver *solver, const char *name, gpu_quantity *quantity,
+                          silt_error *error) {
+    int scalar = find_row(solver->scalars, sizeof(silt_scalar), solver->scalar_count, name);
+    if (scalar >= 0) {
+        const silt_scalar *found = &solver->scalars[scalar];
+        *quantity = (gpu_quantity){(uint32_t)(found->field - solver->fields), found->component};
+        return true;
+    }
+    int field = strcmp(name, "speed") == 0 ? GPU_FIELD_VELOCITY : solver_find_field(solver, name);
+    if (field >= 0 && !(solver->fields[field].flags & SILT_FIELD_HIDDEN)) {
+        *quantity = (gpu_quantity){(uint32_t)field, -1};
+        return true;
+    }
+    text known = {0};
+    for (uint32_t i = 0; i < solver->scalar_count; i++) {
+        text_add(&known, ", %s", solver->scalars[i].name);
+    }
+    silt_fail(error, SILT_ERROR_INPUT, "the %s solver has no field '%s'; it has speed%s",
+              solver->desc.name, name, text_get(&known));
+    text_free(&known);
+    return false;
+}
+
+bool silt_solver_check_quantity(const silt_solver *solver, const char *quantity,
+                                silt_error *error) {
+    gpu_quantity found;
+    return solver_find_quantity(solver, quantity, &found, error);
+}
+
+const char *silt_solver_name(const silt_solver *solver) {
+    return solver->desc.name;
+}
+
+const char *silt_solver_summary(const silt_solver *solver) {
+    return solver->desc.summary ? solver->desc.summary : "";
+}
+
+const char *silt_solver_generates(const silt_solver *solver) {
+    return solver->desc.generate ? solver->desc.generates : NULL;
+}
+
+bool silt_solver_needs_compute(const silt_solver *solver) {
+    return solver->desc.flags & SILT_SOLVER_COMPUTE_ONLY;
+}
+
+const char *silt_solver_path(const silt_solver *solver) {
+    return solver->path ? solver->path : "";
+}
+
+const silt_param *silt_solver_param(const silt_solver *solver, size_t index) {
+    for (uint32_t i = 0; i < solver->param_count; i++) {
+        if (!(solver->params[i].flags & SILT_PARAM_DERIVED) && index-- == 0) {
+            return &solver->params[i];
+        }
+    }
+    return NULL;
+}
+
+const silt_field *silt_solver_field(const silt_solver *solver, size_t index) {
+    for (uint32_t i = 0; i < solver->field_count; i++) {
+        if (!(solver->fields[i].flags & SILT_FIELD_HIDDEN) && index-- == 0) {
+            return &solver->fields[i];
+        }
+    }
+    return NULL;
+}
+
+const silt_scalar *silt_solver_scalar(const silt_solver *solver, size_t index) {
+    return index < solver->scalar_count ? &solver->scalars[index] : NULL;
+}
+
+const silt_figure *silt_solver_figure(const silt_solver *solver, size_t index) {
+    return index < solver->figure_count ? &solver->figures[index] : NULL;
+}
+
+bool silt_param_choice(const silt_param *param, size_t index, char word[SILT_NAME_MAX + 1]) {
+    const char *cursor = param->type == SILT_CHOICE ? param->choices : NULL;
+    const char *start = NULL;
+    int length = 0;
+    while (gpu_next_word(&cursor, &start, &length)) {
+        if (index-- == 0) {
+            snprintf(word, SILT_NAME_MAX + 1, "%.*s", length, start);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool silt_param_check(const silt_param *param, const double *value, silt_error *error) {
+    char word[SILT_NAME_MAX + 1];
+    double first = value[0];
+    if (param->type == SILT_BOOL) {
+        return first == 0 || first == 1 ||
+               silt_fail(error, SILT_ERROR_INPUT, "%s must be 0 or 1, not %g", param->name, first);
+    }
+    bool whole = first == floor(first) && fabs(first) <= INT32_MAX;
+    if (param->type == SILT_CHOICE) {
+        return (whole && first >= 0 && silt_param_choice(param, (size_t)first, word)) ||
+               silt_fail(error, SILT_ERROR_INPUT, "%s must be the index of one of: %s", param->name,
+                         param->choices);
+    }
+    for (int i = 0; i < (param->type == SILT_VECTOR ? 3 : 1); i++) {
+        bool in_range = value[i] >= param->min && value[i] <= param->max;
+        // A 2D world gives z as 0, whatever the range.
+        if (!((in_range || (i == 2 && value[i] == 0)) && fabs(value[i]) <= FLT_MAX) ||
+            (param->type == SILT_INT && !whole)) {
+            return silt_fail(error, SILT_ERROR_INPUT, "%s must be %sfrom %g to %g, not %g",
+                             param->name, param->type == SILT_INT ? "a whole number " : "",
+                             param->min, param->max, value[i]);
+        }
+    }
+    return true;
+}

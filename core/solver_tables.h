@@ -1,0 +1,57 @@
+// A solver's descriptor, checked and copied into this engine's own row sizes.
+#ifndef CORE_SOLVER_TABLES_H
+#define CORE_SOLVER_TABLES_H
+
+#include "base/os/library.h"
+#include "gl/sim/accessors.h"
+#include "gl/sim/kernel.h"
+
+#include <silt/solver.h>
+
+enum { MAX_KERNELS = 64, MAX_FIGURES = 64, MAX_SCALARS = 3 * GPU_MAX_FIELDS };
+
+_Static_assert(SILT_ENGINE_FIELDS == GPU_ENGINE_FIELDS, "the public header counts them too");
+
+struct silt_solver {
+    silt_solver *next; // in the registry
+    os_library library;
+    char *path;
+    silt_solver_desc desc;
+
+    // Its builds. See solver_open.c and reload.c.
+    uint32_t users;
+    silt_solver *first, *newer;
+    uint64_t stamp_loaded, stamp_seen; // of its files
+    silt_source edits[MAX_KERNELS + 1];
+
+    silt_param params[GPU_MAX_PARAMS];
+    silt_field fields[GPU_MAX_FIELDS]; // the engine's, then the solver's
+    uint64_t writers[GPU_MAX_FIELDS];  // a bit per kernel
+    gpu_kernel_desc kernels[MAX_KERNELS];
+    silt_figure figures[MAX_FIGURES];
+    silt_scalar scalars[MAX_SCALARS];
+    char scalar_names[MAX_SCALARS][SILT_NAME_MAX + 3];
+    uint32_t param_count, field_count, kernel_count, figure_count, scalar_count;
+};
+
+// These give it one user.
+silt_solver *solver_create(const silt_solver_desc *desc, silt_error *error);
+silt_solver *solver_open(const char *path, bool from_copy, silt_error *error);
+silt_solver *solver_retain(const silt_solver *solver);
+void solver_release(const silt_solver *held);
+const silt_solver *solver_newest(const silt_solver *solver);
+
+// Fills in a zeroed solver from a descriptor, or says what is wrong with the descriptor.
+bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *error);
+bool solver_is_name(const char *name);
+
+// These return -1 if there is none of that name. They find derived and hidden rows too.
+int solver_find_param(const silt_solver *solver, const char *name);
+int solver_find_field(const silt_solver *solver, const char *name);
+int solver_find_kernel(const silt_solver *solver, const char *name);
+
+// Resolves a name that users may give. See silt_solver_check_quantity.
+bool solver_find_quantity(const silt_solver *solver, const char *name, gpu_quantity *quantity,
+                          silt_error *error);
+
+#endif

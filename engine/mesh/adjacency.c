@@ -1,0 +1,104 @@
+#include "adjacency.h"
+
+#include <stdlib.h>
+
+static uint64_t hash_position(const float p[3]) {
+    uint64_t hash = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float value = p[axis] + 0.0F; // makes -0 into 0
+        uint32_t bits = 0;
+        memcpy(&bits, &value, sizeof bits);
+        hash = (hash ^ bits) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+// Numbers the distinct positions in order of first use, through a hash table with linear probing.
+static bool weld(mesh_links *links, const silt_mesh_desc *desc, const uint32_t *indices,
+                 uint32_t corner_count) {
+    const float(*positions)[3] = (const float(*)[3])desc->positions;
+    size_t most = desc->vertex_count < corner_count ? desc->vertex_count : corner_count;
+    size_t slots = 2;
+    while (slots < 2 * most) {
+        slots *= 2;
+    }
+    // Both hold one more than the index, so that zero is none.
+    uint32_t *vertex_in = calloc(slots, sizeof *vertex_in);
+    uint32_t *point_at = calloc(desc->vertex_count, sizeof *point_at);
+    bool ok = vertex_in && point_at;
+    for (uint32_t corner = 0; ok && corner < corner_count; corner++) {
+        uint32_t vertex = indices[corner];
+        const float *p = positions[vertex];
+        for (uint64_t slot = point_at[vertex] ? 0 : hash_position(p); !point_at[vertex]; slot++) {
+            uint32_t *held = &vertex_in[slot & (slots - 1)];
+            const float *q = *held ? positions[*held - 1] : NULL;
+            if (!q) {
+                *held = vertex + 1;
+                point_at[vertex] = ++links->point_count;
+            } else if (p[0] == q[0] && p[1] == q[1] && p[2] == q[2]) {
+                point_at[vertex] = point_at[*held - 1];
+            }
+        }
+        links->point_of[corner] = point_at[vertex] - 1;
+    }
+    free(vertex_in);
+    free(point_at);
+    return ok;
+}
+
+// A counting sort. Filling each range from its end leaves `starts` at their beginnings.
+static void sort_corners(mesh_links *links, uint32_t corner_count) {
+    for (uint32_t corner = 0; corner < corner_count; corner++) {
+        links->starts[links->point_of[corner]]++;
+    }
+    for (uint32_t point = 0; point < links->point_count; point++) {
+        links->starts[point + 1] += links->starts[point];
+    }
+    for (uint32_t corner = corner_count; corner-- > 0;) {
+        links->corners[--links->starts[links->point_of[corner]]] = corner;
+    }
+}
+
+// `odd` has a flag for each point, all false. Each edge from a point flips the flag at its far end.
+static bool is_closed(const mesh_links *links, bool *odd) {
+    for (uint32_t point = 0; point < links->point_count; point++) {
+        int open = 0;
+        for (uint32_t i = links->starts[point]; i < links->starts[point + 1]; i++) {
+            for (uint32_t steps = 1; steps < 3; steps++) {
+                uint32_t end = links->point_of[corner_after(links->corners[i], steps)];
+                odd[end] = !odd[end];
+                open += odd[end] ? 1 : -1;
+            }
+        }
+        // An edge with no length is met from both its ends, so it never counts.
+        if (open > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool mesh_links_find(mesh_links *links, const silt_mesh_desc *desc, const uint32_t *indices,
+                     uint32_t corner_count) {
+    *links = (mesh_links){.point_of = calloc(corner_count, sizeof(uint32_t)),
+                          .corners = calloc(corner_count, sizeof(uint32_t))};
+    if (!links->point_of || !links->corners || !weld(links, desc, indices, corner_count)) {
+        return false;
+    }
+    links->starts = calloc(links->point_count + 1, sizeof *links->starts);
+    bool *odd = calloc(links->point_count + 1, sizeof *odd);
+    bool ok = links->starts && odd;
+    if (ok) {
+        sort_corners(links, corner_count);
+        links->closed = is_closed(links, odd);
+    }
+    free(odd);
+    return ok;
+}
+
+void mesh_links_free(mesh_links *links) {
+    free(links->point_of);
+    free(links->corners);
+    free(links->starts);
+}

@@ -1,0 +1,275 @@
+// Adding, changing and removing colliders.
+#include "collider.h"
+
+#include "group_filter.h"
+#include "reactions.h"
+
+#include <stdlib.h>
+
+static bool is_uniform(const silt_collider_desc *desc, int dimensions) {
+    return fabsf(desc->scale[0]) == fabsf(desc->scale[1]) &&
+           fabsf(desc->scale[0]) == fabsf(desc->scale[dimensions - 1]);
+}
+
+static const char *fault_of_shape(const silt_collider_desc *desc, int dimensions) {
+    for (int axis = 0; axis < dimensions; axis++) {
+        if (!isnormal(desc->scale[axis])) {
+            return "scale must be finite, and not 0";
+        }
+    }
+    switch (desc->shape) {
+    case SILT_SHAPE_PLANE:
+        return NULL;
+    case SILT_SHAPE_BOX:
+        return all_positive(desc->extent, dimensions) ? NULL : "a box's size must be positive";
+    case SILT_SHAPE_CAPSULE:
+    case SILT_SHAPE_SPHERE:
+        return all_positive(&desc->radius, 1) && desc->length >= 0 && isfinite(desc->length)
+                   ? NULL
+                   : "radius must be positive, and length 0 or more";
+    case SILT_SHAPE_MESH:
+        if (!desc->mesh) {
+            return "it has no mesh";
+        }
+        return desc->mesh->info.closed || desc->side == SILT_SIDE_USUAL ||
+                       desc->side == SILT_SIDE_HOLLOW
+                   ? NULL
+                   : "the mesh has open edges, so it has no inside, and can only be hollow";
+    default:
+        return "it has no known shape";
+    }
+}
+
+static const char *fault_of(const silt_collider_desc *desc, int dimensions) {
+    if (desc->side > SILT_SIDE_HOLLOW || !all_finite(desc->color, 3)) {
+        return "it needs a known side and a finite colour";
+    }
+    if (desc->mass != 0) {
+        bool simple = desc->shape == SILT_SHAPE_BOX ||
+                      (desc->shape == SILT_SHAPE_SPHERE && is_uniform(desc, dimensions));
+        if (!all_positive(&desc->mass, 1)) {
+            return "mass must be positive";
+        }
+        if (!simple || desc->side > SILT_SIDE_SOLID || desc->motion.keyframe_count) {
+            return "only a solid box or round sphere, without keyframes, can have a mass";
+        }
+    }
+    const char *fault = fault_of_material(desc->restitution, desc->friction);
+    return fault ? fault : fault_of_shape(desc, dimensions);
+}
+
+// A sphere or capsule that is stretched has no simple distance, and so becomes a mesh.
+static bool hold_mesh(silt_collider *collider, silt_error *error) {
+    const silt_collider_desc *desc = &collider->desc;
+    int dimensions = collider->world->state.desc.dimensions;
+    bool round = desc->shape == SILT_SHAPE_SPHERE || desc->shape == SILT_SHAPE_CAPSULE;
+    if (desc->shape != SILT_SHAPE_MESH && (!round || is_uniform(desc, dimensions))) {
+        return true;
+    }
+    silt_mesh *mesh =
+        round ? mesh_create_capsule(dimensions, desc->radius,
+                                    desc->shape == SILT_SHAPE_CAPSULE ? desc->length : 0, error)
+              : mesh_retain(desc->mesh);
+    collider->held = geometry_hold(collider->world, mesh, error);
+    silt_mesh_destroy(mesh);
+    return collider->held != NULL;
+}
+
+static int side_of(const silt_collider_desc *desc, int dimensions) {
+    bool surface = desc->shape == SILT_SHAPE_MESH && dimensions == 3;
+    const int sides[] = {
+        [SILT_SIDE_USUAL] = !surface, [SILT_SIDE_SOLID] = 1, [SILT_SIDE_CONTAINER] = -1};
+    return desc->side == SILT_SIDE_HOLLOW ? 0 : sides[desc->side];
+}
+
+static void make_body(silt_collider *collider) {
+    const silt_collider_desc *desc = &collider->desc;
+    const silt_world_desc *world = &collider->world->state.desc;
+    body *solid = &collider->solid;
+    *solid = (body){.shape = collider->held                    ? GPU_SHAPE_MESH
+                             : desc->shape == SILT_SHAPE_PLANE ? GPU_SHAPE_PLANE
+                                                               : GPU_SHAPE_ROUNDED_BOX,
+                    .side = side_of(desc, world->dimensions),
+                    .mesh = collider->held ? collider->held->mesh : NULL,
+                    .restitution = desc->restitution,
+                    .friction = desc->friction,
+                    .at = track_at(&collider->path, collider->world->state.time)};
+    dvec3 far = {0};
+    for (int axis = 0; axis < world->dimensions; axis++) {
+        double scale = fabsf(desc->scale[axis]);
+        if (solid->mesh) {
+            const silt_mesh_info *info = &solid->mesh->info;
+            solid->size.at[axis] = desc->scale[axis];
+            far.at[axis] = scale * fmaxf(-info->min[axis], info->max[axis]);
+        } else if (desc->shape == SILT_SHAPE_PLANE) {
+            far.at[axis] = (double)world->max[axis] - world->min[axis];
+        } else if (desc->shape == SILT_SHAPE_BOX) {
+            far.at[axis] = solid->size.at[axis] = scale * desc->extent[axis] / 2;
+        } else {
+            solid->rounding = scale * desc->radius;
+            far.y = solid->size.y =
+                desc->shape == SILT_SHAPE_CAPSULE ? scale * desc->length / 2 : 0;
+        }
+    }
+    solid->size.z = solid->mesh && world->dimensions == 2 ? 1 : solid->size.z;
+    collider->reach = length(far) + solid->rounding;
+    if (desc->mass > 0) {
+        body_set_mass(solid, desc->mass, world->dimensions);
+        solid->at = track_at(&collider->path, collider->path.began);
+        track_start(&collider->path, &solid->velocity, &solid->spin);
+    }
+}
+
+static void free_parts(silt_collider *collider) {
+    geometry_release(collider->world, collider->held);
+    track_free(&collider->path);
+    names_free(&collider->desc.groups);
+    free((void *)collider->desc.name);
+}
+
+static bool build(silt_collider *made, const silt_collider_desc *desc, double began,
+                  silt_error *error) {
+    silt_collider_desc known = silt_collider_defaults();
+    int dimensions = made->world->state.desc.dimensions;
+    if (!silt_read_desc(&known, desc, "silt_collider_desc", error)) {
+        return false;
+    }
+    const char *fault = fault_of(&known, dimensions);
+    if (fault) {
+        return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
+    }
+    made->desc = known;
+    made->desc.name = strdup(known.name ? known.name : "");
+    made->desc.measured |= known.mass > 0;
+    if (!names_keep(&made->desc.groups, error) || !(made->desc.name || silt_out_of_memory(error)) ||
+        !track_create(&made->path, &known.motion, dimensions, began, error) ||
+        !hold_mesh(made, error)) {
+        free_parts(made);
+        return false;
+    }
+    made->desc.motion = made->path.motion;
+    made->desc.mesh = known.shape == SILT_SHAPE_MESH ? known.mesh : NULL;
+    make_body(made);
+    made->step.end = made->solid.at;
+    made->world->revision++;
+    return true;
+}
+
+silt_collider *silt_collider_add(silt_world *world, const silt_collider_desc *desc,
+                                 silt_error *error) {
+    silt_collider *collider = malloc(sizeof *collider);
+    if (!collider || !list_add(&world->colliders, collider)) {
+        free(collider);
+        silt_out_of_memory(error);
+        return NULL;
+    }
+    *collider = (silt_collider){.world = world, .id = world->colliders_made + 1};
+    if (!build(collider, desc, world->state.time, error)) {
+        list_remove(&world->colliders, collider);
+        free(collider);
+        return NULL;
+    }
+    world->colliders_made++;
+    return collider;
+}
+
+bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc, silt_error *error) {
+    silt_collider made = {.world = collider->world, .id = collider->id};
+    if (!build(&made, desc, collider->path.began, error)) {
+        return false;
+    }
+    if (track_same(&made.path, &collider->path)) {
+        track kept = collider->path;
+        collider->path = made.path;
+        made.path = kept;
+        made.desc.motion = kept.motion;
+        made.step.end = made.solid.at = collider->solid.at;
+        made.solid.velocity = collider->solid.velocity;
+        made.solid.spin = collider->solid.spin;
+        if (collider->desc.mass > 0 && made.desc.mass == 0) { // it stops where it is
+            track_stay(&made.path, made.solid.at);
+        }
+    }
+    free_parts(collider);
+    *collider = made;
+    return true;
+}
+
+bool silt_collider_move(silt_collider *collider, const float position[3], const float rotation[3],
+                        silt_error *error) {
+    return track_move(&collider->path, collider->solid.at, position, rotation, error);
+}
+
+void silt_collider_remove(silt_collider *collider) {
+    if (collider) {
+        collider->world->revision++;
+        list_remove(&collider->world->colliders, collider);
+        free_parts(collider);
+        free(collider);
+    }
+}
+
+const silt_collider_desc *silt_collider_get_desc(const silt_collider *collider) {
+    return &collider->desc;
+}
+
+const silt_collider_state *silt_collider_get_state(silt_collider *collider) {
+    silt_collider_state *state = &collider->state;
+    const body *solid = &collider->solid;
+    EACH (silt_group, group, collider->world->groups) {
+        if (collider->desc.measured) {
+            impulses_take(group);
+        }
+    }
+    state->id = collider->id;
+    to_floats(solid->at.position, state->position);
+    to_floats(solid->at.rotation.v, state->orientation);
+    state->orientation[3] = (float)solid->at.rotation.w;
+    to_floats(solid->velocity, state->velocity);
+    to_floats(vscale(solid->spin, 180 / M_PI), state->spin);
+    return state;
+}
+
+silt_collider *silt_world_collider(const silt_world *world, size_t index) {
+    return index < world->colliders.count ? world->colliders.items[index] : NULL;
+}
+
+// A body that n particles touch yields to each as one of 1/n of its mass would (Tonge et al. 2012).
+gpu_collider collider_row(const silt_collider *collider) {
+    const body *solid = &collider->solid;
+    double yield = collider_is_free(collider) ? fmax(collider->last_contacts, 1) : 0;
+    gpu_collider row = {.frame =
+                            movement_frame(collider->step, collider->id, collider->desc.measured),
+                        .rounding = (float)solid->rounding,
+                        .shape = solid->shape,
+                        .side = solid->side,
+                        .mesh_at = collider->held ? collider->held->at : 0,
+                        .triangles = solid->mesh ? solid->mesh->info.triangles : 0,
+                        .inverse_mass = (float)(yield * solid->inverse_mass),
+                        .restitution = collider->desc.restitution,
+                        .friction = collider->desc.friction};
+    to_floats(solid->size, row.size);
+    to_floats(vscale(solid->inverse_inertia, yield), row.inverse_inertia);
+    return row;
+}
+
+void collider_bounds(const silt_collider *collider, dvec3 *middle, dvec3 *half) {
+    const body *solid = &collider->solid;
+    pose at = collider->step.end;
+    dvec3 centre = {0};
+    dvec3 size = solid->size;
+    if (solid->mesh) {
+        dvec3 min = from_floats(solid->mesh->info.min);
+        dvec3 max = from_floats(solid->mesh->info.max);
+        centre = vmul(solid->size, vscale(vadd(min, max), 0.5));
+        size = vmul(solid->size, vscale(vsub(max, min), 0.5));
+    }
+    *middle = vadd(at.position, rotate(at.rotation, centre));
+    *half = dvec3_of(solid->rounding, solid->rounding, solid->rounding);
+    for (int own = 0; own < 3; own++) {
+        dvec3 edge = {0};
+        edge.at[own] = size.at[own];
+        edge = rotate(at.rotation, edge);
+        *half = vadd(*half, dvec3_of(fabs(edge.x), fabs(edge.y), fabs(edge.z)));
+    }
+}

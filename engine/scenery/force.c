@@ -1,0 +1,98 @@
+#include "force.h"
+
+#include "base/vector.h"
+#include "group_filter.h"
+
+#include <stdlib.h>
+
+static const char *fault_of(const silt_force_desc *desc, int dimensions) {
+    if (desc->kind > SILT_FORCE_TURBULENCE) {
+        return "the force is of no known kind";
+    }
+    if (!all_finite(desc->position, dimensions) || !all_finite(desc->vector, dimensions) ||
+        !isfinite(desc->strength) || !isfinite(desc->frequency) || !isfinite(desc->gusts)) {
+        return "a force's numbers must be finite";
+    }
+    if (!(desc->radius >= 0 && isfinite(desc->radius)) || !all_positive(&desc->length, 1)) {
+        return "a force's radius must be 0 or more, and its length positive";
+    }
+    if (desc->kind == SILT_FORCE_VORTEX && dimensions == 3 &&
+        length(from_floats(desc->vector)) == 0) {
+        return "a vortex needs an axis";
+    }
+    return desc->kind == SILT_FORCE_WIND && desc->strength < 0 ? "drag cannot be negative" : NULL;
+}
+
+bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *error) {
+    silt_force_desc known = silt_force_defaults();
+    int dimensions = force->world->state.desc.dimensions;
+    if (!silt_read_desc(&known, desc, "silt_force_desc", error)) {
+        return false;
+    }
+    const char *fault = fault_of(&known, dimensions);
+    if (fault) {
+        return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
+    }
+    if (!names_keep(&known.groups, error)) {
+        return false;
+    }
+    names_free(&force->groups);
+    force->groups = known.groups;
+    force->row =
+        (gpu_force){.radius = known.radius,
+                    .strength = known.strength,
+                    .kind = known.kind,
+                    .seed = force->row.seed,
+                    .length = known.length,
+                    .frequency = known.kind == SILT_FORCE_WIND ? known.gusts : known.frequency};
+    memcpy(force->row.position, known.position, (size_t)dimensions * sizeof(float));
+    memcpy(force->row.vector, known.vector, (size_t)dimensions * sizeof(float));
+    if (known.kind == SILT_FORCE_VORTEX) {
+        to_floats(dimensions == 2 ? dvec3_of(0, 0, 1) : normalize(from_floats(known.vector)),
+                  force->row.vector);
+    }
+    force->world->revision++;
+    return true;
+}
+
+silt_force *silt_force_add(silt_world *world, const silt_force_desc *desc, silt_error *error) {
+    silt_force *force = malloc(sizeof *force);
+    if (!force || !list_add(&world->forces, force)) {
+        free(force);
+        silt_out_of_memory(error);
+        return NULL;
+    }
+    *force = (silt_force){.world = world, .row.seed = world->forces_made};
+    if (!silt_force_set(force, desc, error)) {
+        silt_force_remove(force);
+        return NULL;
+    }
+    world->forces_made++;
+    return force;
+}
+
+void silt_force_remove(silt_force *force) {
+    if (force) {
+        force->world->revision++;
+        list_remove(&force->world->forces, force);
+        names_free(&force->groups);
+        free(force);
+    }
+}
+
+double forces_foresee(silt_group *group, double seconds) {
+    double drag = 0;
+    double *speed = &group->expected.max_speed;
+    EACH (silt_force, force, group->world->forces) {
+        const gpu_force *row = &force->row;
+        if (names_include(&force->groups, group->name)) {
+            double lag = fmax(length(from_floats(row->vector)) - *speed, 0);
+            *speed += row->kind == SILT_FORCE_WIND ? lag * fmin(row->strength * seconds, 1)
+                                                   : fabsf(row->strength) * seconds;
+            drag += row->kind == SILT_FORCE_WIND ? row->strength : 0;
+        }
+    }
+    // A step's path is a parabola, which under drag k coasts too far by (k dt)^2 / 12. The velocity
+    // is exact anyway, so steps under a millisecond are not worth their cost.
+    return fmin(2 * drag, 1000) * seconds;
+}

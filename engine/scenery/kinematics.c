@@ -1,0 +1,148 @@
+#include "kinematics.h"
+
+#include "group_filter.h"
+
+#include <stdlib.h>
+
+// A step in which a collider turns further than this, in radians, is too far from a straight one.
+static const double most_turn = 0.25;
+
+double colliders_begin_frame(silt_world *world, span frame) {
+    double seconds = frame.end - frame.start;
+    double substeps = 0;
+    world->colliders_move = false;
+    EACH (silt_collider, collider, world->colliders) {
+        bool moved = collider->speed > 0 || collider->spin > 0;
+        collider->dragged = track_begin_frame(&collider->path, frame);
+        track_limits(&collider->path, frame, &collider->speed, &collider->spin);
+        if (collider_is_free(collider)) {
+            collider->speed = length(collider->solid.velocity) +
+                              length(from_floats(world->state.desc.gravity)) * seconds;
+            collider->spin = length(collider->solid.spin);
+            substeps = fmax(substeps, fmax(1, collider->spin * seconds / most_turn));
+        }
+        // One that has just stopped must be seen to, too.
+        world->colliders_move |= moved || collider->speed > 0 || collider->spin > 0 || substeps > 0;
+        memset(collider->state.impulse, 0, sizeof collider->state.impulse);
+        memset(collider->state.angular_impulse, 0, sizeof collider->state.angular_impulse);
+    }
+    return substeps;
+}
+
+// Seen from a turning collider, a straight path bends, by a quarter of its length times the turn.
+// That cannot take a particle through the collider itself, but it could through another.
+double colliders_foresee(silt_group *group, double seconds) {
+    double surface_speed = 0;
+    double turning = 0;
+    double spin = 0;
+    size_t count = 0;
+    EACH (silt_collider, collider, group->world->colliders) {
+        if (names_include(&collider->desc.groups, group->name)) {
+            bool ball = collider->solid.rounding == collider->reach; // the same however it turns
+            surface_speed = fmax(surface_speed, collider->speed + collider->spin * collider->reach);
+            spin = ball ? spin : fmax(spin, collider->spin);
+            turning = fmax(turning, collider->spin);
+            count++;
+        }
+    }
+    silt_stats *expected = &group->expected;
+    expected->max_speed = fmax(expected->max_speed, 2 * surface_speed);
+    double bending = count > 1 ? sqrt(spin * expected->max_speed / (2 * expected->min_radius)) : 0;
+    return seconds * fmax(turning / most_turn, bending);
+}
+
+static void advance_bodies(silt_world *world, double seconds) {
+    body *bodies = allocate(world->gpu->errors, world->colliders.count, sizeof *bodies);
+    body **listed = allocate(world->gpu->errors, world->colliders.count, sizeof(body *));
+    size_t count = 0;
+    for (; bodies && listed && count < world->colliders.count; count++) {
+        const silt_collider *collider = world->colliders.items[count];
+        bodies[count] = collider->solid;
+        bodies[count].inverse_mass *= collider_is_free(collider);
+        bodies[count].inverse_inertia =
+            vscale(bodies[count].inverse_inertia, collider_is_free(collider));
+        listed[count] = &bodies[count];
+    }
+    if (!bodies_advance(listed, count, &world->state.desc, seconds)) {
+        silt_out_of_memory(sticky_slot(world->gpu->errors));
+    }
+    for (size_t i = 0; i < count && gpu_ok(world->gpu); i++) {
+        silt_collider *collider = world->colliders.items[i];
+        if (collider_is_free(collider)) {
+            pose from = collider->solid.at;
+            for (int axis = 0; axis < world->state.desc.dimensions; axis++) {
+                double period = (double)world->state.desc.max[axis] - world->state.desc.min[axis];
+                double travel = bodies[i].at.position.at[axis] - from.position.at[axis];
+                bool wraps = world->state.desc.walls[axis] == SILT_WALL_PERIODIC;
+                from.position.at[axis] += wraps ? period * round(travel / period) : 0;
+            }
+            collider->step = movement_between(from, bodies[i].at, seconds);
+            collider->solid = bodies[i];
+        }
+    }
+    free(listed);
+    free(bodies);
+}
+
+void colliders_begin_step(silt_world *world, span step) {
+    bool any_free = false;
+    for (size_t i = 0; world->colliders_move && i < world->colliders.count; i++) {
+        silt_collider *collider = world->colliders.items[i];
+        any_free |= collider_is_free(collider);
+        if (!collider_is_free(collider)) {
+            collider->step = track_through(&collider->path, step);
+            collider->solid.at = track_at(&collider->path, step.start);
+            collider->solid.velocity = collider->step.velocity;
+            collider->solid.spin = collider->step.spin;
+            world->revision += track_leaps(&collider->path, step);
+        }
+    }
+    if (any_free) {
+        advance_bodies(world, step.end - step.start);
+    }
+}
+
+// A shift is what an impulse would do in a second, without leaving any velocity.
+static void shift_body(body *solid, dvec3 shift, dvec3 twist) {
+    body moved = *solid;
+    moved.velocity = moved.spin = (dvec3){0};
+    body_push(&moved, shift, twist);
+    solid->at = (pose){vadd(solid->at.position, moved.velocity),
+                       qmul(from_rotation_vector(moved.spin), solid->at.rotation)};
+}
+
+// More particles may arrive than it was shared among. Together they cannot give it more than one
+// of its own mass could.
+void colliders_end_step(silt_world *world) {
+    EACH (silt_collider, collider, world->colliders) {
+        double share = 1;
+        if (collider_is_free(collider)) {
+            share = collider->desc.mass / fmax(collider->mass_met, collider->desc.mass);
+            body_push(&collider->solid, vscale(collider->impulse, share),
+                      vscale(collider->moment, share));
+            shift_body(&collider->solid, vscale(collider->shift, share),
+                       vscale(collider->twist, share));
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            collider->state.impulse[axis] += share * collider->impulse.at[axis];
+            collider->state.angular_impulse[axis] += share * collider->moment.at[axis];
+        }
+        collider->last_contacts = collider->contacts;
+        collider->impulse = collider->moment = collider->shift = collider->twist = (dvec3){0};
+        collider->mass_met = 0;
+        collider->contacts = 0;
+    }
+}
+
+void colliders_end_frame(silt_world *world, span frame) {
+    for (size_t i = 0; world->colliders_move && i < world->colliders.count; i++) {
+        silt_collider *collider = world->colliders.items[i];
+        if (!collider_is_free(collider)) {
+            collider->solid.at = track_at(&collider->path, frame.end);
+        }
+        if (collider->dragged && collider->desc.mass > 0) {
+            collider->solid.velocity = collider->solid.spin = (dvec3){0};
+        }
+        collider->step.end = collider->solid.at;
+    }
+}

@@ -1,0 +1,10 @@
+// How fast the device moves memory, as a yardstick for passes.
+#ifndef GL_BANDWIDTH_H
+#define GL_BANDWIDTH_H
+
+#include "context.h"
+
+// Runs a pass that only copies, on arrays too large for any cache. A profile times it as "copy".
+void gpu_run_copies(gpu_context *gpu);
+
+#endif

@@ -1,0 +1,81 @@
+// An OpenGL context, what it can do, and the backend chosen for it.
+#ifndef GL_CONTEXT_H
+#define GL_CONTEXT_H
+
+#include "base/allocate.h"
+#include "headless.h"
+
+#include <glad/gl.h>
+
+typedef struct gpu_backend gpu_backend;
+typedef struct gpu_profile gpu_profile;
+typedef struct gpu_host_state gpu_host_state;
+
+// silt uses no more than this many texture units, storage blocks or draw buffers.
+enum { GPU_MAX_BINDINGS = 48 };
+
+// Who will touch a buffer next. Each needs its own memory barrier bit.
+typedef enum gpu_consumer {
+    GPU_USE_STORAGE,
+    GPU_USE_FETCH,
+    GPU_USE_TRANSFER,
+    GPU_USE_VERTICES,
+    GPU_CONSUMERS,
+} gpu_consumer;
+
+typedef struct gpu_context {
+    GladGLContext gl;
+    os_context owned;     // empty if the context is borrowed
+    gpu_host_state *host; // and then, its state while silt is at work
+    uint32_t depth;       // of gpu_enter
+    silt_device_desc desc;
+    silt_device_info info;
+    char names[3][256], reason[320]; // the strings of `info`
+    const gpu_backend *backend;
+
+    bool es;
+    bool llvmpipe;       // its loops stop early, and it reads textures faster than storage buffers
+    int texture_units;   // per shader stage
+    uint32_t max_length; // of an array
+    GLuint vertex_array; // empty: every draw fetches its own data
+    GLuint framebuffer;  // the fragment backend's
+    uint32_t attached;   // how many textures it has
+
+    uint64_t dispatches;             // so far
+    uint64_t visible[GPU_CONSUMERS]; // the dispatches that a barrier has ordered before each
+    gpu_profile *profile;
+    sticky_error *errors; // the device's
+    bool lost;            // a driver tells of a reset only once, so it is remembered
+    bool checking;        // shaders are only compiled, for their errors, and give no program
+} gpu_context;
+
+void gpu_finish(gpu_context *gpu);
+
+// A point in the GPU's work. Asking whether it has been passed never waits, and needs no gpu_enter.
+typedef GLsync gpu_fence;
+
+void gpu_fence_set(gpu_context *gpu, gpu_fence *fence);
+bool gpu_fence_passed(gpu_context *gpu, gpu_fence fence);
+void gpu_fence_free(gpu_context *gpu, gpu_fence *fence);
+
+static inline bool gpu_ok(const gpu_context *gpu) {
+    return sticky_ok(gpu->errors);
+}
+
+// Turns a pending GL error or reset into a failure.
+bool gpu_poll(gpu_context *gpu);
+// llvmpipe has some ways of its own, but under the minimum limits it takes a GPU's, so that they
+// are tested.
+static inline bool gpu_acts_as_hardware(const gpu_context *gpu) {
+    return !gpu->llvmpipe || (gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS);
+}
+
+static inline uint32_t gpu_min(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint32_t gpu_blocks(uint32_t count, uint32_t block) {
+    return (count + block - 1) / block;
+}
+
+#endif

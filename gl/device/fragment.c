@@ -1,0 +1,154 @@
+// The fragment backend: arrays are textures, one texel an element, and a pass draws over them.
+#include "backend.h"
+#include "gl/sim/sort.h"
+
+#include "shaders/device/fragment.glsl.h"
+#include "shaders/device/fullscreen.glsl.h"
+
+static GLsizei rows_of(uint32_t count) {
+    return (GLsizei)gpu_blocks(count, GPU_TEXTURE_WIDTH);
+}
+
+static GLsizei columns_of(uint32_t count) {
+    return (GLsizei)gpu_min(count, GPU_TEXTURE_WIDTH);
+}
+
+static void bind_texture(gpu_context *gpu, gpu_array *array) {
+    gpu->gl.BindTexture(GL_TEXTURE_2D, array->texture);
+}
+
+// What was drawn to a texture is there for the next draw.
+static void lend(gpu_context *gpu, gpu_array *array) {
+    (void)gpu, (void)array;
+}
+
+static void create(gpu_context *gpu, gpu_array *array) {
+    const GladGLContext *gl = &gpu->gl;
+    const gpu_format_info *format = &gpu_formats[array->format];
+    gl->GenTextures(1, &array->texture);
+    bind_texture(gpu, array);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format->internal, GPU_TEXTURE_WIDTH,
+                   rows_of(array->length), 0, format->layout, format->type, NULL);
+}
+
+// At most three rectangles: the rest of a row, whole rows, and the start of a row.
+static void upload(gpu_context *gpu, gpu_array *array, uint32_t first, uint32_t count,
+                   const void *elements) {
+    const gpu_format_info *format = &gpu_formats[array->format];
+    bind_texture(gpu, array);
+    for (uint32_t done = 0; done < count;) {
+        uint32_t x = (first + done) % GPU_TEXTURE_WIDTH;
+        uint32_t y = (first + done) / GPU_TEXTURE_WIDTH;
+        uint32_t width = gpu_min(count - done, GPU_TEXTURE_WIDTH - x);
+        uint32_t height = width == GPU_TEXTURE_WIDTH ? (count - done) / width : 1;
+        gpu->gl.TexSubImage2D(GL_TEXTURE_2D, 0, (GLint)x, (GLint)y, (GLsizei)width, (GLsizei)height,
+                              format->layout, format->type,
+                              (const uint32_t *)elements + (size_t)done * format->words);
+        done += width * height;
+    }
+}
+
+// Binds the framebuffer with these textures and no others, drawing to all and reading the first.
+static void attach(gpu_context *gpu, const GLuint *textures, uint32_t count) {
+    const GladGLContext *gl = &gpu->gl;
+    GLenum targets[GPU_MAX_PORTS];
+    gl->BindFramebuffer(GL_FRAMEBUFFER, gpu->framebuffer);
+    for (uint32_t i = 0; i < count || i < gpu->attached; i++) {
+        targets[i] = GL_COLOR_ATTACHMENT0 + i;
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, targets[i], GL_TEXTURE_2D,
+                                 i < count ? textures[i] : 0, 0);
+    }
+    gpu->attached = count;
+    gl->DrawBuffers((GLsizei)count, targets);
+}
+
+static void copy(gpu_context *gpu, gpu_array *from, gpu_array *to, uint32_t count) {
+    attach(gpu, &from->texture, 1);
+    bind_texture(gpu, to);
+    gpu->gl.CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, GPU_TEXTURE_WIDTH, rows_of(count));
+}
+
+// ES promises to read only whole RGBA texels.
+static uint32_t pack(gpu_context *gpu, gpu_array *array, uint32_t count) {
+    const gpu_format_info *format =
+        &gpu_formats[gpu_formats[array->format].integer ? GPU_UVEC4 : GPU_VEC4];
+    attach(gpu, &array->texture, 1);
+    gpu->gl.BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)columns_of(count) * rows_of(count) * 16,
+                       NULL, GL_STREAM_READ);
+    gpu->gl.ReadPixels(0, 0, columns_of(count), rows_of(count), format->layout, format->type, NULL);
+    return format->words;
+}
+
+static void read_one(gpu_context *gpu, gpu_array *array, uint32_t index, uint32_t words[4]) {
+    attach(gpu, &array->texture, 1);
+    gpu->gl.ReadPixels((GLint)(index % GPU_TEXTURE_WIDTH), (GLint)(index / GPU_TEXTURE_WIDTH), 1, 1,
+                       GL_RGBA_INTEGER, GL_UNSIGNED_INT, words);
+}
+
+static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, const uint32_t *having) {
+    (void)having;
+    pass->fetch = true;
+    return (uint32_t)gpu->info.draw_buffers;
+}
+
+static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
+                      const char *body) {
+    text vertex = {0};
+    gpu_begin_shader(gpu, &vertex);
+    gpu_include(&vertex, &fullscreen_glsl);
+
+    text shader = {0};
+    gpu_begin_shader(gpu, &shader);
+    gpu_declare_samplers(gpu, &shader, &pass->ports);
+    for (uint32_t i = 0, output = 0; i < pass->port_count; i++) {
+        const gpu_port *port = &pass->ports.at[i];
+        if (port->access == GPU_OUT) {
+            if (gpu_part_writes(part, output)) {
+                text_add(&shader, "layout(location = %u) out ", output - part->first_output);
+            }
+            text_add(&shader, "%s %s;\n", gpu_formats[port->format].glsl, port->name);
+            output++;
+        }
+    }
+    gpu_include(&shader, &fragment_glsl);
+    text_add(&shader, "%s", body);
+
+    GLuint program = gpu_link_draw(gpu, pass->name, &vertex, &shader);
+    text_free(&shader);
+    text_free(&vertex);
+    return program;
+}
+
+static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
+                     gpu_array *const *arrays, uint32_t first, uint32_t end) {
+    GLuint targets[GPU_MAX_PORTS];
+    uint32_t target_count = 0;
+    for (uint32_t i = 0, output = 0; i < pass->port_count; i++) {
+        if (pass->ports.at[i].access == GPU_OUT && gpu_part_writes(part, output++)) {
+            targets[target_count++] = arrays[i]->texture;
+        }
+    }
+    attach(gpu, targets, target_count);
+    GLint row = (GLint)(first / GPU_TEXTURE_WIDTH);
+    gpu->gl.Viewport(0, row, columns_of(end), rows_of(end) - row);
+    gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+const gpu_backend gpu_fragment_backend = {
+    .name = "fragment",
+    .glsl_version = "330 core",
+    .sampler = "sampler2D",
+    .allocate = create,
+    .upload = upload,
+    .copy = copy,
+    .pack = pack,
+    .read_one = read_one,
+    .bind_texture = bind_texture,
+    .lend = lend,
+    .plan = plan,
+    .compile = compile,
+    .dispatch = dispatch,
+    .sorter = &gpu_merging_sorter,
+};

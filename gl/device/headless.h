@@ -1,0 +1,18 @@
+// OpenGL contexts without a display, through EGL.
+#ifndef GL_HEADLESS_H
+#define GL_HEADLESS_H
+
+#include <silt/device.h>
+
+typedef struct os_context {
+    void *display, *context;
+} os_context;
+
+int os_device_count(void);
+// Creates the newest context of the API that the device offers, however old, and makes it current.
+bool os_context_create(os_context *context, int device, bool es, bool debug);
+void os_context_destroy(os_context *context);
+bool os_context_use(const os_context *context);
+silt_gl_proc os_gl_proc(const char *name);
+
+#endif

@@ -1,0 +1,59 @@
+#include "select.h"
+
+#include "backend.h"
+#include "profile.h"
+
+#include "shaders/device/select.glsl.h"
+
+enum { WORD = 32, SCAN_RADIX = 8 };
+
+void gpu_declare_selection(text *shader) {
+    gpu_include(shader, &select_glsl);
+}
+
+static gpu_pass *compile(gpu_context *gpu, const char *name, gpu_port input, const char *macro,
+                         int value) {
+    gpu_ports ports = {{input, {"result", GPU_OUT, GPU_UVEC2}}};
+    text shader = {0};
+    text_add(&shader, "#define %s %d\n", macro, value);
+    gpu_pass *pass = gpu_pass_new(gpu, name, &ports, &shader, &select_glsl);
+    text_free(&shader);
+    return pass;
+}
+
+uint32_t gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion criterion,
+                    gpu_array *source, uint32_t count) {
+    if (!selection->mark) {
+        selection->mark = compile(gpu, "select mark", (gpu_port){"source", GPU_IN, source->format},
+                                  "SILT_CRITERION", (int)criterion);
+    }
+    if (!selection->scan) {
+        selection->scan =
+            compile(gpu, "select scan", (gpu_port){GPU_MARKS_IN}, "SILT_SCAN_RADIX", SCAN_RADIX);
+    }
+    gpu_array *marks = &selection->marks;
+    gpu_array_reserve(gpu, marks, GPU_UVEC2, source->length / WORD + 1, 0);
+    gpu_array_reserve(gpu, &selection->back, GPU_UVEC2, source->length / WORD + 1, 0);
+
+    uint32_t words = count / WORD + 1;
+    gpu_pass_run(gpu, selection->mark, (gpu_array *[]){source, marks}, words,
+                 (const uint32_t[4]){count});
+    for (uint32_t stride = 1; stride < words; stride *= SCAN_RADIX) {
+        gpu_pass_run(gpu, selection->scan, (gpu_array *[]){marks, &selection->back}, words,
+                     (const uint32_t[4]){stride});
+        gpu_array_swap(marks, &selection->back);
+    }
+    uint32_t last[4] = {0};
+    if (gpu_ok(gpu)) {
+        gpu->backend->read_one(gpu, marks, words - 1, last);
+        gpu_profile_mark(gpu, "select wait");
+    }
+    return last[1];
+}
+
+void gpu_selection_free(gpu_context *gpu, gpu_selection *selection) {
+    gpu_pass_delete(gpu, &selection->mark);
+    gpu_pass_delete(gpu, &selection->scan);
+    gpu_array_free(gpu, &selection->marks);
+    gpu_array_free(gpu, &selection->back);
+}

@@ -1,0 +1,23 @@
+// An offscreen framebuffer, read back through a queue of pixel buffers.
+#ifndef GL_OFFSCREEN_H
+#define GL_OFFSCREEN_H
+
+#include "gl/device/context.h"
+
+#include <silt/render.h>
+
+typedef struct gpu_canvas {
+    int width, height;
+    GLuint framebuffer, renderbuffer;
+    GLuint queue[SILT_CANVAS_DEPTH];
+    uint64_t queued, taken;
+} gpu_canvas;
+
+void gpu_canvas_create(gpu_context *gpu, gpu_canvas *canvas, int width, int height);
+void gpu_canvas_free(gpu_context *gpu, gpu_canvas *canvas);
+// Starts to read the present picture back. The queue must have room.
+void gpu_canvas_queue(gpu_context *gpu, gpu_canvas *canvas);
+// Copies out the oldest picture, top row first. The queue must not be empty.
+void gpu_canvas_take(gpu_context *gpu, gpu_canvas *canvas, uint8_t *pixels);
+
+#endif

@@ -1,0 +1,15 @@
+// The colours of a style, and the values that they stand for.
+#ifndef GL_PALETTE_H
+#define GL_PALETTE_H
+
+#include "gl/sim/reduce.h"
+
+#include <silt/render.h>
+
+// `mapped` says whether the style colours by a quantity.
+silt_gradient gpu_gradient_of(const silt_style *style, bool mapped);
+// The style's range, or else one that is fitted to the quantity, which waits for the GPU.
+void gpu_range_of(const silt_style *style, gpu_reducer *reducer, gpu_quantity shown,
+                  double range[2]);
+
+#endif

@@ -1,0 +1,186 @@
+#include "accessors.h"
+
+#include "shaders/kernel/find.glsl.h"
+#include "shaders/kernel/world.glsl.h"
+
+// SiltWorld in world.glsl, laid out by std140.
+typedef struct world_block {
+    float gravity[4], period[4];
+    float domain_min[4], cell_scale[4];
+    float domain_max[4];
+    int32_t last_cell[4], wrap[4];
+    uint32_t stride[3], key_mask;
+    float dt, time, wall_restitution, wall_friction;
+    uint32_t seed, step, stream, unsettled;
+    uint32_t frame;
+    float least_impact, reach_slope, least_reach;
+    int32_t sections[GPU_SECTIONS][4];
+} world_block;
+
+void gpu_declare_world(const gpu_world *state, text *shader) {
+    const silt_world_desc *world = &state->desc;
+    text_add(shader, "#define DIMENSIONS %d\n", world->dimensions);
+    static const char *const walls[] = {[SILT_WALL_CLOSED] = "CLOSED",
+                                        [SILT_WALL_OPEN] = "OPEN",
+                                        [SILT_WALL_PERIODIC] = "PERIODIC"};
+    for (silt_wall wall = 0; wall < SILT_COUNT(walls); wall++) {
+        text_add(shader, "#define SILT_%s bvec3(%d, %d, %d)\n", walls[wall],
+                 world->walls[0] == wall, world->walls[1] == wall,
+                 world->dimensions == 3 && world->walls[2] == wall);
+    }
+    gpu_include(shader, &world_glsl);
+}
+
+void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
+    const gpu_world *world = particles->world;
+
+    world_block block = {.key_mask = grid->size - 1,
+                         .cell_scale[3] = grid->small_radius > 0 ? grid->small_radius : 3e38F,
+                         .reach_slope = grid->reach_slope,
+                         .least_reach = grid->least_reach,
+                         .dt = (float)world->dt,
+                         .time = (float)world->time,
+                         .wall_restitution = world->desc.restitution,
+                         .wall_friction = world->desc.friction,
+                         .seed = world->desc.seed,
+                         .step = world->step,
+                         .stream = particles->stream,
+                         .frame = world->frames + 1,
+                         .least_impact = particles->least_impact,
+                         .unsettled = particles->scenery.unsettled};
+    memcpy(block.sections, particles->scenery.sections, sizeof block.sections);
+    for (int axis = 0; axis < world->desc.dimensions; axis++) {
+        block.gravity[axis] = world->desc.gravity[axis];
+        block.domain_min[axis] = world->desc.min[axis];
+        block.domain_max[axis] = world->desc.max[axis];
+        block.period[axis] = world->desc.max[axis] - world->desc.min[axis];
+        block.cell_scale[axis] = grid->scale[axis];
+        block.last_cell[axis] = grid->cells[axis] - 1;
+        block.wrap[axis] = grid->wraps[axis] ? grid->cells[axis] : 0;
+        block.stride[axis] = grid->stride[axis];
+    }
+    gpu_block_bind(particles->gpu, &particles->world_block, GPU_BLOCK_WORLD, &block, sizeof block);
+}
+
+void gpu_add_columns(const gpu_particles *particles, gpu_ports *ports, gpu_column_set columns,
+                     gpu_access access) {
+    for (uint32_t c = 0; c < particles->column_count; c++) {
+        if (columns & GPU_COLUMN(c)) {
+            gpu_add_port(ports, access == GPU_IN ? "silt_column" : "silt_out", (int)c, access,
+                         particles->columns[c].format);
+        }
+    }
+}
+
+// How a field is spelled in GLSL, and how it is converted from and to its column.
+typedef struct spelling {
+    const char *type, *unpack, *pack;
+    char swizzle[6];
+} spelling;
+
+static spelling spell(const gpu_particles *particles, const gpu_field *field) {
+    const gpu_format_info *format = &gpu_formats[particles->columns[field->column].format];
+    spelling result = {"uint", "", "", ""};
+    if (field->desc->type == SILT_INT) {
+        result = (spelling){"int", "int", "uint", ""};
+    } else if (field->desc->type == SILT_WORDS) {
+        result.type = "uvec4";
+    } else if (field->desc->type != SILT_UINT) {
+        result.type = field->desc->type == SILT_VECTOR ? "vec" : "float";
+        result.unpack = format->integer ? "uintBitsToFloat" : "";
+        result.pack = format->integer ? "floatBitsToUint" : "";
+    }
+    if (format->words > 1) {
+        snprintf(result.swizzle, sizeof result.swizzle, ".%.*s", (int)field->words,
+                 &"xyzw"[field->offset]);
+    }
+    return result;
+}
+
+// The argument is in upper case, as no field can be.
+void gpu_declare_getters(const gpu_particles *particles, text *shader, gpu_field_set fields) {
+    text_add(shader, "SILT_ALIVE_ACCESSOR\n");
+    for (uint32_t f = 0; f < particles->field_count; f++) {
+        const gpu_field *field = &particles->fields[f];
+        if (fields & GPU_FIELD(f)) {
+            spelling as = spell(particles, field);
+            text_add(shader, "%s %s(int J) { return %s(silt_column%u(J)%s); }\n", as.type,
+                     field->desc->name, f == GPU_FIELD_RADIUS ? "abs" : as.unpack, field->column,
+                     as.swizzle);
+        }
+    }
+}
+
+void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field_set fields) {
+    for (uint32_t f = 0; f < particles->field_count; f++) {
+        const gpu_field *field = &particles->fields[f];
+        if (fields & GPU_FIELD(f)) {
+            spelling as = spell(particles, field);
+            text_add(shader, "void set_%s(%s value) { silt_out%u%s = %s(value); }\n",
+                     field->desc->name, as.type, field->column, as.swizzle, as.pack);
+        }
+    }
+}
+
+static void declare_cut_flag(const gpu_particles *particles, text *shader, gpu_column_set written) {
+    if (written & gpu_cut_columns(particles)) {
+        text_add(shader, "#define SILT_CUT_FLAG silt_out%d\n", particles->cut_column);
+    }
+}
+
+void gpu_declare_load(const gpu_particles *particles, text *shader, gpu_column_set copied,
+                      gpu_column_set zeroed) {
+    text_add(shader, "void silt_load(int j) {\n");
+    for (uint32_t c = 0; c < particles->column_count; c++) {
+        if (copied & GPU_COLUMN(c)) {
+            text_add(shader, "    silt_out%u = silt_column%u(j);\n", c, c);
+        } else if (zeroed & GPU_COLUMN(c)) {
+            text_add(shader, "    silt_out%u = %s(0);\n", c,
+                     gpu_formats[particles->columns[c].format].glsl);
+        }
+    }
+    text_add(shader, "}\n");
+    declare_cut_flag(particles, shader, copied);
+}
+
+void gpu_declare_start_values(const gpu_particles *particles, text *shader) {
+    text_add(shader, "void silt_start_values(int texel) {\n");
+    for (uint32_t c = 0; c < particles->column_count; c++) {
+        const gpu_format_info *format = &gpu_formats[particles->columns[c].format];
+        text_add(shader, "    silt_out%u = %s(%s(silt_table(texel + %u)));\n", c, format->glsl,
+                 format->integer ? "" : "uintBitsToFloat", c);
+    }
+    text_add(shader, "}\n");
+    declare_cut_flag(particles, shader, gpu_awake_columns(particles));
+}
+
+void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity) {
+    const gpu_field *field = &particles->fields[quantity.field];
+    const char *name = field->desc->name;
+    text_add(shader, "float silt_quantity(int J) { return ");
+    if (field->desc->type != SILT_VECTOR) {
+        text_add(shader, "float(%s(J)); }\n", name);
+    } else if (quantity.component < 0) {
+        text_add(shader, "length(%s(J)); }\n", name);
+    } else {
+        text_add(shader, "silt_widen(%s(J))[%d]; }\n", name, quantity.component);
+    }
+}
+
+void gpu_declare_find(text *shader) {
+    gpu_include(shader, &find_glsl);
+}
+
+gpu_field_set gpu_pin_fields(const gpu_particles *particles) {
+    return particles->pin_field < 0 ? 0 : GPU_FIELD(particles->pin_field);
+}
+
+void gpu_declare_pinned(const gpu_particles *particles, text *shader) {
+    text_add(shader, "bool silt_is_pinned(int J) { return bool(%s(J%s)); }\n",
+             particles->pin_field < 0 ? "" : particles->fields[particles->pin_field].desc->name,
+             particles->pin_field < 0 ? " < 0" : "");
+}
+
+gpu_column_set gpu_cut_columns(const gpu_particles *particles) {
+    return particles->cut_column < 0 ? 0 : GPU_COLUMN(particles->cut_column);
+}

@@ -1,0 +1,41 @@
+#include "births.h"
+
+#include "accessors.h"
+
+#include "shaders/sim/birth.glsl.h"
+
+static gpu_pass *compile(gpu_particles *particles, gpu_services services) {
+    gpu_ports ports = {0};
+    gpu_add_columns(particles, &ports, gpu_awake_columns(particles), GPU_OUT);
+    text shader = {0};
+    text_add(&shader, "#define SILT_MOVES\n#define SILT_BIRTH\n");
+    gpu_declare_world(particles->world, &shader);
+    gpu_declare_services(services, &ports, &shader);
+    gpu_declare_setters(particles, &shader, GPU_FIELD(GPU_ENGINE_FIELDS) - 1);
+    gpu_declare_start_values(particles, &shader);
+    gpu_pass *pass = gpu_pass_new(particles->gpu, "births", &ports, &shader, &birth_glsl);
+    text_free(&shader);
+    return pass;
+}
+
+void gpu_give_birth(gpu_variants *variants, gpu_particles *particles, uint32_t count,
+                    uint32_t first_id) {
+    if (count == 0 || !gpu_particles_have_room(particles, count)) {
+        return;
+    }
+    gpu_services services = gpu_services_for(particles, GPU_USES_COLLIDERS | GPU_USES_FLIGHT |
+                                                            GPU_USES_FORCES | GPU_USES_EMITTERS);
+    services.features &= ~(uint32_t)GPU_HAS_MEASURED; // a first flight ends before it hits
+    gpu_pass **pass = &variants->of[services.features];
+    *pass = *pass ? *pass : compile(particles, services);
+
+    uint32_t first = particles->slots;
+    gpu_particles_reserve(particles, first + count);
+    gpu_array *arrays[GPU_MAX_PORTS];
+    gpu_list_services(services, particles, particles,
+                      gpu_list_fronts(particles, gpu_awake_columns(particles), arrays));
+    gpu_bind_world(particles, &particles->grid);
+    gpu_pass_run_range(particles->gpu, *pass, arrays, first, first + count,
+                       (const uint32_t[4]){first_id});
+    gpu_particles_count_in(particles, count);
+}

@@ -1,0 +1,103 @@
+// The fragment backend's sort. The method is told in sort_merging.glsl.
+#include "sort.h"
+
+#include "shaders/sim/merge_sort.glsl.h"
+
+enum { STEP_KEY, STEP_PICK, STEP_MERGE, STEP_LAND, STEP_HINT, STEP_START };
+enum { KEYS, MOVERS, MOVERS_BACK, LANDINGS, HINTS, STARTS_BACK };
+enum { WORD = 32 };
+
+#define KEYS_IN "keys", GPU_IN, GPU_UINT
+
+#define MOVERS_IN "movers", GPU_IN, GPU_UVEC2
+#define LANDINGS_IN "landings", GPU_IN, GPU_UINT
+#define HINTS_IN "hints", GPU_IN, GPU_UVEC4
+#define STARTS_IN "old_start", GPU_IN, GPU_UINT
+
+static const gpu_sort_step steps[] = {
+    [STEP_KEY] = {"key",
+                  {{{"place", GPU_IN, GPU_VEC4}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+    [STEP_PICK] = {"pick", {{{KEYS_IN}, {GPU_MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
+    [STEP_MERGE] = {"merge", {{{MOVERS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
+    [STEP_LAND] = {"land",
+                   {{{MOVERS_IN}, {GPU_MARKS_IN}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+    [STEP_HINT] = {"hint",
+                   {{{MOVERS_IN}, {GPU_MARKS_IN}, {LANDINGS_IN}, {"result", GPU_OUT, GPU_UVEC4}}}},
+    [STEP_START] =
+        {"start",
+         {{{MOVERS_IN}, {GPU_MARKS_IN}, {STARTS_IN}, {HINTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+};
+
+// silt_args, as the shader names them.
+enum { ARG_SLOTS, ARG_MOVERS, ARG_HAS_OLD_GRID, ARG_STRIDE };
+
+static void run(gpu_sort *sort, int step, uint32_t count, const uint32_t *args,
+                gpu_array *const *arrays) {
+    gpu_pass_run(sort->particles->gpu, sort->steps[step], arrays, count, args);
+}
+
+// Marks the movers and returns how many there are, which waits for the GPU.
+static uint32_t mark_movers(gpu_sort *sort, const uint32_t *args) {
+    gpu_particles *particles = sort->particles;
+    gpu_array *keys = &sort->arrays[KEYS];
+    gpu_array_reserve(particles->gpu, keys, GPU_UINT, particles->capacity, 0);
+    run(sort, STEP_KEY, particles->slots, args,
+        (gpu_array *[]){&particles->columns[0].front, &particles->cell_start, keys});
+    return gpu_select(particles->gpu, &sort->movers, GPU_SELECT_MOVERS, keys, particles->slots);
+}
+
+static void sort_movers(gpu_sort *sort, uint32_t *args) {
+    gpu_particles *particles = sort->particles;
+    gpu_array *own = sort->arrays;
+    uint32_t movers = args[ARG_MOVERS];
+    gpu_array_reserve(particles->gpu, &own[MOVERS], GPU_UVEC2, particles->capacity, 0);
+    gpu_array_reserve(particles->gpu, &own[MOVERS_BACK], GPU_UVEC2, particles->capacity, 0);
+
+    run(sort, STEP_PICK, movers, args,
+        (gpu_array *[]){&own[KEYS], &sort->movers.marks, &own[MOVERS]});
+    for (args[ARG_STRIDE] = 1; args[ARG_STRIDE] < movers; args[ARG_STRIDE] *= 2) {
+        run(sort, STEP_MERGE, movers, args, (gpu_array *[]){&own[MOVERS], &own[MOVERS_BACK]});
+        gpu_array_swap(&own[MOVERS], &own[MOVERS_BACK]);
+    }
+}
+
+static bool find_order(gpu_sort *sort, gpu_route *route) {
+    gpu_particles *particles = sort->particles;
+    gpu_context *gpu = particles->gpu;
+    gpu_array *own = sort->arrays;
+    gpu_array *starts = &particles->cell_start;
+    uint32_t cells = particles->grid.size;
+    *route = (gpu_route){
+        .arrays = {&own[MOVERS], &sort->movers.marks, &own[LANDINGS], &own[HINTS]},
+        .args = {[ARG_SLOTS] = particles->slots, [ARG_HAS_OLD_GRID] = sort->table_size == cells}};
+    uint32_t *args = route->args;
+
+    gpu_array_reserve(gpu, starts, GPU_UINT, cells + 1, 0);
+    args[ARG_MOVERS] = mark_movers(sort, args);
+    if (args[ARG_MOVERS] == 0) {
+        return false;
+    }
+    sort_movers(sort, args);
+
+    uint32_t hints = (cells > particles->slots ? cells : particles->slots) / WORD + 2;
+    gpu_array_reserve(gpu, &own[LANDINGS], GPU_UINT, particles->capacity, 0);
+    gpu_array_reserve(gpu, &own[HINTS], GPU_UVEC4, hints, 0);
+    gpu_array_reserve(gpu, &own[STARTS_BACK], GPU_UINT, cells + 1, 0);
+    run(sort, STEP_LAND, args[ARG_MOVERS], args,
+        (gpu_array *[]){&own[MOVERS], &sort->movers.marks, starts, &own[LANDINGS]});
+    run(sort, STEP_HINT, hints, args,
+        (gpu_array *[]){&own[MOVERS], &sort->movers.marks, &own[LANDINGS], &own[HINTS]});
+    run(sort, STEP_START, cells + 1, args,
+        (gpu_array *[]){&own[MOVERS], &sort->movers.marks, starts, &own[HINTS], &own[STARTS_BACK]});
+    gpu_array_swap(starts, &own[STARTS_BACK]);
+    return true;
+}
+
+const gpu_sorter gpu_merging_sorter = {
+    .source = &merge_sort_glsl,
+    .steps = steps,
+    .step_count = SILT_COUNT(steps),
+    .route_ports = {{{MOVERS_IN}, {GPU_MARKS_IN}, {LANDINGS_IN}, {HINTS_IN}}},
+    .columns_per_move = GPU_COLUMNS_PER_MOVE,
+    .find_order = find_order,
+};

@@ -1,0 +1,117 @@
+// Colliders, forces and emitters as shaders read them: rows of four-word texels in two arrays.
+// A world's `geometry` holds its meshes. Each group's `table` holds what acts on it in this step.
+#ifndef GL_SCENERY_TABLE_H
+#define GL_SCENERY_TABLE_H
+
+#include "gl/device/array.h"
+
+enum { GPU_TEXEL = 16 };
+
+// Nodes are in depth-first order, so a walk needs no stack: after a hit comes the next node, and
+// after a miss `skip`.
+typedef struct gpu_node {
+    float min[3];
+    uint32_t skip;
+    float max[3];
+    int32_t item; // of a leaf; else -1
+} gpu_node;
+
+// A mesh of n triangles is 2n - 1 nodes, 3n corners, then each triangle's running share of the
+// area, out of 2^32.
+typedef struct gpu_corner {
+    float position[3];
+    uint32_t normal; // for drawing: ten bits an axis
+} gpu_corner;
+
+// Where something is at the end of the step, and the steady motion that takes it there.
+typedef struct gpu_frame {
+    float position[3];
+    uint32_t id; // rows are in order of id
+    float rotation[4];
+    float velocity[3];
+    uint32_t flag; // a collider is measured; an emitter is local
+    float spin[3];
+    uint32_t padding;
+} gpu_frame;
+
+typedef enum gpu_shape { GPU_SHAPE_ROUNDED_BOX, GPU_SHAPE_PLANE, GPU_SHAPE_MESH } gpu_shape;
+
+typedef struct gpu_collider {
+    gpu_frame frame;
+    float size[3]; // half of a box's; a mesh's scale
+    float rounding;
+    uint32_t shape;
+    int32_t side; // 1 solid, -1 container, 0 hollow
+    uint32_t mesh_at, triangles;
+    float inverse_inertia[3], inverse_mass;
+    float restitution, friction, padding[2];
+} gpu_collider;
+
+typedef struct gpu_force {
+    float position[3], radius;
+    float vector[3], strength;
+    uint32_t kind, seed;
+    float length, frequency; // a wind has its gusts in place of a frequency
+} gpu_force;
+
+// Followed by a texel of start values for each of the group's columns.
+typedef struct gpu_emitter {
+    gpu_frame frame;
+    float size[3], inherit;
+    float direction[3], angle;     // for a mesh, x is -1 if its triangles face inwards, or else 1
+    float velocity[3], mass_power; // if not 0, mass = mass[1] (r / radius[1])^power
+    float speed[2], lifetime[2];
+    float radius[2], mass[2];
+    uint32_t shape, stream, mesh_at, triangles;
+} gpu_emitter;
+
+// Births of one emitter, evenly spaced in time.
+typedef struct gpu_batch {
+    uint32_t first; // among this step's births
+    uint32_t emitter, serial, padding;
+    float time_left, interval, more_padding[2]; // the first is born this long before the step ends
+} gpu_batch;
+
+// The parts of a table, in the order of frame.glsl.
+typedef enum gpu_section {
+    GPU_NODES,
+    GPU_COLLIDERS,
+    GPU_FORCES,
+    GPU_EMITTERS,
+    GPU_BATCHES,
+    GPU_SECTIONS,
+} gpu_section;
+
+enum {
+    GPU_HAS_COLLIDERS = 1,
+    GPU_HAS_MESHES = 2,
+    GPU_HAS_MEASURED = 4,
+    GPU_HAS_FORCES = 8,
+    GPU_HAS_LARGE = 16, // this and the next are not of the scenery, but of the particles
+    GPU_HAS_TURNS = 32,
+    GPU_FEATURE_SETS = 64,
+};
+
+typedef struct gpu_scenery {
+    uint32_t features;
+    bool unsettled; // particles may be deep inside solid meshes, which is costly to find out
+    gpu_array table;
+    struct {
+        int32_t at, count, stride, padding; // in texels
+    } sections[GPU_SECTIONS];
+    uint32_t (*texels)[4];
+    uint32_t length, capacity;
+} gpu_scenery;
+
+// Replaces a section, and drops those after it. Returns its zeroed rows to fill in, valid until the
+// next call, or NULL on failure.
+void *gpu_scenery_section(gpu_context *gpu, gpu_scenery *scenery, gpu_section section,
+                          uint32_t count, size_t row_size);
+// Sends this section and the later ones to the GPU.
+void gpu_scenery_upload(gpu_context *gpu, gpu_scenery *scenery, gpu_section first);
+void gpu_scenery_free(gpu_context *gpu, gpu_scenery *scenery);
+// Writes texels into a geometry array, which grows if need be.
+void gpu_geometry_upload(gpu_context *gpu, gpu_array *geometry, uint32_t at, const void *texels,
+                         uint32_t count);
+
+#endif

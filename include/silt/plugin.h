@@ -1,0 +1,238 @@
+// The whole interface between silt and a solver. A solver is a shared object that defines
+// `silt_plugin`; it links nothing of silt and never calls OpenGL. See docs/plugins.md.
+//
+// Everything that a descriptor points to belongs to the solver and lives as long as it is loaded.
+#ifndef SILT_PLUGIN_H
+#define SILT_PLUGIN_H
+
+#include "base.h"
+
+// Raised only by a change that older engines would misread. Structs grow at the end without it,
+// because they carry their size.
+#define SILT_ABI_VERSION 1
+
+// Names are lower-case identifiers of at most this many characters.
+#define SILT_NAME_MAX 31
+
+typedef struct silt_table {
+    const void *rows;
+    uint32_t count;
+    uint32_t row_size;
+} silt_table;
+
+#define SILT_TABLE(array)                                                                          \
+    { (array), SILT_COUNT(array), sizeof((array)[0]) }
+
+// `silt-embed NAME.glsl NAME.glsl.h` writes a header that defines one of these, as NAME_glsl.
+typedef struct silt_source {
+    const char *file; // named in compile errors
+    const char *text;
+} silt_source;
+
+#ifdef __APPLE__
+#define SILT_DATA_SECTION ".pushsection __TEXT,__const\n"
+#else
+#define SILT_DATA_SECTION ".pushsection .rodata\n"
+#endif
+
+// In place of silt-embed, where there is a GNU assembler: embeds a file as `static const
+// silt_source name`. It is looked for in the current directory and in those given with -I.
+#define SILT_GLSL(name, path)                                                                      \
+    __asm__(SILT_DATA_SECTION "silt_glsl_" #name ":\n.incbin \"" path "\"\n.byte 0\n.popsection"); \
+    extern const char name##_text[] __asm__("silt_glsl_" #name)                                    \
+        __attribute__((visibility("hidden")));                                                     \
+    static const silt_source name = {path, name##_text}
+
+typedef enum silt_type {
+    SILT_FLOAT,
+    SILT_VECTOR, // vec2 or vec3 in a kernel; always three floats on the host, z = 0 in 2D
+    SILT_INT,
+    SILT_UINT,   // fields only
+    SILT_WORDS,  // hidden fields only: a uvec4
+    SILT_BOOL,   // parameters only
+    SILT_CHOICE, // parameters only: the index of a word in `choices`
+} silt_type;
+
+enum {
+    SILT_PARAM_DERIVED = 1, // set by the solver through host->derive, and hidden from users
+    SILT_PARAM_SOURCE = 2,  // for `generate` alone: a key of its source, rather than of the group
+};
+
+// Kernels see a parameter as `param.NAME`, and each choice as the constant `NAME_CHOICE`.
+typedef struct silt_param {
+    const char *name;
+    silt_type type;
+    uint32_t flags;
+    double value[3];  // the default
+    double min, max;  // inclusive, for numbers and each component of a vector
+    const char *unit; // SI; NULL for a pure number
+    const char *help;
+    const char *choices; // words separated by spaces
+} silt_param;
+
+enum {
+    // Lasts only until the next sort or frame, and so costs nothing to sort. A kernel that writes
+    // it without reading it starts from zero.
+    SILT_FIELD_SCRATCH = 1,
+    // Neither exported nor drawn.
+    SILT_FIELD_HIDDEN = 2,
+    // An int or uint, and not scratch. Where it is not 0, only the solver moves the particle.
+    SILT_FIELD_PINS = 4,
+    // An int: the id of another particle, or -1, at which it starts. Among new particles that bring
+    // no ids, it counts from the first of them. Kernels follow it with `find`. A solver that has
+    // links keeps its particles in order of id, and cannot sort. The first visible link is drawn.
+    SILT_FIELD_LINK = 8,
+    // An int. Where it is not 0, the particle is drawn as a blade that lies along its link.
+    SILT_FIELD_BLADE = 16,
+    // A uint: 0x01rrggbb to be drawn in, or 0 for the style's colour. A scene gives it as a colour.
+    SILT_FIELD_COLOR = 32,
+};
+
+// A value per particle, beside the engine's id, position, velocity, radius, mass, age, lifetime and
+// emitter. It starts at zero. Kernels read it as `NAME(j)`, and write theirs with
+// `set_NAME(value)`.
+typedef struct silt_field {
+    const char *name;
+    silt_type type;
+    uint32_t flags;
+    const char *unit;
+    const char *help;
+} silt_field;
+
+// One pass over the particles. It reads any particle, writes only its own, and sees the state from
+// before the pass.
+typedef struct silt_kernel {
+    const char *name;          // `source` defines `void NAME(int i)`
+    const silt_source *source; // in the common subset of GLSL 3.30 and ES 3.00
+    // Names of fields, separated by spaces. A kernel may also read "neighbors", "colliders" and
+    // "forces", and write "colliders", which is to push on them. One that writes "neighbor_notes"
+    // spares a later one that reads them its search.
+    const char *reads;
+    const char *writes;
+} silt_kernel;
+
+typedef enum silt_reduction { SILT_SUM, SILT_MEAN, SILT_MIN, SILT_MAX } silt_reduction;
+
+// A column of `--stats`: one field reduced over the group. A vector counts by its length.
+typedef struct silt_figure {
+    const char *name;
+    const char *field;
+    silt_reduction reduction;
+} silt_figure;
+
+// What a callback knows and can do. It is valid during the call. After a service fails, the others
+// do nothing, and the engine reports the failure once the callback returns.
+typedef struct silt_host silt_host;
+struct silt_host {
+    uint32_t size;
+    int dimensions;
+    double gravity[3];
+    double frame_time; // s; 0 in `mass` and around `start`
+
+    uint64_t steps; // that the group has taken so far
+
+    // The group at the start of the frame, with the births and speeds that its emitters, forces and
+    // colliders can add in it. Not set in `mass`, `prepare` or `generate`.
+    uint32_t count;
+    double min_radius, max_radius, min_mass, max_mass, max_speed;
+    double mass, energy; // of those that exist already: kinetic, and of gravity from the origin
+    double min_position[3], max_position[3];
+    double domain_min[3], domain_max[3];
+    bool closed[3]; // whether each axis has solid walls
+
+    // The step to take. Set in `step` only.
+    double dt;
+    uint32_t substep, substeps;
+
+    // Nothing but the solver touches its particles between the steps of this frame, and what they
+    // meet does not change. Otherwise a step may find them added to, moved or sorted.
+    bool undisturbed;
+
+    double (*param)(const silt_host *host, const char *name);
+    void (*vector_param)(const silt_host *host, const char *name, double value[3]);
+    // Sets a derived parameter from one number, or from three for a vector.
+    void (*derive)(const silt_host *host, const char *name, const double *value);
+    // Reduces a field now. This waits for the GPU.
+    double (*reduce)(const silt_host *host, const char *field, silt_reduction reduction);
+    // Rebuilds the neighbour grid, which reorders the particles. In `start` and `step` only.
+    void (*sort)(const silt_host *host);
+    // Runs a kernel. In `start` and `step` only.
+    void (*run)(const silt_host *host, const char *kernel);
+    // Stops the run with a message for the user.
+    void (*fail)(const silt_host *host, const char *message);
+};
+
+// New particles, on the host. It is valid during the call.
+typedef struct silt_batch silt_batch;
+struct silt_batch {
+    uint32_t size;
+    uint32_t count;
+    double radius; // for `generate`: what the user asked for
+
+    // A field's values, to read or change: a float, three floats, an int32_t, a uint32_t or four,
+    // each. After any failure, this and later calls return NULL.
+    void *(*field)(silt_batch *batch, const char *name);
+    // In `generate`: starts again with this many.
+    void (*resize)(silt_batch *batch, double count);
+    double (*random)(silt_batch *batch, double low, double high); // from the source's seed
+    // Refuses them all, with a message for the user.
+    void (*refuse)(silt_batch *batch, const char *message);
+};
+
+typedef struct silt_plan {
+    double substeps; // the fewest that keep this frame stable; rounded up; arrives as 1
+    double reach;    // the furthest that two centres interact, m; arrives as 2 * max_radius
+    // For each metre that a pair's radii together are less than two of the largest, its reach is
+    // this much less: 1 for contacts. That lets the grid suit the many if a few are much larger.
+    // Arrives as 0.
+    double reach_slope;
+} silt_plan;
+
+enum {
+    // It needs OpenGL 4.3, and its kernels may use all of GLSL 4.30, "workgroup" and "tally".
+    SILT_SOLVER_COMPUTE_ONLY = 1,
+};
+
+typedef struct silt_solver_desc {
+    uint32_t abi_version;   // SILT_ABI_VERSION
+    uint32_t size;          // sizeof(silt_solver_desc)
+    const char *built_from; // the C file; its GLSL files are watched beside it
+    const char *name;       // the file is NAME.so
+    const char *summary;    // one line
+    uint64_t flags;
+
+    silt_table params;         // of silt_param
+    silt_table fields;         // of silt_field
+    silt_table kernels;        // of silt_kernel
+    silt_table figures;        // of silt_figure
+    const silt_source *common; // optional; put before every kernel
+
+    // All callbacks are optional.
+
+    // The mass of a particle whose source gives none. Default: a ball, or in 2D a disc one metre
+    // deep, of the `density` parameter if there is one and of water otherwise.
+    double (*mass)(const silt_host *host, double radius);
+    // Called before each frame and before `start`, to derive constants and choose the step.
+    void (*plan)(const silt_host *host, silt_plan *plan);
+    // Brings the solver's fields up to date after particles were added, without advancing time.
+    void (*start)(const silt_host *host);
+    // Advances by host->dt. Default: every kernel in order, with a sort before the first that
+    // reads the neighbours.
+    void (*step)(const silt_host *host);
+    // Fills in the solver's fields for particles that are being added, though not for those that
+    // emitters make. They have their ids and masses; with links, they are in order of id.
+    void (*prepare)(const silt_host *host, silt_batch *batch);
+    // Makes particles for the source `generate: NAME`, where NAME is `generates`.
+    const char *generates;
+    void (*generate)(const silt_host *host, silt_batch *batch);
+} silt_solver_desc;
+
+// The first three members of every descriptor.
+#define SILT_SOLVER_HEADER                                                                         \
+    .abi_version = SILT_ABI_VERSION, .size = sizeof(silt_solver_desc), .built_from = __FILE__
+
+// To link a solver into a program, compile it with -Dsilt_plugin=silt_plugin_NAME, and give that
+// to silt_registry_add.
+SILT_API const silt_solver_desc silt_plugin;
+
+#endif

@@ -1,0 +1,123 @@
+// A pipeline of three stages: while the GPU draws one frame, the one before is read back and
+// earlier ones are encoded.
+#include "base/os/thread.h"
+#include "png.h"
+
+#include <silt/io.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_WORKERS = 32, MAX_BUFFERED_MIB = 1024 };
+
+typedef struct worker {
+    os_thread *thread;
+    uint8_t *pixels;
+    int width, height;
+    bool alpha;
+    char path[SILT_PATH_MAX];
+    silt_error error;
+} worker;
+
+struct silt_recorder {
+    silt_canvas *canvas;
+    char waiting[SILT_PATH_MAX]; // the path for the picture on the canvas; empty if there is none
+    bool waiting_alpha;
+    size_t worker_count, next; // workers take frames in turn
+    worker workers[MAX_WORKERS];
+};
+
+static void *encode(void *argument) {
+    worker *job = argument;
+    silt_png_write(job->path, job->pixels, job->width, job->height, job->alpha, &job->error);
+    return NULL;
+}
+
+static bool wait_for(worker *job, silt_error *error) {
+    os_thread_join(job->thread);
+    job->thread = NULL;
+    silt_status code = job->error.code;
+    job->error.code = SILT_OK;
+    return code == SILT_OK || silt_fail(error, code, "%s", job->error.message);
+}
+
+// Hands the waiting picture to the next worker, even if that worker's last one failed.
+static bool dispatch(silt_recorder *recorder, silt_error *error) {
+    if (!recorder->waiting[0]) {
+        return true;
+    }
+    worker *job = &recorder->workers[recorder->next++ % recorder->worker_count];
+    bool earlier_written = wait_for(job, error);
+    memcpy(job->path, recorder->waiting, sizeof job->path);
+    job->alpha = recorder->waiting_alpha;
+    recorder->waiting[0] = '\0';
+    if (!silt_canvas_take(recorder->canvas, job->pixels, error)) {
+        return false;
+    }
+    job->thread = os_thread_start(encode, job);
+    if (!job->thread) {
+        encode(job);
+    }
+    return earlier_written;
+}
+
+silt_recorder *silt_recorder_create(silt_device *device, int width, int height, silt_error *error) {
+    if (width > PNG_MAX_SIDE || height > PNG_MAX_SIDE) {
+        silt_fail(error, SILT_ERROR_LIMIT, "cannot record %d x %d pixels: the limit is %d a side",
+                  width, height, PNG_MAX_SIDE);
+        return NULL;
+    }
+    silt_recorder *recorder = calloc(1, sizeof *recorder);
+    if (!recorder) {
+        silt_out_of_memory(error);
+        return NULL;
+    }
+    recorder->canvas = silt_canvas_create(device, width, height, error);
+    bool ready = recorder->canvas != NULL;
+    size_t bytes = (size_t)width * (size_t)height * 4;
+    for (size_t i = 0; ready && i < MAX_WORKERS && i < (size_t)os_processor_count() &&
+                       i * bytes < (size_t)MAX_BUFFERED_MIB << 20;
+         i++) {
+        recorder->workers[i] = (worker){.pixels = malloc(bytes), .width = width, .height = height};
+        recorder->worker_count++;
+        ready = recorder->workers[i].pixels || silt_out_of_memory(error);
+    }
+    if (!ready) {
+        silt_recorder_destroy(recorder);
+        return NULL;
+    }
+    return recorder;
+}
+
+bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_view *view,
+                       const char *path, silt_error *error) {
+    if (!path[0] || strlen(path) >= SILT_PATH_MAX) {
+        return silt_fail(error, SILT_ERROR_INPUT, "'%.64s' cannot be a picture's path", path);
+    }
+    if (!silt_canvas_draw(recorder->canvas, world, view, error)) {
+        return false;
+    }
+    bool dispatched = dispatch(recorder, error);
+    snprintf(recorder->waiting, sizeof recorder->waiting, "%s", path);
+    recorder->waiting_alpha = view->transparent;
+    return dispatched;
+}
+
+bool silt_recorder_finish(silt_recorder *recorder, silt_error *error) {
+    bool written = dispatch(recorder, error);
+    for (size_t i = 0; i < recorder->worker_count; i++) {
+        worker *oldest = &recorder->workers[(recorder->next + i) % recorder->worker_count];
+        written &= wait_for(oldest, written ? error : NULL);
+    }
+    return written;
+}
+
+void silt_recorder_destroy(silt_recorder *recorder) {
+    if (recorder) {
+        silt_recorder_finish(recorder, NULL);
+        for (size_t i = 0; i < recorder->worker_count; i++) {
+            free(recorder->workers[i].pixels);
+        }
+        silt_canvas_destroy(recorder->canvas);
+        free(recorder);
+    }
+}

@@ -1,0 +1,185 @@
+// Mesh files, through Assimp. It is asked only to parse: its own triangulation covers the notches
+// of some concave faces.
+#include "base/os/file.h"
+#include "mesh_formats.h"
+
+#include <stdlib.h>
+
+enum { MAX_MIB = 2047 };
+
+#ifdef SILT_HAVE_ASSIMP
+#include <assimp/cimport.h>
+#include <assimp/scene.h>
+
+// Every placed copy of every part, as one mesh. With no arrays, it only counts.
+typedef struct gathered {
+    uint64_t vertex_count, face_count, index_count;
+    float *positions;
+    uint32_t *face_sizes, *indices;
+} gathered;
+
+typedef struct placement {
+    double rows[3][4];
+} placement;
+
+static placement place_within(const placement *parent, const struct aiMatrix4x4 *m) {
+    const double own[4][4] = {{m->a1, m->a2, m->a3, m->a4},
+                              {m->b1, m->b2, m->b3, m->b4},
+                              {m->c1, m->c2, m->c3, m->c4},
+                              {0, 0, 0, 1}};
+    placement result = {0};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++) {
+            for (int k = 0; k < 4; k++) {
+                result.rows[row][column] += parent->rows[row][k] * own[k][column];
+            }
+        }
+    }
+    return result;
+}
+
+static bool is_mirrored(const placement *place) {
+    const double(*m)[4] = place->rows;
+    double determinant = 0;
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        determinant += m[0][i] * (m[1][j] * m[2][k] - m[1][k] * m[2][j]);
+    }
+    return determinant < 0;
+}
+
+static bool gather_part(gathered *all, const struct aiMesh *part, const placement *place,
+                        silt_error *error) {
+    bool mirrored = is_mirrored(place); // which would turn it inside out
+    for (unsigned f = 0; f < part->mNumFaces; f++) {
+        const struct aiFace *face = &part->mFaces[f];
+        unsigned size = face->mNumIndices;
+        if (size < 3) {
+            continue;
+        }
+        for (unsigned k = 0; all->indices && k < size; k++) {
+            unsigned index = face->mIndices[mirrored ? size - 1 - k : k];
+            if (index >= part->mNumVertices) {
+                return silt_fail(error, SILT_ERROR_INPUT,
+                                 "face %u uses vertex %u, but there are only %u", f, index,
+                                 part->mNumVertices);
+            }
+            all->indices[all->index_count + k] = (uint32_t)all->vertex_count + index;
+            all->face_sizes[all->face_count] = size;
+        }
+        all->face_count++;
+        all->index_count += size;
+    }
+    if (part->mNumVertices > 0 && !part->mVertices) {
+        return silt_fail(error, SILT_ERROR_INPUT, "its vertices have no positions");
+    }
+    for (unsigned v = 0; all->positions && v < part->mNumVertices; v++) {
+        struct aiVector3D p = part->mVertices[v];
+        for (size_t axis = 0; axis < 3; axis++) {
+            const double *row = place->rows[axis];
+            all->positions[3 * (all->vertex_count + v) + axis] =
+                (float)(row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3]);
+        }
+    }
+    all->vertex_count += part->mNumVertices;
+    return (all->index_count - 2 * all->face_count <= SILT_MAX_TRIANGLES &&
+            all->vertex_count <= 4 * (uint64_t)SILT_MAX_TRIANGLES) ||
+           silt_fail(error, SILT_ERROR_LIMIT, "the mesh is past the limit of %u triangles",
+                     SILT_MAX_TRIANGLES);
+}
+
+static bool gather(gathered *all, const struct aiScene *scene, const struct aiNode *node,
+                   const placement *parent, silt_error *error) {
+    placement place = place_within(parent, &node->mTransformation);
+    bool ok = true;
+    for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {
+        ok = node->mMeshes[i] >= scene->mNumMeshes ||
+             gather_part(all, scene->mMeshes[node->mMeshes[i]], &place, error);
+    }
+    for (unsigned i = 0; ok && i < node->mNumChildren; i++) {
+        ok = gather(all, scene, node->mChildren[i], &place, error);
+    }
+    return ok;
+}
+
+static bool gather_scene(gathered *all, const struct aiScene *scene, silt_error *error) {
+    static const placement unmoved = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    gathered counted = {0};
+    if (scene->mRootNode && !gather(&counted, scene, scene->mRootNode, &unmoved, error)) {
+        return false;
+    }
+    if (counted.face_count == 0 || counted.vertex_count == 0) {
+        return silt_fail(error, SILT_ERROR_INPUT, "the mesh has no faces");
+    }
+    all->positions = calloc(counted.vertex_count, sizeof(float[3]));
+    all->face_sizes = calloc(counted.face_count, sizeof *all->face_sizes);
+    all->indices = calloc(counted.index_count, sizeof *all->indices);
+    return ((all->positions && all->face_sizes && all->indices) || silt_out_of_memory(error)) &&
+           gather(all, scene, scene->mRootNode, &unmoved, error);
+}
+
+// Assimp keeps its last message in one global, so this is for one thread at a time.
+static silt_mesh *import(const char *path, const mesh_format *format, const mesh_bytes *file,
+                         silt_error *error) {
+    const struct aiScene *scene =
+        format->by_path
+            ? aiImportFile(path, 0)
+            : aiImportFileFromMemory(file->data, (unsigned)file->size, 0, format->extension);
+    if (!scene) {
+        // This is its name for a file in memory, which would mean nothing to the reader.
+        const char *message = aiGetErrorString();
+        silt_fail(error, SILT_ERROR_INPUT, "it is not a valid .%s file%s%s", format->extension,
+                  strstr(message, "$$$") ? "" : ": ", strstr(message, "$$$") ? "" : message);
+        return NULL;
+    }
+    gathered all = {0};
+    bool ok = gather_scene(&all, scene, error);
+    aiReleaseImport(scene);
+    silt_mesh_desc desc = silt_mesh_defaults();
+    desc.vertex_count = (uint32_t)all.vertex_count;
+    desc.positions = all.positions;
+    desc.face_count = (uint32_t)all.face_count;
+    desc.face_sizes = all.face_sizes;
+    desc.indices = all.indices;
+    silt_mesh *mesh = ok ? silt_mesh_create(&desc, error) : NULL;
+    free(all.positions);
+    free(all.face_sizes);
+    free(all.indices);
+    return mesh;
+}
+#else
+static silt_mesh *import(const char *path, const mesh_format *format, const mesh_bytes *file,
+                         silt_error *error) {
+    (void)path, (void)format, (void)file;
+    silt_fail(error, SILT_ERROR_UNSUPPORTED,
+              "this silt was built without Assimp; install libassimp-dev and build it again");
+    return NULL;
+}
+#endif
+
+silt_mesh *silt_mesh_load(const char *path, silt_error *error) {
+    if (!path) {
+        silt_fail(error, SILT_ERROR_INPUT, "a mesh file needs a path");
+        return NULL;
+    }
+    silt_error cause = {0};
+    silt_mesh *mesh = NULL;
+    const mesh_format *format = mesh_format_of(path, &cause);
+    if (format) {
+        mesh_bytes file = {0};
+        file.data = os_read_file(path, (size_t)MAX_MIB << 20, &file.size, error);
+        if (!file.data) {
+            return NULL;
+        }
+        if (file.size == 0) {
+            silt_fail(&cause, SILT_ERROR_INPUT, "the file is empty");
+        } else if (format->prepare(&file, &cause)) {
+            mesh = import(path, format, &file, &cause);
+        }
+        free(file.data);
+    }
+    if (!mesh) {
+        silt_fail(error, cause.code, "%s: %s", path, cause.message);
+    }
+    return mesh;
+}

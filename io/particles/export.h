@@ -1,0 +1,42 @@
+// What the writers of particle files share: every group's particles under one set of columns.
+#ifndef IO_EXPORT_H
+#define IO_EXPORT_H
+
+#include "point_cloud.h"
+
+typedef struct export_column {
+    const silt_scalar *scalar; // of the first group that has it
+    silt_type type;            // float, int or uint
+} export_column;
+
+typedef struct export_group {
+    silt_group *group;
+    silt_snapshot *snapshot;
+} export_group;
+
+typedef struct export_table {
+    export_group *groups; // by name
+    export_column *columns;
+    size_t group_count, column_count;
+    size_t particles;
+} export_table;
+
+// One group's values in a column.
+typedef struct export_cells {
+    const word *values; // NULL if its solver lacks the column
+    size_t stride;
+    silt_type type;
+} export_cells;
+
+export_cells export_cells_of(const export_group *source, const export_column *column);
+// As the column's type, or 0 if there is none.
+word export_value(export_cells cells, size_t particle, silt_type type);
+// Writes a name as one word of plain ASCII.
+void export_write_word(FILE *stream, const char *name);
+
+bool export_csv(FILE *stream, const export_table *table, silt_error *error);
+bool export_ply(FILE *stream, const export_table *table, silt_error *error);
+bool export_vtk(FILE *stream, const export_table *table, silt_error *error);
+bool export_obj(FILE *stream, const export_table *table, silt_error *error);
+
+#endif

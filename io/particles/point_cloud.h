@@ -1,0 +1,34 @@
+// Particles on the host, as one source makes them.
+#ifndef IO_POINT_CLOUD_H
+#define IO_POINT_CLOUD_H
+
+#include <silt/silt.h>
+
+enum { BATCH_FIELDS = 64 };
+
+typedef union word {
+    float real;
+    int32_t whole;
+    uint32_t bits;
+} word;
+
+typedef struct batch {
+    uint32_t count;
+    silt_values values[BATCH_FIELDS];
+    size_t value_count;
+} batch;
+
+static inline size_t words_of(const silt_field *field) {
+    return field->type == SILT_VECTOR ? 3 : 1;
+}
+
+// NULL if the batch does not have this field.
+word *batch_find(const batch *particles, const char *field);
+// Finds the field, or adds it as zeros. NULL if memory ran out.
+word *batch_field(batch *particles, const char *field, size_t words, silt_error *error);
+void batch_free(batch *particles);
+
+// A number as a value of this type, or false if the type cannot hold it.
+bool word_from_number(silt_type type, double number, word *result);
+
+#endif

@@ -1,0 +1,232 @@
+// A row of statistics per frame: the world's totals, each group's own figures, then the
+// motion of each measured collider and the impulse on it.
+#include "base/os/file.h"
+#include "base/os/thread.h"
+#include "csv.h"
+
+#include <stdlib.h>
+
+#define FIRST_COLUMNS "frame,time,count,energy,"
+
+// Its cell is empty if the group has since been given a solver without it.
+typedef struct figure_column {
+    size_t group;
+    char name[SILT_NAME_MAX + 1];
+    bool known;
+    double value; // a row is gathered before any of it is written
+} figure_column;
+
+struct silt_stats_file {
+    silt_world *world;
+    os_output output;
+    size_t group_count;     // when the header was written
+    uint32_t *collider_ids; // of the measured ones then
+    size_t collider_count;
+    size_t figure_count;
+    figure_column figures[];
+};
+
+static const silt_figure *figure_of(const silt_world *world, size_t group, size_t index) {
+    return silt_solver_figure(silt_group_solver(silt_world_group(world, group)), index);
+}
+
+static const char *const collider_columns[] = {".x",
+                                               ".y",
+                                               ".z",
+                                               ".vx",
+                                               ".vy",
+                                               ".vz",
+                                               ".impulse_x",
+                                               ".impulse_y",
+                                               ".impulse_z",
+                                               ".angular_impulse_x",
+                                               ".angular_impulse_y",
+                                               ".angular_impulse_z"};
+
+static void write_collider_names(silt_stats_file *file, FILE *stream) {
+    silt_collider *collider = NULL;
+    for (size_t i = 0; (collider = silt_world_collider(file->world, i)); i++) {
+        const silt_collider_desc *desc = silt_collider_get_desc(collider);
+        uint32_t id = silt_collider_get_state(collider)->id;
+        char number[32];
+        snprintf(number, sizeof number, "collider_%u", id);
+        for (size_t k = 0; desc->measured && k < SILT_COUNT(collider_columns); k++) {
+            fputc(',', stream);
+            csv_write_name(stream, desc->name[0] ? desc->name : number, collider_columns[k]);
+        }
+        file->collider_ids[file->collider_count] = id;
+        file->collider_count += desc->measured;
+    }
+}
+
+// Colliders are in order of id. One that has been removed leaves its cells empty.
+static void write_colliders(const silt_stats_file *file) {
+    size_t index = 0;
+    for (size_t i = 0; i < file->collider_count; i++) {
+        silt_collider *collider = NULL;
+        while ((collider = silt_world_collider(file->world, index)) &&
+               silt_collider_get_state(collider)->id < file->collider_ids[i]) {
+            index++;
+        }
+        const silt_collider_state *state = collider ? silt_collider_get_state(collider) : NULL;
+        for (size_t k = 0; k < SILT_COUNT(collider_columns); k++) {
+            fputc(',', file->output.stream);
+            if (state && state->id == file->collider_ids[i]) {
+                size_t axis = k % 3;
+                const double values[] = {state->position[axis], state->velocity[axis],
+                                         state->impulse[axis], state->angular_impulse[axis]};
+                fprintf(file->output.stream, "%.9g", values[k / 3]);
+            }
+        }
+    }
+}
+
+static void write_header(silt_stats_file *file, FILE *stream) {
+    fputs(FIRST_COLUMNS "kinetic_energy,potential_energy,"
+                        "momentum_x,momentum_y,momentum_z,max_speed,substeps",
+          stream);
+    for (size_t g = 0; g < file->group_count; g++) {
+        const silt_figure *figure = NULL;
+        for (size_t i = 0; (figure = figure_of(file->world, g, i)); i++) {
+            figure_column *column = &file->figures[file->figure_count++];
+            column->group = g;
+            snprintf(column->name, sizeof column->name, "%s", figure->name);
+            char suffix[SILT_NAME_MAX + 2];
+            snprintf(suffix, sizeof suffix, ".%s", figure->name);
+            fputc(',', stream);
+            csv_write_name(stream, silt_group_name(silt_world_group(file->world, g)), suffix);
+        }
+    }
+    write_collider_names(file, stream);
+    fputc('\n', stream);
+}
+
+// How much of an earlier file to keep: its header, if that is the same, and its whole rows before a
+// frame.
+static size_t bytes_before(const char *path, const char *header, uint32_t first_frame) {
+    size_t size = 0;
+    char start = 0;
+    char *old = first_frame && os_read_part(path, 0, &start, 1)
+                    ? os_read_file(path, (size_t)1 << 32, &size, NULL)
+                    : NULL;
+    size_t kept = old && strncmp(old, header, strlen(header)) == 0 ? strlen(header) : 0;
+    for (const char *end = NULL;
+         kept && (end = strchr(old + kept, '\n')) && strtoul(old + kept, NULL, 10) < first_frame;) {
+        kept = (size_t)(end - old) + 1;
+    }
+    free(old);
+    return kept;
+}
+
+static bool open_file(silt_stats_file *file, const char *path, uint32_t first_frame,
+                      silt_error *error) {
+    char *header = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&header, &length);
+    if (stream) {
+        write_header(file, stream);
+    }
+    bool opened = (stream && fclose(stream) == 0) || silt_out_of_memory(error);
+    size_t kept = opened ? bytes_before(path, header, first_frame) : 0;
+    opened = opened && (kept ? os_output_open_after(&file->output, path, kept, error)
+                             : os_output_open(&file->output, path, false, error));
+    if (opened && !kept) {
+        fputs(header, file->output.stream);
+    }
+    free(header);
+    return opened;
+}
+
+silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, uint32_t first_frame,
+                                        silt_error *error) {
+    size_t groups = 0;
+    size_t figures = 0;
+    for (; silt_world_group(world, groups); groups++) {
+        for (size_t i = 0; figure_of(world, groups, i); i++) {
+            figures++;
+        }
+    }
+    size_t colliders = 0;
+    while (silt_world_collider(world, colliders)) {
+        colliders++;
+    }
+    silt_stats_file *file = calloc(1, sizeof *file + figures * sizeof *file->figures);
+    uint32_t *ids = calloc(colliders + 1, sizeof *ids);
+    if (file) {
+        *file = (silt_stats_file){.world = world, .group_count = groups, .collider_ids = ids};
+    }
+    if (!((file && ids) || silt_out_of_memory(error)) ||
+        !open_file(file, path, first_frame, error)) {
+        free(ids);
+        free(file);
+        return NULL;
+    }
+    return file;
+}
+
+static void add_up(silt_stats *total, const silt_stats *part) {
+    total->count += part->count;
+    total->kinetic_energy += part->kinetic_energy;
+    total->potential_energy += part->potential_energy;
+    for (int axis = 0; axis < 3; axis++) {
+        total->momentum[axis] += part->momentum[axis];
+    }
+    total->max_speed = part->max_speed > total->max_speed ? part->max_speed : total->max_speed;
+    total->substeps = part->substeps > total->substeps ? part->substeps : total->substeps;
+}
+
+static bool gather(silt_world *world, figure_column *column, silt_error *error) {
+    const silt_figure *figure = NULL;
+    for (size_t i = 0; (figure = figure_of(world, column->group, i)) &&
+                       strcmp(figure->name, column->name) != 0;) {
+        i++;
+    }
+    column->known = figure != NULL;
+    return !figure ||
+           silt_group_figure(silt_world_group(world, column->group), figure, &column->value, error);
+}
+
+bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *error) {
+    silt_stats total = {0};
+    for (size_t g = 0; g < file->group_count; g++) {
+        const silt_stats *stats = silt_group_stats(silt_world_group(file->world, g), error);
+        if (!stats) {
+            return false;
+        }
+        add_up(&total, stats);
+    }
+    for (size_t i = 0; i < file->figure_count; i++) {
+        if (!gather(file->world, &file->figures[i], error)) {
+            return false;
+        }
+    }
+
+    FILE *stream = file->output.stream;
+    void *locale = os_enter_c_locale();
+    fprintf(stream, "%u,%.9g,%u,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%u", frame,
+            silt_world_time(file->world), total.count,
+            total.kinetic_energy + total.potential_energy, total.kinetic_energy,
+            total.potential_energy, total.momentum[0], total.momentum[1], total.momentum[2],
+            total.max_speed, total.substeps);
+    for (size_t i = 0; i < file->figure_count; i++) {
+        fprintf(stream, file->figures[i].known ? ",%.9g" : ",", file->figures[i].value);
+    }
+    write_colliders(file);
+    fputc('\n', stream);
+    os_leave_c_locale(locale);
+    return os_output_flush(&file->output, error);
+}
+
+void silt_stats_file_destroy(silt_stats_file *file) {
+    if (file) {
+        os_output_close(&file->output, true, NULL);
+        free(file->collider_ids);
+        free(file);
+    }
+}
+
+bool silt_is_stats_file(const char *path) {
+    char start[sizeof FIRST_COLUMNS - 1];
+    return os_read_part(path, 0, start, sizeof start) &&
+           memcmp(start, FIRST_COLUMNS, sizeof start) == 0;
+}

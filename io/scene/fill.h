@@ -1,0 +1,21 @@
+// Filling a box or a sphere with particles.
+#ifndef IO_FILL_H
+#define IO_FILL_H
+
+#include "io/particles/point_cloud.h"
+
+typedef struct fill {
+    int dimensions;
+    float min[3], max[3];
+    bool round;      // the sphere inside the box
+    float radius[2]; // of the particles, drawn evenly between these
+    bool counted;    // `count` particles spread evenly, rather than a lattice of touching ones
+    uint32_t count;
+} fill;
+
+// About how many it makes, found at once.
+double fill_estimate(const fill *region);
+// Gives an empty batch its count, positions and radii. The estimate must be within the limit.
+bool fill_batch(const fill *region, uint64_t *random, batch *particles, silt_error *error);
+
+#endif

@@ -1,0 +1,96 @@
+// A loaded scene, as the files that read its parts see it.
+#ifndef IO_SCENE_H
+#define IO_SCENE_H
+
+#include "io/particles/point_cloud.h"
+#include "values.h"
+
+typedef struct scene_param {
+    const char *name;
+    double value[3];
+} scene_param;
+
+typedef struct scene_source {
+    const node *at;
+    batch particles;
+    silt_emitter_desc *emitter; // or NULL
+    scene_param *generated;     // or NULL: every source parameter, up to one without a name
+    float radius;
+    uint64_t seed;
+} scene_source;
+
+typedef struct scene_group {
+    const node *at; // its key is the group's name
+    const silt_solver *solver;
+    float radius[2], mass[2]; // a mass of 0 is left to the solver
+    silt_style style;
+    char color_by[2 * SILT_NAME_MAX];
+    scene_param *params;
+    scene_source *sources;
+    size_t param_count, source_count;
+    silt_group_names touches;
+} scene_group;
+
+typedef struct scene_collider {
+    const node *at;
+    silt_collider_desc desc;
+} scene_collider;
+
+typedef struct scene_force {
+    const node *at;
+    silt_force_desc desc;
+} scene_force;
+
+typedef struct scene_shot {
+    double time;
+    silt_view view;
+} scene_shot;
+
+typedef struct scene_mesh {
+    struct scene_mesh *next;
+    const char *path; // NULL unless it is from a file
+    silt_mesh *mesh;
+} scene_mesh;
+
+struct silt_scene {
+    path_list inputs;
+    tree document; // holds the names
+    silt_scene_info info;
+    silt_world_desc world;
+    silt_view view, view_now;
+    scene_shot *shots; // the camera's keyframes
+    size_t shot_count;
+    silt_bench_plan bench;
+    scene_group *groups;
+    scene_collider *colliders;
+    scene_force *forces;
+    size_t group_count, collider_count, force_count;
+    scene_mesh *meshes;
+};
+
+// Zeroed memory that lasts as long as the scene. NULL after any failure.
+void *scene_keep(reader *in, silt_scene *scene, size_t count, size_t size);
+void scene_middle(const silt_scene *scene, float middle[3]); // of the domain
+
+void read_view(reader *in, silt_scene *scene);
+void read_colliders(reader *in, silt_scene *scene);
+void read_forces(reader *in, silt_scene *scene);
+// A group but for its sources. Then every group's fills are counted, before any is made.
+void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group);
+void count_fills(reader *in, const silt_scene *scene, const scene_group *group);
+void read_sources(reader *in, silt_scene *scene, scene_group *group);
+bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
+void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
+void read_style(reader *in, silt_scene *scene, scene_group *group);
+void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
+void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
+
+// A source may have its own keys, those that all have, and the names of the solver's fields.
+void check_source_keys(reader *in, const scene_group *group, const node *source,
+                       const char *const *own);
+void read_start_value(reader *in, const node *value, const silt_field *field, batch *particles);
+// Gives every particle of a batch the source's start values for the solver's own fields.
+void read_field_values(reader *in, const scene_group *group, const node *source,
+                       const char *const *own, batch *particles);
+
+#endif

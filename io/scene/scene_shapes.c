@@ -1,0 +1,147 @@
+#include "scene_shapes.h"
+
+#include "io/mesh/mesh_ball.h"
+
+#include <float.h>
+#include <math.h>
+
+// In 2D, one number: the turn about z.
+static void read_angles(reader *in, const node *value, float degrees[3]) {
+    if (in->dimensions == 2) {
+        read_float(in, value, -FLT_MAX, FLT_MAX, &degrees[2]);
+    } else {
+        read_vector(in, value, degrees);
+    }
+}
+
+// What a keyframe leaves out stays as it was.
+static void read_keyframes(reader *in, silt_scene *scene, const node *list, silt_motion *motion) {
+    static const char *const keys[] = {"time", "position", "rotation", NULL};
+    silt_keyframe *frames = read_items(in, list, "keyframe")
+                                ? scene_keep(in, scene, list->count, sizeof *frames)
+                                : NULL;
+    silt_keyframe now = {.time = -INFINITY};
+    memcpy(now.position, motion->position, sizeof now.position);
+    memcpy(now.rotation, motion->rotation, sizeof now.rotation);
+    for (const node *item = frames ? list->first : NULL; item && reader_ok(in); item = item->next) {
+        read_map(in, item, keys);
+        read_next_time(in, item, &now.time);
+        read_point(in, node_find(item, "position"), now.position);
+        read_angles(in, node_find(item, "rotation"), now.rotation);
+        frames[motion->keyframe_count++] = now;
+    }
+    motion->keyframes = frames;
+}
+
+void read_motion(reader *in, silt_scene *scene, const node *map, const char *velocity_key,
+                 silt_motion *motion) {
+    bool loop = false;
+    read_point(in, node_find(map, "position"), motion->position);
+    read_angles(in, node_find(map, "rotation"), motion->rotation);
+    read_vector(in, node_find(map, velocity_key), motion->velocity);
+    read_angles(in, node_find(map, "spin"), motion->spin);
+    read_keyframes(in, scene, node_find(map, "keyframes"), motion);
+    read_flag(in, node_find(map, "loop"), &loop);
+    motion->loop = loop;
+    if (motion->keyframe_count &&
+        (is_given(in, node_find(map, velocity_key)) || is_given(in, node_find(map, "spin")))) {
+        node_fail(map, reader_error(in), "give either `keyframes`, or `%s` and `spin`",
+                  velocity_key);
+    }
+}
+
+void read_scale(reader *in, const node *value, float scale[3]) {
+    if (value && value->kind == NODE_LIST) {
+        read_vector(in, value, scale);
+    } else if (read_float(in, value, -FLT_MAX, FLT_MAX, &scale[0])) {
+        scale[1] = scale[2] = scale[0];
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        scale[axis] *= (float)in->length_scale;
+    }
+}
+
+static bool has_room(reader *in, const node *at, double triangles) {
+    return in->triangles + triangles <= in->desc->max_triangles ||
+           node_fail(at, reader_error(in),
+                     "with this the scene's meshes are past the limit of %u triangles",
+                     in->desc->max_triangles);
+}
+
+static silt_mesh *read_polygon(reader *in, silt_scene *scene, const node *list, silt_error *cause) {
+    float *points = read_items(in, list, "point")
+                        ? scene_keep(in, scene, list->count, 2 * sizeof *points)
+                        : NULL;
+    size_t count = 0;
+    for (const node *item = points ? list->first : NULL; item; item = item->next) {
+        if (!read_floats(in, item, 2, &points[2 * count++])) {
+            node_fail(item, reader_error(in), "expected [x, y]");
+        }
+    }
+    return reader_ok(in) ? silt_mesh_create_polygon(points, (uint32_t)count, cause) : NULL;
+}
+
+static silt_mesh *read_model(reader *in, const node *map, silt_error *cause) {
+    static const char *const models[] = {"bumpy_ball", NULL};
+    uint32_t triangles = 5000;
+    read_word(in, node_find(map, "model"), models, &(int){0});
+    read_count(in, node_find(map, "triangles"), 20, SILT_MAX_TRIANGLES / 2, &triangles);
+    return reader_ok(in) && has_room(in, map, triangles) ? mesh_bumpy_ball(triangles, cause) : NULL;
+}
+
+silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
+    bool flat = in->dimensions == 2;
+    const node *file = node_find(map, "file");
+    const node *points = node_find(map, "points");
+    const node *model = node_find(map, "model");
+    if (is_given(in, file) + is_given(in, points) + is_given(in, model) != 1 ||
+        flat != is_given(in, points)) {
+        node_fail(map, reader_error(in),
+                  flat ? "in 2D, a mesh is a polygon, and needs `points`"
+                       : "in 3D, a mesh needs a `file` or a `model`");
+        return NULL;
+    }
+    scene_mesh *made = scene_keep(in, scene, 1, sizeof *made);
+    char path[SILT_PATH_MAX];
+    silt_error cause = {0};
+    if (made && read_path(in, file, path)) {
+        for (const scene_mesh *loaded = scene->meshes; loaded; loaded = loaded->next) {
+            if (loaded->path && strcmp(loaded->path, path) == 0) {
+                return loaded->mesh;
+            }
+        }
+        made->path = in->inputs->paths[in->inputs->count - 1];
+        made->mesh = silt_mesh_load(path, &cause);
+    } else if (made) {
+        made->mesh = flat ? read_polygon(in, scene, points, &cause) : read_model(in, map, &cause);
+    }
+    if (!made || !made->mesh) {
+        reader_blame(in, map, &cause);
+        return NULL;
+    }
+    made->next = scene->meshes;
+    scene->meshes = made;
+    has_room(in, map, silt_mesh_get_info(made->mesh)->triangles);
+    in->triangles += silt_mesh_get_info(made->mesh)->triangles;
+    return made->mesh;
+}
+
+void read_group_names(reader *in, silt_scene *scene, const node *value, silt_group_names *names) {
+    if (!is_given(in, value)) {
+        return;
+    }
+    bool many = value->kind == NODE_LIST;
+    size_t count = many ? value->count : 1;
+    if (count > node_find(scene->document.root, "groups")->count) {
+        node_fail(value, reader_error(in), "this names more groups than there are");
+    }
+    const char **kept = scene_keep(in, scene, count, sizeof *kept);
+    const node *item = many ? value->first : value;
+    for (size_t i = 0; kept && i < count; i++, item = item->next) {
+        if (!read_text(in, item, &kept[i]) ||
+            !node_find(node_find(scene->document.root, "groups"), kept[i])) {
+            node_fail(item, reader_error(in), "there is no group '%s'", kept[i] ? kept[i] : "");
+        }
+    }
+    *names = (silt_group_names){kept, count};
+}

@@ -1,0 +1,270 @@
+// Reading a source, and making its particles.
+#include "scene.h"
+
+#include "base/random.h"
+#include "fill.h"
+#include "io/particles/import.h"
+
+#include <float.h>
+#include <string.h>
+
+typedef struct source_reader {
+    reader *in;
+    const silt_world_desc *world;
+    const scene_group *group;
+    const node *at;
+    const char *const *keys; // of its kind
+    batch *particles;
+    uint64_t random;
+    float radius[2];
+    bool own_radius; // set by the source rather than the group
+} source_reader;
+
+static void read_sphere(const source_reader *source, fill *region) {
+    reader *in = source->in;
+    float centre[3] = {0};
+    float radius = 0;
+    for (int axis = 0; axis < in->dimensions; axis++) {
+        centre[axis] = (region->min[axis] + region->max[axis]) / 2;
+    }
+    read_point(in, node_find(source->at, "position"), centre);
+    if (!read_float(in, node_find(source->at, "radius"), FLT_MIN, FLT_MAX, &radius)) {
+        node_fail(source->at, reader_error(in), "a sphere needs a `radius`");
+    }
+    for (int axis = 0; axis < in->dimensions; axis++) {
+        region->min[axis] = (float)(centre[axis] - radius * in->length_scale);
+        region->max[axis] = (float)(centre[axis] + radius * in->length_scale);
+    }
+}
+
+static fill read_region(source_reader *source) {
+    static const char *const shapes[] = {"box", "sphere", "circle", NULL};
+    static const char *const keys[2][7] = {
+        {"fill", "min", "max", "count", "speed", "velocity_spread"},
+        {"fill", "position", "radius", "count", "speed", "velocity_spread"}};
+    reader *in = source->in;
+    int shape = 0;
+    read_word(in, node_find(source->at, "fill"), shapes, &shape);
+    fill region = {.dimensions = in->dimensions,
+                   .round = shape > 0,
+                   .radius = {source->radius[0], source->radius[1]}};
+    memcpy(region.min, source->world->min, sizeof region.min);
+    memcpy(region.max, source->world->max, sizeof region.max);
+    source->keys = keys[region.round];
+    check_source_keys(in, source->group, source->at, source->keys);
+    if (region.round) {
+        read_sphere(source, &region);
+    } else {
+        read_point(in, node_find(source->at, "min"), region.min);
+        read_point(in, node_find(source->at, "max"), region.max);
+    }
+    for (int axis = 0; axis < in->dimensions; axis++) {
+        if (!(region.min[axis] < region.max[axis] &&
+              isfinite(region.max[axis] - region.min[axis]))) {
+            node_fail(source->at, reader_error(in),
+                      "the region must be finite with min below max, but %c is %g to %g",
+                      "xyz"[axis], region.min[axis], region.max[axis]);
+        }
+    }
+    region.counted =
+        read_count(in, node_find(source->at, "count"), 0, SILT_MAX_PARTICLES, &region.count);
+    region.count = (uint32_t)fmin(round(region.count * in->count_scale), UINT32_MAX);
+    return region;
+}
+
+static void read_fill(source_reader *source) {
+    reader *in = source->in;
+    fill region = read_region(source);
+    silt_error cause;
+    if (reader_ok(in) && !fill_batch(&region, &source->random, source->particles, &cause)) {
+        reader_blame(in, source->at, &cause);
+    }
+}
+
+static void draw_evenly(source_reader *source, const char *field, const float range[2]) {
+    word *values = batch_field(source->particles, field, 1, reader_error(source->in));
+    for (size_t i = 0; values && i < source->particles->count; i++) {
+        values[i].real = (float)random_between(&source->random, range[0], range[1]);
+    }
+}
+
+static void read_file(source_reader *source) {
+    static const char *const keys[] = {"file", "group", "speed", "velocity_spread", NULL};
+    reader *in = source->in;
+    char path[SILT_PATH_MAX] = "";
+    import_desc desc = {.path = path,
+                        .solver = source->group->solver,
+                        .dimensions = in->dimensions,
+                        .most = (uint32_t)(in->desc->max_particles - in->particles),
+                        .warn = in->desc->warn,
+                        .user = in->desc->user};
+    source->keys = keys;
+    check_source_keys(in, source->group, source->at, keys);
+    read_text(in, node_find(source->at, "group"), &desc.group);
+    silt_error cause;
+    if (read_path(in, node_find(source->at, "file"), path) &&
+        !import_csv(&desc, source->particles, &cause)) {
+        reader_blame(in, source->at, &cause);
+    }
+    in->particles += source->particles->count;
+    if (source->particles->count == 0) {
+        reader_warn(in, source->at, "%s has no rows of particles", path);
+    }
+    if (source->own_radius || !batch_find(source->particles, "radius")) {
+        draw_evenly(source, "radius", source->radius);
+    }
+}
+
+// Adds the source's `speed`, in a random direction, and its `velocity_spread`.
+static void scatter_velocities(source_reader *source) {
+    reader *in = source->in;
+    double spread = 0;
+    float speed[2] = {0};
+    bool spreads = read_number(in, node_find(source->at, "velocity_spread"), 0, FLT_MAX, &spread);
+    bool flies = read_range(in, node_find(source->at, "speed"), 0, speed);
+    word *velocities =
+        spreads || flies ? batch_field(source->particles, "velocity", 3, reader_error(in)) : NULL;
+    for (size_t i = 0; velocities && i < source->particles->count; i++) {
+        double way[3] = {0};
+        for (int axis = 0; flies && axis < in->dimensions; axis++) {
+            way[axis] = random_normal(&source->random);
+        }
+        double scale = flies ? random_between(&source->random, speed[0], speed[1]) /
+                                   fmax(hypot(hypot(way[0], way[1]), way[2]), DBL_MIN)
+                             : 0;
+        for (size_t axis = 0; axis < (size_t)in->dimensions; axis++) {
+            velocities[3 * i + axis].real +=
+                (float)(scale * way[axis] + spread * random_normal(&source->random));
+        }
+    }
+}
+
+// What the source says wins over a file's column, which wins over what the group says.
+static void read_start_values(source_reader *source) {
+    reader *in = source->in;
+    read_field_values(in, source->group, source->at, source->keys, source->particles);
+    read_start_value(in, node_find(source->at, "velocity"),
+                     &(silt_field){"velocity", .type = SILT_VECTOR}, source->particles);
+    float mass[2] = {source->group->mass[0], source->group->mass[1]};
+    if (read_positive_range(in, node_find(source->at, "mass"), mass) ||
+        (mass[0] > 0 && !batch_find(source->particles, "mass"))) {
+        draw_evenly(source, "mass", mass);
+    }
+    scatter_velocities(source);
+    float lifetime[2];
+    if (read_positive_range(in, node_find(source->at, "lifetime"), lifetime)) {
+        draw_evenly(source, "lifetime", lifetime);
+    }
+}
+
+static void warn_if_outside(const source_reader *source) {
+    const silt_world_desc *world = source->world;
+    const word *positions = batch_find(source->particles, "position");
+    size_t outside = 0;
+    for (size_t i = 0; i < source->particles->count; i++) {
+        bool inside = true;
+        for (size_t axis = 0; axis < (size_t)world->dimensions; axis++) {
+            float x = positions[3 * i + axis].real;
+            inside &= x >= world->min[axis] && x <= world->max[axis];
+        }
+        outside += !inside;
+    }
+    if (outside) {
+        reader_warn(source->in, source->at,
+                    "%zu of its %u particles start outside the domain; closed walls move them in, "
+                    "periodic ones wrap them and open ones remove them",
+                    outside, source->particles->count);
+    }
+}
+
+// A step that moves a particle by less than half the spacing of floats does not move it at all.
+static void warn_if_coarse(const source_reader *source) {
+    const word *positions = batch_find(source->particles, "position");
+    const word *radii = batch_find(source->particles, "radius");
+    for (size_t i = 0; i < (size_t)source->particles->count * 3; i++) {
+        float far = fabsf(positions[i].real);
+        if (far * FLT_EPSILON > radii[i / 3].real / 256) {
+            reader_warn(source->in, source->at,
+                        "%g m from the origin, 32-bit positions are too coarse for a radius of "
+                        "%g m, and slow particles will stand still; move the scene nearer",
+                        far, radii[i / 3].real);
+            return;
+        }
+    }
+}
+
+void count_fills(reader *in, const silt_scene *scene, const scene_group *group) {
+    const node *list = node_find(group->at, "sources");
+    double count = 0;
+    for (const node *item = list && list->kind == NODE_LIST ? list->first : NULL;
+         item && reader_ok(in); item = item->next) {
+        if (!is_given(in, node_find(item, "fill"))) {
+            continue;
+        }
+        source_reader source = {.in = in,
+                                .world = &scene->world,
+                                .group = group,
+                                .at = item,
+                                .radius = {group->radius[0], group->radius[1]}};
+        read_positive_range(in, node_find(item, "particle_radius"), source.radius);
+        fill region = read_region(&source);
+        count += reader_ok(in) ? fill_estimate(&region) : 0;
+        silt_error cause = {0};
+        if (!(in->particles + count <= in->desc->max_particles)) {
+            silt_fail(&cause, SILT_ERROR_LIMIT,
+                      "with this the scene has about %.3g particles, and the limit is %u; use a "
+                      "larger radius, or give a count",
+                      in->particles + count, in->desc->max_particles);
+        } else if (in->desc->device) {
+            silt_device_check_room(in->desc->device, group->solver, in->dimensions, count, &cause);
+        }
+        if (cause.code) {
+            reader_blame(in, item, &cause);
+        }
+    }
+    in->particles += count;
+}
+
+void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {
+    source_reader source = {.in = in,
+                            .world = &scene->world,
+                            .group = group,
+                            .at = made->at,
+                            .particles = &made->particles,
+                            .random = scene->world.seed,
+                            .radius = {group->radius[0], group->radius[1]}};
+    // Each source has its own stream, so that editing one leaves the others as they were.
+    for (const char *c = group->at->key; *c; c++) {
+        random_mix(&source.random, (unsigned char)*c);
+    }
+    random_mix(&source.random, (uint64_t)(made - group->sources));
+
+    read_map(in, source.at, NULL);
+    if (is_given(in, node_find(source.at, "generate"))) {
+        made->seed = random_bits(&source.random);
+        read_generated(in, scene, group, made);
+        return;
+    }
+    if (is_given(in, node_find(source.at, "emit"))) {
+        read_emitter(in, scene, group, made);
+        return;
+    }
+    source.own_radius =
+        read_positive_range(in, node_find(source.at, "particle_radius"), source.radius);
+    if (is_given(in, node_find(source.at, "fill"))) {
+        read_fill(&source);
+    } else if (is_given(in, node_find(source.at, "file"))) {
+        read_file(&source);
+    } else {
+        static const char *const any[] = {"fill",     "file",   "emit",  "generate", "min", "max",
+                                          "position", "radius", "count", "group",    NULL};
+        check_source_keys(in, group, source.at, any);
+        node_fail(source.at, reader_error(in),
+                  "a source needs `fill`, `file`, `emit` or `generate`");
+    }
+    if (reader_ok(in)) {
+        read_start_values(&source);
+        warn_if_outside(&source);
+        warn_if_coarse(&source);
+    }
+}

@@ -1,0 +1,123 @@
+// Reading how a group is drawn.
+#include "scene.h"
+
+#include "io/image/image_file.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+static void read_coloring(reader *in, const node *value, scene_group *group) {
+    if (!value || value->null || value->kind != NODE_SCALAR || value->text[0] == '#') {
+        read_color(in, value, group->style.color);
+        return;
+    }
+    silt_error cause;
+    group->style.color_by = lower_name(value->text, group->color_by);
+    if (!silt_solver_check_quantity(group->solver, group->color_by, &cause)) {
+        node_fail(value, reader_error(in), "expected \"#rrggbb\", [r, g, b] or a field, but %s",
+                  cause.message);
+    }
+}
+
+// The first of a list of evenly spaced stops, or NULL.
+static const node *read_stops(reader *in, const node *list, uint32_t *count) {
+    if (!is_given(in, list)) {
+        return NULL;
+    }
+    if (list->kind != NODE_LIST || list->count < 1 || list->count > SILT_MAX_STOPS) {
+        node_fail(list, reader_error(in), "expected a list of 1 to %d values", SILT_MAX_STOPS);
+        return NULL;
+    }
+    *count = (uint32_t)list->count;
+    return list->first;
+}
+
+static void read_gradient(reader *in, const node *list, silt_gradient *gradient) {
+    float(*next)[3] = gradient->colors;
+    for (const node *item = read_stops(in, list, &gradient->count); item; item = item->next) {
+        read_color(in, item, *next++);
+    }
+}
+
+static void read_curve(reader *in, const node *list, double max, silt_curve *curve) {
+    float *next = curve->values;
+    for (const node *item = read_stops(in, list, &curve->count); item; item = item->next) {
+        read_float(in, item, 0, max, next++);
+    }
+}
+
+static void read_colormap(reader *in, const node *value, silt_style *style) {
+    static const char *const names[] = {[SILT_COLORMAP_VIRIDIS] = "viridis",
+                                        [SILT_COLORMAP_PLASMA] = "plasma",
+                                        [SILT_COLORMAP_INFERNO] = "inferno",
+                                        [SILT_COLORMAP_MAGMA] = "magma",
+                                        NULL};
+    int index = (int)style->colormap;
+    if (value && value->kind == NODE_LIST) {
+        read_gradient(in, value, &style->gradient);
+    } else if (read_word(in, value, names, &index)) {
+        style->colormap = (silt_colormap)index;
+    }
+}
+
+static void read_texture(reader *in, silt_scene *scene, const node *value, silt_style *style) {
+    char path[SILT_PATH_MAX];
+    silt_error cause;
+    if (!read_path(in, value, path)) {
+        return;
+    }
+    uint8_t *pixels =
+        image_read(path, SILT_MAX_TEXTURE, &style->texture_width, &style->texture_height, &cause);
+    if (!pixels) {
+        reader_blame(in, value, &cause);
+        return;
+    }
+    size_t size = (size_t)style->texture_width * (size_t)style->texture_height * 4;
+    uint8_t *kept = scene_keep(in, scene, size, 1);
+    style->texture = kept ? memcpy(kept, pixels, size) : NULL;
+    free(pixels);
+}
+
+void read_style(reader *in, silt_scene *scene, scene_group *group) {
+    static const char *const keys[] = {"draw",       "color",   "colormap", "range",
+                                       "opacity",    "blend",   "stretch",  "over_life",
+                                       "link_color", "clarity", "texture",  NULL};
+    static const char *const life_keys[] = {"color", "size", "opacity", NULL};
+    static const char *const draws[] = {[SILT_DRAW_QUADS] = "quads",
+                                        [SILT_DRAW_POINTS] = "points",
+                                        [SILT_DRAW_SURFACE] = "surface",
+                                        NULL};
+    static const char *const blends[] = {
+        [SILT_BLEND_NORMAL] = "normal", [SILT_BLEND_ADDITIVE] = "additive", NULL};
+    const node *map = node_find(group->at, "style");
+    silt_style *style = &group->style;
+    *style = silt_style_defaults();
+    int draw = (int)style->draw;
+    int blend = (int)style->blend;
+    read_map(in, map, keys);
+    read_word(in, node_find(map, "draw"), draws, &draw);
+    read_word(in, node_find(map, "blend"), blends, &blend);
+    style->draw = (silt_draw)draw;
+    style->blend = (silt_blend)blend;
+    read_texture(in, scene, node_find(map, "texture"), style);
+    if (style->texture || style->draw == SILT_DRAW_SURFACE) { // sand's colour would not suit
+        memcpy(style->color, style->texture ? (float[]){1, 1, 1} : (float[]){0.3F, 0.68F, 0.85F},
+               sizeof style->color);
+    }
+    read_float(in, node_find(map, "clarity"), FLT_MIN, FLT_MAX, &style->clarity);
+    read_coloring(in, node_find(map, "color"), group);
+    read_color(in, node_find(map, "link_color"), style->link_color);
+    read_colormap(in, node_find(map, "colormap"), style);
+    const node *range = node_find(map, "range");
+    if (read_floats(in, range, 2, style->range) && style->range[0] == style->range[1]) {
+        node_fail(range, reader_error(in), "expected two different numbers");
+    }
+    read_float(in, node_find(map, "opacity"), 0, 1, &style->opacity);
+    read_float(in, node_find(map, "stretch"), 0, FLT_MAX, &style->stretch);
+
+    const node *life = node_find(map, "over_life");
+    read_map(in, life, life_keys);
+    read_gradient(in, node_find(life, "color"), &style->color_over_life);
+    read_curve(in, node_find(life, "size"), FLT_MAX, &style->size_over_life);
+    read_curve(in, node_find(life, "opacity"), 1, &style->opacity_over_life);
+}

@@ -1,0 +1,305 @@
+#include "values.h"
+
+#include "base/os/file.h"
+#include "io/number.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LIST_SIZE = 1024, LONGEST_COMPARED = 64 };
+
+bool is_given(const reader *in, const node *value) {
+    return reader_ok(in) && value && !value->null;
+}
+
+void reader_blame(reader *in, const node *value, const silt_error *cause) {
+    if (reader_ok(in)) {
+        node_fail(value, &in->error, "%s", cause->message);
+        in->error.code = cause->code;
+    }
+}
+
+void reader_warn(const reader *in, const node *value, const char *format, ...) {
+    char message[LIST_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (in->desc->warn && reader_ok(in)) {
+        silt_error placed;
+        node_fail(value, &placed, "%s", message);
+        in->desc->warn(in->desc->user, placed.message);
+    }
+}
+
+static bool mismatch(reader *in, const node *value, const char *expected) {
+    if (value->kind == NODE_SCALAR) {
+        node_fail(value, reader_error(in), "expected %s, not '%.80s'", expected, value->text);
+    } else if (value->kind == NODE_LIST) {
+        node_fail(value, reader_error(in), "expected %s, not a list of %zu", expected,
+                  value->count);
+    } else {
+        node_fail(value, reader_error(in), "expected %s, not a map", expected);
+    }
+    return false;
+}
+
+// Levenshtein's distance, ignoring letter case.
+static size_t edit_distance(const char *a, const char *b) {
+    size_t row[LONGEST_COMPARED + 1];
+    size_t length = strnlen(b, LONGEST_COMPARED);
+    for (size_t j = 0; j <= length; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; a[i] && i < LONGEST_COMPARED; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < length; j++) {
+            size_t best = diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]));
+            diagonal = row[j + 1];
+            best = row[j] + 1 < best ? row[j] + 1 : best;
+            row[j + 1] = diagonal + 1 < best ? diagonal + 1 : best;
+        }
+    }
+    return row[length];
+}
+
+static const char *join(const char *const *words, char list[LIST_SIZE]) {
+    list[0] = '\0';
+    for (size_t i = 0; words[i]; i++) {
+        size_t length = strlen(list);
+        snprintf(list + length, LIST_SIZE - length, "%s%s", i ? ", " : "", words[i]);
+    }
+    return list;
+}
+
+static void check_key(reader *in, const node *item, const char *const *keys) {
+    const char *nearest = keys[0];
+    for (size_t i = 0; keys[i]; i++) {
+        if (strcmp(keys[i], item->key) == 0) {
+            return;
+        }
+        if (edit_distance(item->key, keys[i]) < edit_distance(item->key, nearest)) {
+            nearest = keys[i];
+        }
+    }
+    char list[LIST_SIZE];
+    if (nearest) {
+        bool near = edit_distance(item->key, nearest) <= 1 + strlen(nearest) / 3;
+        node_fail(item, reader_error(in), "unknown key; %s '%s'%c The keys here are: %s",
+                  near ? "did you mean" : "the nearest is", nearest, near ? '?' : '.',
+                  join(keys, list));
+    } else {
+        node_fail(item, reader_error(in), "unknown key; there are none here");
+    }
+}
+
+bool read_map(reader *in, const node *value, const char *const *keys) {
+    if (!is_given(in, value)) {
+        return false;
+    }
+    if (value->kind != NODE_MAP) {
+        return mismatch(in, value, "a map of keys and values");
+    }
+    for (const node *item = value->first; keys && item && reader_ok(in); item = item->next) {
+        check_key(in, item, keys);
+    }
+    return reader_ok(in);
+}
+
+bool read_items(reader *in, const node *value, const char *name) {
+    return is_given(in, value) &&
+           (value->kind == NODE_LIST ||
+            node_fail(value, reader_error(in), "expected a list; start each %s with '- '", name));
+}
+
+bool read_collection(reader *in, const node *value) {
+    return is_given(in, value) &&
+           (value->kind != NODE_SCALAR || mismatch(in, value, "a map of names, or a list"));
+}
+
+bool read_flag(reader *in, const node *value, bool *result) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+    int index = *result;
+    bool read = read_word(in, value, words, &index);
+    *result = index % 2;
+    return read;
+}
+
+bool read_text(reader *in, const node *value, const char **result) {
+    if (!is_given(in, value)) {
+        return false;
+    }
+    if (value->kind != NODE_SCALAR || !value->text[0]) {
+        return mismatch(in, value, "a name");
+    }
+    *result = value->text;
+    return true;
+}
+
+bool read_word(reader *in, const node *value, const char *const *words, int *index) {
+    if (!is_given(in, value)) {
+        return false;
+    }
+    for (int i = 0; value->kind == NODE_SCALAR && words[i]; i++) {
+        if (strcasecmp(words[i], value->text) == 0) {
+            *index = i;
+            return true;
+        }
+    }
+    char list[LIST_SIZE];
+    char expected[LIST_SIZE + 8];
+    snprintf(expected, sizeof expected, "one of %s", join(words, list));
+    return mismatch(in, value, expected);
+}
+
+static bool read_bounded(reader *in, const node *value, double min, double max, bool whole,
+                         double *result) {
+    if (!is_given(in, value)) {
+        return false;
+    }
+    double number = 0;
+    if (value->kind == NODE_SCALAR && parse_number(value->text, &number) && number >= min &&
+        number <= max && (!whole || number == floor(number))) {
+        *result = number;
+        return true;
+    }
+    char expected[96];
+    const char *format = min <= -FLT_MAX                    ? "a finite %snumber"
+                         : min == FLT_MIN && max >= FLT_MAX ? "a positive %snumber"
+                         : max >= FLT_MAX                   ? "a %snumber of at least %.10g"
+                                                            : "a %snumber from %.10g to %.10g";
+    snprintf(expected, sizeof expected, format, whole ? "whole " : "", min, max);
+    return mismatch(in, value, expected);
+}
+
+bool read_number(reader *in, const node *value, double min, double max, double *result) {
+    return read_bounded(in, value, min, max, false, result);
+}
+
+bool read_whole(reader *in, const node *value, double min, double max, double *result) {
+    return read_bounded(in, value, min, max, true, result);
+}
+
+bool read_float(reader *in, const node *value, double min, double max, float *result) {
+    double number = *result;
+    bool read = read_number(in, value, min, max, &number);
+    *result = (float)number;
+    return read;
+}
+
+bool read_count(reader *in, const node *value, uint32_t min, uint32_t max, uint32_t *result) {
+    double number = *result;
+    bool read = read_whole(in, value, min, max, &number);
+    *result = (uint32_t)number;
+    return read;
+}
+
+void read_next_time(reader *in, const node *keyframe, double *time) {
+    double before = *time;
+    if (!read_number(in, node_find(keyframe, "time"), -FLT_MAX, FLT_MAX, time) || *time <= before) {
+        node_fail(keyframe, reader_error(in),
+                  "a keyframe needs a `time`, later than the one before");
+    }
+}
+
+static bool read_list(reader *in, const node *value, int count, double min, double max,
+                      float *result) {
+    if (!is_given(in, value)) {
+        return false;
+    }
+    if (value->kind != NODE_LIST || value->count != (size_t)count) {
+        char expected[48];
+        snprintf(expected, sizeof expected, "a list of %d numbers", count);
+        return mismatch(in, value, expected);
+    }
+    for (const node *item = value->first; item; item = item->next) {
+        if (!read_float(in, item, min, max, result++)) {
+            return mismatch(in, item, "a number");
+        }
+    }
+    return true;
+}
+
+bool read_floats(reader *in, const node *value, int count, float *result) {
+    return read_list(in, value, count, -FLT_MAX, FLT_MAX, result);
+}
+
+bool read_vector(reader *in, const node *value, float result[3]) {
+    return read_floats(in, value, in->dimensions, result);
+}
+
+bool read_point(reader *in, const node *value, float result[3]) {
+    bool read = read_vector(in, value, result);
+    for (int axis = 0; read && axis < in->dimensions; axis++) {
+        result[axis] = (float)(result[axis] * in->length_scale);
+    }
+    return read;
+}
+
+bool read_positive_range(reader *in, const node *value, float result[2]) {
+    return read_range(in, value, FLT_MIN, result);
+}
+
+bool read_range(reader *in, const node *value, double least, float result[2]) {
+    if (value && value->kind == NODE_LIST) {
+        return read_list(in, value, 2, least, FLT_MAX, result) &&
+               (result[0] <= result[1] ||
+                node_fail(value, reader_error(in), "expected [min, max], the smaller first"));
+    }
+    if (!read_float(in, value, least, FLT_MAX, &result[0])) {
+        return false;
+    }
+    result[1] = result[0];
+    return true;
+}
+
+bool read_color(reader *in, const node *value, float result[3]) {
+    // YAML takes an unquoted #rrggbb for a comment, which would leave the default in silence.
+    if (value && value->null && !value->text[0]) {
+        return node_fail(value, reader_error(in), "expected a colour; put \"#rrggbb\" in quotes");
+    }
+    if (!is_given(in, value) || value->kind == NODE_LIST) {
+        return read_list(in, value, 3, 0, 1, result);
+    }
+    const char *hex = value->kind == NODE_SCALAR ? value->text : "";
+    if (hex[0] != '#' || strlen(hex) != 7 || strspn(hex + 1, "0123456789abcdefABCDEF") != 6) {
+        return mismatch(in, value, "a colour, as \"#rrggbb\" or [r, g, b] from 0 to 1");
+    }
+    unsigned long bits = strtoul(hex + 1, NULL, 16);
+    for (int channel = 0; channel < 3; channel++) {
+        result[channel] = (float)(bits >> (16 - 8 * channel) & 0xff) / 255;
+    }
+    return true;
+}
+
+bool note_input(reader *in, const char *path) {
+    path_list *list = in->inputs;
+    char **paths = realloc(list->paths, (list->count + 1) * sizeof *paths);
+    list->paths = paths ? paths : list->paths;
+    char *copy = paths ? strdup(path) : NULL;
+    if (!copy) {
+        return silt_out_of_memory(reader_error(in));
+    }
+    paths[list->count++] = copy;
+    return true;
+}
+
+bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]) {
+    const char *path = NULL;
+    return read_text(in, value, &path) &&
+           (os_path_beside(value->file ? value->file : "", path, result) ||
+            node_fail(value, reader_error(in), "the path is too long")) &&
+           note_input(in, result);
+}
+
+const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]) {
+    snprintf(lowered, (size_t)2 * SILT_NAME_MAX, "%s", name);
+    for (char *c = lowered; *c; c++) {
+        *c = (char)tolower((unsigned char)*c);
+    }
+    return lowered;
+}

@@ -1,0 +1,74 @@
+// Typed reading of a scene's values.
+//
+// The first failure sticks, and later calls do nothing. Each function takes the value's node, which
+// may be NULL or null: then the result keeps its default. They return whether they set it.
+#ifndef IO_VALUES_H
+#define IO_VALUES_H
+
+#include "yaml_tree.h"
+
+#include <silt/io.h>
+
+typedef struct path_list {
+    char **paths;
+    size_t count;
+} path_list;
+
+typedef struct reader {
+    const silt_scene_desc *desc;
+    silt_error error;
+    int dimensions;
+    double count_scale, length_scale; // 1, unless a benchmark is being resized
+    path_list *inputs;                // every path read so far
+    double particles, triangles;      // counted so far
+} reader;
+
+static inline bool reader_ok(const reader *in) {
+    return in->error.code == SILT_OK;
+}
+
+// Where node_fail should record a failure: NULL, once there is an earlier one.
+static inline silt_error *reader_error(reader *in) {
+    return reader_ok(in) ? &in->error : NULL;
+}
+
+bool is_given(const reader *in, const node *value);
+// Puts the node's place before an error that came from elsewhere.
+void reader_blame(reader *in, const node *value, const silt_error *cause);
+SILT_PRINTF(3) void reader_warn(const reader *in, const node *value, const char *format, ...);
+
+// Checks that this is a map with no keys but `keys`, a list that ends with NULL. If `keys` is NULL,
+// any will do.
+bool read_map(reader *in, const node *value, const char *const *keys);
+// A list, of things that go by this name.
+bool read_items(reader *in, const node *value, const char *name);
+// A map of named things, or a list of nameless ones.
+bool read_collection(reader *in, const node *value);
+bool read_flag(reader *in, const node *value, bool *result);
+bool read_text(reader *in, const node *value, const char **result);
+// One of `words`, a list that ends with NULL, in any letter case.
+bool read_word(reader *in, const node *value, const char *const *words, int *index);
+bool read_number(reader *in, const node *value, double min, double max, double *result);
+bool read_float(reader *in, const node *value, double min, double max, float *result);
+bool read_whole(reader *in, const node *value, double min, double max, double *result);
+bool read_count(reader *in, const node *value, uint32_t min, uint32_t max, uint32_t *result);
+bool read_floats(reader *in, const node *value, int count, float *result);
+// A keyframe's `time`, which must be later than `*time`.
+void read_next_time(reader *in, const node *keyframe, double *time);
+// As many numbers as the scene has dimensions.
+bool read_vector(reader *in, const node *value, float result[3]);
+// A vector that is a place, and so moves when a benchmark is resized.
+bool read_point(reader *in, const node *value, float result[3]);
+// A number, or [min, max].
+bool read_range(reader *in, const node *value, double least, float result[2]);
+bool read_positive_range(reader *in, const node *value, float result[2]);
+// "#rrggbb", or three numbers from 0 to 1.
+bool read_color(reader *in, const node *value, float result[3]);
+// A path relative to the scene's file, or to the current directory if it came from an override.
+bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]);
+bool note_input(reader *in, const char *path);
+
+// A name from a scene, in the lower case that solvers and fields have.
+const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]);
+
+#endif

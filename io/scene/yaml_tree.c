@@ -1,0 +1,352 @@
+#include "yaml_tree.h"
+
+#include "io/text_file.h"
+#include "names.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <yaml.h>
+
+enum { MAX_BYTES = 64 << 20, MAX_DEPTH = 32, MAX_NODES = 2000000, MAX_TEXT = 4000 };
+
+typedef struct tree_block {
+    struct tree_block *next;
+    max_align_t data[];
+} tree_block;
+
+typedef struct parser {
+    yaml_parser_t yaml;
+    tree *document;
+    const char *file; // NULL for an override
+    const char *text;
+    name_table names; // each map's keys, and as the parser's own the anchors
+    silt_error *error;
+} parser;
+
+void *tree_allocate(tree *document, size_t size, silt_error *error) {
+    tree_block *block = calloc(1, sizeof *block + size);
+    if (!block) {
+        silt_out_of_memory(error);
+        return NULL;
+    }
+    block->next = document->blocks;
+    document->blocks = block;
+    return block->data;
+}
+
+static char *keep_text(tree *document, const void *text, size_t length, silt_error *error) {
+    char *copy = tree_allocate(document, length + 1, error);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+void tree_free(tree *document) {
+    for (tree_block *block = document->blocks, *next = NULL; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *document = (tree){0};
+}
+
+node *node_find(const node *map, const char *key) {
+    for (node *child = map && map->kind == NODE_MAP ? map->first : NULL; child;
+         child = child->next) {
+        if (strcmp(child->key, key) == 0) {
+            return child;
+        }
+    }
+    return NULL;
+}
+
+static void write_path(const node *at, char *path, size_t size) {
+    if (!at->parent) {
+        return;
+    }
+    write_path(at->parent, path, size);
+    size_t length = strlen(path);
+    size_t index = 0;
+    for (const node *sibling = at->parent->first; sibling && sibling != at;
+         sibling = sibling->next) {
+        index++;
+    }
+    if (at->key) {
+        snprintf(path + length, size - length, "%s%.64s", length ? "." : "", at->key);
+    } else {
+        snprintf(path + length, size - length, "%s%zu", length ? "." : "", index);
+    }
+}
+
+bool node_fail(const node *at, silt_error *error, const char *format, ...) {
+    char message[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    char path[256] = "";
+    write_path(at, path, sizeof path);
+    char line[32] = "";
+    if (at->file) {
+        snprintf(line, sizeof line, ":%zu", at->line);
+    }
+    return silt_fail(error, SILT_ERROR_INPUT, "%s%s: %s%s%s", at->file ? at->file : "command line",
+                     line, path, path[0] ? ": " : "", message);
+}
+
+// An alias shares its text, but each use of it still has to be read.
+static bool count_text(tree *document, const node *at, const char *text, silt_error *error) {
+    document->text_size += text ? strlen(text) : 0;
+    return document->text_size <= MAX_BYTES ||
+           node_fail(at, error, "past the limit of %d MiB, with aliases expanded", MAX_BYTES >> 20);
+}
+
+static node *add_node(tree *document, node *parent, const node *like, silt_error *error) {
+    int depth = 0;
+    for (const node *above = parent; above; above = above->parent) {
+        depth++;
+    }
+    if (depth > MAX_DEPTH || ++document->node_count > MAX_NODES) {
+        node_fail(like, error, "past the limit of %d levels or %d values, with aliases expanded",
+                  MAX_DEPTH, MAX_NODES);
+        return NULL;
+    }
+    node *added = count_text(document, like, like->key, error) &&
+                          count_text(document, like, like->text, error)
+                      ? tree_allocate(document, sizeof *added, error)
+                      : NULL;
+    if (!added) {
+        return NULL;
+    }
+    *added = (node){like->kind, like->text, like->null,      like->key,
+                    like->file, like->line, .parent = parent};
+    if (parent) {
+        *(parent->last ? &parent->last->next : &parent->first) = added;
+        parent->last = added;
+        parent->count++;
+    }
+    return added;
+}
+
+// Aliases are copied, so that an override changes one place only.
+static bool copy_children(parser *p, node *to, const node *from) {
+    for (const node *child = from->first; child; child = child->next) {
+        node *copy = add_node(p->document, to, child, p->error);
+        if (!copy || !copy_children(p, copy, child)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool next_event(parser *p, yaml_event_t *event, const node *within) {
+    if (yaml_parser_parse(&p->yaml, event)) {
+        return true;
+    }
+    node at = {.file = p->file, .line = p->yaml.problem_mark.line + 1};
+    for (size_t i = 0;
+         p->yaml.error == YAML_READER_ERROR && i < p->yaml.problem_offset && p->text[i]; i++) {
+        at.line += p->text[i] == '\n'; // for a bad character, it gives only the offset
+    }
+    const char *context = p->yaml.context;
+    return node_fail(p->file || !within ? &at : within, p->error, "not valid YAML: %s%s%s",
+                     p->yaml.problem ? p->yaml.problem : "out of memory", context ? " " : "",
+                     context ? context : "");
+}
+
+static bool remember(parser *p, const yaml_char_t *name, const node *target) {
+    const char *kept =
+        name ? keep_text(p->document, name, strlen((const char *)name), p->error) : NULL;
+    return !name || (kept && names_put(&p->names, p, kept, target, p->error));
+}
+
+static const char *read_scalar(parser *p, const yaml_event_t *event, const node *at) {
+    size_t length = event->data.scalar.length;
+    if (length > MAX_TEXT || memchr(event->data.scalar.value, 0, length)) {
+        node_fail(at, p->error, "expected text of at most %d bytes, none of them zero", MAX_TEXT);
+        return NULL;
+    }
+    return keep_text(p->document, event->data.scalar.value, length, p->error);
+}
+
+static bool read_value(parser *p, const yaml_event_t *event, node *into);
+
+// Reads one item of a list or map, whose first event is given.
+static bool read_item(parser *p, const yaml_event_t *event, node *parent) {
+    node like = {.file = p->file, .line = event->start_mark.line + 1};
+    if (parent->kind == NODE_LIST) {
+        node *item = add_node(p->document, parent, &like, p->error);
+        return item && read_value(p, event, item);
+    }
+    if (event->type != YAML_SCALAR_EVENT) {
+        return node_fail(&like, p->error, "a key must be plain text");
+    }
+    like.key = read_scalar(p, event, &like);
+    const node *earlier = like.key ? names_get(&p->names, parent, like.key) : NULL;
+    node *item = like.key ? add_node(p->document, parent, &like, p->error) : NULL;
+    if (item && earlier) {
+        return node_fail(item, p->error, "this key is already on line %zu", earlier->line);
+    }
+    yaml_event_t value = {0};
+    bool read = item && names_put(&p->names, parent, item->key, item, p->error) &&
+                next_event(p, &value, item) && read_value(p, &value, item);
+    yaml_event_delete(&value);
+    return read;
+}
+
+static bool read_items(parser *p, node *parent) {
+    for (bool read = true; read;) {
+        yaml_event_t event = {0};
+        read = next_event(p, &event, parent);
+        if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT) {
+            return true;
+        }
+        read = read && read_item(p, &event, parent);
+        yaml_event_delete(&event);
+    }
+    return false;
+}
+
+static bool read_alias(parser *p, const char *name, node *into) {
+    const node *target = names_get(&p->names, p, name);
+    if (!target) {
+        return node_fail(into, p->error, "no complete value before this is named &%s", name);
+    }
+    into->kind = target->kind;
+    into->text = target->text;
+    into->null = target->null;
+    return count_text(p->document, into, into->text, p->error) && copy_children(p, into, target);
+}
+
+// `<<: *other` gives a map those of the other's keys that it lacks.
+static bool merge(parser *p, node *map) {
+    node **link = &map->first;
+    node *before = NULL;
+    for (; *link && strcmp((*link)->key, "<<") != 0; link = &before->next) {
+        before = *link;
+    }
+    const node *others = *link;
+    if (!others) {
+        return true;
+    }
+    *link = others->next;
+    map->last = map->last == others ? before : map->last;
+    map->count--;
+    for (const node *other = others->kind == NODE_LIST ? others->first : others; other;
+         other = other == others ? NULL : other->next) {
+        if (other->kind != NODE_MAP) {
+            return node_fail(other, p->error, "expected a map to merge");
+        }
+        for (const node *child = other->first; child; child = child->next) {
+            if (names_get(&p->names, map, child->key)) {
+                continue;
+            }
+            node *copy = add_node(p->document, map, child, p->error);
+            if (!copy || !names_put(&p->names, map, copy->key, copy, p->error) ||
+                !copy_children(p, copy, child)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool read_value(parser *p, const yaml_event_t *event, node *into) {
+    switch (event->type) {
+    case YAML_ALIAS_EVENT:
+        return read_alias(p, (const char *)event->data.alias.anchor, into);
+    case YAML_SEQUENCE_START_EVENT:
+        into->kind = NODE_LIST;
+        return read_items(p, into) && remember(p, event->data.sequence_start.anchor, into);
+    case YAML_MAPPING_START_EVENT:
+        into->kind = NODE_MAP;
+        return read_items(p, into) && merge(p, into) &&
+               remember(p, event->data.mapping_start.anchor, into);
+    default:
+        into->text = read_scalar(p, event, into);
+        into->null = into->text && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                     (!into->text[0] || !strcmp(into->text, "~") || !strcmp(into->text, "null"));
+        return into->text && remember(p, event->data.scalar.anchor, into);
+    }
+}
+
+// Replaces what `into` holds with the one document in `text`.
+static bool parse(tree *document, const char *text, size_t size, node *into, silt_error *error) {
+    parser p = {.document = document, .file = into->file, .text = text, .error = error};
+    if (!yaml_parser_initialize(&p.yaml)) {
+        return silt_out_of_memory(error);
+    }
+    yaml_parser_set_input_string(&p.yaml, (const unsigned char *)text, size);
+    bool read = true;
+    int values = 0;
+    for (yaml_event_type_t type = YAML_NO_EVENT; read && type != YAML_STREAM_END_EVENT;) {
+        yaml_event_t event = {0};
+        read = next_event(&p, &event, into);
+        type = event.type;
+        if (type >= YAML_ALIAS_EVENT) {
+            into->line = event.start_mark.line + 1;
+            read = values++
+                       ? node_fail(into, error, "a second YAML document; there can be only one")
+                       : read_value(&p, &event, into);
+        }
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&p.yaml);
+    names_clear(&p.names);
+    return read && (values > 0 || node_fail(into, error, "there is nothing here"));
+}
+
+bool tree_load(tree *document, const char *path, silt_error *error) {
+    *document = (tree){0};
+    char *text = text_file_read(path, MAX_BYTES, error);
+    document->root =
+        text ? add_node(document, NULL, &(node){.file = path, .line = 1}, error) : NULL;
+    bool loaded = document->root && parse(document, text, strlen(text), document->root, error);
+    document->suspect = text ? slip_find(text, !loaded) : (slip){0};
+    free(text);
+    return loaded && (document->root->kind == NODE_MAP ||
+                      node_fail(document->root, error, "expected a scene: keys such as `groups:`"));
+}
+
+// Finds or makes the child that one part of a dotted key names.
+static node *descend(tree *document, node *parent, const char *key, silt_error *error) {
+    if (parent->kind == NODE_LIST) {
+        node *item = key[strspn(key, "0123456789")] == '\0' ? parent->first : NULL;
+        for (unsigned long index = strtoul(key, NULL, 10); item && index > 0; index--) {
+            item = item->next;
+        }
+        if (!item) {
+            node_fail(parent, error, "cannot set '%s' in a list of %zu, numbered from 0", key,
+                      parent->count);
+        }
+        return item;
+    }
+    if (parent->kind == NODE_SCALAR && !parent->null) {
+        node_fail(parent, error, "cannot set '%s' inside a single value", key);
+        return NULL;
+    }
+    parent->kind = NODE_MAP;
+    parent->null = false;
+    node *child = node_find(parent, key);
+    return child ? child
+                 : add_node(document, parent, &(node){.text = "", .null = true, .key = key}, error);
+}
+
+bool tree_override(tree *document, const char *assignment, silt_error *error) {
+    const char *equals = strchr(assignment, '=');
+    node *at = document->root;
+    for (const char *part = assignment; at && (!equals || part <= equals);) {
+        size_t length = strcspn(part, ".=");
+        if (!equals || length == 0) {
+            return silt_fail(error, SILT_ERROR_INPUT,
+                             "cannot set '%s': expected KEY=VALUE, such as groups.a.radius=0.01",
+                             assignment);
+        }
+        const char *key = keep_text(document, part, length, error);
+        at = key ? descend(document, at, key, error) : NULL;
+        part += length + 1;
+    }
+    if (!at) {
+        return false;
+    }
+    *at = (node){.key = at->key, .parent = at->parent, .next = at->next};
+    return parse(document, equals + 1, strlen(equals + 1), at, error);
+}

@@ -1,0 +1,112 @@
+// The styles of effects, in pictures.
+#include "tests/support/pixels.h"
+
+// A scene in the view of open_scene.
+static void open_effect(int dimensions, const char *source, const char *style) {
+    open_scene(dimensions);
+    load_scene(test_format("dimensions: %d\n%s\n"
+                           "groups: {a: {solver: vfx, sources: [%s], style: {%s}}}",
+                           dimensions,
+                           dimensions == 2 ? "gravity: [0, 0]\ndomain: {max: [2, 1]}"
+                                           : "gravity: [0, 0, 0]\n"
+                                             "domain: {min: [-9, -9, -9], max: [9, 9, 9]}",
+                           source, style));
+}
+
+// How many pixels of a row, from `first` up to `end`, have any red.
+static int lit(picture seen, int row, int first, int end) {
+    int count = 0;
+    for (int x = first; x < end; x++) {
+        count += seen[row][x][0] > 0;
+    }
+    return count;
+}
+
+// Light is unshaded, so the middle of a sprite is its colour times its opacity.
+GPU_TEST(styles, colour_size_and_opacity_follow_the_share_of_life) {
+    write_scratch("p.csv", "x,y,radius,age,lifetime\n0.255,0.505,0.1,0,2\n0.755,0.505,0.1,1,4\n"
+                           "1.255,0.505,0.1,1.5,2\n1.755,0.505,0.1,9,0\n");
+    open_effect(2, "{file: p.csv}",
+                "blend: additive, opacity: 0.8, over_life: {color: [[1, 0, 0], [1, 1, 0], "
+                "[1, 0, 1]], size: [1, 2], opacity: [1, 0]}");
+    static const double lives[] = {0, 0.25, 0.75, 0};
+    static const double colors[][3] = {{1, 0, 0}, {1, 0.5, 0}, {1, 0.5, 0.5}, {1, 0, 0}};
+    picture seen = draw(NULL);
+    for (int i = 0; i < 4; i++) {
+        for (int channel = 0; channel < 3; channel++) {
+            NEAR(seen[49][25 + 50 * i][channel],
+                 255 * to_srgb(to_linear(colors[i][channel]) * 0.8 * (1 - lives[i])), 2);
+        }
+        NEAR(lit(seen, 49, 50 * i, 50 * i + 50), 20 * (1 + lives[i]), 2);
+    }
+}
+
+TEST(styles, light_adds_up_and_paint_covers) {
+    open_scene(2);
+    add_particles(3, (const float[3][3]){{0.505F, 0.505F}, {1.505F, 0.505F}, {1.505F, 0.505F}},
+                  NULL, 0.2F);
+    view.background[2] = 0.8F;
+    silt_style style = plain(SILT_DRAW_POINTS, 0.4F, 0, 0);
+    style.blend = SILT_BLEND_ADDITIVE;
+    picture seen = draw(&style);
+    NEAR(seen[49][50][0], 102, 1);
+    NEAR(seen[49][150][0], 255 * to_srgb(2 * to_linear(0.4)), 2);
+    REQUIRE(seen[49][150][2] == 204 && seen[49][150][3] == 255);
+    style = plain(SILT_DRAW_QUADS, 0, 0, 0);
+    style.opacity = 0.5F;
+    seen = draw(&style);
+    NEAR(seen[49][50][2] - seen[49][50][0], 102, 2); // less the white highlight
+    NEAR(seen[49][150][2] - seen[49][150][0], 51, 2);
+}
+
+GPU_TEST(styles, a_streak_trails_behind_and_never_starts_before_birth) {
+    static const char *const sources[] = {
+        "{emit: point, position: [0.2, 0.505], velocity: [1, 0], bursts: [{count: 1}], "
+        "particle_radius: 0.02}",
+        "{emit: point, position: [-4, 0.025, 0], velocity: [5, 0, 0], bursts: [{count: 1}], "
+        "particle_radius: 0.1, lifetime: 9}"};
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        open_effect(dimensions, sources[dimensions - 2], "blend: additive, stretch: 0.5");
+        step(1, 0.2); // 100 pixels a second, from pixel 20
+        picture seen = draw(NULL);
+        REQUIRE(lit(seen, 49, 0, 17) == 0 && lit(seen, 49, 21, 41) == 20);
+        step(1, 1);
+        seen = draw(NULL);
+        REQUIRE(lit(seen, 49, 0, 87) == 0 && lit(seen, 49, 91, 141) == 50);
+        REQUIRE(lit(seen, 49, 143, WIDTH) == 0 && lit(seen, 45, 0, WIDTH) == 0);
+        REQUIRE(to_linear(seen[49][135][0] / 255.0) > 2 * to_linear(seen[49][95][0] / 255.0));
+    }
+}
+
+TEST(styles, light_is_hidden_by_solids_of_any_group_and_hides_nothing) {
+    open_scene(3);
+    load_scene("domain: {min: [-9, -9, -9], max: [9, 9, 9]}\ngroups:\n"
+               "  glow: {solver: vfx, style: {blend: additive, color: [0, 0, 1]}}\n"
+               "  rock: {solver: vfx, style: {color: [1, 0, 0]}}");
+    add_particles(2, (const float[2][3]){{-0.7F, 0, -2}, {0.3F, 0, 2}}, NULL, 0.2F);
+    fx.group = silt_world_group(fx.world, 1);
+    add_particles(1, (const float[3]){0}, NULL, 1);
+    picture seen = draw(NULL);
+    REQUIRE(seen[50][90][0] > 60 && seen[50][90][2] < 100);
+    REQUIRE(seen[50][110][0] > 60 && seen[50][110][2] > 240);
+}
+
+TEST(styles, mistakes_are_named) {
+    static const char *const cases[][2] = {
+        {"blend: screen", "one of normal, additive"},
+        {"opacity: 2", "opacity: expected a number from 0 to 1"},
+        {"stretch: -1", "stretch: expected a number of at least 0"},
+        {"over_life: {size: []}", "a list of 1 to 16"},
+        {"over_life: {opacity: [1, 1.5]}", "opacity.1: expected a number from 0 to 1"},
+        {"over_life: {colour: []}", "did you mean 'color'?"},
+        {"over_life: {color: [red]}", "color.0: expected"},
+    };
+    for (size_t i = 0; i < SILT_COUNT(cases); i++) {
+        REFUSED(try_scene(test_format("groups: {a: {solver: vfx, style: {%s}}}", cases[i][0])),
+                SILT_ERROR_INPUT, cases[i][1]);
+    }
+    load_scene("groups: {a: {solver: vfx}}");
+    silt_style style = silt_style_defaults();
+    style.color_over_life.count = SILT_MAX_STOPS + 1;
+    REFUSED(silt_group_set_style(fx.group, &style, &fx.error), SILT_ERROR_INPUT, "16 stops");
+}

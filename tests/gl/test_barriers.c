@@ -1,0 +1,198 @@
+// llvmpipe ignores memory barriers, so a missing one cannot show in its results. These tests stand
+// between silt and the driver instead. They ask the driver what each program uses, see for
+// themselves which buffers a dispatch changed, and require the right barrier before each next use.
+#include "tests/support/spy.h"
+
+#include <stdlib.h>
+
+enum { MAX_BUFFERS = 512, MAX_USED = 32 };
+
+static struct {
+    GLbitfield owed[MAX_BUFFERS]; // the barrier bits not issued since a shader wrote the buffer
+    bool read[MAX_BUFFERS];       // by a shader, since the last storage barrier
+    bool drop_barriers;
+    int uses, hazards;
+} seen;
+
+static GLuint get(GLenum name) {
+    GLint value = 0;
+    GL(GETINTEGERV, GetIntegerv)(name, &value);
+    return (GLuint)value;
+}
+
+static void use(GLuint buffer, GLbitfield barrier) {
+    REQUIRE(buffer < MAX_BUFFERS);
+    seen.uses++;
+    seen.hazards += (seen.owed[buffer] & barrier) != 0;
+}
+
+static GLint resource(GLenum interface, GLint index, GLenum property) {
+    GLint value = 0;
+    GL(GETPROGRAMRESOURCEIV, GetProgramResourceiv)
+    (get(GL_CURRENT_PROGRAM), interface, (GLuint)index, 1, &property, 1, NULL, &value);
+    return value;
+}
+
+static GLint resource_count(GLenum interface) {
+    GLint count = 0;
+    GL(GETPROGRAMINTERFACEIV, GetProgramInterfaceiv)
+    (get(GL_CURRENT_PROGRAM), interface, GL_ACTIVE_RESOURCES, &count);
+    return count;
+}
+
+static void use_textures(void) {
+    for (GLint i = 0, count = resource_count(GL_UNIFORM); i < count; i++) {
+        GLint type = resource(GL_UNIFORM, i, GL_TYPE);
+        if (type == GL_SAMPLER_BUFFER || type == GL_UNSIGNED_INT_SAMPLER_BUFFER) {
+            GLint unit = 0;
+            GLint buffer = 0;
+            GL(GETUNIFORMIV, GetUniformiv)
+            (get(GL_CURRENT_PROGRAM), resource(GL_UNIFORM, i, GL_LOCATION), &unit);
+            GL(ACTIVETEXTURE, ActiveTexture)(GL_TEXTURE0 + (GLenum)unit);
+            GL(GETTEXLEVELPARAMETERIV, GetTexLevelParameteriv)
+            (GL_TEXTURE_BUFFER, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING, &buffer);
+            use((GLuint)buffer, GL_TEXTURE_FETCH_BARRIER_BIT);
+            seen.read[buffer] = true;
+        }
+    }
+}
+
+static uint64_t checksum(GLuint buffer) {
+    GLint size = 0;
+    GL(MEMORYBARRIER, MemoryBarrier)(GL_ALL_BARRIER_BITS);
+    GL(BINDBUFFER, BindBuffer)(GL_ARRAY_BUFFER, buffer);
+    GL(GETBUFFERPARAMETERIV, GetBufferParameteriv)(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
+    uint32_t *words = malloc((size_t)size);
+    REQUIRE(words);
+    GL(GETBUFFERSUBDATA, GetBufferSubData)(GL_ARRAY_BUFFER, 0, size, words);
+    uint64_t sum = 0;
+    for (GLint i = 0; i < size / 4; i++) {
+        sum = sum * 0x100000001b3U + words[i];
+    }
+    free(words);
+    return sum;
+}
+
+static void GLAD_API_PTR dispatch_compute(GLuint x, GLuint y, GLuint z) {
+    GLint buffers[MAX_USED] = {0};
+    uint64_t before[MAX_USED] = {0};
+    GLint count = resource_count(GL_SHADER_STORAGE_BLOCK);
+    REQUIRE(count <= MAX_USED);
+    use_textures();
+    for (GLint i = 0; i < count; i++) {
+        GL(GETINTEGERI_V, GetIntegeri_v)
+        (GL_SHADER_STORAGE_BUFFER_BINDING,
+         (GLuint)resource(GL_SHADER_STORAGE_BLOCK, i, GL_BUFFER_BINDING), &buffers[i]);
+        use((GLuint)buffers[i], GL_SHADER_STORAGE_BARRIER_BIT);
+        before[i] = checksum((GLuint)buffers[i]);
+    }
+    GL(DISPATCHCOMPUTE, DispatchCompute)(x, y, z);
+    for (GLint i = 0; i < count; i++) {
+        if (checksum((GLuint)buffers[i]) != before[i]) {
+            seen.hazards += seen.read[buffers[i]];
+            seen.owed[buffers[i]] = GL_ALL_BARRIER_BITS;
+        }
+        seen.read[buffers[i]] = true;
+    }
+}
+
+static void GLAD_API_PTR memory_barrier(GLbitfield bits) {
+    for (int buffer = 0; buffer < MAX_BUFFERS && !seen.drop_barriers; buffer++) {
+        seen.owed[buffer] &= ~bits;
+        seen.read[buffer] &= !(bits & GL_SHADER_STORAGE_BARRIER_BIT);
+    }
+    GL(MEMORYBARRIER, MemoryBarrier)(bits);
+}
+
+static void GLAD_API_PTR draw_instanced(GLenum mode, GLsizei count, GLenum type,
+                                        const void *indices, GLsizei instances) {
+    use_textures();
+    GL(DRAWELEMENTSINSTANCED, DrawElementsInstanced)(mode, count, type, indices, instances);
+}
+
+static void GLAD_API_PTR draw_arrays(GLenum mode, GLint first, GLsizei count) {
+    use_textures();
+    GL(DRAWARRAYS, DrawArrays)(mode, first, count);
+}
+
+static void GLAD_API_PTR clear_buffer(GLenum bound, GLenum inner, GLenum layout, GLenum type,
+                                      const void *data) {
+    use(get(GL_COPY_WRITE_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
+    GL(CLEARBUFFERDATA, ClearBufferData)(bound, inner, layout, type, data);
+}
+
+static void GLAD_API_PTR copy_buffer(GLenum from, GLenum to, GLintptr from_at, GLintptr to_at,
+                                     GLsizeiptr size) {
+    use(get(GL_COPY_READ_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
+    GL(COPYBUFFERSUBDATA, CopyBufferSubData)(from, to, from_at, to_at, size);
+}
+
+static void GLAD_API_PTR update_buffer(GLenum bound, GLintptr at, GLsizeiptr size,
+                                       const void *data) {
+    if (bound == GL_COPY_WRITE_BUFFER) {
+        use(get(GL_COPY_WRITE_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
+    }
+    GL(BUFFERSUBDATA, BufferSubData)(bound, at, size, data);
+}
+
+static void GLAD_API_PTR read_buffer(GLenum bound, GLintptr at, GLsizeiptr size, void *data) {
+    use(get(GL_COPY_READ_BUFFER_BINDING), GL_BUFFER_UPDATE_BARRIER_BIT);
+    GL(GETBUFFERSUBDATA, GetBufferSubData)(bound, at, size, data);
+}
+
+static void GLAD_API_PTR delete_buffers(GLsizei count, const GLuint *buffers) {
+    for (GLsizei i = 0; i < count; i++) {
+        seen.owed[buffers[i] % MAX_BUFFERS] = 0;
+        seen.read[buffers[i] % MAX_BUFFERS] = false;
+    }
+    GL(DELETEBUFFERS, DeleteBuffers)(count, buffers);
+}
+
+static void audit(void) {
+    static const spy spies[] = {
+        SPY(DispatchCompute, dispatch_compute),     SPY(MemoryBarrier, memory_barrier),
+        SPY(DrawElementsInstanced, draw_instanced), SPY(DrawArrays, draw_arrays),
+        SPY(ClearBufferData, clear_buffer),         SPY(CopyBufferSubData, copy_buffer),
+        SPY(BufferSubData, update_buffer),          SPY(GetBufferSubData, read_buffer),
+        SPY(DeleteBuffers, delete_buffers)};
+    borrow(spies, SILT_COUNT(spies));
+    load_scene(
+        "groups: {a: {solver: elastic, radius: 0.04, params: {rounds: 2}, style: {color: "
+        "speed}, sources: [{fill: box, count: 1000, velocity_spread: 2}]}, "
+        "b: {solver: vfx, touches: a, sources: [{emit: point, rate: 3000, speed: 3}]}, "
+        "c: {solver: vfx, sources: [{emit: point, rate: 3000, speed: 9, lifetime: 0.02}]}, "
+        "d: {solver: vfx, sources: [{fill: box, min: [0, 0.9, 0], count: 24000}], radius: 0.001}}\n"
+        "colliders: [{shape: sphere, radius: 0.2, mass: 1}, {shape: mesh, model: bumpy_ball, "
+        "triangles: 200}]");
+    silt_view view = silt_view_defaults();
+    view.width = view.height = 32;
+    silt_canvas *canvas = silt_canvas_create(fx.device, 32, 32, &fx.error);
+    for (int frame = 0; frame < 3; frame++) {
+        step(1, 1.0 / 60);
+        OK(silt_canvas_draw(canvas, fx.world, &view, &fx.error));
+        OK(silt_canvas_take(canvas, test_alloc((size_t)32 * 32, 4), &fx.error));
+        step(1, 1.0 / 60);
+        add_particles(20, read_particles().x, NULL, 0.01F); // the second time, the arrays grow
+    }
+    silt_canvas_destroy(canvas);
+    give_back();
+    REQUIRE(seen.uses > 500);
+}
+
+TEST(barriers, none_is_missing) {
+    audit();
+    CHECK(seen.hazards == 0, "%d hazards", seen.hazards);
+}
+
+// With the minimum limits, llvmpipe reads storage buffers as a GPU does.
+TEST(barriers, none_is_missing_with_storage_reads) {
+    fx.device_flags = SILT_DEVICE_MINIMUM_LIMITS;
+    audit();
+    CHECK(seen.hazards == 0, "%d hazards", seen.hazards);
+}
+
+TEST(barriers, the_audit_notices_when_they_are_dropped) {
+    seen.drop_barriers = true;
+    audit();
+    REQUIRE(seen.hazards > 100);
+}

@@ -1,0 +1,128 @@
+// Seeded random inputs. `make fuzz` searches the same readers for longer.
+#include "tests/fuzz/readers.h"
+#include "tests/support/command.h"
+
+#include <stdlib.h>
+
+static size_t pick(size_t count) {
+    return (size_t)test_random(0, (double)count);
+}
+
+#define ONE_OF(...)                                                                                \
+    ((const char *[]){__VA_ARGS__}[pick(sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))])
+
+// Cuts it short, changes a byte, or puts something awkward in place of a few. Returns its new size.
+static size_t mutate(uint8_t *data, size_t size) {
+    const char *word = ONE_OF("", "-", "0", "1e39", "4294967296", ".nan", "[", "}", ":", ",", ";",
+                              "\"", "\n", "*a", "&a ", "\xFF\xFF\xFF\xFF");
+    size_t at = pick(size);
+    size_t gone = pick(5) % (size - at + 1);
+    size_t kind = pick(20);
+    if (kind == 0) {
+        return at;
+    }
+    if (kind < 10) {
+        data[at] = (uint8_t)(kind < 5 ? '0' + pick(10) : pick(256));
+        return size;
+    }
+    size_t added = strlen(word);
+    memmove(data + at + added, data + at + gone, size - at - gone);
+    for (size_t i = 0; i < added; i++) {
+        data[at + i] = (uint8_t)word[i];
+    }
+    return size + added - gone;
+}
+
+static void check_reader(fuzz_reader reader, const char *seed_path, int rounds) {
+    RUN(0, "cp", repository_path("tests/released/particles.csv"), ".");
+    fuzz_bench bench = {scratch_path(""), fx.registry,
+                        reader == FUZZ_CHECKPOINT ? test_device() : NULL, NULL};
+    size_t seed_size = 0;
+    const char *seed = read_whole_file(seed_path, &seed_size);
+    uint8_t *data = test_alloc(seed_size + 64, 1);
+    int taken = 0;
+    for (int round = 0; round < rounds; round++) {
+        size_t size = seed_size;
+        memcpy(data, seed, size);
+        for (size_t left = 1 + pick(2); left > 0; left--) {
+            size = mutate(data, size);
+        }
+        taken += fuzz_read(&bench, reader, data, size);
+    }
+    fx.world = bench.world;
+    CHECK(taken > rounds / 100 && taken < rounds * 9 / 10, "%d of %d were taken", taken, rounds);
+}
+
+TEST(properties, a_damaged_scene_is_read_or_refused_with_a_reason) {
+    check_reader(FUZZ_SCENE, "tests/released/scene.yaml", 2000);
+}
+
+TEST(properties, so_is_a_damaged_particle_file) {
+    check_reader(FUZZ_CSV, "tests/released/particles.csv", 2000);
+}
+
+TEST(properties, so_is_a_damaged_checkpoint) {
+    check_reader(FUZZ_CHECKPOINT, "tests/released/frame_5.silt", 500);
+}
+
+typedef struct dialect {
+    const char *delimiter, *line_end;
+    bool decimal_comma;
+} dialect;
+
+static void write_cell(FILE *stream, dialect how, char *cell, bool last) {
+    const char *quote = ONE_OF("", "", "\"");
+    char *point = strchr(cell, '.');
+    if (point && how.decimal_comma) {
+        *point = ',';
+    }
+    fprintf(stream, "%s%s%s%s%s", ONE_OF("", "", " "), quote, cell, quote,
+            last ? how.line_end : how.delimiter);
+    fputs(last && pick(8) == 0 ? how.line_end : "", stream);
+}
+
+enum { ROWS = 5, COLUMNS = 5 };
+
+// The last column is one that silt does not know.
+static void write_table(float values[ROWS][COLUMNS]) {
+    static const char *const names[COLUMNS][2] = {
+        {"x", "X"}, {"y", "Y"}, {"vx", "Vx"}, {"vy", "VY"}, {"note", "Other"}};
+    dialect how = {ONE_OF(",", ";", "\t"), ONE_OF("\n", "\r\n", "\r"), false};
+    how.decimal_comma = how.delimiter[0] != ',' && pick(2);
+    size_t first = pick(COLUMNS);
+    size_t stride = 1 + pick(COLUMNS - 1); // which visits each, as their number is prime
+    FILE *stream = fopen(scratch_path("p.csv"), "wb");
+    REQUIRE(stream);
+    const char *title = ONE_OF("", "", "Run 4, second try; x and y in metres");
+    fprintf(stream, "%s%s%s", ONE_OF("", "\xEF\xBB\xBF"), title, title[0] ? how.line_end : "");
+    for (int row = -1; row < ROWS; row++) {
+        for (size_t k = 0; k < COLUMNS; k++) {
+            size_t column = (first + k * stride) % COLUMNS;
+            char cell[64];
+            if (row < 0) {
+                snprintf(cell, sizeof cell, "%s", names[column][pick(2)]);
+            } else {
+                values[row][column] =
+                    (float)(column < 2 ? test_random(0.1, 0.9)
+                                       : test_random(-1, 1) * pow(10, test_random(-6, 6)));
+                snprintf(cell, sizeof cell, pick(2) ? "%.9g" : "%+.8E", values[row][column]);
+            }
+            write_cell(stream, how, cell, k == COLUMNS - 1);
+        }
+    }
+    REQUIRE(fclose(stream) == 0);
+}
+
+TEST(properties, any_dialect_of_csv_gives_the_numbers_that_were_written) {
+    for (int round = 0; round < 100; round++) {
+        float values[ROWS][COLUMNS];
+        write_table(values);
+        load_scene("dimensions: 2\ngroups: {a: {solver: vfx, sources: [{file: p.csv}]}}");
+        particles p = read_particles();
+        REQUIRE(p.count == ROWS);
+        for (int i = 0; i < 2 * ROWS; i++) {
+            NEAR(p.x[i / 2][i % 2], values[i / 2][i % 2], 0);
+            NEAR(p.v[i / 2][i % 2], values[i / 2][2 + i % 2], 0);
+        }
+    }
+}

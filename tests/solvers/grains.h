@@ -1,0 +1,12 @@
+// Measurements that the tests of grains share.
+#ifndef TESTS_GRAINS_H
+#define TESTS_GRAINS_H
+
+#include "tests/support/harness.h"
+
+void run_for(double seconds); // at 60 frames a second
+// Over all touching pairs, in diameters, by brute force. x and z wrap at `period`.
+double mean_overlap(double period);
+double furthest_moved(particles before, particles after, double period);
+
+#endif

@@ -1,0 +1,224 @@
+// The sph solver against theory. `make validate` runs the long forms.
+#include "liquid_experiments.h"
+
+GPU_TEST(physics, still_water_is_hydrostatic) {
+    open_tank("sph", validating() ? 0.4 : 0.1, 0.005, "", "",
+              validating() ? "{fill: box, max: [0.4, 0.3]}" : "{fill: box, max: [0.1, 0.16]}");
+    check_still("2D", validating() ? 0.3 : 0.16, 0, 0.01, 0.05);
+    if (validating()) {
+        load_scene("domain: {max: [0.3, 1, 0.3]}\ngroups: {a: {solver: sph, sources: [{fill: box, "
+                   "max: [0.3, 0.48, 0.3]}]}}");
+        check_still("3D", 0.48, 0, 0.02, 0.05);
+    }
+}
+
+// The fill is wider than the tank, and skips what is outside it.
+BACKEND_TEST(physics, still_water_in_a_mesh_is_hydrostatic_too) {
+    write_scratch("tank.obj",
+                  "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n"
+                  "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 4 1 5 8\nf 3 4 8 7\n");
+    load_scene(
+        "domain: {walls: open}\ncolliders: [{shape: mesh, file: tank.obj, container: true, "
+        "position: [0.2, 0.2, 0.2], scale: [0.28, 0.7, 0.28]}]\n"
+        "groups: {a: {solver: sph, radius: 0.02, sources: [{fill: box, max: [0.6, 0.6, 0.6]}]}}");
+    REQUIRE(stats().count == 7 * 7 * 10);
+    check_still("3D, in a mesh", 0.4, 0.2, 0.04, 0.05);
+}
+
+// u = g y (H - y) / (2 nu), driven along a periodic channel.
+BACKEND_TEST(physics, flow_between_plates_is_poiseuilles_parabola) {
+    int across = validating() ? 30 : 14;
+    double pitch = 0.1 / across;
+    load_scene(test_format(
+        "dimensions: 2\ngravity: [0.5, 0]\ndomain: {max: [%.9g, 0.1], walls: [periodic, closed]}\n"
+        "groups: {a: {solver: sph, radius: %.9g, params: {viscosity: 5}, sources: [{fill: box}]}}",
+        8 * pitch, pitch / 2));
+    run_for(1.5);
+    particles p = read_particles();
+    double worst = 0;
+    plot_begin("poiseuille", "y, m", "speed, m/s");
+    for (uint32_t i = 0; i < p.count; i++) {
+        double exact = 0.5 * p.x[i][1] * (0.1 - p.x[i][1]) / (2 * 0.005);
+        NEAR(p.v[i][0], exact, 0.05 * 0.125);
+        worst = fmax(worst, fabs(p.v[i][0] - exact) / 0.125);
+        if (i % 8 == 0) {
+            plot_point("sph", p.x[i][1], p.v[i][0]);
+            plot_point("=parabola", p.x[i][1], exact);
+        }
+    }
+    report("within %.1f%% of the peak speed", 100 * worst);
+}
+
+static void open_drop(double viscosity) {
+    load_scene(test_format(
+        "dimensions: 2\ngravity: [0, 0]\ndomain: {min: [-0.1, -0.1], max: [0.1, 0.1]}\n"
+        "groups: {a: {solver: sph, params: {surface_tension: 0.072, viscosity: %g}, sources: []}}",
+        viscosity));
+}
+
+// A lattice of 1 mm, cut to |x / a|^power + |y / b|^power < 1. Returns the radius of its area.
+static double add_drop(double a, double b, double power) {
+    float(*x)[3] = test_alloc(10000, sizeof *x);
+    uint32_t count = 0;
+    for (int site = 0; site < 10000; site++) {
+        int row = site / 100;
+        x[count][0] = (float)(site % 100 - 49.5) / 1000;
+        x[count][1] = (float)(row - 49.5) / 1000;
+        count += pow(fabs(x[count][0] / a), power) + pow(fabs(x[count][1] / b), power) < 1;
+    }
+    add_particles(count, x, NULL, 0.0005F);
+    return sqrt(count / M_PI) / 1000;
+}
+
+// How much of cos(n a) the shape has, about its centre.
+static double lobes(int n) {
+    particles p = read_particles();
+    double centre[2] = {0};
+    for (uint32_t k = 0; k < 2 * p.count; k++) {
+        centre[k % 2] += (double)p.x[k / 2][k % 2] / p.count;
+    }
+    double sums[2] = {0};
+    for (uint32_t i = 0; i < p.count; i++) {
+        double dx = p.x[i][0] - centre[0];
+        double dy = p.x[i][1] - centre[1];
+        sums[0] += pow(hypot(dx, dy), n) * cos(n * atan2(dy, dx));
+        sums[1] += pow(hypot(dx, dy), n);
+    }
+    return sums[0] / sums[1];
+}
+
+GPU_TEST(physics, a_weightless_square_becomes_round) {
+    open_drop(0.1);
+    double side = validating() ? 0.015 : 0.007;
+    double radius = add_drop(side, side, 100);
+    double square = lobes(4);
+    run_for(validating() ? 2 : 0.4);
+    silt_stats end = stats();
+    report("corners %.3f -> %.3f; it drifts at %.1e m/s", square, lobes(4),
+           hypot(end.momentum[0], end.momentum[1]) / end.mass);
+    NEAR(lobes(4) / square, 0, 0.15);
+    NEAR(end.max_position[0] - end.min_position[0] + 0.001, 2 * radius, 0.1 * radius);
+}
+
+// Rayleigh 1879: w^2 = 6 sigma / (rho R^3).
+BACKEND_TEST(physics, a_drop_oscillates_with_rayleighs_period) {
+    open_drop(0.001);
+    double size = validating() ? 0.025 : 0.012;
+    double radius = add_drop(size * sqrt(1.2), size / sqrt(1.2), 2);
+    double expected = 2 * M_PI / sqrt(6 * 0.072 / (1000 * pow(radius, 3)));
+    double crossings[3] = {0};
+    double before = lobes(2);
+    plot_begin("drop", "time over Rayleigh's period", "elongation");
+    for (int k = 0, found = 0; found < 3; k++) {
+        step(1, expected / 40);
+        double after = lobes(2);
+        plot_point("sph", (k + 1) / 40.0, after);
+        crossings[found] = (k + before / (before - after)) / 40;
+        found += before * after < 0;
+        before = after;
+        REQUIRE(k < 120);
+    }
+    report("%.3f of Rayleigh's period", crossings[2] - crossings[0]);
+    NEAR(crossings[2] - crossings[0], 1, 0.2);
+}
+
+// The first sloshing mode, started by its velocity. Its height goes as the centre of mass's sway.
+BACKEND_TEST(physics, a_small_wave_keeps_most_of_its_height) {
+    int across = validating() ? 80 : 40;
+    double pitch = 0.6 / across;
+    double k = M_PI / 0.6;
+    double w = sqrt(9.81 * k * tanh(k * 0.3));
+    uint32_t count = (uint32_t)(across * across / 2);
+    float(*x)[3] = test_alloc(count, sizeof *x);
+    float(*v)[3] = test_alloc(count, sizeof *v);
+    for (int i = 0; i < (int)count; i++) {
+        int row = i / across;
+        x[i][0] = (float)((i % across + 0.5) * pitch);
+        x[i][1] = (float)((row + 0.5) * pitch);
+        v[i][0] = (float)(-0.03 * w * cosh(k * x[i][1]) / sinh(k * 0.3) * sin(k * x[i][0]));
+        v[i][1] = (float)(0.03 * w * sinh(k * x[i][1]) / sinh(k * 0.3) * cos(k * x[i][0]));
+    }
+    open_tank("sph", 0.6, pitch / 2, "", "", "");
+    add_particles(count, x, v, (float)(pitch / 2));
+    double peaks[2] = {0};
+    plot_begin("wave", "time over the period", "sway of the centre of mass, mm");
+    for (int frame = 1; frame <= (validating() ? 120 : 56); frame++) {
+        step(1, 2 * M_PI / w / 40);
+        double sway = 0.3 - mean_of("x");
+        peaks[frame > 40] = fmax(peaks[frame > 40], sway);
+        plot_point("sph", frame / 40.0, 1000 * sway);
+    }
+    report("%.0f%% of its height after a period", 100 * peaks[1] / peaks[0]);
+    NEAR(peaks[1] / peaks[0], 0.8, 0.3);
+}
+
+BACKEND_TEST(physics, a_box_of_half_the_density_floats_half_under) {
+    check_floating("sph", validating() ? 0.005 : 0.01);
+}
+
+BACKEND_TEST(physics, oil_released_beneath_water_ends_on_top) {
+    check_oil("sph", validating() ? 0.195 : 0.18);
+}
+
+// Only stranded particles trade places, so a flat layer has to wait for its instability to grow.
+TEST(physics, a_layer_of_oil_does_not_dissolve_upwards) {
+    open_tank("sph", 0.24, 0.005, "", "",
+              "{fill: box, max: [0.24, 0.06], density: 800}, {fill: box, min: [0, 0.06], max: "
+              "[0.24, 0.16]}");
+    run_for(0.3);
+    particles p = read_particles();
+    for (uint32_t i = 0; i < 24 * 6; i++) {
+        NEAR(p.x[i][1], 0, 0.065);
+    }
+}
+
+GPU_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
+    uint32_t substeps[2];
+    for (int ddr = 0; ddr < 2; ddr++) {
+        open_tank("sph", 0.6, 0.01, "", ddr ? "method: ddr" : "", "{fill: box, max: [0.2, 0.3]}");
+        step(1, 1.0 / 60);
+        substeps[ddr] = stats().substeps;
+    }
+    run_for(5);
+    report("%u substeps against %u; settled %.3f m deep", substeps[1], substeps[0],
+           2 * mean_of("y"));
+    REQUIRE(3 * substeps[1] <= substeps[0] + 2);
+    NEAR(2 * mean_of("y"), 0.1, 0.015);
+    NEAR(sqrt(2 * stats().kinetic_energy / stats().mass), 0, 0.05);
+}
+
+// A fall from the tap gives 2.9 m/s.
+BACKEND_TEST(physics, a_tap_and_an_overfull_start_do_not_spray) {
+    open_tank("sph", 0.4, 0.01, "", "",
+              "{emit: cone, position: [0.2, 0.4], direction: [0, -1], angle: 0, radius: 0.04, "
+              "speed: 1, rate: 200, stop: 0.5},"
+              "{fill: box, max: [0.4, 0.06], count: 100}");
+    for (int frame = 0; frame < 90; frame++) {
+        step(1, 1.0 / 60);
+        NEAR(stats().max_speed, 0, 5);
+        NEAR(stats().max_position[1], 0, 0.5);
+    }
+    NEAR(2 * mean_of("y"), 0.2, 0.02);
+    NEAR(stats().min_radius, 0.01, 1e-5);
+}
+
+TEST(physics, a_step_forced_too_long_stops_with_its_cause) {
+    open_tank("sph", 0.6, 0.01, "", "substeps: 2", "{fill: box, max: [0.2, 0.3]}");
+    REFUSED(silt_world_step(fx.world, 1.0 / 60, &fx.error), SILT_ERROR_UNSTABLE,
+            "step 1 would be unstable");
+    CONTAINS(fx.error.message, "the speed of sound");
+    open_tank("sph", 0.6, 0.01, "", "substeps: 30, viscosity: 5000",
+              "{fill: box, max: [0.2, 0.3]}");
+    REFUSED(silt_world_step(fx.world, 1.0 / 60, &fx.error), SILT_ERROR_UNSTABLE, "the viscosity");
+}
+
+GPU_TEST(physics, a_column_collapses_as_martin_and_moyces_did) {
+    check_martin_and_moyce("sph", validating() ? 25 : 12);
+    if (validating()) {
+        check_martin_and_moyce("sph", 50);
+    }
+}
+
+BACKEND_TEST(physics, a_dam_breaks_as_kleefsmans_did) {
+    check_kleefsman("sph", validating() ? 0.01 : 0.045);
+}

@@ -1,0 +1,23 @@
+// What the tests of pictures share.
+#ifndef TESTS_PIXELS_H
+#define TESTS_PIXELS_H
+
+#include "harness.h"
+
+enum { WIDTH = 200, HEIGHT = 100, PIXELS = WIDTH * HEIGHT };
+
+typedef const uint8_t (*picture)[WIDTH][4];
+
+extern silt_view view;
+
+// In 2D the domain fills the picture at 100 pixels a metre. In 3D the eye is 5 m from the origin,
+// where a metre is 20 pixels.
+void open_scene(int dimensions);
+bool try_to_draw(uint8_t *pixels);
+picture draw(const silt_style *style); // NULL keeps the first group's own
+silt_style plain(silt_draw how, float red, float green, float blue);
+
+double to_linear(double srgb); // IEC 61966-2-1
+double to_srgb(double linear);
+
+#endif
