@@ -17,6 +17,10 @@ typedef struct archive {
     size_t at, size;
 } archive;
 
+static inline bool archive_is_reading(const archive *file) {
+    return file->mode == ARCHIVE_READING && sticky_ok(file->errors);
+}
+
 // Writes `value`, or passes over as many bytes. Returns where they are stored, or NULL after a
 // failure.
 const void *archive_bytes(archive *file, const void *value, size_t size);

@@ -19,6 +19,11 @@ bool list_has(const list *all, const void *item);
 void list_remove(list *all, const void *item);
 void list_free(list *all);
 
+// NULL past the last.
+static inline void *list_at(const list *all, size_t index) {
+    return index < all->count ? all->items[index] : NULL;
+}
+
 // Declares `item` as a pointer to `type`, for each in turn.
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in them
 #define EACH(type, item, all)                                                                      \

@@ -3,6 +3,7 @@
 #include "list.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void text_add(text *string, const char *format, ...) {
     va_list arguments;
@@ -27,4 +28,14 @@ const char *text_get(const text *string) {
 void text_free(text *string) {
     free(string->data);
     *string = (text){0};
+}
+
+bool next_word(const char **cursor, const char **word, int *length) {
+    if (!*cursor) {
+        return false;
+    }
+    *word = *cursor + strspn(*cursor, " ");
+    *length = (int)strcspn(*word, " ");
+    *cursor = *word + *length;
+    return *length > 0;
 }

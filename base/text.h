@@ -1,4 +1,4 @@
-// A growing string.
+// A growing string, and lists of words.
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
@@ -13,5 +13,8 @@ typedef struct text {
 SILT_PRINTF(2) void text_add(text *string, const char *format, ...);
 const char *text_get(const text *string);
 void text_free(text *string);
+
+// Finds the next word of a list separated by spaces, and moves the cursor past it.
+bool next_word(const char **cursor, const char **word, int *length);
 
 #endif

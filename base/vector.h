@@ -3,6 +3,7 @@
 #define BASE_VECTOR_H
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef union dvec3 {
     struct {
@@ -21,6 +22,8 @@ typedef struct pose {
     quaternion rotation;
 } pose;
 
+static const dvec3 AXES[3] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
+
 static inline dvec3 dvec3_of(double x, double y, double z) {
     return (dvec3){{x, y, z}};
 }
@@ -33,6 +36,22 @@ static inline void to_floats(dvec3 v, float result[3]) {
     for (int axis = 0; axis < 3; axis++) {
         result[axis] = (float)v.at[axis];
     }
+}
+
+static inline bool all_finite(const float *values, int count) {
+    bool finite = true;
+    for (int i = 0; i < count; i++) {
+        finite &= isfinite(values[i]) != 0;
+    }
+    return finite;
+}
+
+static inline bool all_positive(const float *values, int count) {
+    bool positive = true;
+    for (int i = 0; i < count; i++) {
+        positive &= isnormal(values[i]) && values[i] > 0;
+    }
+    return positive;
 }
 
 static inline dvec3 vadd(dvec3 a, dvec3 b) {

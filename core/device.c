@@ -1,4 +1,5 @@
-#include "device_handle.h"
+// Entry points that open, describe and profile a device.
+#include "handles.h"
 
 #include "gl/device/bandwidth.h"
 #include "gl/device/profile.h"
@@ -40,6 +41,12 @@ const silt_device_info *silt_device_get_info(const silt_device *device) {
     return &device->gpu.info;
 }
 
+bool silt_device_check_room(silt_device *device, const silt_solver *solver, int dimensions,
+                            double count, silt_error *error) {
+    schema_fits(&solver->schema, &device->gpu, dimensions, count);
+    return sticky_take(&device->errors, error);
+}
+
 bool silt_device_finish(silt_device *device, silt_error *error) {
     gpu_enter(&device->gpu);
     gpu_finish(&device->gpu);
@@ -60,7 +67,7 @@ bool silt_device_end_profile(silt_device *device, silt_error *error) {
 
 bool silt_device_profile_copy(silt_device *device, silt_error *error) {
     gpu_enter(&device->gpu);
-    gpu_run_copies(&device->gpu);
+    gpu_measure_bandwidth(&device->gpu);
     return gpu_leave(&device->gpu, error);
 }
 

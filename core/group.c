@@ -1,78 +1,68 @@
-// A group's life and parameters.
-#include "engine/scenery/broad_phase.h"
+#include "group.h"
 
-#include <silt/scenery.h>
+#include "engine/particles/diagnosis.h"
+#include "host.h"
 
-#include <stdlib.h>
-#include <string.h>
+void group_select_scenery(silt_group *group) {
+    binding_select(&group->binding, &group->world->scenery, &group->sources, &group->particles);
+}
+
+void group_update_scenery(silt_group *group) {
+    binding_update(&group->binding, &group->world->scenery, &group->particles,
+                   group->history.steps);
+}
 
 void group_build(silt_group *group, const silt_solver *solver) {
-    silt_world *world = group->world;
-    gpu_particles *particles = &group->particles;
-    group->solver = solver_retain(solver);
-    if (silt_solver_needs_compute(solver) && world->gpu->info.backend != SILT_BACKEND_COMPUTE) {
-        sticky_fail(world->gpu->errors, SILT_ERROR_UNSUPPORTED,
+    gpu_context *gpu = group->world->gpu;
+    solver_instance *own = &group->solver;
+    if (silt_solver_needs_compute(solver) && gpu->info.backend != SILT_BACKEND_COMPUTE) {
+        sticky_fail(gpu->errors, SILT_ERROR_UNSUPPORTED,
                     "the %s solver needs the compute backend and OpenGL 4.3, but the fragment "
                     "backend is in use, because %s",
-                    solver->desc.name, world->gpu->info.reason);
+                    solver->desc.name, gpu->info.reason);
     }
-    gpu_particles_create(particles, world->gpu, &world->state, solver->fields, solver->writers,
-                         solver->field_count);
-    for (const char *c = group->name; *c; c++) {
-        particles->stream = (particles->stream ^ (unsigned char)*c) * 16777619U; // as in FNV-1a
+    own->tables = solver_retain(solver);
+    own->params = (gpu_params){.table = solver->params,
+                               .count = solver->param_count,
+                               .dimensions = group->world->globals.domain.dimensions};
+    for (uint32_t i = 0; i < solver->param_count; i++) {
+        memcpy(own->params.values[i], solver->params[i].value, sizeof own->params.values[i]);
     }
-    gpu_sort_create(&group->sort, particles);
-    gpu_reducer_create(&group->reducer, particles);
+    particles_create(&group->particles, group->name, &solver->schema, gpu, &group->world->globals);
     silt_style style = silt_style_defaults();
-    gpu_sprites_set_style(world->gpu, &group->sprites, &style, NULL);
+    gpu_sprites_set_style(gpu, &group->look.sprites, &style, NULL);
+    group_select_scenery(group);
 
-    gpu_params *params = &group->params;
-    params->table = solver->params;
-    params->count = solver->param_count;
-    params->dimensions = world->state.desc.dimensions;
-    for (uint32_t i = 0; i < params->count; i++) {
-        memcpy(params->values[i], solver->params[i].value, sizeof params->values[i]);
-    }
-    group->touch.particles = group->touch.searched = particles;
-    gpu_kernel_create(&group->grow_older, particles, &gpu_grow_older);
-    gpu_kernel_create(&group->follow_emitter, particles, &gpu_follow_emitter);
-    gpu_kernel_create(&group->make_room, particles, &gpu_make_room);
-    stage_features(group);
-    group->kernels = allocate(world->gpu->errors, solver->kernel_count, sizeof *group->kernels);
-    for (uint32_t k = 0; k < solver->kernel_count && gpu_ok(world->gpu); k++) {
-        group_need(group, solver->kernels[k].reads | solver->kernels[k].writes);
-        gpu_kernel_create(&group->kernels[k], particles, &solver->kernels[k]);
-        gpu_kernel_check(&group->kernels[k], particles, params);
+    own->kernels = allocate(gpu->errors, solver->kernel_count, sizeof *own->kernels);
+    for (uint32_t k = 0; k < solver->kernel_count && gpu_ok(gpu); k++) {
+        particles_require(&group->particles, solver->kernels[k].reads | solver->kernels[k].writes);
+        gpu_kernel_create(&own->kernels[k], &group->particles.data, &solver->kernels[k]);
+        gpu_kernel_check(&own->kernels[k], &group->particles.data, &own->params);
     }
 }
 
-void group_forget_passes(silt_group *group) {
+// Passes know only the columns that they were compiled for.
+static void forget_passes(silt_group *group) {
     gpu_context *gpu = group->world->gpu;
-    for (uint32_t k = 0; group->kernels && k < group->solver->kernel_count; k++) {
-        gpu_variants_free(gpu, &group->kernels[k].variants);
-        gpu_kernel_create(&group->kernels[k], &group->particles, &group->solver->kernels[k]);
+    solver_instance *own = &group->solver;
+    for (uint32_t k = 0; own->kernels && k < own->tables->kernel_count; k++) {
+        gpu_variants_free(gpu, &own->kernels[k].variants);
+        gpu_kernel_create(&own->kernels[k], &group->particles.data, &own->tables->kernels[k]);
     }
-    gpu_variants_free(gpu, &group->births);
-    gpu_sort_free(&group->sort);
+    emission_forget_passes(&group->sources, gpu);
+    gpu_sort_free(gpu, &group->particles.sort);
 }
 
 void group_unbuild(silt_group *group) {
     gpu_context *gpu = group->world->gpu;
-    group_forget_passes(group);
-    list_free(&group->colliders);
-    gpu_variants_free(gpu, &group->grow_older.variants);
-    gpu_variants_free(gpu, &group->follow_emitter.variants);
-    gpu_variants_free(gpu, &group->make_room.variants);
-    gpu_pass_delete(gpu, &group->removal);
-    gpu_touch_free(&group->touch);
-    gpu_hits_free(gpu, &group->hits);
-    gpu_impulses_free(gpu, &group->deferred.sums);
-    gpu_block_free(gpu, &group->params.block);
-    gpu_sprites_free(gpu, &group->sprites);
-    gpu_reducer_free(&group->reducer);
-    gpu_particles_free(&group->particles);
-    free(group->kernels);
-    solver_release(group->solver);
+    forget_passes(group);
+    binding_free(&group->binding, gpu);
+    reactions_free(&group->reactions, gpu);
+    gpu_sprites_free(gpu, &group->look.sprites);
+    particles_free(&group->particles);
+    gpu_block_free(gpu, &group->solver.params.block);
+    free(group->solver.kernels);
+    solver_release(group->solver.tables);
 }
 
 silt_group *silt_group_create(silt_world *world, const char *name, const silt_solver *solver,
@@ -89,7 +79,9 @@ silt_group *silt_group_create(silt_world *world, const char *name, const silt_so
     }
     silt_group *group = calloc(1, sizeof *group);
     char *copy = strdup(name);
-    if (!group || !copy || !list_add(&world->groups, group)) {
+    if (!group || !copy || !list_add(&world->groups, group) ||
+        !list_add(&world->renderer.groups, &group->look)) {
+        list_remove(&world->groups, group);
         free(copy);
         free(group);
         silt_out_of_memory(error);
@@ -97,11 +89,11 @@ silt_group *silt_group_create(silt_world *world, const char *name, const silt_so
     }
     group->world = world;
     group->name = copy;
+    group->look.particles = &group->particles;
 
     gpu_enter(world->gpu);
     group_build(group, solver_newest(solver));
     if (!gpu_poll(world->gpu)) {
-        list_remove(&world->groups, group);
         group_destroy(group);
         group = NULL;
     }
@@ -110,50 +102,79 @@ silt_group *silt_group_create(silt_world *world, const char *name, const silt_so
 }
 
 void group_destroy(silt_group *group) {
-    while (group->emitters.count) {
-        silt_emitter_remove(group->emitters.items[group->emitters.count - 1]);
+    list_remove(&group->world->groups, group);
+    list_remove(&group->world->renderer.groups, &group->look);
+    list *emitters = &group->sources.emitters;
+    while (emitters->count) {
+        silt_emitter_remove(emitters->items[emitters->count - 1]);
     }
-    list_free(&group->emitters);
+    list_free(emitters);
     list_free(&group->touches);
     group_unbuild(group);
-    free((void *)group->sprites.style.texture);
+    free((void *)group->look.sprites.style.texture);
     free(group->name);
     free(group);
 }
 
+void group_watch_hits(silt_group *group, float least_speed) {
+    gpu_particles *data = &group->particles.data;
+    data->uniforms.least_impact = least_speed;
+    if (data->layout.impact_column < 0) {
+        gpu_particles_add_impacts(data);
+        forget_passes(group);
+    }
+}
+
+// Shows the solver the particles that were added.
+static void start_solver(silt_group *group) {
+    particle_set *set = &group->particles;
+    particles_measure(set);
+    particles_collect_summary(set);
+    group->plan.expected = set->summary.stats;
+    group->plan.least_substeps = 0;
+    if (particles_are_sound(set) && group->solver.tables->desc.start && host_plan(group, 0) > 0) {
+        group_select_scenery(group);
+        group_update_scenery(group);
+        group->binding.revision = 0;
+        set->data.columns.expired = set->data.columns.scratch;
+        host_start(group);
+        particles_measure(set);
+    }
+    if (!sticky_ok(set->errors)) {
+        set->state = PARTICLES_ADDED;
+    }
+}
+
+bool group_sync(silt_group *group) {
+    particle_set *set = &group->particles;
+    if (set->state == PARTICLES_ADDED) {
+        start_solver(group);
+    }
+    if (set->state == PARTICLES_MEASURING) {
+        particles_collect_summary(set);
+    }
+    set->summary.stats.substeps = group->plan.substeps;
+    set->summary.stats.capacity = set->data.columns.capacity;
+    return particles_are_sound(set);
+}
+
+void world_sync(silt_world *world) {
+    EACH (silt_group, group, world->groups) {
+        if (group_sync(group) && world->globals.frames == 0) {
+            group->history.initial_count = (double)group->particles.next_id;
+            group->history.initial_radius = group->particles.summary.stats.max_radius;
+        }
+    }
+}
+
 bool silt_group_compile(silt_group *group, silt_error *error) {
+    solver_instance *own = &group->solver;
     gpu_enter(group->world->gpu);
-    stage_features(group);
-    for (uint32_t k = 0; k < group->solver->kernel_count && gpu_ok(group->world->gpu); k++) {
-        gpu_kernel_link(&group->kernels[k], &group->particles, &group->params);
+    group_select_scenery(group);
+    for (uint32_t k = 0; k < own->tables->kernel_count && gpu_ok(group->world->gpu); k++) {
+        gpu_kernel_link(&own->kernels[k], &group->particles.data, &own->params);
     }
     return gpu_leave(group->world->gpu, error);
-}
-
-void group_need(silt_group *group, gpu_field_set fields) {
-    if ((fields & GPU_LIFE_FIELDS) && !group->particles.has_life) {
-        gpu_particles_wake(&group->particles);
-        gpu_sort_free(&group->sort); // it has one more column to carry
-    }
-}
-
-bool silt_group_has_field(const silt_group *group, const char *field) {
-    int index = solver_find_field(group->solver, field);
-    return index >= 0 && (group->particles.has_life || !(GPU_FIELD(index) & GPU_LIFE_FIELDS));
-}
-
-bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error) {
-    if (a == b || a->world != b->world) {
-        return silt_fail(error, SILT_ERROR_INPUT,
-                         "only two different groups of one world can touch");
-    }
-    bool set = !touch || list_has(&a->touches, b) ||
-               (list_add(&a->touches, b) && list_add(&b->touches, a));
-    if (!touch || !set) {
-        list_remove(&a->touches, b);
-        list_remove(&b->touches, a);
-    }
-    return set || silt_out_of_memory(error);
 }
 
 const char *silt_group_name(const silt_group *group) {
@@ -161,7 +182,7 @@ const char *silt_group_name(const silt_group *group) {
 }
 
 const silt_solver *silt_group_solver(const silt_group *group) {
-    return group->solver;
+    return group->solver.tables;
 }
 
 // Returns -1 on failure.
@@ -177,16 +198,17 @@ static int find_public_param(const silt_solver *solver, const char *name, silt_e
 
 bool silt_group_get_param(const silt_group *group, const char *name, double value[3],
                           silt_error *error) {
-    int index = find_public_param(group->solver, name, error);
+    int index = find_public_param(group->solver.tables, name, error);
     if (index >= 0) {
-        memcpy(value, group->params.values[index], sizeof group->params.values[index]);
+        memcpy(value, group->solver.params.values[index],
+               sizeof group->solver.params.values[index]);
     }
     return index >= 0;
 }
 
 bool silt_group_set_param(silt_group *group, const char *name, const double *value,
                           silt_error *error) {
-    const silt_solver *solver = group->solver;
+    const silt_solver *solver = group->solver.tables;
     int index = find_public_param(solver, name, error);
     if (index < 0) {
         return false;
@@ -194,10 +216,11 @@ bool silt_group_set_param(silt_group *group, const char *name, const double *val
     const silt_param *param = &solver->params[index];
     double given[3] = {0};
     memcpy(given, value,
-           (param->type == SILT_VECTOR ? (size_t)group->params.dimensions : 1) * sizeof *value);
+           (param->type == SILT_VECTOR ? (size_t)group->solver.params.dimensions : 1) *
+               sizeof *value);
     if (!silt_param_check(param, given, error)) {
         return false;
     }
-    memcpy(group->params.values[index], given, sizeof given);
+    memcpy(group->solver.params.values[index], given, sizeof given);
     return true;
 }

@@ -1,11 +1,7 @@
 #include "host.h"
 
-#include "base/vector.h"
+#include "engine/particles/diagnosis.h"
 #include "engine/particles/grid_choice.h"
-#include "engine/scenery/reactions.h"
-
-#include <math.h>
-#include <string.h>
 
 typedef struct call {
     silt_host host; // first, so that a service can find the rest
@@ -19,18 +15,19 @@ static silt_group *group_of(const silt_host *host) {
 
 static void misuse(const silt_host *host, const char *what, const char *name) {
     silt_group *group = group_of(host);
-    sticky_fail(group->world->gpu->errors, SILT_ERROR_SOLVER, "the %s solver %s '%s'",
-                group->solver->desc.name, what, name ? name : "");
+    sticky_fail(group->particles.errors, SILT_ERROR_SOLVER, "the %s solver %s '%s'",
+                group->solver.tables->desc.name, what, name ? name : "");
 }
 
 static void vector_param(const silt_host *host, const char *name, double value[3]) {
     silt_group *group = group_of(host);
-    int index = solver_find_param(group->solver, name);
+    int index = solver_find_param(group->solver.tables, name);
     if (index < 0) {
         misuse(host, "has no parameter", name);
     }
     for (int axis = 0; axis < 3; axis++) {
-        value[axis] = index < 0 || axis >= host->dimensions ? 0 : group->params.values[index][axis];
+        value[axis] =
+            index < 0 || axis >= host->dimensions ? 0 : group->solver.params.values[index][axis];
     }
 }
 
@@ -42,20 +39,20 @@ static double param(const silt_host *host, const char *name) {
 
 static void derive(const silt_host *host, const char *name, const double *value) {
     silt_group *group = group_of(host);
-    int index = solver_find_param(group->solver, name);
-    const silt_param *row = &group->solver->params[index < 0 ? 0 : index];
+    int index = solver_find_param(group->solver.tables, name);
+    const silt_param *row = &group->solver.tables->params[index < 0 ? 0 : index];
     if (index < 0 || !(row->flags & SILT_PARAM_DERIVED)) {
         misuse(host, "has no derived parameter", name);
     } else if (row->type > SILT_VECTOR && !(fabs(value[0]) <= INT32_MAX)) {
         misuse(host, "derived no whole number for", name);
     } else {
-        memcpy(group->params.values[index], value,
+        memcpy(group->solver.params.values[index], value,
                (row->type == SILT_VECTOR ? 3 : 1) * sizeof *value);
     }
 }
 
 static double reduce(const silt_host *host, const char *field, silt_reduction reduction) {
-    return group_reduce_field(group_of(host), field, reduction);
+    return particles_reduce(&group_of(host)->particles, field, reduction);
 }
 
 static bool may_run(const silt_host *host, const char *name) {
@@ -66,37 +63,39 @@ static bool may_run(const silt_host *host, const char *name) {
 }
 
 static void sort(const silt_host *host) {
-    if (group_of(host)->particles.has_links) {
+    particle_set *set = &group_of(host)->particles;
+    if (set->data.layout.has_links) {
         misuse(host, "has links, and so cannot", "sort");
     } else if (may_run(host, "sort")) {
-        gpu_sort_run(&group_of(host)->sort);
+        gpu_sort_run(&set->sort, &set->data);
     }
 }
 
 static void run(const silt_host *host, const char *kernel) {
     silt_group *group = group_of(host);
-    int index = solver_find_kernel(group->solver, kernel);
+    int index = solver_find_kernel(group->solver.tables, kernel);
     if (index < 0) {
         misuse(host, "has no kernel", kernel);
     } else if (may_run(host, kernel) &&
-               gpu_kernel_run(&group->kernels[index], &group->particles, &group->params)) {
-        impulses_collect(group);
+               gpu_kernel_run(&group->solver.kernels[index], &group->particles.data,
+                              &group->solver.params)) {
+        reactions_collect(&group->reactions, &group->binding.colliders, &group->particles.data);
     }
 }
 
 static void fail(const silt_host *host, const char *message) {
     silt_group *group = group_of(host);
-    sticky_fail(group->world->gpu->errors, SILT_ERROR_UNSTABLE, "group '%s', frame %u: %s",
-                group->name, group->world->state.frames, message);
+    sticky_fail(group->particles.errors, SILT_ERROR_UNSTABLE, "group '%s', frame %u: %s",
+                group->name, group->world->globals.frames, message);
 }
 
 static call begin_call(silt_group *group, double seconds, bool may_run_kernels) {
-    const silt_world_desc *world = &group->world->state.desc;
-    const silt_stats *stats = &group->expected;
+    const silt_world_desc *world = &group->world->globals.domain;
+    const silt_stats *stats = &group->plan.expected;
     silt_host host = {.size = sizeof host,
                       .dimensions = world->dimensions,
                       .frame_time = seconds,
-                      .steps = group->steps,
+                      .steps = group->history.steps,
                       .mass = stats->mass,
                       .energy = stats->kinetic_energy + stats->potential_energy,
                       .count = stats->count,
@@ -123,36 +122,43 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
     return (call){host, group, may_run_kernels};
 }
 
-double host_mass(silt_group *group, double radius) {
-    const silt_solver *solver = group->solver;
+static double mass(void *user, double radius) {
+    silt_group *group = user;
+    const silt_solver *solver = group->solver.tables;
     if (solver->desc.mass) {
         call made = begin_call(group, 0, false);
         return solver->desc.mass(&made.host, radius);
     }
     int index = solver_find_param(solver, "density");
-    double density = index < 0 ? 1000 : group->params.values[index][0];
+    double density = index < 0 ? 1000 : group->solver.params.values[index][0];
     double area = M_PI * radius * radius;
-    return density * (group->world->state.desc.dimensions == 2 ? area : area * radius * 4 / 3);
+    return density * (group->world->globals.domain.dimensions == 2 ? area : area * radius * 4 / 3);
 }
 
-void host_lend(silt_group *group, void (*callback)(const silt_host *, silt_batch *),
-               silt_batch *batch) {
+static void prepare(void *user, silt_batch *added) {
+    silt_group *group = user;
     call made = begin_call(group, 0, false);
-    callback(&made.host, batch);
+    group->solver.tables->desc.prepare(&made.host, added);
+}
+
+solver_hooks host_hooks(silt_group *group) {
+    return (solver_hooks){group, mass, group->solver.tables->desc.prepare ? prepare : NULL};
+}
+
+void host_generate(silt_group *group, silt_batch *made) {
+    call begun = begin_call(group, 0, false);
+    group->solver.tables->desc.generate(&begun.host, made);
 }
 
 // A particle must not reach the same neighbour from both sides of a periodic domain.
 static void check_reach(const silt_group *group, double reach) {
-    const silt_world_desc *world = &group->world->state.desc;
+    const silt_world_desc *world = &group->world->globals.domain;
     gpu_context *gpu = group->world->gpu;
     if (!(reach > 0 && isfinite(reach))) {
         sticky_fail(gpu->errors, SILT_ERROR_SOLVER, "the %s solver planned a reach of %g m",
-                    group->solver->desc.name, reach);
+                    group->solver.tables->desc.name, reach);
     }
-    bool searches = group->touches.count > 0;
-    for (uint32_t k = 0; k < group->solver->kernel_count; k++) {
-        searches |= group->solver->kernels[k].uses & GPU_USES_NEIGHBORS;
-    }
+    bool searches = group->touches.count || (group->particles.schema->uses & GPU_USES_NEIGHBORS);
     for (int axis = 0; axis < world->dimensions && searches; axis++) {
         double period = (double)world->max[axis] - world->min[axis];
         if (world->walls[axis] == SILT_WALL_PERIODIC && period < 2 * reach) {
@@ -165,59 +171,64 @@ static void check_reach(const silt_group *group, double reach) {
 }
 
 uint32_t host_plan(silt_group *group, double seconds) {
-    const silt_stats *stats = &group->expected;
+    const silt_stats *stats = &group->plan.expected;
     gpu_context *gpu = group->world->gpu;
     if (stats->count == 0) {
         return 0;
     }
     silt_plan plan = {.substeps = 1, .reach = 2 * stats->max_radius};
-    if (group->solver->desc.plan) {
+    if (group->solver.tables->desc.plan) {
         call made = begin_call(group, seconds, false);
-        group->solver->desc.plan(&made.host, &plan);
+        group->solver.tables->desc.plan(&made.host, &plan);
     }
     EACH (silt_group, other, group->touches) {
-        double touching = stats->max_radius + other->expected.max_radius;
+        double touching = stats->max_radius + other->plan.expected.max_radius;
         plan.reach = plan.reach > 0 ? fmax(plan.reach, touching) : plan.reach;
-        if (other->expected.count > 0) { // no pair may get past its centres in a step
-            double fall = length(from_floats(group->world->state.desc.gravity)) * seconds;
-            double travel = (stats->max_speed + other->expected.max_speed + fall) * seconds;
-            group->least_substeps = fmax(group->least_substeps,
-                                         travel / (stats->min_radius + other->expected.min_radius));
+        if (other->plan.expected.count > 0) { // no pair may get past its centres in a step
+            double fall = length(from_floats(group->world->globals.domain.gravity)) * seconds;
+            double travel = (stats->max_speed + other->plan.expected.max_speed + fall) * seconds;
+            group->plan.least_substeps =
+                fmax(group->plan.least_substeps,
+                     travel / (stats->min_radius + other->plan.expected.min_radius));
         }
     }
-    plan.substeps = plan.substeps < group->least_substeps ? group->least_substeps : plan.substeps;
+    plan.substeps =
+        plan.substeps < group->plan.least_substeps ? group->plan.least_substeps : plan.substeps;
     check_reach(group, plan.reach);
     if (!(plan.substeps <= SILT_MAX_SUBSTEPS)) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
                     "group '%s' needs %.3g substeps for frame %u, and the limit is %d: its fastest "
                     "particle moves at %g m/s and its smallest has a radius of %g m",
-                    group->name, plan.substeps, group->world->state.frames + 1, SILT_MAX_SUBSTEPS,
+                    group->name, plan.substeps, group->world->globals.frames + 1, SILT_MAX_SUBSTEPS,
                     stats->max_speed, stats->min_radius);
     }
     if (!gpu_ok(gpu)) {
         return 0;
     }
-    group->particles.grid = layout_for(group, &plan);
-    group->particles.sorted = false;
+    plan.reach_slope = group->touches.count ? 0 : plan.reach_slope; // others search it too
+    gpu_neighbors *neighbors = &group->particles.data.neighbors;
+    neighbors->grid =
+        choose_grid(&group->particles, stats, &plan, emission_largest_radius(&group->sources));
+    neighbors->sorted = false;
     return (uint32_t)fmax(1, ceil(plan.substeps * (1 - 1e-9)));
 }
 
 void host_start(silt_group *group) {
     call made = begin_call(group, 0, true);
-    group->world->state.dt = 0;
-    group->world->state.step = ~group->world->state.frames; // its own random numbers
-    group->solver->desc.start(&made.host);
+    group->world->globals.dt = 0;
+    group->world->globals.step = ~group->world->globals.frames; // its own random numbers
+    group->solver.tables->desc.start(&made.host);
 }
 
 void host_step(silt_group *group, double seconds, uint32_t substep) {
-    const silt_solver *solver = group->solver;
+    const silt_solver *solver = group->solver.tables;
     call made = begin_call(group, seconds, true);
-    made.host.dt = group->world->state.dt;
+    made.host.dt = group->world->globals.dt;
     made.host.substep = substep;
-    made.host.substeps = group->substeps;
+    made.host.substeps = group->plan.substeps;
 
-    made.host.undisturbed =
-        !group->particles.scenery.features && !group->particles.has_life && !group->touches.count;
+    made.host.undisturbed = !group->particles.data.scenery.features &&
+                            !gpu_has_life(&group->particles.data) && !group->touches.count;
     if (solver->desc.step) {
         solver->desc.step(&made.host);
         return;

@@ -1,4 +1,5 @@
 // Finding solvers by name, and loading them.
+#include "base/list.h"
 #include "base/os/library.h"
 #include "solver_tables.h"
 
@@ -14,7 +15,7 @@ typedef struct entry {
 
 struct silt_registry {
     entry *entries; // by name
-    size_t entry_count;
+    size_t entry_count, entry_capacity;
     silt_solver *solvers;
     const char *directory; // being listed
     bool out_of_memory, watching;
@@ -30,11 +31,11 @@ static entry *find_entry(const silt_registry *registry, const char *name) {
 }
 
 static entry *add_entry(silt_registry *registry, const char *name) {
-    entry *entries = realloc(registry->entries, (registry->entry_count + 1) * sizeof *entries);
-    if (!entries) {
+    if (!array_grow(&registry->entries, &registry->entry_capacity, registry->entry_count + 1,
+                    sizeof(entry))) {
         return NULL;
     }
-    registry->entries = entries;
+    entry *entries = registry->entries;
     size_t at = registry->entry_count++;
     for (; at > 0 && strcmp(entries[at - 1].name, name) > 0; at--) {
         entries[at] = entries[at - 1];

@@ -1,6 +1,6 @@
 // Loading a solver again when its shared object or its GLSL files change.
 #include "base/os/library.h"
-#include "internal.h"
+#include "replace.h"
 
 #include <stdlib.h>
 
@@ -103,7 +103,7 @@ static bool has_changed(silt_solver *first) {
 
 static void renew(silt_group *group) {
     gpu_context *gpu = group->world->gpu;
-    silt_solver *first = group->solver->first;
+    silt_solver *first = group->solver.tables->first;
     silt_error cause;
     silt_solver *fresh = load_again(first, &cause);
     if (!fresh) {
@@ -120,7 +120,7 @@ static void renew(silt_group *group) {
 
 static bool is_first_of_its_solver(const silt_group *group) {
     EACH (silt_group, other, group->world->groups) {
-        if (other->solver->first == group->solver->first) {
+        if (other->solver.tables->first == group->solver.tables->first) {
             return other == group;
         }
     }
@@ -131,9 +131,9 @@ bool silt_world_reload(silt_world *world, size_t *reloaded, silt_error *error) {
     *reloaded = 0;
     gpu_enter(world->gpu);
     EACH (silt_group, group, world->groups) {
-        silt_solver *first = group->solver->first;
+        silt_solver *first = group->solver.tables->first;
         bool changed = gpu_ok(world->gpu) && is_first_of_its_solver(group) && has_changed(first);
-        bool behind = gpu_ok(world->gpu) && group->solver != solver_newest(first);
+        bool behind = gpu_ok(world->gpu) && group->solver.tables != solver_newest(first);
         if (changed) {
             renew(group);
         } else if (behind) {

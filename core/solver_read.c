@@ -34,7 +34,7 @@ static const char vocabulary[] =
 static bool is_listed(const char *list, const char *name) {
     const char *word = NULL;
     int length = 0;
-    while (gpu_next_word(&list, &word, &length)) {
+    while (next_word(&list, &word, &length)) {
         if (strncmp(word, name, (size_t)length) == 0 && name[length] == '\0') {
             return true;
         }
@@ -70,7 +70,7 @@ static bool check_name(const char *kind, const char *name, bool taken, silt_erro
 }
 
 static bool names_a_function(const silt_solver *solver, const char *name) {
-    return name && (is_listed(vocabulary, name) || solver_find_field(solver, name) >= 0 ||
+    return name && (is_listed(vocabulary, name) || schema_find_field(&solver->schema, name) >= 0 ||
                     solver_find_kernel(solver, name) >= 0);
 }
 
@@ -106,8 +106,8 @@ static bool read_param(silt_solver *solver, const void *row, silt_error *error) 
 }
 
 static bool add_field(silt_solver *solver, const silt_field *field, silt_error *error) {
-    uint32_t index = solver->field_count;
-    solver->fields[index] = *field;
+    uint32_t index = solver->schema.field_count;
+    solver->schema.fields[index] = *field;
     for (uint32_t i = 0; i < gpu_host_words(field) && !(field->flags & SILT_FIELD_HIDDEN); i++) {
         char *name = solver->scalar_names[solver->scalar_count];
         size_t size = sizeof solver->scalar_names[0];
@@ -124,9 +124,9 @@ static bool add_field(silt_solver *solver, const silt_field *field, silt_error *
             }
         }
         solver->scalars[solver->scalar_count++] =
-            (silt_scalar){name, &solver->fields[index], (int)i};
+            (silt_scalar){name, &solver->schema.fields[index], (int)i};
     }
-    solver->field_count++;
+    solver->schema.field_count++;
     return true;
 }
 
@@ -182,10 +182,10 @@ static bool read_field_list(const silt_solver *solver, gpu_kernel_desc *kernel, 
                             bool written, silt_error *error) {
     const char *word = NULL;
     int length = 0;
-    while (gpu_next_word(&list, &word, &length)) {
+    while (next_word(&list, &word, &length)) {
         char name[2 * SILT_NAME_MAX];
         snprintf(name, sizeof name, "%.*s", length, word);
-        int field = solver_find_field(solver, name);
+        int field = schema_find_field(&solver->schema, name);
         if (field >= 0) {
             *(written ? &kernel->writes : &kernel->reads) |= GPU_FIELD(field);
         } else if (service_named(name, written)) {
@@ -222,9 +222,10 @@ static bool read_kernel(silt_solver *solver, const void *row, silt_error *error)
     if (fault) {
         return silt_fail(error, SILT_ERROR_SOLVER, "kernel '%s' %s", name, fault);
     }
-    for (uint32_t f = 0; f < solver->field_count; f++) {
-        solver->writers[f] |= (read.writes >> f & 1) << solver->kernel_count;
+    for (uint32_t f = 0; f < solver->schema.field_count; f++) {
+        solver->schema.writers[f] |= (read.writes >> f & 1) << solver->kernel_count;
     }
+    solver->schema.uses |= read.uses;
     solver->kernels[solver->kernel_count++] = read;
     return true;
 }
@@ -238,7 +239,7 @@ static bool read_figure(silt_solver *solver, const void *row, silt_error *error)
     if (!check_name("figure", figure->name, taken, error)) {
         return false;
     }
-    if (solver_find_field(solver, figure->field) < 0 || figure->reduction > SILT_MAX) {
+    if (schema_find_field(&solver->schema, figure->field) < 0 || figure->reduction > SILT_MAX) {
         return silt_fail(error, SILT_ERROR_SOLVER, "figure '%s' needs a field and a reduction",
                          figure->name);
     }
@@ -333,6 +334,7 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
     if (solver->desc.common && !is_source(solver->desc.common)) {
         return silt_fail(error, SILT_ERROR_SOLVER, "its common source has no file name or text");
     }
+    solver->schema.solver = desc->name;
     for (size_t f = 0; f < GPU_ENGINE_FIELDS; f++) {
         add_field(solver, &gpu_engine_fields[f], NULL);
     }

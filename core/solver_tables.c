@@ -19,10 +19,6 @@ int solver_find_param(const silt_solver *solver, const char *name) {
     return find_row(solver->params, sizeof(silt_param), solver->param_count, name);
 }
 
-int solver_find_field(const silt_solver *solver, const char *name) {
-    return find_row(solver->fields, sizeof(silt_field), solver->field_count, name);
-}
-
 int solver_find_kernel(const silt_solver *solver, const char *name) {
     return find_row(solver->kernels, sizeof(gpu_kernel_desc), solver->kernel_count, name);
 }
@@ -32,11 +28,13 @@ bool solver_find_quantity(const silt_solver *solver, const char *name, gpu_quant
     int scalar = find_row(solver->scalars, sizeof(silt_scalar), solver->scalar_count, name);
     if (scalar >= 0) {
         const silt_scalar *found = &solver->scalars[scalar];
-        *quantity = (gpu_quantity){(uint32_t)(found->field - solver->fields), found->component};
+        *quantity =
+            (gpu_quantity){(uint32_t)(found->field - solver->schema.fields), found->component};
         return true;
     }
-    int field = strcmp(name, "speed") == 0 ? GPU_FIELD_VELOCITY : solver_find_field(solver, name);
-    if (field >= 0 && !(solver->fields[field].flags & SILT_FIELD_HIDDEN)) {
+    int field =
+        strcmp(name, "speed") == 0 ? GPU_FIELD_VELOCITY : schema_find_field(&solver->schema, name);
+    if (field >= 0 && !(solver->schema.fields[field].flags & SILT_FIELD_HIDDEN)) {
         *quantity = (gpu_quantity){(uint32_t)field, -1};
         return true;
     }
@@ -86,9 +84,9 @@ const silt_param *silt_solver_param(const silt_solver *solver, size_t index) {
 }
 
 const silt_field *silt_solver_field(const silt_solver *solver, size_t index) {
-    for (uint32_t i = 0; i < solver->field_count; i++) {
-        if (!(solver->fields[i].flags & SILT_FIELD_HIDDEN) && index-- == 0) {
-            return &solver->fields[i];
+    for (uint32_t i = 0; i < solver->schema.field_count; i++) {
+        if (!(solver->schema.fields[i].flags & SILT_FIELD_HIDDEN) && index-- == 0) {
+            return &solver->schema.fields[i];
         }
     }
     return NULL;
@@ -106,7 +104,7 @@ bool silt_param_choice(const silt_param *param, size_t index, char word[SILT_NAM
     const char *cursor = param->type == SILT_CHOICE ? param->choices : NULL;
     const char *start = NULL;
     int length = 0;
-    while (gpu_next_word(&cursor, &start, &length)) {
+    while (next_word(&cursor, &start, &length)) {
         if (index-- == 0) {
             snprintf(word, SILT_NAME_MAX + 1, "%.*s", length, start);
             return true;

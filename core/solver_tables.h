@@ -3,8 +3,7 @@
 #define CORE_SOLVER_TABLES_H
 
 #include "base/os/library.h"
-#include "gl/sim/accessors.h"
-#include "gl/sim/kernel.h"
+#include "engine/particles/particle_set.h"
 
 #include <silt/solver.h>
 
@@ -25,13 +24,12 @@ struct silt_solver {
     silt_source edits[MAX_KERNELS + 1];
 
     silt_param params[GPU_MAX_PARAMS];
-    silt_field fields[GPU_MAX_FIELDS]; // the engine's, then the solver's
-    uint64_t writers[GPU_MAX_FIELDS];  // a bit per kernel
+    particle_schema schema;
     gpu_kernel_desc kernels[MAX_KERNELS];
     silt_figure figures[MAX_FIGURES];
     silt_scalar scalars[MAX_SCALARS];
     char scalar_names[MAX_SCALARS][SILT_NAME_MAX + 3];
-    uint32_t param_count, field_count, kernel_count, figure_count, scalar_count;
+    uint32_t param_count, kernel_count, figure_count, scalar_count;
 };
 
 // These give it one user.
@@ -47,7 +45,6 @@ bool solver_is_name(const char *name);
 
 // These return -1 if there is none of that name. They find derived and hidden rows too.
 int solver_find_param(const silt_solver *solver, const char *name);
-int solver_find_field(const silt_solver *solver, const char *name);
 int solver_find_kernel(const silt_solver *solver, const char *name);
 
 // Resolves a name that users may give. See silt_solver_check_quantity.

@@ -1,175 +1,168 @@
-// A frame: planning it, and taking the groups through its steps.
-#include "engine/scenery/broad_phase.h"
-#include "engine/scenery/emitter.h"
+// The frame loop, in the order of docs/architecture.md.
 #include "engine/scenery/force.h"
 #include "engine/scenery/kinematics.h"
-#include "engine/scenery/reactions.h"
+#include "group.h"
 #include "host.h"
 
-#include "gl/sim/touch.h"
+static void predict_bounds(silt_group *group, interval frame);
+static void build_islands(silt_world *world, bool together);
+static void step_island(silt_world *world, const silt_group *island, interval frame,
+                        uint32_t least);
+static void take_substep(silt_world *world, const silt_group *island, interval frame,
+                         uint32_t substep, uint32_t substeps);
+static void touch_others(silt_world *world, const silt_group *island);
 
-// A frame is planned from the summary of the one before, which the GPU was asked for then, and from
-// what the scenery is known to add.
-static void foresee(silt_group *group, span frame) {
-    double seconds = frame.end - frame.start;
-    if (group->staged != group->world->revision || group->emitters.count) {
-        stage_features(group);
+static void step_frame(silt_world *world, interval frame) {
+    // 1. Collect the summaries that the last frame asked for, and widen them by what scenery adds.
+    world_sync(world);
+    if (!gpu_ok(world->gpu)) {
+        return;
     }
-    impulses_begin_frame(group);
-    group->expected = group->summary.stats;
-    group->least_substeps = emitters_begin_frame(group, frame);
-    if (group->expected.count > 0) {
-        group->least_substeps = fmax(group->least_substeps, forces_foresee(group, seconds));
-        group->least_substeps = fmax(group->least_substeps, colliders_foresee(group, seconds));
+    double for_bodies = colliders_begin_frame(&world->scenery, frame);
+    EACH (silt_group, group, world->groups) {
+        predict_bounds(group, frame);
     }
-}
 
-// Groups go through a frame together if they touch, or if a dynamic collider ties all of them. Each
-// such party is known by its first group.
-static void form_parties(silt_world *world, bool together) {
+    // 2. Each solver plans its substeps and its reach, and the engine lays out its grid.
     EACH (silt_group, group, world->groups) {
-        group->party = together ? world->groups.items[0] : group;
+        group->plan.substeps = host_plan(group, frame.end - frame.start);
     }
-    EACH (silt_group, group, world->groups) {
-        EACH (silt_group, other, group->touches) {
-            silt_group *joining = other->party;
-            silt_group *joined = group->party;
-            EACH (silt_group, any, world->groups) {
-                any->party = any->party == joining ? joined : any->party;
-            }
-        }
-    }
-}
 
-static void begin_frame(silt_group *group, uint32_t substeps) {
-    gpu_particles *particles = &group->particles;
-    group->substeps = group->substeps ? substeps : 0;
-    if (group->substeps == 0) {
-        particles->slots = 0;
-    } else if (group->sort.runs == group->sorts_seen &&
-               particles->alive < particles->slots / 4 * 3) {
-        // A solver that does not sort would carry its removed particles for ever.
-        gpu_sort_compact(&group->sort);
-    }
-    if (gpu_particles_trim(particles)) {
-        gpu_sort_free(&group->sort);
-    }
-    group->sorts_seen = group->sort.runs;
-    group->frame_is_new = true;
-    particles->expired = group->substeps ? particles->scratch : particles->expired;
-    particles->sorted = false;
-}
-
-static void touch_others(silt_world *world, const silt_group *party) {
-    EACH (silt_group, group, world->groups) {
-        if (group->party == party && group->substeps && group->touches.count) {
-            gpu_touch_sort(&group->touch, &group->sort);
-        }
-    }
-    EACH (silt_group, group, world->groups) {
-        EACH (silt_group, other, group->touches) {
-            if (group->party == party && strcmp(group->name, other->name) < 0) {
-                gpu_touch_run(&group->touch, &other->touch);
-            }
-        }
-    }
-}
-
-static void step_group(silt_group *group, double seconds, uint32_t substep, span step) {
-    gpu_particles *particles = &group->particles;
-    if (group->substeps) {
-        host_step(group, seconds, substep);
-        group->steps++;
-        if (particles->has_life) {
-            gpu_kernel_run(&group->grow_older, particles, &group->params);
-        }
-    }
-    if (group->emitters.count) {
-        emitters_step(group, step);
-    }
-}
-
-// `party` may be NULL, to move the colliders alone.
-static void step_party(silt_world *world, const silt_group *party, span frame, uint32_t substeps) {
-    gpu_world *state = &world->state;
-    double seconds = frame.end - frame.start;
-    state->dt = seconds / substeps;
-    for (uint32_t substep = 0; substep < substeps && gpu_ok(world->gpu); substep++) {
-        span step = {frame.start + substep * state->dt,
-                     substep + 1 == substeps ? frame.end : frame.start + (substep + 1) * state->dt};
-        state->time = step.start;
-        state->step = world->state.frames * SILT_MAX_SUBSTEPS + substep;
-        colliders_begin_step(world, step);
-        EACH (silt_group, group, world->groups) {
-            if (group->party == party) {
-                stage_scenery(group);
-            }
-        }
-        touch_others(world, party);
-        EACH (silt_group, group, world->groups) {
-            if (group->party == party) {
-                step_group(group, seconds, substep, step);
-            }
-        }
-        colliders_end_step(world);
-    }
-    state->time = frame.start;
-}
-
-static void play_party(silt_world *world, const silt_group *party, span frame, uint32_t least) {
-    uint32_t substeps = least;
-    EACH (silt_group, group, world->groups) {
-        substeps = group->party == party && group->substeps > substeps ? group->substeps : substeps;
-    }
-    EACH (silt_group, group, world->groups) {
-        if (group->party == party) {
-            begin_frame(group, substeps);
-        }
-    }
-    step_party(world, party, frame, substeps);
-    EACH (silt_group, group, world->groups) {
-        if (group->party == party && group->substeps) {
-            impulses_end_frame(group);
-            group_measure(group);
-        }
-    }
-}
-
-static void play(silt_world *world, span frame) {
-    double for_bodies = colliders_begin_frame(world, frame);
-    EACH (silt_group, group, world->groups) {
-        foresee(group, frame);
-    }
-    EACH (silt_group, group, world->groups) {
-        group->substeps = host_plan(group, frame.end - frame.start);
-    }
-    form_parties(world, for_bodies > 0);
+    // 3. Each island of groups goes through the frame, and asks for its next summaries.
+    build_islands(world, for_bodies > 0);
     uint32_t least = (uint32_t)fmin(fmax(ceil(for_bodies), 1), SILT_MAX_SUBSTEPS);
     EACH (silt_group, group, world->groups) {
-        if (group->party == group && gpu_ok(world->gpu)) {
-            play_party(world, group, frame, least);
+        if (group->plan.island == group && gpu_ok(world->gpu)) {
+            step_island(world, group, frame, least);
         }
     }
     if (world->groups.count == 0) {
-        step_party(world, NULL, frame, least);
+        step_island(world, NULL, frame, least); // the colliders alone
     }
-    colliders_end_frame(world, frame);
+    colliders_end_frame(&world->scenery, frame);
+}
+
+static void predict_bounds(silt_group *group, interval frame) {
+    const scenery *props = &group->world->scenery;
+    frame_plan *plan = &group->plan;
+    double seconds = frame.end - frame.start;
+    if (group->binding.revision != props->revision || group->sources.emitters.count) {
+        group_select_scenery(group);
+    }
+    reactions_begin_frame(&group->reactions, &group->binding.colliders);
+    plan->expected = group->particles.summary.stats;
+    plan->least_substeps =
+        emission_predict(&group->sources, frame, host_hooks(group), &plan->expected);
+    if (plan->expected.count > 0) {
+        double for_forces = forces_predict(props, group->name, &plan->expected, seconds);
+        double for_colliders = colliders_predict(props, group->name, &plan->expected, seconds);
+        plan->least_substeps = fmax(plan->least_substeps, fmax(for_forces, for_colliders));
+    }
+}
+
+// Groups form an island if they touch, or if a dynamic collider ties all of them together.
+static void build_islands(silt_world *world, bool together) {
+    EACH (silt_group, group, world->groups) {
+        group->plan.island = together ? world->groups.items[0] : group;
+    }
+    EACH (silt_group, group, world->groups) {
+        EACH (silt_group, other, group->touches) {
+            silt_group *joining = other->plan.island;
+            silt_group *joined = group->plan.island;
+            EACH (silt_group, any, world->groups) {
+                any->plan.island = any->plan.island == joining ? joined : any->plan.island;
+            }
+        }
+    }
+}
+
+// Its groups all take as many substeps as the one that needs most.
+static void step_island(silt_world *world, const silt_group *island, interval frame,
+                        uint32_t least) {
+    uint32_t substeps = least;
+    EACH (silt_group, group, world->groups) {
+        if (group->plan.island == island && group->plan.substeps > substeps) {
+            substeps = group->plan.substeps;
+        }
+    }
+    EACH (silt_group, group, world->groups) {
+        if (group->plan.island == island) {
+            group->plan.substeps = group->plan.substeps ? substeps : 0;
+            group->binding.frame_is_new = true;
+            particles_begin_frame(&group->particles, group->plan.substeps > 0);
+        }
+    }
+    for (uint32_t substep = 0; substep < substeps && gpu_ok(world->gpu); substep++) {
+        take_substep(world, island, frame, substep, substeps);
+    }
+    world->globals.time = frame.start;
+    EACH (silt_group, group, world->groups) {
+        if (group->plan.island == island && group->plan.substeps) {
+            reactions_end_frame(&group->reactions, world->gpu);
+            particles_measure(&group->particles);
+        }
+    }
+}
+
+static void take_substep(silt_world *world, const silt_group *island, interval frame,
+                         uint32_t substep, uint32_t substeps) {
+    gpu_globals *globals = &world->globals;
+    double seconds = frame.end - frame.start;
+    double dt = seconds / substeps;
+    interval step = {frame.start + substep * dt,
+                     substep + 1 == substeps ? frame.end : frame.start + (substep + 1) * dt};
+    globals->dt = dt;
+    globals->time = step.start;
+    globals->step = globals->frames * SILT_MAX_SUBSTEPS + substep;
+
+    colliders_begin_step(&world->scenery, step);
+    EACH (silt_group, group, world->groups) {
+        if (group->plan.island == island) {
+            group_update_scenery(group);
+        }
+    }
+    touch_others(world, island);
+    EACH (silt_group, group, world->groups) {
+        if (group->plan.island == island && group->plan.substeps) {
+            host_step(group, seconds, substep);
+            group->history.steps++;
+            particles_age(&group->particles);
+        }
+        if (group->plan.island == island && group->sources.emitters.count) {
+            emission_step(&group->sources, &group->particles, step);
+        }
+    }
+    colliders_end_step(&world->scenery);
+}
+
+static void touch_others(silt_world *world, const silt_group *island) {
+    EACH (silt_group, group, world->groups) {
+        particle_set *set = &group->particles;
+        if (group->plan.island == island && group->plan.substeps && group->touches.count) {
+            gpu_touch_sort(&set->touch, &set->data, &set->sort);
+        }
+    }
+    EACH (silt_group, group, world->groups) {
+        EACH (silt_group, other, group->touches) {
+            if (group->plan.island == island && strcmp(group->name, other->name) < 0) {
+                gpu_touch_run(&group->particles.touch, &group->particles.data,
+                              &other->particles.touch, &other->particles.data);
+            }
+        }
+    }
 }
 
 bool silt_world_step(silt_world *world, double seconds, silt_error *error) {
-    span frame = {world->state.time, world->state.time + seconds};
+    interval frame = {world->globals.time, world->globals.time + seconds};
     if (!(frame.end > frame.start && isfinite(seconds))) {
         return silt_fail(error, SILT_ERROR_INPUT, "a frame must last a positive time, not %g s",
                          seconds);
     }
     gpu_enter(world->gpu);
-    world_settle(world);
+    step_frame(world, frame);
     if (gpu_ok(world->gpu)) {
-        play(world, frame);
-    }
-    if (gpu_ok(world->gpu)) {
-        world->state.time = frame.end;
-        world->state.frames++;
+        world->globals.time = frame.end;
+        world->globals.frames++;
         gpu_fence_set(world->gpu, &world->stepped);
     }
     return gpu_leave(world->gpu, error);

@@ -1,10 +1,5 @@
 // A world's life.
-#include "internal.h"
-
-#include "engine/scenery/group_filter.h"
-
-#include <math.h>
-#include <stdlib.h>
+#include "group.h"
 
 static bool check(const silt_world_desc *desc, silt_error *error) {
     if (desc->dimensions != 2 && desc->dimensions != 3) {
@@ -23,7 +18,7 @@ static bool check(const silt_world_desc *desc, silt_error *error) {
                              name);
         }
     }
-    const char *fault = fault_of_material(desc->restitution, desc->friction);
+    const char *fault = material_fault(desc->restitution, desc->friction);
     return !fault || silt_fail(error, SILT_ERROR_INPUT, "the walls' %s", fault);
 }
 
@@ -54,50 +49,54 @@ silt_world *silt_world_create(silt_device *device, const silt_world_desc *desc, 
         silt_out_of_memory(error);
         return NULL;
     }
-    *world = (silt_world){.gpu = &device->gpu, .state = {.desc = known}, .revision = 1};
-    world->picture = (gpu_picture){.gpu = world->gpu, .world = &world->state.desc};
+    *world =
+        (silt_world){.gpu = &device->gpu,
+                     .globals.domain = known,
+                     .scenery = {.gpu = &device->gpu, .globals = &world->globals, .revision = 1},
+                     .renderer.picture = {.gpu = &device->gpu, .world = &world->globals.domain}};
     return world;
 }
 
 void silt_world_destroy(silt_world *world) {
-    if (world) {
-        gpu_enter(world->gpu);
-        EACH (silt_group, group, world->groups) {
-            group_destroy(group);
-        }
-        while (world->colliders.count) {
-            silt_collider_remove(world->colliders.items[world->colliders.count - 1]);
-        }
-        while (world->forces.count) {
-            silt_force_remove(world->forces.items[world->forces.count - 1]);
-        }
-        gpu_array_free(world->gpu, &world->state.geometry);
-        gpu_picture_free(&world->picture);
-        gpu_solids_free(world->gpu, &world->solids);
-        gpu_fence_free(world->gpu, &world->stepped);
-        gpu_leave(world->gpu, NULL);
-        list_free(&world->groups);
-        list_free(&world->colliders);
-        list_free(&world->forces);
-        list_free(&world->meshes);
-        free(world);
+    if (!world) {
+        return;
     }
+    scenery *props = &world->scenery;
+    gpu_enter(world->gpu);
+    while (world->groups.count) {
+        group_destroy(world->groups.items[world->groups.count - 1]);
+    }
+    while (props->colliders.count) {
+        silt_collider_remove(props->colliders.items[props->colliders.count - 1]);
+    }
+    while (props->forces.count) {
+        silt_force_remove(props->forces.items[props->forces.count - 1]);
+    }
+    gpu_array_free(world->gpu, &world->globals.geometry);
+    renderer_free(&world->renderer);
+    gpu_fence_free(world->gpu, &world->stepped);
+    gpu_leave(world->gpu, NULL);
+    list_free(&world->groups);
+    list_free(&props->colliders);
+    list_free(&props->forces);
+    list_free(&props->meshes);
+    free(world);
 }
 
 double silt_world_time(const silt_world *world) {
-    return world->state.time;
+    return world->globals.time;
 }
 
 uint32_t silt_world_frame(const silt_world *world) {
-    return world->state.frames;
+    return world->globals.frames;
 }
 
 const silt_world_desc *silt_world_get_desc(const silt_world *world) {
-    return &world->state.desc;
+    return &world->globals.domain;
 }
 
 silt_group *silt_world_group(const silt_world *world, size_t index) {
-    return index < world->groups.count ? world->groups.items[index] : NULL;
+    return list_at(&world->groups, index);
 }
 
 bool silt_world_is_ready(silt_world *world) {

@@ -15,7 +15,7 @@ static uint64_t hash_position(const float p[3]) {
 }
 
 // Numbers the distinct positions in order of first use, through a hash table with linear probing.
-static bool weld(mesh_links *links, const silt_mesh_desc *desc, const uint32_t *indices,
+static bool weld(mesh_adjacency *adjacency, const silt_mesh_desc *desc, const uint32_t *indices,
                  uint32_t corner_count) {
     const float(*positions)[3] = (const float(*)[3])desc->positions;
     size_t most = desc->vertex_count < corner_count ? desc->vertex_count : corner_count;
@@ -35,12 +35,12 @@ static bool weld(mesh_links *links, const silt_mesh_desc *desc, const uint32_t *
             const float *q = *held ? positions[*held - 1] : NULL;
             if (!q) {
                 *held = vertex + 1;
-                point_at[vertex] = ++links->point_count;
+                point_at[vertex] = ++adjacency->point_count;
             } else if (p[0] == q[0] && p[1] == q[1] && p[2] == q[2]) {
                 point_at[vertex] = point_at[*held - 1];
             }
         }
-        links->point_of[corner] = point_at[vertex] - 1;
+        adjacency->point_of[corner] = point_at[vertex] - 1;
     }
     free(vertex_in);
     free(point_at);
@@ -48,25 +48,25 @@ static bool weld(mesh_links *links, const silt_mesh_desc *desc, const uint32_t *
 }
 
 // A counting sort. Filling each range from its end leaves `starts` at their beginnings.
-static void sort_corners(mesh_links *links, uint32_t corner_count) {
+static void sort_corners(mesh_adjacency *adjacency, uint32_t corner_count) {
     for (uint32_t corner = 0; corner < corner_count; corner++) {
-        links->starts[links->point_of[corner]]++;
+        adjacency->starts[adjacency->point_of[corner]]++;
     }
-    for (uint32_t point = 0; point < links->point_count; point++) {
-        links->starts[point + 1] += links->starts[point];
+    for (uint32_t point = 0; point < adjacency->point_count; point++) {
+        adjacency->starts[point + 1] += adjacency->starts[point];
     }
     for (uint32_t corner = corner_count; corner-- > 0;) {
-        links->corners[--links->starts[links->point_of[corner]]] = corner;
+        adjacency->corners[--adjacency->starts[adjacency->point_of[corner]]] = corner;
     }
 }
 
 // `odd` has a flag for each point, all false. Each edge from a point flips the flag at its far end.
-static bool is_closed(const mesh_links *links, bool *odd) {
-    for (uint32_t point = 0; point < links->point_count; point++) {
+static bool is_closed(const mesh_adjacency *adjacency, bool *odd) {
+    for (uint32_t point = 0; point < adjacency->point_count; point++) {
         int open = 0;
-        for (uint32_t i = links->starts[point]; i < links->starts[point + 1]; i++) {
+        for (uint32_t i = adjacency->starts[point]; i < adjacency->starts[point + 1]; i++) {
             for (uint32_t steps = 1; steps < 3; steps++) {
-                uint32_t end = links->point_of[corner_after(links->corners[i], steps)];
+                uint32_t end = adjacency->point_of[corner_after(adjacency->corners[i], steps)];
                 odd[end] = !odd[end];
                 open += odd[end] ? 1 : -1;
             }
@@ -79,26 +79,27 @@ static bool is_closed(const mesh_links *links, bool *odd) {
     return true;
 }
 
-bool mesh_links_find(mesh_links *links, const silt_mesh_desc *desc, const uint32_t *indices,
-                     uint32_t corner_count) {
-    *links = (mesh_links){.point_of = calloc(corner_count, sizeof(uint32_t)),
-                          .corners = calloc(corner_count, sizeof(uint32_t))};
-    if (!links->point_of || !links->corners || !weld(links, desc, indices, corner_count)) {
+bool mesh_adjacency_build(mesh_adjacency *adjacency, const silt_mesh_desc *desc,
+                          const uint32_t *indices, uint32_t corner_count) {
+    *adjacency = (mesh_adjacency){.point_of = calloc(corner_count, sizeof(uint32_t)),
+                                  .corners = calloc(corner_count, sizeof(uint32_t))};
+    if (!adjacency->point_of || !adjacency->corners ||
+        !weld(adjacency, desc, indices, corner_count)) {
         return false;
     }
-    links->starts = calloc(links->point_count + 1, sizeof *links->starts);
-    bool *odd = calloc(links->point_count + 1, sizeof *odd);
-    bool ok = links->starts && odd;
+    adjacency->starts = calloc(adjacency->point_count + 1, sizeof *adjacency->starts);
+    bool *odd = calloc(adjacency->point_count + 1, sizeof *odd);
+    bool ok = adjacency->starts && odd;
     if (ok) {
-        sort_corners(links, corner_count);
-        links->closed = is_closed(links, odd);
+        sort_corners(adjacency, corner_count);
+        adjacency->closed = is_closed(adjacency, odd);
     }
     free(odd);
     return ok;
 }
 
-void mesh_links_free(mesh_links *links) {
-    free(links->point_of);
-    free(links->corners);
-    free(links->starts);
+void mesh_adjacency_free(mesh_adjacency *adjacency) {
+    free(adjacency->point_of);
+    free(adjacency->corners);
+    free(adjacency->starts);
 }

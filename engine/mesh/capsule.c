@@ -1,5 +1,4 @@
-// Round shapes as meshes.
-#include "triangle_mesh.h"
+#include "capsule.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -52,10 +52,10 @@ static void shade_point(silt_mesh *mesh, const uint32_t *corners, uint32_t count
     }
 }
 
-void mesh_shade_triangles(silt_mesh *mesh, const mesh_links *links) {
-    for (uint32_t point = 0; point < links->point_count; point++) {
-        uint32_t start = links->starts[point];
-        shade_point(mesh, &links->corners[start], links->starts[point + 1] - start);
+void mesh_shade_triangles(silt_mesh *mesh, const mesh_adjacency *adjacency) {
+    for (uint32_t point = 0; point < adjacency->point_count; point++) {
+        uint32_t start = adjacency->starts[point];
+        shade_point(mesh, &adjacency->corners[start], adjacency->starts[point + 1] - start);
     }
 }
 

@@ -17,7 +17,7 @@ static inline dvec3 mesh_area_vector(const silt_mesh *mesh, size_t triangle) {
     return vscale(cross(ab, vsub(from_floats(corners[2].position), a)), 0.5);
 }
 
-void mesh_shade_triangles(silt_mesh *mesh, const mesh_links *links);
+void mesh_shade_triangles(silt_mesh *mesh, const mesh_adjacency *adjacency);
 void mesh_shade_polygon(silt_mesh *mesh);
 
 #endif

@@ -1,17 +1,19 @@
 #include "batch.h"
 
+#include "base/random.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 static size_t value_size(const batch *added, uint32_t field) {
-    return (size_t)gpu_host_words(&added->group->solver->fields[field]) * 4;
+    return (size_t)gpu_host_words(&added->set->schema->fields[field]) * 4;
 }
 
 void *batch_field(batch *added, uint32_t field) {
     if (!added->values[field]) {
         size_t size = value_size(added, field);
-        added->values[field] = allocate(added->gpu->errors, added->shown.count, size);
-        if (added->values[field] && (added->group->solver->fields[field].flags & SILT_FIELD_LINK)) {
+        added->values[field] = allocate(added->set->errors, added->shown.count, size);
+        if (added->values[field] && (added->set->schema->fields[field].flags & SILT_FIELD_LINK)) {
             memset(added->values[field], 0xff, added->shown.count * size);
         }
     }
@@ -20,42 +22,38 @@ void *batch_field(batch *added, uint32_t field) {
 
 static void *field_named(silt_batch *shown, const char *name) {
     batch *added = (batch *)shown;
-    int field = solver_find_field(added->group->solver, name);
+    int field = schema_find_field(added->set->schema, name);
     if (field < 0) {
-        sticky_fail(added->gpu->errors, SILT_ERROR_SOLVER, "the %s solver has no field '%s'",
-                    added->group->solver->desc.name, name ? name : "");
+        sticky_fail(added->set->errors, SILT_ERROR_SOLVER, "the %s solver has no field '%s'",
+                    added->set->schema->solver, name ? name : "");
     }
-    return gpu_ok(added->gpu) ? batch_field(added, (uint32_t)field) : NULL;
+    return sticky_ok(added->set->errors) ? batch_field(added, (uint32_t)field) : NULL;
 }
 
 static void resize(silt_batch *shown, double count) {
     batch *added = (batch *)shown;
     batch_free(added);
     count = count >= 0 ? floor(count) : INFINITY;
-    shown->count = group_has_room(added->group, count) ? (uint32_t)count : 0;
+    shown->count = particles_have_room(added->set, count) ? (uint32_t)count : 0;
 }
 
-// SplitMix64 (Steele, Lea and Flood 2014).
 static double draw(silt_batch *shown, double low, double high) {
-    uint64_t z = ((batch *)shown)->random += 0x9e3779b97f4a7c15U;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ z >> 27) * 0x94d049bb133111ebU;
-    return low + (high - low) * 0x1p-53 * (double)((z ^ z >> 31) >> 11);
+    return random_between(&((batch *)shown)->random, low, high);
 }
 
 static void refuse(silt_batch *shown, const char *message) {
     batch *added = (batch *)shown;
-    sticky_fail(added->gpu->errors, SILT_ERROR_INPUT, "%s", message);
+    sticky_fail(added->set->errors, SILT_ERROR_INPUT, "%s", message);
 }
 
-batch batch_begin(silt_group *group, uint32_t count) {
+batch batch_begin(particle_set *set, uint32_t count) {
     silt_batch shown = {.size = sizeof shown,
                         .count = count,
                         .field = field_named,
                         .resize = resize,
                         .random = draw,
                         .refuse = refuse};
-    return (batch){.shown = shown, .group = group, .gpu = group->world->gpu};
+    return (batch){.shown = shown, .set = set};
 }
 
 void batch_free(batch *added) {
@@ -65,23 +63,17 @@ void batch_free(batch *added) {
     }
 }
 
-int compare_ids(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a;
-    uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 static int compare_keys(const void *a, const void *b) {
     uint64_t left = *(const uint64_t *)a;
     uint64_t right = *(const uint64_t *)b;
     return (left > right) - (left < right);
 }
 
-uint32_t order_by_id(gpu_context *gpu, const silt_field *fields, uint32_t field_count,
+uint32_t order_by_id(sticky_error *errors, const silt_field *fields, uint32_t field_count,
                      void **values, uint32_t count) {
     const uint32_t *ids = values[GPU_FIELD_ID];
     const float *radii = values[GPU_FIELD_RADIUS];
-    uint64_t *keys = allocate(gpu->errors, count, sizeof *keys); // id, then index
+    uint64_t *keys = allocate(errors, count, sizeof *keys); // id, then index
     uint32_t kept = 0;
     for (uint32_t i = 0; keys && i < count; i++) {
         if (!(radii[i] < 0)) {
@@ -94,7 +86,7 @@ uint32_t order_by_id(gpu_context *gpu, const silt_field *fields, uint32_t field_
     for (uint32_t f = 0; keys && f < field_count; f++) {
         size_t size = (size_t)gpu_host_words(&fields[f]) * 4;
         char *before = values[f];
-        char *after = before ? allocate(gpu->errors, kept, size) : NULL;
+        char *after = before ? allocate(errors, kept, size) : NULL;
         for (size_t i = 0; after && i < kept; i++) {
             memcpy(after + i * size, before + (keys[i] & UINT32_MAX) * size, size);
         }
@@ -103,4 +95,39 @@ uint32_t order_by_id(gpu_context *gpu, const silt_field *fields, uint32_t field_
     }
     free(keys);
     return kept;
+}
+
+batch batch_download(particle_set *set) {
+    gpu_particles *particles = &set->data;
+    batch contents = batch_begin(set, particles->columns.slots);
+    gpu_column_set held = gpu_awake_columns(&particles->columns) & ~particles->columns.expired;
+    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
+        if (held & GPU_COLUMN(particles->layout.fields[f].column)) {
+            batch_field(&contents, f);
+        }
+    }
+    gpu_particles_read(particles, contents.values);
+    return contents;
+}
+
+void batch_upload(const batch *contents, bool whole) {
+    particle_set *set = contents->set;
+    gpu_particles *particles = &set->data;
+    gpu_field_set missing = 0;
+    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
+        missing |= contents->values[f] ? 0 : GPU_FIELD(f);
+    }
+    particles->columns.slots = particles->columns.alive = 0;
+    set->sort.table_size = 0;
+    particles_require(set, ~missing);
+    if (contents->shown.count > 0 && particles_have_room(set, contents->shown.count)) {
+        gpu_particles_append(particles, contents->shown.count,
+                             (const void *const *)contents->values);
+    }
+    particles->columns.expired =
+        particles->columns.scratch & gpu_columns_of(&particles->layout, missing);
+    set->state = PARTICLES_ADDED;
+    if (whole) {
+        particles_measure(set);
+    }
 }

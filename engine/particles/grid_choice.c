@@ -1,6 +1,6 @@
 #include "grid_choice.h"
 
-#include "engine/scenery/emitter.h"
+#include <math.h>
 
 // A particle examines the cells around it, which hold about this many others if they fit it.
 static double candidates(int dimensions, double cell_over_fitting) {
@@ -8,23 +8,18 @@ static double candidates(int dimensions, double cell_over_fitting) {
 }
 
 // Keeping the large apart narrows the cells, but makes each of them a candidate for everyone.
-gpu_grid layout_for(silt_group *group, const silt_plan *plan) {
-    const silt_world_desc *world = &group->world->state.desc;
-    const silt_stats *stats = &group->expected;
-    uint32_t max_size = group->world->gpu->max_length - 4;
+gpu_grid choose_grid(particle_set *set, const silt_stats *stats, const silt_plan *plan,
+                     double emitted) {
+    const silt_world_desc *world = &set->data.globals->domain;
+    uint32_t max_size = set->data.gpu->max_length - 4;
     gpu_grid grid = gpu_grid_plan(world, stats, plan->reach, max_size);
-    if (!(plan->reach_slope > 0) || stats->max_radius <= 3.01 * stats->min_radius ||
-        group->touches.count) {
+    if (!(plan->reach_slope > 0) || stats->max_radius <= 3.01 * stats->min_radius) {
         return grid;
     }
-    gpu_sizes sizes = gpu_reduce_sizes(&group->reducer, (float)stats->max_radius);
-    double emitted = 0; // there is no telling how many of these there will be
-    EACH (silt_emitter, emitter, group->emitters) {
-        emitted = fmax(emitted, emitter->desc.particle_radius[1]);
-    }
+    gpu_sizes sizes = gpu_reduce_sizes(&set->reducer, &set->data, (float)stats->max_radius);
     double fitting = stats->max_radius;
     for (int k = 0; k < 4; k++) {
-        fitting = 2 * sizes.larger[k] < group->summary.stats.count ? sizes.largest[k] : fitting;
+        fitting = 2 * sizes.larger[k] < set->summary.stats.count ? sizes.largest[k] : fitting;
     }
     double least =
         candidates(world->dimensions, stats->max_radius / fitting) / 1.5; // for the slower walk

@@ -1,9 +1,12 @@
-// Choosing a group's neighbour grid for a frame.
+// Choosing a set's neighbour grid for a frame.
 #ifndef ENGINE_GRID_CHOICE_H
 #define ENGINE_GRID_CHOICE_H
 
-#include "core/internal.h"
+#include "particle_set.h"
 
-gpu_grid layout_for(silt_group *group, const silt_plan *plan);
+// `emitted` is the largest radius that may be born, of which there is no telling how many there
+// will be.
+gpu_grid choose_grid(particle_set *set, const silt_stats *stats, const silt_plan *plan,
+                     double emitted);
 
 #endif

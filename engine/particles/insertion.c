@@ -1,75 +1,72 @@
-// Adding particles: checking them, and filling in what the caller left out.
-#include "batch.h"
-#include "core/host.h"
-#include "engine/scenery/broad_phase.h"
+#include "insertion.h"
+
+#include "snapshot.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-static void copy_given(batch *added, const silt_values *given) {
-    const silt_solver *solver = added->group->solver;
-    int f = solver_find_field(solver, given->field);
+void batch_copy_values(batch *added, const silt_values *given) {
+    const particle_schema *schema = added->set->schema;
+    int f = schema_find_field(schema, given->field);
     if (f < 0 || added->values[f] || !given->data) {
-        sticky_fail(added->gpu->errors, SILT_ERROR_INPUT, "the field '%s' %s",
+        sticky_fail(added->set->errors, SILT_ERROR_INPUT, "the field '%s' %s",
                     given->field ? given->field : "",
                     f < 0         ? "is not one of this solver's"
                     : given->data ? "is given twice"
                                   : "has no data");
     } else if (batch_field(added, (uint32_t)f)) {
         memcpy(added->values[f], given->data,
-               (size_t)added->shown.count * gpu_host_words(&solver->fields[f]) * 4);
+               (size_t)added->shown.count * gpu_host_words(&schema->fields[f]) * 4);
     }
 }
 
 static void check_floats(const batch *added, uint32_t f) {
-    const silt_field *field = &added->group->solver->fields[f];
+    const silt_field *field = &added->set->schema->fields[f];
     const float *values = added->values[f];
     if (!values || (field->type != SILT_FLOAT && field->type != SILT_VECTOR)) {
         return;
     }
     bool positive = f == GPU_FIELD_RADIUS || f == GPU_FIELD_MASS;
     size_t words = gpu_host_words(field);
-    for (size_t i = 0; i < added->shown.count && gpu_ok(added->gpu); i++) {
-        for (size_t k = 0; k < added->group->particles.fields[f].words; k++) {
+    for (size_t i = 0; i < added->shown.count && sticky_ok(added->set->errors); i++) {
+        for (size_t k = 0; k < added->set->data.layout.fields[f].words; k++) {
             float value = values[i * words + k];
             if (!isfinite(value) || (positive && value < FLT_MIN)) {
-                sticky_fail(added->gpu->errors, SILT_ERROR_INPUT,
+                sticky_fail(added->set->errors, SILT_ERROR_INPUT,
                             "group '%s': the %s of new particle %zu is %g, and must be finite%s",
-                            added->group->name, field->name, i, value,
+                            added->set->name, field->name, i, value,
                             positive ? " and positive" : "");
             }
         }
     }
 }
 
-static void choose_masses(batch *added) {
+static void choose_masses(batch *added, solver_hooks solver) {
     const float *radii = added->values[GPU_FIELD_RADIUS];
     float *masses = batch_field(added, GPU_FIELD_MASS);
     for (size_t i = 0; masses && i < added->shown.count; i++) {
         masses[i] = i > 0 && radii[i] == radii[i - 1] ? masses[i - 1]
-                                                      : (float)host_mass(added->group, radii[i]);
+                                                      : (float)solver.mass(solver.user, radii[i]);
     }
     check_floats(added, GPU_FIELD_MASS);
 }
 
 // Returns the id after the highest of the given ones and the group's own.
 static uint64_t check_ids(const batch *added) {
-    silt_group *group = added->group;
-    silt_snapshot *living = group_snapshot(group, 0);
+    particle_set *set = added->set;
+    silt_snapshot *living = snapshot_take(set, 0);
     size_t old = living ? silt_snapshot_count(living) : 0;
     size_t total = old + added->shown.count;
-    uint32_t *ids = allocate(added->gpu->errors, total, sizeof *ids);
-    uint64_t next = group->next_id;
+    uint32_t *ids = allocate(added->set->errors, total, sizeof *ids);
+    uint64_t next = set->next_id;
     if (living && ids) {
         memcpy(ids, silt_snapshot_field(living, "id"), old * sizeof *ids);
         memcpy(ids + old, added->values[GPU_FIELD_ID], added->shown.count * sizeof *ids);
         qsort(ids, total, sizeof *ids, compare_ids);
         for (size_t i = 1; i < total; i++) {
             if (ids[i] == ids[i - 1]) {
-                sticky_fail(added->gpu->errors, SILT_ERROR_INPUT,
-                            "group '%s' would have two particles with id %u", group->name, ids[i]);
+                sticky_fail(added->set->errors, SILT_ERROR_INPUT,
+                            "group '%s' would have two particles with id %u", set->name, ids[i]);
             }
         }
         next = ids[total - 1] < next ? next : (uint64_t)ids[total - 1] + 1;
@@ -80,10 +77,10 @@ static uint64_t check_ids(const batch *added) {
 }
 
 static uint64_t choose_ids(batch *added) {
-    uint64_t next = added->group->next_id;
+    uint64_t next = added->set->next_id;
     if (next + added->shown.count - 1 > UINT32_MAX) {
-        sticky_fail(added->gpu->errors, SILT_ERROR_LIMIT, "group '%s' has run out of 32-bit ids",
-                    added->group->name);
+        sticky_fail(added->set->errors, SILT_ERROR_LIMIT, "group '%s' has run out of 32-bit ids",
+                    added->set->name);
     }
     uint32_t *ids = batch_field(added, GPU_FIELD_ID);
     for (size_t i = 0; ids && i < added->shown.count; i++) {
@@ -94,7 +91,7 @@ static uint64_t choose_ids(batch *added) {
 
 // Does on the host what the walls would do in the first step, so that frame 0 obeys them too.
 static void apply_walls(const batch *added) {
-    const silt_world_desc *world = &added->group->world->state.desc;
+    const silt_world_desc *world = &added->set->data.globals->domain;
     float *positions = added->values[GPU_FIELD_POSITION];
     float *radii = added->values[GPU_FIELD_RADIUS];
     for (size_t i = 0; i < added->shown.count; i++) {
@@ -120,9 +117,9 @@ static void apply_walls(const batch *added) {
 
 // Links follow ids, so those of particles that bring none are moved up with them.
 static void offset_links(batch *added, uint64_t first_id) {
-    for (uint32_t f = 0; f < added->group->solver->field_count; f++) {
+    for (uint32_t f = 0; f < added->set->schema->field_count; f++) {
         int32_t *links =
-            added->group->solver->fields[f].flags & SILT_FIELD_LINK ? batch_field(added, f) : NULL;
+            added->set->schema->fields[f].flags & SILT_FIELD_LINK ? batch_field(added, f) : NULL;
         for (size_t i = 0; links && i < added->shown.count; i++) {
             links[i] = links[i] < 0 ? -1 : (int32_t)((uint32_t)links[i] + (uint32_t)first_id);
         }
@@ -130,106 +127,56 @@ static void offset_links(batch *added, uint64_t first_id) {
 }
 
 static void keep_order(batch *added, bool brings_ids, uint64_t next_id) {
-    silt_group *group = added->group;
-    offset_links(added, brings_ids ? 0 : group->next_id);
-    if (brings_ids && gpu_ok(added->gpu)) {
-        order_by_id(added->gpu, group->solver->fields, group->solver->field_count, added->values,
+    particle_set *set = added->set;
+    offset_links(added, brings_ids ? 0 : set->next_id);
+    if (brings_ids && sticky_ok(added->set->errors)) {
+        order_by_id(set->errors, set->schema->fields, set->schema->field_count, added->values,
                     added->shown.count);
     }
     const uint32_t *ids = added->values[GPU_FIELD_ID];
-    if (gpu_ok(added->gpu) && (ids[0] < group->next_id || next_id > INT32_MAX)) {
-        sticky_fail(added->gpu->errors, SILT_ERROR_INPUT,
+    if (sticky_ok(added->set->errors) && (ids[0] < set->next_id || next_id > INT32_MAX)) {
+        sticky_fail(added->set->errors, SILT_ERROR_INPUT,
                     "group '%s' has links, so the ids of new particles must be above those it has "
                     "had, and below 2^31",
-                    group->name);
+                    set->name);
     }
 }
 
 static void check_all(const batch *added) {
-    for (uint32_t f = 0; f < added->group->solver->field_count; f++) {
+    for (uint32_t f = 0; f < added->set->schema->field_count; f++) {
         check_floats(added, f);
     }
 }
 
-void batch_add(batch *added) {
-    silt_group *group = added->group;
-    gpu_context *gpu = added->gpu;
+void batch_insert(batch *added, solver_hooks solver) {
+    particle_set *set = added->set;
+    gpu_context *gpu = set->data.gpu;
     if (!added->values[GPU_FIELD_POSITION] || !added->values[GPU_FIELD_RADIUS]) {
         sticky_fail(gpu->errors, SILT_ERROR_INPUT, "new particles need a position and a radius");
         return;
     }
     check_all(added);
     if (gpu_ok(gpu) && !added->values[GPU_FIELD_MASS]) {
-        choose_masses(added);
+        choose_masses(added, solver);
     }
     bool brings_ids = added->values[GPU_FIELD_ID] != NULL;
     uint64_t next_id = brings_ids ? check_ids(added) : choose_ids(added);
-    if (gpu_ok(gpu) && group->particles.has_links) {
+    if (gpu_ok(gpu) && set->data.layout.has_links) {
         keep_order(added, brings_ids, next_id);
     }
-    if (gpu_ok(gpu) && group->solver->desc.prepare) {
-        host_lend(group, group->solver->desc.prepare, &added->shown);
+    if (gpu_ok(gpu) && solver.prepare) {
+        solver.prepare(solver.user, &added->shown);
         check_all(added);
     }
     if (gpu_ok(gpu)) {
         for (uint32_t f = GPU_FIELD_AGE; f < GPU_ENGINE_FIELDS; f++) {
-            group_need(group, added->values[f] ? GPU_FIELD(f) : 0);
+            particles_require(set, added->values[f] ? GPU_FIELD(f) : 0);
         }
         apply_walls(added);
-        gpu_particles_append(&group->particles, added->shown.count,
-                             (const void *const *)added->values);
+        gpu_particles_append(&set->data, added->shown.count, (const void *const *)added->values);
     }
     if (gpu_ok(gpu)) {
-        group->next_id = next_id;
-        group->state = GROUP_CHANGED;
-        group->staged = 0; // they may be inside colliders
+        set->next_id = next_id;
+        set->state = PARTICLES_ADDED;
     }
-}
-
-bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values,
-                    size_t value_count, silt_error *error) {
-    batch added = batch_begin(group, count);
-    gpu_enter(added.gpu);
-    if (count > 0 && group_has_room(group, count)) {
-        for (size_t i = 0; i < value_count && gpu_ok(added.gpu); i++) {
-            copy_given(&added, &values[i]);
-        }
-        batch_add(&added);
-    }
-    batch_free(&added);
-    return gpu_leave(added.gpu, error);
-}
-
-bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *values,
-                     size_t value_count, silt_error *error) {
-    group->make_room.args[0] = group->particles.slots;
-    if (!silt_group_add(group, count, values, value_count, error)) {
-        return false;
-    }
-    gpu_enter(group->world->gpu);
-    stage_features(group);
-    if (group->colliders.count) {
-        group->staged = 0;
-        stage_scenery(group);
-        gpu_kernel_run(&group->make_room, &group->particles, &group->params);
-        group->staged = 0;
-    }
-    return gpu_leave(group->world->gpu, error);
-}
-
-bool silt_group_generate(silt_group *group, float radius, uint64_t seed, silt_error *error) {
-    if (!group->solver->desc.generate || !(isnormal(radius) && radius > 0)) {
-        return silt_fail(error, SILT_ERROR_INPUT,
-                         "generating needs a solver with a generator, and a positive radius");
-    }
-    batch added = batch_begin(group, 0);
-    added.shown.radius = radius;
-    added.random = seed;
-    gpu_enter(added.gpu);
-    host_lend(group, group->solver->desc.generate, &added.shown);
-    if (added.shown.count > 0 && gpu_ok(added.gpu)) {
-        batch_add(&added);
-    }
-    batch_free(&added);
-    return gpu_leave(added.gpu, error);
 }

@@ -1,150 +1,152 @@
-// What reductions tell of a group, and the faults that they find.
-#include "core/host.h"
-#include "engine/scenery/broad_phase.h"
+#include "particle_set.h"
 
-#include <math.h>
-#include <string.h>
+#include "base/hash.h"
+#include "gl/sim/removal.h"
 
-void group_measure(silt_group *group) {
-    gpu_summary_begin(&group->reducer);
-    group->state = GROUP_MEASURING;
-}
-
-static void collect_summary(silt_group *group) {
-    group->summary = gpu_summary_end(&group->reducer);
-    if (gpu_ok(group->world->gpu)) {
-        group->particles.alive = group->summary.stats.count;
-        group->state = GROUP_MEASURED;
-    }
-}
-
-static void report_broken(silt_group *group) {
-    gpu_context *gpu = group->world->gpu;
-    silt_snapshot *snapshot = group_snapshot(group, GPU_FIELD(GPU_FIELD_AGE) - 1);
-    for (uint32_t i = 0; snapshot && i < silt_snapshot_count(snapshot) && gpu_ok(gpu); i++) {
-        for (uint32_t f = GPU_FIELD_POSITION; f <= GPU_FIELD_MASS; f++) {
-            const silt_field *field = &gpu_engine_fields[f];
-            const float *values = silt_snapshot_field(snapshot, field->name);
-            for (size_t k = 0, words = gpu_host_words(field); k < words; k++) {
-                float value = values[i * words + k];
-                if (!isfinite(value) || (words == 1 && value <= 0)) {
-                    sticky_fail(gpu->errors, SILT_ERROR_UNSTABLE,
-                                "group '%s' broke down in frame %u: the %s of particle %u is %g",
-                                group->name, group->world->state.frames, field->name,
-                                ((const uint32_t *)silt_snapshot_field(snapshot, "id"))[i], value);
-                }
-            }
+int schema_find_field(const particle_schema *schema, const char *name) {
+    for (uint32_t f = 0; name && f < schema->field_count; f++) {
+        if (strcmp(schema->fields[f].name, name) == 0) {
+            return (int)f;
         }
     }
-    silt_snapshot_destroy(snapshot);
-    // A value too small for the GPU is zero there, and is not on the host.
-    sticky_fail(gpu->errors, SILT_ERROR_UNSTABLE,
-                "group '%s' broke down in frame %u: %u particles have no radius or mass",
-                group->name, group->world->state.frames, group->summary.broken);
+    return -1;
 }
 
-static bool is_sound(silt_group *group) {
-    gpu_context *gpu = group->world->gpu;
-    const silt_stats *stats = &group->summary.stats;
-    if (group->summary.loops_cut) {
-        sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
-                    "group '%s', frame %u: a kernel passed the software renderer's limit of 65,535 "
-                    "loop iterations, most likely because too many particles share a neighbourhood",
-                    group->name, group->world->state.frames);
-    } else if (group->summary.broken && gpu_ok(gpu)) {
-        report_broken(group);
-    } else if (!isfinite(stats->mass + stats->kinetic_energy + stats->potential_energy)) {
-        sticky_fail(gpu->errors, SILT_ERROR_UNSTABLE,
-                    "group '%s', frame %u: its mass or energy is too large for 32-bit floats",
-                    group->name, group->world->state.frames);
+// Of the grid and its sort. A solver with links has neither.
+enum { GRID_BYTES = 32 };
+
+// Each lasting field has a front and a back array. Packing into columns may add a little.
+static double bytes_per_particle(const particle_schema *schema, int dimensions) {
+    double bytes = 2 * (2 * GPU_TEXEL + 4);
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < schema->field_count; f++) {
+        const silt_field *field = &schema->fields[f];
+        double words = field->type == SILT_VECTOR ? dimensions : (double)gpu_host_words(field);
+        bytes += words * (field->flags & SILT_FIELD_SCRATCH ? 4 : 8);
     }
-    return gpu_ok(gpu);
+    bool sorts = schema->uses & GPU_USES_NEIGHBORS;
+    bool notes = schema->uses & GPU_TAKES_NOTES;
+    return bytes + sorts * GRID_BYTES + notes * GPU_NOTE_ARRAYS * GPU_TEXEL;
 }
 
-static void introduce_to_solver(silt_group *group) {
-    gpu_summary_begin(&group->reducer);
-    collect_summary(group);
-    group->expected = group->summary.stats;
-    group->least_substeps = 0;
-    if (is_sound(group) && group->solver->desc.start && host_plan(group, 0) > 0) {
-        stage_features(group);
-        stage_scenery(group);
-        group->staged = 0;
-        group->particles.expired = group->particles.scratch;
-        host_start(group);
-        group_measure(group);
+bool schema_fits(const particle_schema *schema, gpu_context *gpu, int dimensions, double count) {
+    double each = bytes_per_particle(schema, dimensions) / 0x1p20;
+    if (count > gpu->info.max_particles) {
+        return sticky_fail(
+            gpu->errors, SILT_ERROR_LIMIT,
+            "%.0f particles need about %.0f MiB of GPU memory, in arrays of %.0f MiB, "
+            "and on this device the %s backend "
+            "allows arrays of %u MiB, or %u particles in a group",
+            count, count * each, count * GPU_TEXEL / 0x1p20, gpu->info.backend_name,
+            gpu->info.max_particles / 65536, gpu->info.max_particles);
     }
-    if (!gpu_ok(group->world->gpu)) {
-        group->state = GROUP_CHANGED;
+    double total = (double)gpu->info.memory / 0x1p20;
+    return total == 0 || count * each <= total ||
+           sticky_fail(
+               gpu->errors, SILT_ERROR_LIMIT,
+               "%.0f particles need about %.0f MiB of GPU memory, and this device has %.0f MiB",
+               count, count * each, total);
+}
+
+void particles_create(particle_set *set, const char *name, const particle_schema *schema,
+                      gpu_context *gpu, gpu_globals *globals) {
+    gpu_particles *data = &set->data;
+    *set = (particle_set){.name = name, .schema = schema, .errors = gpu->errors};
+    *data = (gpu_particles){.gpu = gpu, .globals = globals, .uniforms.stream = hash_name(name)};
+    gpu_layout_create(gpu, &data->layout, &data->columns, globals->domain.dimensions,
+                      schema->fields, schema->writers, schema->field_count);
+    gpu_reducer_create(&set->reducer, data);
+    gpu_kernel_create(&set->advance_age, data, &gpu_advance_age);
+}
+
+void particles_free(particle_set *set) {
+    gpu_context *gpu = set->data.gpu;
+    gpu_variants_free(gpu, &set->advance_age.variants);
+    gpu_pass_delete(gpu, &set->removal);
+    gpu_touch_free(gpu, &set->touch);
+    gpu_sort_free(gpu, &set->sort);
+    gpu_reducer_free(gpu, &set->reducer);
+    gpu_particles_free(&set->data);
+}
+
+bool particles_have_room(particle_set *set, double more) {
+    return schema_fits(set->schema, set->data.gpu, set->data.globals->domain.dimensions,
+                       set->data.columns.slots + more);
+}
+
+void particles_require(particle_set *set, gpu_field_set fields) {
+    if ((fields & GPU_LIFE_FIELDS) && !gpu_has_life(&set->data)) {
+        gpu_particles_wake(&set->data);
+        gpu_sort_free(set->data.gpu, &set->sort); // it has one more column to carry
     }
 }
 
-bool group_settle(silt_group *group) {
-    if (group->state == GROUP_CHANGED) {
-        introduce_to_solver(group);
-    }
-    if (group->state == GROUP_MEASURING) {
-        collect_summary(group);
-    }
-    group->summary.stats.substeps = group->substeps;
-    group->summary.stats.capacity = group->particles.capacity;
-    return is_sound(group);
+void particles_measure(particle_set *set) {
+    gpu_summary_begin(&set->reducer, &set->data);
+    set->state = PARTICLES_MEASURING;
 }
 
-void world_settle(silt_world *world) {
-    EACH (silt_group, group, world->groups) {
-        if (group_settle(group) && world->state.frames == 0) {
-            group->founders[0] = (double)group->next_id;
-            group->founders[1] = group->summary.stats.max_radius;
-        }
+void particles_collect_summary(particle_set *set) {
+    set->summary = gpu_summary_end(&set->reducer, &set->data);
+    if (sticky_ok(set->errors)) {
+        set->data.columns.alive = set->summary.stats.count;
+        set->state = PARTICLES_MEASURED;
     }
 }
 
-const silt_stats *silt_group_stats(silt_group *group, silt_error *error) {
-    gpu_enter(group->world->gpu);
-    group_settle(group);
-    return gpu_leave(group->world->gpu, error) ? &group->summary.stats : NULL;
+void particles_begin_frame(particle_set *set, bool steps) {
+    gpu_columns *columns = &set->data.columns;
+    if (!steps) {
+        columns->slots = 0;
+    } else if (set->sort.runs == set->sorts_seen && columns->alive < columns->slots / 4 * 3) {
+        // A solver that does not sort would carry its removed particles for ever.
+        gpu_sort_compact(&set->sort, &set->data);
+    }
+    if (gpu_particles_trim(&set->data)) {
+        gpu_sort_free(set->data.gpu, &set->sort);
+    }
+    set->sorts_seen = set->sort.runs;
+    columns->expired = steps ? columns->scratch : columns->expired;
+    set->data.neighbors.sorted = false;
 }
 
-bool silt_group_reduce(silt_group *group, const char *quantity, silt_spread *spread,
-                       silt_error *error) {
-    gpu_quantity found;
-    if (!solver_find_quantity(group->solver, quantity, &found, error)) {
-        return false;
+void particles_age(particle_set *set) {
+    if (gpu_has_life(&set->data)) {
+        gpu_kernel_run(&set->advance_age, &set->data, NULL);
     }
-    gpu_enter(group->world->gpu);
-    if (group_settle(group)) {
-        group_need(group, GPU_FIELD(found.field));
-        *spread = gpu_reduce_quantity(&group->reducer, found);
-    }
-    return gpu_leave(group->world->gpu, error);
 }
 
-double group_reduce_field(silt_group *group, const char *field, silt_reduction reduction) {
-    int index = solver_find_field(group->solver, field);
-    if (index < 0 || reduction > SILT_MAX) {
-        sticky_fail(group->world->gpu->errors, SILT_ERROR_SOLVER,
-                    "the %s solver has no field '%s' to reduce", group->solver->desc.name,
-                    field ? field : "");
-        return 0;
-    }
-    group_need(group, GPU_FIELD(index));
-    silt_spread spread = gpu_reduce_quantity(&group->reducer, (gpu_quantity){(uint32_t)index, -1});
-    if (isnan(spread.sum) && gpu_ok(group->world->gpu)) {
-        group_find_nan(group, GPU_FIELD(index));
-    }
-    const double results[] = {[SILT_SUM] = spread.sum,
-                              [SILT_MEAN] = spread.mean,
-                              [SILT_MIN] = spread.min,
-                              [SILT_MAX] = spread.max};
-    return results[reduction];
+int compare_ids(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a;
+    uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
 }
 
-bool silt_group_figure(silt_group *group, const silt_figure *figure, double *value,
-                       silt_error *error) {
-    gpu_enter(group->world->gpu);
-    if (group_settle(group)) {
-        *value = group_reduce_field(group, figure->field, figure->reduction);
+void particles_remove(particle_set *set, const uint32_t *ids, uint32_t count) {
+    if (count == 0 || set->data.columns.slots == 0) {
+        return;
     }
-    return gpu_leave(group->world->gpu, error);
+    uint32_t *sorted = allocate(set->errors, count, sizeof *sorted);
+    if (sorted) {
+        qsort(memcpy(sorted, ids, count * sizeof *ids), count, sizeof *sorted, compare_ids);
+        gpu_remove_ids(&set->removal, &set->data, sorted, count);
+    }
+    free(sorted);
+    if (sorted && set->state != PARTICLES_ADDED) {
+        particles_measure(set);
+    }
+}
+
+const silt_array *particles_share(particle_set *set, uint32_t field) {
+    const gpu_field *found = &set->data.layout.fields[field];
+    gpu_column *column = &set->data.columns.at[found->column];
+    set->data.gpu->backend->share(set->data.gpu, &column->front);
+    set->arrays[field] = (silt_array){.buffer = column->front.buffer,
+                                      .texture = column->front.texture,
+                                      .row_length = GPU_TEXTURE_WIDTH,
+                                      .slots = set->data.columns.slots,
+                                      .stride = gpu_formats[column->format].words,
+                                      .offset = found->offset,
+                                      .words = found->words,
+                                      .integer = gpu_formats[column->format].integer};
+    return &set->arrays[field];
 }

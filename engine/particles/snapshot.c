@@ -1,9 +1,8 @@
-// Copies of a group's particles on the host.
+#include "snapshot.h"
+
+#include "base/vector.h"
 #include "batch.h"
-
-#include <math.h>
-
-#include <stdlib.h>
+#include "gl/device/scope.h"
 
 // It keeps its own description of the fields, since it may outlive the group and its solver.
 struct silt_snapshot {
@@ -24,42 +23,42 @@ struct silt_snapshot {
     int impact_column;
 };
 
-static silt_snapshot *begin(silt_group *group, gpu_field_set fields, bool hits) {
-    gpu_particles *particles = &group->particles;
+silt_snapshot *snapshot_begin(particle_set *set, gpu_field_set fields, bool hits) {
+    gpu_particles *particles = &set->data;
     silt_snapshot *snapshot = allocate(particles->gpu->errors, 1, sizeof *snapshot);
     if (!snapshot) {
         return NULL;
     }
-    fields &= particles->has_life ? fields : ~GPU_LIFE_FIELDS;
+    fields &= gpu_has_life(particles) ? fields : ~GPU_LIFE_FIELDS;
     fields |= GPU_FIELD(GPU_FIELD_ID) | GPU_FIELD(GPU_FIELD_RADIUS);
-    for (uint32_t f = 0; f < particles->field_count; f++) {
-        const silt_field *field = &group->solver->fields[f];
+    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
+        const silt_field *field = &set->schema->fields[f];
         snprintf(snapshot->names[f], sizeof snapshot->names[f], "%s", field->name);
         snapshot->fields[f] = (silt_field){.name = snapshot->names[f], .type = field->type};
-        snapshot->layout[f] = particles->fields[f];
+        snapshot->layout[f] = particles->layout.fields[f];
         snapshot->layout[f].desc = &snapshot->fields[f];
         snapshot->wanted |= field->flags & SILT_FIELD_HIDDEN ? 0 : fields & GPU_FIELD(f);
     }
     snapshot->gpu = particles->gpu;
-    snapshot->field_count = particles->field_count;
-    snapshot->slots = particles->slots;
-    snapshot->frame = group->world->state.frames;
-    snapshot->impact_column = hits ? particles->impact_column : -1;
+    snapshot->field_count = particles->layout.field_count;
+    snapshot->slots = particles->columns.slots;
+    snapshot->frame = set->data.globals->frames;
+    snapshot->impact_column = hits ? particles->layout.impact_column : -1;
 
     gpu_require_fresh(particles, snapshot->wanted, "reading the particles");
-    gpu_column_set columns =
-        gpu_columns_of(particles, snapshot->wanted) | (hits ? gpu_impact_columns(particles) : 0);
-    for (uint32_t c = 0; c < particles->column_count; c++) {
+    gpu_column_set columns = gpu_columns_of(&particles->layout, snapshot->wanted) |
+                             (hits ? gpu_impact_columns(&particles->layout) : 0);
+    for (uint32_t c = 0; c < particles->columns.count; c++) {
         if (columns & GPU_COLUMN(c)) {
-            gpu_download_begin(particles->gpu, &snapshot->columns[c], &particles->columns[c].front,
-                               particles->slots);
+            gpu_download_begin(particles->gpu, &snapshot->columns[c],
+                               &particles->columns.at[c].front, particles->columns.slots);
         }
     }
     gpu_fence_set(particles->gpu, &snapshot->fence);
     return snapshot;
 }
 
-static void let_go(silt_snapshot *snapshot) {
+static void release_downloads(silt_snapshot *snapshot) {
     for (size_t c = 0; c < GPU_MAX_COLUMNS; c++) {
         gpu_download_free(snapshot->gpu, &snapshot->columns[c]);
     }
@@ -128,19 +127,19 @@ static void finish(silt_snapshot *snapshot) {
         take_hits(snapshot);
     }
     if (gpu_ok(gpu)) {
-        snapshot->count = order_by_id(gpu, snapshot->fields, snapshot->field_count,
+        snapshot->count = order_by_id(gpu->errors, snapshot->fields, snapshot->field_count,
                                       snapshot->values, snapshot->slots);
     }
     snapshot->count = gpu_poll(gpu) ? snapshot->count : 0;
-    let_go(snapshot);
+    release_downloads(snapshot);
 }
 
-silt_snapshot *group_snapshot(silt_group *group, gpu_field_set fields) {
-    silt_snapshot *snapshot = begin(group, fields, group->particles.impact_column >= 0);
+silt_snapshot *snapshot_take(particle_set *set, gpu_field_set fields) {
+    silt_snapshot *snapshot = snapshot_begin(set, fields, set->data.layout.impact_column >= 0);
     if (snapshot) {
         finish(snapshot);
     }
-    if (!gpu_ok(group->world->gpu)) {
+    if (!sticky_ok(set->errors)) {
         silt_snapshot_destroy(snapshot);
         return NULL;
     }
@@ -148,8 +147,8 @@ silt_snapshot *group_snapshot(silt_group *group, gpu_field_set fields) {
 }
 
 // The summary watches only the engine's fields.
-static void report_nan(const silt_group *group, const silt_snapshot *snapshot) {
-    gpu_context *gpu = group->world->gpu;
+void snapshot_check(const particle_set *set, const silt_snapshot *snapshot) {
+    gpu_context *gpu = set->data.gpu;
     for (uint32_t f = GPU_ENGINE_FIELDS; f < snapshot->field_count; f++) {
         const float *values = snapshot->fields[f].type <= SILT_VECTOR ? snapshot->values[f] : NULL;
         size_t words = gpu_host_words(&snapshot->fields[f]);
@@ -157,57 +156,19 @@ static void report_nan(const silt_group *group, const silt_snapshot *snapshot) {
             if (isnan(values[i])) {
                 sticky_fail(gpu->errors, SILT_ERROR_UNSTABLE,
                             "group '%s' broke down in frame %u: the %s of particle %u is nan",
-                            group->name, snapshot->frame, snapshot->names[f],
+                            set->name, snapshot->frame, snapshot->names[f],
                             ((const uint32_t *)snapshot->values[GPU_FIELD_ID])[i / words]);
             }
         }
     }
 }
 
-void group_find_nan(silt_group *group, gpu_field_set fields) {
-    silt_snapshot *snapshot = group_snapshot(group, fields);
+void snapshot_find_nan(particle_set *set, gpu_field_set fields) {
+    silt_snapshot *snapshot = snapshot_take(set, fields);
     if (snapshot) {
-        report_nan(group, snapshot);
+        snapshot_check(set, snapshot);
     }
     silt_snapshot_destroy(snapshot);
-}
-
-static silt_snapshot *hand_over(gpu_context *gpu, silt_snapshot *snapshot, silt_error *error) {
-    if (!gpu_leave(gpu, error)) {
-        silt_snapshot_destroy(snapshot);
-        return NULL;
-    }
-    return snapshot;
-}
-
-silt_snapshot *silt_snapshot_create(silt_group *group, silt_error *error) {
-    gpu_enter(group->world->gpu);
-    silt_snapshot *snapshot = group_settle(group) ? group_snapshot(group, ~(gpu_field_set)0) : NULL;
-    if (snapshot) {
-        report_nan(group, snapshot);
-    }
-    return hand_over(group->world->gpu, snapshot, error);
-}
-
-silt_snapshot *silt_snapshot_begin(silt_group *group, const char *fields, silt_error *error) {
-    gpu_context *gpu = group->world->gpu;
-    gpu_field_set wanted = 0;
-    bool hits = false;
-    const char *word = NULL;
-    int length = 0;
-    gpu_enter(gpu);
-    while (gpu_next_word(&fields, &word, &length)) {
-        char name[2 * SILT_NAME_MAX];
-        snprintf(name, sizeof name, "%.*s", length, word);
-        if (strcmp(name, "hits") != 0) {
-            wanted |= GPU_FIELD(group_show_field(group, name));
-        } else if (!(hits = group->particles.impact_column >= 0)) {
-            sticky_fail(gpu->errors, SILT_ERROR_INPUT,
-                        "group '%s' has no hits until silt_group_watch_hits is called",
-                        group->name);
-        }
-    }
-    return hand_over(gpu, gpu_ok(gpu) ? begin(group, wanted, hits) : NULL, error);
 }
 
 bool silt_snapshot_is_ready(silt_snapshot *snapshot) {
@@ -230,7 +191,7 @@ void silt_snapshot_destroy(silt_snapshot *snapshot) {
     gpu_context *gpu = snapshot->gpu;
     if (gpu) {
         gpu_enter(gpu);
-        let_go(snapshot);
+        release_downloads(snapshot);
         gpu_leave(gpu, NULL);
     }
     for (size_t f = 0; f < GPU_MAX_FIELDS; f++) {
@@ -255,4 +216,19 @@ const void *silt_snapshot_field(const silt_snapshot *snapshot, const char *field
 
 const silt_hit *silt_snapshot_hit(const silt_snapshot *snapshot, size_t index) {
     return index < snapshot->hit_count ? &snapshot->hits[index] : NULL;
+}
+
+double snapshot_ray_cast(const silt_snapshot *snapshot, const silt_ray *ray, int dimensions) {
+    const float(*positions)[3] = snapshot->values[GPU_FIELD_POSITION];
+    const float *radii = snapshot->values[GPU_FIELD_RADIUS];
+    dvec3 d = dimensions == 2 ? AXES[2] : from_floats(ray->direction);
+    double nearest = INFINITY;
+    for (uint32_t i = 0; i < snapshot->count; i++) {
+        dvec3 arm = vsub(from_floats(positions[i]), from_floats(ray->origin));
+        double t = dot(arm, d) / dot(d, d);
+        if ((dimensions == 2 || t > 0) && length(vsub(arm, vscale(d, t))) < radii[i] + ray->slack) {
+            nearest = dimensions == 2 ? 0 : fmin(nearest, t);
+        }
+    }
+    return nearest;
 }

@@ -1,17 +1,9 @@
-// Grids, colliders and hierarchies as lines.
-#include "core/places.h"
+#include "debug_draw.h"
+
+#include "engine/particles/snapshot.h"
 #include "engine/scenery/collider.h"
 
-#include "gl/render/lines.h"
-
-#include <silt/debug.h>
-#include <stdlib.h>
-
 enum { CIRCLE_SIDES = 48, PLANE_LINES = 10 };
-
-struct silt_debug {
-    gpu_lines lines;
-};
 
 // Draws in the frame of one thing.
 typedef struct pen {
@@ -115,7 +107,7 @@ static void draw_collider(pen with, const silt_collider *collider, uint32_t what
     if ((what & SILT_DEBUG_BVH) && collider->solid.shape != GPU_SHAPE_PLANE) {
         dvec3 middle;
         dvec3 half;
-        collider_bounds(collider, &middle, &half);
+        body_bounds(&collider->solid, collider->step.end, &middle, &half);
         with.color = 0xff6fb5c0;
         draw_box(&with, vsub(middle, half), vadd(middle, half));
     }
@@ -154,14 +146,14 @@ static uint32_t heat(double share) {
     return red << 24 | green << 16 | blue << 8;
 }
 
-static void draw_cell(pen with, const silt_group *group, cell which, double share) {
+static void draw_cell(pen with, const particle_set *set, cell which, double share) {
     static const int quad[] = {0, 1, 2, 2, 1, 3};
-    const float *origin = group->world->state.desc.min;
+    const float *origin = set->data.globals->domain.min;
     dvec3 min = {0};
     dvec3 max = {0};
     double inset = with.dimensions == 2 ? 0.04 : 0;
     for (int axis = 0; axis < with.dimensions; axis++) {
-        double scale = group->particles.grid.scale[axis];
+        double scale = set->data.neighbors.grid.scale[axis];
         min.at[axis] = origin[axis] + (which.at[axis] + inset) / scale;
         max.at[axis] = origin[axis] + (which.at[axis] + 1 - inset) / scale;
     }
@@ -174,87 +166,52 @@ static void draw_cell(pen with, const silt_group *group, cell which, double shar
     }
 }
 
-static void draw_grid(const pen *with, silt_group *group) {
-    const gpu_grid *grid = &group->particles.grid;
-    if (group->sort.runs == 0 || !(grid->scale[0] > 0)) {
+static void draw_grid(const pen *with, particle_set *set) {
+    const gpu_grid *grid = &set->data.neighbors.grid;
+    if (set->sort.runs == 0 || !(grid->scale[0] > 0)) {
         return; // its solver looks for no neighbours
     }
-    places all = places_read(group);
-    cell *cells = all.count ? allocate(group->world->gpu->errors, all.count, sizeof *cells) : NULL;
+    silt_snapshot *living = snapshot_take(set, GPU_FIELD(GPU_FIELD_POSITION));
+    uint32_t count = living ? silt_snapshot_count(living) : 0;
+    cell *cells = count ? allocate(set->errors, count, sizeof *cells) : NULL;
     if (cells) {
-        for (uint32_t i = 0; i < all.count; i++) {
+        const float(*positions)[3] = (const float(*)[3])silt_snapshot_field(living, "position");
+        for (uint32_t i = 0; i < count; i++) {
             for (int axis = 0; axis < with->dimensions; axis++) {
-                double x = all.position[i][axis] - group->world->state.desc.min[axis];
+                double x = positions[i][axis] - set->data.globals->domain.min[axis];
                 cells[i].at[axis] =
                     (int32_t)fmin(fmax(x * grid->scale[axis], 0), grid->cells[axis] - 1);
             }
         }
-        qsort(cells, all.count, sizeof *cells, compare_cells);
+        qsort(cells, count, sizeof *cells, compare_cells);
         double fullest = 2;
-        for (uint32_t i = 0, run = 0; i < all.count; i += run) {
-            run = run_at(cells, i, all.count);
+        for (uint32_t i = 0, run = 0; i < count; i += run) {
+            run = run_at(cells, i, count);
             fullest = fmax(fullest, run);
         }
-        for (uint32_t i = 0, run = 0; i < all.count; i += run) {
-            run = run_at(cells, i, all.count);
-            draw_cell(*with, group, cells[i], (run - 1) / (fullest - 1));
+        for (uint32_t i = 0, run = 0; i < count; i += run) {
+            run = run_at(cells, i, count);
+            draw_cell(*with, set, cells[i], (run - 1) / (fullest - 1));
         }
     }
     free(cells);
-    places_free(&all);
+    silt_snapshot_destroy(living);
 }
 
-silt_debug *silt_debug_create(silt_device *device, silt_error *error) {
-    silt_debug *debug = calloc(1, sizeof *debug);
-    if (!debug) {
-        silt_out_of_memory(error);
-        return NULL;
-    }
-    gpu_enter(&device->gpu);
-    gpu_lines_create(&debug->lines, &device->gpu);
-    if (!gpu_leave(&device->gpu, error)) {
-        silt_debug_destroy(debug);
-        return NULL;
-    }
-    return debug;
-}
-
-void silt_debug_destroy(silt_debug *debug) {
-    if (debug) {
-        gpu_enter(debug->lines.gpu);
-        gpu_lines_free(&debug->lines);
-        gpu_leave(debug->lines.gpu, NULL);
-        free(debug);
-    }
-}
-
-bool silt_debug_draw(silt_debug *debug, silt_world *world, const silt_view *view, uint32_t what,
-                     uint32_t level, unsigned framebuffer, silt_error *error) {
-    const silt_world_desc *desc = &world->state.desc;
-    silt_view known = silt_view_defaults();
-    if (!silt_read_desc(&known, view, "silt_view", error) ||
-        !silt_view_check(&known, desc->dimensions, error)) {
-        return false;
-    }
-    if (world->gpu != debug->lines.gpu) {
-        return silt_fail(error, SILT_ERROR_INPUT, "a silt_debug draws worlds of its own device");
-    }
-    known.supersample = 1;
-    debug->lines.camera = gpu_camera_for(&known, desc);
-    debug->lines.framebuffer = framebuffer;
-    pen with = {&debug->lines, desc->dimensions, {.rotation.w = 1}, 0xffffff60};
-    gpu_enter(world->gpu);
+void debug_draw(gpu_lines *lines, const scenery *props, list groups, uint32_t what,
+                uint32_t level) {
+    const silt_world_desc *domain = &props->globals->domain;
+    pen with = {lines, domain->dimensions, {.rotation.w = 1}, 0xffffff60};
     if (what & SILT_DEBUG_GRID) {
-        EACH (silt_group, group, world->groups) {
-            draw_grid(&with, group);
+        EACH (appearance, group, groups) {
+            draw_grid(&with, group->particles);
         }
     }
     if (what & SILT_DEBUG_COLLIDERS) {
-        draw_box(&with, from_floats(desc->min), from_floats(desc->max));
+        draw_box(&with, from_floats(domain->min), from_floats(domain->max));
     }
-    EACH (silt_collider, collider, world->colliders) {
+    EACH (silt_collider, collider, props->colliders) {
         draw_collider(with, collider, what, level);
     }
-    gpu_lines_flush(&debug->lines);
-    return gpu_leave(world->gpu, error);
+    gpu_lines_flush(lines);
 }

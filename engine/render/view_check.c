@@ -1,8 +1,6 @@
-// Checking and fitting views.
-#include "core/internal.h"
-#include "engine/scenery/group_filter.h"
+#include "view_check.h"
 
-#include <math.h>
+#include "base/vector.h"
 
 static const char *fault_of(const silt_view *view, int dimensions) {
     if (view->width < 1 || view->height < 1) {
@@ -55,15 +53,4 @@ bool view_read(silt_view *known, const silt_view *view, int dimensions, silt_err
 bool silt_view_check(const silt_view *view, int dimensions, silt_error *error) {
     silt_view known;
     return view_read(&known, view, dimensions, error);
-}
-
-bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error) {
-    silt_view known;
-    if (!view_read(&known, view, world->state.desc.dimensions, error)) {
-        return false;
-    }
-    gpu_fit_view(&known, &world->state.desc);
-    known.size = view->size;
-    memcpy(view, &known, known.size);
-    return true;
 }

@@ -10,25 +10,12 @@ static const double SETTLED = 1e-7; // m/s
 static const double SMALL = 1e-3;   // m/s
 enum { MOST_SWEEPS = 100 };
 
-static dvec3 spin_from(const body *solid, dvec3 moment) {
-    if (solid->inverse_mass == 0) {
-        return dvec3_of(0, 0, 0);
-    }
-    dvec3 own = rotate(conjugate(solid->at.rotation), moment);
-    return rotate(solid->at.rotation, vmul(solid->inverse_inertia, own));
-}
-
-void body_push(body *solid, dvec3 impulse, dvec3 moment) {
-    solid->velocity = vadd(solid->velocity, vscale(impulse, solid->inverse_mass));
-    solid->spin = vadd(solid->spin, spin_from(solid, moment));
-}
-
 static contact_row row_along(const body *a, const body *b, dvec3 point, dvec3 direction) {
     contact_row row = {.direction = direction,
                        .lever_a = cross(vsub(point, a->at.position), direction),
                        .lever_b = cross(vsub(point, b->at.position), direction)};
-    row.spin_a = spin_from(a, row.lever_a);
-    row.spin_b = spin_from(b, row.lever_b);
+    row.spin_a = body_spin_from(a, row.lever_a);
+    row.spin_b = body_spin_from(b, row.lever_b);
     row.mass = 1 / (a->inverse_mass + b->inverse_mass + dot(row.lever_a, row.spin_a) +
                     dot(row.lever_b, row.spin_b));
     return row;

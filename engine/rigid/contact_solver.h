@@ -2,7 +2,7 @@
 #ifndef ENGINE_CONTACT_SOLVER_H
 #define ENGINE_CONTACT_SOLVER_H
 
-#include "narrow_phase.h"
+#include "rigid_body.h"
 
 // One direction at a contact.
 typedef struct contact_row {

@@ -3,7 +3,7 @@
 #ifndef ENGINE_MESH_CONTACTS_H
 #define ENGINE_MESH_CONTACTS_H
 
-#include "narrow_phase.h"
+#include "rigid_body.h"
 
 enum { MOST_MESH_CONTACTS = 4 };
 

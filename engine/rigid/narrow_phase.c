@@ -18,13 +18,6 @@ typedef struct search {
     int count;
 } search;
 
-static const dvec3 AXES[3] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
-
-double inner_radius(const body *solid, int dimensions) {
-    double least = fmin(solid->size.x, solid->size.y);
-    return solid->rounding + (dimensions == 3 ? fmin(least, solid->size.z) : least);
-}
-
 static dvec3 out_of(pose frame, dvec3 p) {
     return vadd(frame.position, rotate(frame.rotation, p));
 }
@@ -54,24 +47,6 @@ static void add(search *s, contact c, double radius) {
         dvec3 point = vsub(c.point, vscale(c.normal, radius));
         s->contacts[s->count++] = (contact){point, c.normal, c.gap - radius};
     }
-}
-
-contact convex_gap(const body *shape, dvec3 p, int dimensions) {
-    if (shape->shape == GPU_SHAPE_PLANE) {
-        return (contact){p, AXES[1], p.y};
-    }
-    dvec3 outside = {0};
-    contact face = {p, AXES[1], -INFINITY};
-    for (int axis = 0; axis < dimensions; axis++) {
-        double beyond = fabs(p.at[axis]) - shape->size.at[axis];
-        outside.at[axis] = copysign(fmax(beyond, 0), p.at[axis]);
-        if (beyond > face.gap) {
-            face = (contact){p, vscale(AXES[axis], copysign(1, p.at[axis])), beyond};
-        }
-    }
-    contact nearest = face.gap > 0 ? (contact){p, normalize(outside), length(outside)} : face;
-    nearest.gap -= shape->rounding;
-    return nearest;
 }
 
 // Where a ball going from p to q first touches a convex shape, or else comes nearest. The gap is

@@ -7,12 +7,6 @@
 // Each corner of a box against each face of one that it is in.
 enum { MOST_CONTACTS = 8 * 6 };
 
-typedef struct contact {
-    dvec3 point;
-    dvec3 normal; // from b to a
-    double gap;   // negative if they overlap
-} contact;
-
 typedef struct body_pair {
     const body *a, *b; // a is dynamic, and a box's z size is 0 in 2D
     int dimensions;
@@ -20,11 +14,6 @@ typedef struct body_pair {
     dvec3 travel; // of a in this step, as b sees it
 } body_pair;
 
-// From a plane or rounded box to a point in its frame, as silt_convex_gap in shapes.glsl.
-contact convex_gap(const body *shape, dvec3 p, int dimensions);
 // Returns how many there are.
 int find_contacts(const body_pair *pair, contact contacts[MOST_CONTACTS]);
-// The radius of the largest ball within a sphere or box.
-double inner_radius(const body *solid, int dimensions);
-
 #endif

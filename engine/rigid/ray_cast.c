@@ -1,9 +1,4 @@
-// What a ray meets first.
-#include "core/places.h"
-#include "engine/scenery/collider.h"
-#include "narrow_phase.h"
-
-#include <silt/debug.h>
+#include "ray_cast.h"
 
 static dvec3 corner_of(const body *solid, size_t triangle, size_t corner) {
     return vmul(solid->size, from_floats(solid->mesh->corners[3 * triangle + corner].position));
@@ -29,7 +24,7 @@ static bool covers(const body *solid, dvec3 p, double slack) {
     return (solid->side > 0 ? gap : fabs(gap)) <= slack;
 }
 
-static bool meets_box(const gpu_node *box, dvec3 p, dvec3 d) {
+static bool ray_hits_box(const gpu_node *box, dvec3 p, dvec3 d) {
     double enter = 0;
     double leave = INFINITY;
     for (int axis = 0; axis < 3; axis++) {
@@ -44,13 +39,13 @@ static bool meets_box(const gpu_node *box, dvec3 p, dvec3 d) {
 }
 
 // Moller and Trumbore 1997. A container is met at its far side, which is the one that is drawn.
-static double meet_mesh(const body *solid, dvec3 p, dvec3 d) {
+static double cast_at_mesh(const body *solid, dvec3 p, dvec3 d) {
     const silt_mesh *mesh = solid->mesh;
     dvec3 shrink = dvec3_of(1 / solid->size.x, 1 / solid->size.y, 1 / solid->size.z);
     double met = INFINITY;
     for (uint32_t n = 0; n < 2 * mesh->info.triangles - 1;) {
         const gpu_node *box = &mesh->nodes[n];
-        bool entered = meets_box(box, vmul(p, shrink), vmul(d, shrink));
+        bool entered = ray_hits_box(box, vmul(p, shrink), vmul(d, shrink));
         n = entered ? n + 1 : box->skip;
         if (entered && box->item >= 0) {
             dvec3 a = corner_of(solid, (size_t)box->item, 0);
@@ -69,12 +64,12 @@ static double meet_mesh(const body *solid, dvec3 p, dvec3 d) {
 }
 
 // Sphere tracing (Hart 1996), backwards from beyond a container.
-static double meet_convex(const silt_collider *collider, dvec3 p, dvec3 d) {
-    double way = collider->solid.side < 0 ? -1 : 1;
-    double t = way > 0 ? 0 : (length(p) + 2 * collider->reach) / length(d);
+static double cast_at_convex(const body *solid, double reach, dvec3 p, dvec3 d) {
+    double way = solid->side < 0 ? -1 : 1;
+    double t = way > 0 ? 0 : (length(p) + 2 * reach) / length(d);
     for (int k = 0; k < 200 && t >= 0; k++) {
-        double gap = convex_gap(&collider->solid, vadd(p, vscale(d, t)), 3).gap;
-        if (gap < 1e-3 * collider->reach) {
+        double gap = convex_gap(solid, vadd(p, vscale(d, t)), 3).gap;
+        if (gap < 1e-3 * reach) {
             return t > 0 ? t : INFINITY;
         }
         t += way * fmin(gap, 1e30) / length(d);
@@ -83,11 +78,11 @@ static double meet_convex(const silt_collider *collider, dvec3 p, dvec3 d) {
 }
 
 // A plane is drawn as far as the domain goes.
-static double meet_plane(const silt_collider *collider, const silt_ray *ray, double t) {
-    const silt_world_desc *world = &collider->world->state.desc;
+static double cast_at_plane(const silt_world_desc *world, double reach, const silt_ray *ray,
+                            double t) {
     for (int axis = 0; axis < 3; axis++) {
         double x = ray->origin[axis] + t * ray->direction[axis];
-        double margin = 1e-3 * collider->reach;
+        double margin = 1e-3 * reach;
         if (!(t > 0 && x > world->min[axis] - margin && x < world->max[axis] + margin)) {
             return INFINITY;
         }
@@ -95,48 +90,16 @@ static double meet_plane(const silt_collider *collider, const silt_ray *ray, dou
     return t;
 }
 
-silt_collider *silt_world_pick_collider(const silt_world *world, const silt_ray *ray,
-                                        float *distance) {
-    silt_collider *first = NULL;
-    double nearest = INFINITY;
-    EACH (silt_collider, collider, world->colliders) {
-        const body *solid = &collider->solid;
-        quaternion back = conjugate(solid->at.rotation);
-        dvec3 p = rotate(back, vsub(from_floats(ray->origin), solid->at.position));
-        dvec3 d = rotate(back, from_floats(ray->direction));
-        double t = INFINITY;
-        if (world->state.desc.dimensions == 2) {
-            t = covers(solid, dvec3_of(p.x, p.y, 0), ray->slack) ? 0 : INFINITY;
-        } else if (solid->shape == GPU_SHAPE_PLANE) {
-            t = meet_plane(collider, ray, -p.y / d.y);
-        } else {
-            t = solid->mesh ? meet_mesh(solid, p, d) : meet_convex(collider, p, d);
-        }
-        if (collider->desc.visible && isfinite(t) && t <= nearest) {
-            nearest = t;
-            first = collider;
-        }
+double body_ray_cast(const body *solid, double reach, const silt_world_desc *world,
+                     const silt_ray *ray) {
+    quaternion back = conjugate(solid->at.rotation);
+    dvec3 p = rotate(back, vsub(from_floats(ray->origin), solid->at.position));
+    dvec3 d = rotate(back, from_floats(ray->direction));
+    if (world->dimensions == 2) {
+        return covers(solid, dvec3_of(p.x, p.y, 0), ray->slack) ? 0 : INFINITY;
     }
-    *distance = (float)nearest;
-    return first;
-}
-
-bool silt_world_pick_particle(silt_world *world, const silt_ray *ray, float *distance,
-                              silt_error *error) {
-    bool flat = world->state.desc.dimensions == 2;
-    dvec3 d = flat ? dvec3_of(0, 0, 1) : from_floats(ray->direction);
-    *distance = INFINITY;
-    gpu_enter(world->gpu);
-    EACH (silt_group, group, world->groups) {
-        places all = places_read(group);
-        for (uint32_t i = 0; i < all.count; i++) {
-            dvec3 arm = vsub(from_floats(all.position[i]), from_floats(ray->origin));
-            double t = dot(arm, d) / dot(d, d);
-            if ((flat || t > 0) && length(vsub(arm, vscale(d, t))) < all.radius[i] + ray->slack) {
-                *distance = flat ? 0 : fminf(*distance, (float)t);
-            }
-        }
-        places_free(&all);
+    if (solid->shape == GPU_SHAPE_PLANE) {
+        return cast_at_plane(world, reach, ray, -p.y / d.y);
     }
-    return gpu_leave(world->gpu, error);
+    return solid->mesh ? cast_at_mesh(solid, p, d) : cast_at_convex(solid, reach, p, d);
 }

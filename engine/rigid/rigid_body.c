@@ -1,32 +1,4 @@
-// A step is half a kick, a drift and half a kick, with the contacts solved after each kick, as in
-// RATTLE (Andersen 1983). So flight, sliding and rolling under steady gravity are exact.
-#include "contact_solver.h"
-
-#include <stdlib.h>
-
-static const double LONGEST_STEP = 1.0 / 240;
-static const double PARTING_TIME = 0.01; // in which an overlap shrinks by a factor of e
-static const double TOUCHING = 1e-3;     // m/s: a gap that this speed would close is closed
-enum { MOST_STEPS_FOR_SPEED = 64, MOST_WALLS = 6 };
-
-// The working copy of a body, or a wall.
-typedef struct mover {
-    body body;
-    double reach;    // the farthest that its surface could go in this step
-    dvec3 low, high; // its bounds, widened by that
-    double frontier; // the greatest high.x so far, in the order of the sweep
-    dvec3 kept_velocity, kept_spin;
-} mover;
-
-typedef struct stepper {
-    const silt_world_desc *world;
-    dvec3 gravity;
-    double dt;
-    mover *movers;
-    mover **dynamic;
-    constraint *constraints;
-    size_t count, dynamic_count, constraint_count, capacity;
-} stepper;
+#include "rigid_body.h"
 
 void body_set_mass(body *solid, double mass, int dimensions) {
     // The mean square of each coordinate: h^2 / 3 in a box, and r^2 / (d + 2) in a ball.
@@ -43,288 +15,66 @@ void body_set_mass(body *solid, double mass, int dimensions) {
     }
 }
 
-static void add_mover(stepper *s, body copy) {
-    mover *added = &s->movers[s->count++];
-    added->body = copy;
-    if (s->world->dimensions == 2) {
-        added->body.size.z = 0;
+dvec3 body_spin_from(const body *solid, dvec3 moment) {
+    if (solid->inverse_mass == 0) {
+        return dvec3_of(0, 0, 0);
     }
-    if (copy.inverse_mass > 0) {
-        s->dynamic[s->dynamic_count++] = added;
-    }
+    dvec3 own = rotate(conjugate(solid->at.rotation), moment);
+    return rotate(solid->at.rotation, vmul(solid->inverse_inertia, own));
 }
 
-static void add_walls(stepper *s) {
-    // These turn a plane's own y to face along +x, -x, +y, -y, +z and -z.
-    static const dvec3 TURNS[MOST_WALLS] = {{{0, 0, -M_PI_2}}, {{0, 0, M_PI_2}}, {{0, 0, 0}},
-                                            {{0, 0, M_PI}},    {{M_PI_2, 0, 0}}, {{-M_PI_2, 0, 0}}};
-    const silt_world_desc *world = s->world;
-    for (int side = 0; side < 2 * world->dimensions; side++) {
-        int axis = side / 2;
-        body wall = {.shape = GPU_SHAPE_PLANE,
-                     .side = 1,
-                     .restitution = world->restitution,
-                     .friction = world->friction,
-                     .at.rotation = from_rotation_vector(TURNS[side])};
-        wall.at.position.at[axis] = side % 2 ? world->max[axis] : world->min[axis];
-        if (world->walls[axis] == SILT_WALL_CLOSED) {
-            add_mover(s, wall);
+void body_push(body *solid, dvec3 impulse, dvec3 moment) {
+    solid->velocity = vadd(solid->velocity, vscale(impulse, solid->inverse_mass));
+    solid->spin = vadd(solid->spin, body_spin_from(solid, moment));
+}
+
+double inner_radius(const body *solid, int dimensions) {
+    double least = fmin(solid->size.x, solid->size.y);
+    return solid->rounding + (dimensions == 3 ? fmin(least, solid->size.z) : least);
+}
+
+contact convex_gap(const body *shape, dvec3 p, int dimensions) {
+    if (shape->shape == GPU_SHAPE_PLANE) {
+        return (contact){p, AXES[1], p.y};
+    }
+    dvec3 outside = {0};
+    contact face = {p, AXES[1], -INFINITY};
+    for (int axis = 0; axis < dimensions; axis++) {
+        double beyond = fabs(p.at[axis]) - shape->size.at[axis];
+        outside.at[axis] = copysign(fmax(beyond, 0), p.at[axis]);
+        if (beyond > face.gap) {
+            face = (contact){p, vscale(AXES[axis], copysign(1, p.at[axis])), beyond};
         }
     }
+    contact nearest = face.gap > 0 ? (contact){p, normalize(outside), length(outside)} : face;
+    nearest.gap -= shape->rounding;
+    return nearest;
 }
 
-// Half of a box about its position that holds it, before rounding. Of a plane, only the part in the
-// domain counts.
-static dvec3 half_size(const stepper *s, const body *b) {
-    dvec3 half = b->size;
-    if (b->shape != GPU_SHAPE_ROUNDED_BOX) {
-        bool mesh = b->shape == GPU_SHAPE_MESH;
-        dvec3 low = mesh ? vmul(from_floats(b->mesh->info.min), b->size)
-                         : vsub(from_floats(s->world->min), b->at.position);
-        dvec3 high = mesh ? vmul(from_floats(b->mesh->info.max), b->size)
-                          : vsub(from_floats(s->world->max), b->at.position);
-        for (int axis = 0; axis < s->world->dimensions; axis++) {
-            half.at[axis] = fmax(fabs(low.at[axis]), fabs(high.at[axis]));
-        }
+void body_bounds(const body *solid, pose at, dvec3 *middle, dvec3 *half) {
+    dvec3 centre = {0};
+    dvec3 size = solid->size;
+    if (solid->mesh) {
+        dvec3 min = from_floats(solid->mesh->info.min);
+        dvec3 max = from_floats(solid->mesh->info.max);
+        centre = vmul(solid->size, vscale(vadd(min, max), 0.5));
+        size = vmul(solid->size, vscale(vsub(max, min), 0.5));
     }
-    return half;
-}
-
-static double surface_speed(const stepper *s, const body *b) {
-    return length(b->velocity) + length(b->spin) * length(half_size(s, b));
-}
-
-// Contacts are planes, which stand in well for a shape only while a body moves less than its size.
-static double next_step(const stepper *s, double left, double whole) {
-    double longest = LONGEST_STEP;
-    for (size_t i = 0; i < s->dynamic_count; i++) {
-        const body *b = &s->dynamic[i]->body;
-        double crossing = inner_radius(b, s->world->dimensions) / surface_speed(s, b);
-        longest = fmin(longest, fmax(crossing / 2, whole / MOST_STEPS_FOR_SPEED));
-    }
-    return left / fmax(ceil(left / longest - 1e-6), 1);
-}
-
-// A body may be struck within the step, so it and the planes allow for the fastest one too.
-static void set_bounds(stepper *s) {
-    double farthest = 0;
-    for (mover *m = s->movers; m < s->movers + s->count; m++) {
-        m->reach = surface_speed(s, &m->body) * s->dt;
-        farthest = fmax(farthest, m->reach);
-    }
-    for (mover *m = s->movers; m < s->movers + s->count; m++) {
-        const body *b = &m->body;
-        bool plane = b->shape == GPU_SHAPE_PLANE;
-        if (b->inverse_mass > 0) {
-            double radius = inner_radius(b, s->world->dimensions);
-            m->reach = fmin(farthest, m->reach + radius) + length(s->gravity) * s->dt * s->dt +
-                       0.02 * radius;
-        } else if (plane) {
-            m->reach = farthest;
-        }
-        dvec3 half = half_size(s, b);
-        dvec3 x = rotate(b->at.rotation, dvec3_of(half.x, 0, 0));
-        dvec3 y = rotate(b->at.rotation, dvec3_of(0, half.y, 0));
-        dvec3 z = rotate(b->at.rotation, dvec3_of(0, 0, half.z));
-        double margin = plane || b->side < 0 ? INFINITY : b->rounding + m->reach;
-        for (int axis = 0; axis < 3; axis++) {
-            double extent = fabs(x.at[axis]) + fabs(y.at[axis]) + fabs(z.at[axis]) + margin;
-            m->low.at[axis] = b->at.position.at[axis] - extent;
-            m->high.at[axis] = b->at.position.at[axis] + extent;
-        }
+    *middle = vadd(at.position, rotate(at.rotation, centre));
+    *half = dvec3_of(solid->rounding, solid->rounding, solid->rounding);
+    for (int own = 0; own < 3; own++) {
+        dvec3 edge = {0};
+        edge.at[own] = size.at[own];
+        edge = rotate(at.rotation, edge);
+        *half = vadd(*half, dvec3_of(fabs(edge.x), fabs(edge.y), fabs(edge.z)));
     }
 }
 
-static bool constrain_pair(stepper *s, mover *first, mover *second) {
-    for (int axis = 0; axis < 3; axis++) {
-        if (first->low.at[axis] > second->high.at[axis] ||
-            second->low.at[axis] > first->high.at[axis]) {
-            return true;
-        }
+const char *material_fault(float restitution, float friction) {
+    if (restitution != SILT_UNSET && !(restitution >= 0 && restitution <= 1)) {
+        return "restitution must be from 0 to 1";
     }
-    if (s->constraint_count + MOST_CONTACTS > s->capacity) {
-        s->capacity = 2 * s->capacity + MOST_CONTACTS;
-        constraint *grown = realloc(s->constraints, s->capacity * sizeof *grown);
-        if (!grown) {
-            return false;
-        }
-        s->constraints = grown;
-    }
-    body *a = &first->body;
-    body *b = &second->body;
-    dvec3 carried = vadd(b->velocity, cross(b->spin, vsub(a->at.position, b->at.position)));
-    body_pair pair = {a, b, s->world->dimensions, first->reach + second->reach,
-                      vscale(vsub(a->velocity, carried), s->dt)};
-    contact contacts[MOST_CONTACTS];
-    int count = find_contacts(&pair, contacts);
-    for (int i = 0; i < count; i++) {
-        s->constraints[s->constraint_count++] = constraint_at(a, b, contacts[i], s->gravity);
-    }
-    return true;
-}
-
-static int compare_lows(const void *a, const void *b) {
-    const mover *left = *(mover *const *)a;
-    const mover *right = *(mover *const *)b;
-    int order = (left->low.x > right->low.x) - (left->low.x < right->low.x);
-    return order ? order : (left > right) - (left < right);
-}
-
-// The first dynamic body, in order, that extends as far as x.
-static size_t first_reaching(const stepper *s, double x) {
-    size_t first = 0;
-    for (size_t end = s->dynamic_count; first < end;) {
-        size_t middle = (first + end) / 2;
-        if (s->dynamic[middle]->frontier < x) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
-    return first;
-}
-
-// Sorts the dynamic bodies along x, and sweeps every body over the run of them that it overlaps.
-static bool find_constraints(stepper *s) {
-    set_bounds(s);
-    qsort(s->dynamic, s->dynamic_count, sizeof(mover *), compare_lows);
-    double frontier = -INFINITY;
-    for (size_t i = 0; i < s->dynamic_count; i++) {
-        s->dynamic[i]->frontier = frontier = fmax(frontier, s->dynamic[i]->high.x);
-    }
-    s->constraint_count = 0;
-    for (mover *b = s->movers; b < s->movers + s->count; b++) {
-        for (size_t i = first_reaching(s, b->low.x);
-             i < s->dynamic_count && s->dynamic[i]->low.x <= b->high.x; i++) {
-            mover *a = s->dynamic[i];
-            if ((b->body.inverse_mass == 0 || a > b) && !constrain_pair(s, a, b)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-static void half_kick(stepper *s) {
-    for (size_t i = 0; i < s->dynamic_count; i++) {
-        body *b = &s->dynamic[i]->body;
-        b->velocity = vadd(b->velocity, vscale(s->gravity, s->dt / 2));
-    }
-}
-
-static void drift(stepper *s) {
-    for (mover *m = s->movers; m < s->movers + s->count; m++) {
-        body *b = &m->body;
-        b->at.position = vadd(b->at.position, vscale(b->velocity, s->dt));
-        if (dot(b->spin, b->spin) > 0) {
-            b->at.rotation = qmul(from_rotation_vector(vscale(b->spin, s->dt)), b->at.rotation);
-        }
-    }
-}
-
-static void solve(stepper *s) {
-    constraints_solve(s->constraints, s->constraint_count, sqrt(s->dt / LONGEST_STEP));
-}
-
-// No gap may do more than close, which is what stops fast bodies from tunnelling.
-static void approach(stepper *s) {
-    for (size_t i = 0; i < s->constraint_count; i++) {
-        s->constraints[i].target = -fmax(s->constraints[i].gap, 0) / s->dt;
-    }
-    solve(s);
-    for (size_t i = 0; i < s->constraint_count; i++) {
-        constraint *c = &s->constraints[i];
-        c->gap += parting_speed(c) * s->dt;
-    }
-}
-
-// What has met now bounces or rests. At rest the second kick needs the same impulses as the first,
-// so they are the first guess.
-static void rebound(stepper *s) {
-    for (size_t i = 0; i < s->constraint_count; i++) {
-        constraint *c = &s->constraints[i];
-        bool met = c->rows[0].impulse > 0 || c->gap < TOUCHING * s->dt;
-        c->target = met ? c->rebound : -INFINITY;
-        constraint_double(c);
-    }
-    solve(s);
-}
-
-// Overlaps are undone by velocities that are then forgotten, so that nothing is thrown.
-static void separate(stepper *s) {
-    for (mover *m = s->movers; m < s->movers + s->count; m++) {
-        m->kept_velocity = m->body.velocity;
-        m->kept_spin = m->body.spin;
-        m->body.velocity = m->body.spin = dvec3_of(0, 0, 0);
-    }
-    for (size_t i = 0; i < s->constraint_count; i++) {
-        constraint *c = &s->constraints[i];
-        c->target = -c->gap / (c->gap < 0 ? PARTING_TIME : s->dt);
-        c->rows[0].impulse = c->rows[1].impulse = c->rows[2].impulse = 0;
-    }
-    solve(s);
-    drift(s);
-    for (mover *m = s->movers; m < s->movers + s->count; m++) {
-        m->body.velocity = m->kept_velocity;
-        m->body.spin = m->kept_spin;
-    }
-}
-
-static void wrap(stepper *s) {
-    for (int axis = 0; axis < s->world->dimensions; axis++) {
-        if (s->world->walls[axis] != SILT_WALL_PERIODIC) {
-            continue;
-        }
-        double low = s->world->min[axis];
-        double width = s->world->max[axis] - low;
-        for (size_t i = 0; i < s->dynamic_count; i++) {
-            double *x = &s->dynamic[i]->body.at.position.at[axis];
-            *x -= width * floor((*x - low) / width);
-        }
-    }
-}
-
-static bool step(stepper *s) {
-    if (!find_constraints(s)) {
-        return false;
-    }
-    half_kick(s);
-    approach(s);
-    drift(s);
-    half_kick(s);
-    rebound(s);
-    separate(s);
-    wrap(s);
-    return true;
-}
-
-bool bodies_advance(body *const *bodies, size_t count, const silt_world_desc *world, double dt) {
-    stepper s = {.world = world,
-                 .gravity = from_floats(world->gravity),
-                 .movers = malloc((count + MOST_WALLS) * sizeof(mover)),
-                 .dynamic = malloc((count + MOST_WALLS) * sizeof(mover *))};
-    s.gravity.z = world->dimensions == 3 ? s.gravity.z : 0;
-    bool ok = s.movers && s.dynamic;
-    if (ok) {
-        for (size_t i = 0; i < count; i++) {
-            add_mover(&s, *bodies[i]);
-        }
-        add_walls(&s);
-    }
-    for (double left = dt; ok && s.dynamic_count > 0 && left > 0;) {
-        s.dt = next_step(&s, left, dt);
-        left -= s.dt;
-        ok = step(&s);
-    }
-    for (size_t i = 0; ok && i < s.dynamic_count; i++) {
-        const body *moved = &s.dynamic[i]->body;
-        body *own = bodies[s.dynamic[i] - s.movers];
-        own->at = moved->at;
-        own->velocity = moved->velocity;
-        own->spin = moved->spin;
-    }
-    free(s.movers);
-    free(s.dynamic);
-    free(s.constraints);
-    return ok;
+    return friction == SILT_UNSET || (friction >= 0 && isfinite(friction))
+               ? NULL
+               : "friction must be 0 or more";
 }

@@ -1,4 +1,4 @@
-// The motion of dynamic spheres and boxes among the walls, one another and the other colliders.
+// A rigid body, and where it meets a point.
 #ifndef ENGINE_RIGID_BODY_H
 #define ENGINE_RIGID_BODY_H
 
@@ -25,11 +25,23 @@ typedef struct body {
 
 // Gives a solid sphere or box this mass, spread evenly.
 void body_set_mass(body *solid, double mass, int dimensions);
-// The moment is about its position.
 void body_push(body *solid, dvec3 impulse, dvec3 moment);
-// Moves the dynamic bodies through a step under gravity. The others are at the start of the step,
-// with the velocity and spin that they have through it, and are not changed. Returns false if
-// memory ran out.
-bool bodies_advance(body *const *bodies, size_t count, const silt_world_desc *world, double dt);
+typedef struct contact {
+    dvec3 point;
+    dvec3 normal; // from b to a
+    double gap;   // negative if they overlap
+} contact;
+
+// From a plane or rounded box to a point in its frame, as silt_convex_gap in shapes.glsl.
+contact convex_gap(const body *shape, dvec3 p, int dimensions);
+// The radius of the largest ball within a sphere or box.
+double inner_radius(const body *solid, int dimensions);
+
+// The moment is about its position.
+dvec3 body_spin_from(const body *solid, dvec3 moment);
+// Of its surface at a pose, along the world's axes. A plane has none.
+void body_bounds(const body *solid, pose at, dvec3 *middle, dvec3 *half);
+// Names the fault of a restitution and friction, or returns NULL. Either may be SILT_UNSET.
+const char *material_fault(float restitution, float friction);
 
 #endif

@@ -1,10 +1,7 @@
-// Adding, changing and removing colliders.
 #include "collider.h"
 
+#include "engine/mesh/capsule.h"
 #include "group_filter.h"
-#include "reactions.h"
-
-#include <stdlib.h>
 
 static bool is_uniform(const silt_collider_desc *desc, int dimensions) {
     return fabsf(desc->scale[0]) == fabsf(desc->scale[1]) &&
@@ -54,14 +51,14 @@ static const char *fault_of(const silt_collider_desc *desc, int dimensions) {
             return "only a solid box or round sphere, without keyframes, can have a mass";
         }
     }
-    const char *fault = fault_of_material(desc->restitution, desc->friction);
+    const char *fault = material_fault(desc->restitution, desc->friction);
     return fault ? fault : fault_of_shape(desc, dimensions);
 }
 
 // A sphere or capsule that is stretched has no simple distance, and so becomes a mesh.
 static bool hold_mesh(silt_collider *collider, silt_error *error) {
     const silt_collider_desc *desc = &collider->desc;
-    int dimensions = collider->world->state.desc.dimensions;
+    int dimensions = collider->owner->globals->domain.dimensions;
     bool round = desc->shape == SILT_SHAPE_SPHERE || desc->shape == SILT_SHAPE_CAPSULE;
     if (desc->shape != SILT_SHAPE_MESH && (!round || is_uniform(desc, dimensions))) {
         return true;
@@ -70,9 +67,9 @@ static bool hold_mesh(silt_collider *collider, silt_error *error) {
         round ? mesh_create_capsule(dimensions, desc->radius,
                                     desc->shape == SILT_SHAPE_CAPSULE ? desc->length : 0, error)
               : mesh_retain(desc->mesh);
-    collider->held = geometry_hold(collider->world, mesh, error);
+    collider->pooled = mesh_pool_acquire(collider->owner, mesh, error);
     silt_mesh_destroy(mesh);
-    return collider->held != NULL;
+    return collider->pooled != NULL;
 }
 
 static int side_of(const silt_collider_desc *desc, int dimensions) {
@@ -84,16 +81,16 @@ static int side_of(const silt_collider_desc *desc, int dimensions) {
 
 static void make_body(silt_collider *collider) {
     const silt_collider_desc *desc = &collider->desc;
-    const silt_world_desc *world = &collider->world->state.desc;
+    const silt_world_desc *world = &collider->owner->globals->domain;
     body *solid = &collider->solid;
-    *solid = (body){.shape = collider->held                    ? GPU_SHAPE_MESH
+    *solid = (body){.shape = collider->pooled                  ? GPU_SHAPE_MESH
                              : desc->shape == SILT_SHAPE_PLANE ? GPU_SHAPE_PLANE
                                                                : GPU_SHAPE_ROUNDED_BOX,
                     .side = side_of(desc, world->dimensions),
-                    .mesh = collider->held ? collider->held->mesh : NULL,
+                    .mesh = collider->pooled ? collider->pooled->mesh : NULL,
                     .restitution = desc->restitution,
                     .friction = desc->friction,
-                    .at = track_at(&collider->path, collider->world->state.time)};
+                    .at = trajectory_at(&collider->path, collider->owner->globals->time)};
     dvec3 far = {0};
     for (int axis = 0; axis < world->dimensions; axis++) {
         double scale = fabsf(desc->scale[axis]);
@@ -115,22 +112,22 @@ static void make_body(silt_collider *collider) {
     collider->reach = length(far) + solid->rounding;
     if (desc->mass > 0) {
         body_set_mass(solid, desc->mass, world->dimensions);
-        solid->at = track_at(&collider->path, collider->path.began);
-        track_start(&collider->path, &solid->velocity, &solid->spin);
+        solid->at = trajectory_at(&collider->path, collider->path.began);
+        trajectory_start_velocity(&collider->path, &solid->velocity, &solid->spin);
     }
 }
 
 static void free_parts(silt_collider *collider) {
-    geometry_release(collider->world, collider->held);
-    track_free(&collider->path);
-    names_free(&collider->desc.groups);
+    mesh_pool_release(collider->owner, collider->pooled);
+    trajectory_free(&collider->path);
+    group_filter_free(&collider->desc.groups);
     free((void *)collider->desc.name);
 }
 
 static bool build(silt_collider *made, const silt_collider_desc *desc, double began,
                   silt_error *error) {
     silt_collider_desc known = silt_collider_defaults();
-    int dimensions = made->world->state.desc.dimensions;
+    int dimensions = made->owner->globals->domain.dimensions;
     if (!silt_read_desc(&known, desc, "silt_collider_desc", error)) {
         return false;
     }
@@ -141,8 +138,9 @@ static bool build(silt_collider *made, const silt_collider_desc *desc, double be
     made->desc = known;
     made->desc.name = strdup(known.name ? known.name : "");
     made->desc.measured |= known.mass > 0;
-    if (!names_keep(&made->desc.groups, error) || !(made->desc.name || silt_out_of_memory(error)) ||
-        !track_create(&made->path, &known.motion, dimensions, began, error) ||
+    if (!group_filter_copy(&made->desc.groups, error) ||
+        !(made->desc.name || silt_out_of_memory(error)) ||
+        !trajectory_create(&made->path, &known.motion, dimensions, began, error) ||
         !hold_mesh(made, error)) {
         free_parts(made);
         return false;
@@ -151,35 +149,34 @@ static bool build(silt_collider *made, const silt_collider_desc *desc, double be
     made->desc.mesh = known.shape == SILT_SHAPE_MESH ? known.mesh : NULL;
     make_body(made);
     made->step.end = made->solid.at;
-    made->world->revision++;
+    made->owner->revision++;
     return true;
 }
 
-silt_collider *silt_collider_add(silt_world *world, const silt_collider_desc *desc,
-                                 silt_error *error) {
+silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, silt_error *error) {
     silt_collider *collider = malloc(sizeof *collider);
-    if (!collider || !list_add(&world->colliders, collider)) {
+    if (!collider || !list_add(&owner->colliders, collider)) {
         free(collider);
         silt_out_of_memory(error);
         return NULL;
     }
-    *collider = (silt_collider){.world = world, .id = world->colliders_made + 1};
-    if (!build(collider, desc, world->state.time, error)) {
-        list_remove(&world->colliders, collider);
+    *collider = (silt_collider){.owner = owner, .id = owner->colliders_made + 1};
+    if (!build(collider, desc, owner->globals->time, error)) {
+        list_remove(&owner->colliders, collider);
         free(collider);
         return NULL;
     }
-    world->colliders_made++;
+    owner->colliders_made++;
     return collider;
 }
 
 bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc, silt_error *error) {
-    silt_collider made = {.world = collider->world, .id = collider->id};
+    silt_collider made = {.owner = collider->owner, .id = collider->id};
     if (!build(&made, desc, collider->path.began, error)) {
         return false;
     }
-    if (track_same(&made.path, &collider->path)) {
-        track kept = collider->path;
+    if (trajectory_equal(&made.path, &collider->path)) {
+        trajectory kept = collider->path;
         collider->path = made.path;
         made.path = kept;
         made.desc.motion = kept.motion;
@@ -187,7 +184,7 @@ bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc, 
         made.solid.velocity = collider->solid.velocity;
         made.solid.spin = collider->solid.spin;
         if (collider->desc.mass > 0 && made.desc.mass == 0) { // it stops where it is
-            track_stay(&made.path, made.solid.at);
+            trajectory_hold(&made.path, made.solid.at);
         }
     }
     free_parts(collider);
@@ -197,13 +194,13 @@ bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc, 
 
 bool silt_collider_move(silt_collider *collider, const float position[3], const float rotation[3],
                         silt_error *error) {
-    return track_move(&collider->path, collider->solid.at, position, rotation, error);
+    return trajectory_move(&collider->path, collider->solid.at, position, rotation, error);
 }
 
 void silt_collider_remove(silt_collider *collider) {
     if (collider) {
-        collider->world->revision++;
-        list_remove(&collider->world->colliders, collider);
+        collider->owner->revision++;
+        list_remove(&collider->owner->colliders, collider);
         free_parts(collider);
         free(collider);
     }
@@ -213,14 +210,9 @@ const silt_collider_desc *silt_collider_get_desc(const silt_collider *collider) 
     return &collider->desc;
 }
 
-const silt_collider_state *silt_collider_get_state(silt_collider *collider) {
+const silt_collider_state *collider_state(silt_collider *collider) {
     silt_collider_state *state = &collider->state;
     const body *solid = &collider->solid;
-    EACH (silt_group, group, collider->world->groups) {
-        if (collider->desc.measured) {
-            impulses_take(group);
-        }
-    }
     state->id = collider->id;
     to_floats(solid->at.position, state->position);
     to_floats(solid->at.rotation.v, state->orientation);
@@ -230,20 +222,16 @@ const silt_collider_state *silt_collider_get_state(silt_collider *collider) {
     return state;
 }
 
-silt_collider *silt_world_collider(const silt_world *world, size_t index) {
-    return index < world->colliders.count ? world->colliders.items[index] : NULL;
-}
-
 // A body that n particles touch yields to each as one of 1/n of its mass would (Tonge et al. 2012).
 gpu_collider collider_row(const silt_collider *collider) {
     const body *solid = &collider->solid;
-    double yield = collider_is_free(collider) ? fmax(collider->last_contacts, 1) : 0;
-    gpu_collider row = {.frame =
-                            movement_frame(collider->step, collider->id, collider->desc.measured),
+    double yield = collider_is_dynamic(collider) ? fmax(collider->last_contacts, 1) : 0;
+    gpu_collider row = {.transform =
+                            motion_transform(collider->step, collider->id, collider->desc.measured),
                         .rounding = (float)solid->rounding,
                         .shape = solid->shape,
                         .side = solid->side,
-                        .mesh_at = collider->held ? collider->held->at : 0,
+                        .mesh_at = collider->pooled ? collider->pooled->at : 0,
                         .triangles = solid->mesh ? solid->mesh->info.triangles : 0,
                         .inverse_mass = (float)(yield * solid->inverse_mass),
                         .restitution = collider->desc.restitution,
@@ -253,23 +241,41 @@ gpu_collider collider_row(const silt_collider *collider) {
     return row;
 }
 
-void collider_bounds(const silt_collider *collider, dvec3 *middle, dvec3 *half) {
-    const body *solid = &collider->solid;
-    pose at = collider->step.end;
-    dvec3 centre = {0};
-    dvec3 size = solid->size;
-    if (solid->mesh) {
-        dvec3 min = from_floats(solid->mesh->info.min);
-        dvec3 max = from_floats(solid->mesh->info.max);
-        centre = vmul(solid->size, vscale(vadd(min, max), 0.5));
-        size = vmul(solid->size, vscale(vsub(max, min), 0.5));
+void archive_collider(archive *file, silt_collider *collider) {
+    bool dynamic = collider->desc.mass > 0;
+    if (archive_peek(file, dynamic, 1) != dynamic) {
+        sticky_fail(file->errors, SILT_ERROR_INPUT,
+                    "collider %u has a mass in only one of it and the scene", collider->id);
     }
-    *middle = vadd(at.position, rotate(at.rotation, centre));
-    *half = dvec3_of(solid->rounding, solid->rounding, solid->rounding);
-    for (int own = 0; own < 3; own++) {
-        dvec3 edge = {0};
-        edge.at[own] = size.at[own];
-        edge = rotate(at.rotation, edge);
-        *half = vadd(*half, dvec3_of(fabs(edge.x), fabs(edge.y), fabs(edge.z)));
+    archive_trajectory(file, &collider->path);
+    archive_pose(file, &collider->solid.at);
+    double *const vectors[] = {collider->solid.velocity.at, collider->solid.spin.at,
+                               collider->step.velocity.at,  collider->step.spin.at,
+                               collider->state.impulse,     collider->state.angular_impulse};
+    for (size_t i = 0; i < SILT_COUNT(vectors); i++) {
+        archive_numbers(file, vectors[i], 3);
     }
+    archive_numbers(file, &collider->speed, 1);
+    archive_numbers(file, &collider->spin, 1);
+    archive_count(file, &collider->last_contacts);
+    if (archive_is_reading(file)) {
+        collider->solid.at = dynamic
+                                 ? collider->solid.at
+                                 : trajectory_at(&collider->path, collider->owner->globals->time);
+        collider->step.end = collider->solid.at;
+    }
+}
+
+silt_collider *colliders_pick(const scenery *owner, const silt_ray *ray, float *distance) {
+    silt_collider *first = NULL;
+    double nearest = INFINITY;
+    EACH (silt_collider, collider, owner->colliders) {
+        double t = body_ray_cast(&collider->solid, collider->reach, &owner->globals->domain, ray);
+        if (collider->desc.visible && isfinite(t) && t <= nearest) {
+            nearest = t;
+            first = collider;
+        }
+    }
+    *distance = (float)nearest;
+    return first;
 }

@@ -1,37 +1,40 @@
-// Colliders, as the files of the core see them.
+// Adding, changing and removing colliders.
 #ifndef ENGINE_COLLIDER_H
 #define ENGINE_COLLIDER_H
 
-#include "engine/rigid/rigid_body.h"
+#include "engine/rigid/ray_cast.h"
 #include "mesh_pool.h"
 #include "trajectory.h"
 
 struct silt_collider {
-    silt_world *world;
+    scenery *owner;
     uint32_t id;
     silt_collider_desc desc; // with its own name and names of groups
-    track path;
-    held_mesh *held;
+    trajectory path;
+    pooled_mesh *pooled;
     body solid;         // between steps, `at` is where it is
     double reach;       // from its position to its furthest point
     bool dragged;       // a dynamic one is being moved by hand in this frame
-    movement step;      // the present one
+    step_motion step;   // the present one
     double speed, spin; // the most in this frame
 
     // What particles give it.
     silt_collider_state state;
     dvec3 impulse, moment; // in this step
     dvec3 shift, twist;    // the same, times a time
-    double mass_met;
+    double contact_mass;
     uint32_t contacts, last_contacts;
 };
 
-static inline bool collider_is_free(const silt_collider *collider) {
+static inline bool collider_is_dynamic(const silt_collider *collider) {
     return collider->desc.mass > 0 && !collider->dragged;
 }
 
+silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, silt_error *error);
+// Fills in its state, all but the impulses.
+const silt_collider_state *collider_state(silt_collider *collider);
 gpu_collider collider_row(const silt_collider *collider);
-// Of its surface, along the world's axes, at the end of its step. A plane has none.
-void collider_bounds(const silt_collider *collider, dvec3 *middle, dvec3 *half);
+void archive_collider(archive *file, silt_collider *collider);
+silt_collider *colliders_pick(const scenery *owner, const silt_ray *ray, float *distance);
 
 #endif

@@ -1,16 +1,12 @@
-// When each emitter's particles are born. The GPU works out the rest; see birth.glsl.
-#include "emitter.h"
+#include "emission.h"
 
-#include "core/host.h"
-#include "engine/mesh/triangle_mesh.h"
+#include "base/hash.h"
 #include "gl/sim/births.h"
 
-#include <stdlib.h>
-
 // Part of a step, in the emitter's own time, that is between its start and stop.
-static span open_part(const silt_emitter *emitter, span step) {
+static interval open_part(const silt_emitter *emitter, interval step) {
     double start = fmax(step.start - emitter->path.began, emitter->desc.start);
-    return (span){start, fmax(start, fmin(step.end - emitter->path.began, emitter->desc.stop))};
+    return (interval){start, fmax(start, fmin(step.end - emitter->path.began, emitter->desc.stop))};
 }
 
 // How many times a burst has gone off before this time.
@@ -19,9 +15,9 @@ static double firings_before(const silt_emitter_desc *desc, const silt_burst *bu
     return since <= 0 ? 0 : desc->burst_period > 0 ? ceil(since / desc->burst_period) : 1;
 }
 
-static double births_in(const silt_emitter *emitter, span time) {
+static double births_in(const silt_emitter *emitter, interval time) {
     const silt_emitter_desc *desc = &emitter->desc;
-    span open = open_part(emitter, time);
+    interval open = open_part(emitter, time);
     double births = ceil(desc->rate * (open.end - open.start));
     for (size_t i = 0; i < desc->burst_count; i++) {
         const silt_burst *burst = &desc->bursts[i];
@@ -32,28 +28,28 @@ static double births_in(const silt_emitter *emitter, span time) {
 }
 
 // A solver's masses go by a power of the radius, or as near as makes no difference.
-static void choose_masses(silt_emitter *emitter) {
+static void choose_masses(silt_emitter *emitter, solver_hooks solver) {
     const float *radius = emitter->desc.particle_radius;
     float *mass = emitter->mass;
     bool given = emitter->desc.mass[1] > 0;
     for (int k = 0; k < 2; k++) {
-        mass[k] = given ? emitter->desc.mass[k] : (float)host_mass(emitter->group, radius[k]);
+        mass[k] = given ? emitter->desc.mass[k] : (float)solver.mass(solver.user, radius[k]);
     }
     emitter->mass_power =
         given || radius[0] == radius[1] ? 0 : logf(mass[1] / mass[0]) / logf(radius[1] / radius[0]);
 }
 
-static void expect(silt_emitter *emitter, span frame, double births, double speed, double spin) {
+static void widen(silt_stats *expected, const silt_emitter *emitter, interval frame, double births,
+                  double speed, double spin) {
     const silt_emitter_desc *desc = &emitter->desc;
-    silt_stats *expected = &emitter->group->expected;
-    const silt_world_desc *world = &emitter->group->world->state.desc;
+    const silt_world_desc *world = &emitter->owner->globals->domain;
     dvec3 size = vscale(from_floats(desc->extent), desc->shape >= SILT_EMIT_BOX ? 0.5 : 0);
-    for (int axis = 0; emitter->held && axis < 3; axis++) {
+    for (int axis = 0; emitter->pooled && axis < 3; axis++) {
         size.at[axis] *= 2 * fmaxf(-desc->mesh->info.min[axis], desc->mesh->info.max[axis]);
     }
     double reach = length(size) + desc->radius;
     bool first = expected->count == 0;
-    dvec3 position = track_at(&emitter->path, frame.end).position;
+    dvec3 position = trajectory_at(&emitter->path, frame.end).position;
     for (int axis = 0; axis < world->dimensions; axis++) {
         double x = fmin(fmax(position.at[axis], world->min[axis]), world->max[axis]);
         expected->min_position[axis] = fmin(first ? x : expected->min_position[axis], x - reach);
@@ -69,35 +65,30 @@ static void expect(silt_emitter *emitter, span frame, double births, double spee
     expected->count = (uint32_t)fmin(expected->count + births, SILT_MAX_PARTICLES);
 }
 
-double emitters_begin_frame(silt_group *group, span frame) {
+double emission_predict(emission *sources, interval frame, solver_hooks solver,
+                        silt_stats *expected) {
     double fastest_spin = 0;
-    EACH (silt_emitter, emitter, group->emitters) {
+    EACH (silt_emitter, emitter, sources->emitters) {
         double speed = 0;
         double spin = 0;
         double births = births_in(emitter, frame);
-        track_begin_frame(&emitter->path, frame);
-        track_limits(&emitter->path, frame, &speed, &spin);
+        trajectory_begin_frame(&emitter->path, frame);
+        trajectory_limits(&emitter->path, frame, &speed, &spin);
         fastest_spin = fmax(fastest_spin, spin);
         if (births > 0) {
-            choose_masses(emitter);
-            expect(emitter, frame, births, speed, spin);
+            choose_masses(emitter, solver);
+            widen(expected, emitter, frame, births, speed, spin);
         }
     }
     return fastest_spin * (frame.end - frame.start); // a radian a step
 }
 
-// As silt_hash in random.glsl.
-static uint32_t scramble(uint32_t x) {
-    x = (x ^ x >> 16) * 0x7feb352dU;
-    x = (x ^ x >> 15) * 0x846ca68bU;
-    return x ^ x >> 16;
-}
-
-static gpu_emitter row_of(const silt_emitter *emitter, span step) {
+static gpu_emitter row_of(const silt_emitter *emitter, interval step) {
     const silt_emitter_desc *desc = &emitter->desc;
-    uint32_t world_seed = emitter->group->world->state.desc.seed;
+    uint32_t world_seed = emitter->owner->globals->domain.seed;
     gpu_emitter row = {
-        .frame = movement_frame(track_through(&emitter->path, step), emitter->id, desc->local),
+        .transform =
+            motion_transform(trajectory_through(&emitter->path, step), emitter->id, desc->local),
         .size = {desc->radius},
         .inherit = desc->inherit,
         .angle = (float)(desc->shape == SILT_EMIT_POINT ? M_PI : desc->angle * M_PI / 180),
@@ -107,14 +98,14 @@ static gpu_emitter row_of(const silt_emitter *emitter, span step) {
         .radius = {desc->particle_radius[0], desc->particle_radius[1]},
         .mass = {emitter->mass[0], emitter->mass[1]},
         .shape = desc->shape,
-        .stream = scramble(scramble(scramble(world_seed) + desc->seed) + emitter->id),
-        .mesh_at = emitter->held ? emitter->held->at : 0,
-        .triangles = emitter->held ? desc->mesh->info.triangles : 0};
+        .stream = hash_word(hash_word(hash_word(world_seed) + desc->seed) + emitter->id),
+        .mesh_at = emitter->pooled ? emitter->pooled->at : 0,
+        .triangles = emitter->pooled ? desc->mesh->info.triangles : 0};
     if (desc->shape >= SILT_EMIT_BOX) {
         memcpy(row.size, desc->extent, sizeof row.size);
     }
     to_floats(normalize(from_floats(desc->direction)), row.direction);
-    if (emitter->held) {
+    if (emitter->pooled) {
         row.direction[0] = desc->mesh->inward ? -1 : 1;
     }
     memcpy(row.velocity, desc->velocity, sizeof row.velocity);
@@ -123,25 +114,25 @@ static gpu_emitter row_of(const silt_emitter *emitter, span step) {
 
 // The births of one step. With no rows, they are only counted.
 typedef struct schedule {
-    gpu_batch *rows;
+    gpu_birth_batch *rows;
     uint32_t batches;
     double births;
 } schedule;
 
-static void add_batch(schedule *plan, silt_emitter *emitter, gpu_batch batch, double count) {
+static void add_batch(schedule *plan, silt_emitter *emitter, gpu_birth_batch births, double count) {
     if (count > 0 && plan->rows) {
-        batch.first = (uint32_t)plan->births;
-        batch.serial = emitter->serial;
+        births.first = (uint32_t)plan->births;
+        births.serial = emitter->serial;
         emitter->serial += (uint32_t)count;
-        plan->rows[plan->batches] = batch;
+        plan->rows[plan->batches] = births;
     }
     plan->batches += count > 0;
     plan->births += count;
 }
 
-static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, span step) {
+static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, interval step) {
     const silt_emitter_desc *desc = &emitter->desc;
-    span open = open_part(emitter, step);
+    interval open = open_part(emitter, step);
     double end = step.end - emitter->path.began;
     for (size_t i = 0; i < desc->burst_count; i++) {
         const silt_burst *burst = &desc->bursts[i];
@@ -149,7 +140,8 @@ static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, spa
         double firings = firings_before(desc, burst, open.end) - earlier;
         for (uint32_t k = 0; k < firings && plan->births <= SILT_MAX_PARTICLES; k++) {
             double time = burst->time + (earlier + k) * desc->burst_period;
-            add_batch(plan, emitter, (gpu_batch){.emitter = row, .time_left = (float)(end - time)},
+            add_batch(plan, emitter,
+                      (gpu_birth_batch){.emitter = row, .time_left = (float)(end - time)},
                       burst->count);
         }
     }
@@ -157,32 +149,31 @@ static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, spa
     if (owed >= 1) {
         double first = open.start + (1 - emitter->owed) / desc->rate;
         add_batch(plan, emitter,
-                  (gpu_batch){.emitter = row,
-                              .time_left = (float)(end - first),
-                              .interval = (float)(1 / desc->rate)},
+                  (gpu_birth_batch){.emitter = row,
+                                    .time_left = (float)(end - first),
+                                    .interval = (float)(1 / desc->rate)},
                   floor(owed));
     }
     emitter->owed = plan->rows ? owed - floor(owed) : emitter->owed;
 }
 
-static schedule schedule_births(silt_group *group, span step, gpu_batch *rows) {
+static schedule schedule_births(emission *sources, interval step, gpu_birth_batch *rows) {
     schedule plan = {.rows = rows};
-    for (uint32_t row = 0; row < group->emitters.count; row++) {
-        add_batches(&plan, group->emitters.items[row], row, step);
+    for (uint32_t row = 0; row < sources->emitters.count; row++) {
+        add_batches(&plan, sources->emitters.items[row], row, step);
     }
     return plan;
 }
 
 // Returns whether any is local.
-static bool stage_emitters(silt_group *group, span step) {
-    gpu_particles *particles = &group->particles;
-    size_t values_size = (size_t)particles->column_count * GPU_TEXEL;
+static bool write_rows(const emission *sources, gpu_particles *particles, interval step) {
+    size_t values_size = (size_t)particles->columns.count * GPU_TEXEL;
     char *rows =
         gpu_scenery_section(particles->gpu, &particles->scenery, GPU_EMITTERS,
-                            (uint32_t)group->emitters.count, sizeof(gpu_emitter) + values_size);
+                            (uint32_t)sources->emitters.count, sizeof(gpu_emitter) + values_size);
     bool local = false;
-    for (size_t i = 0; rows && i < group->emitters.count; i++) {
-        const silt_emitter *emitter = group->emitters.items[i];
+    for (size_t i = 0; rows && i < sources->emitters.count; i++) {
+        const silt_emitter *emitter = sources->emitters.items[i];
         gpu_emitter row = row_of(emitter, step);
         memcpy(rows, &row, sizeof row);
         memcpy(rows + sizeof row, emitter->start_values, values_size);
@@ -192,32 +183,49 @@ static bool stage_emitters(silt_group *group, span step) {
     return local;
 }
 
-void emitters_step(silt_group *group, span step) {
-    gpu_particles *particles = &group->particles;
+void emission_step(emission *sources, particle_set *set, interval step) {
+    gpu_particles *particles = &set->data;
     gpu_context *gpu = particles->gpu;
-    schedule plan = schedule_births(group, step, NULL);
+    schedule plan = schedule_births(sources, step, NULL);
     if (plan.births > SILT_MAX_PARTICLES) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
                     "the emitters of group '%s' would make %.3g particles in one step, and a group "
                     "holds at most %u",
-                    group->name, plan.births, SILT_MAX_PARTICLES);
-    } else if ((double)group->next_id + plan.births > 0x1p32) {
+                    set->name, plan.births, SILT_MAX_PARTICLES);
+    } else if ((double)set->next_id + plan.births > 0x1p32) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT, "group '%s' has run out of 32-bit ids",
-                    group->name);
+                    set->name);
     }
-    if (!gpu_ok(gpu) || !group_has_room(group, plan.births)) {
+    if (!gpu_ok(gpu) || !particles_have_room(set, plan.births)) {
         return;
     }
-    bool local = stage_emitters(group, step);
-    schedule_births(group, step,
+    bool local = write_rows(sources, particles, step);
+    schedule_births(sources, step,
                     gpu_scenery_section(gpu, &particles->scenery, GPU_BATCHES, plan.batches,
-                                        sizeof(gpu_batch)));
+                                        sizeof(gpu_birth_batch)));
     if (local || plan.births > 0) {
         gpu_scenery_upload(gpu, &particles->scenery, GPU_EMITTERS);
     }
     if (local) {
-        gpu_kernel_run(&group->follow_emitter, particles, &group->params);
+        if (!sources->follow_emitter.desc) {
+            gpu_kernel_create(&sources->follow_emitter, particles, &gpu_follow_emitter);
+        }
+        gpu_kernel_run(&sources->follow_emitter, particles, NULL);
     }
-    gpu_give_birth(&group->births, particles, (uint32_t)plan.births, (uint32_t)group->next_id);
-    group->next_id += (uint64_t)plan.births;
+    gpu_spawn(&sources->births, particles, (uint32_t)plan.births, (uint32_t)set->next_id);
+    set->next_id += (uint64_t)plan.births;
+}
+
+double emission_largest_radius(const emission *sources) {
+    double largest = 0;
+    EACH (silt_emitter, emitter, sources->emitters) {
+        largest = fmax(largest, emitter->desc.particle_radius[1]);
+    }
+    return largest;
+}
+
+void emission_forget_passes(emission *sources, gpu_context *gpu) {
+    gpu_variants_free(gpu, &sources->births);
+    gpu_variants_free(gpu, &sources->follow_emitter.variants);
+    *sources = (emission){.emitters = sources->emitters};
 }

@@ -1,9 +1,7 @@
-// Adding, changing and removing emitters.
 #include "emitter.h"
 
-#include "group_filter.h"
-
-#include <stdlib.h>
+#include "engine/particles/migration.h"
+#include "gl/device/scope.h"
 
 static bool is_range(const float range[2]) {
     return range[0] >= 0 && range[0] <= range[1] && isfinite(range[1]);
@@ -59,42 +57,43 @@ static const char *fault_of(const silt_emitter_desc *desc, int dimensions) {
 
 static bool pack_start_values(silt_emitter *made, const silt_emitter_desc *desc,
                               silt_error *error) {
-    const silt_solver *solver = made->group->solver;
-    const gpu_particles *particles = &made->group->particles;
+    const particle_schema *schema = made->target->schema;
+    const gpu_particles *particles = &made->target->data;
     const void *values[GPU_MAX_FIELDS] = {0};
     static const int32_t no_link = -1;
-    for (uint32_t f = 0; f < solver->field_count; f++) {
-        values[f] = solver->fields[f].flags & SILT_FIELD_LINK ? &no_link : NULL;
+    for (uint32_t f = 0; f < schema->field_count; f++) {
+        values[f] = schema->fields[f].flags & SILT_FIELD_LINK ? &no_link : NULL;
     }
     for (size_t i = 0; i < desc->value_count; i++) {
         const silt_values *given = desc->values ? &desc->values[i] : &(silt_values){0};
-        int f = solver_find_field(solver, given->field);
+        int f = schema_find_field(schema, given->field);
         if (f < GPU_ENGINE_FIELDS || !given->data ||
-            (solver->fields[f].type <= SILT_VECTOR &&
-             !all_finite(given->data, (int)particles->fields[f].words))) {
+            (schema->fields[f].type <= SILT_VECTOR &&
+             !all_finite(given->data, (int)particles->layout.fields[f].words))) {
             return silt_fail(error, SILT_ERROR_INPUT,
                              "'%s' must be one of the %s solver's own fields, with a finite value",
-                             given->field ? given->field : "", solver->desc.name);
+                             given->field ? given->field : "", schema->solver);
         }
         values[f] = given->data;
     }
-    for (uint32_t c = 0; c < particles->column_count; c++) {
-        gpu_particles_pack(particles, c, 1, values, made->start_values[c]);
+    for (uint32_t c = 0; c < particles->columns.count; c++) {
+        gpu_column_pack(&particles->layout, c, gpu_formats[particles->columns.at[c].format].words,
+                        1, values, made->start_values[c]);
     }
     return true;
 }
 
 static void free_parts(silt_emitter *emitter) {
-    geometry_release(emitter->group->world, emitter->held);
-    track_free(&emitter->path);
+    mesh_pool_release(emitter->owner, emitter->pooled);
+    trajectory_free(&emitter->path);
     free((void *)emitter->desc.bursts);
 }
 
 static bool build(silt_emitter *made, const silt_emitter_desc *desc, double began,
                   silt_error *error) {
     silt_emitter_desc known = silt_emitter_defaults();
-    silt_world *world = made->group->world;
-    int dimensions = world->state.desc.dimensions;
+    scenery *owner = made->owner;
+    int dimensions = owner->globals->domain.dimensions;
     if (!silt_read_desc(&known, desc, "silt_emitter_desc", error)) {
         return false;
     }
@@ -111,15 +110,15 @@ static bool build(silt_emitter *made, const silt_emitter_desc *desc, double bega
     made->desc.bursts = duplicate(known.bursts, known.burst_count, sizeof *known.bursts);
     bool built = (made->desc.bursts || silt_out_of_memory(error)) &&
                  pack_start_values(made, &known, error) &&
-                 track_create(&made->path, &known.motion, dimensions, began, error);
+                 trajectory_create(&made->path, &known.motion, dimensions, began, error);
     if (built && known.shape == SILT_EMIT_MESH) {
-        made->held = geometry_hold(world, known.mesh, error);
-        built = made->held != NULL;
+        made->pooled = mesh_pool_acquire(owner, known.mesh, error);
+        built = made->pooled != NULL;
     }
     if (built) {
-        gpu_enter(world->gpu);
-        group_need(made->group, GPU_LIFE_FIELDS);
-        built = gpu_leave(world->gpu, error);
+        gpu_enter(owner->gpu);
+        particles_require(made->target, GPU_LIFE_FIELDS);
+        built = gpu_leave(owner->gpu, error);
     }
     if (!built) {
         free_parts(made);
@@ -127,35 +126,41 @@ static bool build(silt_emitter *made, const silt_emitter_desc *desc, double bega
     return built;
 }
 
-silt_emitter *silt_emitter_add(silt_group *group, const silt_emitter_desc *desc,
-                               silt_error *error) {
+silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *target,
+                             const silt_emitter_desc *desc, silt_error *error) {
     silt_emitter *emitter = malloc(sizeof *emitter);
-    if (!emitter || !list_add(&group->emitters, emitter)) {
+    if (!emitter || !list_add(siblings, emitter)) {
         free(emitter);
         silt_out_of_memory(error);
         return NULL;
     }
     // Half a particle is owed from the start, so that counts are rounded to the nearest.
-    *emitter = (silt_emitter){.group = group, .id = group->world->emitters_made + 1, .owed = 0.5};
-    if (!build(emitter, desc, group->world->state.time, error)) {
-        list_remove(&group->emitters, emitter);
+    *emitter = (silt_emitter){.owner = owner,
+                              .siblings = siblings,
+                              .target = target,
+                              .id = owner->emitters_made + 1,
+                              .owed = 0.5};
+    if (!build(emitter, desc, owner->globals->time, error)) {
+        list_remove(siblings, emitter);
         free(emitter);
         return NULL;
     }
-    group->world->emitters_made++;
+    owner->emitters_made++;
     return emitter;
 }
 
 bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *desc, silt_error *error) {
-    silt_emitter made = {.group = emitter->group,
+    silt_emitter made = {.owner = emitter->owner,
+                         .siblings = emitter->siblings,
+                         .target = emitter->target,
                          .id = emitter->id,
                          .owed = emitter->owed,
                          .serial = emitter->serial};
     if (!build(&made, desc, emitter->path.began, error)) {
         return false;
     }
-    if (track_same(&made.path, &emitter->path)) {
-        track kept = emitter->path;
+    if (trajectory_equal(&made.path, &emitter->path)) {
+        trajectory kept = emitter->path;
         emitter->path = made.path;
         made.path = kept;
     }
@@ -166,13 +171,13 @@ bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *desc, silt
 
 bool silt_emitter_move(silt_emitter *emitter, const float position[3], const float rotation[3],
                        silt_error *error) {
-    pose now = track_at(&emitter->path, emitter->group->world->state.time);
-    return track_move(&emitter->path, now, position, rotation, error);
+    pose now = trajectory_at(&emitter->path, emitter->owner->globals->time);
+    return trajectory_move(&emitter->path, now, position, rotation, error);
 }
 
 void silt_emitter_remove(silt_emitter *emitter) {
     if (emitter) {
-        list_remove(&emitter->group->emitters, emitter);
+        list_remove(emitter->siblings, emitter);
         free_parts(emitter);
         free(emitter);
     }
@@ -182,6 +187,28 @@ uint32_t silt_emitter_id(const silt_emitter *emitter) {
     return emitter->id;
 }
 
-silt_emitter *silt_group_emitter(const silt_group *group, size_t index) {
-    return index < group->emitters.count ? group->emitters.items[index] : NULL;
+void emitter_migrate(silt_emitter *emitter, const particle_set *set, const particle_set *old,
+                     bool rebuilt) {
+    const gpu_particles *particles = &set->data;
+    uint32_t before[GPU_MAX_COLUMNS][4];
+    memcpy(before, emitter->start_values, sizeof before);
+    memset(emitter->start_values, 0, sizeof before);
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < particles->layout.field_count; f++) {
+        const gpu_field *field = &particles->layout.fields[f];
+        uint32_t *words = &emitter->start_values[field->column][field->offset];
+        int from = counterpart_field(old->schema, field->desc, rebuilt);
+        if (from >= 0) {
+            const gpu_field *known = &old->data.layout.fields[from];
+            memcpy(words, &before[known->column][known->offset], field->words * sizeof *words);
+        } else if (field->desc->flags & SILT_FIELD_LINK) {
+            *words = UINT32_MAX;
+        }
+    }
+}
+
+void archive_emitter(archive *file, silt_emitter *emitter) {
+    archive_trajectory(file, &emitter->path);
+    archive_numbers(file, &emitter->owed, 1);
+    archive_count(file, &emitter->serial);
+    emitter->owed = fmin(fmax(emitter->owed, 0), 1);
 }

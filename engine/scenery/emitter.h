@@ -1,16 +1,19 @@
-// Emitters, as the files of the core see them.
+// Adding, changing and removing emitters.
 #ifndef ENGINE_EMITTER_H
 #define ENGINE_EMITTER_H
 
+#include "engine/particles/particle_set.h"
 #include "mesh_pool.h"
 #include "trajectory.h"
 
 struct silt_emitter {
-    silt_group *group;
+    scenery *owner;
+    list *siblings;       // its group's emitters
+    particle_set *target; // and particles
     uint32_t id;
     silt_emitter_desc desc; // with its own bursts
-    track path;
-    held_mesh *held;
+    trajectory path;
+    pooled_mesh *pooled;
     uint32_t start_values[GPU_MAX_COLUMNS][4];
 
     double owed;               // the share of a particle that its rate has built up
@@ -18,10 +21,11 @@ struct silt_emitter {
     float mass[2], mass_power; // in this frame; see gpu_emitter
 };
 
-// Widens a group's expected statistics by what its emitters will make. Returns the fewest substeps
-// that their turning allows.
-double emitters_begin_frame(silt_group *group, span frame);
-// Makes the particles that are born in this step.
-void emitters_step(silt_group *group, span step);
+silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *target,
+                             const silt_emitter_desc *desc, silt_error *error);
+// Carries its start values from the fields of `old` to those of `set`. See migration.h.
+void emitter_migrate(silt_emitter *emitter, const particle_set *set, const particle_set *old,
+                     bool rebuilt);
+void archive_emitter(archive *file, silt_emitter *emitter);
 
 #endif

@@ -25,7 +25,7 @@ static const char *fault_of(const silt_force_desc *desc, int dimensions) {
 
 bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *error) {
     silt_force_desc known = silt_force_defaults();
-    int dimensions = force->world->state.desc.dimensions;
+    int dimensions = force->owner->globals->domain.dimensions;
     if (!silt_read_desc(&known, desc, "silt_force_desc", error)) {
         return false;
     }
@@ -33,10 +33,10 @@ bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *
     if (fault) {
         return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
     }
-    if (!names_keep(&known.groups, error)) {
+    if (!group_filter_copy(&known.groups, error)) {
         return false;
     }
-    names_free(&force->groups);
+    group_filter_free(&force->groups);
     force->groups = known.groups;
     force->row =
         (gpu_force){.radius = known.radius,
@@ -51,41 +51,42 @@ bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *
         to_floats(dimensions == 2 ? dvec3_of(0, 0, 1) : normalize(from_floats(known.vector)),
                   force->row.vector);
     }
-    force->world->revision++;
+    force->owner->revision++;
     return true;
 }
 
-silt_force *silt_force_add(silt_world *world, const silt_force_desc *desc, silt_error *error) {
+silt_force *force_create(scenery *owner, const silt_force_desc *desc, silt_error *error) {
     silt_force *force = malloc(sizeof *force);
-    if (!force || !list_add(&world->forces, force)) {
+    if (!force || !list_add(&owner->forces, force)) {
         free(force);
         silt_out_of_memory(error);
         return NULL;
     }
-    *force = (silt_force){.world = world, .row.seed = world->forces_made};
+    *force = (silt_force){.owner = owner, .row.seed = owner->forces_made};
     if (!silt_force_set(force, desc, error)) {
         silt_force_remove(force);
         return NULL;
     }
-    world->forces_made++;
+    owner->forces_made++;
     return force;
 }
 
 void silt_force_remove(silt_force *force) {
     if (force) {
-        force->world->revision++;
-        list_remove(&force->world->forces, force);
-        names_free(&force->groups);
+        force->owner->revision++;
+        list_remove(&force->owner->forces, force);
+        group_filter_free(&force->groups);
         free(force);
     }
 }
 
-double forces_foresee(silt_group *group, double seconds) {
+double forces_predict(const scenery *owner, const char *group, silt_stats *expected,
+                      double seconds) {
     double drag = 0;
-    double *speed = &group->expected.max_speed;
-    EACH (silt_force, force, group->world->forces) {
+    double *speed = &expected->max_speed;
+    EACH (silt_force, force, owner->forces) {
         const gpu_force *row = &force->row;
-        if (names_include(&force->groups, group->name)) {
+        if (group_filter_passes(&force->groups, group)) {
             double lag = fmax(length(from_floats(row->vector)) - *speed, 0);
             *speed += row->kind == SILT_FORCE_WIND ? lag * fmin(row->strength * seconds, 1)
                                                    : fabsf(row->strength) * seconds;

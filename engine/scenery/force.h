@@ -1,19 +1,21 @@
-// Forces, as the files of the core see them.
+// Wind, attractors, vortices and turbulence. See forces.glsl.
 #ifndef ENGINE_FORCE_H
 #define ENGINE_FORCE_H
 
-#include "core/internal.h"
+#include "scenery_state.h"
 
 #include <silt/scenery.h>
 
 struct silt_force {
-    silt_world *world;
+    scenery *owner;
     silt_group_names groups;
     gpu_force row;
 };
 
+silt_force *force_create(scenery *owner, const silt_force_desc *desc, silt_error *error);
 // Raises a group's expected speed by what the forces can add in this time. Returns the fewest
 // substeps that they allow.
-double forces_foresee(silt_group *group, double seconds);
+double forces_predict(const scenery *owner, const char *group, silt_stats *expected,
+                      double seconds);
 
 #endif

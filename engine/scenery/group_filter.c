@@ -1,35 +1,9 @@
 #include "group_filter.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-bool all_finite(const float *values, int count) {
-    bool finite = true;
-    for (int i = 0; i < count; i++) {
-        finite &= isfinite(values[i]) != 0;
-    }
-    return finite;
-}
-
-bool all_positive(const float *values, int count) {
-    bool positive = true;
-    for (int i = 0; i < count; i++) {
-        positive &= isnormal(values[i]) && values[i] > 0;
-    }
-    return positive;
-}
-
-const char *fault_of_material(float restitution, float friction) {
-    if (restitution != SILT_UNSET && !(restitution >= 0 && restitution <= 1)) {
-        return "restitution must be from 0 to 1";
-    }
-    return friction == SILT_UNSET || (friction >= 0 && isfinite(friction))
-               ? NULL
-               : "friction must be 0 or more";
-}
-
 // One block: the pointers, then the text.
-bool names_keep(silt_group_names *names, silt_error *error) {
+bool group_filter_copy(silt_group_names *names, silt_error *error) {
     silt_group_names given = *names;
     *names = (silt_group_names){0};
     if (!given.names) {
@@ -56,11 +30,11 @@ bool names_keep(silt_group_names *names, silt_error *error) {
     return true;
 }
 
-void names_free(silt_group_names *names) {
+void group_filter_free(silt_group_names *names) {
     free((void *)names->names);
 }
 
-bool names_include(const silt_group_names *names, const char *name) {
+bool group_filter_passes(const silt_group_names *names, const char *name) {
     bool included = !names->names;
     for (size_t i = 0; !included && i < names->count; i++) {
         included = strcmp(names->names[i], name) == 0;

@@ -1,28 +1,29 @@
 #include "kinematics.h"
 
+#include "engine/rigid/dynamics.h"
 #include "group_filter.h"
 
 #include <stdlib.h>
 
 // A step in which a collider turns further than this, in radians, is too far from a straight one.
-static const double most_turn = 0.25;
+static const double max_rotation = 0.25;
 
-double colliders_begin_frame(silt_world *world, span frame) {
+double colliders_begin_frame(scenery *owner, interval frame) {
     double seconds = frame.end - frame.start;
     double substeps = 0;
-    world->colliders_move = false;
-    EACH (silt_collider, collider, world->colliders) {
+    owner->colliders_move = false;
+    EACH (silt_collider, collider, owner->colliders) {
         bool moved = collider->speed > 0 || collider->spin > 0;
-        collider->dragged = track_begin_frame(&collider->path, frame);
-        track_limits(&collider->path, frame, &collider->speed, &collider->spin);
-        if (collider_is_free(collider)) {
+        collider->dragged = trajectory_begin_frame(&collider->path, frame);
+        trajectory_limits(&collider->path, frame, &collider->speed, &collider->spin);
+        if (collider_is_dynamic(collider)) {
             collider->speed = length(collider->solid.velocity) +
-                              length(from_floats(world->state.desc.gravity)) * seconds;
+                              length(from_floats(owner->globals->domain.gravity)) * seconds;
             collider->spin = length(collider->solid.spin);
-            substeps = fmax(substeps, fmax(1, collider->spin * seconds / most_turn));
+            substeps = fmax(substeps, fmax(1, collider->spin * seconds / max_rotation));
         }
         // One that has just stopped must be seen to, too.
-        world->colliders_move |= moved || collider->speed > 0 || collider->spin > 0 || substeps > 0;
+        owner->colliders_move |= moved || collider->speed > 0 || collider->spin > 0 || substeps > 0;
         memset(collider->state.impulse, 0, sizeof collider->state.impulse);
         memset(collider->state.angular_impulse, 0, sizeof collider->state.angular_impulse);
     }
@@ -31,13 +32,14 @@ double colliders_begin_frame(silt_world *world, span frame) {
 
 // Seen from a turning collider, a straight path bends, by a quarter of its length times the turn.
 // That cannot take a particle through the collider itself, but it could through another.
-double colliders_foresee(silt_group *group, double seconds) {
+double colliders_predict(const scenery *owner, const char *group, silt_stats *expected,
+                         double seconds) {
     double surface_speed = 0;
     double turning = 0;
     double spin = 0;
     size_t count = 0;
-    EACH (silt_collider, collider, group->world->colliders) {
-        if (names_include(&collider->desc.groups, group->name)) {
+    EACH (silt_collider, collider, owner->colliders) {
+        if (group_filter_passes(&collider->desc.groups, group)) {
             bool ball = collider->solid.rounding == collider->reach; // the same however it turns
             surface_speed = fmax(surface_speed, collider->speed + collider->spin * collider->reach);
             spin = ball ? spin : fmax(spin, collider->spin);
@@ -45,38 +47,38 @@ double colliders_foresee(silt_group *group, double seconds) {
             count++;
         }
     }
-    silt_stats *expected = &group->expected;
     expected->max_speed = fmax(expected->max_speed, 2 * surface_speed);
     double bending = count > 1 ? sqrt(spin * expected->max_speed / (2 * expected->min_radius)) : 0;
-    return seconds * fmax(turning / most_turn, bending);
+    return seconds * fmax(turning / max_rotation, bending);
 }
 
-static void advance_bodies(silt_world *world, double seconds) {
-    body *bodies = allocate(world->gpu->errors, world->colliders.count, sizeof *bodies);
-    body **listed = allocate(world->gpu->errors, world->colliders.count, sizeof(body *));
+static void advance_bodies(scenery *owner, double seconds) {
+    body *bodies = allocate(owner->gpu->errors, owner->colliders.count, sizeof *bodies);
+    body **listed = allocate(owner->gpu->errors, owner->colliders.count, sizeof(body *));
     size_t count = 0;
-    for (; bodies && listed && count < world->colliders.count; count++) {
-        const silt_collider *collider = world->colliders.items[count];
+    for (; bodies && listed && count < owner->colliders.count; count++) {
+        const silt_collider *collider = owner->colliders.items[count];
         bodies[count] = collider->solid;
-        bodies[count].inverse_mass *= collider_is_free(collider);
+        bodies[count].inverse_mass *= collider_is_dynamic(collider);
         bodies[count].inverse_inertia =
-            vscale(bodies[count].inverse_inertia, collider_is_free(collider));
+            vscale(bodies[count].inverse_inertia, collider_is_dynamic(collider));
         listed[count] = &bodies[count];
     }
-    if (!bodies_advance(listed, count, &world->state.desc, seconds)) {
-        silt_out_of_memory(sticky_slot(world->gpu->errors));
+    if (!bodies_advance(listed, count, &owner->globals->domain, seconds)) {
+        silt_out_of_memory(sticky_slot(owner->gpu->errors));
     }
-    for (size_t i = 0; i < count && gpu_ok(world->gpu); i++) {
-        silt_collider *collider = world->colliders.items[i];
-        if (collider_is_free(collider)) {
+    for (size_t i = 0; i < count && gpu_ok(owner->gpu); i++) {
+        silt_collider *collider = owner->colliders.items[i];
+        if (collider_is_dynamic(collider)) {
             pose from = collider->solid.at;
-            for (int axis = 0; axis < world->state.desc.dimensions; axis++) {
-                double period = (double)world->state.desc.max[axis] - world->state.desc.min[axis];
+            for (int axis = 0; axis < owner->globals->domain.dimensions; axis++) {
+                double period =
+                    (double)owner->globals->domain.max[axis] - owner->globals->domain.min[axis];
                 double travel = bodies[i].at.position.at[axis] - from.position.at[axis];
-                bool wraps = world->state.desc.walls[axis] == SILT_WALL_PERIODIC;
+                bool wraps = owner->globals->domain.walls[axis] == SILT_WALL_PERIODIC;
                 from.position.at[axis] += wraps ? period * round(travel / period) : 0;
             }
-            collider->step = movement_between(from, bodies[i].at, seconds);
+            collider->step = motion_between(from, bodies[i].at, seconds);
             collider->solid = bodies[i];
         }
     }
@@ -84,21 +86,21 @@ static void advance_bodies(silt_world *world, double seconds) {
     free(bodies);
 }
 
-void colliders_begin_step(silt_world *world, span step) {
+void colliders_begin_step(scenery *owner, interval step) {
     bool any_free = false;
-    for (size_t i = 0; world->colliders_move && i < world->colliders.count; i++) {
-        silt_collider *collider = world->colliders.items[i];
-        any_free |= collider_is_free(collider);
-        if (!collider_is_free(collider)) {
-            collider->step = track_through(&collider->path, step);
-            collider->solid.at = track_at(&collider->path, step.start);
+    for (size_t i = 0; owner->colliders_move && i < owner->colliders.count; i++) {
+        silt_collider *collider = owner->colliders.items[i];
+        any_free |= collider_is_dynamic(collider);
+        if (!collider_is_dynamic(collider)) {
+            collider->step = trajectory_through(&collider->path, step);
+            collider->solid.at = trajectory_at(&collider->path, step.start);
             collider->solid.velocity = collider->step.velocity;
             collider->solid.spin = collider->step.spin;
-            world->revision += track_leaps(&collider->path, step);
+            owner->revision += trajectory_jumps(&collider->path, step);
         }
     }
     if (any_free) {
-        advance_bodies(world, step.end - step.start);
+        advance_bodies(owner, step.end - step.start);
     }
 }
 
@@ -113,11 +115,11 @@ static void shift_body(body *solid, dvec3 shift, dvec3 twist) {
 
 // More particles may arrive than it was shared among. Together they cannot give it more than one
 // of its own mass could.
-void colliders_end_step(silt_world *world) {
-    EACH (silt_collider, collider, world->colliders) {
+void colliders_end_step(scenery *owner) {
+    EACH (silt_collider, collider, owner->colliders) {
         double share = 1;
-        if (collider_is_free(collider)) {
-            share = collider->desc.mass / fmax(collider->mass_met, collider->desc.mass);
+        if (collider_is_dynamic(collider)) {
+            share = collider->desc.mass / fmax(collider->contact_mass, collider->desc.mass);
             body_push(&collider->solid, vscale(collider->impulse, share),
                       vscale(collider->moment, share));
             shift_body(&collider->solid, vscale(collider->shift, share),
@@ -129,16 +131,16 @@ void colliders_end_step(silt_world *world) {
         }
         collider->last_contacts = collider->contacts;
         collider->impulse = collider->moment = collider->shift = collider->twist = (dvec3){0};
-        collider->mass_met = 0;
+        collider->contact_mass = 0;
         collider->contacts = 0;
     }
 }
 
-void colliders_end_frame(silt_world *world, span frame) {
-    for (size_t i = 0; world->colliders_move && i < world->colliders.count; i++) {
-        silt_collider *collider = world->colliders.items[i];
-        if (!collider_is_free(collider)) {
-            collider->solid.at = track_at(&collider->path, frame.end);
+void colliders_end_frame(scenery *owner, interval frame) {
+    for (size_t i = 0; owner->colliders_move && i < owner->colliders.count; i++) {
+        silt_collider *collider = owner->colliders.items[i];
+        if (!collider_is_dynamic(collider)) {
+            collider->solid.at = trajectory_at(&collider->path, frame.end);
         }
         if (collider->dragged && collider->desc.mass > 0) {
             collider->solid.velocity = collider->solid.spin = (dvec3){0};

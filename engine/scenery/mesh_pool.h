@@ -1,18 +1,18 @@
-// The meshes that a world uses, each once, in its one array on the GPU.
+// The meshes that scenery uses, each once, in one array on the GPU.
 #ifndef ENGINE_MESH_POOL_H
 #define ENGINE_MESH_POOL_H
 
-#include "core/internal.h"
 #include "engine/mesh/triangle_mesh.h"
+#include "scenery_state.h"
 
-typedef struct held_mesh {
+typedef struct pooled_mesh {
     silt_mesh *mesh;
     uint32_t at; // in the array; it may change when another mesh is held
     size_t users;
-} held_mesh;
+} pooled_mesh;
 
 // Returns NULL on failure, and for a NULL mesh.
-held_mesh *geometry_hold(silt_world *world, silt_mesh *mesh, silt_error *error);
-void geometry_release(silt_world *world, held_mesh *held);
+pooled_mesh *mesh_pool_acquire(scenery *owner, silt_mesh *mesh, silt_error *error);
+void mesh_pool_release(scenery *owner, pooled_mesh *pooled);
 
 #endif

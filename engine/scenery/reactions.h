@@ -3,13 +3,25 @@
 #define ENGINE_REACTIONS_H
 
 #include "collider.h"
+#include "gl/sim/reaction_records.h"
 
-// Before a frame: chooses whether its impulses can be summed on the GPU. See deferred_colliders.
-void impulses_begin_frame(silt_group *group);
-// Sums the hit records that the group's last kernel left.
-void impulses_collect(silt_group *group);
-void impulses_end_frame(silt_group *group);
+// Measured colliders that are not dynamic need their impulses only after the frame, so the GPU can
+// sum them without being waited for. That takes a pass for each, and so is done only for a few.
+enum { MAX_DEFERRED = 16 };
+
+typedef struct reactions {
+    gpu_reaction_reader reader;
+    uint32_t count, rows[MAX_DEFERRED], ids[MAX_DEFERRED]; // of the deferred
+    gpu_reaction_sums sums;
+} reactions;
+
+// `colliders` are the group's, by row of its table.
+void reactions_begin_frame(reactions *all, const list *colliders);
+// Sums the records that the group's last kernel left.
+void reactions_collect(reactions *all, const list *colliders, gpu_particles *particles);
+void reactions_end_frame(reactions *all, gpu_context *gpu);
 // Waits for the last frame's sums, if the GPU has any, and adds them to the colliders' states.
-void impulses_take(silt_group *group);
+void reactions_take(reactions *all, const scenery *owner);
+void reactions_free(reactions *all, gpu_context *gpu);
 
 #endif

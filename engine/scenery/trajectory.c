@@ -1,7 +1,5 @@
 #include "trajectory.h"
 
-#include "group_filter.h"
-
 #include <stdlib.h>
 
 static const double radians_per_degree = M_PI / 180;
@@ -15,14 +13,14 @@ static dvec3 angles_in(int dimensions, const float degrees[3]) {
                   radians_per_degree);
 }
 
-static quaternion turn_of(dvec3 angles) {
+static quaternion from_euler(dvec3 angles) {
     return qmul(from_rotation_vector(dvec3_of(0, 0, angles.z)),
                 qmul(from_rotation_vector(dvec3_of(0, angles.y, 0)),
                      from_rotation_vector(dvec3_of(angles.x, 0, 0))));
 }
 
 static pose pose_in(int dimensions, const float position[3], const float rotation[3]) {
-    return (pose){place_in(dimensions, position), turn_of(angles_in(dimensions, rotation))};
+    return (pose){place_in(dimensions, position), from_euler(angles_in(dimensions, rotation))};
 }
 
 static bool is_finite(int dimensions, const float vector[3], const float angles[3]) {
@@ -49,10 +47,10 @@ static const char *fault_of(const silt_motion *motion, int dimensions) {
     return NULL;
 }
 
-bool track_create(track *path, const silt_motion *motion, int dimensions, double began,
-                  silt_error *error) {
+bool trajectory_create(trajectory *path, const silt_motion *motion, int dimensions, double began,
+                       silt_error *error) {
     const char *fault = fault_of(motion, dimensions);
-    *path = (track){.dimensions = dimensions, .began = began};
+    *path = (trajectory){.dimensions = dimensions, .began = began};
     if (fault) {
         return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
     }
@@ -63,7 +61,7 @@ bool track_create(track *path, const silt_motion *motion, int dimensions, double
     return path->motion.keyframes || silt_out_of_memory(error);
 }
 
-void track_free(track *path) {
+void trajectory_free(trajectory *path) {
     free((void *)path->motion.keyframes);
 }
 
@@ -71,7 +69,7 @@ static bool same_floats(const float a[3], const float b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-bool track_same(const track *a, const track *b) {
+bool trajectory_equal(const trajectory *a, const trajectory *b) {
     const silt_motion *p = &a->motion;
     const silt_motion *q = &b->motion;
     bool same = same_floats(p->position, q->position) && same_floats(p->rotation, q->rotation) &&
@@ -85,8 +83,8 @@ bool track_same(const track *a, const track *b) {
     return same;
 }
 
-bool track_move(track *path, pose now, const float position[3], const float rotation[3],
-                silt_error *error) {
+bool trajectory_move(trajectory *path, pose now, const float position[3], const float rotation[3],
+                     silt_error *error) {
     if (!is_finite(path->dimensions, position, rotation)) {
         return silt_fail(error, SILT_ERROR_INPUT, "position and rotation must be finite");
     }
@@ -96,18 +94,18 @@ bool track_move(track *path, pose now, const float position[3], const float rota
     return true;
 }
 
-void track_stay(track *path, pose now) {
+void trajectory_hold(trajectory *path, pose now) {
     path->by_hand = true;
     path->pending = false;
     path->from = path->to = now;
 }
 
-void track_start(const track *path, dvec3 *velocity, dvec3 *spin) {
+void trajectory_start_velocity(const trajectory *path, dvec3 *velocity, dvec3 *spin) {
     *velocity = place_in(path->dimensions, path->motion.velocity);
     *spin = angles_in(path->dimensions, path->motion.spin);
 }
 
-bool track_begin_frame(track *path, span frame) {
+bool trajectory_begin_frame(trajectory *path, interval frame) {
     bool glides = path->pending;
     path->glide = glides ? frame : path->glide;
     path->pending = false;
@@ -115,7 +113,7 @@ bool track_begin_frame(track *path, span frame) {
 }
 
 // How many whole loops have been played by this time.
-static double laps_at(const track *path, double time) {
+static double laps_at(const trajectory *path, double time) {
     const silt_motion *motion = &path->motion;
     if (!motion->loop || path->by_hand) {
         return 0;
@@ -125,14 +123,14 @@ static double laps_at(const track *path, double time) {
     return floor(fmax(time - path->began - first, 0) / period);
 }
 
-static double keyframe_time(const track *path, double time) {
+static double keyframe_time(const trajectory *path, double time) {
     const silt_keyframe *keys = path->motion.keyframes;
     double period = keys[path->motion.keyframe_count - 1].time - keys[0].time;
     return time - path->began - laps_at(path, time) * period;
 }
 
 // The last keyframe that is not after this time, or else the first.
-static uint32_t keyframe_at(const track *path, double time) {
+static uint32_t keyframe_at(const trajectory *path, double time) {
     uint32_t low = 0;
     for (uint32_t high = path->motion.keyframe_count - 1; low < high;) {
         uint32_t middle = high - (high - low) / 2;
@@ -145,7 +143,7 @@ static uint32_t keyframe_at(const track *path, double time) {
     return low;
 }
 
-static pose keyframed_pose(const track *path, double time) {
+static pose keyframed_pose(const trajectory *path, double time) {
     int dimensions = path->dimensions;
     uint32_t k = keyframe_at(path, time);
     const silt_keyframe *a = &path->motion.keyframes[k];
@@ -153,7 +151,7 @@ static pose keyframed_pose(const track *path, double time) {
     double share = b == a ? 0 : fmax(time - a->time, 0) / (b->time - a->time);
     return (pose){
         vlerp(place_in(dimensions, a->position), place_in(dimensions, b->position), share),
-        turn_of(
+        from_euler(
             vlerp(angles_in(dimensions, a->rotation), angles_in(dimensions, b->rotation), share))};
 }
 
@@ -162,14 +160,14 @@ static pose advanced(pose from, dvec3 velocity, dvec3 spin, double seconds) {
                   qmul(from_rotation_vector(vscale(spin, seconds)), from.rotation)};
 }
 
-pose track_at(const track *path, double time) {
+pose trajectory_at(const trajectory *path, double time) {
     const silt_motion *motion = &path->motion;
     if (path->by_hand) {
         if (path->pending || time >= path->glide.end) {
             return path->pending ? path->from : path->to;
         }
-        movement glide =
-            movement_between(path->from, path->to, path->glide.end - path->glide.start);
+        step_motion glide =
+            motion_between(path->from, path->to, path->glide.end - path->glide.start);
         return advanced(path->from, glide.velocity, glide.spin, time - path->glide.start);
     }
     if (motion->keyframe_count) {
@@ -180,29 +178,29 @@ pose track_at(const track *path, double time) {
                     angles_in(path->dimensions, motion->spin), time - path->began);
 }
 
-movement movement_between(pose from, pose to, double seconds) {
+step_motion motion_between(pose from, pose to, double seconds) {
     double rate = seconds > 0 ? 1 / seconds : 0;
     dvec3 angle = to_rotation_vector(qmul(to.rotation, conjugate(from.rotation)));
-    return (movement){to, vscale(vsub(to.position, from.position), rate),
-                      vscale(angle, length(angle) > 1e-14 ? rate : 0)};
+    return (step_motion){to, vscale(vsub(to.position, from.position), rate),
+                         vscale(angle, length(angle) > 1e-14 ? rate : 0)};
 }
 
-bool track_leaps(const track *path, span step) {
+bool trajectory_jumps(const trajectory *path, interval step) {
     if (laps_at(path, step.start) == laps_at(path, step.end)) {
         return false;
     }
-    movement back =
-        movement_between(keyframed_pose(path, INFINITY), keyframed_pose(path, -INFINITY), 1);
+    step_motion back =
+        motion_between(keyframed_pose(path, INFINITY), keyframed_pose(path, -INFINITY), 1);
     return length(back.velocity) > 0 || length(back.spin) > 1e-6;
 }
 
-movement track_through(const track *path, span step) {
-    pose from =
-        track_leaps(path, step) ? keyframed_pose(path, -INFINITY) : track_at(path, step.start);
-    return movement_between(from, track_at(path, step.end), step.end - step.start);
+step_motion trajectory_through(const trajectory *path, interval step) {
+    pose from = trajectory_jumps(path, step) ? keyframed_pose(path, -INFINITY)
+                                             : trajectory_at(path, step.start);
+    return motion_between(from, trajectory_at(path, step.end), step.end - step.start);
 }
 
-static void keyframed_limits(const track *path, span frame, double *speed, double *spin) {
+static void keyframed_limits(const trajectory *path, interval frame, double *speed, double *spin) {
     const silt_keyframe *keys = path->motion.keyframes;
     int dimensions = path->dimensions;
     bool wraps = laps_at(path, frame.start) != laps_at(path, frame.end);
@@ -218,10 +216,10 @@ static void keyframed_limits(const track *path, span frame, double *speed, doubl
     }
 }
 
-void track_limits(const track *path, span frame, double *speed, double *spin) {
+void trajectory_limits(const trajectory *path, interval frame, double *speed, double *spin) {
     *speed = *spin = 0;
     if (path->by_hand) {
-        movement glide = track_through(path, frame);
+        step_motion glide = trajectory_through(path, frame);
         *speed = length(glide.velocity);
         *spin = length(glide.spin);
     } else if (path->motion.keyframe_count) {
@@ -232,11 +230,27 @@ void track_limits(const track *path, span frame, double *speed, double *spin) {
     }
 }
 
-gpu_frame movement_frame(movement through, uint32_t id, bool flag) {
-    gpu_frame frame = {.id = id, .flag = flag, .rotation[3] = (float)through.end.rotation.w};
-    to_floats(through.end.position, frame.position);
-    to_floats(through.end.rotation.v, frame.rotation);
-    to_floats(through.velocity, frame.velocity);
-    to_floats(through.spin, frame.spin);
-    return frame;
+gpu_transform motion_transform(step_motion through, uint32_t id, bool flag) {
+    gpu_transform row = {.id = id, .flag = flag, .rotation[3] = (float)through.end.rotation.w};
+    to_floats(through.end.position, row.position);
+    to_floats(through.end.rotation.v, row.rotation);
+    to_floats(through.velocity, row.velocity);
+    to_floats(through.spin, row.spin);
+    return row;
+}
+
+void archive_pose(archive *file, pose *at) {
+    archive_numbers(file, at->position.at, 3);
+    archive_numbers(file, at->rotation.v.at, 3);
+    archive_numbers(file, &at->rotation.w, 1);
+}
+
+void archive_trajectory(archive *file, trajectory *path) {
+    archive_numbers(file, &path->began, 1);
+    archive_flag(file, &path->by_hand);
+    archive_flag(file, &path->pending);
+    archive_pose(file, &path->from);
+    archive_pose(file, &path->to);
+    archive_numbers(file, &path->glide.start, 1);
+    archive_numbers(file, &path->glide.end, 1);
 }

@@ -2,17 +2,18 @@
 #ifndef ENGINE_TRAJECTORY_H
 #define ENGINE_TRAJECTORY_H
 
+#include "base/archive.h"
 #include "base/vector.h"
 #include "gl/sim/scenery_table.h"
 
 #include <silt/scenery.h>
 
 // A stretch of the world's time.
-typedef struct span {
+typedef struct interval {
     double start, end;
-} span;
+} interval;
 
-typedef struct track {
+typedef struct trajectory {
     silt_motion motion; // with its own keyframes
     int dimensions;
     double began;
@@ -20,36 +21,39 @@ typedef struct track {
     // Once it has been moved by hand, it glides from one pose to another and stays there.
     bool by_hand, pending;
     pose from, to;
-    span glide;
-} track;
+    interval glide;
+} trajectory;
 
 // Steady motion through a step, to where it ends.
-typedef struct movement {
+typedef struct step_motion {
     pose end;
     dvec3 velocity, spin;
-} movement;
+} step_motion;
 
-bool track_create(track *path, const silt_motion *motion, int dimensions, double began,
-                  silt_error *error);
-void track_free(track *path);
-bool track_same(const track *a, const track *b); // as they were described
+bool trajectory_create(trajectory *path, const silt_motion *motion, int dimensions, double began,
+                       silt_error *error);
+void trajectory_free(trajectory *path);
+bool trajectory_equal(const trajectory *a, const trajectory *b); // as they were described
 // Glides from `now` over the next frame.
-bool track_move(track *path, pose now, const float position[3], const float rotation[3],
-                silt_error *error);
-void track_stay(track *path, pose now);
+bool trajectory_move(trajectory *path, pose now, const float position[3], const float rotation[3],
+                     silt_error *error);
+void trajectory_hold(trajectory *path, pose now);
 // The steady motion that it was given.
-void track_start(const track *path, dvec3 *velocity, dvec3 *spin);
+void trajectory_start_velocity(const trajectory *path, dvec3 *velocity, dvec3 *spin);
 // Returns whether a glide takes up this frame.
-bool track_begin_frame(track *path, span frame);
+bool trajectory_begin_frame(trajectory *path, interval frame);
 
-pose track_at(const track *path, double time);
-movement track_through(const track *path, span step);
+pose trajectory_at(const trajectory *path, double time);
+step_motion trajectory_through(const trajectory *path, interval step);
 // The most speed in m/s, and spin in rad/s, that it has in this time.
-void track_limits(const track *path, span frame, double *speed, double *spin);
+void trajectory_limits(const trajectory *path, interval frame, double *speed, double *spin);
 // Whether it leaps in this time, from the end of a loop to a different start.
-bool track_leaps(const track *path, span step);
+bool trajectory_jumps(const trajectory *path, interval step);
 
-movement movement_between(pose from, pose to, double seconds);
-gpu_frame movement_frame(movement through, uint32_t id, bool flag);
+step_motion motion_between(pose from, pose to, double seconds);
+gpu_transform motion_transform(step_motion through, uint32_t id, bool flag);
+
+void archive_pose(archive *file, pose *at);
+void archive_trajectory(archive *file, trajectory *path);
 
 #endif

@@ -35,7 +35,7 @@ bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uin
     }
     uint32_t rows = length ? gpu_blocks(length, GPU_TEXTURE_WIDTH) : 1;
     gpu_array grown = {.format = format, .length = rows * GPU_TEXTURE_WIDTH};
-    gpu->backend->allocate(gpu, &grown);
+    gpu->backend->create(gpu, &grown);
     gpu->info.bytes_in_use += bytes_of(&grown);
     if (gpu_poll(gpu)) {
         if (keep) {

@@ -6,6 +6,7 @@
 
 // Texture rows are this long: the widest that every driver allows.
 enum { GPU_TEXTURE_WIDTH = 1024 };
+enum { GPU_TEXEL = 16 }; // bytes in the widest element
 
 // An array's length is whole rows, and a row is whole work groups.
 static inline uint32_t gpu_whole_rows(uint32_t count) {

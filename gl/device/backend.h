@@ -4,15 +4,13 @@
 
 #include "pass.h"
 
-typedef struct gpu_sorter gpu_sorter;
-
 struct gpu_backend {
     const char *name;
     const char *glsl_version; // on desktop GL
     const char *sampler;      // the GLSL type through which an array is fetched
 
     // Arrays.
-    void (*allocate)(gpu_context *gpu, gpu_array *array);
+    void (*create)(gpu_context *gpu, gpu_array *array);
     void (*upload)(gpu_context *gpu, gpu_array *array, uint32_t first, uint32_t count,
                    const void *elements);
     void (*copy)(gpu_context *gpu, gpu_array *from, gpu_array *to, uint32_t count);
@@ -23,7 +21,7 @@ struct gpu_backend {
     // Binds to the active texture unit, ready for the next draw or dispatch.
     void (*bind_texture)(gpu_context *gpu, gpu_array *array);
     // Readies it to be read, in any way, by the program whose context this is.
-    void (*lend)(gpu_context *gpu, gpu_array *array);
+    void (*share)(gpu_context *gpu, gpu_array *array);
     // Fills an array of GPU_UINT with zeros. Only for shared ports, so NULL without them.
     void (*clear)(gpu_context *gpu, gpu_array *array);
 
@@ -34,8 +32,6 @@ struct gpu_backend {
                       const char *body);
     void (*dispatch)(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
                      gpu_array *const *arrays, uint32_t first, uint32_t end);
-
-    const gpu_sorter *sorter;
 };
 
 extern const gpu_backend gpu_compute_backend, gpu_fragment_backend;

@@ -5,7 +5,7 @@
 
 #include "shaders/device/copy.glsl.h"
 
-void gpu_run_copies(gpu_context *gpu) {
+void gpu_measure_bandwidth(gpu_context *gpu) {
     static const gpu_ports ports = {{{"source", GPU_IN, GPU_VEC4}, {"result", GPU_OUT, GPU_VEC4}}};
     uint32_t count = gpu_min(gpu->info.software ? 1U << 21 : 1U << 23, gpu->max_length);
     gpu_pass *pass = gpu_pass_new(gpu, "copy", &ports, NULL, &copy_glsl);

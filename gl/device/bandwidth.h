@@ -5,6 +5,6 @@
 #include "context.h"
 
 // Runs a pass that only copies, on arrays too large for any cache. A profile times it as "copy".
-void gpu_run_copies(gpu_context *gpu);
+void gpu_measure_bandwidth(gpu_context *gpu);
 
 #endif

@@ -1,6 +1,5 @@
 // The compute backend: arrays are storage buffers, and passes are compute shaders.
 #include "backend.h"
-#include "gl/sim/sort.h"
 
 #include "shaders/device/compute.glsl.h"
 
@@ -78,7 +77,7 @@ static void bind_texture(gpu_context *gpu, gpu_array *array) {
     gpu->gl.BindTexture(GL_TEXTURE_BUFFER, array->texture);
 }
 
-static void lend(gpu_context *gpu, gpu_array *array) {
+static void share(gpu_context *gpu, gpu_array *array) {
     for (gpu_consumer consumer = 0; consumer < GPU_CONSUMERS; consumer++) {
         order_after(gpu, array->written, consumer);
     }
@@ -184,16 +183,15 @@ const gpu_backend gpu_compute_backend = {
     .name = "compute",
     .glsl_version = "430 core",
     .sampler = "samplerBuffer",
-    .allocate = create,
+    .create = create,
     .upload = upload,
     .copy = copy,
     .pack = pack,
     .read_one = read_one,
     .bind_texture = bind_texture,
-    .lend = lend,
+    .share = share,
     .clear = clear,
     .plan = plan,
     .compile = compile,
     .dispatch = dispatch,
-    .sorter = &gpu_counting_sorter,
 };

@@ -9,7 +9,7 @@
 
 typedef struct gpu_backend gpu_backend;
 typedef struct gpu_profile gpu_profile;
-typedef struct gpu_host_state gpu_host_state;
+typedef struct gpu_saved_state gpu_saved_state;
 
 // silt uses no more than this many texture units, storage blocks or draw buffers.
 enum { GPU_MAX_BINDINGS = 48 };
@@ -25,9 +25,9 @@ typedef enum gpu_consumer {
 
 typedef struct gpu_context {
     GladGLContext gl;
-    os_context owned;     // empty if the context is borrowed
-    gpu_host_state *host; // and then, its state while silt is at work
-    uint32_t depth;       // of gpu_enter
+    os_context owned;      // empty if the context is borrowed
+    gpu_saved_state *host; // and then, its state while silt is at work
+    uint32_t depth;        // of gpu_enter
     silt_device_desc desc;
     silt_device_info info;
     char names[3][256], reason[320]; // the strings of `info`

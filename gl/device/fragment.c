@@ -1,9 +1,7 @@
 // The fragment backend: arrays are textures, one texel an element, and a pass draws over them.
 #include "backend.h"
-#include "gl/sim/sort.h"
 
 #include "shaders/device/fragment.glsl.h"
-#include "shaders/device/fullscreen.glsl.h"
 
 static GLsizei rows_of(uint32_t count) {
     return (GLsizei)gpu_blocks(count, GPU_TEXTURE_WIDTH);
@@ -18,7 +16,7 @@ static void bind_texture(gpu_context *gpu, gpu_array *array) {
 }
 
 // What was drawn to a texture is there for the next draw.
-static void lend(gpu_context *gpu, gpu_array *array) {
+static void share(gpu_context *gpu, gpu_array *array) {
     (void)gpu, (void)array;
 }
 
@@ -95,10 +93,6 @@ static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, const uint32_t *hav
 
 static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
                       const char *body) {
-    text vertex = {0};
-    gpu_begin_shader(gpu, &vertex);
-    gpu_include(&vertex, &fullscreen_glsl);
-
     text shader = {0};
     gpu_begin_shader(gpu, &shader);
     gpu_declare_samplers(gpu, &shader, &pass->ports);
@@ -115,10 +109,7 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
     gpu_include(&shader, &fragment_glsl);
     text_add(&shader, "%s", body);
 
-    GLuint program = gpu_link_draw(gpu, pass->name, &vertex, &shader);
-    text_free(&shader);
-    text_free(&vertex);
-    return program;
+    return gpu_link_draw(gpu, pass->name, NULL, &shader);
 }
 
 static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
@@ -140,15 +131,14 @@ const gpu_backend gpu_fragment_backend = {
     .name = "fragment",
     .glsl_version = "330 core",
     .sampler = "sampler2D",
-    .allocate = create,
+    .create = create,
     .upload = upload,
     .copy = copy,
     .pack = pack,
     .read_one = read_one,
     .bind_texture = bind_texture,
-    .lend = lend,
+    .share = share,
     .plan = plan,
     .compile = compile,
     .dispatch = dispatch,
-    .sorter = &gpu_merging_sorter,
 };

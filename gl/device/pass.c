@@ -97,11 +97,14 @@ static void create(gpu_context *gpu, gpu_pass *pass, const char *name, const gpu
     text_free(&body);
 }
 
-gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports,
-                       const text *prefix, const silt_source *source) {
+gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
+                       const silt_source *source) {
     gpu_pass *pass = allocate(gpu->errors, 1, sizeof *pass);
     if (pass) {
         create(gpu, pass, name, ports, prefix, source);
+    }
+    if (prefix) {
+        text_free(prefix);
     }
     if (!gpu_ok(gpu)) {
         gpu_pass_delete(gpu, &pass);

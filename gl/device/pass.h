@@ -49,9 +49,9 @@ uint32_t gpu_port_count(const gpu_ports *ports);
 void gpu_add_port(gpu_ports *ports, const char *name, int number, gpu_access access,
                   gpu_format format);
 
-// The body is `prefix` (which may be NULL), then `source`. NULL on failure.
-gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports,
-                       const text *prefix, const silt_source *source);
+// The body is `prefix` (which it frees, and may be NULL), then `source`. NULL on failure.
+gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
+                       const silt_source *source);
 void gpu_pass_delete(gpu_context *gpu, gpu_pass **pass);
 // `arrays` has one entry per port. `args` is four numbers, or NULL.
 void gpu_pass_run(gpu_context *gpu, const gpu_pass *pass, gpu_array *const *arrays, uint32_t count,

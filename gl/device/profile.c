@@ -1,5 +1,7 @@
 #include "profile.h"
 
+#include "base/list.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +14,7 @@ struct gpu_profile {
     size_t row_of[MARKS]; // the row that each interval, ending at this mark, is charged to
     size_t marks;
     silt_pass_time *rows;
-    size_t row_count;
+    size_t row_count, row_capacity;
     double bytes; // since the last mark
 };
 
@@ -59,15 +61,12 @@ void gpu_profile_mark(gpu_context *gpu, const char *name) {
         row++;
     }
     if (row == profile->row_count) {
-        silt_pass_time *rows = realloc(profile->rows, (row + 1) * sizeof *rows);
-        if (!rows) {
+        if (!array_grow(&profile->rows, &profile->row_capacity, row + 1, sizeof *profile->rows)) {
             silt_out_of_memory(sticky_slot(gpu->errors));
             return;
         }
-        rows[row] = (silt_pass_time){0};
-        snprintf(rows[row].name, sizeof rows[row].name, "%s", name);
-        profile->rows = rows;
-        profile->row_count++;
+        profile->rows[profile->row_count++] = (silt_pass_time){0};
+        snprintf(profile->rows[row].name, sizeof profile->rows[row].name, "%s", name);
     }
     profile->rows[row].runs++;
     profile->rows[row].bytes += profile->bytes;

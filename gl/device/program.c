@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "shaders/device/fullscreen.glsl.h"
 #include "shaders/device/preamble.glsl.h"
 
 enum { LOG_SIZE = 32768, LOG_LINES = 6 };
@@ -142,7 +143,7 @@ static GLuint link(gpu_context *gpu, const char *name, const stage *stages, size
     static const char *const blocks[] = {[GPU_BLOCK_WORLD] = "SiltWorld",
                                          [GPU_BLOCK_PARAMS] = "SiltParams",
                                          [GPU_BLOCK_CAMERA] = "SiltCamera",
-                                         [GPU_BLOCK_LOOK] = "SiltLook",
+                                         [GPU_BLOCK_STYLE] = "SiltStyle",
                                          [GPU_BLOCK_VIEW] = "SiltView"};
     for (GLuint slot = 0; slot < SILT_COUNT(blocks); slot++) {
         GLuint index = gl->GetUniformBlockIndex(program, blocks[slot]);
@@ -157,10 +158,19 @@ GLuint gpu_link_compute(gpu_context *gpu, const char *name, const text *compute)
     return link(gpu, name, &(stage){GL_COMPUTE_SHADER, "comp", compute}, 1);
 }
 
-GLuint gpu_link_draw(gpu_context *gpu, const char *name, const text *vertex, const text *fragment) {
+GLuint gpu_link_draw(gpu_context *gpu, const char *name, text *vertex, text *fragment) {
+    text fullscreen = {0};
+    if (!vertex) {
+        vertex = &fullscreen;
+        gpu_begin_shader(gpu, vertex);
+        gpu_include(vertex, &fullscreen_glsl);
+    }
     const stage stages[] = {{GL_VERTEX_SHADER, "vert", vertex},
                             {GL_FRAGMENT_SHADER, "frag", fragment}};
-    return link(gpu, name, stages, SILT_COUNT(stages));
+    GLuint program = link(gpu, name, stages, SILT_COUNT(stages));
+    text_free(vertex);
+    text_free(fragment);
+    return program;
 }
 
 void gpu_block_bind(gpu_context *gpu, gpu_block *block, gpu_block_slot slot, const void *data,

@@ -14,14 +14,15 @@ void gpu_begin_shader(const gpu_context *gpu, text *shader);
 
 // These return 0 on failure.
 GLuint gpu_link_compute(gpu_context *gpu, const char *name, const text *compute);
-GLuint gpu_link_draw(gpu_context *gpu, const char *name, const text *vertex, const text *fragment);
+// This frees both sources. With no `vertex`, three vertices cover the viewport.
+GLuint gpu_link_draw(gpu_context *gpu, const char *name, text *vertex, text *fragment);
 
 // The uniform blocks that any program may declare, and where they are bound.
 typedef enum gpu_block_slot {
     GPU_BLOCK_WORLD,
     GPU_BLOCK_PARAMS,
     GPU_BLOCK_CAMERA,
-    GPU_BLOCK_LOOK,
+    GPU_BLOCK_STYLE,
     GPU_BLOCK_VIEW,
     GPU_BLOCK_SLOTS,
 } gpu_block_slot;

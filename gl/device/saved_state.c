@@ -47,7 +47,7 @@ typedef struct draw_buffer {
     GLint blend[SILT_COUNT(blend_queries)];
 } draw_buffer;
 
-struct gpu_host_state {
+struct gpu_saved_state {
     GLboolean switches[SILT_COUNT(switches)];
     GLint stores[SILT_COUNT(stores)];
     GLint buffers[SILT_COUNT(buffers)];
@@ -84,7 +84,7 @@ static void restore_ranges(const GladGLContext *gl, GLenum target, const buffer_
     }
 }
 
-static void keep_bindings(const gpu_context *gpu, gpu_host_state *host) {
+static void keep_bindings(const gpu_context *gpu, gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
     for (size_t i = 0; i < SILT_COUNT(buffers) - !computes(gpu); i++) {
         gl->GetIntegerv(buffers[i][1], &host->buffers[i]);
@@ -120,7 +120,7 @@ static GLuint surviving(GLboolean(GLAD_API_PTR *exists)(GLuint), GLint name) {
     return name && exists((GLuint)name) ? (GLuint)name : 0;
 }
 
-static void restore_bindings(const gpu_context *gpu, gpu_host_state *host) {
+static void restore_bindings(const gpu_context *gpu, gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
     for (int i = 0; i < gpu->info.storage_blocks; i++) {
         host->storage_blocks[i].buffer =
@@ -148,7 +148,7 @@ static void restore_bindings(const gpu_context *gpu, gpu_host_state *host) {
 }
 
 // Each draw buffer has its own switch and mask on desktop GL, and from 4.0 its own function.
-static void keep_blending(const gpu_context *gpu, gpu_host_state *host) {
+static void keep_blending(const gpu_context *gpu, gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
     for (GLuint i = 0; i < (gpu->es ? 1 : (GLuint)gpu->info.draw_buffers); i++) {
         draw_buffer *kept = &host->draw_buffers[i];
@@ -170,7 +170,7 @@ static void keep_blending(const gpu_context *gpu, gpu_host_state *host) {
     gl->BlendEquation(GL_FUNC_ADD);
 }
 
-static void restore_blending(const gpu_context *gpu, const gpu_host_state *host) {
+static void restore_blending(const gpu_context *gpu, const gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
     for (GLuint i = 0; i < (gpu->es ? 1 : (GLuint)gpu->info.draw_buffers); i++) {
         const draw_buffer *kept = &host->draw_buffers[i];
@@ -202,7 +202,7 @@ static void set_depths(const gpu_context *gpu, GLfloat clear, GLfloat near, GLfl
     }
 }
 
-static void keep_settings(const gpu_context *gpu, gpu_host_state *host) {
+static void keep_settings(const gpu_context *gpu, gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
     for (size_t i = 0; i < (gpu->es ? FIRST_DESKTOP_SWITCH : SILT_COUNT(switches)); i++) {
         host->switches[i] = gl->IsEnabled(switches[i]);
@@ -230,7 +230,7 @@ static void keep_settings(const gpu_context *gpu, gpu_host_state *host) {
     }
 }
 
-static void restore_settings(const gpu_context *gpu, const gpu_host_state *host) {
+static void restore_settings(const gpu_context *gpu, const gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
     for (size_t i = 0; i < (gpu->es ? FIRST_DESKTOP_SWITCH : SILT_COUNT(switches)); i++) {
         (host->switches[i] ? gl->Enable : gl->Disable)(switches[i]);
@@ -252,7 +252,7 @@ static void restore_settings(const gpu_context *gpu, const gpu_host_state *host)
     }
 }
 
-void gpu_borrow(gpu_context *gpu) {
+void gpu_save_state(gpu_context *gpu) {
     // The host's own errors would be taken for silt's. A lost context gives them without end.
     for (int left = 8; left > 0 && gpu->gl.GetError() != GL_NO_ERROR;) {
         left--;
@@ -265,7 +265,7 @@ void gpu_borrow(gpu_context *gpu) {
     }
 }
 
-void gpu_give_back(gpu_context *gpu) {
+void gpu_restore_state(gpu_context *gpu) {
     if (gpu->host) {
         restore_bindings(gpu, gpu->host);
         restore_blending(gpu, gpu->host);

@@ -5,7 +5,7 @@
 #include "context.h"
 
 // Notes the host's state, and gives GL's initial values to whatever silt assumes has them.
-void gpu_borrow(gpu_context *gpu);
-void gpu_give_back(gpu_context *gpu);
+void gpu_save_state(gpu_context *gpu);
+void gpu_restore_state(gpu_context *gpu);
 
 #endif

@@ -7,7 +7,7 @@ void gpu_enter(gpu_context *gpu) {
         return;
     }
     if (!gpu->owned.context) {
-        gpu_borrow(gpu);
+        gpu_save_state(gpu);
     } else if (!os_context_use(&gpu->owned)) {
         sticky_fail(gpu->errors, SILT_ERROR_DEVICE,
                     "the device's context cannot be made current; is another thread using it?");
@@ -27,7 +27,7 @@ void gpu_enter(gpu_context *gpu) {
 bool gpu_leave(gpu_context *gpu, silt_error *error) {
     gpu_poll(gpu);
     if (--gpu->depth == 0 && !gpu->owned.context) {
-        gpu_give_back(gpu);
+        gpu_restore_state(gpu);
     }
     return sticky_take(gpu->errors, error);
 }

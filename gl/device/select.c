@@ -16,9 +16,7 @@ static gpu_pass *compile(gpu_context *gpu, const char *name, gpu_port input, con
     gpu_ports ports = {{input, {"result", GPU_OUT, GPU_UVEC2}}};
     text shader = {0};
     text_add(&shader, "#define %s %d\n", macro, value);
-    gpu_pass *pass = gpu_pass_new(gpu, name, &ports, &shader, &select_glsl);
-    text_free(&shader);
-    return pass;
+    return gpu_pass_new(gpu, name, &ports, &shader, &select_glsl);
 }
 
 uint32_t gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion criterion,

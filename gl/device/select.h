@@ -5,9 +5,9 @@
 #include "pass.h"
 
 typedef enum gpu_criterion {
-    GPU_SELECT_MOVERS, // of the merging sorter's keys
-    GPU_SELECT_LIVING, // of a group's first column
-    GPU_SELECT_HITS,   // of its first hit records
+    GPU_SELECT_MOVERS,    // of the merging sorter's keys
+    GPU_SELECT_LIVING,    // of a group's first column
+    GPU_SELECT_REACTIONS, // of its first reaction records
 } gpu_criterion;
 
 typedef struct gpu_selection {

@@ -1,4 +1,4 @@
-#include "sprites.h"
+#include "depth_sort.h"
 
 #include "shaders/device/merge.glsl.h"
 #include "shaders/render/depth_sort.glsl.h"
@@ -13,25 +13,29 @@ static gpu_pass *compile(gpu_context *gpu, bool keys) {
     } else {
         gpu_include(&shader, &merge_glsl);
     }
-    gpu_pass *pass = gpu_pass_new(gpu, "draw order", &ports, &shader, &depth_sort_glsl);
-    text_free(&shader);
-    return pass;
+    return gpu_pass_new(gpu, "draw order", &ports, &shader, &depth_sort_glsl);
 }
 
-void gpu_sprites_sort(gpu_sprites *sprites, gpu_picture *picture) {
-    gpu_particles *particles = sprites->particles;
+void gpu_depth_sort_run(gpu_depth_sort *sort, gpu_particles *particles, gpu_picture *picture) {
     gpu_context *gpu = particles->gpu;
-    sprites->keys = sprites->keys ? sprites->keys : compile(gpu, true);
-    sprites->merge = sprites->merge ? sprites->merge : compile(gpu, false);
-    gpu_array_reserve(gpu, &sprites->order, GPU_UVEC2, particles->capacity, 0);
-    gpu_array_reserve(gpu, &sprites->order_back, GPU_UVEC2, particles->capacity, 0);
+    sort->keys = sort->keys ? sort->keys : compile(gpu, true);
+    sort->merge = sort->merge ? sort->merge : compile(gpu, false);
+    gpu_array_reserve(gpu, &sort->order, GPU_UVEC2, particles->columns.capacity, 0);
+    gpu_array_reserve(gpu, &sort->order_back, GPU_UVEC2, particles->columns.capacity, 0);
     gpu_block_bind(gpu, &picture->camera_block, GPU_BLOCK_CAMERA, &picture->eye,
                    sizeof picture->eye);
-    gpu_pass_run(gpu, sprites->keys, (gpu_array *[]){&sprites->order, &particles->columns[0].front},
-                 particles->slots, NULL);
-    for (uint32_t run = 1; run < particles->slots; run *= 2) {
-        gpu_pass_run(gpu, sprites->merge, (gpu_array *[]){&sprites->order_back, &sprites->order},
-                     particles->slots, (const uint32_t[4]){run});
-        gpu_array_swap(&sprites->order, &sprites->order_back);
+    gpu_pass_run(gpu, sort->keys, (gpu_array *[]){&sort->order, &particles->columns.at[0].front},
+                 particles->columns.slots, NULL);
+    for (uint32_t run = 1; run < particles->columns.slots; run *= 2) {
+        gpu_pass_run(gpu, sort->merge, (gpu_array *[]){&sort->order_back, &sort->order},
+                     particles->columns.slots, (const uint32_t[4]){run});
+        gpu_array_swap(&sort->order, &sort->order_back);
     }
+}
+
+void gpu_depth_sort_free(gpu_context *gpu, gpu_depth_sort *sort) {
+    gpu_pass_delete(gpu, &sort->keys);
+    gpu_pass_delete(gpu, &sort->merge);
+    gpu_array_free(gpu, &sort->order);
+    gpu_array_free(gpu, &sort->order_back);
 }

@@ -14,8 +14,6 @@ void gpu_lines_create(gpu_lines *lines, gpu_context *gpu) {
     }
     lines->gpu = gpu;
     lines->program = gpu_link_draw(gpu, "lines", &stages[0], &stages[1]);
-    text_free(&stages[0]);
-    text_free(&stages[1]);
 
     gl->GenVertexArrays(1, &lines->vertex_array);
     gl->GenBuffers(1, &lines->buffer);

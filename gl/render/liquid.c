@@ -1,53 +1,52 @@
-// A group as one surface. See liquid.glsl.
-#include "sprites.h"
+#include "liquid.h"
 
 // Across, down, and then more finely along the diagonals, which hides the streaks of the first two.
 // In pitches.
 static const float blurs[][2] = {{3.5F, 0},     {0, 3.5F}, {1.6F, 1.6F},
                                  {1.6F, -1.6F}, {0.7F, 0}, {0, 0.7F}};
 
-static void draw_bulk(gpu_sprites *sprites, gpu_picture *picture, gpu_image depth) {
-    gpu_picture_target(picture, GPU_IMAGE_BULK, GPU_NO_IMAGE, depth, GPU_OVER);
+static void draw_thickness(gpu_sprites *sprites, gpu_picture *picture, gpu_image depth) {
+    gpu_picture_target(picture, GPU_IMAGE_THICKNESS, GPU_NO_IMAGE, depth, GPU_OVER);
     gpu_picture_clear(picture);
     picture->gpu->gl.BlendFunc(GL_ONE, GL_ONE);
-    gpu_sprites_draw(sprites, picture, GPU_COAT_BULK);
+    gpu_sprites_draw(sprites, picture, GPU_LAYER_THICKNESS);
 }
 
 void gpu_liquid_draw(gpu_sprites *sprites, gpu_picture *picture) {
-    gpu_screen_look *look = &picture->look;
+    gpu_screen_block *uniforms = &picture->uniforms;
     if (sprites->stats->count == 0) {
         return;
     }
     if (picture->world->dimensions == 2) {
-        draw_bulk(sprites, picture, GPU_NO_IMAGE);
+        draw_thickness(sprites, picture, GPU_NO_IMAGE);
         gpu_picture_begin_flats(picture);
         gpu_picture_run(picture, GPU_SCREEN_LIQUID,
-                        (gpu_image[]){GPU_IMAGE_BULK, GPU_IMAGE_BULK, GPU_NO_IMAGE});
+                        (gpu_image[]){GPU_IMAGE_THICKNESS, GPU_IMAGE_THICKNESS, GPU_NO_IMAGE});
         return;
     }
-    draw_bulk(sprites, picture, GPU_IMAGE_DEPTH);
+    draw_thickness(sprites, picture, GPU_IMAGE_DEPTH);
     gpu_picture_target(picture, GPU_IMAGE_SURFACE, GPU_NO_IMAGE, GPU_IMAGE_DEPTH_BACK, GPU_NEAREST);
     gpu_picture_clear(picture);
-    gpu_sprites_draw(sprites, picture, GPU_COAT_SURFACE);
+    gpu_sprites_draw(sprites, picture, GPU_LAYER_SURFACE);
 
-    look->pitch = 2 * (float)sprites->stats->max_radius;
-    look->clarity = sprites->look.clarity;
+    uniforms->pitch = 2 * (float)sprites->stats->max_radius;
+    uniforms->clarity = sprites->uniforms.clarity;
     for (size_t i = 0; i < SILT_COUNT(blurs); i++) {
-        look->blur[0] = blurs[i][0] * look->pitch;
-        look->blur[1] = blurs[i][1] * look->pitch;
-        gpu_picture_target(picture, GPU_IMAGE_SURFACE_BACK, GPU_IMAGE_BULK_BACK, GPU_NO_IMAGE,
+        uniforms->blur[0] = blurs[i][0] * uniforms->pitch;
+        uniforms->blur[1] = blurs[i][1] * uniforms->pitch;
+        gpu_picture_target(picture, GPU_IMAGE_SURFACE_BACK, GPU_IMAGE_THICKNESS_BACK, GPU_NO_IMAGE,
                            GPU_REPLACE);
         gpu_picture_run(picture, GPU_SCREEN_SMOOTH,
-                        (gpu_image[]){GPU_IMAGE_SURFACE, GPU_IMAGE_BULK, GPU_NO_IMAGE});
+                        (gpu_image[]){GPU_IMAGE_SURFACE, GPU_IMAGE_THICKNESS, GPU_NO_IMAGE});
         gpu_picture_swap(picture, GPU_IMAGE_SURFACE);
         if (i >= 2) { // the widest would blur droplets away
-            gpu_picture_swap(picture, GPU_IMAGE_BULK);
+            gpu_picture_swap(picture, GPU_IMAGE_THICKNESS);
         }
     }
     gpu_picture_target(picture, GPU_IMAGE_LIGHT_BACK, GPU_NO_IMAGE, GPU_IMAGE_DEPTH_BACK,
                        GPU_REPLACE);
     gpu_picture_run(picture, GPU_SCREEN_LIQUID,
-                    (gpu_image[]){GPU_IMAGE_SURFACE, GPU_IMAGE_BULK, GPU_IMAGE_LIGHT,
+                    (gpu_image[]){GPU_IMAGE_SURFACE, GPU_IMAGE_THICKNESS, GPU_IMAGE_LIGHT,
                                   GPU_IMAGE_DEPTH, GPU_NO_IMAGE});
     gpu_picture_swap(picture, GPU_IMAGE_LIGHT);
     gpu_picture_swap(picture, GPU_IMAGE_DEPTH);

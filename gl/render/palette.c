@@ -32,12 +32,12 @@ silt_gradient gpu_gradient_of(const silt_style *style, bool mapped) {
 
 // Without a range, the map covers three deviations either side of the mean, within the values that
 // occur. Unlike the extremes alone, that holds still from frame to frame.
-void gpu_range_of(const silt_style *style, gpu_reducer *reducer, gpu_quantity shown,
-                  double range[2]) {
+void gpu_range_of(const silt_style *style, gpu_reducer *reducer, gpu_particles *particles,
+                  gpu_quantity shown, double range[2]) {
     double low = style->range[0];
     double high = style->range[1];
     if (low == high) {
-        silt_spread spread = gpu_reduce_quantity(reducer, shown);
+        silt_spread spread = gpu_reduce_quantity(reducer, particles, shown);
         // The squares of very small values underflow, and leave no deviation.
         double width = spread.max - spread.min;
         double reach = spread.deviation > 0 ? fmax(3 * spread.deviation, width / 100) : width;

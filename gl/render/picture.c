@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#include "shaders/device/fullscreen.glsl.h"
 #include "shaders/render/camera.glsl.h"
 #include "shaders/render/floor.glsl.h"
 #include "shaders/render/lighting.glsl.h"
@@ -72,7 +71,7 @@ void gpu_picture_free(gpu_picture *picture) {
     }
     gpu_pass_delete(picture->gpu, &picture->splat);
     gpu_block_free(picture->gpu, &picture->camera_block);
-    gpu_block_free(picture->gpu, &picture->look_block);
+    gpu_block_free(picture->gpu, &picture->style_block);
 }
 
 void gpu_picture_swap(gpu_picture *picture, gpu_image front) {
@@ -81,17 +80,17 @@ void gpu_picture_swap(gpu_picture *picture, gpu_image front) {
     picture->images[front + 1] = held;
 }
 
-static void layer(const gpu_context *gpu, bool has_depth, gpu_layering layering) {
+static void set_compositing(const gpu_context *gpu, bool has_depth, gpu_compositing compositing) {
     const GladGLContext *gl = &gpu->gl;
     (has_depth ? gl->Enable : gl->Disable)(GL_DEPTH_TEST);
-    (layering == GPU_OVER ? gl->Enable : gl->Disable)(GL_BLEND);
-    gl->DepthFunc(layering == GPU_REPLACE ? GL_ALWAYS : GL_LESS);
-    gl->DepthMask(layering != GPU_OVER);
+    (compositing == GPU_OVER ? gl->Enable : gl->Disable)(GL_BLEND);
+    gl->DepthFunc(compositing == GPU_REPLACE ? GL_ALWAYS : GL_LESS);
+    gl->DepthMask(compositing != GPU_OVER);
     gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 void gpu_picture_target(gpu_picture *picture, gpu_image first, gpu_image second, gpu_image depth,
-                        gpu_layering layering) {
+                        gpu_compositing compositing) {
     gpu_context *gpu = picture->gpu;
     const GladGLContext *gl = &gpu->gl;
     if (!gpu_ok(gpu)) {
@@ -114,7 +113,7 @@ void gpu_picture_target(gpu_picture *picture, gpu_image first, gpu_image second,
     gpu_block_bind(gpu, &picture->camera_block, GPU_BLOCK_CAMERA, picture->camera,
                    sizeof *picture->camera);
     gl->Viewport(0, 0, (GLsizei)picture->camera->width, (GLsizei)picture->camera->height);
-    layer(gpu, depth != GPU_NO_IMAGE, layering);
+    set_compositing(gpu, depth != GPU_NO_IMAGE, compositing);
 }
 
 void gpu_picture_clear(const gpu_picture *picture) {
@@ -124,8 +123,8 @@ void gpu_picture_clear(const gpu_picture *picture) {
     }
 }
 
-void gpu_declare_camera(text *shader, bool solid) {
-    text_add(shader, "%s", solid ? "#define SILT_SOLID_PIXELS\n" : "");
+void gpu_declare_camera(text *shader, bool gbuffer) {
+    text_add(shader, "%s", gbuffer ? "#define SILT_GBUFFER\n" : "");
     gpu_include(shader, &camera_glsl);
 }
 
@@ -143,25 +142,20 @@ static const struct {
 
 static GLuint compile(const gpu_picture *picture, gpu_screen screen) {
     gpu_context *gpu = picture->gpu;
-    text vertex = {0};
     text fragment = {0};
-    gpu_begin_shader(gpu, &vertex);
-    gpu_include(&vertex, &fullscreen_glsl);
     gpu_begin_shader(gpu, &fragment);
     text_add(&fragment, "#define DIMENSIONS %d\n%s", picture->world->dimensions,
              screen == GPU_SCREEN_RESOLVE_DEPTH ? "#define SILT_KEEPS_DEPTH\n" : "");
     gpu_declare_camera(&fragment, screen == GPU_SCREEN_FLOOR);
     gpu_include(&fragment, &screen_glsl);
     gpu_include(&fragment, screens[screen].source);
-    GLuint program = gpu_link_draw(gpu, screens[screen].name, &vertex, &fragment);
+    GLuint program = gpu_link_draw(gpu, screens[screen].name, NULL, &fragment);
     static const char *const samplers[] = {"silt_input0", "silt_input1", "silt_input2",
                                            "silt_input3", "silt_shadows"};
     for (GLint unit = 0; program && unit <= SHADOW_UNIT; unit++) {
         gpu->gl.UseProgram(program);
         gpu->gl.Uniform1i(gpu->gl.GetUniformLocation(program, samplers[unit]), unit);
     }
-    text_free(&fragment);
-    text_free(&vertex);
     return program;
 }
 
@@ -169,7 +163,8 @@ void gpu_picture_run(gpu_picture *picture, gpu_screen screen, const gpu_image *i
     gpu_context *gpu = picture->gpu;
     GLuint *program = &picture->screens[screen];
     *program = *program ? *program : compile(picture, screen);
-    gpu_block_bind(gpu, &picture->look_block, GPU_BLOCK_LOOK, &picture->look, sizeof picture->look);
+    gpu_block_bind(gpu, &picture->style_block, GPU_BLOCK_STYLE, &picture->uniforms,
+                   sizeof picture->uniforms);
     for (GLenum unit = 0; inputs[unit] != GPU_NO_IMAGE; unit++) {
         gpu->gl.ActiveTexture(GL_TEXTURE0 +
                               (inputs[unit] == GPU_IMAGE_SHADOW ? SHADOW_UNIT : unit));
@@ -183,18 +178,19 @@ void gpu_picture_run(gpu_picture *picture, gpu_screen screen, const gpu_image *i
     }
 }
 
-static gpu_screen_look look_for(const silt_view *view, const silt_world_desc *world) {
-    gpu_screen_look look = {.background[3] = view->transparent ? 0 : 1,
-                            .planes = {view->overlay ? view->near_plane : 0, view->far_plane},
-                            .supersample = view->supersample};
-    memcpy(look.background, view->background, sizeof view->background);
-    memcpy(look.floor_color, view->floor_color, sizeof view->floor_color);
+static gpu_screen_block block_for(const silt_view *view, const silt_world_desc *world) {
+    gpu_screen_block uniforms = {.background[3] = view->transparent ? 0 : 1,
+                                 .planes = {view->overlay ? view->near_plane : 0, view->far_plane},
+                                 .supersample = view->supersample};
+    memcpy(uniforms.background, view->background, sizeof view->background);
+    memcpy(uniforms.floor_color, view->floor_color, sizeof view->floor_color);
     for (int axis = 0; axis < 3; axis++) {
-        look.floor_place[axis] =
+        uniforms.floor_place[axis] =
             axis == 1 ? world->min[1] : (world->min[axis] + world->max[axis]) / 2;
     }
-    look.floor_place[3] = hypotf(world->max[0] - world->min[0], world->max[2] - world->min[2]) / 2;
-    return look;
+    uniforms.floor_place[3] =
+        hypotf(world->max[0] - world->min[0], world->max[2] - world->min[2]) / 2;
+    return uniforms;
 }
 
 void gpu_picture_begin(gpu_picture *picture, const silt_view *view) {
@@ -218,20 +214,20 @@ void gpu_picture_begin(gpu_picture *picture, const silt_view *view) {
     }
     picture->view = *view;
     picture->eye = eye;
-    picture->look = look_for(view, picture->world);
+    picture->uniforms = block_for(view, picture->world);
     if (picture->world->dimensions == 3) {
-        picture->sun =
-            gpu_sun_for(&large, picture->world, gpu->info.texture_size, picture->look.to_shadow);
+        picture->sun = gpu_sun_for(&large, picture->world, gpu->info.texture_size,
+                                   picture->uniforms.to_shadow);
     }
 }
 
 void gpu_picture_begin_shadows(gpu_picture *picture) {
-    picture->look.sun_distance = picture->sun.distance;
+    picture->uniforms.sun_distance = picture->sun.distance;
     gpu_picture_target(picture, GPU_NO_IMAGE, GPU_NO_IMAGE, GPU_IMAGE_SHADOW, GPU_NEAREST);
     gpu_picture_clear(picture);
 }
 
-void gpu_picture_begin_solids(gpu_picture *picture) {
+void gpu_picture_begin_opaque(gpu_picture *picture) {
     gpu_picture_target(picture, GPU_IMAGE_ALBEDO, GPU_IMAGE_NORMAL, GPU_IMAGE_DEPTH, GPU_NEAREST);
     gpu_picture_clear(picture);
     if (picture->view.floor) {
@@ -262,13 +258,13 @@ void gpu_picture_end(gpu_picture *picture, GLuint framebuffer) {
     if (gpu_ok(gpu)) {
         gpu->gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         gpu->gl.Viewport(0, 0, view->width, view->height);
-        layer(gpu, with_depth, view->overlay ? GPU_OVER : GPU_REPLACE);
+        set_compositing(gpu, with_depth, view->overlay ? GPU_OVER : GPU_REPLACE);
         gpu->gl.DepthMask(GL_TRUE);
         gpu_picture_run(picture, with_depth ? GPU_SCREEN_RESOLVE_DEPTH : GPU_SCREEN_RESOLVE,
                         (gpu_image[]){GPU_IMAGE_LIGHT, with_depth ? GPU_IMAGE_DEPTH : GPU_NO_IMAGE,
                                       GPU_NO_IMAGE});
     }
-    layer(gpu, false, GPU_NEAREST);
+    set_compositing(gpu, false, GPU_NEAREST);
     if (!gpu_ok(gpu)) {
         free_images(picture); // some may have no memory
     }

@@ -1,8 +1,9 @@
 // The images that a picture is built up in, and the passes over all of it.
 //
-// In 3D, what is solid lays down its colour, normal and depth, and is lit in one pass. Liquids and
-// clear sprites are then drawn over that. In 2D everything is drawn in order. Either way the light
-// is linear and premultiplied until the last pass, which writes sRGB to the caller's framebuffer.
+// In 3D, what is opaque lays down its colour, normal and depth, and is lit in one pass. Liquids and
+// translucent sprites are then drawn over that. In 2D everything is drawn in order. Either way the
+// light is linear and premultiplied until the last pass, which writes sRGB to the caller's
+// framebuffer.
 #ifndef GL_PICTURE_H
 #define GL_PICTURE_H
 
@@ -19,8 +20,8 @@ typedef enum gpu_image {
     GPU_IMAGE_SHADOW,
     GPU_IMAGE_SURFACE, // a liquid's depth and looseness
     GPU_IMAGE_SURFACE_BACK,
-    GPU_IMAGE_BULK, // its absorption and thickness
-    GPU_IMAGE_BULK_BACK,
+    GPU_IMAGE_THICKNESS, // its absorption and thickness
+    GPU_IMAGE_THICKNESS_BACK,
     GPU_IMAGES,
     GPU_NO_IMAGE = GPU_IMAGES,
 } gpu_image;
@@ -35,14 +36,14 @@ typedef enum gpu_screen {
     GPU_SCREENS,
 } gpu_screen;
 
-// SiltLook in screen.glsl, laid out by std140.
-typedef struct gpu_screen_look {
+// SiltStyle in screen.glsl, laid out by std140.
+typedef struct gpu_screen_block {
     float to_shadow[4][4];
     float background[4], floor_color[4], floor_place[4];
     float planes[2], sun_distance;
     int32_t supersample;
     float blur[2], pitch, clarity;
-} gpu_screen_look;
+} gpu_screen_block;
 
 typedef struct gpu_picture {
     gpu_context *gpu;
@@ -56,16 +57,16 @@ typedef struct gpu_picture {
     GLuint screens[GPU_SCREENS];
     gpu_pass *splat;
     gpu_array splats[2]; // the depth and the slot at each pixel
-    gpu_screen_look look;
-    gpu_block camera_block, look_block;
+    gpu_screen_block uniforms;
+    gpu_block camera_block, style_block;
 } gpu_picture;
 
 void gpu_picture_free(gpu_picture *picture);
 void gpu_picture_begin(gpu_picture *picture, const silt_view *view);
-// Each of these readies the next draws: of what casts shadows, of what is solid, and of what is
+// Each of these readies the next draws: of what casts shadows, of what is opaque, and of what is
 // flat.
 void gpu_picture_begin_shadows(gpu_picture *picture);
-void gpu_picture_begin_solids(gpu_picture *picture);
+void gpu_picture_begin_opaque(gpu_picture *picture);
 void gpu_picture_light(gpu_picture *picture);
 void gpu_picture_begin_flats(gpu_picture *picture);
 // In 3D: the next draws change only the depth.
@@ -74,21 +75,21 @@ void gpu_picture_end(gpu_picture *picture, GLuint framebuffer);
 
 // For the passes themselves.
 
-typedef enum gpu_layering {
+typedef enum gpu_compositing {
     GPU_REPLACE, // no test and no blending; depth is written
     GPU_NEAREST, // tested and written
     GPU_OVER,    // tested, and blended
-} gpu_layering;
+} gpu_compositing;
 
 // Draws to these images. Any may be GPU_NO_IMAGE.
 void gpu_picture_target(gpu_picture *picture, gpu_image first, gpu_image second, gpu_image depth,
-                        gpu_layering layering);
+                        gpu_compositing compositing);
 // Empties the targets: no colour, and the depth too if it is written.
 void gpu_picture_clear(const gpu_picture *picture);
 // `inputs` ends with GPU_NO_IMAGE.
 void gpu_picture_run(gpu_picture *picture, gpu_screen screen, const gpu_image *inputs);
 void gpu_picture_swap(gpu_picture *picture, gpu_image front);
-// Adds camera.glsl. `solid` gives a fragment shader silt_lay_down.
-void gpu_declare_camera(text *shader, bool solid);
+// Adds camera.glsl. `gbuffer` gives a fragment shader silt_write_gbuffer.
+void gpu_declare_camera(text *shader, bool gbuffer);
 
 #endif

@@ -1,10 +1,8 @@
-// Small spheres, drawn by compute passes rather than by the rasteriser. See splat.glsl.
-#include "sprites.h"
+#include "splats.h"
 
 #include "gl/device/backend.h"
 #include "gl/device/profile.h"
 
-#include "shaders/device/fullscreen.glsl.h"
 #include "shaders/render/splat.glsl.h"
 
 // One thread visits all of a particle's pixels. Beyond this width the rasteriser does better.
@@ -13,7 +11,7 @@ static const double widest = 32;
 bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture) {
     const gpu_context *gpu = picture->gpu;
     const gpu_camera *camera = picture->camera;
-    return gpu->info.backend == SILT_BACKEND_COMPUTE && sprites->particles->drawn_link < 0 &&
+    return gpu->info.backend == SILT_BACKEND_COMPUTE && sprites->particles->layout.drawn_link < 0 &&
            !sprites->style.size_over_life.count &&
            (double)camera->width * camera->height <= gpu->max_length &&
            gpu_largest_sprite(camera, sprites->stats) <= widest;
@@ -26,27 +24,20 @@ static gpu_pass *compile_splat(gpu_context *gpu) {
     text shader = {0};
     text_add(&shader, "#define DIMENSIONS 3\n#define SILT_SPLATTING\n");
     gpu_declare_sprite(&shader, 0, false);
-    gpu_pass *pass = gpu_pass_new(gpu, "draw particles", &ports, &shader, &splat_glsl);
-    text_free(&shader);
-    return pass;
+    return gpu_pass_new(gpu, "draw particles", &ports, &shader, &splat_glsl);
 }
 
 static GLuint compile_cover(const gpu_sprites *sprites, const gpu_ports *ports, bool shadows) {
     gpu_context *gpu = sprites->particles->gpu;
-    text vertex = {0};
     text fragment = {0};
-    gpu_begin_shader(gpu, &vertex);
-    gpu_include(&vertex, &fullscreen_glsl);
     gpu_begin_shader(gpu, &fragment);
     text_add(&fragment, "%s", shadows ? "#define SILT_SHADOWS\n" : "");
-    gpu_declare_look(sprites, &fragment, ports, GPU_COAT_SOLID, !shadows);
+    gpu_declare_style(sprites, &fragment, ports, GPU_LAYER_OPAQUE, !shadows);
     gpu_include(&fragment, &splat_glsl);
-    GLuint program = gpu_link_draw(gpu, "splats", &vertex, &fragment);
+    GLuint program = gpu_link_draw(gpu, "splats", NULL, &fragment);
     if (program) {
         gpu_assign_samplers(gpu, program, ports);
     }
-    text_free(&fragment);
-    text_free(&vertex);
     return program;
 }
 
@@ -56,14 +47,16 @@ void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_ports *port
     gpu_context *gpu = picture->gpu;
     bool shadows = picture->camera == &picture->sun;
     uint32_t pixels = (uint32_t)picture->camera->width * (uint32_t)picture->camera->height;
-    gpu_array *images[] = {&particles->columns[0].front, &picture->splats[0], &picture->splats[1]};
+    gpu_array *images[] = {&particles->columns.at[0].front, &picture->splats[0],
+                           &picture->splats[1]};
     picture->splat = picture->splat ? picture->splat : compile_splat(gpu);
     for (uint32_t round = 0; round < 2; round++) {
         gpu_array_reserve(gpu, images[1 + round], GPU_UINT, round && shadows ? 1 : pixels, 0);
     }
     for (uint32_t round = 0; round < (shadows ? 1 : 2) && gpu_ok(gpu); round++) {
         gpu->backend->clear(gpu, images[1 + round]);
-        gpu_pass_run(gpu, picture->splat, images, particles->slots, (const uint32_t[4]){round});
+        gpu_pass_run(gpu, picture->splat, images, particles->columns.slots,
+                     (const uint32_t[4]){round});
     }
 
     arrays[gpu_port_count(ports)] = images[shadows ? 1 : 2];

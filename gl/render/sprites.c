@@ -7,48 +7,24 @@
 
 #include "shaders/render/link_fragment.glsl.h"
 #include "shaders/render/link_vertex.glsl.h"
-#include "shaders/render/sprite.glsl.h"
 #include "shaders/render/sprite_fragment.glsl.h"
 #include "shaders/render/sprite_vertex.glsl.h"
-#include "shaders/render/style.glsl.h"
+#include "splats.h"
 
 // An instance is a batch of quads, since drivers are slow at instances of four vertices.
 enum { QUADS_PER_INSTANCE = 1024, TEXTURE_UNIT = 15 };
 
 typedef enum primitive { QUADS, POINTS, LINKS } primitive;
 
-// What the shaders differ by: first the style, and then the coat.
-enum {
-    STREAKS = 1,
-    AGES = 2,
-    COLOR_BY_LIFE = 4,
-    TEXTURED = 8,
-    CLEAR = 16,
-    ORDERED = 32,
-    FLAT = 64,
-    LIQUID = 128,
-    BULK = 256
-};
-static const char *const trait_names[] = {"STREAKS", "AGES", "COLOR_BY_LIFE", "TEXTURED", "CLEAR",
-                                          "ORDERED", "FLAT", "LIQUID",        "BULK"};
-
 static uint32_t traits_of(const silt_style *style) {
     bool streaks = style->stretch > 0 && style->draw != SILT_DRAW_SURFACE;
     bool fades = style->opacity < 1 || style->opacity_over_life.count || style->texture;
     bool ages = style->color_over_life.count || style->size_over_life.count ||
                 style->opacity_over_life.count;
-    return (streaks || fades || style->blend == SILT_BLEND_ADDITIVE ? CLEAR : 0U) |
+    return (streaks || fades || style->blend == SILT_BLEND_ADDITIVE ? TRANSLUCENT : 0U) |
            (streaks ? STREAKS : 0U) | (ages || streaks ? AGES : 0U) |
            (style->texture ? TEXTURED : 0U) | (style->color_over_life.count ? COLOR_BY_LIFE : 0U) |
            (style->blend == SILT_BLEND_NORMAL ? ORDERED : 0U);
-}
-
-static uint32_t traits_for(const gpu_sprites *sprites, gpu_coat coat) {
-    static const uint32_t of_coat[] = {
-        [GPU_COAT_FLAT] = FLAT, [GPU_COAT_SURFACE] = LIQUID, [GPU_COAT_BULK] = LIQUID | BULK};
-    bool flat_world = sprites->particles->world->desc.dimensions == 2;
-    uint32_t traits = sprites->traits | of_coat[coat] | (flat_world ? FLAT : 0U);
-    return coat == GPU_COAT_FLAT && !flat_world ? traits : traits & ~(uint32_t)ORDERED;
 }
 
 static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
@@ -56,18 +32,52 @@ static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
         gpu->gl.DeleteProgram(sprites->splat_programs[i]);
         sprites->splat_programs[i] = 0;
     }
-    for (size_t coat = 0; coat < GPU_COATS; coat++) {
+    for (size_t layer = 0; layer < GPU_LAYERS; layer++) {
         for (size_t i = 0; i <= LINKS; i++) {
-            gpu->gl.DeleteProgram(sprites->programs[coat][i]);
-            sprites->programs[coat][i] = 0;
+            gpu->gl.DeleteProgram(sprites->programs[layer][i]);
+            sprites->programs[layer][i] = 0;
         }
     }
 }
 
+// Filtering is right only for colours that are linear and premultiplied.
+static GLuint upload_texture(gpu_context *gpu, const silt_style *style) {
+    const GladGLContext *gl = &gpu->gl;
+    size_t count = (size_t)style->texture_width * (size_t)style->texture_height * 4;
+    float *texels = allocate(gpu->errors, count, sizeof *texels);
+    if (!texels) {
+        return 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        float value = (float)style->texture[i] / 255;
+        float linear = value < 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+        texels[i] = i % 4 == 3 ? value : linear * (float)style->texture[i | 3] / 255;
+    }
+    GLuint texture = 0;
+    gl->GenTextures(1, &texture);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16F, style->texture_width, style->texture_height, 0,
+                   GL_RGBA, GL_FLOAT, texels);
+    gl->GenerateMipmap(GL_TEXTURE_2D);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    free(texels);
+    return texture;
+}
+
+// After a failure, the old one stays.
+static bool load_texture(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style) {
+    GLuint texture = style->texture ? upload_texture(gpu, style) : 0;
+    bool loaded = gpu_poll(gpu);
+    gpu->gl.DeleteTextures(1, loaded ? &sprites->texture : &texture);
+    sprites->texture = loaded ? texture : sprites->texture;
+    return loaded;
+}
+
 bool gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_style *style,
                            const gpu_quantity *shown) {
-    if (style->texture != sprites->style.texture &&
-        !gpu_sprites_load_texture(gpu, sprites, style)) {
+    if (style->texture != sprites->style.texture && !load_texture(gpu, sprites, style)) {
         return false;
     }
     gpu_quantity quantity = shown ? *shown : (gpu_quantity){GPU_FIELD_RADIUS, 0};
@@ -87,79 +97,37 @@ void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites) {
     gpu->gl.DeleteBuffers(1, &sprites->indices);
     gpu->gl.DeleteTextures(1, &sprites->texture);
     gpu_block_free(gpu, &sprites->block);
-    gpu_pass_delete(gpu, &sprites->keys);
-    gpu_pass_delete(gpu, &sprites->merge);
-    gpu_array_free(gpu, &sprites->order);
-    gpu_array_free(gpu, &sprites->order_back);
+    gpu_depth_sort_free(gpu, &sprites->sort);
 }
 
-gpu_field_set gpu_sprites_fields(const gpu_sprites *sprites) {
-    return GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_RADIUS) |
-           GPU_FIELD(sprites->shown.field) |
-           (sprites->traits & STREAKS ? GPU_FIELD(GPU_FIELD_VELOCITY) : 0) |
-           (sprites->traits & AGES ? GPU_LIFE_FIELDS : 0);
-}
-
-gpu_coat gpu_sprites_coat(const gpu_sprites *sprites) {
+gpu_layer gpu_sprites_layer(const gpu_sprites *sprites) {
     const gpu_particles *particles = sprites->particles;
-    bool clear = (sprites->traits & CLEAR) && particles->drawn_link < 0;
-    return sprites->style.draw == SILT_DRAW_SURFACE          ? GPU_COAT_SURFACE
-           : clear || particles->world->desc.dimensions == 2 ? GPU_COAT_FLAT
-                                                             : GPU_COAT_SOLID;
-}
-
-void gpu_declare_sprite(text *shader, uint32_t traits, bool solid) {
-    for (size_t bit = 0; bit < SILT_COUNT(trait_names); bit++) {
-        if (traits >> bit & 1) {
-            text_add(shader, "#define SILT_%s\n", trait_names[bit]);
-        }
-    }
-    gpu_declare_camera(shader, solid);
-    gpu_include(shader, &sprite_glsl);
-}
-
-static gpu_field_set fields_read(const gpu_sprites *sprites, const gpu_particles *particles) {
-    gpu_field_set fields = gpu_sprites_fields(sprites);
-    fields |=
-        particles->drawn_link < 0 ? 0 : GPU_FIELD(particles->drawn_link) | GPU_FIELD(GPU_FIELD_ID);
-    fields |= particles->color_field < 0 ? 0 : GPU_FIELD(particles->color_field);
-    return fields | (particles->blade_field < 0 ? 0 : GPU_FIELD(particles->blade_field));
+    bool translucent = (sprites->traits & TRANSLUCENT) && particles->layout.drawn_link < 0;
+    return sprites->style.draw == SILT_DRAW_SURFACE                    ? GPU_LAYER_SURFACE
+           : translucent || particles->globals->domain.dimensions == 2 ? GPU_LAYER_FLAT
+                                                                       : GPU_LAYER_OPAQUE;
 }
 
 static void declare_links(const gpu_particles *particles, text *shader) {
-    text_add(shader, "#define SILT_LINK %s\n", particles->fields[particles->drawn_link].desc->name);
-    if (particles->blade_field < 0) {
+    text_add(shader, "#define SILT_LINK %s\n",
+             particles->layout.fields[particles->layout.drawn_link].desc->name);
+    if (particles->layout.blade_field < 0) {
         text_add(shader, "#define SILT_IS_BLADE(j) false\n");
     } else {
         text_add(shader, "#define SILT_IS_BLADE(J) bool(%s(J))\n",
-                 particles->fields[particles->blade_field].desc->name);
+                 particles->layout.fields[particles->layout.blade_field].desc->name);
     }
     gpu_declare_find(shader);
 }
 
-void gpu_declare_look(const gpu_sprites *sprites, text *shader, const gpu_ports *ports,
-                      gpu_coat coat, bool solid) {
-    const gpu_particles *particles = sprites->particles;
-    gpu_declare_samplers(particles->gpu, shader, ports);
-    gpu_declare_world(particles->world, shader);
-    gpu_declare_getters(particles, shader, fields_read(sprites, particles));
-    gpu_declare_quantity(particles, shader, sprites->shown);
-    gpu_declare_sprite(shader, traits_for(sprites, coat), solid);
-    if (particles->color_field >= 0) {
-        text_add(shader, "#define SILT_OWN_COLOR %s\n",
-                 particles->fields[particles->color_field].desc->name);
-    }
-    gpu_include(shader, &style_glsl);
-}
-
-static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_coat coat,
+static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_layer layer,
                       primitive draw) {
     gpu_particles *particles = sprites->particles;
     gpu_context *gpu = particles->gpu;
     text vertex = {0};
     gpu_begin_shader(gpu, &vertex);
     text_add(&vertex, "#define SILT_QUADS %d\n", draw == POINTS ? 0 : QUADS_PER_INSTANCE);
-    gpu_declare_look(sprites, &vertex, ports, coat, false);
+    gpu_declare_style(sprites, &vertex, ports, layer, false);
     if (draw == LINKS) {
         declare_links(particles, &vertex);
     }
@@ -167,8 +135,8 @@ static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_co
 
     text fragment = {0};
     gpu_begin_shader(gpu, &fragment);
-    text_add(&fragment, "#define DIMENSIONS %d\n", particles->world->desc.dimensions);
-    gpu_declare_sprite(&fragment, traits_for(sprites, coat), coat == GPU_COAT_SOLID);
+    text_add(&fragment, "#define DIMENSIONS %d\n", particles->globals->domain.dimensions);
+    gpu_declare_sprite(&fragment, gpu_sprite_traits(sprites, layer), layer == GPU_LAYER_OPAQUE);
     gpu_include(&fragment, draw == LINKS ? &link_fragment_glsl : &sprite_fragment_glsl);
 
     GLuint program = gpu_link_draw(gpu, "sprites", &vertex, &fragment);
@@ -176,12 +144,10 @@ static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_co
         gpu_assign_samplers(gpu, program, ports);
         gpu->gl.Uniform1i(gpu->gl.GetUniformLocation(program, "silt_texture"), TEXTURE_UNIT);
     }
-    text_free(&fragment);
-    text_free(&vertex);
     return program;
 }
 
-static void fill_stops(const gpu_sprites *sprites, gpu_sprite_look *block) {
+static void fill_stops(const gpu_sprites *sprites, gpu_style_block *block) {
     const silt_style *style = &sprites->style;
     silt_gradient gradient = gpu_gradient_of(style, sprites->mapped);
     block->counts[0] = gradient.count;
@@ -199,30 +165,30 @@ static void fill_stops(const gpu_sprites *sprites, gpu_sprite_look *block) {
 }
 
 void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer *reducer,
-                         const silt_stats *stats) {
+                         gpu_particles *particles, const silt_stats *stats) {
     const silt_style *style = &sprites->style;
     const silt_world_desc *world = picture->world;
     float diagonal = hypotf(hypotf(world->max[0] - world->min[0], world->max[1] - world->min[1]),
                             world->max[2] - world->min[2]);
-    sprites->particles = reducer->particles;
+    sprites->particles = particles;
     sprites->stats = stats;
-    sprites->look =
-        (gpu_sprite_look){.counts[3] = sprites->particles->slots,
+    sprites->uniforms =
+        (gpu_style_block){.counts[3] = sprites->particles->columns.slots,
                           .stretch = style->stretch,
                           .additive = style->blend == SILT_BLEND_ADDITIVE,
                           .slab = {-3e38F, 3e38F},
                           .clarity = style->clarity > 0 ? style->clarity : diagonal / 8};
-    memcpy(sprites->look.link_color, style->link_color, sizeof style->link_color);
-    fill_stops(sprites, &sprites->look);
+    memcpy(sprites->uniforms.link_color, style->link_color, sizeof style->link_color);
+    fill_stops(sprites, &sprites->uniforms);
     gpu_require_fresh(sprites->particles, gpu_sprites_fields(sprites), "drawing");
     if (sprites->mapped && stats->count) {
         double range[2];
-        gpu_range_of(style, reducer, sprites->shown, range);
-        sprites->look.low = (float)range[0];
-        sprites->look.scale = (float)(1 / (range[1] - range[0]));
+        gpu_range_of(style, reducer, particles, sprites->shown, range);
+        sprites->uniforms.low = (float)range[0];
+        sprites->uniforms.scale = (float)(1 / (range[1] - range[0]));
     }
-    if (stats->count && (traits_for(sprites, gpu_sprites_coat(sprites)) & ORDERED)) {
-        gpu_sprites_sort(sprites, picture);
+    if (stats->count && (gpu_sprite_traits(sprites, gpu_sprites_layer(sprites)) & ORDERED)) {
+        gpu_depth_sort_run(&sprites->sort, particles, picture);
     }
 }
 
@@ -250,9 +216,9 @@ static void draw_quads(gpu_context *gpu, gpu_sprites *sprites, uint32_t count) {
 
 // Drivers cap the size of a point. Quads give the same picture at any size.
 static primitive primitive_for(const gpu_sprites *sprites, const gpu_picture *picture,
-                               gpu_coat coat) {
+                               gpu_layer layer) {
     const silt_style *style = &sprites->style;
-    if (sprites->particles->drawn_link >= 0 && coat <= GPU_COAT_FLAT) {
+    if (sprites->particles->layout.drawn_link >= 0 && layer <= GPU_LAYER_FLAT) {
         return LINKS;
     }
     bool bounded =
@@ -261,30 +227,31 @@ static primitive primitive_for(const gpu_sprites *sprites, const gpu_picture *pi
     return bounded && style->draw == SILT_DRAW_POINTS ? POINTS : QUADS;
 }
 
-void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_coat coat) {
+void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer) {
     gpu_particles *particles = sprites->particles;
     gpu_context *gpu = particles->gpu;
     const GladGLContext *gl = &gpu->gl;
     if (sprites->stats->count == 0 || !gpu_ok(gpu)) {
         return;
     }
-    primitive draw = primitive_for(sprites, picture, coat);
-    gpu_column_set columns = gpu_columns_of(particles, fields_read(sprites, particles));
+    primitive draw = primitive_for(sprites, picture, layer);
+    gpu_column_set columns = gpu_columns_of(&particles->layout, gpu_sprite_inputs(sprites));
     gpu_ports ports = {0};
     gpu_array *arrays[GPU_MAX_PORTS];
-    gpu_add_columns(particles, &ports, columns, GPU_IN);
-    *gpu_list_fronts(particles, columns, arrays) = &sprites->order;
-    if (traits_for(sprites, coat) & ORDERED) {
+    gpu_add_columns(&particles->columns, &ports, columns, GPU_IN);
+    *gpu_list_fronts(&particles->columns, columns, arrays) = &sprites->sort.order;
+    if (gpu_sprite_traits(sprites, layer) & ORDERED) {
         gpu_add_port(&ports, "silt_order", -1, GPU_IN, GPU_UVEC2);
     }
-    gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_LOOK, &sprites->look, sizeof sprites->look);
-    gpu_bind_world(particles, &particles->grid);
-    if (coat == GPU_COAT_SOLID && gpu_splats_suit(sprites, picture)) {
+    gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_STYLE, &sprites->uniforms,
+                   sizeof sprites->uniforms);
+    gpu_bind_world(particles, &particles->neighbors.grid);
+    if (layer == GPU_LAYER_OPAQUE && gpu_splats_suit(sprites, picture)) {
         gpu_splats_draw(sprites, picture, &ports, arrays);
         return;
     }
-    GLuint *program = &sprites->programs[coat][draw];
-    *program = *program ? *program : compile(sprites, &ports, coat, draw);
+    GLuint *program = &sprites->programs[layer][draw];
+    *program = *program ? *program : compile(sprites, &ports, layer, draw);
     if (!gpu_ok(gpu)) {
         return;
     }
@@ -297,15 +264,15 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_coat coat)
         if (!gpu->es) {
             gl->Enable(GL_PROGRAM_POINT_SIZE);
         }
-        gl->DrawArrays(GL_POINTS, 0, (GLsizei)particles->slots);
+        gl->DrawArrays(GL_POINTS, 0, (GLsizei)particles->columns.slots);
     } else {
-        draw_quads(gpu, sprites, particles->slots);
+        draw_quads(gpu, sprites, particles->columns.slots);
     }
-    if (draw == LINKS && particles->blade_field >= 0) {
-        gpu_sprite_look blades = sprites->look;
+    if (draw == LINKS && particles->layout.blade_field >= 0) {
+        gpu_style_block blades = sprites->uniforms;
         blades.blades = true;
-        gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_LOOK, &blades, sizeof blades);
-        draw_quads(gpu, sprites, particles->slots);
+        gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_STYLE, &blades, sizeof blades);
+        draw_quads(gpu, sprites, particles->columns.slots);
     }
     gpu_profile_mark(gpu, "draw particles");
 }

@@ -11,14 +11,14 @@ typedef struct world_block {
     int32_t last_cell[4], wrap[4];
     uint32_t stride[3], key_mask;
     float dt, time, wall_restitution, wall_friction;
-    uint32_t seed, step, stream, unsettled;
+    uint32_t seed, step, stream, check_buried;
     uint32_t frame;
     float least_impact, reach_slope, least_reach;
     int32_t sections[GPU_SECTIONS][4];
 } world_block;
 
-void gpu_declare_world(const gpu_world *state, text *shader) {
-    const silt_world_desc *world = &state->desc;
+void gpu_declare_world(const gpu_globals *globals, text *shader) {
+    const silt_world_desc *world = &globals->domain;
     text_add(shader, "#define DIMENSIONS %d\n", world->dimensions);
     static const char *const walls[] = {[SILT_WALL_CLOSED] = "CLOSED",
                                         [SILT_WALL_OPEN] = "OPEN",
@@ -32,44 +32,35 @@ void gpu_declare_world(const gpu_world *state, text *shader) {
 }
 
 void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
-    const gpu_world *world = particles->world;
+    const gpu_globals *globals = particles->globals;
 
     world_block block = {.key_mask = grid->size - 1,
                          .cell_scale[3] = grid->small_radius > 0 ? grid->small_radius : 3e38F,
                          .reach_slope = grid->reach_slope,
                          .least_reach = grid->least_reach,
-                         .dt = (float)world->dt,
-                         .time = (float)world->time,
-                         .wall_restitution = world->desc.restitution,
-                         .wall_friction = world->desc.friction,
-                         .seed = world->desc.seed,
-                         .step = world->step,
-                         .stream = particles->stream,
-                         .frame = world->frames + 1,
-                         .least_impact = particles->least_impact,
-                         .unsettled = particles->scenery.unsettled};
+                         .dt = (float)globals->dt,
+                         .time = (float)globals->time,
+                         .wall_restitution = globals->domain.restitution,
+                         .wall_friction = globals->domain.friction,
+                         .seed = globals->domain.seed,
+                         .step = globals->step,
+                         .stream = particles->uniforms.stream,
+                         .frame = globals->frames + 1,
+                         .least_impact = particles->uniforms.least_impact,
+                         .check_buried = particles->scenery.check_buried};
     memcpy(block.sections, particles->scenery.sections, sizeof block.sections);
-    for (int axis = 0; axis < world->desc.dimensions; axis++) {
-        block.gravity[axis] = world->desc.gravity[axis];
-        block.domain_min[axis] = world->desc.min[axis];
-        block.domain_max[axis] = world->desc.max[axis];
-        block.period[axis] = world->desc.max[axis] - world->desc.min[axis];
+    for (int axis = 0; axis < globals->domain.dimensions; axis++) {
+        block.gravity[axis] = globals->domain.gravity[axis];
+        block.domain_min[axis] = globals->domain.min[axis];
+        block.domain_max[axis] = globals->domain.max[axis];
+        block.period[axis] = globals->domain.max[axis] - globals->domain.min[axis];
         block.cell_scale[axis] = grid->scale[axis];
         block.last_cell[axis] = grid->cells[axis] - 1;
         block.wrap[axis] = grid->wraps[axis] ? grid->cells[axis] : 0;
         block.stride[axis] = grid->stride[axis];
     }
-    gpu_block_bind(particles->gpu, &particles->world_block, GPU_BLOCK_WORLD, &block, sizeof block);
-}
-
-void gpu_add_columns(const gpu_particles *particles, gpu_ports *ports, gpu_column_set columns,
-                     gpu_access access) {
-    for (uint32_t c = 0; c < particles->column_count; c++) {
-        if (columns & GPU_COLUMN(c)) {
-            gpu_add_port(ports, access == GPU_IN ? "silt_column" : "silt_out", (int)c, access,
-                         particles->columns[c].format);
-        }
-    }
+    gpu_block_bind(particles->gpu, &particles->uniforms.block, GPU_BLOCK_WORLD, &block,
+                   sizeof block);
 }
 
 // How a field is spelled in GLSL, and how it is converted from and to its column.
@@ -79,7 +70,7 @@ typedef struct spelling {
 } spelling;
 
 static spelling spell(const gpu_particles *particles, const gpu_field *field) {
-    const gpu_format_info *format = &gpu_formats[particles->columns[field->column].format];
+    const gpu_format_info *format = &gpu_formats[particles->columns.at[field->column].format];
     spelling result = {"uint", "", "", ""};
     if (field->desc->type == SILT_INT) {
         result = (spelling){"int", "int", "uint", ""};
@@ -100,8 +91,8 @@ static spelling spell(const gpu_particles *particles, const gpu_field *field) {
 // The argument is in upper case, as no field can be.
 void gpu_declare_getters(const gpu_particles *particles, text *shader, gpu_field_set fields) {
     text_add(shader, "SILT_ALIVE_ACCESSOR\n");
-    for (uint32_t f = 0; f < particles->field_count; f++) {
-        const gpu_field *field = &particles->fields[f];
+    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
+        const gpu_field *field = &particles->layout.fields[f];
         if (fields & GPU_FIELD(f)) {
             spelling as = spell(particles, field);
             text_add(shader, "%s %s(int J) { return %s(silt_column%u(J)%s); }\n", as.type,
@@ -112,8 +103,8 @@ void gpu_declare_getters(const gpu_particles *particles, text *shader, gpu_field
 }
 
 void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field_set fields) {
-    for (uint32_t f = 0; f < particles->field_count; f++) {
-        const gpu_field *field = &particles->fields[f];
+    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
+        const gpu_field *field = &particles->layout.fields[f];
         if (fields & GPU_FIELD(f)) {
             spelling as = spell(particles, field);
             text_add(shader, "void set_%s(%s value) { silt_out%u%s = %s(value); }\n",
@@ -122,40 +113,40 @@ void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field
     }
 }
 
-static void declare_cut_flag(const gpu_particles *particles, text *shader, gpu_column_set written) {
-    if (written & gpu_cut_columns(particles)) {
-        text_add(shader, "#define SILT_CUT_FLAG silt_out%d\n", particles->cut_column);
+static void declare_cut_flag(const gpu_columns *columns, text *shader, gpu_column_set written) {
+    if (written & gpu_guard_columns(columns)) {
+        text_add(shader, "#define SILT_CUT_FLAG silt_out%d\n", columns->loop_guard);
     }
 }
 
-void gpu_declare_load(const gpu_particles *particles, text *shader, gpu_column_set copied,
+void gpu_declare_load(const gpu_columns *columns, text *shader, gpu_column_set copied,
                       gpu_column_set zeroed) {
     text_add(shader, "void silt_load(int j) {\n");
-    for (uint32_t c = 0; c < particles->column_count; c++) {
+    for (uint32_t c = 0; c < columns->count; c++) {
         if (copied & GPU_COLUMN(c)) {
             text_add(shader, "    silt_out%u = silt_column%u(j);\n", c, c);
         } else if (zeroed & GPU_COLUMN(c)) {
             text_add(shader, "    silt_out%u = %s(0);\n", c,
-                     gpu_formats[particles->columns[c].format].glsl);
+                     gpu_formats[columns->at[c].format].glsl);
         }
     }
     text_add(shader, "}\n");
-    declare_cut_flag(particles, shader, copied);
+    declare_cut_flag(columns, shader, copied);
 }
 
-void gpu_declare_start_values(const gpu_particles *particles, text *shader) {
+void gpu_declare_start_values(const gpu_columns *columns, text *shader) {
     text_add(shader, "void silt_start_values(int texel) {\n");
-    for (uint32_t c = 0; c < particles->column_count; c++) {
-        const gpu_format_info *format = &gpu_formats[particles->columns[c].format];
+    for (uint32_t c = 0; c < columns->count; c++) {
+        const gpu_format_info *format = &gpu_formats[columns->at[c].format];
         text_add(shader, "    silt_out%u = %s(%s(silt_table(texel + %u)));\n", c, format->glsl,
                  format->integer ? "" : "uintBitsToFloat", c);
     }
     text_add(shader, "}\n");
-    declare_cut_flag(particles, shader, gpu_awake_columns(particles));
+    declare_cut_flag(columns, shader, gpu_awake_columns(columns));
 }
 
 void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity) {
-    const gpu_field *field = &particles->fields[quantity.field];
+    const gpu_field *field = &particles->layout.fields[quantity.field];
     const char *name = field->desc->name;
     text_add(shader, "float silt_quantity(int J) { return ");
     if (field->desc->type != SILT_VECTOR) {
@@ -163,7 +154,7 @@ void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quan
     } else if (quantity.component < 0) {
         text_add(shader, "length(%s(J)); }\n", name);
     } else {
-        text_add(shader, "silt_widen(%s(J))[%d]; }\n", name, quantity.component);
+        text_add(shader, "silt_vec3(%s(J))[%d]; }\n", name, quantity.component);
     }
 }
 
@@ -171,16 +162,10 @@ void gpu_declare_find(text *shader) {
     gpu_include(shader, &find_glsl);
 }
 
-gpu_field_set gpu_pin_fields(const gpu_particles *particles) {
-    return particles->pin_field < 0 ? 0 : GPU_FIELD(particles->pin_field);
-}
-
 void gpu_declare_pinned(const gpu_particles *particles, text *shader) {
     text_add(shader, "bool silt_is_pinned(int J) { return bool(%s(J%s)); }\n",
-             particles->pin_field < 0 ? "" : particles->fields[particles->pin_field].desc->name,
-             particles->pin_field < 0 ? " < 0" : "");
-}
-
-gpu_column_set gpu_cut_columns(const gpu_particles *particles) {
-    return particles->cut_column < 0 ? 0 : GPU_COLUMN(particles->cut_column);
+             particles->layout.pin_field < 0
+                 ? ""
+                 : particles->layout.fields[particles->layout.pin_field].desc->name,
+             particles->layout.pin_field < 0 ? " < 0" : "");
 }

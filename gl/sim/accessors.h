@@ -11,32 +11,24 @@ typedef struct gpu_quantity {
 } gpu_quantity;
 
 // Declares `vec`, `world` and the rest of world.glsl. gpu_bind_world supplies the values.
-void gpu_declare_world(const gpu_world *state, text *shader);
+void gpu_declare_world(const gpu_globals *globals, text *shader);
 void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid);
 
-// Adds a port for each column: silt_columnN as an input, or silt_outN as an output.
-void gpu_add_columns(const gpu_particles *particles, gpu_ports *ports, gpu_column_set columns,
-                     gpu_access access);
 // Declares `NAME(j)` for each field. Their columns must be inputs.
 void gpu_declare_getters(const gpu_particles *particles, text *shader, gpu_field_set fields);
 // Declares `set_NAME(value)` for each field. Their columns must be outputs.
 void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field_set fields);
 // Declares `silt_load(j)`, which fills these outputs from particle j's inputs, or with zeros.
-void gpu_declare_load(const gpu_particles *particles, text *shader, gpu_column_set copied,
+void gpu_declare_load(const gpu_columns *columns, text *shader, gpu_column_set copied,
                       gpu_column_set zeroed);
 // Declares `silt_start_values(texel)`, which fills every column from the scenery's table.
-void gpu_declare_start_values(const gpu_particles *particles, text *shader);
+void gpu_declare_start_values(const gpu_columns *columns, text *shader);
 // Declares `silt_quantity(j)`. The field must have a getter.
 void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity);
 
 // Declares `find`, for a group with links. The id's column must be an input.
 void gpu_declare_find(text *shader);
-// The field that pins particles, as a set: empty if there is none.
-gpu_field_set gpu_pin_fields(const gpu_particles *particles);
-// Declares `silt_is_pinned(j)`. That field must have a getter.
+// Declares `silt_is_pinned(j)`. The field that pins must have a getter.
 void gpu_declare_pinned(const gpu_particles *particles, text *shader);
-
-// The column that flags cut loops, as a set: empty on a device that runs loops to their end.
-gpu_column_set gpu_cut_columns(const gpu_particles *particles);
 
 #endif

@@ -6,21 +6,19 @@
 
 static gpu_pass *compile(gpu_particles *particles, gpu_services services) {
     gpu_ports ports = {0};
-    gpu_add_columns(particles, &ports, gpu_awake_columns(particles), GPU_OUT);
+    gpu_add_columns(&particles->columns, &ports, gpu_awake_columns(&particles->columns), GPU_OUT);
     text shader = {0};
     text_add(&shader, "#define SILT_MOVES\n#define SILT_BIRTH\n");
-    gpu_declare_world(particles->world, &shader);
+    gpu_declare_world(particles->globals, &shader);
     gpu_declare_services(services, &ports, &shader);
     gpu_declare_setters(particles, &shader, GPU_FIELD(GPU_ENGINE_FIELDS) - 1);
-    gpu_declare_start_values(particles, &shader);
-    gpu_pass *pass = gpu_pass_new(particles->gpu, "births", &ports, &shader, &birth_glsl);
-    text_free(&shader);
-    return pass;
+    gpu_declare_start_values(&particles->columns, &shader);
+    return gpu_pass_new(particles->gpu, "births", &ports, &shader, &birth_glsl);
 }
 
-void gpu_give_birth(gpu_variants *variants, gpu_particles *particles, uint32_t count,
-                    uint32_t first_id) {
-    if (count == 0 || !gpu_particles_have_room(particles, count)) {
+void gpu_spawn(gpu_variants *variants, gpu_particles *particles, uint32_t count,
+               uint32_t first_id) {
+    if (count == 0) {
         return;
     }
     gpu_services services = gpu_services_for(particles, GPU_USES_COLLIDERS | GPU_USES_FLIGHT |
@@ -29,12 +27,13 @@ void gpu_give_birth(gpu_variants *variants, gpu_particles *particles, uint32_t c
     gpu_pass **pass = &variants->of[services.features];
     *pass = *pass ? *pass : compile(particles, services);
 
-    uint32_t first = particles->slots;
+    uint32_t first = particles->columns.slots;
     gpu_particles_reserve(particles, first + count);
     gpu_array *arrays[GPU_MAX_PORTS];
-    gpu_list_services(services, particles, particles,
-                      gpu_list_fronts(particles, gpu_awake_columns(particles), arrays));
-    gpu_bind_world(particles, &particles->grid);
+    gpu_list_services(
+        services, particles, &particles->neighbors,
+        gpu_list_fronts(&particles->columns, gpu_awake_columns(&particles->columns), arrays));
+    gpu_bind_world(particles, &particles->neighbors.grid);
     gpu_pass_run_range(particles->gpu, *pass, arrays, first, first + count,
                        (const uint32_t[4]){first_id});
     gpu_particles_count_in(particles, count);

@@ -4,8 +4,8 @@
 
 #include "services.h"
 
-// Appends `count` particles, numbered from `first_id`. The group's life column must be awake.
-void gpu_give_birth(gpu_variants *variants, gpu_particles *particles, uint32_t count,
-                    uint32_t first_id);
+// Appends `count` particles, numbered from `first_id`. The group's life column must be awake,
+// and the device must have room for them.
+void gpu_spawn(gpu_variants *variants, gpu_particles *particles, uint32_t count, uint32_t first_id);
 
 #endif

@@ -1,5 +1,5 @@
-// The compute backend's sort. The method is told in sort_counting.glsl.
-#include "sort.h"
+// The compute backend's sort. The method is told in counting_sort.glsl.
+#include "sorter.h"
 
 #include "shaders/sim/counting_sort.glsl.h"
 
@@ -25,13 +25,12 @@ static const gpu_sort_step steps[] = {
                       {"order", GPU_OUT, GPU_UINT}}}},
 };
 
-static bool find_order(gpu_sort *sort, gpu_route *route) {
-    gpu_particles *particles = sort->particles;
-    gpu_context *gpu = particles->gpu;
+static bool find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route) {
+    gpu_context *gpu = set->gpu;
     gpu_array *own = sort->arrays;
-    gpu_array *starts = &particles->cell_start;
-    uint32_t cells = particles->grid.size;
-    uint32_t slots = particles->slots;
+    gpu_array *starts = &set->neighbors->cell_start;
+    uint32_t cells = set->neighbors->grid.size;
+    uint32_t slots = set->columns->slots;
 
     // The scan leaves the counts at zero, so only a new array needs clearing.
     if (gpu_array_reserve(gpu, &own[COUNTS], GPU_UINT, cells + 4, 0)) {
@@ -39,11 +38,11 @@ static bool find_order(gpu_sort *sort, gpu_route *route) {
     }
     gpu_array_reserve(gpu, starts, GPU_UINT, cells + 4, 0);
     gpu_array_reserve(gpu, &own[TOTALS], GPU_UINT, cells / CELLS_PER_GROUP, 0);
-    gpu_array_reserve(gpu, &own[TICKETS], GPU_UVEC2, particles->capacity, 0);
-    gpu_array_reserve(gpu, &own[ORDER], GPU_UINT, particles->capacity, 0);
+    gpu_array_reserve(gpu, &own[TICKETS], GPU_UVEC2, set->columns->capacity, 0);
+    gpu_array_reserve(gpu, &own[ORDER], GPU_UINT, set->columns->capacity, 0);
 
     gpu_pass_run(gpu, sort->steps[STEP_COUNT],
-                 (gpu_array *[]){&particles->columns[0].front, &own[COUNTS], &own[TICKETS]}, slots,
+                 (gpu_array *[]){&set->columns->at[0].front, &own[COUNTS], &own[TICKETS]}, slots,
                  NULL);
     gpu_pass_run(gpu, sort->steps[STEP_TOTAL], (gpu_array *[]){&own[COUNTS], &own[TOTALS]},
                  cells / CELLS_PER_THREAD, NULL);

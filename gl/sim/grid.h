@@ -10,9 +10,11 @@
 #ifndef GL_GRID_H
 #define GL_GRID_H
 
+#include "gl/device/array.h"
+
 #include <silt/world.h>
 
-enum { GPU_MIN_TABLE = 4096 };
+enum { GPU_MIN_TABLE = 4096, GPU_NOTE_ARRAYS = 3 };
 
 typedef struct gpu_grid {
     float scale[3];     // cells per metre
@@ -23,6 +25,15 @@ typedef struct gpu_grid {
     float small_radius; // if not 0, any larger particle is kept apart
     float reach_slope, least_reach; // and reaches the small ones within slope * radius + least
 } gpu_grid;
+
+// A grid with particles in it.
+typedef struct gpu_neighbors {
+    gpu_grid grid;
+    gpu_array cell_start; // for each key, its first slot; then the first slot of the removed
+    bool sorted;          // cell_start describes these slots under this grid
+    gpu_array notes[GPU_NOTE_ARRAYS]; // whom each particle found; see neighbors.glsl
+    bool noted;                       // since the last sort or move
+} gpu_neighbors;
 
 // The bounds in `stats` only tune the layout: it is exact for particles anywhere.
 gpu_grid gpu_grid_plan(const silt_world_desc *world, const silt_stats *stats, double reach,

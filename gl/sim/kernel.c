@@ -8,10 +8,10 @@
 
 #define FIELD(name) GPU_FIELD(GPU_FIELD_##name)
 
-const gpu_kernel_desc gpu_grow_older = {.name = "grow_older",
-                                        .source = &life_glsl,
-                                        .reads = FIELD(AGE) | FIELD(LIFETIME),
-                                        .writes = FIELD(AGE) | FIELD(POSITION)};
+const gpu_kernel_desc gpu_advance_age = {.name = "advance_age",
+                                         .source = &life_glsl,
+                                         .reads = FIELD(AGE) | FIELD(LIFETIME),
+                                         .writes = FIELD(AGE) | FIELD(POSITION)};
 
 const gpu_kernel_desc gpu_follow_emitter = {.name = "follow_emitter",
                                             .source = &life_glsl,
@@ -21,30 +21,32 @@ const gpu_kernel_desc gpu_follow_emitter = {.name = "follow_emitter",
                                             .uses = GPU_USES_COLLIDERS | GPU_USES_EMITTERS,
                                             .spares_pinned = true};
 
-const gpu_kernel_desc gpu_make_room = {.name = "make_room",
-                                       .source = &life_glsl,
-                                       .reads = FIELD(POSITION) | FIELD(RADIUS),
-                                       .writes = FIELD(POSITION),
-                                       .uses = GPU_USES_COLLIDERS};
+const gpu_kernel_desc gpu_cull_overlaps = {.name = "cull_overlaps",
+                                           .source = &life_glsl,
+                                           .reads = FIELD(POSITION) | FIELD(RADIUS),
+                                           .writes = FIELD(POSITION),
+                                           .uses = GPU_USES_COLLIDERS};
 
 static gpu_field_set reads_of(const gpu_particles *particles, const gpu_kernel_desc *desc) {
-    return desc->reads | (particles->has_links ? FIELD(ID) : 0) |
-           (desc->spares_pinned ? gpu_pin_fields(particles) : 0);
+    return desc->reads | (particles->layout.has_links ? FIELD(ID) : 0) |
+           (desc->spares_pinned ? gpu_pin_fields(&particles->layout) : 0);
 }
 
 void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc) {
-    gpu_column_set read = gpu_columns_of(particles, reads_of(particles, desc) | FIELD(RADIUS));
-    gpu_column_set written = gpu_columns_of(particles, desc->writes) | gpu_cut_columns(particles) |
-                             (desc->uses & GPU_USES_FLIGHT ? gpu_impact_columns(particles) : 0);
-    *kernel = (gpu_kernel){.desc = desc, .in_place = written & particles->scratch & ~read};
+    gpu_column_set read =
+        gpu_columns_of(&particles->layout, reads_of(particles, desc) | FIELD(RADIUS));
+    gpu_column_set written =
+        gpu_columns_of(&particles->layout, desc->writes) | gpu_guard_columns(&particles->columns) |
+        (desc->uses & GPU_USES_FLIGHT ? gpu_impact_columns(&particles->layout) : 0);
+    *kernel = (gpu_kernel){.desc = desc, .in_place = written & particles->columns.scratch & ~read};
     kernel->swapped = written & ~kernel->in_place;
     kernel->inputs = read | kernel->swapped;
 }
 
 static gpu_services services_of(const gpu_particles *particles, const gpu_kernel_desc *desc) {
     gpu_services services = gpu_services_for(particles, desc->uses);
-    services.features |= gpu_wants_triage(particles, services) ? GPU_HAS_TURNS : 0U;
+    services.features |= gpu_wants_thread_order(particles, services) ? GPU_HAS_THREAD_ORDER : 0U;
     return services;
 }
 
@@ -62,8 +64,8 @@ static bool is_quoted(const char *message, const char *prefix, const char *name)
 // To a driver, a field that the kernel did not declare is only an unknown function.
 static void explain_missing_accessors(const gpu_particles *particles, const gpu_kernel_desc *desc) {
     char *message = particles->gpu->errors->first.message;
-    for (uint32_t i = 0; i < 2 * particles->field_count; i++) {
-        const char *name = particles->fields[i / 2].desc->name;
+    for (uint32_t i = 0; i < 2 * particles->layout.field_count; i++) {
+        const char *name = particles->layout.fields[i / 2].desc->name;
         bool sets = i % 2;
         size_t length = strlen(message);
         if (!((sets ? desc->writes : desc->reads) & GPU_FIELD(i / 2)) &&
@@ -83,9 +85,9 @@ static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
         return *pass;
     }
     gpu_ports ports = {0};
-    gpu_add_columns(particles, &ports, kernel->inputs, GPU_IN);
-    gpu_add_columns(particles, &ports, kernel->swapped, GPU_OUT);
-    gpu_add_columns(particles, &ports, kernel->in_place, GPU_OUT);
+    gpu_add_columns(&particles->columns, &ports, kernel->inputs, GPU_IN);
+    gpu_add_columns(&particles->columns, &ports, kernel->swapped, GPU_OUT);
+    gpu_add_columns(&particles->columns, &ports, kernel->in_place, GPU_OUT);
 
     text shader = {0};
     text_add(&shader, "#define SILT_KERNEL %s\n#define KERNEL_%s\n", desc->name, desc->name);
@@ -95,16 +97,18 @@ static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
     if (desc->uses & GPU_USES_WORKGROUP) {
         text_add(&shader, "#define SILT_WHOLE_GROUPS\n");
     }
-    if (kernel->swapped & gpu_impact_columns(particles)) {
+    if (kernel->swapped & gpu_impact_columns(&particles->layout)) {
         text_add(&shader,
                  "#define SILT_IMPACT_PLACE silt_out%d\n#define SILT_IMPACT_REST silt_out%d\n",
-                 particles->impact_column, particles->impact_column + 1);
+                 particles->layout.impact_column, particles->layout.impact_column + 1);
     }
-    gpu_declare_world(particles->world, &shader);
-    gpu_declare_params(params, &shader);
-    gpu_declare_load(particles, &shader, kernel->swapped, kernel->in_place);
+    gpu_declare_world(particles->globals, &shader);
+    if (params) {
+        gpu_declare_params(params, &shader);
+    }
+    gpu_declare_load(&particles->columns, &shader, kernel->swapped, kernel->in_place);
     gpu_declare_services(services, &ports, &shader);
-    if (particles->has_links) {
+    if (particles->layout.has_links) {
         gpu_declare_find(&shader);
     }
     gpu_declare_getters(particles, &shader, reads_of(particles, desc));
@@ -118,7 +122,6 @@ static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
     gpu_include(&shader, desc->source);
     bool sound = gpu_ok(particles->gpu);
     *pass = gpu_pass_new(particles->gpu, desc->name, &ports, &shader, &kernel_glsl);
-    text_free(&shader);
     if (sound && particles->gpu->errors->first.code == SILT_ERROR_SOLVER) {
         explain_missing_accessors(particles, desc);
     }
@@ -148,19 +151,19 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
     gpu_context *gpu = particles->gpu;
     const gpu_kernel_desc *desc = kernel->desc;
     gpu_require_fresh(particles, desc->reads, desc->name);
-    particles->expired &= ~kernel->in_place;
-    if (particles->slots == 0) {
+    particles->columns.expired &= ~kernel->in_place;
+    if (particles->columns.slots == 0) {
         return false;
     }
-    if ((desc->uses & GPU_USES_NEIGHBORS) && !particles->sorted) {
+    if ((desc->uses & GPU_USES_NEIGHBORS) && !particles->neighbors.sorted) {
         sticky_fail(
             gpu->errors, SILT_ERROR_SOLVER,
             "%s reads the neighbours, but the particles have not been sorted since the frame "
             "began or some were born",
             desc->name);
     }
-    particles->noted |= (desc->uses & GPU_TAKES_NOTES) != 0;
-    if ((desc->uses & GPU_USES_NOTES) && !particles->noted) {
+    particles->neighbors.noted |= (desc->uses & GPU_TAKES_NOTES) != 0;
+    if ((desc->uses & GPU_USES_NOTES) && !particles->neighbors.noted) {
         sticky_fail(gpu->errors, SILT_ERROR_SOLVER,
                     "%s reads neighbor_notes, which no kernel has written since the particles were "
                     "sorted or moved",
@@ -168,18 +171,20 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
     }
     gpu_services services = services_of(particles, desc);
     const gpu_pass *pass = compile(kernel, particles, params);
-    gpu_bind_world(particles, &particles->grid);
-    if (services.features & GPU_HAS_TURNS) {
-        gpu_triage(particles);
+    gpu_bind_world(particles, &particles->neighbors.grid);
+    if (services.features & GPU_HAS_THREAD_ORDER) {
+        gpu_order_threads(particles);
     }
     gpu_array *arrays[GPU_MAX_PORTS];
-    gpu_array **next = gpu_list_fronts(particles, kernel->inputs, arrays);
-    next = gpu_list_backs(particles, kernel->swapped, next);
-    next = gpu_list_fronts(particles, kernel->in_place, next);
-    gpu_list_services(services, particles, particles, next);
+    gpu_array **next = gpu_list_fronts(&particles->columns, kernel->inputs, arrays);
+    next = gpu_list_backs(particles->gpu, &particles->columns, kernel->swapped, next);
+    next = gpu_list_fronts(&particles->columns, kernel->in_place, next);
+    gpu_list_services(services, particles, &particles->neighbors, next);
 
-    gpu_bind_params(gpu, params);
-    uint32_t count = particles->slots;
+    if (params) {
+        gpu_bind_params(gpu, params);
+    }
+    uint32_t count = particles->columns.slots;
     if (desc->uses & GPU_USES_WORKGROUP) {
         kernel->args[0] = count;
         count = gpu_whole_rows(count);

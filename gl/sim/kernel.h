@@ -13,8 +13,8 @@ typedef struct gpu_kernel_desc {
     bool spares_pinned; // it may ask silt_is_pinned
 } gpu_kernel_desc;
 
-// The engine's own kernels. See life.glsl.
-extern const gpu_kernel_desc gpu_grow_older, gpu_follow_emitter, gpu_make_room;
+// The engine's own kernels, which run with no parameters. See life.glsl.
+extern const gpu_kernel_desc gpu_advance_age, gpu_follow_emitter, gpu_cull_overlaps;
 
 typedef struct gpu_kernel {
     const gpu_kernel_desc *desc;
@@ -31,7 +31,7 @@ void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
 // Finds its compile errors. Linking can take seconds, and waits until it is first run.
 void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
 void gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
-// Returns whether it has left hit records.
+// Returns whether it has left reaction records.
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params);
 
 #endif

@@ -1,5 +1,5 @@
-// The fragment backend's sort. The method is told in sort_merging.glsl.
-#include "sort.h"
+// The fragment backend's sort. The method is told in merge_sort.glsl.
+#include "sorter.h"
 
 #include "shaders/sim/merge_sort.glsl.h"
 
@@ -31,69 +31,67 @@ static const gpu_sort_step steps[] = {
 // silt_args, as the shader names them.
 enum { ARG_SLOTS, ARG_MOVERS, ARG_HAS_OLD_GRID, ARG_STRIDE };
 
-static void run(gpu_sort *sort, int step, uint32_t count, const uint32_t *args,
-                gpu_array *const *arrays) {
-    gpu_pass_run(sort->particles->gpu, sort->steps[step], arrays, count, args);
+static void run(gpu_sort *sort, const gpu_sortable *set, int step, uint32_t count,
+                const uint32_t *args, gpu_array *const *arrays) {
+    gpu_pass_run(set->gpu, sort->steps[step], arrays, count, args);
 }
 
 // Marks the movers and returns how many there are, which waits for the GPU.
-static uint32_t mark_movers(gpu_sort *sort, const uint32_t *args) {
-    gpu_particles *particles = sort->particles;
+static uint32_t mark_movers(gpu_sort *sort, const gpu_sortable *set, const uint32_t *args) {
     gpu_array *keys = &sort->arrays[KEYS];
-    gpu_array_reserve(particles->gpu, keys, GPU_UINT, particles->capacity, 0);
-    run(sort, STEP_KEY, particles->slots, args,
-        (gpu_array *[]){&particles->columns[0].front, &particles->cell_start, keys});
-    return gpu_select(particles->gpu, &sort->movers, GPU_SELECT_MOVERS, keys, particles->slots);
+    gpu_array_reserve(set->gpu, keys, GPU_UINT, set->columns->capacity, 0);
+    run(sort, set, STEP_KEY, set->columns->slots, args,
+        (gpu_array *[]){&set->columns->at[0].front, &set->neighbors->cell_start, keys});
+    return gpu_select(set->gpu, &sort->movers, GPU_SELECT_MOVERS, keys, set->columns->slots);
 }
 
-static void sort_movers(gpu_sort *sort, uint32_t *args) {
-    gpu_particles *particles = sort->particles;
+static void sort_movers(gpu_sort *sort, const gpu_sortable *set, uint32_t *args) {
     gpu_array *own = sort->arrays;
     uint32_t movers = args[ARG_MOVERS];
-    gpu_array_reserve(particles->gpu, &own[MOVERS], GPU_UVEC2, particles->capacity, 0);
-    gpu_array_reserve(particles->gpu, &own[MOVERS_BACK], GPU_UVEC2, particles->capacity, 0);
+    gpu_array_reserve(set->gpu, &own[MOVERS], GPU_UVEC2, set->columns->capacity, 0);
+    gpu_array_reserve(set->gpu, &own[MOVERS_BACK], GPU_UVEC2, set->columns->capacity, 0);
 
-    run(sort, STEP_PICK, movers, args,
+    run(sort, set, STEP_PICK, movers, args,
         (gpu_array *[]){&own[KEYS], &sort->movers.marks, &own[MOVERS]});
     for (args[ARG_STRIDE] = 1; args[ARG_STRIDE] < movers; args[ARG_STRIDE] *= 2) {
-        run(sort, STEP_MERGE, movers, args, (gpu_array *[]){&own[MOVERS], &own[MOVERS_BACK]});
+        run(sort, set, STEP_MERGE, movers, args, (gpu_array *[]){&own[MOVERS], &own[MOVERS_BACK]});
         gpu_array_swap(&own[MOVERS], &own[MOVERS_BACK]);
     }
 }
 
-static bool find_order(gpu_sort *sort, gpu_route *route) {
-    gpu_particles *particles = sort->particles;
-    gpu_context *gpu = particles->gpu;
+static bool find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route) {
+    gpu_context *gpu = set->gpu;
     gpu_array *own = sort->arrays;
-    gpu_array *starts = &particles->cell_start;
-    uint32_t cells = particles->grid.size;
+    gpu_array *starts = &set->neighbors->cell_start;
+    uint32_t cells = set->neighbors->grid.size;
     *route = (gpu_route){
         .arrays = {&own[MOVERS], &sort->movers.marks, &own[LANDINGS], &own[HINTS]},
-        .args = {[ARG_SLOTS] = particles->slots, [ARG_HAS_OLD_GRID] = sort->table_size == cells}};
+        .args = {
+            [ARG_SLOTS] = set->columns->slots, [ARG_HAS_OLD_GRID] = sort->table_size == cells}};
     uint32_t *args = route->args;
 
     gpu_array_reserve(gpu, starts, GPU_UINT, cells + 1, 0);
-    args[ARG_MOVERS] = mark_movers(sort, args);
+    args[ARG_MOVERS] = mark_movers(sort, set, args);
     if (args[ARG_MOVERS] == 0) {
         return false;
     }
-    sort_movers(sort, args);
+    sort_movers(sort, set, args);
 
-    uint32_t hints = (cells > particles->slots ? cells : particles->slots) / WORD + 2;
-    gpu_array_reserve(gpu, &own[LANDINGS], GPU_UINT, particles->capacity, 0);
+    uint32_t hints = (cells > set->columns->slots ? cells : set->columns->slots) / WORD + 2;
+    gpu_array_reserve(gpu, &own[LANDINGS], GPU_UINT, set->columns->capacity, 0);
     gpu_array_reserve(gpu, &own[HINTS], GPU_UVEC4, hints, 0);
     gpu_array_reserve(gpu, &own[STARTS_BACK], GPU_UINT, cells + 1, 0);
-    run(sort, STEP_LAND, args[ARG_MOVERS], args,
+    run(sort, set, STEP_LAND, args[ARG_MOVERS], args,
         (gpu_array *[]){&own[MOVERS], &sort->movers.marks, starts, &own[LANDINGS]});
-    run(sort, STEP_HINT, hints, args,
+    run(sort, set, STEP_HINT, hints, args,
         (gpu_array *[]){&own[MOVERS], &sort->movers.marks, &own[LANDINGS], &own[HINTS]});
-    run(sort, STEP_START, cells + 1, args,
+    run(sort, set, STEP_START, cells + 1, args,
         (gpu_array *[]){&own[MOVERS], &sort->movers.marks, starts, &own[HINTS], &own[STARTS_BACK]});
     gpu_array_swap(starts, &own[STARTS_BACK]);
     return true;
 }
 
-const gpu_sorter gpu_merging_sorter = {
+const gpu_sorter gpu_merge_sorter = {
     .source = &merge_sort_glsl,
     .steps = steps,
     .step_count = SILT_COUNT(steps),

@@ -2,16 +2,6 @@
 
 #include <string.h>
 
-bool gpu_next_word(const char **cursor, const char **word, int *length) {
-    if (!*cursor) {
-        return false;
-    }
-    *word = *cursor + strspn(*cursor, " ");
-    *length = (int)strcspn(*word, " ");
-    *cursor = *word + *length;
-    return *length > 0;
-}
-
 void gpu_declare_params(const gpu_params *params, text *shader) {
     if (params->count == 0) {
         return;
@@ -32,7 +22,7 @@ void gpu_declare_params(const gpu_params *params, text *shader) {
         const char *cursor = param->type == SILT_CHOICE ? param->choices : NULL;
         const char *word = NULL;
         int length = 0;
-        for (int index = 0; gpu_next_word(&cursor, &word, &length); index++) {
+        for (int index = 0; next_word(&cursor, &word, &length); index++) {
             text_add(shader, "const int %s_%.*s = %d;\n", param->name, length, word, index);
         }
     }

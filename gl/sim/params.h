@@ -17,7 +17,4 @@ typedef struct gpu_params {
 void gpu_declare_params(const gpu_params *params, text *shader);
 void gpu_bind_params(gpu_context *gpu, gpu_params *params);
 
-// Finds the next word of a list separated by spaces, and moves the cursor past it.
-bool gpu_next_word(const char **cursor, const char **word, int *length);
-
 #endif

@@ -21,40 +21,37 @@ static const gpu_field_set summary_fields = GPU_FIELD(GPU_FIELD_POSITION) |
                                             GPU_FIELD(GPU_FIELD_RADIUS) | GPU_FIELD(GPU_FIELD_MASS);
 
 static gpu_column_set columns_for(const gpu_particles *particles, gpu_field_set fields) {
-    return gpu_columns_of(particles, fields | GPU_FIELD(GPU_FIELD_RADIUS)) |
-           gpu_cut_columns(particles);
+    return gpu_columns_of(&particles->layout, fields | GPU_FIELD(GPU_FIELD_RADIUS)) |
+           gpu_guard_columns(&particles->columns);
 }
 
 // Compiles the first level.
 static gpu_pass *compile_measure(gpu_particles *particles, const char *kind, gpu_field_set fields,
                                  const gpu_quantity *quantity) {
     gpu_ports ports = {{{"silt_result", GPU_OUT, GPU_VEC4}}};
-    gpu_add_columns(particles, &ports, columns_for(particles, fields), GPU_IN);
+    gpu_add_columns(&particles->columns, &ports, columns_for(particles, fields), GPU_IN);
     text shader = {0};
     text_add(&shader, "#define SILT_REDUCE_%s\n", kind);
-    if (particles->cut_column >= 0) {
-        text_add(&shader, "#define SILT_CUT_COLUMN silt_column%d\n", particles->cut_column);
+    if (particles->columns.loop_guard >= 0) {
+        text_add(&shader, "#define SILT_CUT_COLUMN silt_column%d\n", particles->columns.loop_guard);
     }
-    gpu_declare_world(particles->world, &shader);
+    gpu_declare_world(particles->globals, &shader);
     gpu_declare_getters(particles, &shader, fields);
     if (quantity) {
         gpu_declare_quantity(particles, &shader, *quantity);
     }
-    gpu_pass *pass = gpu_pass_new(particles->gpu, "reduce", &ports, &shader, &reduce_glsl);
-    text_free(&shader);
-    return pass;
+    return gpu_pass_new(particles->gpu, "reduce", &ports, &shader, &reduce_glsl);
 }
 
 void gpu_reducer_create(gpu_reducer *reducer, gpu_particles *particles) {
     static const gpu_ports fold_ports = {
         {{"silt_result", GPU_OUT, GPU_VEC4}, {"silt_partial", GPU_IN, GPU_VEC4}}};
-    *reducer = (gpu_reducer){.particles = particles};
+    *reducer = (gpu_reducer){0};
     reducer->summary = compile_measure(particles, "SUMMARY", summary_fields, NULL);
     reducer->fold = gpu_pass_new(particles->gpu, "reduce", &fold_ports, NULL, &reduce_glsl);
 }
 
-void gpu_reducer_free(gpu_reducer *reducer) {
-    gpu_context *gpu = reducer->particles->gpu;
+void gpu_reducer_free(gpu_context *gpu, gpu_reducer *reducer) {
     for (size_t f = 0; f < GPU_MAX_FIELDS; f++) {
         for (size_t component = 0; component < 4; component++) {
             gpu_pass_delete(gpu, &reducer->quantities[f][component]);
@@ -68,15 +65,14 @@ void gpu_reducer_free(gpu_reducer *reducer) {
     gpu_download_free(gpu, &reducer->pending);
 }
 
-static void begin(gpu_reducer *reducer, const gpu_pass *measure, gpu_field_set fields,
-                  channels shape, gpu_download *download) {
-    gpu_particles *particles = reducer->particles;
+static void begin(gpu_reducer *reducer, gpu_particles *particles, const gpu_pass *measure,
+                  gpu_field_set fields, channels shape, gpu_download *download) {
     gpu_context *gpu = particles->gpu;
     gpu_array *arrays[GPU_MAX_PORTS] = {&reducer->partials[0]};
-    gpu_list_fronts(particles, columns_for(particles, fields), arrays + 1);
-    gpu_bind_world(particles, &particles->grid);
+    gpu_list_fronts(&particles->columns, columns_for(particles, fields), arrays + 1);
+    gpu_bind_world(particles, &particles->neighbors.grid);
 
-    uint32_t count = particles->slots;
+    uint32_t count = particles->columns.slots;
     for (int level = 0; level == 0 || count > HOST_BLOCKS; level++) {
         uint32_t blocks = gpu_blocks(count, FAN_IN);
         if (level > 0) {
@@ -108,13 +104,14 @@ static void end(gpu_context *gpu, const gpu_download *download, channels shape,
     }
 }
 
-void gpu_summary_begin(gpu_reducer *reducer) {
-    begin(reducer, reducer->summary, summary_fields, summary_channels, &reducer->pending);
+void gpu_summary_begin(gpu_reducer *reducer, gpu_particles *particles) {
+    begin(reducer, particles, reducer->summary, summary_fields, summary_channels,
+          &reducer->pending);
 }
 
-gpu_summary gpu_summary_end(gpu_reducer *reducer) {
+gpu_summary gpu_summary_end(gpu_reducer *reducer, gpu_particles *particles) {
     double r[MAX_CHANNELS][4];
-    end(reducer->particles->gpu, &reducer->pending, summary_channels, r);
+    end(particles->gpu, &reducer->pending, summary_channels, r);
     gpu_summary summary = {.broken = (uint32_t)r[1][3], .loops_cut = r[4][1] > 0};
     if (r[0][0] > 0) {
         summary.stats = (silt_stats){.count = (uint32_t)r[0][0],
@@ -133,22 +130,22 @@ gpu_summary gpu_summary_end(gpu_reducer *reducer) {
     return summary;
 }
 
-static void reduce_now(gpu_reducer *reducer, const gpu_pass *measure, gpu_field_set fields,
-                       channels shape, double result[][4]) {
+static void reduce_now(gpu_reducer *reducer, gpu_particles *particles, const gpu_pass *measure,
+                       gpu_field_set fields, channels shape, double result[][4]) {
     gpu_download download = {0};
-    begin(reducer, measure, fields, shape, &download);
-    end(reducer->particles->gpu, &download, shape, result);
-    gpu_download_free(reducer->particles->gpu, &download);
+    begin(reducer, particles, measure, fields, shape, &download);
+    end(particles->gpu, &download, shape, result);
+    gpu_download_free(particles->gpu, &download);
 }
 
-gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, float radius) {
+gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, gpu_particles *particles, float radius) {
     gpu_field_set fields = GPU_FIELD(GPU_FIELD_RADIUS);
-    reducer->sizes = reducer->sizes ? reducer->sizes
-                                    : compile_measure(reducer->particles, "SIZES", fields, NULL);
+    reducer->sizes =
+        reducer->sizes ? reducer->sizes : compile_measure(particles, "SIZES", fields, NULL);
     channels shape = quantity_channels;
     memcpy(&shape.argument, &radius, sizeof radius);
     double r[MAX_CHANNELS][4];
-    reduce_now(reducer, reducer->sizes, fields, shape, r);
+    reduce_now(reducer, particles, reducer->sizes, fields, shape, r);
     gpu_sizes sizes;
     for (int k = 0; k < 4; k++) {
         sizes.larger[k] = r[0][k];
@@ -157,14 +154,14 @@ gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, float radius) {
     return sizes;
 }
 
-silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_quantity quantity) {
-    gpu_particles *particles = reducer->particles;
+silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_particles *particles,
+                                gpu_quantity quantity) {
     gpu_require_fresh(particles, GPU_FIELD(quantity.field), "a reduction");
     gpu_pass **pass = &reducer->quantities[quantity.field][quantity.component + 1];
     *pass = *pass ? *pass
                   : compile_measure(particles, "QUANTITY", GPU_FIELD(quantity.field), &quantity);
     double r[MAX_CHANNELS][4];
-    reduce_now(reducer, *pass, GPU_FIELD(quantity.field), quantity_channels, r);
+    reduce_now(reducer, particles, *pass, GPU_FIELD(quantity.field), quantity_channels, r);
 
     double count = r[0][0];
     if (count == 0) {

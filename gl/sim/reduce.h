@@ -5,7 +5,6 @@
 #include "accessors.h"
 
 typedef struct gpu_reducer {
-    gpu_particles *particles;
     gpu_pass *summary, *sizes, *fold;
     gpu_pass *quantities[GPU_MAX_FIELDS][4]; // by field and component; compiled on first use
     gpu_array partials[2];
@@ -19,11 +18,12 @@ typedef struct gpu_summary {
 } gpu_summary;
 
 void gpu_reducer_create(gpu_reducer *reducer, gpu_particles *particles);
-void gpu_reducer_free(gpu_reducer *reducer);
+void gpu_reducer_free(gpu_context *gpu, gpu_reducer *reducer);
 // The GPU works on the summary between these two.
-void gpu_summary_begin(gpu_reducer *reducer);
-gpu_summary gpu_summary_end(gpu_reducer *reducer);
-silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_quantity quantity);
+void gpu_summary_begin(gpu_reducer *reducer, gpu_particles *particles);
+gpu_summary gpu_summary_end(gpu_reducer *reducer, gpu_particles *particles);
+silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_particles *particles,
+                                gpu_quantity quantity);
 
 // For a half, a quarter, an eighth and a sixteenth of `radius`.
 typedef struct gpu_sizes {
@@ -31,6 +31,6 @@ typedef struct gpu_sizes {
     double largest[4]; // of the others; 0 if there are none
 } gpu_sizes;
 
-gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, float radius);
+gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, gpu_particles *particles, float radius);
 
 #endif

@@ -1,10 +1,11 @@
 #include "scenery_table.h"
 
+#include "base/list.h"
 #include "gl/device/backend.h"
 
 #include <stdlib.h>
 
-void *gpu_scenery_section(gpu_context *gpu, gpu_scenery *scenery, gpu_section section,
+void *gpu_scenery_section(gpu_context *gpu, gpu_scenery_table *scenery, gpu_section section,
                           uint32_t count, size_t row_size) {
     uint32_t at = (uint32_t)scenery->sections[section].at;
     size_t stride = row_size / GPU_TEXEL;
@@ -15,14 +16,8 @@ void *gpu_scenery_section(gpu_context *gpu, gpu_scenery *scenery, gpu_section se
                     "device allows %u",
                     length, gpu->max_length);
     }
-    if (gpu_ok(gpu) && length >= scenery->capacity) {
-        void *grown = realloc(scenery->texels, (2 * length + 1) * GPU_TEXEL);
-        if (grown) {
-            scenery->texels = grown;
-            scenery->capacity = (uint32_t)(2 * length + 1);
-        } else {
-            silt_out_of_memory(sticky_slot(gpu->errors));
-        }
+    if (gpu_ok(gpu) && !array_grow(&scenery->texels, &scenery->capacity, length + 1, GPU_TEXEL)) {
+        silt_out_of_memory(sticky_slot(gpu->errors));
     }
     if (!gpu_ok(gpu)) {
         return NULL;
@@ -48,14 +43,14 @@ void gpu_geometry_upload(gpu_context *gpu, gpu_array *geometry, uint32_t at, con
     }
 }
 
-void gpu_scenery_upload(gpu_context *gpu, gpu_scenery *scenery, gpu_section first) {
+void gpu_scenery_upload(gpu_context *gpu, gpu_scenery_table *scenery, gpu_section first) {
     uint32_t at = (uint32_t)scenery->sections[first].at;
     if (gpu_ok(gpu)) {
         gpu_geometry_upload(gpu, &scenery->table, at, scenery->texels[at], scenery->length - at);
     }
 }
 
-void gpu_scenery_free(gpu_context *gpu, gpu_scenery *scenery) {
+void gpu_scenery_free(gpu_context *gpu, gpu_scenery_table *scenery) {
     gpu_array_free(gpu, &scenery->table);
     free(scenery->texels);
 }

@@ -5,8 +5,6 @@
 
 #include "gl/device/array.h"
 
-enum { GPU_TEXEL = 16 };
-
 // Nodes are in depth-first order, so a walk needs no stack: after a hit comes the next node, and
 // after a miss `skip`.
 typedef struct gpu_node {
@@ -24,7 +22,7 @@ typedef struct gpu_corner {
 } gpu_corner;
 
 // Where something is at the end of the step, and the steady motion that takes it there.
-typedef struct gpu_frame {
+typedef struct gpu_transform {
     float position[3];
     uint32_t id; // rows are in order of id
     float rotation[4];
@@ -32,12 +30,12 @@ typedef struct gpu_frame {
     uint32_t flag; // a collider is measured; an emitter is local
     float spin[3];
     uint32_t padding;
-} gpu_frame;
+} gpu_transform;
 
 typedef enum gpu_shape { GPU_SHAPE_ROUNDED_BOX, GPU_SHAPE_PLANE, GPU_SHAPE_MESH } gpu_shape;
 
 typedef struct gpu_collider {
-    gpu_frame frame;
+    gpu_transform transform;
     float size[3]; // half of a box's; a mesh's scale
     float rounding;
     uint32_t shape;
@@ -56,7 +54,7 @@ typedef struct gpu_force {
 
 // Followed by a texel of start values for each of the group's columns.
 typedef struct gpu_emitter {
-    gpu_frame frame;
+    gpu_transform transform;
     float size[3], inherit;
     float direction[3], angle;     // for a mesh, x is -1 if its triangles face inwards, or else 1
     float velocity[3], mass_power; // if not 0, mass = mass[1] (r / radius[1])^power
@@ -66,13 +64,13 @@ typedef struct gpu_emitter {
 } gpu_emitter;
 
 // Births of one emitter, evenly spaced in time.
-typedef struct gpu_batch {
+typedef struct gpu_birth_batch {
     uint32_t first; // among this step's births
     uint32_t emitter, serial, padding;
     float time_left, interval, more_padding[2]; // the first is born this long before the step ends
-} gpu_batch;
+} gpu_birth_batch;
 
-// The parts of a table, in the order of frame.glsl.
+// The parts of a table, in the order of transform.glsl.
 typedef enum gpu_section {
     GPU_NODES,
     GPU_COLLIDERS,
@@ -88,28 +86,29 @@ enum {
     GPU_HAS_MEASURED = 4,
     GPU_HAS_FORCES = 8,
     GPU_HAS_LARGE = 16, // this and the next are not of the scenery, but of the particles
-    GPU_HAS_TURNS = 32,
+    GPU_HAS_THREAD_ORDER = 32,
     GPU_FEATURE_SETS = 64,
 };
 
-typedef struct gpu_scenery {
+typedef struct gpu_scenery_table {
     uint32_t features;
-    bool unsettled; // particles may be deep inside solid meshes, which is costly to find out
+    bool check_buried; // particles may be deep inside solid meshes, which is costly to find out
     gpu_array table;
     struct {
         int32_t at, count, stride, padding; // in texels
     } sections[GPU_SECTIONS];
     uint32_t (*texels)[4];
-    uint32_t length, capacity;
-} gpu_scenery;
+    uint32_t length;
+    size_t capacity;
+} gpu_scenery_table;
 
 // Replaces a section, and drops those after it. Returns its zeroed rows to fill in, valid until the
 // next call, or NULL on failure.
-void *gpu_scenery_section(gpu_context *gpu, gpu_scenery *scenery, gpu_section section,
+void *gpu_scenery_section(gpu_context *gpu, gpu_scenery_table *scenery, gpu_section section,
                           uint32_t count, size_t row_size);
 // Sends this section and the later ones to the GPU.
-void gpu_scenery_upload(gpu_context *gpu, gpu_scenery *scenery, gpu_section first);
-void gpu_scenery_free(gpu_context *gpu, gpu_scenery *scenery);
+void gpu_scenery_upload(gpu_context *gpu, gpu_scenery_table *scenery, gpu_section first);
+void gpu_scenery_free(gpu_context *gpu, gpu_scenery_table *scenery);
 // Writes texels into a geometry array, which grows if need be.
 void gpu_geometry_upload(gpu_context *gpu, gpu_array *geometry, uint32_t at, const void *texels,
                          uint32_t count);

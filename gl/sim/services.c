@@ -20,8 +20,9 @@ gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses) {
                       (uses & GPU_USES_FLIGHT ? GPU_HAS_MEASURED : 0U) |
                       (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U);
     gpu_services services = {uses, particles->scenery.features & matter};
-    services.features |=
-        (uses & GPU_USES_NEIGHBORS) && particles->grid.small_radius > 0 ? GPU_HAS_LARGE : 0U;
+    services.features |= (uses & GPU_USES_NEIGHBORS) && particles->neighbors.grid.small_radius > 0
+                             ? GPU_HAS_LARGE
+                             : 0U;
     return services;
 }
 
@@ -45,8 +46,8 @@ static void add_ports(gpu_services services, gpu_ports *ports) {
         gpu_add_port(ports, "tally", -1, services.uses & GPU_WRITES_TALLY ? GPU_SHARED : GPU_IN,
                      GPU_UINT);
     }
-    if (services.features & GPU_HAS_TURNS) {
-        gpu_add_port(ports, "silt_turns", -1, GPU_IN, GPU_UINT);
+    if (services.features & GPU_HAS_THREAD_ORDER) {
+        gpu_add_port(ports, "silt_thread_order", -1, GPU_IN, GPU_UINT);
     }
     if (reads_table(services)) {
         gpu_add_port(ports, "silt_table", -1, GPU_IN, GPU_UVEC4);
@@ -54,46 +55,49 @@ static void add_ports(gpu_services services, gpu_ports *ports) {
     if (services.features & GPU_HAS_MESHES) {
         gpu_add_port(ports, "silt_geometry", -1, GPU_IN, GPU_UVEC4);
     }
-    for (int k = 0; k < GPU_HIT_ARRAYS && (services.features & GPU_HAS_MEASURED); k++) {
-        gpu_add_port(ports, "silt_hit", k, GPU_OUT, GPU_VEC4);
+    for (int k = 0; k < GPU_REACTION_ARRAYS && (services.features & GPU_HAS_MEASURED); k++) {
+        gpu_add_port(ports, "silt_reaction", k, GPU_OUT, GPU_VEC4);
     }
 }
 
-void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_particles *searched,
+void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_neighbors *searched,
                        gpu_array **arrays) {
     if (services.uses & GPU_USES_NEIGHBORS) {
         *arrays++ = &searched->cell_start;
     }
     for (int k = 0; k < GPU_NOTE_ARRAYS && has_notes(services); k++) {
-        gpu_array_reserve(particles->gpu, &particles->notes[k], GPU_UVEC4, particles->capacity, 0);
-        *arrays++ = &particles->notes[k];
+        gpu_array_reserve(particles->gpu, &particles->neighbors.notes[k], GPU_UVEC4,
+                          particles->columns.capacity, 0);
+        *arrays++ = &particles->neighbors.notes[k];
     }
     if (services.uses & (GPU_USES_TALLY | GPU_WRITES_TALLY)) {
         gpu_context *gpu = particles->gpu;
-        bool fresh = gpu_array_reserve(gpu, &particles->tally, GPU_UINT, particles->capacity, 0);
+        bool fresh = gpu_array_reserve(gpu, &particles->workspace.tally, GPU_UINT,
+                                       particles->columns.capacity, 0);
         if ((fresh || !(services.uses & GPU_USES_TALLY)) && gpu_ok(gpu)) {
-            gpu->backend->clear(gpu, &particles->tally);
+            gpu->backend->clear(gpu, &particles->workspace.tally);
         }
-        *arrays++ = &particles->tally;
+        *arrays++ = &particles->workspace.tally;
     }
-    if (services.features & GPU_HAS_TURNS) {
-        *arrays++ = &particles->turns;
+    if (services.features & GPU_HAS_THREAD_ORDER) {
+        *arrays++ = &particles->workspace.thread_order;
     }
     if (reads_table(services)) {
         *arrays++ = &particles->scenery.table;
     }
     if (services.features & GPU_HAS_MESHES) {
-        *arrays++ = &particles->world->geometry;
+        *arrays++ = &particles->globals->geometry;
     }
-    for (int k = 0; k < GPU_HIT_ARRAYS && (services.features & GPU_HAS_MEASURED); k++) {
-        gpu_array_reserve(particles->gpu, &particles->hits[k], GPU_VEC4, particles->capacity, 0);
-        *arrays++ = &particles->hits[k];
+    for (int k = 0; k < GPU_REACTION_ARRAYS && (services.features & GPU_HAS_MEASURED); k++) {
+        gpu_array_reserve(particles->gpu, &particles->workspace.reactions[k], GPU_VEC4,
+                          particles->columns.capacity, 0);
+        *arrays++ = &particles->workspace.reactions[k];
     }
 }
 
 void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader) {
     static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED",
-                                           "FORCES",    "LARGE",  "TURNS"};
+                                           "FORCES",    "LARGE",  "THREAD_ORDER"};
     static const struct {
         const silt_source *source;
         uint32_t uses; // any of these brings it in

@@ -32,8 +32,8 @@ typedef struct gpu_variants {
 gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses);
 // Adds their ports, and their GLSL with that of the walls and random numbers.
 void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader);
-// Lists the arrays of those ports. `searched` is the group whose grid the pass walks.
-void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_particles *searched,
+// Lists the arrays of those ports. `searched` is the grid that the pass walks.
+void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_neighbors *searched,
                        gpu_array **arrays);
 void gpu_variants_free(gpu_context *gpu, gpu_variants *variants);
 

@@ -1,13 +1,13 @@
 // An order in which to run a kernel, with the particles that are near a mesh together. See
-// triage.glsl.
+// thread_order.glsl.
 #ifndef GL_THREAD_ORDER_H
 #define GL_THREAD_ORDER_H
 
 #include "services.h"
 
 // Whether that would pay, for a kernel with these services.
-bool gpu_wants_triage(const gpu_particles *particles, gpu_services services);
-// Fills in particles->turns. The world must be bound.
-void gpu_triage(gpu_particles *particles);
+bool gpu_wants_thread_order(const gpu_particles *particles, gpu_services services);
+// Fills in the workspace's thread_order. The world must be bound.
+void gpu_order_threads(gpu_particles *particles);
 
 #endif

@@ -5,19 +5,25 @@
 #include "services.h"
 #include "sort.h"
 
+// Particles with links keep their order, so others search a sorted copy of what a touch reads.
+typedef struct gpu_sorted_copy {
+    gpu_columns columns;
+    gpu_neighbors neighbors;
+    gpu_array contacts;
+    gpu_sort sort;
+} gpu_sorted_copy;
+
 // One group's passes, which serve for any other that it touches.
 typedef struct gpu_touch {
-    gpu_particles *particles;
-    gpu_particles *searched; // those, or a sorted copy if they have to keep their order
-    gpu_sort *copy_sort;
     gpu_pass *count;
     gpu_variants apply;
+    gpu_sorted_copy copy;
 } gpu_touch;
 
 // The cells must be as wide as the largest radii of any two groups that touch, together.
-void gpu_touch_sort(gpu_touch *touch, gpu_sort *sort);
+void gpu_touch_sort(gpu_touch *touch, gpu_particles *particles, gpu_sort *sort);
 // Both must have been sorted.
-void gpu_touch_run(gpu_touch *a, gpu_touch *b);
-void gpu_touch_free(gpu_touch *touch);
+void gpu_touch_run(gpu_touch *a, gpu_particles *of_a, gpu_touch *b, gpu_particles *of_b);
+void gpu_touch_free(gpu_context *gpu, gpu_touch *touch);
 
 #endif

@@ -17,13 +17,13 @@ uint silt_collider_id(int row) {
 #endif
 }
 
-SiltFrame silt_frame_hit(int row) {
+SiltTransform silt_transform_hit(int row) {
 #ifdef SILT_HAS_COLLIDERS
     if (row >= 0) {
-        return silt_frame_of(SILT_COLLIDERS, row);
+        return silt_transform_of(SILT_COLLIDERS, row);
     }
 #endif
-    return SILT_STILL;
+    return SILT_IDENTITY;
 }
 
 // Restitution and friction: the surface's own where it has them.
@@ -36,7 +36,7 @@ vec2 silt_material(int row, vec2 fallback) {
 }
 
 vec surface_velocity(Contact met, vec x) {
-    return vec(silt_velocity_at(silt_frame_hit(met.silt_row), silt_widen(x), 0.0));
+    return vec(silt_velocity_at(silt_transform_hit(met.silt_row), silt_vec3(x), 0.0));
 }
 
 float friction_of(Contact met, float fallback) { return silt_material(met.silt_row, vec2(fallback)).y; }
@@ -56,7 +56,7 @@ Contact nearest_wall(vec x, float reach) {
 
 // The first wall or collider on a straight path, with colliders where they end the step.
 Contact sweep(vec x, vec travel, float r) {
-    SiltHit hit = silt_sweep(silt_widen(x), silt_widen(travel), r, 0.0);
+    SiltHit hit = silt_sweep(silt_vec3(x), silt_vec3(travel), r, 0.0);
     return Contact(hit.row != SILT_NOTHING, hit.fraction, vec(hit.normal), silt_collider_id(hit.row), hit.row);
 }
 
@@ -65,14 +65,14 @@ Contact sweep(vec x, vec travel, float r) {
 Contact nearest_collider(vec x, float reach) {
     Contact nearest = Contact(false, reach, vec(0.0), 0u, SILT_NOTHING);
 #ifdef SILT_HAS_COLLIDERS
-    SiltRay ball = silt_ray(silt_widen(x), vec3(0.0), vec3(reach));
+    SiltRay ball = silt_ray(silt_vec3(x), vec3(0.0), vec3(reach));
     ball.inverse = vec3(1.0);
     for (int node = 0, row = 0; (row = silt_next_collider(ball, 0.0, node)) >= 0;) {
-        SiltFrame frame = silt_frame_of(SILT_COLLIDERS, row);
-        vec3 p = silt_unturn(frame.turn, silt_widen(x) - frame.origin);
+        SiltTransform transform = silt_transform_of(SILT_COLLIDERS, row);
+        vec3 p = silt_unrotate(transform.rotation, silt_vec3(x) - transform.origin);
         SiltGap gap = silt_gap(silt_shape_of(row), p, reach);
         if (gap.width < nearest.distance) {
-            vec normal = vec(silt_turn(frame.turn, gap.normal));
+            vec normal = vec(silt_rotate(transform.rotation, gap.normal));
             nearest = Contact(true, gap.width, normal, silt_collider_id(row), row);
         }
     }
@@ -84,7 +84,7 @@ Contact nearest_collider(vec x, float reach) {
 vec slide(vec x, vec travel, float r) {
 #ifdef SILT_HAS_COLLIDERS
     for (int k = 0; k < 4 && travel != vec(0.0); k++) {
-        SiltHit hit = silt_sweep(silt_widen(x), silt_widen(travel), r, 0.0);
+        SiltHit hit = silt_sweep(silt_vec3(x), silt_vec3(travel), r, 0.0);
         vec normal = vec(hit.normal);
         x += hit.fraction * travel + hit.depth * normal;
         travel = (1.0 - hit.fraction) * (travel - dot(travel, normal) * normal);
@@ -99,7 +99,7 @@ vec slide(vec x, vec travel, float r) {
 // centre is buried is taken through a surface.
 vec push_out(vec x, float r) {
 #ifdef SILT_HAS_COLLIDERS
-    float slop = silt_slop(silt_widen(x), r);
+    float slop = silt_slop(silt_vec3(x), r);
     r = max(r, 4.0 * slop);
     for (int k = 0; k < 4; k++) {
         Contact nearest = nearest_collider(x, r - 0.125 * slop);
@@ -119,18 +119,18 @@ vec push_out(vec x, float r) {
 // Carries a point through the step as if fixed to a wall (0) or collider, and gives its velocity.
 // Returns false if that collider is gone.
 bool ride(uint collider, inout vec x, inout vec v) {
-    SiltFrame frame = SILT_STILL;
+    SiltTransform transform = SILT_IDENTITY;
     int row = -1;
 #ifdef SILT_HAS_COLLIDERS
     row = silt_find_row(SILT_COLLIDERS, collider);
     if (row >= 0) {
-        frame = silt_frame_of(SILT_COLLIDERS, row);
+        transform = silt_transform_of(SILT_COLLIDERS, row);
     }
 #endif
     if (collider != 0u && row < 0) {
         return false;
     }
-    v = vec(silt_velocity_at(frame, silt_widen(x), world.dt));
+    v = vec(silt_velocity_at(transform, silt_vec3(x), world.dt));
     x += v * world.dt;
     return true;
 }

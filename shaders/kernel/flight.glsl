@@ -36,17 +36,17 @@ const SiltSupport SILT_UNSUPPORTED = SiltSupport(SILT_NOTHING, vec3(0.0), vec3(0
 void silt_record(inout SiltFlight f, int row, vec3 n, vec3 change) {
 #ifdef SILT_HAS_MEASURED
     if (silt_is_measured(row)) {
-        SiltFrame frame = silt_frame_of(SILT_COLLIDERS, row);
-        vec3 arm = f.x - f.r * n - (frame.origin - frame.drift * f.left);
+        SiltTransform transform = silt_transform_of(SILT_COLLIDERS, row);
+        vec3 arm = f.x - f.r * n - (transform.origin - transform.velocity * f.left);
         float share = silt_share(row, arm, change / max(length(change), 1e-30), f.m);
         f.owed -= (1.0 - share) * change;
-        silt_note(float(row + 1), arm, -f.m * share * change, f.m * share);
+        silt_add_reaction(float(row + 1), arm, -f.m * share * change, f.m * share);
     }
 #endif
 }
 
 // Coulomb friction: takes up to `loss` from a sliding velocity.
-vec3 silt_brake(vec3 sliding, float loss) {
+vec3 silt_friction(vec3 sliding, float loss) {
     return sliding * max(1.0 - loss / max(length(sliding), 1e-30), 0.0);
 }
 
@@ -69,7 +69,7 @@ vec3 silt_rest(vec3 u, vec3 a, float left, float friction, inout SiltSupport upp
     }
     float loss = friction * (max(forces.x, 0.0) + max(forces.y, 0.0)) * left;
     lower.push = forces.y * m;
-    upper.push = (silt_brake(u + along * left, loss) - u) / left - a - lower.push;
+    upper.push = (silt_friction(u + along * left, loss) - u) / left - a - lower.push;
     return u;
 }
 
@@ -83,16 +83,16 @@ Impact silt_fly(inout SiltFlight f, vec3 gravity, vec2 material, int on_hit) {
         vec3 a = gravity + upper.push + lower.push;
         vec3 travel = (f.v + 0.5 * a * f.left) * f.left;
         SiltHit hit = silt_sweep(f.x, travel, f.r, f.left);
-        SiltFrame frame = silt_frame_hit(hit.row);
+        SiltTransform transform = silt_transform_hit(hit.row);
         vec3 n = hit.normal;
 
         // Go as far as the hit, along the path as the collider sees it.
         float t = hit.fraction * f.left;
-        vec3 carried = silt_velocity_at(frame, f.x, f.left) * f.left;
+        vec3 carried = silt_velocity_at(transform, f.x, f.left) * f.left;
         f.left -= t;
         if (t > 0.0) {
             vec3 at_end = f.x + carried + hit.fraction * (travel - carried) + hit.depth * n;
-            f.x = silt_earlier(frame, at_end, f.left);
+            f.x = silt_earlier(transform, at_end, f.left);
             f.v += a * t;
             silt_record(f, upper.row, upper.normal, upper.push * t);
             silt_record(f, lower.row, lower.normal, lower.push * t);
@@ -103,7 +103,7 @@ Impact silt_fly(inout SiltFlight f, vec3 gravity, vec2 material, int on_hit) {
 
         // The path is a chord of the parabola, and meets the surface early. The speed that the
         // fall would have had keeps the energy right.
-        vec3 surface = silt_velocity_at(frame, f.x, f.left);
+        vec3 surface = silt_velocity_at(transform, f.x, f.left);
         float closing = -dot(f.v - surface, n);
         vec3 u = f.v - surface + closing * n;
         float pull = -dot(gravity, n);
@@ -121,7 +121,7 @@ Impact silt_fly(inout SiltFlight f, vec3 gravity, vec2 material, int on_hit) {
 
         vec2 own = silt_material(hit.row, material);
         float rebound = closing > 0.0 ? own.x * closing : -closing;
-        u = silt_brake(u, own.y * (rebound + closing));
+        u = silt_friction(u, own.y * (rebound + closing));
         bool rests = rebound <= 0.5 * pull * f.left; // it would be back before the step ends
         stalls = rests && t == 0.0 ? stalls + 1 : 0;
         bool stops = on_hit == STOP || stalls > 3; // or is wedged
@@ -146,9 +146,9 @@ Impact silt_fly(inout SiltFlight f, vec3 gravity, vec2 material, int on_hit) {
         }
     }
     if (silt_overlapping) {
-        f.x = silt_widen(push_out(vec(f.x), f.r));
+        f.x = silt_vec3(push_out(vec(f.x), f.r));
     }
-    f.x = silt_widen(inside_walls(vec(f.x), f.r));
+    f.x = silt_vec3(inside_walls(vec(f.x), f.r));
     f.v += f.owed;
     return first;
 }
@@ -158,8 +158,8 @@ Impact silt_fly(inout SiltFlight f, vec3 gravity, vec2 material, int on_hit) {
 // the first surface met, moving with it.
 Impact fly(inout vec x, inout vec v, vec a, float r, float m, float restitution, float friction,
            int on_hit) {
-    SiltFlight f = SiltFlight(silt_widen(x), silt_widen(v), r, m, world.dt, vec3(0.0));
-    Impact first = silt_fly(f, silt_widen(a), vec2(restitution, friction), on_hit);
+    SiltFlight f = SiltFlight(silt_vec3(x), silt_vec3(v), r, m, world.dt, vec3(0.0));
+    Impact first = silt_fly(f, silt_vec3(a), vec2(restitution, friction), on_hit);
     x = vec(f.x);
     v = vec(f.v);
     return first;

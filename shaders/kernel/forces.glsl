@@ -25,7 +25,7 @@ vec3 silt_curl_noise(vec3 p, uint seed) {
 }
 
 // Smooth, from -1 to 1, with a swell about every unit of p.
-float silt_swell(float p, uint seed) {
+float silt_value_noise(float p, uint seed) {
     uint cell = uint(int(floor(p)));
     vec2 ends = vec2(silt_hash(seed + cell), silt_hash(seed + cell + 1u)) / 2147483648.0 - 1.0;
     return mix(ends.x, ends.y, smoothstep(0.0, 1.0, fract(p)));
@@ -35,7 +35,7 @@ float silt_swell(float p, uint seed) {
 vec3 silt_wind(vec3 velocity, vec3 x, float size, float gusts, uint seed) {
     float speed = max(length(velocity), 1e-30);
     float p = (dot(x, velocity) / speed - speed * world.time) / size;
-    return velocity * (1.0 + gusts * (0.8 * silt_swell(p, seed) + 0.4 * silt_swell(2.7 * p, ~seed)));
+    return velocity * (1.0 + gusts * (0.8 * silt_value_noise(p, seed) + 0.4 * silt_value_noise(2.7 * p, ~seed)));
 }
 
 // Two lattices that slide through each other, so that the pattern changes rather than drifts.
@@ -58,7 +58,7 @@ vec silt_acceleration(vec x, vec v, float t) {
         vec4 place = silt_floats(SILT_FORCES, row, 0);
         vec4 vector = silt_floats(SILT_FORCES, row, 1);
         uvec4 more = silt_words(SILT_FORCES, row, 2);
-        vec3 arm = silt_widen(x) - place.xyz;
+        vec3 arm = silt_vec3(x) - place.xyz;
         if (more.x == SILT_VORTEX) {
             arm -= dot(arm, vector.xyz) * vector.xyz;
         }
@@ -67,7 +67,7 @@ vec silt_acceleration(vec x, vec v, float t) {
         vec2 scales = uintBitsToFloat(more.zw);
         uint seed = silt_hash(more.y + silt_hash(world.silt_seed));
         if (more.x == SILT_WIND) {
-            vec3 wind = scales.y > 0.0 ? silt_wind(vector.xyz, silt_widen(x), scales.x, scales.y, seed) : vector.xyz;
+            vec3 wind = scales.y > 0.0 ? silt_wind(vector.xyz, silt_vec3(x), scales.x, scales.y, seed) : vector.xyz;
             a += strength * (vec(wind) - v);
             drag += strength;
         } else if (more.x == SILT_ATTRACTOR) {
@@ -75,7 +75,7 @@ vec silt_acceleration(vec x, vec v, float t) {
         } else if (more.x == SILT_VORTEX) {
             a += strength * vec(cross(vector.xyz, outward));
         } else {
-            a += strength * vec(silt_turbulence(silt_widen(x) / scales.x, world.time * scales.y, seed));
+            a += strength * vec(silt_turbulence(silt_vec3(x) / scales.x, world.time * scales.y, seed));
         }
     }
     float decay = drag * t;

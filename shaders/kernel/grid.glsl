@@ -1,8 +1,8 @@
-// From a position to a cell, and from a cell to its key in the table. See gl/grid.h.
+// From a position to a cell, and from a cell to its key in the table. See grid.h.
 
 // What lies outside the domain belongs to the cell at its edge.
 ivec3 silt_cell_of(vec4 place) {
-    vec3 scaled = silt_widen(vec(place) - world.domain_min) * world.silt_cell_scale.xyz;
+    vec3 scaled = silt_vec3(vec(place) - world.domain_min) * world.silt_cell_scale.xyz;
     return ivec3(clamp(scaled, vec3(0.0), vec3(world.silt_last_cell.xyz)));
 }
 

@@ -1,12 +1,12 @@
 // What runs round a solver's kernel.
 
 void silt_run(int i) {
-#ifdef SILT_HAS_TURNS
-    silt_target = i = int(silt_turns(i));
+#ifdef SILT_HAS_THREAD_ORDER
+    silt_target = i = int(silt_thread_order(i));
 #endif
     silt_load(i);
 #ifdef SILT_HAS_MEASURED
-    silt_hit0 = silt_hit1 = silt_hit2 = silt_hit3 = vec4(0.0);
+    silt_reaction0 = silt_reaction1 = silt_reaction2 = silt_reaction3 = vec4(0.0);
 #endif
 #ifdef SILT_TAKES_NOTES
     silt_notes0 = silt_notes1 = silt_notes2 = uvec4(0u);

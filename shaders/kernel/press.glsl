@@ -6,27 +6,27 @@ bool silt_is_measured(int row) { return row >= 0 && silt_words(SILT_COLLIDERS, r
 // A particle has two records a pass. Each is an impulse and 1 + the collider's row, then its moment
 // and the mass that took part. With the row negated, it is a shift: mass times distance.
 bool silt_can_record(int row) {
-    return !silt_is_measured(row) || silt_hit2.w == 0.0 || silt_hit0.w == float(row + 1) ||
-           silt_hit2.w == float(row + 1);
+    return !silt_is_measured(row) || silt_reaction2.w == 0.0 || silt_reaction0.w == float(row + 1) ||
+           silt_reaction2.w == float(row + 1);
 }
 
-void silt_note(float key, vec3 arm, vec3 impulse, float m) {
-    if (silt_hit0.w == 0.0 || silt_hit0.w == key) {
-        silt_hit0 = vec4(silt_hit0.xyz + impulse, key);
-        silt_hit1 = vec4(silt_hit1.xyz + cross(arm, impulse), m);
-    } else if (silt_hit2.w == 0.0 || silt_hit2.w == key) {
-        silt_hit2 = vec4(silt_hit2.xyz + impulse, key);
-        silt_hit3 = vec4(silt_hit3.xyz + cross(arm, impulse), m);
+void silt_add_reaction(float key, vec3 arm, vec3 impulse, float m) {
+    if (silt_reaction0.w == 0.0 || silt_reaction0.w == key) {
+        silt_reaction0 = vec4(silt_reaction0.xyz + impulse, key);
+        silt_reaction1 = vec4(silt_reaction1.xyz + cross(arm, impulse), m);
+    } else if (silt_reaction2.w == 0.0 || silt_reaction2.w == key) {
+        silt_reaction2 = vec4(silt_reaction2.xyz + impulse, key);
+        silt_reaction3 = vec4(silt_reaction3.xyz + cross(arm, impulse), m);
     }
 }
 
 float silt_share(int row, vec3 arm, vec3 n, float m) {
-    vec3 lever = silt_unturn(silt_floats(SILT_COLLIDERS, row, 1), cross(arm, n));
+    vec3 lever = silt_unrotate(silt_floats(SILT_COLLIDERS, row, 1), cross(arm, n));
     return 1.0 / (1.0 + m * dot(silt_floats(SILT_COLLIDERS, row, 6), vec4(lever * lever, 1.0)));
 }
 
 vec3 silt_arm(Contact met, vec x) {
-    return silt_widen(x - met.distance * met.normal) - silt_floats(SILT_COLLIDERS, met.silt_row, 0).xyz;
+    return silt_vec3(x - met.distance * met.normal) - silt_floats(SILT_COLLIDERS, met.silt_row, 0).xyz;
 }
 #else
 bool silt_can_record(int row) { return true; }
@@ -46,7 +46,7 @@ void silt_note_impact(vec3 point, vec3 normal, float speed, uint collider) {
 
 // Tells a program that watches for hits of one that `fly` did not find.
 void report_hit(Contact met, vec x, float speed) {
-    silt_note_impact(silt_widen(x - met.distance * met.normal), silt_widen(met.normal), speed, met.collider);
+    silt_note_impact(silt_vec3(x - met.distance * met.normal), silt_vec3(met.normal), speed, met.collider);
 }
 
 // The share of an overlap or of an approach that a particle of mass m at x takes: 1, unless it has
@@ -54,7 +54,7 @@ void report_hit(Contact met, vec x, float speed) {
 float share_against(Contact met, vec x, float m) {
 #ifdef SILT_HAS_MEASURED
     if (silt_is_measured(met.silt_row)) {
-        return silt_share(met.silt_row, silt_arm(met, x), silt_widen(met.normal), m);
+        return silt_share(met.silt_row, silt_arm(met, x), silt_vec3(met.normal), m);
     }
 #endif
     return 1.0;
@@ -65,9 +65,9 @@ float share_against(Contact met, vec x, float m) {
 void press(Contact met, vec x, float m, vec impulse, vec shift) {
 #ifdef SILT_HAS_MEASURED
     if (silt_is_measured(met.silt_row)) {
-        silt_note(float(met.silt_row + 1), silt_arm(met, x), silt_widen(impulse), m);
+        silt_add_reaction(float(met.silt_row + 1), silt_arm(met, x), silt_vec3(impulse), m);
         if (shift != vec(0.0)) {
-            silt_note(-float(met.silt_row + 1), silt_arm(met, x), silt_widen(shift), m);
+            silt_add_reaction(-float(met.silt_row + 1), silt_arm(met, x), silt_vec3(shift), m);
         }
     }
 #endif

@@ -22,9 +22,9 @@ struct SiltGap {
     bool flat_there; // the nearest point is not on an edge or corner of a triangle
 };
 
-vec3 silt_turn(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
-vec3 silt_unturn(vec4 q, vec3 v) { return silt_turn(vec4(-q.xyz, q.w), v); }
-float silt_largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
+vec3 silt_rotate(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
+vec3 silt_unrotate(vec4 q, vec3 v) { return silt_rotate(vec4(-q.xyz, q.w), v); }
+float silt_max_component(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
 // Signed: negative inside.
 SiltGap silt_convex_gap(SiltShape shape, vec3 p) {
@@ -33,7 +33,7 @@ SiltGap silt_convex_gap(SiltShape shape, vec3 p) {
     }
     vec3 beyond = abs(p) - shape.size;
     beyond.z = DIMENSIONS == 2 ? -1e30 : beyond.z;
-    float most = silt_largest(beyond);
+    float most = silt_max_component(beyond);
     vec3 outside = max(beyond, 0.0);
     float width = length(outside);
     vec3 face = beyond.y == most ? vec3(0, 1, 0) : beyond.x == most ? vec3(1, 0, 0) : vec3(0, 0, 1);
@@ -58,7 +58,7 @@ bool silt_ray_meets(SiltRay ray, float end, uvec4 low, uvec4 high) {
     vec3 b = (uintBitsToFloat(high.xyz) + ray.margin - ray.p) * ray.inverse;
     a.z = DIMENSIONS == 2 ? -1e30 : a.z;
     b.z = DIMENSIONS == 2 ? 1e30 : b.z;
-    return max(silt_largest(min(a, b)), 0.0) <= min(-silt_largest(-max(a, b)), end);
+    return max(silt_max_component(min(a, b)), 0.0) <= min(-silt_max_component(-max(a, b)), end);
 }
 
 #ifdef SILT_HAS_MESHES

@@ -6,7 +6,7 @@ struct Surfaces {
 };
 
 // It takes the place of a further one that faces its way, or else of the furthest.
-void silt_offer(inout Surfaces near, Contact met) {
+void silt_keep_surface(inout Surfaces near, Contact met) {
     int place = 0;
     float worst = -1e38;
     for (int k = 0; k < 3; k++) {
@@ -22,15 +22,15 @@ void silt_offer(inout Surfaces near, Contact met) {
 }
 
 #ifdef SILT_HAS_COLLIDERS
-void silt_offer_gap(inout Surfaces near, SiltGap gap, vec4 turn, int row) {
-    silt_offer(near, Contact(true, gap.width, vec(silt_turn(turn, gap.normal)), silt_collider_id(row), row));
+void silt_keep_gap(inout Surfaces near, SiltGap gap, vec4 rotation, int row) {
+    silt_keep_surface(near, Contact(true, gap.width, vec(silt_rotate(rotation, gap.normal)), silt_collider_id(row), row));
 }
 
 // Of a mesh: its nearest point, and each face that p is squarely over. From within a box: each side.
-void silt_offer_collider(inout Surfaces near, int row, vec x, float reach) {
-    SiltFrame frame = silt_frame_of(SILT_COLLIDERS, row);
+void silt_keep_collider(inout Surfaces near, int row, vec x, float reach) {
+    SiltTransform transform = silt_transform_of(SILT_COLLIDERS, row);
     SiltShape shape = silt_shape_of(row);
-    vec3 p = silt_unturn(frame.turn, silt_widen(x) - frame.origin + silt_velocity_at(frame, silt_widen(x), world.dt) * world.dt);
+    vec3 p = silt_unrotate(transform.rotation, silt_vec3(x) - transform.origin + silt_velocity_at(transform, silt_vec3(x), world.dt) * world.dt);
     SiltGap nearest = SiltGap(vec3(0.0), reach, false);
 #ifdef SILT_HAS_MESHES
     if (shape.kind == SILT_MESH) {
@@ -39,13 +39,13 @@ void silt_offer_collider(inout Surfaces near, int row, vec x, float reach) {
         for (int node = 0, index = 0; (index = silt_next_triangle(shape, ball, 0.0, node)) >= 0;) {
             SiltGap gap = silt_triangle_gap(silt_triangle(shape.at, shape.triangles, index, shape.size), p);
             if (gap.flat_there && gap.width < reach) {
-                silt_offer_gap(near, gap, frame.turn, row);
+                silt_keep_gap(near, gap, transform.rotation, row);
             } else if (gap.width < nearest.width) {
                 nearest = gap;
             }
         }
         // An edge is hidden by a nearer face, unless that is on the point's other side.
-        vec way = vec(silt_turn(frame.turn, nearest.normal));
+        vec way = vec(silt_rotate(transform.rotation, nearest.normal));
         for (int k = 0; k < 3; k++) {
             if (near.at[k].silt_row == row && near.at[k].distance <= nearest.width && dot(near.at[k].normal, way) > -0.1) {
                 nearest.width = reach;
@@ -60,12 +60,12 @@ void silt_offer_collider(inout Surfaces near, int row, vec x, float reach) {
             for (int axis = 0; axis < DIMENSIONS && shape.kind != SILT_PLANE && shape.rounding == 0.0; axis++) {
                 SiltGap side = SiltGap(vec3(0.0), shape.size[axis] - abs(p[axis]), true);
                 side.normal[axis] = p[axis] < 0.0 ? 1.0 : -1.0;
-                silt_offer_gap(near, side, frame.turn, row);
+                silt_keep_gap(near, side, transform.rotation, row);
             }
         }
     }
     if (nearest.width < reach) {
-        silt_offer_gap(near, nearest, frame.turn, row);
+        silt_keep_gap(near, nearest, transform.rotation, row);
     }
 }
 #endif
@@ -85,10 +85,10 @@ Surfaces surfaces_near(vec x, float reach) {
         }
     }
 #ifdef SILT_HAS_COLLIDERS
-    SiltRay ball = silt_ray(silt_widen(x), vec3(0.0), vec3(reach));
+    SiltRay ball = silt_ray(silt_vec3(x), vec3(0.0), vec3(reach));
     ball.inverse = vec3(1.0);
     for (int node = 0, row = 0; (row = silt_next_collider(ball, 0.0, node)) >= 0;) {
-        silt_offer_collider(near, row, x, reach);
+        silt_keep_collider(near, row, x, reach);
     }
 #endif
     return near;

@@ -18,7 +18,7 @@ struct SiltHit {
 bool silt_overlapping = false;
 
 // The overlap that is let pass: far above rounding, and far below what can be seen.
-float silt_slop(vec3 x, float r) { return max(r / 128.0, 8e-6 * silt_largest(abs(x))); }
+float silt_slop(vec3 x, float r) { return max(r / 128.0, 8e-6 * silt_max_component(abs(x))); }
 
 #ifdef SILT_HAS_COLLIDERS
 SiltShape silt_shape_of(int row) {
@@ -88,7 +88,7 @@ void silt_sweep_mesh(SiltShape shape, SiltPath path, inout SiltHit hit) {
 #ifdef SILT_BIRTH
     silt_overlapping = silt_overlapping || shape.side != 0;
 #else
-    silt_overlapping = silt_overlapping || (shape.side != 0 && world.silt_unsettled);
+    silt_overlapping = silt_overlapping || (shape.side != 0 && world.silt_check_buried);
 #endif
 }
 #endif
@@ -156,11 +156,11 @@ SiltHit silt_sweep(vec3 x, vec3 travel, float r, float left) {
     r = max(r, 4.0 * slop); // a sphere too small for floats to hold it off a surface
     SiltRay ray = silt_ray(x, travel, vec3(r + slop));
     for (int node = 0, row = 0; (row = silt_next_collider(ray, first.fraction, node)) >= 0;) {
-        SiltFrame frame = silt_frame_of(SILT_COLLIDERS, row);
+        SiltTransform transform = silt_transform_of(SILT_COLLIDERS, row);
         SiltShape shape = silt_shape_of(row);
-        vec3 carried = silt_velocity_at(frame, x, left) * left;
-        SiltPath path = SiltPath(silt_unturn(frame.turn, x - frame.origin + carried),
-                                 silt_unturn(frame.turn, travel - carried), r, slop,
+        vec3 carried = silt_velocity_at(transform, x, left) * left;
+        SiltPath path = SiltPath(silt_unrotate(transform.rotation, x - transform.origin + carried),
+                                 silt_unrotate(transform.rotation, travel - carried), r, slop,
                                  2e-6 * (length(travel) + length(carried)) + 1e-6 * r);
         SiltHit hit = SiltHit(first.fraction, vec3(0.0), 0.0, SILT_NOTHING);
         if (shape.kind != SILT_MESH) {
@@ -172,7 +172,7 @@ SiltHit silt_sweep(vec3 x, vec3 travel, float r, float left) {
         }
 #endif
         if (hit.row != SILT_NOTHING) {
-            first = SiltHit(hit.fraction, normalize(silt_turn(frame.turn, hit.normal)), hit.depth, row);
+            first = SiltHit(hit.fraction, normalize(silt_rotate(transform.rotation, hit.normal)), hit.depth, row);
         }
     }
 #endif

@@ -1,4 +1,4 @@
-// Rigid motion, and reading the rows of gl/scenery.h.
+// Rigid motion, and reading the rows of scenery_table.h.
 
 #define SILT_NODES world.silt_sections[0] // where they start, how many there are, texels in each
 #define SILT_COLLIDERS world.silt_sections[1]
@@ -23,25 +23,25 @@ int silt_find_row(ivec4 section, uint wanted) {
 }
 #endif
 
-struct SiltFrame {
+struct SiltTransform {
     vec3 origin; // at the end of the step
-    vec4 turn;
-    vec3 drift; // velocity
+    vec4 rotation;
+    vec3 velocity; // velocity
     vec3 spin;
 };
 
-const SiltFrame SILT_STILL = SiltFrame(vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), vec3(0.0));
+const SiltTransform SILT_IDENTITY = SiltTransform(vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), vec3(0.0));
 
 #ifdef SILT_HAS_TABLE
-SiltFrame silt_frame_of(ivec4 section, int row) {
-    return SiltFrame(silt_floats(section, row, 0).xyz, silt_floats(section, row, 1),
+SiltTransform silt_transform_of(ivec4 section, int row) {
+    return SiltTransform(silt_floats(section, row, 0).xyz, silt_floats(section, row, 1),
                      silt_floats(section, row, 2).xyz, silt_floats(section, row, 3).xyz);
 }
 #endif
 
 // The mean velocity, over a time t, of the tip of an arm that turns steadily. This is Rodrigues's
 // formula divided by t, as a series, which unlike a GPU's sine is exact for small angles.
-vec3 silt_swing(vec3 spin, vec3 arm, float t) {
+vec3 silt_arc_velocity(vec3 spin, vec3 arm, float t) {
     float q = dot(spin, spin) * t * t;
     float sine = 1.0 - q / 6.0 * (1.0 - q / 20.0 * (1.0 - q / 42.0 * (1.0 - q / 72.0)));
     float versine = 1.0 - q / 12.0 * (1.0 - q / 30.0 * (1.0 - q / 56.0 * (1.0 - q / 90.0)));
@@ -50,11 +50,11 @@ vec3 silt_swing(vec3 spin, vec3 arm, float t) {
 }
 
 // The mean velocity, over the time that is left of the step, of the frame's point that is now at x.
-vec3 silt_velocity_at(SiltFrame frame, vec3 x, float left) {
-    return frame.drift + silt_swing(frame.spin, x - frame.origin + frame.drift * left, left);
+vec3 silt_velocity_at(SiltTransform transform, vec3 x, float left) {
+    return transform.velocity + silt_arc_velocity(transform.spin, x - transform.origin + transform.velocity * left, left);
 }
 
 // Where the frame's point that ends the step at x is, when this much time is left.
-vec3 silt_earlier(SiltFrame frame, vec3 x, float left) {
-    return x - (frame.drift + silt_swing(frame.spin, x - frame.origin, -left)) * left;
+vec3 silt_earlier(SiltTransform transform, vec3 x, float left) {
+    return x - (transform.velocity + silt_arc_velocity(transform.spin, x - transform.origin, -left)) * left;
 }

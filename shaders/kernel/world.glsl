@@ -2,10 +2,10 @@
 
 #if DIMENSIONS == 2
 #define vec vec2
-vec3 silt_widen(vec2 v) { return vec3(v, 0.0); }
+vec3 silt_vec3(vec2 v) { return vec3(v, 0.0); }
 #else
 #define vec vec3
-vec3 silt_widen(vec3 v) { return v; }
+vec3 silt_vec3(vec3 v) { return v; }
 #endif
 
 const float PI = 3.14159265358979;
@@ -27,7 +27,7 @@ layout(std140) uniform SiltWorld {
     uint silt_seed;
     uint silt_step;
     uint silt_stream; // the group's own
-    bool silt_unsettled;
+    bool silt_check_buried;
     uint silt_frame; // that this step leads to
     float silt_least_impact;
     float silt_reach_slope; // of those that are larger

@@ -51,12 +51,12 @@ vec3 silt_shade(vec3 color, vec3 normal, float relief) {
     return min(color * mix(1.0, diffuse, relief) + relief * gloss * (0.04 + 0.2 * color), 1.0);
 }
 
-#ifdef SILT_SOLID_PIXELS
+#ifdef SILT_GBUFFER
 layout(location = 0) out vec4 silt_albedo;
 layout(location = 1) out vec4 silt_normal;
 
-// What is solid in 3D is lit later, by lighting.glsl. The root of a colour keeps its darks in a byte.
-void silt_lay_down(vec4 color, vec3 normal, float gloss, float depth) {
+// What is opaque in 3D is lit later, by lighting.glsl. The root of a colour keeps its darks in a byte.
+void silt_write_gbuffer(vec4 color, vec3 normal, float gloss, float depth) {
     silt_albedo = vec4(sqrt(color.rgb), color.a);
     silt_normal = vec4(0.5 + 0.5 * normal, gloss);
     gl_FragDepth = silt_encode_depth(depth);

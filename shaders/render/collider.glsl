@@ -1,27 +1,27 @@
 // Draws one collider. A 3D mesh is rasterised. Anything else covers its rectangle of the picture,
 // and each pixel asks the distance functions that particles ask.
 
-layout(std140) uniform SiltLook {
+layout(std140) uniform SiltStyle {
     vec4 origin;
-    vec4 turn;
+    vec4 rotation;
     vec4 extent; // w is the rounding
     ivec4 kind;
     vec4 color; // w is 1, or -1 if the triangles face inwards
     vec4 domain_min;
     vec3 domain_max;
     float presence; // 0 for a holdout
-} look;
+} style;
 
 #ifdef SILT_VERTEX
 out vec3 seen;
 out vec3 facing;
 
 void main() {
-    uvec4 corner = silt_geometry(silt_corners_at(look.kind.z, look.kind.w) + gl_VertexID);
-    vec3 p = look.extent.xyz * uintBitsToFloat(corner.xyz);
+    uvec4 corner = silt_geometry(silt_corners_at(style.kind.z, style.kind.w) + gl_VertexID);
+    vec3 p = style.extent.xyz * uintBitsToFloat(corner.xyz);
     vec3 normal = vec3((uvec3(corner.w) >> uvec3(0u, 10u, 20u)) & 1023u) - 511.5;
-    seen = (camera.to_eye * vec4(look.origin.xyz + silt_turn(look.turn, p), 1.0)).xyz;
-    facing = mat3(camera.to_eye) * silt_turn(look.turn, normalize(normal / look.extent.xyz));
+    seen = (camera.to_eye * vec4(style.origin.xyz + silt_rotate(style.rotation, p), 1.0)).xyz;
+    facing = mat3(camera.to_eye) * silt_rotate(style.rotation, normalize(normal / style.extent.xyz));
     float near = 1e-4 * camera.target_distance;
     vec2 across = seen.xy * 2.0 * camera.focal / camera.size;
     gl_Position = camera.orthographic ? vec4(across, -1e-3 * seen.z / camera.target_distance - 1.0, 1.0)
@@ -29,12 +29,12 @@ void main() {
 }
 #else
 SiltShape drawn() {
-    return SiltShape(look.extent.xyz, look.extent.w, look.kind.x, look.kind.y, look.kind.z,
-                     look.kind.w);
+    return SiltShape(style.extent.xyz, style.extent.w, style.kind.x, style.kind.y, style.kind.z,
+                     style.kind.w);
 }
 
 #if DIMENSIONS == 3
-void show(vec3 normal, vec3 at) { silt_lay_down(vec4(silt_linear(look.color.rgb), look.presence), normal, 0.8, -at.z); }
+void show(vec3 normal, vec3 at) { silt_write_gbuffer(vec4(silt_linear(style.color.rgb), style.presence), normal, 0.8, -at.z); }
 #endif
 
 #if defined(SILT_TRIANGLES)
@@ -43,7 +43,7 @@ in vec3 facing;
 
 // Only the far side of a container is drawn, so that what it holds can be seen.
 void main() {
-    if (look.kind.y < 0 && gl_FrontFacing == (look.color.w > 0.0)) {
+    if (style.kind.y < 0 && gl_FrontFacing == (style.color.w > 0.0)) {
         discard;
     }
     vec3 face = cross(dFdx(seen), dFdy(seen));
@@ -58,13 +58,13 @@ void main() {
     float bevel = max(2.0, camera.size.y / 150.0);
     SiltShape shape = drawn();
     int side = shape.side;
-    vec3 p = silt_unturn(look.turn, vec3(x, 0.0) - look.origin.xyz);
+    vec3 p = silt_unrotate(style.rotation, vec3(x, 0.0) - style.origin.xyz);
     SiltGap gap = silt_gap(shape, p, bevel / camera.focal);
     float depth = -gap.width * camera.focal;
     depth = side > 0 ? depth : side < 0 ? min(depth, bevel - depth) : depth + 0.25 * bevel;
     float slope = 0.8 * (1.0 - smoothstep(0.0, bevel, depth));
-    vec3 normal = normalize(vec3(slope * silt_turn(look.turn, gap.normal).xy, 1.0));
-    vec3 lit = silt_shade(silt_linear(look.color.rgb), normal, 0.9);
+    vec3 normal = normalize(vec3(slope * silt_rotate(style.rotation, gap.normal).xy, 1.0));
+    vec3 lit = silt_shade(silt_linear(style.color.rgb), normal, 0.9);
     silt_pixel = vec4(lit, 1.0) * clamp(depth + 0.5, 0.0, 1.0);
 }
 #else
@@ -74,16 +74,16 @@ void main() {
     vec3 ray = silt_ray_of(pixel);
     mat3 to_world = transpose(mat3(camera.to_eye));
     vec3 eye = to_world * (silt_eye(pixel) - camera.to_eye[3].xyz);
-    vec3 p = silt_unturn(look.turn, eye - look.origin.xyz);
-    vec3 d = silt_unturn(look.turn, to_world * ray);
+    vec3 p = silt_unrotate(style.rotation, eye - style.origin.xyz);
+    vec3 d = silt_unrotate(style.rotation, to_world * ray);
     SiltShape shape = drawn();
     SiltGap gap = silt_convex_gap(shape, p);
     float t = -gap.width / dot(gap.normal, d);
     bool met = t > 0.0;
     if (shape.kind == SILT_PLANE) { // as far as the domain goes
         vec3 x = eye + t * (to_world * ray);
-        float margin = 1e-3 * length(look.domain_max - look.domain_min.xyz);
-        met = met && silt_largest(max(look.domain_min.xyz - x, x - look.domain_max.xyz)) < margin;
+        float margin = 1e-3 * length(style.domain_max - style.domain_min.xyz);
+        met = met && silt_max_component(max(style.domain_min.xyz - x, x - style.domain_max.xyz)) < margin;
     } else {
         float way = shape.side < 0 || gap.width < 0.0 ? -1.0 : 1.0;
         t = way > 0.0 ? 0.0 : length(p) + 1.01 * (length(shape.size) + shape.rounding);
@@ -101,7 +101,7 @@ void main() {
     if (!met || !(t > 0.0)) {
         discard;
     }
-    vec3 normal = mat3(camera.to_eye) * silt_turn(look.turn, gap.normal);
+    vec3 normal = mat3(camera.to_eye) * silt_rotate(style.rotation, gap.normal);
     show(dot(normal, ray) > 0.0 ? -normal : normal, silt_eye(pixel) + t * ray);
 }
 #endif

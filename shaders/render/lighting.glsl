@@ -1,4 +1,4 @@
-// Lights what is solid: by the sun where the shadow map lets it, and by as much sky as is open.
+// Lights what is opaque: by the sun where the shadow map lets it, and by as much sky as is open.
 
 #define albedos silt_input0
 #define normals silt_input1
@@ -7,11 +7,11 @@
 uniform highp sampler2DShadow silt_shadows;
 layout(location = 0) out vec4 silt_pixel;
 
-float sunlit(vec3 x, vec3 normal) {
+float sun_visibility(vec3 x, vec3 normal) {
     float texel = 1.0 / float(textureSize(silt_shadows, 0).x);
-    float metres = texel / length(vec3(look.to_shadow[0].x, look.to_shadow[1].x, look.to_shadow[2].x));
-    vec3 place = (look.to_shadow * vec4(x + 2.0 * metres * normal, 1.0)).xyz;
-    float held = (place.z - 1.5 * metres) / (place.z - 1.5 * metres + look.sun_distance);
+    float metres = texel / length(vec3(style.to_shadow[0].x, style.to_shadow[1].x, style.to_shadow[2].x));
+    vec3 place = (style.to_shadow * vec4(x + 2.0 * metres * normal, 1.0)).xyz;
+    float held = (place.z - 1.5 * metres) / (place.z - 1.5 * metres + style.sun_distance);
     float lit = 0.0;
     for (int k = 0; k < 4; k++) {
         lit += texture(silt_shadows, vec3(place.xy + texel * (1.5 * vec2(k & 1, k >> 1) - 0.75), held));
@@ -22,7 +22,7 @@ float sunlit(vec3 x, vec3 normal) {
 
 // Samples on a spiral, dense near the pixel, so that both crevices and whole heaps cast some shade
 // (after McGuire et al. 2011).
-float openness(vec3 x, vec3 normal) {
+float ambient_visibility(vec3 x, vec3 normal) {
     const int SAMPLES = 12;
     const mat2 GOLDEN_TURN = mat2(-0.7374, 0.6755, -0.6755, -0.7374);
     float phase = fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
@@ -31,7 +31,7 @@ float openness(vec3 x, vec3 normal) {
     float closed = 0.0;
     for (int k = 0; k < SAMPLES; k++, way *= GOLDEN_TURN) {
         float along = (float(k) + 0.5 + phase) / float(SAMPLES);
-        vec2 pixel = silt_here() + round(way * (1.0 + reach * along * along));
+        vec2 pixel = silt_this_pixel() + round(way * (1.0 + reach * along * along));
         vec3 to = silt_unproject(pixel, silt_decode_depth(silt_at(depths, pixel).r)) - x;
         float far = length(to) * silt_zoom(-x.z) / reach;
         closed += max(dot(to, normal) / max(length(to), 1e-20) - 0.15, 0.0) / (1.0 + far * far);
@@ -40,18 +40,18 @@ float openness(vec3 x, vec3 normal) {
 }
 
 void main() {
-    vec4 albedo = silt_at(albedos, silt_here());
+    vec4 albedo = silt_at(albedos, silt_this_pixel());
     silt_pixel = vec4(0.0);
     if (albedo.a > 0.0) {
-        vec4 held = silt_at(normals, silt_here());
+        vec4 held = silt_at(normals, silt_this_pixel());
         vec3 normal = normalize(held.xyz - 0.5);
-        vec3 x = silt_unproject(silt_here(), silt_decode_depth(silt_at(depths, silt_here()).r));
+        vec3 x = silt_unproject(silt_this_pixel(), silt_decode_depth(silt_at(depths, silt_this_pixel()).r));
         float sun = max(dot(normal, camera.light), 0.0);
         float sky = 0.34 + 0.12 * dot(normal, silt_up());
-        float gloss = held.a * silt_highlight(normal, camera.light, -silt_ray_of(silt_here()), 5);
-        if (look.sun_distance > 0.0) {
-            float lit = sunlit(x, normal);
-            float open = openness(x, normal);
+        float gloss = held.a * silt_highlight(normal, camera.light, -silt_ray_of(silt_this_pixel()), 5);
+        if (style.sun_distance > 0.0) {
+            float lit = sun_visibility(x, normal);
+            float open = ambient_visibility(x, normal);
             sun *= lit * (0.6 + 0.4 * open);
             gloss *= lit;
             sky *= open;

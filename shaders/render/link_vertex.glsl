@@ -12,14 +12,14 @@ vec4 silt_project(vec3 x, float r) {
 
 void main() {
     int i = gl_InstanceID * SILT_QUADS + gl_VertexID / 4;
-    int slot = min(i, look.counts.w - 1);
-    int other = silt_find(SILT_LINK(slot), slot, look.counts.w);
+    int slot = min(i, style.counts.w - 1);
+    int other = silt_find(SILT_LINK(slot), slot, style.counts.w);
     bool blade = SILT_IS_BLADE(slot);
     float life = silt_life(slot);
-    vec3 head = silt_widen(position(slot));
-    vec3 foot = other < 0 ? head : silt_widen(position(other));
+    vec3 head = silt_vec3(position(slot));
+    vec3 foot = other < 0 ? head : silt_vec3(position(other));
     vec2 radii = vec2(radius(slot), radius(other < 0 ? slot : other));
-    if (look.blades) {
+    if (style.blades) {
         radii = vec2(radii.x * silt_curve(0, life));
         vec3 along = radii.x * (head == foot ? vec3(0.0, 1.0, 0.0) : normalize(head - foot));
         foot = head - along;
@@ -27,7 +27,7 @@ void main() {
         silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
     } else {
         radii = blade ? radii.yy * vec2(0.6, 1.0) : vec2(radii.x, min(radii.y, 1.6 * radii.x));
-        silt_color = vec4(silt_linear(look.link_color.rgb), 1.0);
+        silt_color = vec4(silt_linear(style.link_color.rgb), 1.0);
     }
     silt_head = silt_project(head, radii.x);
     silt_foot = silt_project(foot, radii.y);
@@ -37,7 +37,7 @@ void main() {
     along *= max(max(silt_head.w, silt_foot.w), SILT_MIN_RADIUS) + 0.75;
     vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
     vec2 pixel = silt_foot.xy + corner.x * span + mat2(along, -along.y, along.x) * (2.0 * corner - 1.0);
-    bool shown = i == slot && alive(slot) && (look.blades ? blade : other >= 0 || !blade) &&
+    bool shown = i == slot && alive(slot) && (style.blades ? blade : other >= 0 || !blade) &&
                  min(silt_head.w, silt_foot.w) > 0.0;
     gl_Position = shown ? vec4(2.0 * pixel / camera.size, 0.0, 1.0) : vec4(-4.0, -4.0, 4.0, 1.0);
 }

@@ -1,21 +1,21 @@
 // Shades a liquid from its buffers (after van der Laan, Green and Sainz 2009), or in 2D as metaballs.
 
-#define bulks silt_input1
+#define thicknesses silt_input1
 layout(location = 0) out vec4 silt_pixel;
 
 #if DIMENSIONS == 2
-// The bulk is a sum of blobs, about 1.8 within the liquid, and their colours.
+// The thickness image is a sum of blobs, about 1.8 within the liquid, and their colours.
 void main() {
-    vec4 bulk = silt_at(bulks, silt_here());
-    if (bulk.a < 0.2) {
+    vec4 absorbed = silt_at(thicknesses, silt_this_pixel());
+    if (absorbed.a < 0.2) {
         discard;
     }
-    vec2 slope = 0.5 * vec2(silt_at(bulks, silt_here() + vec2(1, 0)).a - silt_at(bulks, silt_here() - vec2(1, 0)).a,
-                            silt_at(bulks, silt_here() + vec2(0, 1)).a - silt_at(bulks, silt_here() - vec2(0, 1)).a);
-    float coverage = clamp(0.5 + (bulk.a - 0.7) / max(length(slope), 1e-4), 0.0, 1.0);
-    float rim = 1.0 - smoothstep(0.7, 1.35, bulk.a);
+    vec2 slope = 0.5 * vec2(silt_at(thicknesses, silt_this_pixel() + vec2(1, 0)).a - silt_at(thicknesses, silt_this_pixel() - vec2(1, 0)).a,
+                            silt_at(thicknesses, silt_this_pixel() + vec2(0, 1)).a - silt_at(thicknesses, silt_this_pixel() - vec2(0, 1)).a);
+    float coverage = clamp(0.5 + (absorbed.a - 0.7) / max(length(slope), 1e-4), 0.0, 1.0);
+    float rim = 1.0 - smoothstep(0.7, 1.35, absorbed.a);
     vec3 normal = normalize(vec3(-1.2 * rim * slope / max(length(slope), 1e-6), 1.0));
-    silt_pixel = coverage * vec4(silt_shade(bulk.rgb / bulk.a, normal, 0.7) + 0.2 * rim * max(normal.y, 0.0), 1.0);
+    silt_pixel = coverage * vec4(silt_shade(absorbed.rgb / absorbed.a, normal, 0.7) + 0.2 * rim * max(normal.y, 0.0), 1.0);
 }
 #else
 #define depths silt_input0
@@ -26,10 +26,10 @@ const float WATER_F0 = 0.02; // ((n - 1) / (n + 1))^2
 
 // To the neighbour that is nearer in depth, which is on the same surface.
 vec3 tangent(vec3 x, vec2 step) {
-    vec2 pair = vec2(silt_at(depths, silt_here() + step).r, silt_at(depths, silt_here() - step).r);
+    vec2 pair = vec2(silt_at(depths, silt_this_pixel() + step).r, silt_at(depths, silt_this_pixel() - step).r);
     pair = mix(pair, vec2(1e18), equal(pair, vec2(0.0)));
-    vec3 ahead = silt_unproject(silt_here() + step, pair.x) - x;
-    vec3 behind = x - silt_unproject(silt_here() - step, pair.y);
+    vec3 ahead = silt_unproject(silt_this_pixel() + step, pair.x) - x;
+    vec3 behind = x - silt_unproject(silt_this_pixel() - step, pair.y);
     if (min(pair.x, pair.y) == 1e18) {
         return vec3(step, 0.0);
     }
@@ -46,37 +46,37 @@ vec3 sky(vec3 way) {
 }
 
 void main() {
-    float depth = silt_at(depths, silt_here()).r;
-    gl_FragDepth = silt_at(scene_depths, silt_here()).r;
-    silt_pixel = silt_at(scene, silt_here());
-    if (depth == 0.0 || silt_encode_depth(depth) >= silt_at(scene_depths, silt_here()).r) {
+    float depth = silt_at(depths, silt_this_pixel()).r;
+    gl_FragDepth = silt_at(scene_depths, silt_this_pixel()).r;
+    silt_pixel = silt_at(scene, silt_this_pixel());
+    if (depth == 0.0 || silt_encode_depth(depth) >= silt_at(scene_depths, silt_this_pixel()).r) {
         return;
     }
     gl_FragDepth = silt_encode_depth(depth);
-    vec3 x = silt_unproject(silt_here(), depth);
-    vec3 ray = silt_ray_of(silt_here());
+    vec3 x = silt_unproject(silt_this_pixel(), depth);
+    vec3 ray = silt_ray_of(silt_this_pixel());
     vec3 normal = normalize(cross(tangent(x, vec2(1.0, 0.0)), tangent(x, vec2(0.0, 1.0))));
-    vec4 bulk = silt_at(bulks, silt_here()); // absorption and thickness, in lengths of clarity
-    float thickness = bulk.a * look.clarity;
+    vec4 absorbed = silt_at(thicknesses, silt_this_pixel()); // absorption and thickness, in lengths of clarity
+    float thickness = absorbed.a * style.clarity;
 
     // Refraction looks aside, though not at something that is in front of the liquid.
-    vec2 aside = (refract(ray, normal, 1.0 / 1.333) - ray).xy * min(thickness, 0.6 * look.clarity) * silt_zoom(depth);
-    aside *= step(depth, silt_decode_depth(silt_at(scene_depths, silt_here() + aside).r));
-    vec4 behind = silt_at(scene, silt_here() + aside);
-    bool overlay = look.planes.x > 0.0; // the host's picture is behind, and shows through by alpha
-    vec3 seen = behind.rgb + (overlay ? 0.0 : 1.0 - behind.a) * silt_linear(look.background.rgb);
+    vec2 aside = (refract(ray, normal, 1.0 / 1.333) - ray).xy * min(thickness, 0.6 * style.clarity) * silt_zoom(depth);
+    aside *= step(depth, silt_decode_depth(silt_at(scene_depths, silt_this_pixel() + aside).r));
+    vec4 behind = silt_at(scene, silt_this_pixel() + aside);
+    bool overlay = style.planes.x > 0.0; // the host's picture is behind, and shows through by alpha
+    vec3 seen = behind.rgb + (overlay ? 0.0 : 1.0 - behind.a) * silt_linear(style.background.rgb);
 
     // Beer and Lambert, with some of the light that is lost scattered back in the liquid's own colour.
-    vec3 tint = exp(-bulk.rgb / max(bulk.a, 1e-6));
+    vec3 tint = exp(-absorbed.rgb / max(absorbed.a, 1e-6));
     float sun = max(dot(normal, camera.light), 0.0);
-    vec3 body = seen * exp(-bulk.rgb) + tint * (0.08 + 0.2 * sun) * (1.0 - exp(-1.2 * bulk.a));
-    float spray = smoothstep(0.02, 0.5, silt_at(depths, silt_here()).g); // which is full of air
+    vec3 body = seen * exp(-absorbed.rgb) + tint * (0.08 + 0.2 * sun) * (1.0 - exp(-1.2 * absorbed.a));
+    float spray = smoothstep(0.02, 0.5, silt_at(depths, silt_this_pixel()).g); // which is full of air
     body = mix(body, mix(tint, vec3(1.0), 0.85) * (0.7 + 0.15 * dot(normal, silt_up()) + 0.3 * sun), 0.3 * spray);
 
     float glancing = 1.0 - clamp(-dot(ray, normal), 0.0, 1.0);
     float fresnel = WATER_F0 + (1.0 - WATER_F0) * pow(glancing + 1e-6, 5.0); // Schlick 1994
     vec3 color = mix(body, sky(reflect(ray, normal)), min(fresnel, 0.6)) + 1.5 * silt_highlight(normal, camera.light, -ray, 8);
-    float through = overlay ? (1.0 - behind.a) * exp(-dot(bulk.rgb, vec3(1.0 / 3.0))) * (1.0 - 0.3 * spray) * (1.0 - min(fresnel, 0.6)) : 0.0;
-    silt_pixel = mix(silt_pixel, vec4(min(color, 1.0), 1.0 - through), smoothstep(0.02, 0.3, thickness / look.pitch));
+    float through = overlay ? (1.0 - behind.a) * exp(-dot(absorbed.rgb, vec3(1.0 / 3.0))) * (1.0 - 0.3 * spray) * (1.0 - min(fresnel, 0.6)) : 0.0;
+    silt_pixel = mix(silt_pixel, vec4(min(color, 1.0), 1.0 - through), smoothstep(0.02, 0.3, thickness / style.pitch));
 }
 #endif

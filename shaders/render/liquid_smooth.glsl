@@ -5,36 +5,36 @@
 // Beside the depth goes its looseness: how much of the wide filters had such a gap on both sides.
 
 layout(location = 0) out vec4 silt_depth;
-layout(location = 1) out vec4 silt_bulk;
+layout(location = 1) out vec4 silt_thickness;
 
 void main() {
     const int SAMPLES = 7;
-    silt_depth = silt_at(silt_input0, silt_here());
-    silt_bulk = silt_at(silt_input1, silt_here());
+    silt_depth = silt_at(silt_input0, silt_this_pixel());
+    silt_thickness = silt_at(silt_input1, silt_this_pixel());
     float depth = silt_depth.x;
     if (depth == 0.0) {
         return;
     }
-    bool wide = length(look.blur) > look.pitch; // the narrow ones only remove the others' steps
-    vec2 stride = look.blur * min(silt_zoom(depth), 0.1 * camera.size.y / length(look.blur)) / float(SAMPLES);
+    bool wide = length(style.blur) > style.pitch; // the narrow ones only remove the others' steps
+    vec2 stride = style.blur * min(silt_zoom(depth), 0.1 * camera.size.y / length(style.blur)) / float(SAMPLES);
     vec3 sums = vec3(0.0, silt_depth.y, 1.0);
     float gaps = 0.0;
     float total = 1.0;
     for (int k = 1; k <= SAMPLES; k++) {
         vec2 offset = round(float(k) * stride);
         float weight = exp(-2.2 * float(k * k) / float(SAMPLES * SAMPLES));
-        float range = 1.5 * look.pitch + 2.5 * length(offset) / silt_zoom(depth);
-        vec4 pair = vec4(silt_at(silt_input0, silt_here() + offset).xy, silt_at(silt_input0, silt_here() - offset).xy);
+        float range = 1.5 * style.pitch + 2.5 * length(offset) / silt_zoom(depth);
+        vec4 pair = vec4(silt_at(silt_input0, silt_this_pixel() + offset).xy, silt_at(silt_input0, silt_this_pixel() - offset).xy);
         bvec2 beyond = bvec2(pair.x == 0.0 || pair.x > depth + range, pair.z == 0.0 || pair.z > depth + range);
-        vec2 behind = mix(pair.xz - depth, vec2(0.6 * look.pitch), beyond);
+        vec2 behind = mix(pair.xz - depth, vec2(0.6 * style.pitch), beyond);
         vec2 loose = mix(pair.yw, silt_depth.yy, beyond);
         if (min(behind.x, behind.y) > -range && (wide || !any(beyond))) {
             sums += weight * vec3(behind.x + behind.y, loose.x + loose.y, 2.0);
         }
         gaps += wide && all(beyond) ? weight : 0.0;
-        silt_bulk += weight * (silt_at(silt_input1, silt_here() + offset) + silt_at(silt_input1, silt_here() - offset));
+        silt_thickness += weight * (silt_at(silt_input1, silt_this_pixel() + offset) + silt_at(silt_input1, silt_this_pixel() - offset));
         total += 2.0 * weight;
     }
     silt_depth.xy = vec2(depth, gaps / total) + sums.xy / sums.z;
-    silt_bulk /= total;
+    silt_thickness /= total;
 }

@@ -4,11 +4,11 @@
 layout(location = 0) out vec4 silt_pixel;
 
 void main() {
-    ivec2 first = ivec2(gl_FragCoord.xy) * look.supersample;
+    ivec2 first = ivec2(gl_FragCoord.xy) * style.supersample;
     vec4 light = vec4(0.0);
     float nearest = 1.0;
-    for (int y = 0; y < look.supersample; y++) {
-        for (int x = 0; x < look.supersample; x++) {
+    for (int y = 0; y < style.supersample; y++) {
+        for (int x = 0; x < style.supersample; x++) {
             vec4 one = texelFetch(silt_input0, first + ivec2(x, y), 0);
             // Light that is too bright for one channel whitens the others.
             float excess = dot(max(one.rgb - 1.0, 0.0), vec3(1.0));
@@ -18,25 +18,25 @@ void main() {
 #endif
         }
     }
-    light /= float(look.supersample * look.supersample);
+    light /= float(style.supersample * style.supersample);
 
     // What its alpha cannot hold is glow, which adds to the background. Straight alpha cannot add, so
     // there it covers as much as its brightest channel.
     vec3 held = min(light.rgb, light.a);
     vec3 glow = (light.rgb - held) / max(1.0 - light.a, 1e-3);
-    bool backed = look.planes.x == 0.0 && look.background.a > 0.0;
-    vec3 behind = min(silt_srgb(glow + (backed ? silt_linear(look.background.rgb) : vec3(0.0))), 1.0);
-    float cover = backed ? 1.0 : look.planes.x > 0.0 ? 0.0 : max(behind.r, max(behind.g, behind.b));
+    bool backed = style.planes.x == 0.0 && style.background.a > 0.0;
+    vec3 behind = min(silt_srgb(glow + (backed ? silt_linear(style.background.rgb) : vec3(0.0))), 1.0);
+    float cover = backed ? 1.0 : style.planes.x > 0.0 ? 0.0 : max(behind.r, max(behind.g, behind.b));
     vec4 layer = mix(vec4(behind, cover), vec4(silt_srgb(held / max(light.a, 1e-6)), 1.0), light.a);
-    silt_pixel = look.planes.x > 0.0     ? layer
+    silt_pixel = style.planes.x > 0.0     ? layer
                  : layer.a < 0.5 / 255.0 ? vec4(0.0)
                                          : vec4(layer.rgb / layer.a, layer.a);
 #ifdef SILT_KEEPS_DEPTH
     float depth = silt_decode_depth(nearest);
-    float share = (depth - look.planes.x) / (look.planes.y - look.planes.x);
+    float share = (depth - style.planes.x) / (style.planes.y - style.planes.x);
     if (layer == vec4(0.0) || share < 0.0 || share > 1.0) {
         discard;
     }
-    gl_FragDepth = camera.orthographic ? share : share * look.planes.y / depth;
+    gl_FragDepth = camera.orthographic ? share : share * style.planes.y / depth;
 #endif
 }

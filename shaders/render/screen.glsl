@@ -1,6 +1,6 @@
 // What the passes over the whole picture share.
 
-layout(std140) uniform SiltLook {
+layout(std140) uniform SiltStyle {
     mat4 to_shadow;  // from eye space to the shadow map, with the depth from the sun as z
     vec4 background; // sRGB; a is 0 if it is to be left out
     vec4 floor_color;
@@ -11,14 +11,14 @@ layout(std140) uniform SiltLook {
     vec2 blur;    // the direction, of the length of the filter's radius in metres
     float pitch;  // of a liquid's particles
     float clarity;
-} look;
+} style;
 
 uniform sampler2D silt_input0;
 uniform sampler2D silt_input1;
 uniform sampler2D silt_input2;
 uniform sampler2D silt_input3;
 
-vec2 silt_here() { return gl_FragCoord.xy - 0.5 * camera.size; }
+vec2 silt_this_pixel() { return gl_FragCoord.xy - 0.5 * camera.size; }
 
 vec4 silt_at(sampler2D image, vec2 pixel) {
     return texelFetch(image, ivec2(clamp(pixel + 0.5 * camera.size, vec2(0.0), camera.size - 0.5)), 0);

@@ -44,7 +44,7 @@ void main() {
     vec3 normal;
     float chord;
     float depth = abs(silt_trace(sphere, gl_FragCoord.xy - 0.5 * camera.size, normal, chord));
-    silt_lay_down(vec4(silt_color_of(i, silt_life(i)), 1.0), normal, 1.0, depth);
+    silt_write_gbuffer(vec4(silt_color_of(i, silt_life(i)), 1.0), normal, 1.0, depth);
 #endif
 }
 #endif

@@ -6,7 +6,7 @@
 
 const int SILT_STOPS = 16;
 
-layout(std140) uniform SiltLook {
+layout(std140) uniform SiltStyle {
     vec4 stops[SILT_STOPS];  // of colour, in sRGB
     vec4 curves[SILT_STOPS]; // of size and of opacity, over life
     ivec4 counts;            // of those three, and of the slots
@@ -18,16 +18,16 @@ layout(std140) uniform SiltLook {
     bool blades; // are being drawn, rather than links
     vec2 slab;   // the depths that are being drawn
     float clarity;
-} look;
+} style;
 
 // A particle smaller than this, in pixels, could fall between them.
 const float SILT_MIN_RADIUS = 0.71;
 
 // A liquid's particles are drawn larger, so that they merge.
 #ifdef SILT_LIQUID
-const float SILT_SWELLING = DIMENSIONS == 2 ? 3.0 : 1.5;
+const float SILT_LIQUID_SCALE = DIMENSIONS == 2 ? 3.0 : 1.5;
 #else
-const float SILT_SWELLING = 1.0;
+const float SILT_LIQUID_SCALE = 1.0;
 #endif
 
 // The corners, in pixels from the picture's middle, of what a sphere in eye space covers. One that is too

@@ -2,7 +2,7 @@
 
 flat in vec4 silt_shape;
 flat in vec4 silt_color;
-#ifndef SILT_SOLID_PIXELS
+#ifndef SILT_GBUFFER
 layout(location = 0) out vec4 silt_pixel;
 #endif
 
@@ -33,7 +33,7 @@ void main() {
     vec2 extent = vec2(2.0 * r, 2.0 * r + length(streak));
     vec2 inside = clamp(0.5 * extent + 0.5 - abs(offset), 0.0, 1.0);
     float level = log2(float(textureSize(silt_texture, 0).x) / extent.x);
-    silt_pixel = textureLod(silt_texture, 0.5 + offset / extent, level) * vec4(silt_color.rgb, !look.additive) * inside.x * inside.y * opacity;
+    silt_pixel = textureLod(silt_texture, 0.5 + offset / extent, level) * vec4(silt_color.rgb, !style.additive) * inside.x * inside.y * opacity;
 #else
     vec2 offset = pixel - silt_shape.xy - along * streak;
     float from_centre = length(offset);
@@ -43,7 +43,7 @@ void main() {
 
     // Shading that is finer than the pixels would only shimmer.
     float detail = smoothstep(0.5, 3.0, r);
-    silt_pixel = coverage * (look.additive ? vec4(silt_color.rgb * mix(1.0, height2 * height2, detail), 0.0)
+    silt_pixel = coverage * (style.additive ? vec4(silt_color.rgb * mix(1.0, height2 * height2, detail), 0.0)
                                            : vec4(silt_shade(silt_color.rgb, vec3(offset, sqrt(height2)), 0.8 * detail), 1.0));
 #endif
 #if DIMENSIONS == 3
@@ -61,13 +61,13 @@ void main() {
     if (depth <= 0.0) {
         discard;
     }
-#ifdef SILT_SOLID_PIXELS
-    silt_lay_down(vec4(silt_color.rgb, 1.0), normal, 1.0, depth);
+#ifdef SILT_GBUFFER
+    silt_write_gbuffer(vec4(silt_color.rgb, 1.0), normal, 1.0, depth);
 #else
     gl_FragDepth = silt_encode_depth(depth);
-#ifdef SILT_BULK
+#ifdef SILT_THICKNESS
     // A particle stands for a cube of liquid, which is 0.57 of its swollen sphere.
-    silt_pixel = vec4(-log(max(silt_color.rgb, 0.01)), 1.0) * 0.57 * 2.0 * chord * silt_shape.w / look.clarity;
+    silt_pixel = vec4(-log(max(silt_color.rgb, 0.01)), 1.0) * 0.57 * 2.0 * chord * silt_shape.w / style.clarity;
 #else
     silt_pixel = vec4(depth, 0.0, 0.0, 0.0);
 #endif

@@ -37,24 +37,24 @@ void main() {
     int i = gl_VertexID;
 #endif
 #ifdef SILT_ORDERED
-    int slot = int(silt_order(min(i, look.counts.w - 1)).y);
+    int slot = int(silt_order(min(i, style.counts.w - 1)).y);
 #else
-    int slot = min(i, look.counts.w - 1);
+    int slot = min(i, style.counts.w - 1);
 #endif
-    vec3 centre = (camera.to_eye * vec4(silt_widen(position(slot)), 1.0)).xyz;
+    vec3 centre = (camera.to_eye * vec4(silt_vec3(position(slot)), 1.0)).xyz;
     vec3 tail = centre;
     float life = silt_life(slot);
-    float past = look.stretch;
+    float past = style.stretch;
 #ifdef SILT_AGES
     if (lifetime(slot) > 0.0 || emitter(slot) != 0u) {
         past = min(past, age(slot)); // no streak from before its birth
     }
 #endif
 #ifdef SILT_STREAKS
-    tail -= mat3(camera.to_eye) * silt_widen(velocity(slot)) * past;
+    tail -= mat3(camera.to_eye) * silt_vec3(velocity(slot)) * past;
 #endif
     silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
-    float r = SILT_SWELLING * radius(slot) * silt_curve(0, life);
+    float r = SILT_LIQUID_SCALE * radius(slot) * silt_curve(0, life);
 
     // Cutting the bounds to the picture keeps a point's centre inside it. Some drivers drop a point
     // whose centre is outside. The margin covers the rasteriser's rounding.
@@ -62,8 +62,8 @@ void main() {
     vec4 bounds = clamp(silt_project(centre, tail, r), -half_size.xyxy, half_size.xyxy);
     vec2 middle = 0.5 * (bounds.xy + bounds.zw);
     vec2 extent = bounds.zw - bounds.xy;
-    bool shown = i < look.counts.w && alive(slot) && r > 0.0 && -centre.z >= look.slab.x &&
-                 -centre.z < look.slab.y && min(extent.x, extent.y) > 0.0;
+    bool shown = i < style.counts.w && alive(slot) && r > 0.0 && -centre.z >= style.slab.x &&
+                 -centre.z < style.slab.y && min(extent.x, extent.y) > 0.0;
     extent += 0.25;
 #if SILT_QUADS
     vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);

@@ -9,8 +9,8 @@ float silt_locate(float share, int stops, out int stop) {
 
 float silt_curve(int which, float life) {
     int stop;
-    float rest = silt_locate(life, look.counts[which + 1], stop);
-    return mix(look.curves[stop][which], look.curves[stop + 1][which], rest);
+    float rest = silt_locate(life, style.counts[which + 1], stop);
+    return mix(style.curves[stop][which], style.curves[stop + 1][which], rest);
 }
 
 // From 0 at birth to 1 at death.
@@ -24,16 +24,16 @@ float silt_life(int i) {
 
 vec3 silt_color_of(int i, float life) {
 #ifdef SILT_OWN_COLOR
-    if (look.counts.x == 1 && SILT_OWN_COLOR(i) != 0u) {
+    if (style.counts.x == 1 && SILT_OWN_COLOR(i) != 0u) {
         return silt_linear(vec3(uvec3(SILT_OWN_COLOR(i)) >> uvec3(16u, 8u, 0u) & 255u) / 255.0);
     }
 #endif
 #ifdef SILT_COLOR_BY_LIFE
     float share = life;
 #else
-    float share = (silt_quantity(i) - look.low) * look.scale;
+    float share = (silt_quantity(i) - style.low) * style.scale;
 #endif
     int stop;
-    float rest = silt_locate(share, look.counts.x, stop);
-    return silt_linear(mix(look.stops[stop].rgb, look.stops[stop + 1].rgb, rest));
+    float rest = silt_locate(share, style.counts.x, stop);
+    return silt_linear(mix(style.stops[stop].rgb, style.stops[stop + 1].rgb, rest));
 }

@@ -58,7 +58,7 @@ void silt_on_surface(int at, int triangles, vec3 scale, out vec3 p, out vec3 nor
         p = scale * mix(t.a, mix(t.b, t.c, w), sqrt(u));
         normal = normalize(cross(normalize(t.b - t.a), normalize(t.c - t.a)));
 #endif
-        bool kept = silt_next() * silt_largest(abs(cofactor)) <= length(cofactor * normal);
+        bool kept = silt_next() * silt_max_component(abs(cofactor)) <= length(cofactor * normal);
         normal = normalize(normal / scale);
         if (kept) {
             break;
@@ -77,18 +77,18 @@ void silt_run(int slot) {
     float left = clamp(timing.x - float(nth) * timing.y, 0.0, world.dt);
 
     int row = int(which.y);
-    SiltFrame frame = silt_frame_of(SILT_EMITTERS, row);
+    SiltTransform transform = silt_transform_of(SILT_EMITTERS, row);
     bool local = silt_words(SILT_EMITTERS, row, 2).w != 0u;
     vec4 size = silt_floats(SILT_EMITTERS, row, 4);
     vec4 aim = silt_floats(SILT_EMITTERS, row, 5);
     vec4 added = silt_floats(SILT_EMITTERS, row, 6);
     vec4 ranges = silt_floats(SILT_EMITTERS, row, 7);
-    vec4 bulk = silt_floats(SILT_EMITTERS, row, 8);
+    vec4 sizes = silt_floats(SILT_EMITTERS, row, 8);
     uvec4 kind = silt_words(SILT_EMITTERS, row, 9);
     silt_state = silt_hash(silt_hash(which.z + nth + kind.y) ^ kind.y);
 
-    float r = silt_between(bulk.xy);
-    float m = added.w > 0.0 ? bulk.w * pow(r / bulk.y, added.w) : silt_between(bulk.zw);
+    float r = silt_between(sizes.xy);
+    float m = added.w > 0.0 ? sizes.w * pow(r / sizes.y, added.w) : silt_between(sizes.zw);
     float life = max(silt_between(ranges.zw), 1e-9 * ranges.w); // 0 would be for ever
     vec3 p = vec3(0.0);
     vec3 axis = aim.xyz;
@@ -110,17 +110,17 @@ void silt_run(int slot) {
 #endif
     }
     vec3 v = silt_within(axis, aim.w);
-    v = silt_turn(frame.turn, v * silt_between(ranges.xy));
-    p = frame.origin + silt_turn(frame.turn, p);
+    v = silt_rotate(transform.rotation, v * silt_between(ranges.xy));
+    p = transform.origin + silt_rotate(transform.rotation, p);
 
     // A local emitter would carry the particle to where it ends the step anyway.
     if (!local) {
-        p = silt_earlier(frame, p, left);
-        v += size.w * silt_velocity_at(frame, p, left) - silt_swing(frame.spin, v, -left) * left;
+        p = silt_earlier(transform, p, left);
+        v += size.w * silt_velocity_at(transform, p, left) - silt_arc_velocity(transform.spin, v, -left) * left;
     }
     SiltFlight f = SiltFlight(p, v + added.xyz, r, m, left, vec3(0.0));
-    f.x = silt_widen(inside_walls(vec(f.x), r));
-    silt_fly(f, silt_widen(silt_acceleration(vec(f.x), vec(f.v), left)), vec2(0.0), SILT_PAUSE);
+    f.x = silt_vec3(inside_walls(vec(f.x), r));
+    silt_fly(f, silt_vec3(silt_acceleration(vec(f.x), vec(f.v), left)), vec2(0.0), SILT_PAUSE);
 
     silt_start_values(SILT_EMITTERS.x + row * SILT_EMITTERS.z + 10);
     set_id(FIRST_ID + uint(birth));

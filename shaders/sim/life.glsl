@@ -1,9 +1,9 @@
 // The engine's own kernels.
 
-#ifdef KERNEL_grow_older
+#ifdef KERNEL_advance_age
 // A short step added to a great age would round the same way every time, even to nothing. Dither of
 // one unit in the last place makes the rounding fair.
-void grow_older(int i) {
+void advance_age(int i) {
     float spacing = uintBitsToFloat(floatBitsToUint(age(i)) + 1u) - age(i);
     float dither = spacing * (random(0u, 0xa6eu) - 0.5);
     float older = age(i) + max(world.dt + dither, -0.5 * spacing); // max fixes the order of the sum
@@ -19,18 +19,18 @@ void grow_older(int i) {
 void follow_emitter(int i) {
     int row = silt_find_row(SILT_EMITTERS, emitter(i));
     if (row >= 0 && !silt_is_pinned(i) && silt_words(SILT_EMITTERS, row, 2).w != 0u) {
-        SiltFrame frame = silt_frame_of(SILT_EMITTERS, row);
-        vec travel = vec(silt_velocity_at(frame, silt_widen(position(i)), world.dt)) * world.dt;
+        SiltTransform transform = silt_transform_of(SILT_EMITTERS, row);
+        vec travel = vec(silt_velocity_at(transform, silt_vec3(position(i)), world.dt)) * world.dt;
         set_position(slide(position(i), travel, radius(i)));
         set_velocity(velocity(i) +
-                     vec(silt_swing(frame.spin, silt_widen(velocity(i)), world.dt)) * world.dt);
+                     vec(silt_arc_velocity(transform.spin, silt_vec3(velocity(i)), world.dt)) * world.dt);
     }
 }
 #endif
 
 // Removes the new particles that overlap a collider, or are where it forbids.
-#ifdef KERNEL_make_room
-void make_room(int i) {
+#ifdef KERNEL_cull_overlaps
+void cull_overlaps(int i) {
     if (i >= silt_args.x && nearest_collider(position(i), 0.9 * radius(i)).found) {
         remove_particle();
     }

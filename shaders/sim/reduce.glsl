@@ -16,8 +16,8 @@ bool silt_finite(vec4 v) {
 vec4 silt_measure(int channel, int i) {
     vec4 measured = silt_identity(channel);
     if (alive(i)) {
-        vec4 place = vec4(silt_widen(position(i)), radius(i));
-        vec3 v = silt_widen(velocity(i));
+        vec4 place = vec4(silt_vec3(position(i)), radius(i));
+        vec3 v = silt_vec3(velocity(i));
         float m = mass(i);
         float kinetic = 0.5 * m * dot(v, v);
         float potential = -m * dot(world.gravity, position(i));

@@ -2,7 +2,7 @@
 
 void silt_run(int i) {
     int at = 0;
-    SILT_SEARCH(at, silt_args.x - 1, doomed(k) < id(i))
+    SILT_SEARCH(at, silt_args.x - 1, removed(k) < id(i))
     result = place(i);
-    result.w = doomed(at) == id(i) ? -abs(result.w) : result.w;
+    result.w = removed(at) == id(i) ? -abs(result.w) : result.w;
 }

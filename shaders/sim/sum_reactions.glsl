@@ -1,4 +1,4 @@
-// Adds one collider's hit records (see press.glsl) to its running sums. Each lane has an impulse and a
+// Adds one collider's reaction records (see press.glsl) to its running sums. Each lane has an impulse and a
 // moment, and takes every so-many-th particle.
 
 #define slots silt_args.x
@@ -10,10 +10,10 @@ void silt_run(int i) {
     bool moment = (i & 1) == 1;
     vec3 sum = vec3(0.0);
     for (int j = (i - silt_first) >> 1; j < slots; j += lanes) {
-        if (hit0(j).w == key) {
-            sum += moment ? hit1(j).xyz : hit0(j).xyz;
-        } else if (hit2(j).w == key) {
-            sum += moment ? hit3(j).xyz : hit2(j).xyz;
+        if (reaction0(j).w == key) {
+            sum += moment ? reaction1(j).xyz : reaction0(j).xyz;
+        } else if (reaction2(j).w == key) {
+            sum += moment ? reaction3(j).xyz : reaction2(j).xyz;
         }
     }
     result = vec4(begun ? before(i).xyz + sum : sum, 0.0);

@@ -4,21 +4,21 @@
 
 #define slots silt_args.x
 
-#define PATIENCE silt_args.y
+#define NODE_BUDGET silt_args.y
 
 shared uint in_group[2], before_group[2];
 
 // A guess, by whether a short walk gets through the hierarchies.
 bool is_slow(int i) {
-    vec3 x = silt_widen(position(i));
-    vec3 travel = silt_widen(velocity(i)) * world.dt;
+    vec3 x = silt_vec3(position(i));
+    vec3 travel = silt_vec3(velocity(i)) * world.dt;
     SiltRay path = silt_ray(x, travel, vec3(radius(i)));
-    int left = PATIENCE;
+    int left = NODE_BUDGET;
     for (int at = 0, row = 0; left > 0 && (row = silt_next_collider(path, 1.0, at)) >= 0;) {
-        SiltFrame frame = silt_frame_of(SILT_COLLIDERS, row);
+        SiltTransform transform = silt_transform_of(SILT_COLLIDERS, row);
         SiltShape shape = silt_shape_of(row);
-        SiltRay ray = silt_ray(silt_unturn(frame.turn, x - frame.origin) / shape.size,
-                               silt_unturn(frame.turn, travel) / shape.size, radius(i) / abs(shape.size));
+        SiltRay ray = silt_ray(silt_unrotate(transform.rotation, x - transform.origin) / shape.size,
+                               silt_unrotate(transform.rotation, travel) / shape.size, radius(i) / abs(shape.size));
         for (int node = 0; left > 0 && node < 2 * shape.triangles - 1; left--) {
             uvec4 low = silt_geometry(shape.at + 2 * node);
             uvec4 high = silt_geometry(shape.at + 2 * node + 1);
@@ -38,7 +38,7 @@ void silt_run(int i) {
     memoryBarrierShared();
     barrier();
     int kind = i < slots && alive(i) && is_slow(i) ? 0 : 1;
-    uint turn = i < slots ? atomicAdd(in_group[kind], 1u) : 0u;
+    uint rank = i < slots ? atomicAdd(in_group[kind], 1u) : 0u;
     memoryBarrierShared();
     barrier();
     if (thread < 2u) {
@@ -47,7 +47,7 @@ void silt_run(int i) {
     memoryBarrierShared();
     barrier();
     if (i < slots) {
-        turn += before_group[kind];
-        turns[kind == 0 ? turn : uint(slots) - 1u - turn] = uint(i);
+        rank += before_group[kind];
+        order[kind == 0 ? rank : uint(slots) - 1u - rank] = uint(i);
     }
 }

@@ -1,10 +1,8 @@
-#include "triangle_mesh.h"
-
+// Making a mesh from faces or from a polygon.
 #include "bvh.h"
 #include "normals.h"
 #include "triangulate.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 static bool check_points(const float *values, uint32_t count, size_t width, const char *noun,
@@ -172,17 +170,18 @@ static bool place_triangles(silt_mesh *mesh, const float *positions, uint32_t *i
 static bool fill_triangles(silt_mesh *mesh, const silt_mesh_desc *desc, silt_error *error) {
     uint32_t corner_count = 3 * mesh->info.triangles;
     uint32_t *indices = calloc(corner_count, sizeof *indices);
-    mesh_links links = {0};
+    mesh_adjacency adjacency = {0};
     bool ok = ((indices && triangulate(desc, indices)) || silt_out_of_memory(error)) &&
               place_triangles(mesh, desc->positions, indices, error) &&
-              (mesh_links_find(&links, desc, indices, corner_count) || silt_out_of_memory(error));
+              (mesh_adjacency_build(&adjacency, desc, indices, corner_count) ||
+               silt_out_of_memory(error));
     if (ok) {
-        mesh->info.closed = links.closed;
-        mesh->inward = links.closed && enclosed(mesh) < 0;
-        mesh_shade_triangles(mesh, &links);
+        mesh->info.closed = adjacency.closed;
+        mesh->inward = adjacency.closed && enclosed(mesh) < 0;
+        mesh_shade_triangles(mesh, &adjacency);
         share_area(mesh);
     }
-    mesh_links_free(&links);
+    mesh_adjacency_free(&adjacency);
     free(indices);
     return ok;
 }
@@ -254,13 +253,6 @@ silt_mesh *silt_mesh_create_polygon(const float *points, uint32_t count, silt_er
         return NULL;
     }
     return keep_if(fill_polygon(mesh, points, count, error) && build_hierarchy(mesh, error), mesh);
-}
-
-silt_mesh *mesh_retain(silt_mesh *mesh) {
-    if (mesh) {
-        atomic_fetch_add(&mesh->users, 1);
-    }
-    return mesh;
 }
 
 void silt_mesh_destroy(silt_mesh *mesh) {

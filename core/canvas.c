@@ -1,5 +1,5 @@
 // Drawing into host memory.
-#include "core/internal.h"
+#include "handles.h"
 
 #include "gl/render/offscreen.h"
 

@@ -1,0 +1,62 @@
+// What the public handles are made of. Each member is a part of the engine, which knows only
+// itself.
+#ifndef CORE_HANDLES_H
+#define CORE_HANDLES_H
+
+#include "engine/render/appearance.h"
+#include "engine/render/renderer.h"
+#include "engine/scenery/binding.h"
+#include "engine/scenery/reactions.h"
+#include "gl/device/scope.h"
+#include "solver_tables.h"
+
+struct silt_device {
+    sticky_error errors;
+    gpu_context gpu;
+};
+
+struct silt_world {
+    gpu_context *gpu;
+    gpu_globals globals;
+    list groups;
+    scenery scenery;
+    renderer renderer;
+    gpu_fence stepped; // the end of the last frame
+};
+
+// A solver as one group runs it.
+typedef struct solver_instance {
+    const silt_solver *tables;
+    gpu_params params;
+    gpu_kernel *kernels;
+} solver_instance;
+
+// Of the present or last frame.
+typedef struct frame_plan {
+    silt_stats expected; // the summary, widened by what the scenery can add
+    double least_substeps;
+    uint32_t substeps;
+    silt_group *island; // the first of the groups that it steps with
+} frame_plan;
+
+typedef struct group_history {
+    uint64_t steps;
+    double initial_count, initial_radius; // in frame 0; the radius is the largest
+} group_history;
+
+struct silt_group {
+    silt_world *world;
+    char *name;
+    list touches; // other groups
+    group_history history;
+    frame_plan plan;
+
+    solver_instance solver;
+    particle_set particles;
+    emission sources;
+    scenery_binding binding;
+    reactions reactions;
+    appearance look;
+};
+
+#endif

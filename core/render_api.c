@@ -1,0 +1,101 @@
+// Entry points that style and draw a world.
+#include "engine/render/debug_draw.h"
+#include "engine/render/view_check.h"
+#include "group.h"
+
+struct silt_debug {
+    gpu_lines lines;
+};
+
+bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error *error) {
+    silt_style known = silt_style_defaults();
+    gpu_quantity shown = {0};
+    if (!silt_read_desc(&known, style, "silt_style", error) ||
+        (known.color_by &&
+         !solver_find_quantity(group->solver.tables, known.color_by, &shown, error))) {
+        return false;
+    }
+    gpu_enter(group->world->gpu);
+    appearance_set(&group->look, known, shown);
+    return gpu_leave(group->world->gpu, error);
+}
+
+const silt_style *silt_group_get_style(const silt_group *group) {
+    return &group->look.sprites.style;
+}
+
+bool silt_group_get_legend(silt_group *group, silt_gradient *colors, float range[2],
+                           silt_error *error) {
+    gpu_enter(group->world->gpu);
+    if (group->look.sprites.mapped) {
+        group_sync(group);
+    }
+    appearance_legend(&group->look, colors, range);
+    return gpu_leave(group->world->gpu, error);
+}
+
+bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error) {
+    silt_view known;
+    if (!view_read(&known, view, world->globals.domain.dimensions, error)) {
+        return false;
+    }
+    gpu_fit_view(&known, &world->globals.domain);
+    known.size = view->size;
+    memcpy(view, &known, known.size);
+    return true;
+}
+
+bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
+                     silt_error *error) {
+    silt_view known;
+    if (!view_read(&known, view, world->globals.domain.dimensions, error)) {
+        return false;
+    }
+    gpu_enter(world->gpu);
+    world_sync(world);
+    renderer_draw(&world->renderer, &world->scenery, &known, framebuffer);
+    return gpu_leave(world->gpu, error);
+}
+
+silt_debug *silt_debug_create(silt_device *device, silt_error *error) {
+    silt_debug *debug = calloc(1, sizeof *debug);
+    if (!debug) {
+        silt_out_of_memory(error);
+        return NULL;
+    }
+    gpu_enter(&device->gpu);
+    gpu_lines_create(&debug->lines, &device->gpu);
+    if (!gpu_leave(&device->gpu, error)) {
+        silt_debug_destroy(debug);
+        return NULL;
+    }
+    return debug;
+}
+
+void silt_debug_destroy(silt_debug *debug) {
+    if (debug) {
+        gpu_enter(debug->lines.gpu);
+        gpu_lines_free(&debug->lines);
+        gpu_leave(debug->lines.gpu, NULL);
+        free(debug);
+    }
+}
+
+bool silt_debug_draw(silt_debug *debug, silt_world *world, const silt_view *view, uint32_t what,
+                     uint32_t level, unsigned framebuffer, silt_error *error) {
+    silt_view known;
+    if (!view_read(&known, view, world->globals.domain.dimensions, error)) {
+        return false;
+    }
+    if (world->gpu != debug->lines.gpu) {
+        return silt_fail(error, SILT_ERROR_INPUT, "a silt_debug draws worlds of its own device");
+    }
+    debug->lines.camera = gpu_camera_for(&known, &world->globals.domain);
+    debug->lines.framebuffer = framebuffer;
+    gpu_enter(world->gpu);
+    if (what & SILT_DEBUG_GRID) {
+        world_sync(world);
+    }
+    debug_draw(&debug->lines, &world->scenery, world->renderer.groups, what, level);
+    return gpu_leave(world->gpu, error);
+}

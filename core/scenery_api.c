@@ -1,0 +1,56 @@
+// Entry points that give a world its colliders, forces and emitters.
+#include "engine/scenery/force.h"
+#include "handles.h"
+
+silt_collider *silt_collider_add(silt_world *world, const silt_collider_desc *desc,
+                                 silt_error *error) {
+    return collider_create(&world->scenery, desc, error);
+}
+
+silt_collider *silt_world_collider(const silt_world *world, size_t index) {
+    return list_at(&world->scenery.colliders, index);
+}
+
+const silt_collider_state *silt_collider_get_state(silt_collider *collider) {
+    const silt_world *world =
+        (silt_world *)((char *)collider->owner - offsetof(silt_world, scenery));
+    EACH (silt_group, group, world->groups) {
+        if (collider->desc.measured) {
+            reactions_take(&group->reactions, &world->scenery);
+        }
+    }
+    return collider_state(collider);
+}
+
+silt_collider *silt_world_pick_collider(const silt_world *world, const silt_ray *ray,
+                                        float *distance) {
+    return colliders_pick(&world->scenery, ray, distance);
+}
+
+silt_force *silt_force_add(silt_world *world, const silt_force_desc *desc, silt_error *error) {
+    return force_create(&world->scenery, desc, error);
+}
+
+silt_emitter *silt_emitter_add(silt_group *group, const silt_emitter_desc *desc,
+                               silt_error *error) {
+    return emitter_create(&group->world->scenery, &group->sources.emitters, &group->particles, desc,
+                          error);
+}
+
+silt_emitter *silt_group_emitter(const silt_group *group, size_t index) {
+    return list_at(&group->sources.emitters, index);
+}
+
+bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error) {
+    if (a == b || a->world != b->world) {
+        return silt_fail(error, SILT_ERROR_INPUT,
+                         "only two different groups of one world can touch");
+    }
+    bool set = !touch || list_has(&a->touches, b) ||
+               (list_add(&a->touches, b) && list_add(&b->touches, a));
+    if (!touch || !set) {
+        list_remove(&a->touches, b);
+        list_remove(&b->touches, a);
+    }
+    return set || silt_out_of_memory(error);
+}

@@ -1,0 +1,16 @@
+// Carrying particles over to another solver, or to a newer build of their own, which is `rebuilt`.
+#ifndef ENGINE_MIGRATION_H
+#define ENGINE_MIGRATION_H
+
+#include "insertion.h"
+
+// The field of `old` that means the same as this one, or -1.
+int counterpart_field(const particle_schema *old, const silt_field *field, bool rebuilt);
+// `before` is a download of the old set, and is used up.
+void particles_migrate(particle_set *set, batch *before, bool rebuilt, solver_hooks solver);
+
+static inline bool same_text(const char *a, const char *b) {
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}
+
+#endif

@@ -1,0 +1,69 @@
+// A group's particles, with their sort, their reductions and what is known of them.
+#ifndef ENGINE_PARTICLE_SET_H
+#define ENGINE_PARTICLE_SET_H
+
+#include "gl/sim/kernel.h"
+#include "gl/sim/reduce.h"
+#include "gl/sim/touch.h"
+
+#include <silt/access.h>
+
+// What a solver's tables say of its particles.
+typedef struct particle_schema {
+    const char *solver;
+    silt_field fields[GPU_MAX_FIELDS]; // the engine's, then the solver's
+    uint64_t writers[GPU_MAX_FIELDS];  // a bit per kernel
+    uint32_t field_count;
+    uint32_t uses; // the services of all its kernels
+} particle_schema;
+
+typedef enum particle_state {
+    PARTICLES_ADDED,     // the solver has not seen them all
+    PARTICLES_MEASURING, // the GPU has been asked for a summary
+    PARTICLES_MEASURED,  // `summary` is up to date
+} particle_state;
+
+typedef struct particle_set {
+    const char *name; // of the group
+    const particle_schema *schema;
+    sticky_error *errors;
+    gpu_particles data;
+    uint64_t next_id;
+
+    particle_state state;
+    gpu_summary summary;
+    gpu_reducer reducer;
+
+    gpu_sort sort;
+    uint64_t sorts_seen; // when the last frame began
+    gpu_touch touch;
+    gpu_kernel advance_age;
+    gpu_pass *removal;
+    silt_array arrays[GPU_MAX_FIELDS];
+} particle_set;
+
+int schema_find_field(const particle_schema *schema, const char *name); // or -1
+// Fails, with the memory that they would need, if the device cannot hold so many.
+bool schema_fits(const particle_schema *schema, gpu_context *gpu, int dimensions, double count);
+
+void particles_create(particle_set *set, const char *name, const particle_schema *schema,
+                      gpu_context *gpu, gpu_globals *globals);
+void particles_free(particle_set *set);
+bool particles_have_room(particle_set *set, double more);
+// Makes sure that they have these fields.
+void particles_require(particle_set *set, gpu_field_set fields);
+
+// Asks the GPU for a summary of the particles as they are, and waits for it.
+void particles_measure(particle_set *set);
+void particles_collect_summary(particle_set *set);
+
+// Drops the removed if they are many, and gives back room. Unless `steps`, none is alive.
+void particles_begin_frame(particle_set *set, bool steps);
+void particles_age(particle_set *set);
+void particles_remove(particle_set *set, const uint32_t *ids, uint32_t count);
+const silt_array *particles_share(particle_set *set, uint32_t field);
+
+// For qsort, of ids or of structs that start with one.
+int compare_ids(const void *a, const void *b);
+
+#endif

@@ -1,0 +1,98 @@
+#include "appearance.h"
+
+#include "base/vector.h"
+#include "gl/render/palette.h"
+
+#include <float.h>
+
+static bool is_gradient(const silt_gradient *gradient) {
+    bool sound = gradient->count <= SILT_MAX_STOPS;
+    for (uint32_t stop = 0; sound && stop < gradient->count; stop++) {
+        sound = all_finite(gradient->colors[stop], 3);
+    }
+    return sound;
+}
+
+static bool is_curve(const silt_curve *curve, float most) {
+    bool sound = curve->count <= SILT_MAX_STOPS;
+    for (uint32_t stop = 0; sound && stop < curve->count; stop++) {
+        sound = curve->values[stop] >= 0 && curve->values[stop] <= most;
+    }
+    return sound;
+}
+
+static const char *fault_of_style(const silt_style *style) {
+    if (style->draw > SILT_DRAW_SURFACE || style->colormap > SILT_COLORMAP_MAGMA ||
+        style->blend > SILT_BLEND_ADDITIVE) {
+        return "a style needs a known way to draw and to blend, and a known colour map";
+    }
+    if (!all_finite(style->color, 3) || !all_finite(style->link_color, 3) ||
+        !all_finite(style->range, 2) || !is_gradient(&style->gradient) ||
+        !is_gradient(&style->color_over_life)) {
+        return "a style's colours and range must be finite, with at most 16 stops";
+    }
+    if (style->texture && (style->texture_width < 1 || style->texture_width > SILT_MAX_TEXTURE ||
+                           style->texture_height < 1 || style->texture_height > SILT_MAX_TEXTURE)) {
+        return "a style's texture must be 1 to 1024 pixels a side";
+    }
+    bool sound = style->opacity >= 0 && style->opacity <= 1 &&
+                 is_curve(&style->opacity_over_life, 1) && style->stretch >= 0 &&
+                 isfinite(style->stretch + style->clarity) &&
+                 is_curve(&style->size_over_life, FLT_MAX);
+    return sound ? NULL
+                 : "a style's opacities must be from 0 to 1, and its sizes and stretch 0 or more";
+}
+
+void appearance_set(appearance *look, silt_style style, gpu_quantity shown) {
+    particle_set *set = look->particles;
+    const char *fault = fault_of_style(&style);
+    if (fault) {
+        sticky_fail(set->errors, SILT_ERROR_INPUT, "%s", fault);
+        return;
+    }
+    const uint8_t *old = look->sprites.style.texture;
+    size_t pixels = (size_t)style.texture_width * (size_t)style.texture_height;
+    if (style.texture && style.texture != old &&
+        !(style.texture = duplicate(style.texture, pixels, 4))) {
+        silt_out_of_memory(sticky_slot(set->errors));
+        return;
+    }
+    bool taken = gpu_sprites_set_style(set->data.gpu, &look->sprites, &style,
+                                       style.color_by ? &shown : NULL);
+    if (taken && style.color_by) {
+        look->sprites.style.color_by =
+            memmove(look->color_by, style.color_by, strlen(style.color_by) + 1);
+    }
+    if (style.texture != old) {
+        free((void *)(taken ? old : style.texture));
+    }
+    particles_require(set, gpu_sprites_fields(&look->sprites));
+}
+
+void appearance_inherit(appearance *look, const appearance *old, particle_set *set,
+                        const gpu_quantity *shown) {
+    static const gpu_quantity speed = {GPU_FIELD_VELOCITY, -1};
+    silt_style style = old->sprites.style;
+    look->particles = old->particles;
+    snprintf(look->color_by, sizeof look->color_by, "%s", shown ? old->color_by : "speed");
+    if (style.color_by && !shown) {
+        style.range[0] = style.range[1] = 0;
+    }
+    gpu_sprites_set_style(set->data.gpu, &look->sprites, &style,
+                          !style.color_by ? NULL
+                          : shown         ? shown
+                                          : &speed);
+    particles_require(set, gpu_sprites_fields(&look->sprites));
+}
+
+void appearance_legend(const appearance *look, silt_gradient *colors, float range[2]) {
+    particle_set *set = look->particles;
+    const gpu_sprites *sprites = &look->sprites;
+    double ends[2] = {0};
+    if (sprites->mapped && sticky_ok(set->errors)) {
+        gpu_range_of(&sprites->style, &set->reducer, &set->data, sprites->shown, ends);
+    }
+    *colors = gpu_gradient_of(&sprites->style, sprites->mapped);
+    range[0] = (float)ends[0];
+    range[1] = (float)ends[1];
+}

@@ -1,0 +1,23 @@
+// How a group is drawn.
+#ifndef ENGINE_APPEARANCE_H
+#define ENGINE_APPEARANCE_H
+
+#include "engine/particles/particle_set.h"
+#include "gl/render/sprites.h"
+
+typedef struct appearance {
+    particle_set *particles;
+    gpu_sprites sprites; // its style's texture is a copy, which outlives a change of solver
+    char color_by[SILT_NAME_MAX + 3];
+} appearance;
+
+// `shown` is the quantity that `color_by` names. If it fails, the old style stays.
+void appearance_set(appearance *look, silt_style style, gpu_quantity shown);
+// For a new solver: `shown` is NULL if it lacks the quantity. `look` is to be moved to `old`'s
+// place.
+void appearance_inherit(appearance *look, const appearance *old, particle_set *set,
+                        const gpu_quantity *shown);
+// The colours in use, and the values at their ends. The summary must be up to date.
+void appearance_legend(const appearance *look, silt_gradient *colors, float range[2]);
+
+#endif

@@ -1,0 +1,166 @@
+#include "renderer.h"
+
+#include "engine/scenery/collider.h"
+#include "engine/scenery/group_filter.h"
+#include "gl/render/liquid.h"
+
+// Several translucent groups are drawn by turns, in this many slabs of depth, each in its exact
+// order.
+enum { SLABS = 24 };
+
+static void draw_collider(renderer *to, const scenery *props, const silt_collider *collider) {
+    gpu_collider_instance instance = {.row = collider_row(collider),
+                                      .holdout = collider->desc.holdout,
+                                      .inward = collider->pooled && collider->pooled->mesh->inward};
+    memcpy(instance.color, collider->desc.color, sizeof instance.color);
+    dvec3 middle = {0};
+    dvec3 half = dvec3_of(1e15, 1e15, 1e15);
+    if (collider->solid.shape != GPU_SHAPE_PLANE) {
+        body_bounds(&collider->solid, collider->step.end, &middle, &half);
+    }
+    to_floats(vsub(middle, half), instance.min);
+    to_floats(vadd(middle, half), instance.max);
+    gpu_collider_draw(props->gpu, &to->colliders, props->globals, &instance, to->picture.camera);
+}
+
+static void draw_groups(renderer *to, gpu_layer layer, silt_blend blend) {
+    EACH (appearance, group, to->groups) {
+        gpu_sprites *sprites = &group->sprites;
+        if (gpu_sprites_layer(sprites) == layer &&
+            (layer == GPU_LAYER_OPAQUE || sprites->style.blend == blend)) {
+            gpu_sprites_draw(sprites, &to->picture, layer);
+        }
+    }
+}
+
+// In 2D, a collider lies just under the first group that it acts on, or else under all.
+static void draw_colliders_under(renderer *to, const scenery *props, const appearance *under) {
+    EACH (silt_collider, collider, props->colliders) {
+        const appearance *first = NULL;
+        EACH (appearance, group, to->groups) {
+            first = !first && group_filter_passes(&collider->desc.groups, group->particles->name)
+                        ? group
+                        : first;
+        }
+        if (collider->desc.visible && !collider->desc.holdout && first == under) {
+            draw_collider(to, props, collider);
+        }
+    }
+}
+
+static void draw_2d(renderer *to, const scenery *props) {
+    gpu_picture_begin_flats(&to->picture);
+    gpu_picture_clear(&to->picture);
+    draw_colliders_under(to, props, NULL);
+    EACH (appearance, group, to->groups) {
+        draw_colliders_under(to, props, group);
+        if (gpu_sprites_layer(&group->sprites) == GPU_LAYER_SURFACE) {
+            gpu_liquid_draw(&group->sprites, &to->picture);
+        } else {
+            gpu_sprites_draw(&group->sprites, &to->picture, GPU_LAYER_FLAT);
+        }
+    }
+    EACH (silt_collider, collider, props->colliders) {
+        if (collider->desc.holdout) {
+            draw_collider(to, props, collider);
+        }
+    }
+}
+
+static void draw_opaque(renderer *to, const scenery *props, bool for_shadows) {
+    EACH (silt_collider, collider, props->colliders) {
+        bool shades = collider->solid.shape != GPU_SHAPE_PLANE;
+        if ((collider->desc.visible || collider->desc.holdout) && (shades || !for_shadows)) {
+            draw_collider(to, props, collider);
+        }
+    }
+    draw_groups(to, GPU_LAYER_OPAQUE, SILT_BLEND_NORMAL);
+}
+
+// Returns how many groups must be drawn in order, and finds the depths that they span.
+static size_t find_translucent_depths(renderer *to, double depths[2]) {
+    const gpu_camera *eye = &to->picture.eye;
+    size_t count = 0;
+    EACH (appearance, group, to->groups) {
+        const silt_stats *stats = &group->particles->summary.stats;
+        if (gpu_sprites_layer(&group->sprites) != GPU_LAYER_FLAT ||
+            group->sprites.style.blend != SILT_BLEND_NORMAL || !stats->count) {
+            continue;
+        }
+        double middle = -eye->to_eye[3][2];
+        double half = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            middle -=
+                eye->to_eye[axis][2] * (stats->min_position[axis] + stats->max_position[axis]) / 2;
+            half += fabsf(eye->to_eye[axis][2]) *
+                    (stats->max_position[axis] - stats->min_position[axis]) / 2;
+        }
+        depths[0] = fmin(depths[0], fmax(middle - half, 0));
+        depths[1] = fmax(depths[1], middle + half);
+        count++;
+    }
+    return count;
+}
+
+static void draw_translucent_groups(renderer *to) {
+    double depths[2] = {INFINITY, 0};
+    int slabs = find_translucent_depths(to, depths) > 1 ? SLABS : 1;
+    for (int slab = slabs - 1; slab >= 0; slab--) {
+        EACH (appearance, group, to->groups) {
+            for (int side = 0; side < 2; side++) {
+                int edge = slab + side;
+                double depth = depths[0] + (depths[1] - depths[0]) * edge / slabs;
+                bool ordered = gpu_sprites_layer(&group->sprites) == GPU_LAYER_FLAT &&
+                               group->sprites.style.blend == SILT_BLEND_NORMAL;
+                group->sprites.uniforms.slab[side] = ordered && edge > 0 && edge < slabs
+                                                         ? (float)depth
+                                                     : side ? 3e38F
+                                                            : -3e38F;
+            }
+        }
+        draw_groups(to, GPU_LAYER_FLAT, SILT_BLEND_NORMAL);
+    }
+    draw_groups(to, GPU_LAYER_FLAT, SILT_BLEND_ADDITIVE);
+}
+
+static void draw_3d(renderer *to, const scenery *props) {
+    gpu_picture *picture = &to->picture;
+    if (picture->view.shadows) {
+        gpu_picture_begin_shadows(picture);
+        draw_opaque(to, props, true);
+    }
+    gpu_picture_begin_opaque(picture);
+    draw_opaque(to, props, false);
+    gpu_picture_light(picture);
+    EACH (appearance, group, to->groups) {
+        if (gpu_sprites_layer(&group->sprites) == GPU_LAYER_SURFACE) {
+            gpu_liquid_draw(&group->sprites, picture);
+        }
+    }
+    gpu_picture_begin_flats(picture);
+    draw_translucent_groups(to);
+    if (picture->view.overlay) { // or they would lie behind all that the framebuffer holds
+        gpu_picture_begin_depths(picture);
+        draw_translucent_groups(to);
+    }
+}
+
+void renderer_draw(renderer *to, const scenery *props, const silt_view *view,
+                   unsigned framebuffer) {
+    gpu_picture_begin(&to->picture, view);
+    EACH (appearance, group, to->groups) {
+        particle_set *set = group->particles;
+        gpu_sprites_prepare(&group->sprites, &to->picture, &set->reducer, &set->data,
+                            &set->summary.stats);
+    }
+    if (gpu_ok(props->gpu)) {
+        (props->globals->domain.dimensions == 2 ? draw_2d : draw_3d)(to, props);
+    }
+    gpu_picture_end(&to->picture, framebuffer);
+}
+
+void renderer_free(renderer *to) {
+    list_free(&to->groups);
+    gpu_picture_free(&to->picture);
+    gpu_collider_renderer_free(to->picture.gpu, &to->colliders);
+}

@@ -1,0 +1,19 @@
+// The order in which a picture is drawn. See picture.h.
+#ifndef ENGINE_RENDERER_H
+#define ENGINE_RENDERER_H
+
+#include "appearance.h"
+#include "engine/scenery/scenery_state.h"
+#include "gl/render/collider_draw.h"
+
+typedef struct renderer {
+    list groups; // of appearance, in the order of drawing
+    gpu_picture picture;
+    gpu_collider_renderer colliders;
+} renderer;
+
+// The groups' summaries must be up to date.
+void renderer_draw(renderer *to, const scenery *props, const silt_view *view, unsigned framebuffer);
+void renderer_free(renderer *to);
+
+#endif

@@ -1,0 +1,13 @@
+// Where a ray first meets a body, as that is drawn.
+#ifndef ENGINE_RAY_CAST_H
+#define ENGINE_RAY_CAST_H
+
+#include "rigid_body.h"
+
+#include <silt/debug.h>
+
+// Infinite if it misses. `reach` is from the body's position to its furthest point.
+double body_ray_cast(const body *solid, double reach, const silt_world_desc *world,
+                     const silt_ray *ray);
+
+#endif

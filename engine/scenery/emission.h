@@ -1,0 +1,25 @@
+// When each emitter's particles are born. The GPU works out the rest; see birth.glsl.
+#ifndef ENGINE_EMISSION_H
+#define ENGINE_EMISSION_H
+
+#include "emitter.h"
+#include "engine/particles/insertion.h"
+
+// A group's emitters, and the passes that serve them.
+typedef struct emission {
+    list emitters;
+    gpu_variants births;
+    gpu_kernel follow_emitter;
+} emission;
+
+// Frees the passes, which are compiled again for the particles' columns as they then are.
+void emission_forget_passes(emission *sources, gpu_context *gpu);
+// Widens a group's expected statistics by what its emitters will make. Returns the fewest substeps
+// that their turning allows.
+double emission_predict(emission *sources, interval frame, solver_hooks solver,
+                        silt_stats *expected);
+double emission_largest_radius(const emission *sources);
+// Makes the particles that are born in this step.
+void emission_step(emission *sources, particle_set *set, interval step);
+
+#endif

@@ -1,0 +1,17 @@
+// What acts on particles from outside: colliders, forces, and what emitters share with them.
+#ifndef ENGINE_SCENERY_STATE_H
+#define ENGINE_SCENERY_STATE_H
+
+#include "base/list.h"
+#include "gl/sim/particles.h"
+
+typedef struct scenery {
+    gpu_context *gpu;
+    gpu_globals *globals;
+    list colliders, forces, meshes;
+    uint32_t colliders_made, emitters_made, forces_made;
+    uint64_t revision;   // from 1; rises whenever a collider, force or mesh comes, goes or changes
+    bool colliders_move; // in this frame
+} scenery;
+
+#endif

@@ -1,0 +1,60 @@
+#include "sprite_shader.h"
+
+#include "shaders/render/sprite.glsl.h"
+#include "shaders/render/style.glsl.h"
+
+static const char *const trait_names[] = {"STREAKS",  "AGES",        "COLOR_BY_LIFE",
+                                          "TEXTURED", "TRANSLUCENT", "ORDERED",
+                                          "FLAT",     "LIQUID",      "THICKNESS"};
+
+uint32_t gpu_sprite_traits(const gpu_sprites *sprites, gpu_layer layer) {
+    static const uint32_t of_layer[] = {[GPU_LAYER_FLAT] = FLAT,
+                                        [GPU_LAYER_SURFACE] = LIQUID,
+                                        [GPU_LAYER_THICKNESS] = LIQUID | THICKNESS};
+    bool flat_world = sprites->particles->globals->domain.dimensions == 2;
+    uint32_t traits = sprites->traits | of_layer[layer] | (flat_world ? FLAT : 0U);
+    return layer == GPU_LAYER_FLAT && !flat_world ? traits : traits & ~(uint32_t)ORDERED;
+}
+
+gpu_field_set gpu_sprites_fields(const gpu_sprites *sprites) {
+    return GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_RADIUS) |
+           GPU_FIELD(sprites->shown.field) |
+           (sprites->traits & STREAKS ? GPU_FIELD(GPU_FIELD_VELOCITY) : 0) |
+           (sprites->traits & AGES ? GPU_LIFE_FIELDS : 0);
+}
+
+void gpu_declare_sprite(text *shader, uint32_t traits, bool gbuffer) {
+    for (size_t bit = 0; bit < SILT_COUNT(trait_names); bit++) {
+        if (traits >> bit & 1) {
+            text_add(shader, "#define SILT_%s\n", trait_names[bit]);
+        }
+    }
+    gpu_declare_camera(shader, gbuffer);
+    gpu_include(shader, &sprite_glsl);
+}
+
+gpu_field_set gpu_sprite_inputs(const gpu_sprites *sprites) {
+    const gpu_particles *particles = sprites->particles;
+    gpu_field_set fields = gpu_sprites_fields(sprites);
+    fields |= particles->layout.drawn_link < 0
+                  ? 0
+                  : GPU_FIELD(particles->layout.drawn_link) | GPU_FIELD(GPU_FIELD_ID);
+    fields |= particles->layout.color_field < 0 ? 0 : GPU_FIELD(particles->layout.color_field);
+    return fields |
+           (particles->layout.blade_field < 0 ? 0 : GPU_FIELD(particles->layout.blade_field));
+}
+
+void gpu_declare_style(const gpu_sprites *sprites, text *shader, const gpu_ports *ports,
+                       gpu_layer layer, bool gbuffer) {
+    const gpu_particles *particles = sprites->particles;
+    gpu_declare_samplers(particles->gpu, shader, ports);
+    gpu_declare_world(particles->globals, shader);
+    gpu_declare_getters(particles, shader, gpu_sprite_inputs(sprites));
+    gpu_declare_quantity(particles, shader, sprites->shown);
+    gpu_declare_sprite(shader, gpu_sprite_traits(sprites, layer), gbuffer);
+    if (particles->layout.color_field >= 0) {
+        text_add(shader, "#define SILT_OWN_COLOR %s\n",
+                 particles->layout.fields[particles->layout.color_field].desc->name);
+    }
+    gpu_include(shader, &style_glsl);
+}
