@@ -10,7 +10,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-LANGUAGE = -std=c17 -D_GNU_SOURCE
+LANGUAGE = -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 VERSION := $(shell sed -n 's/.*define SILT_VERSION "\(.*\)"/\1/p' include/silt/base.h)
 SOVERSION = 0
 
@@ -69,7 +69,7 @@ AS_THIRD_PARTY = PKG_CONFIG_PATH="$(abspath $(BUILD))/lib/pkgconfig" $(MAKE) -B 
 BENCH = $(patsubst examples/%,$(BUILD)/share/silt/%,$(wildcard examples/bench/*.yaml))
 LIBRARIES = $(BUILD)/lib/libsilt.so $(BUILD)/lib/libsilt-io.so
 STATIC = $(addprefix $(BUILD)/lib/libsilt,-solvers.a -io.a .a)
-COMPILE = $(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -c -o $@ $<
+COMPILE = $(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 LINK_IO = -lyaml -ldeflate $(ASSIMP) -lm -pthread
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGIN/../lib'
@@ -150,7 +150,7 @@ $(BUILD)/imgui.txt: always | $(AFTER_DEPS)
 
 $(BUILD)/obj/app/viewer/panel.o: app/viewer/panel.cpp $(BUILD)/imgui.txt
 	@mkdir -p $(@D)
-	$(if $(IMGUI),$(CXX) $(PANEL_FLAGS) $(CPPFLAGS) -MMD $<,$(CC) -x c /dev/null) $(CFLAGS) -fPIC -c -o $@
+	$(if $(IMGUI),$(CXX) $(PANEL_FLAGS) $(CPPFLAGS) -MMD -MP $<,$(CC) -x c /dev/null) $(CFLAGS) -fPIC -c -o $@
 
 $(LIBRARIES): %: %.$(SOVERSION)
 	ln -sf $(<F) $@
@@ -260,6 +260,7 @@ layers: $(ENGINE) $(call objects_of,io app) $(patsubst %.c,$(BUILD)/obj/static/%
 lint/%.c: $(GLAD) $(EMBEDDED)
 	@echo lint $*.c
 	@$(CC) $(call flags_for,$*.c) -Werror -O2 -S -o /dev/null $*.c
+	@$(if $(LINT_32_BITS),$(CC) -m32 $(call flags_for,$*.c) -Werror -fsyntax-only $*.c)
 	@clang-tidy --quiet $*.c -- $(call flags_for,$*.c) 2>/dev/null
 
 lint/%.h:
@@ -270,6 +271,7 @@ lint/%.cpp:
 	@echo lint $*.cpp
 	@clang-format --dry-run --Werror $*.cpp
 	@$(CXX) $(PANEL_FLAGS) -Werror -O2 -S -o /dev/null $*.cpp
+	@$(if $(LINT_32_BITS),$(CC) -m32 $(call flags_for,$*.c) -Werror -fsyntax-only $*.c)
 	@clang-tidy --quiet $*.cpp -- $(PANEL_FLAGS) 2>/dev/null
 
 include tools/install.mk tools/fuzz.mk

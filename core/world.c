@@ -53,7 +53,7 @@ silt_world *silt_world_create(silt_device *device, const silt_world_desc *desc, 
         (silt_world){.gpu = &device->gpu,
                      .globals.domain = known,
                      .scenery = {.gpu = &device->gpu, .globals = &world->globals, .revision = 1},
-                     .renderer.picture = {.gpu = &device->gpu, .world = &world->globals.domain}};
+                     .renderer.picture = {.gpu = &device->gpu, .domain = &world->globals.domain}};
     return world;
 }
 

@@ -2,7 +2,11 @@
 #ifndef GL_BACKEND_H
 #define GL_BACKEND_H
 
-#include "pass.h"
+#include "context.h"
+
+typedef struct gpu_array gpu_array;
+typedef struct gpu_pass gpu_pass;
+typedef struct gpu_part gpu_part;
 
 struct gpu_backend {
     const char *name;

@@ -1,5 +1,6 @@
 // The compute backend: arrays are storage buffers, and passes are compute shaders.
 #include "backend.h"
+#include "pass.h"
 
 #include "shaders/device/compute.glsl.h"
 
@@ -27,7 +28,7 @@ static void order_after(gpu_context *gpu, uint64_t since, gpu_consumer consumer)
 }
 
 static GLsizeiptr bytes(const gpu_array *array, uint32_t count) {
-    return (GLsizeiptr)count * gpu_formats[array->format].words * 4;
+    return (GLsizeiptr)((size_t)count * gpu_formats[array->format].words * 4);
 }
 
 static void create(gpu_context *gpu, gpu_array *array) {

@@ -1,5 +1,6 @@
 // The fragment backend: arrays are textures, one texel an element, and a pass draws over them.
 #include "backend.h"
+#include "pass.h"
 
 #include "shaders/device/fragment.glsl.h"
 

@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include "array.h"
 #include "backend.h"
 
 #include <ctype.h>

@@ -76,8 +76,8 @@ static void restore_ranges(const GladGLContext *gl, GLenum target, const buffer_
                            int count) {
     for (GLuint i = 0; i < (GLuint)count; i++) {
         if (ranges[i].buffer && ranges[i].size) {
-            gl->BindBufferRange(target, i, (GLuint)ranges[i].buffer, ranges[i].start,
-                                ranges[i].size);
+            gl->BindBufferRange(target, i, (GLuint)ranges[i].buffer, (GLintptr)ranges[i].start,
+                                (GLsizeiptr)ranges[i].size);
         } else {
             gl->BindBufferBase(target, i, (GLuint)ranges[i].buffer);
         }

@@ -1,6 +1,7 @@
 #include "startup.h"
 
 #include "backend.h"
+#include "base/text.h"
 #include "device_limits.h"
 #include "profile.h"
 #include "scope.h"

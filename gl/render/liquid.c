@@ -17,7 +17,7 @@ void gpu_liquid_draw(gpu_sprites *sprites, gpu_picture *picture) {
     if (sprites->stats->count == 0) {
         return;
     }
-    if (picture->world->dimensions == 2) {
+    if (picture->domain->dimensions == 2) {
         draw_thickness(sprites, picture, GPU_NO_IMAGE);
         gpu_picture_begin_flats(picture);
         gpu_picture_run(picture, GPU_SCREEN_LIQUID,

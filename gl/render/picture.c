@@ -144,7 +144,7 @@ static GLuint compile(const gpu_picture *picture, gpu_screen screen) {
     gpu_context *gpu = picture->gpu;
     text fragment = {0};
     gpu_begin_shader(gpu, &fragment);
-    text_add(&fragment, "#define DIMENSIONS %d\n%s", picture->world->dimensions,
+    text_add(&fragment, "#define DIMENSIONS %d\n%s", picture->domain->dimensions,
              screen == GPU_SCREEN_RESOLVE_DEPTH ? "#define SILT_KEEPS_DEPTH\n" : "");
     gpu_declare_camera(&fragment, screen == GPU_SCREEN_FLOOR);
     gpu_include(&fragment, &screen_glsl);
@@ -206,7 +206,7 @@ void gpu_picture_begin(gpu_picture *picture, const silt_view *view) {
     }
     large.width *= view->supersample;
     large.height *= view->supersample;
-    gpu_camera eye = gpu_camera_for(&large, picture->world);
+    gpu_camera eye = gpu_camera_for(&large, picture->domain);
     if (eye.width != picture->eye.width || eye.height != picture->eye.height ||
         !picture->framebuffer) {
         free_images(picture);
@@ -214,9 +214,9 @@ void gpu_picture_begin(gpu_picture *picture, const silt_view *view) {
     }
     picture->view = *view;
     picture->eye = eye;
-    picture->uniforms = block_for(view, picture->world);
-    if (picture->world->dimensions == 3) {
-        picture->sun = gpu_sun_for(&large, picture->world, gpu->info.texture_size,
+    picture->uniforms = block_for(view, picture->domain);
+    if (picture->domain->dimensions == 3) {
+        picture->sun = gpu_sun_for(&large, picture->domain, gpu->info.texture_size,
                                    picture->uniforms.to_shadow);
     }
 }
@@ -244,7 +244,7 @@ void gpu_picture_light(gpu_picture *picture) {
 
 void gpu_picture_begin_flats(gpu_picture *picture) {
     gpu_picture_target(picture, GPU_IMAGE_LIGHT, GPU_NO_IMAGE,
-                       picture->world->dimensions == 3 ? GPU_IMAGE_DEPTH : GPU_NO_IMAGE, GPU_OVER);
+                       picture->domain->dimensions == 3 ? GPU_IMAGE_DEPTH : GPU_NO_IMAGE, GPU_OVER);
 }
 
 void gpu_picture_begin_depths(gpu_picture *picture) {
@@ -254,7 +254,7 @@ void gpu_picture_begin_depths(gpu_picture *picture) {
 void gpu_picture_end(gpu_picture *picture, GLuint framebuffer) {
     gpu_context *gpu = picture->gpu;
     const silt_view *view = &picture->view;
-    bool with_depth = view->overlay && picture->world->dimensions == 3;
+    bool with_depth = view->overlay && picture->domain->dimensions == 3;
     if (gpu_ok(gpu)) {
         gpu->gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         gpu->gl.Viewport(0, 0, view->width, view->height);

@@ -47,7 +47,7 @@ typedef struct gpu_screen_block {
 
 typedef struct gpu_picture {
     gpu_context *gpu;
-    const silt_world_desc *world;
+    const silt_world_desc *domain;
     silt_view view;
     gpu_camera eye, sun;
     const gpu_camera *camera; // the one in use

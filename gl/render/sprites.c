@@ -167,7 +167,7 @@ static void fill_stops(const gpu_sprites *sprites, gpu_style_block *block) {
 void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer *reducer,
                          gpu_particles *particles, const silt_stats *stats) {
     const silt_style *style = &sprites->style;
-    const silt_world_desc *world = picture->world;
+    const silt_world_desc *world = picture->domain;
     float diagonal = hypotf(hypotf(world->max[0] - world->min[0], world->max[1] - world->min[1]),
                             world->max[2] - world->min[2]);
     sprites->particles = particles;
