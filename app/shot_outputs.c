@@ -1,9 +1,7 @@
 // Naming, checking and opening the files that a run writes.
 #include "shot.h"
 
-#include "base/os/process.h"
-
-#include <strings.h>
+#include "base/os/file.h"
 
 static bool fits(shot *take, int length) {
     return length < SILT_PATH_MAX ||
@@ -72,11 +70,6 @@ static bool check_exports(shot *take, const char *pattern) {
     return fine;
 }
 
-static bool ends_in(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
 // Nobody who asks for shot.exr wants a directory of that name.
 static bool check_directory(shot *take, const char *directory) {
     static const char *const media[] = {".png", ".jpg",  ".jpeg", ".exr",  ".tif", ".tiff", ".tga",
@@ -87,7 +80,7 @@ static bool check_directory(shot *take, const char *directory) {
                          "-o needs a directory, and %s is a file", directory);
     }
     for (size_t i = 0; i < SILT_COUNT(media); i++) {
-        if (ends_in(directory, media[i])) {
+        if (os_has_extension(directory, media[i])) {
             return silt_fail(&take->set.error, SILT_ERROR_INPUT,
                              "cannot write %s: -o takes a directory for frame_0000.png and so on, "
                              "a .mp4, .mov or .gif, "
@@ -126,7 +119,7 @@ static bool check_clip(shot *take) {
     const options *given = take->set.given;
     silt_error *error = &take->set.error;
     bool sheet = given->sheet[0] > 0;
-    bool named = silt_is_video(given->output) || ends_in(given->output, ".png");
+    bool named = silt_is_video(given->output) || os_has_extension(given->output, ".png");
     uint64_t cells = (uint64_t)given->sheet[0] * given->sheet[1];
     if (given->skip_existing) {
         return silt_fail(error, SILT_ERROR_INPUT,
@@ -179,8 +172,9 @@ bool shot_check_outputs(shot *take) {
         return silt_fail(&take->set.error, SILT_ERROR_INPUT,
                          "give --force or --skip-existing, not both");
     }
-    bool still = given->output && take->first == take->last && ends_in(given->output, ".png") &&
-                 !strchr(given->output, '%') && !os_is_directory(given->output);
+    bool still = given->output && take->first == take->last &&
+                 os_has_extension(given->output, ".png") && !strchr(given->output, '%') &&
+                 !os_is_directory(given->output);
     bool clip = given->output && (still || given->sheet[0] || silt_is_video(given->output));
     return (!given->export_pattern || check_exports(take, given->export_pattern)) &&
            (!given->stats || check_stats(take, given->stats)) &&

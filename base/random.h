@@ -1,4 +1,4 @@
-// Seeded random numbers for sources: SplitMix64 (Steele, Lea and Flood 2014).
+// Seeded random numbers: SplitMix64 (Steele, Lea and Flood 2014).
 #ifndef BASE_RANDOM_H
 #define BASE_RANDOM_H
 

@@ -59,7 +59,7 @@ static unsigned char *from_utf16(const unsigned char *in, size_t size, bool big_
     return out;
 }
 
-char *text_file_read(const char *path, size_t limit, silt_error *error) {
+char *text_file_read(const char *path, uint64_t limit, silt_error *error) {
     size_t size = 0;
     unsigned char *text = (unsigned char *)os_read_file(path, limit, &size, error);
     if (!text) {

@@ -6,6 +6,6 @@
 
 // Takes UTF-8, UTF-16, or else Windows-1252, with or without a byte-order mark. The text is to be
 // freed.
-char *text_file_read(const char *path, size_t limit, silt_error *error);
+char *text_file_read(const char *path, uint64_t limit, silt_error *error);
 
 #endif

@@ -3,10 +3,11 @@
 
 #include "app/commands.h"
 #include "app/setup.h"
+#include "base/os/file.h"
 #include "base/os/process.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 enum { SOFTWARE_COUNT = 50000, PROFILED_FRAMES = 2 };
 
@@ -120,6 +121,7 @@ static bool measure(stage *set, bench_result *result) {
 
 typedef struct series {
     const options *given;
+    char directory[SILT_PATH_MAX]; // of the built-in scenes
     unsigned printed;
     int status;
 } series;
@@ -165,8 +167,7 @@ static silt_backend bench_backend(series *all, const char *path, silt_backend ba
     return backend;
 }
 
-static void bench_scene(void *user, const char *path) {
-    series *all = user;
+static void bench_scene(series *all, const char *path) {
     silt_backend wanted = all->given->backend;
     if (all->status == 0 && bench_backend(all, path, wanted) == SILT_BACKEND_COMPUTE &&
         wanted == SILT_BACKEND_AUTO && all->status == 0) {
@@ -174,11 +175,31 @@ static void bench_scene(void *user, const char *path) {
     }
 }
 
+static void bench_entry(void *user, const char *name) {
+    series *all = user;
+    char path[SILT_PATH_MAX];
+    if (os_has_extension(name, ".yaml") && os_path_beside(all->directory, name, path)) {
+        bench_scene(all, path);
+    }
+}
+
+// They are beside the command in a build, and above its bin/ once installed.
+static bool bench_built_in(series *all) {
+    char *home = os_program_directory();
+    bool listed = false;
+    for (int above = 0; home && above < 2 && !listed; above++) {
+        snprintf(all->directory, SILT_PATH_MAX, "%s/%sshare/silt/bench/", home, above ? "../" : "");
+        listed = os_list_directory(all->directory, bench_entry, all);
+    }
+    free(home);
+    return all->printed > 0 || all->status != 0;
+}
+
 int command_bench(const options *given) {
     series all = {.given = given};
     if (given->operand) {
         bench_scene(&all, given->operand);
-    } else if (os_each_shared_scene("bench", bench_scene, &all) == 0) {
+    } else if (!bench_built_in(&all)) {
         fputs("silt: the benchmark scenes are not in share/silt/bench; name a scene\n", stderr);
         return EXIT_FAILED;
     }

@@ -1,6 +1,7 @@
 // How fast a developed scene is drawn, encoded and recorded at 1080p.
 #include "bench.h"
 
+#include "base/os/file.h"
 #include "base/os/process.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 // stb as it comes, to compare with.
 #ifndef __clang_analyzer__
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
 #endif
 #include <stb/stb_image_write.h>
 

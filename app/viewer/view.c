@@ -2,6 +2,7 @@
 #include "view.h"
 
 #include "app/commands.h"
+#include "base/os/file.h"
 #include "base/os/process.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // Screenshots, recordings and saved scenes. Each takes the first name that is free.
 #include "view.h"
 
-#include "base/os/process.h"
+#include "base/os/file.h"
 
 // DIRECTORY/SCENE_001.suffix and so on. With no directory, it is beside the scene.
 static bool free_name(viewer *v, const char *directory, const char *suffix,

@@ -2,6 +2,7 @@
 // known to be sound.
 #include "view.h"
 
+#include "base/os/file.h"
 #include "base/os/process.h"
 
 // Of the meshes and particle files that the scene reads.

@@ -2,7 +2,7 @@
 #ifndef BASE_LIBRARY_H
 #define BASE_LIBRARY_H
 
-#include <silt/base.h>
+#include "file.h"
 
 #define OS_LIBRARY_SUFFIX ".so"
 #define OS_PATH_LIST_SEPARATOR ":"
@@ -18,12 +18,9 @@ os_library os_library_open(const char *path, bool from_copy, silt_error *error);
 const void *os_library_symbol(os_library library, const char *name);
 void os_library_close(os_library library);
 
-uint64_t os_modified(const char *path); // in nanoseconds; 0 if there is no such file
-char *os_real_path(const char *path);   // to be freed, or NULL
-char *os_read_text(const char *path, size_t limit, silt_error *error); // likewise
+// A solver's source, as os_read_file gives it. Failure is SILT_ERROR_SOLVER.
+char *os_read_text(const char *path, size_t limit, silt_error *error);
 // The directory that libsilt was loaded from, to be freed; NULL if it cannot be told.
 char *os_own_directory(void);
-// Calls `visit` with each entry's name. Returns false if the directory cannot be read.
-bool os_list_directory(const char *path, void (*visit)(void *user, const char *name), void *user);
 
 #endif

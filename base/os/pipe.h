@@ -14,6 +14,6 @@ typedef struct os_pipe {
 int os_pipe_open(os_pipe *program, const char *const *arguments);
 bool os_pipe_write(os_pipe *program, const void *data, size_t size);
 // Ends its input and waits. Returns whether it succeeded, and copies the start of what it printed.
-bool os_pipe_close(os_pipe *program, char *said, size_t size);
+bool os_pipe_close(os_pipe *program, char *printed, size_t size);
 
 #endif

@@ -1,63 +1,44 @@
 #include "file.h"
 
+#include "base/hash.h"
+#include "base/list.h"
+
+#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void too_large(const char *path, size_t limit, silt_error *error) {
-    silt_fail(error, SILT_ERROR_LIMIT, "%s is not a file within the limit of %zu MiB", path,
-              limit >> 20);
+static bool cannot_read(const char *path, silt_error *error) {
+    return silt_fail(error, SILT_ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
 }
 
-static char *read_stream(FILE *stream, const char *path, size_t limit, size_t *size,
-                         silt_error *error) {
+// A pipe has no size, so that is only the first guess. A device may never end.
+char *os_read_file(const char *path, uint64_t limit, size_t *size, silt_error *error) {
+    FILE *stream = fopen(path, "rbe");
+    struct stat found = {0};
+    bool ok = (stream && fstat(fileno(stream), &found) == 0) || cannot_read(path, error);
+    limit = limit < SIZE_MAX / 2 ? limit : SIZE_MAX / 2;
+    uint64_t expected = S_ISCHR(found.st_mode) ? UINT64_MAX : (uint64_t)found.st_size;
     char *data = NULL;
     *size = 0;
-    for (size_t capacity = 1 << 16;; capacity = capacity > limit / 2 ? limit + 1 : 2 * capacity) {
-        char *grown = realloc(data, capacity + 1);
-        if (!grown) {
-            silt_out_of_memory(error);
-            break;
-        }
-        data = grown;
-        *size += fread(data + *size, 1, capacity - *size, stream);
-        if (ferror(stream)) {
-            silt_fail(error, SILT_ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
-            break;
-        }
-        if (*size > limit) {
-            too_large(path, limit, error);
-            break;
-        }
-        if (*size < capacity) {
-            data[*size] = '\0';
-            return data;
-        }
+    for (size_t capacity = 0; ok && *size == capacity && expected <= limit; expected = *size) {
+        ok = array_grow(&data, &capacity, (size_t)expected + 1, 1) || silt_out_of_memory(error);
+        *size += ok ? fread(data + *size, 1, capacity - *size, stream) : 0;
+        ok = ok && (!ferror(stream) || cannot_read(path, error));
     }
-    free(data);
-    return NULL;
-}
-
-char *os_read_file(const char *path, size_t limit, size_t *size, silt_error *error) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        silt_fail(error, SILT_ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
-        return NULL;
-    }
-    struct stat found;
-    if (fstat(fileno(stream), &found) == 0 &&
-        (S_ISCHR(found.st_mode) || (uint64_t)found.st_size > limit)) {
+    ok = ok && (expected <= limit ||
+                silt_fail(error, SILT_ERROR_LIMIT, "%s is not a file within the limit of %zu MiB",
+                          path, (size_t)(limit >> 20)));
+    if (stream) {
         fclose(stream);
-        too_large(path, limit, error); // a device may never end
+    }
+    if (!ok || !data) {
+        free(data);
         return NULL;
     }
-    char *data = read_stream(stream, path, limit, size, error);
-    fclose(stream);
+    data[*size] = '\0';
     return data;
 }
 
@@ -73,8 +54,63 @@ bool os_read_part(const char *path, long offset, void *data, size_t size) {
 }
 
 bool os_is_readable(const char *path, silt_error *error) {
-    return access(path, R_OK) == 0 ||
-           silt_fail(error, SILT_ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
+    return access(path, R_OK) == 0 || cannot_read(path, error);
+}
+
+bool os_exists(const char *path) {
+    struct stat found;
+    return lstat(path, &found) == 0;
+}
+
+bool os_is_directory(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
+bool os_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+uint64_t os_file_size(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0 ? (uint64_t)found.st_size : 0;
+}
+
+uint64_t os_modified(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0
+               ? (uint64_t)found.st_mtim.tv_sec * 1000000000 + (uint64_t)found.st_mtim.tv_nsec + 1
+               : 0;
+}
+
+uint64_t os_file_stamp(const char *path) {
+    struct stat found;
+    if (stat(path, &found) != 0) {
+        return 0;
+    }
+    const uint64_t facts[] = {os_modified(path), (uint64_t)found.st_size, found.st_ino};
+    return hash_bytes(HASH_START, facts, sizeof facts);
+}
+
+bool os_list_directory(const char *path, void (*visit)(void *user, const char *name), void *user) {
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        visit(user, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+    return count >= 0;
+}
+
+bool os_make_temporary_directory(char path[OS_PATH_MAX], silt_error *error) {
+    const char *root = getenv("TMPDIR");
+    snprintf(path, OS_PATH_MAX, "%s/silt-XXXXXX", root && root[0] ? root : "/tmp");
+    return mkdtemp(path) ||
+           silt_fail(error, SILT_ERROR_FILE, "cannot make %s: %s", path, strerror(errno));
 }
 
 bool os_has_extension(const char *path, const char *extension) {
@@ -82,144 +118,20 @@ bool os_has_extension(const char *path, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
-bool os_path_beside(const char *file, const char *path, char joined[SILT_PATH_MAX]) {
+bool os_path_beside(const char *file, const char *path, char joined[OS_PATH_MAX]) {
     const char *slash = strrchr(file, '/');
     int directory = path[0] == '/' || !slash ? 0 : (int)(slash - file) + 1;
-    return snprintf(joined, SILT_PATH_MAX, "%.*s%s", directory, file, path) < SILT_PATH_MAX;
+    return snprintf(joined, OS_PATH_MAX, "%.*s%s", directory, file, path) < OS_PATH_MAX;
 }
 
-bool os_absolute_path(const char *path, char absolute[SILT_PATH_MAX]) {
-    char *found = realpath(path, NULL);
-    bool fits = found && snprintf(absolute, SILT_PATH_MAX, "%s", found) < SILT_PATH_MAX;
-    free(found);
-    return fits;
+char *os_real_path(const char *path) {
+    return realpath(path, NULL);
 }
 
-static bool cannot_write(const char *path, silt_error *error) {
-    return silt_fail(error, SILT_ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
-}
-
-// A directory that cannot be made shows up, with its cause, when the file is opened.
-static int make_parents(char *path) {
-    int cause = 0;
-    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (path[0] && mkdir(path, 0777) != 0 && errno != EEXIST && cause == 0) {
-            cause = errno;
-        }
-        *slash = '/';
+char *os_real_directory(const char *file) {
+    char *path = realpath(file, NULL);
+    if (path) {
+        *strrchr(path, '/') = '\0';
     }
-    return cause;
-}
-
-// Hidden, beside its file, and told apart from those of other threads and machines.
-static void name_temporary(os_output *output) {
-    uint64_t chance = (uint64_t)getpid();
-    (void)!getrandom(&chance, sizeof chance, GRND_NONBLOCK);
-    char name[32];
-    snprintf(name, sizeof name, ".silt-%016llx.part", (unsigned long long)chance);
-    os_path_beside(output->path, name, output->temporary);
-}
-
-// A file without a name leaves nothing behind if the program is killed. Not every file system has
-// them.
-static FILE *open_nameless(os_output *output) {
-    char directory[SILT_PATH_MAX];
-    os_path_beside(output->path, ".", directory);
-    int file = access("/proc/self/fd", X_OK) == 0
-                   ? open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
-                   : -1;
-    FILE *stream = file >= 0 ? fdopen(file, "wb") : NULL;
-    if (file >= 0 && !stream) {
-        close(file);
-    }
-    output->nameless = stream != NULL;
-    return stream;
-}
-
-typedef enum manner { DIRECTLY, NAMED, NAMELESS, APPENDING } manner;
-
-static bool open_output(os_output *output, const char *path, manner how, silt_error *error) {
-    *output = (os_output){0};
-    if (snprintf(output->path, sizeof output->path, "%s", path) >= SILT_PATH_MAX - 32) {
-        errno = ENAMETOOLONG;
-        return cannot_write(path, error);
-    }
-    int cause = make_parents(output->path);
-    // Renaming over a link, pipe or device would replace it rather than write to it.
-    struct stat existing;
-    if ((how == NAMED || how == NAMELESS) &&
-        (lstat(path, &existing) != 0 || S_ISREG(existing.st_mode))) {
-        name_temporary(output);
-        output->stream = how == NAMELESS ? open_nameless(output) : NULL;
-    }
-    if (!output->stream) {
-        output->stream = fopen(output->temporary[0] ? output->temporary : path,
-                               how == APPENDING ? "abe" : "wbe");
-    }
-    if (!output->stream) {
-        errno = cause ? cause : errno;
-        return cannot_write(path, error);
-    }
-    return true;
-}
-
-bool os_output_open(os_output *output, const char *path, bool whole, silt_error *error) {
-    return open_output(output, path, whole ? NAMELESS : DIRECTLY, error);
-}
-
-bool os_output_open_named(os_output *output, const char *path, silt_error *error) {
-    return open_output(output, path, NAMED, error);
-}
-
-bool os_output_open_after(os_output *output, const char *path, size_t kept, silt_error *error) {
-    return (truncate(path, (off_t)kept) == 0 || cannot_write(path, error)) &&
-           open_output(output, path, APPENDING, error);
-}
-
-bool silt_output_check(const char *path, silt_error *error) {
-    struct stat existing;
-    os_output output;
-    if (lstat(path, &existing) == 0 && !S_ISREG(existing.st_mode) && !S_ISDIR(existing.st_mode)) {
-        return true; // to open it would be to write it
-    }
-    bool opened = os_output_open(&output, path, true, error);
-    if (opened) {
-        os_output_close(&output, false, NULL);
-    }
-    return opened;
-}
-
-bool os_output_sync(os_output *output, silt_error *error) {
-    return os_output_flush(output, error) &&
-           (!output->temporary[0] || fsync(fileno(output->stream)) == 0 ||
-            cannot_write(output->path, error));
-}
-
-bool os_output_flush(os_output *output, silt_error *error) {
-    return (fflush(output->stream) == 0 && !ferror(output->stream)) ||
-           cannot_write(output->path, error);
-}
-
-bool os_output_close(os_output *output, bool keep, silt_error *error) {
-    keep = keep && os_output_flush(output, error);
-    if (keep && output->nameless) {
-        char own[32];
-        snprintf(own, sizeof own, "/proc/self/fd/%d", fileno(output->stream));
-        keep = linkat(AT_FDCWD, own, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0 ||
-               cannot_write(output->path, error);
-    }
-    if (fclose(output->stream) != 0 && keep) {
-        keep = cannot_write(output->path, error);
-    }
-    output->stream = NULL;
-    if (output->temporary[0]) {
-        if (keep && rename(output->temporary, output->path) != 0) {
-            keep = cannot_write(output->path, error);
-        }
-        if (!keep) {
-            remove(output->temporary);
-        }
-    }
-    return keep;
+    return path;
 }

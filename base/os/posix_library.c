@@ -1,56 +1,28 @@
 #include "library.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_LIBRARY_BYTES = 1 << 30 };
 
-uint64_t os_modified(const char *path) {
-    struct stat found;
-    return stat(path, &found) == 0
-               ? (uint64_t)found.st_mtim.tv_sec * 1000000000 + (uint64_t)found.st_mtim.tv_nsec + 1
-               : 0;
-}
-
-char *os_real_path(const char *path) {
-    return realpath(path, NULL);
-}
-
-static char *read_file(const char *path, size_t limit, size_t *size, silt_error *error) {
-    FILE *stream = fopen(path, "rbe");
-    struct stat found;
-    char *data = NULL;
-    if (stream && fstat(fileno(stream), &found) == 0) {
-        errno = S_ISDIR(found.st_mode) ? EISDIR : EFBIG;
-        data = S_ISREG(found.st_mode) && (size_t)found.st_size <= limit
-                   ? calloc((size_t)found.st_size + 1, 1)
-                   : NULL;
-    }
-    if (data) {
-        *size = fread(data, 1, (size_t)found.st_size, stream);
-    } else {
-        silt_fail(error, SILT_ERROR_SOLVER, "cannot load %s: %s", path, strerror(errno));
-    }
-    if (stream) {
-        fclose(stream);
+static char *read_solver_file(const char *path, size_t limit, size_t *size, silt_error *error) {
+    char *data = os_read_file(path, limit, size, error);
+    if (!data && error) {
+        error->code = SILT_ERROR_SOLVER;
     }
     return data;
 }
 
 char *os_read_text(const char *path, size_t limit, silt_error *error) {
-    size_t size = 0;
-    return read_file(path, limit, &size, error);
+    return read_solver_file(path, limit, &(size_t){0}, error);
 }
 
 // The loader would map a segment that the file lacks, and crash on it.
-static bool is_cut_short(const char *data, size_t size) {
+static bool is_truncated(const char *data, size_t size) {
     ElfW(Ehdr) header;
     if (size < sizeof header || memcmp(data, ELFMAG, SELFMAG) != 0) {
         return false;
@@ -86,18 +58,18 @@ static os_library open_copy(const char *data, size_t size) {
 
 os_library os_library_open(const char *path, bool from_copy, silt_error *error) {
     size_t size = 0;
-    char *data = read_file(path, MAX_LIBRARY_BYTES, &size, error);
+    char *data = read_solver_file(path, MAX_LIBRARY_BYTES, &size, error);
     // Given a bare file name, dlopen would search the system's directories.
     char *absolute = data ? realpath(path, NULL) : NULL;
     os_library library = {0};
-    if (data && (!absolute || is_cut_short(data, size))) {
+    if (data && (!absolute || is_truncated(data, size))) {
         silt_fail(error, SILT_ERROR_SOLVER, "cannot load %s: the file is incomplete", path);
     } else if (data) {
         library = from_copy ? open_copy(data, size) : library;
         // A copy cannot find libraries beside the original, which can be loaded only once.
-        const char *said = from_copy && !library.handle ? dlerror() : NULL;
+        const char *message = from_copy && !library.handle ? dlerror() : NULL;
         char cause[512];
-        snprintf(cause, sizeof cause, "%s", said ? said : "it cannot be copied");
+        snprintf(cause, sizeof cause, "%s", message ? message : "it cannot be copied");
         void *stale =
             from_copy && !library.handle ? dlopen(absolute, RTLD_NOW | RTLD_NOLOAD) : NULL;
         if (stale) {
@@ -128,21 +100,5 @@ void os_library_close(os_library library) {
 char *os_own_directory(void) {
     static const char anchor = 0;
     Dl_info info;
-    char *path = dladdr(&anchor, &info) ? realpath(info.dli_fname, NULL) : NULL;
-    if (path) {
-        *strrchr(path, '/') = '\0';
-    }
-    return path;
-}
-
-bool os_list_directory(const char *path, void (*visit)(void *user, const char *name), void *user) {
-    DIR *directory = opendir(path);
-    if (!directory) {
-        return false;
-    }
-    for (const struct dirent *entry = readdir(directory); entry; entry = readdir(directory)) {
-        visit(user, entry->d_name);
-    }
-    closedir(directory);
-    return true;
+    return dladdr(&anchor, &info) ? os_real_directory(info.dli_fname) : NULL;
 }

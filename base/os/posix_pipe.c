@@ -52,14 +52,14 @@ bool os_pipe_write(os_pipe *program, const void *data, size_t size) {
     return true;
 }
 
-bool os_pipe_close(os_pipe *program, char *said, size_t size) {
+bool os_pipe_close(os_pipe *program, char *printed, size_t size) {
     int status = -1;
     close(program->input);
     while (waitpid((pid_t)program->process, &status, 0) < 0 && errno == EINTR) {
     }
     rewind(program->messages);
-    size_t length = fread(said, 1, size - 1, program->messages);
-    said[length - (length > 0 && said[length - 1] == '\n')] = '\0';
+    size_t length = fread(printed, 1, size - 1, program->messages);
+    printed[length - (length > 0 && printed[length - 1] == '\n')] = '\0';
     fclose(program->messages);
     *program = (os_pipe){0};
     return status == 0;

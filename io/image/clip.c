@@ -1,10 +1,11 @@
 // Many frames in one file: a sheet of them as a PNG, or a video that ffmpeg encodes.
-#include "base/os/file.h"
+#include "base/os/output.h"
 #include "base/os/pipe.h"
 #include "base/os/thread.h"
 #include "png.h"
 
 #include <errno.h>
+#include <silt/io.h>
 #include <stdlib.h>
 
 typedef struct video_format {

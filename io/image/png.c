@@ -1,6 +1,6 @@
 #include "png.h"
 
-#include "base/os/file.h"
+#include "base/os/output.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -30,6 +30,7 @@ __attribute__((used)) static unsigned char *compress(const unsigned char *data, 
 #define STBI_WRITE_NO_STDIO
 #define STBIW_ZLIB_COMPRESS compress
 #define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
+#include <silt/io.h>
 #include <stb/stb_image_write.h>
 
 // stb keeps this in a global, so it is set before any thread can read it.

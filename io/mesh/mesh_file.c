@@ -10,6 +10,7 @@ enum { MAX_MIB = 2047 };
 #ifdef SILT_HAVE_ASSIMP
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
+#include <silt/io.h>
 
 // Every placed copy of every part, as one mesh. With no arrays, it only counts.
 typedef struct gathered {

@@ -1,7 +1,8 @@
-// Checkpoint files: a header, and then a world's state as core/state.c lays it out.
-#include "base/os/file.h"
+// Checkpoint files: a header, and then a world's state as silt_world_save gives it.
+#include "base/os/output.h"
 
 #include <libdeflate.h>
+#include <silt/io.h>
 #include <stdlib.h>
 
 #define MAGIC "silt checkpoint\n"
@@ -12,7 +13,7 @@ typedef struct header {
     uint64_t checksum; // its CRC-32
 } header;
 
-static const size_t most_bytes = (size_t)64 << 30;
+static const uint64_t max_bytes = (uint64_t)64 << 30;
 
 bool silt_checkpoint_write(silt_world *world, const char *path, silt_error *error) {
     size_t size = 0;
@@ -42,7 +43,7 @@ static const char *fault_of(const char *file, size_t size) {
         return "it is cut short";
     }
     bool sound = size - sizeof head == head.size &&
-                 libdeflate_crc32(0, file + sizeof head, head.size) == head.checksum;
+                 libdeflate_crc32(0, file + sizeof head, size - sizeof head) == head.checksum;
     return sound ? NULL : "it is damaged: its checksum is wrong";
 }
 
@@ -50,7 +51,7 @@ bool silt_checkpoint_read(silt_world *world, const char *path, silt_warn_fn *war
                           silt_error *error) {
     size_t size = 0;
     bool marked = silt_is_checkpoint(path);
-    char *file = marked ? os_read_file(path, most_bytes, &size, error) : NULL;
+    char *file = marked ? os_read_file(path, max_bytes, &size, error) : NULL;
     if (marked ? !file : !os_is_readable(path, error)) {
         return false;
     }

@@ -1,9 +1,10 @@
 // Gathering a world's particles, and choosing the format to write them in.
 #include "export.h"
 
-#include "base/os/file.h"
+#include "base/os/output.h"
 #include "base/os/thread.h"
 
+#include <silt/io.h>
 #include <stdlib.h>
 
 typedef struct format {

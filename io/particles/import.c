@@ -224,7 +224,7 @@ bool import_csv(const import_desc *desc, batch *particles, silt_error *error) {
     }
     in->desc = desc;
     in->error = error;
-    char *text = text_file_read(desc->path, (size_t)MAX_MIB << 20, error);
+    char *text = text_file_read(desc->path, (uint64_t)MAX_MIB << 20, error);
     bool read = text && find_header(in, text) && read_header(in) &&
                 count_rows(in, &particles->count) && read_rows(in, particles);
     free(text);

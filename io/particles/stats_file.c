@@ -1,9 +1,10 @@
 // A row of statistics per frame: the world's totals, each group's own figures, then the
 // motion of each measured collider and the impulse on it.
-#include "base/os/file.h"
+#include "base/os/output.h"
 #include "base/os/thread.h"
 #include "csv.h"
 
+#include <silt/io.h>
 #include <stdlib.h>
 
 #define FIRST_COLUMNS "frame,time,count,energy,"
@@ -107,7 +108,7 @@ static size_t bytes_before(const char *path, const char *header, uint32_t first_
     size_t size = 0;
     char start = 0;
     char *old = first_frame && os_read_part(path, 0, &start, 1)
-                    ? os_read_file(path, (size_t)1 << 32, &size, NULL)
+                    ? os_read_file(path, (uint64_t)1 << 32, &size, NULL)
                     : NULL;
     size_t kept = old && strncmp(old, header, strlen(header)) == 0 ? strlen(header) : 0;
     for (const char *end = NULL;

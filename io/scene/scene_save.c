@@ -1,7 +1,7 @@
 // Taking a world's parameters back into its scene, and writing the scene out again.
 #include "scene.h"
 
-#include "base/os/file.h"
+#include "base/os/output.h"
 #include "base/os/thread.h"
 
 #include <stdlib.h>
@@ -151,11 +151,12 @@ static bool emit_text(yaml_emitter_t *emitter, const char *text, bool null) {
 
 // A path from an override is relative to the current directory, rather than to the scene.
 static bool emit_scalar(yaml_emitter_t *emitter, const node *at) {
-    char path[SILT_PATH_MAX];
     bool is_path = at->key && (!strcmp(at->key, "file") || !strcmp(at->key, "texture") ||
                                (!strcmp(at->key, "solver") && strpbrk(at->text, "/.")));
-    bool moved = is_path && !at->file && os_absolute_path(at->text, path);
-    return emit_text(emitter, moved ? path : at->text, at->null);
+    char *absolute = is_path && !at->file ? os_real_path(at->text) : NULL;
+    bool emitted = emit_text(emitter, absolute ? absolute : at->text, at->null);
+    free(absolute);
+    return emitted;
 }
 
 static int height_of(const node *at) {

@@ -1,7 +1,14 @@
-// Naming the files of a sequence.
-#include <silt/io.h>
+// Naming the files of a sequence, and trying whether one can be written.
+#include "base/os/output.h"
 
+#include <silt/io.h>
 #include <stdlib.h>
+
+_Static_assert(SILT_PATH_MAX == OS_PATH_MAX, "a buffer of either size is passed as the other");
+
+bool silt_output_check(const char *path, silt_error *error) {
+    return os_output_check(path, error);
+}
 
 // The pattern is the user's text, so it never reaches printf.
 bool silt_frame_path(const char *pattern, uint32_t frame, char path[SILT_PATH_MAX],

@@ -1,0 +1,26 @@
+// Writing a file so that it appears whole or not at all.
+#ifndef BASE_OUTPUT_H
+#define BASE_OUTPUT_H
+
+#include "file.h"
+
+typedef struct os_output {
+    FILE *stream;
+    char path[OS_PATH_MAX];
+    char temporary[OS_PATH_MAX]; // empty if the stream writes to `path` itself
+    bool nameless;               // until it is closed
+} os_output;
+
+// Makes the directories above `path`. With `whole`, nothing appears there until it is closed.
+bool os_output_open(os_output *output, const char *path, bool whole, silt_error *error);
+// The same, but another program can write to it as `temporary`, if that is not empty.
+bool os_output_open_named(os_output *output, const char *path, silt_error *error);
+// Keeps this many bytes of a file, and writes on from there.
+bool os_output_open_after(os_output *output, const char *path, size_t kept, silt_error *error);
+bool os_output_check(const char *path, silt_error *error); // fails as opening would
+bool os_output_sync(os_output *output, silt_error *error); // so that it would survive a power cut
+bool os_output_flush(os_output *output, silt_error *error);
+// Puts the file in place if `keep` and every write succeeded, and says whether it did.
+bool os_output_close(os_output *output, bool keep, silt_error *error);
+
+#endif
