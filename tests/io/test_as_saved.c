@@ -83,6 +83,7 @@ TEST(as_saved, a_scene_reads_the_same_in_any_encoding_and_spelling) {
     for (size_t i = 0; i < SILT_COUNT(forms); i++) {
         CHECK(strcmp(outcome(forms[i][0], forms[i][1]), expected) == 0, "form %zu differs", i);
     }
+    load_scene("# Shift JIS: \x81\x8D\ngroups: {a: {solver: vfx}}"); // no letters in Windows-1252
 }
 
 TEST(as_saved, a_spreadsheets_unicode_text_reads_as_csv_does) {
