@@ -1,11 +1,37 @@
 // Mesh files, through Assimp. It is asked only to parse: its own triangulation covers the notches
 // of some concave faces.
 #include "base/os/file.h"
+#include "base/vector.h"
 #include "mesh_formats.h"
 
 #include <stdlib.h>
 
 enum { MAX_MIB = 2047 };
+
+typedef struct mesh_format {
+    const char *extension;
+    bool (*prepare)(mesh_bytes *file, silt_error *error); // or NULL
+    bool by_path;                                         // it may name other files, beside it
+} mesh_format;
+
+static const mesh_format *format_of(const char *path, silt_error *error) {
+    static const mesh_format formats[] = {
+        {".obj", mesh_prepare_obj, false},
+        {".stl", mesh_prepare_stl, false},
+        {".ply", mesh_prepare_ply, false},
+        {".gltf", NULL, true},
+        {".glb", NULL, true},
+        {".fbx", NULL, false},
+    };
+    for (size_t i = 0; i < SILT_COUNT(formats); i++) {
+        if (os_has_extension(path, formats[i].extension)) {
+            return &formats[i];
+        }
+    }
+    silt_fail(error, SILT_ERROR_INPUT,
+              "a mesh file's name must end in .obj, .stl, .ply, .gltf, .glb or .fbx");
+    return NULL;
+}
 
 #ifdef SILT_HAVE_ASSIMP
 #include <assimp/cimport.h>
@@ -13,22 +39,22 @@ enum { MAX_MIB = 2047 };
 #include <silt/io.h>
 
 // Every placed copy of every part, as one mesh. With no arrays, it only counts.
-typedef struct gathered {
+typedef struct merged_mesh {
     uint64_t vertex_count, face_count, index_count;
     float *positions;
     uint32_t *face_sizes, *indices;
-} gathered;
+} merged_mesh;
 
-typedef struct placement {
+typedef struct transform {
     double rows[3][4];
-} placement;
+} transform;
 
-static placement place_within(const placement *parent, const struct aiMatrix4x4 *m) {
+static transform compose(const transform *parent, const struct aiMatrix4x4 *m) {
     const double own[4][4] = {{m->a1, m->a2, m->a3, m->a4},
                               {m->b1, m->b2, m->b3, m->b4},
                               {m->c1, m->c2, m->c3, m->c4},
                               {0, 0, 0, 1}};
-    placement result = {0};
+    transform result = {0};
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 4; column++) {
             for (int k = 0; k < 4; k++) {
@@ -39,18 +65,14 @@ static placement place_within(const placement *parent, const struct aiMatrix4x4 
     return result;
 }
 
-static bool is_mirrored(const placement *place) {
+static bool is_mirrored(const transform *place) {
     const double(*m)[4] = place->rows;
-    double determinant = 0;
-    for (int i = 0; i < 3; i++) {
-        int j = (i + 1) % 3, k = (i + 2) % 3;
-        determinant += m[0][i] * (m[1][j] * m[2][k] - m[1][k] * m[2][j]);
-    }
-    return determinant < 0;
+    return dot(dvec3_of(m[0][0], m[0][1], m[0][2]),
+               cross(dvec3_of(m[1][0], m[1][1], m[1][2]), dvec3_of(m[2][0], m[2][1], m[2][2]))) < 0;
 }
 
-static bool gather_part(gathered *all, const struct aiMesh *part, const placement *place,
-                        silt_error *error) {
+static bool merge_part(merged_mesh *all, const struct aiMesh *part, const transform *place,
+                       silt_error *error) {
     bool mirrored = is_mirrored(place); // which would turn it inside out
     for (unsigned f = 0; f < part->mNumFaces; f++) {
         const struct aiFace *face = &part->mFaces[f];
@@ -89,34 +111,34 @@ static bool gather_part(gathered *all, const struct aiMesh *part, const placemen
                      SILT_MAX_TRIANGLES);
 }
 
-static bool gather(gathered *all, const struct aiScene *scene, const struct aiNode *node,
-                   const placement *parent, silt_error *error) {
-    placement place = place_within(parent, &node->mTransformation);
+static bool merge_node(merged_mesh *all, const struct aiScene *scene, const struct aiNode *node,
+                       const transform *parent, silt_error *error) {
+    transform place = compose(parent, &node->mTransformation);
     bool ok = true;
     for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {
         ok = node->mMeshes[i] >= scene->mNumMeshes ||
-             gather_part(all, scene->mMeshes[node->mMeshes[i]], &place, error);
+             merge_part(all, scene->mMeshes[node->mMeshes[i]], &place, error);
     }
     for (unsigned i = 0; ok && i < node->mNumChildren; i++) {
-        ok = gather(all, scene, node->mChildren[i], &place, error);
+        ok = merge_node(all, scene, node->mChildren[i], &place, error);
     }
     return ok;
 }
 
-static bool gather_scene(gathered *all, const struct aiScene *scene, silt_error *error) {
-    static const placement unmoved = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    gathered counted = {0};
-    if (scene->mRootNode && !gather(&counted, scene, scene->mRootNode, &unmoved, error)) {
+static bool merge_scene(merged_mesh *all, const struct aiScene *scene, silt_error *error) {
+    static const transform identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    merged_mesh counted = {0};
+    if (scene->mRootNode && !merge_node(&counted, scene, scene->mRootNode, &identity, error)) {
         return false;
     }
     if (counted.face_count == 0 || counted.vertex_count == 0) {
         return silt_fail(error, SILT_ERROR_INPUT, "the mesh has no faces");
     }
-    all->positions = calloc(counted.vertex_count, sizeof(float[3]));
-    all->face_sizes = calloc(counted.face_count, sizeof *all->face_sizes);
-    all->indices = calloc(counted.index_count, sizeof *all->indices);
+    all->positions = calloc((size_t)counted.vertex_count, sizeof(float[3]));
+    all->face_sizes = calloc((size_t)counted.face_count, sizeof *all->face_sizes);
+    all->indices = calloc((size_t)counted.index_count, sizeof *all->indices);
     return ((all->positions && all->face_sizes && all->indices) || silt_out_of_memory(error)) &&
-           gather(all, scene, scene->mRootNode, &unmoved, error);
+           merge_node(all, scene, scene->mRootNode, &identity, error);
 }
 
 // Assimp keeps its last message in one global, so this is for one thread at a time.
@@ -125,16 +147,17 @@ static silt_mesh *import(const char *path, const mesh_format *format, const mesh
     const struct aiScene *scene =
         format->by_path
             ? aiImportFile(path, 0)
-            : aiImportFileFromMemory(file->data, (unsigned)file->size, 0, format->extension);
+            : aiImportFileFromMemory(file->data, (unsigned)file->size, 0, format->extension + 1);
     if (!scene) {
         // This is its name for a file in memory, which would mean nothing to the reader.
         const char *message = aiGetErrorString();
-        silt_fail(error, SILT_ERROR_INPUT, "it is not a valid .%s file%s%s", format->extension,
-                  strstr(message, "$$$") ? "" : ": ", strstr(message, "$$$") ? "" : message);
+        silt_fail(error, SILT_ERROR_INPUT, "it is not a whole and valid %s file%s%s",
+                  format->extension, strstr(message, "$$$") ? "" : ": ",
+                  strstr(message, "$$$") ? "" : message);
         return NULL;
     }
-    gathered all = {0};
-    bool ok = gather_scene(&all, scene, error);
+    merged_mesh all = {0};
+    bool ok = merge_scene(&all, scene, error);
     aiReleaseImport(scene);
     silt_mesh_desc desc = silt_mesh_defaults();
     desc.vertex_count = (uint32_t)all.vertex_count;
@@ -165,16 +188,16 @@ silt_mesh *silt_mesh_load(const char *path, silt_error *error) {
     }
     silt_error cause = {0};
     silt_mesh *mesh = NULL;
-    const mesh_format *format = mesh_format_of(path, &cause);
+    const mesh_format *format = format_of(path, &cause);
     if (format) {
         mesh_bytes file = {0};
-        file.data = os_read_file(path, (size_t)MAX_MIB << 20, &file.size, error);
+        file.data = os_read_file(path, (uint64_t)MAX_MIB << 20, &file.size, error);
         if (!file.data) {
             return NULL;
         }
         if (file.size == 0) {
             silt_fail(&cause, SILT_ERROR_INPUT, "the file is empty");
-        } else if (format->prepare(&file, &cause)) {
+        } else if (!format->prepare || format->prepare(&file, &cause)) {
             mesh = import(path, format, &file, &cause);
         }
         free(file.data);

@@ -11,15 +11,10 @@ typedef struct mesh_bytes {
     size_t size;
 } mesh_bytes;
 
-typedef struct mesh_format {
-    const char *extension;
-    // Checks that all of it is there, and rewrites what Assimp would misread.
-    bool (*prepare)(mesh_bytes *file, silt_error *error);
-    bool by_path; // it may name other files, beside it
-} mesh_format;
-
-// By the extension, in either case. The messages of these functions leave the file unnamed.
-const mesh_format *mesh_format_of(const char *path, silt_error *error);
+// Each checks that all of the file is there, and rewrites what Assimp would misread. Their messages
+// leave the file unnamed. glTF and FBX need none of this.
+bool mesh_prepare_obj(mesh_bytes *file, silt_error *error);
+bool mesh_prepare_stl(mesh_bytes *file, silt_error *error);
 bool mesh_prepare_ply(mesh_bytes *file, silt_error *error);
 
 #endif

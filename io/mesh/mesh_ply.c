@@ -1,5 +1,6 @@
 // A PLY file is a header that lists elements, and then the rows of each element in turn. This
-// walks the rows to see that they are all there, and puts the vertices first, as Assimp needs.
+// walks the rows, since Assimp makes up or waits for ever for those that are missing, and puts the
+// vertices first, as Assimp needs.
 #include "mesh_formats.h"
 
 #include <stdlib.h>
@@ -10,14 +11,16 @@ typedef struct span {
     const char *start, *end;
 } span;
 
+typedef struct property {
+    uint8_t count_size; // 0 unless it is a list
+    uint8_t size;
+} property;
+
 typedef struct element {
     char name[32];
     uint64_t rows;
     int property_count;
-    struct {
-        uint8_t count_size; // 0 unless it is a list
-        uint8_t size;
-    } properties[MAX_PROPERTIES];
+    property properties[MAX_PROPERTIES];
     span header, body;
 } element;
 
@@ -45,43 +48,29 @@ static uint8_t size_of_type(const char *name) {
     return 0;
 }
 
-static bool read_property(element *owner, char words[4][32]) {
-    bool list = strcmp(words[1], "list") == 0;
-    uint8_t count_size = list ? size_of_type(words[2]) : 0;
-    uint8_t size = size_of_type(words[list ? 3 : 1]);
-    if (!owner || owner->property_count == MAX_PROPERTIES || !size || (list && !count_size)) {
-        return false;
-    }
-    owner->properties[owner->property_count].count_size = count_size;
-    owner->properties[owner->property_count++].size = size;
-    return true;
-}
-
 static bool read_header_line(ply *in, char words[4][32], span line) {
-    element *last = in->element_count ? &in->elements[in->element_count - 1] : NULL;
+    element *last = &in->elements[in->element_count ? in->element_count - 1 : 0];
     if (strcmp(words[0], "format") == 0) {
         memcpy(in->format, words[1], sizeof in->format);
         in->text = strcmp(words[1], "ascii") == 0;
         in->big_endian = strcmp(words[1], "binary_big_endian") == 0;
         return in->text || in->big_endian || strcmp(words[1], "binary_little_endian") == 0;
     }
-    if (strcmp(words[0], "element") == 0) {
-        if (in->element_count == MAX_ELEMENTS || !in->format[0]) {
-            return false;
-        }
+    if (strcmp(words[0], "element") == 0 && in->element_count < MAX_ELEMENTS) {
         element *added = &in->elements[in->element_count++];
         char *end = NULL;
         *added = (element){.rows = strtoull(words[2], &end, 10), .header = line};
         memcpy(added->name, words[1], sizeof added->name);
-        return end != words[2] && !*end;
+        return in->format[0] && end != words[2] && !*end;
     }
-    if (strcmp(words[0], "property") == 0) {
-        if (!read_property(last, words)) {
-            return false;
-        }
+    if (strcmp(words[0], "property") == 0 && last->property_count < MAX_PROPERTIES) {
+        bool list = strcmp(words[1], "list") == 0;
+        property added = {list ? size_of_type(words[2]) : 0, size_of_type(words[list ? 3 : 1])};
+        last->properties[last->property_count++] = added;
         last->header.end = line.end;
+        return in->element_count > 0 && added.size && (!list || added.count_size);
     }
-    return true;
+    return strcmp(words[0], "element") != 0 && strcmp(words[0], "property") != 0;
 }
 
 static bool read_header(ply *in, silt_error *error) {
@@ -100,11 +89,12 @@ static bool read_header(ply *in, silt_error *error) {
             return silt_fail(error, SILT_ERROR_INPUT, "cannot understand '%s' in the header", text);
         }
     }
-    return silt_fail(error, SILT_ERROR_INPUT, "the file is truncated: it has no 'end_header'");
+    return silt_fail(error, SILT_ERROR_INPUT,
+                     "the file is truncated, or is not PLY: it has no 'end_header'");
 }
 
-// Passes one value of this row, and gives it as a count if asked.
-static bool pass_value(ply *in, size_t size, uint64_t *count) {
+// Skips one value of this row, and gives it as a count if asked.
+static bool skip_value(ply *in, size_t size, uint64_t *count) {
     const char *at = in->rest.start;
     if (in->text) {
         at += strspn(at, " \t");
@@ -123,15 +113,15 @@ static bool pass_value(ply *in, size_t size, uint64_t *count) {
     return true;
 }
 
-static bool pass_row(ply *in, const element *kind) {
+static bool skip_row(ply *in, const element *kind) {
     for (int p = 0; p < kind->property_count; p++) {
         uint64_t count = 1;
         size_t count_size = kind->properties[p].count_size;
-        if (count_size && !pass_value(in, count_size, &count)) {
+        if (count_size && !skip_value(in, count_size, &count)) {
             return false;
         }
         for (; count > 0; count--) {
-            if (!pass_value(in, kind->properties[p].size, NULL)) {
+            if (!skip_value(in, kind->properties[p].size, NULL)) {
                 return false;
             }
         }
@@ -148,7 +138,7 @@ static bool read_body(ply *in, silt_error *error) {
     for (element *kind = in->elements; kind < in->elements + in->element_count; kind++) {
         kind->body.start = in->rest.start;
         for (uint64_t row = 0; row < kind->rows; row++) {
-            if (!pass_row(in, kind)) {
+            if (!skip_row(in, kind)) {
                 return silt_fail(error, SILT_ERROR_INPUT,
                                  "the file is truncated: %s %llu of %llu is not all there",
                                  kind->name, (unsigned long long)row + 1,
@@ -170,8 +160,8 @@ static const element *find_element(const ply *in, const char *name) {
 }
 
 static char *append(char *to, span part) {
-    memcpy(to, part.start, (size_t)(part.end - part.start));
-    return to + (part.end - part.start);
+    size_t size = (size_t)(part.end - part.start);
+    return (char *)memcpy(to, part.start, size) + size;
 }
 
 // Leaves only the vertices and the faces, in that order. Assimp takes first bytes of 10 or 13
@@ -197,9 +187,6 @@ static bool rewrite(const ply *in, mesh_bytes *file, silt_error *error) {
 }
 
 bool mesh_prepare_ply(mesh_bytes *file, silt_error *error) {
-    if (strncmp(file->data, "ply", 3) != 0) {
-        return silt_fail(error, SILT_ERROR_INPUT, "it is not PLY: it must begin with 'ply'");
-    }
     ply in = {.rest = {file->data, file->data + file->size}};
     return read_header(&in, error) && read_body(&in, error) && rewrite(&in, file, error);
 }

@@ -123,6 +123,11 @@ TEST(meshes, obj_loses_no_line_to_a_mark_an_indent_a_comment_or_a_bare_point) {
     REQUIRE(info.area == 0.5);
 }
 
+TEST(meshes, obj_opens_whatever_its_material_file_holds) {
+    const char *material = write_scratch("a.mtl", "newmtl red\nKd red green blue\n");
+    REQUIRE(load(write_scratch("a.obj", test_format("mtllib %s\n" OBJ, material))).closed);
+}
+
 // One that is cut between lines is simply a smaller file.
 TEST(meshes, obj_cut_within_a_line_is_refused) {
     static const char *const ends[] = {"f",           "f 1 2",           "v 1 2",       "f 1 2 -",
@@ -131,7 +136,8 @@ TEST(meshes, obj_cut_within_a_line_is_refused) {
         const char *path = write_scratch("a.obj", test_format(OBJ "%s", ends[i]));
         REFUSED(silt_mesh_load(path, &fx.error), SILT_ERROR_INPUT, "a.obj: the file is truncated");
     }
-    const char *path = scratch_path("a.obj");
+    const char *path = save(scratch_path("a.obj"), (bytes){OBJ "\0" OBJ, 2 * strlen(OBJ) + 1});
+    REFUSED(silt_mesh_load(path, &fx.error), SILT_ERROR_INPUT, "plain text");
     for (size_t size = 0; size <= strlen(OBJ); size++) {
         silt_mesh *mesh = silt_mesh_load(save(path, (bytes){OBJ, size}), &fx.error);
         REQUIRE(!mesh || OBJ[size] == '\n' || OBJ[size - 1] == '\n');
@@ -155,6 +161,8 @@ TEST(meshes, stl_is_whole_or_refused) {
     }
     check_tetrahedron("ascii.stl", text(test_format("%sendsolid a\n", ascii)));
     check_tetrahedron("padded.stl", joined(binary, "\0\0", 3));
+    const char *cut = write_bytes("cut.stl", binary.data, binary.size - 1);
+    REFUSED(silt_mesh_load(cut, &fx.error), SILT_ERROR_INPUT, "fewer triangles");
 }
 
 TEST(meshes, ply_is_whole_or_refused) {
