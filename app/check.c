@@ -1,8 +1,9 @@
 // `silt check`: a conformance run of a solver, on every kind of OpenGL that this machine has.
+#include "base/random.h"
+#include "base/vector.h"
 #include "commands.h"
 #include "setup.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { FRAMES = 6, COMPARED_FRAME = 2 };
@@ -47,13 +48,12 @@ static bool add_block(trial *t, silt_group *group) {
     float x[COUNT][3];
     float v[COUNT][3];
     float radii[COUNT];
-    uint32_t random = 1;
+    uint64_t random = 1;
     for (int i = 0; i < COUNT; i++) {
         const int site[3] = {i % side, t->dimensions == 2 ? i / side : i / side % side,
                              i / side / side};
         for (int axis = 0; axis < 3; axis++) {
-            random = random * 1664525 + 1013904223;
-            float chance = (float)(random >> 8) / 0x1p23F - 1;
+            float chance = (float)random_between(&random, -1, 1);
             x[i][axis] = radius * (1.1F + 2.05F * (float)site[axis] + 0.02F * chance);
             v[i][axis] = 0.5F * chance;
         }
@@ -143,8 +143,7 @@ static bool agrees(trial *t, const silt_snapshot *a, const silt_snapshot *b, dou
     const float(*x)[3] = silt_snapshot_field(a, "position");
     const float(*y)[3] = silt_snapshot_field(b, "position");
     for (uint32_t i = 0; i < count; i++) {
-        *mean += hypotf(hypotf(x[i][0] - y[i][0], x[i][1] - y[i][1]), x[i][2] - y[i][2]) /
-                 (double)radius / count;
+        *mean += length(vsub(from_floats(x[i]), from_floats(y[i]))) / radius / count;
     }
     return *mean <= most_disagreement ||
            silt_fail(&t->error, SILT_ERROR_SOLVER,

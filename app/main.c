@@ -29,11 +29,11 @@ static void print_usage(FILE *stream) {
     fputs("\n`silt COMMAND --help` lists a command's options.\n", stream);
 }
 
-static int run_command(const command *chosen, int count, char **arguments) {
+static int run_command(const command *chosen, char **arguments) {
     options given;
     silt_error error;
     int status = 0;
-    if (!options_parse(&given, chosen, count, arguments, &error)) {
+    if (!options_parse(&given, chosen, arguments, &error)) {
         status = report_setup_failure(&error);
     } else if (given.help) {
         options_print_help(chosen);
@@ -48,7 +48,7 @@ static int dispatch(int count, char **arguments) {
     const char *word = count > 1 ? arguments[1] : "";
     for (size_t i = 0; i < SILT_COUNT(commands); i++) {
         if (strcmp(word, commands[i].name) == 0) {
-            return run_command(&commands[i], count - 2, arguments + 2);
+            return run_command(&commands[i], arguments + 2);
         }
     }
     if (strcmp(word, "--version") == 0) {

@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "base/text.h"
+
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,15 +33,15 @@ static bool parse_text(options *given, const option *self, const char *value) {
     return value[0] != '\0';
 }
 
-// Lists have room for one item per argument.
-static bool append(string_list *list, const char *prefix, const char *value) {
-    size_t size = strlen(prefix) + strlen(value) + 1;
-    char *item = malloc(size);
-    if (item) {
-        snprintf(item, size, "%s%s", prefix, value);
-        list->items[list->count++] = item;
+// Adds "KEY=VALUE", or with no key just the value.
+static bool append(list *strings, const char *key, const char *value) {
+    text item = {0};
+    text_add(&item, "%s%s%s", key, key[0] ? "=" : "", value);
+    bool added = !item.failed && list_add(strings, item.data);
+    if (!added) {
+        text_free(&item);
     }
-    return item != NULL;
+    return added;
 }
 
 static bool parse_item(options *given, const option *self, const char *value) {
@@ -48,16 +50,14 @@ static bool parse_item(options *given, const option *self, const char *value) {
 
 // --NAME VALUE is short for --set NAME=VALUE.
 static bool parse_scene_key(options *given, const option *self, const char *value) {
-    char prefix[32];
-    snprintf(prefix, sizeof prefix, "%s=", self->name + 2);
-    return append(&given->overrides, prefix, value);
+    return append(&given->overrides, self->name + 2, value);
 }
 
-// Reads the digits at *text, and moves past them.
-static bool take_number(const char **text, uint32_t *number) {
-    size_t digits = strspn(*text, "0123456789");
-    *number = (uint32_t)strtoul(*text, NULL, 10);
-    *text += digits;
+// Reads the digits at *cursor, and moves past them.
+static bool take_number(const char **cursor, uint32_t *number) {
+    size_t digits = strspn(*cursor, "0123456789");
+    *number = (uint32_t)strtoul(*cursor, NULL, 10);
+    *cursor += digits;
     return digits > 0 && digits < 10;
 }
 
@@ -71,10 +71,10 @@ static bool take_pair(const char *value, uint32_t pair[2]) {
 
 static bool parse_size(options *given, const option *self, const char *value) {
     uint32_t sides[2] = {0};
-    char list[32];
+    char pair[32];
     bool parsed = take_pair(value, sides);
-    snprintf(list, sizeof list, "[%u, %u]", sides[0], sides[1]);
-    return parsed && parse_scene_key(given, self, list);
+    snprintf(pair, sizeof pair, "[%u, %u]", sides[0], sides[1]);
+    return parsed && parse_scene_key(given, self, pair);
 }
 
 static bool parse_sheet(options *given, const option *self, const char *value) {
@@ -221,14 +221,8 @@ static bool parse_option(options *given, const command *chosen, char ***cursor, 
                      found->value, found->help, value);
 }
 
-bool options_parse(options *given, const command *chosen, int count, char **arguments,
-                   silt_error *error) {
-    *given = (options){.device = -1,
-                       .overrides.items = calloc((size_t)count + 1, sizeof(char *)),
-                       .plugin_paths.items = calloc((size_t)count + 1, sizeof(char *))};
-    if (!given->overrides.items || !given->plugin_paths.items) {
-        return silt_out_of_memory(error);
-    }
+bool options_parse(options *given, const command *chosen, char **arguments, silt_error *error) {
+    *given = (options){.device = -1};
     for (char **cursor = arguments; *cursor; cursor++) {
         if ((*cursor)[0] == '-') {
             if (!parse_option(given, chosen, &cursor, error)) {
@@ -246,11 +240,11 @@ bool options_parse(options *given, const command *chosen, int count, char **argu
            silt_fail(error, SILT_ERROR_INPUT, "usage: silt %s %s", chosen->name, chosen->operand);
 }
 
-static void free_list(string_list *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i]);
+static void free_list(list *strings) {
+    for (size_t i = 0; i < strings->count; i++) {
+        free(strings->items[i]);
     }
-    free(list->items);
+    list_free(strings);
 }
 
 void options_free(options *given) {

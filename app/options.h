@@ -2,17 +2,14 @@
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
+#include "base/list.h"
+
 #include <silt/io.h>
 
 enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 // A bit for each command, so that an option can say which ones take it.
 enum { RECORD = 1, RUN = 2, VIEW = 4, BENCH = 8, SOLVERS = 16, INFO = 32, CHECK = 64 };
-
-typedef struct string_list {
-    char **items; // owned
-    size_t count;
-} string_list;
 
 typedef struct options {
     const char *operand; // the scene, or the solver
@@ -21,7 +18,7 @@ typedef struct options {
     uint32_t checkpoint_every, sheet[2];
     bool has_frames, has_first_frame;
     uint32_t first_frame, last_frame;
-    string_list overrides, plugin_paths;
+    list overrides, plugin_paths; // of strings, owned
     silt_backend backend;
     int device;
     uint32_t count;
@@ -36,8 +33,7 @@ typedef struct command {
     int (*run)(const options *given);
 } command;
 
-bool options_parse(options *given, const command *chosen, int count, char **arguments,
-                   silt_error *error);
+bool options_parse(options *given, const command *chosen, char **arguments, silt_error *error);
 void options_free(options *given);
 void options_print_help(const command *chosen);
 

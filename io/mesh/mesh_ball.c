@@ -1,7 +1,8 @@
 // An icosahedron with each edge cut into equal parts, pushed out to a sphere and then rippled.
 #include "mesh_ball.h"
 
-#include <math.h>
+#include "base/vector.h"
+
 #include <stdlib.h>
 
 typedef struct ball {
@@ -11,30 +12,26 @@ typedef struct ball {
     uint32_t (*faces)[3];
 } ball;
 
-// The cyclic permutations of (0, +-1, +-phi).
-static void icosahedron_corner(int index, float corner[3]) {
-    corner[index / 4] = 0;
-    corner[(index / 4 + 1) % 3] = index & 1 ? -1 : 1;
-    corner[(index / 4 + 2) % 3] = index & 2 ? -1.618034F : 1.618034F;
+// The cyclic permutations of (0, +-1, +-phi), as floats.
+static dvec3 icosahedron_corner(int index) {
+    dvec3 corner = {0};
+    corner.at[(index / 4 + 1) % 3] = index & 1 ? -1 : 1;
+    corner.at[(index / 4 + 2) % 3] = index & 2 ? -1.618034F : 1.618034F;
+    return corner;
 }
 
-// Whether these are neighbours, anticlockwise from outside.
-static bool is_face(const float a[3], const float b[3], const float c[3]) {
-    float determinant = 0, sides = 0;
-    for (int i = 0; i < 3; i++) {
-        int j = (i + 1) % 3, k = (i + 2) % 3;
-        determinant += a[i] * (b[j] * c[k] - b[k] * c[j]);
-        sides += a[i] * b[i] + b[i] * c[i] + c[i] * a[i];
-    }
-    return determinant > 0 && sides > 4; // neighbours give phi each, and others less than 0
+// Whether these are neighbours, anticlockwise from outside. The dot product of two neighbours is
+// phi, and of others less than 0.
+static bool is_face(dvec3 a, dvec3 b, dvec3 c) {
+    return dot(a, cross(b, c)) > 0 && dot(a, b) + dot(b, c) + dot(c, a) > 4;
 }
 
-static void add_vertex(ball *made, const double p[3]) {
-    double size = sqrt(p[0] * p[0] + p[1] * p[1] + p[2] * p[2]);
-    double x = p[0] / size, y = p[1] / size, z = p[2] / size;
+static void add_vertex(ball *made, dvec3 p) {
+    double size = length(p);
+    double x = p.x / size, y = p.y / size, z = p.z / size;
     double radius = 0.95 + 0.0499 * sin(9 * x + 1) * sin(9 * y + 2) * sin(9 * z + 3);
     for (int axis = 0; axis < 3; axis++) {
-        made->positions[made->vertex_count][axis] = (float)(radius * p[axis] / size);
+        made->positions[made->vertex_count][axis] = (float)(radius * p.at[axis] / size);
     }
     made->vertex_count++;
 }
@@ -45,16 +42,12 @@ static void add_face(ball *made, uint32_t a, uint32_t b, uint32_t c) {
 
 // Rows run from a down to the edge b c. Floats times small whole numbers add exactly as doubles,
 // so two patches give the very same points along the edge that they share.
-static void add_patch(ball *made, const float a[3], const float b[3], const float c[3]) {
+static void add_patch(ball *made, dvec3 a, dvec3 b, dvec3 c) {
     for (uint32_t row = 0; row <= made->cuts; row++) {
         for (uint32_t step = 0; step <= row; step++) {
             uint32_t here = made->vertex_count, above = here - row;
-            double p[3];
-            for (int axis = 0; axis < 3; axis++) {
-                p[axis] = (double)a[axis] * (made->cuts - row) + (double)b[axis] * (row - step) +
-                          (double)c[axis] * step;
-            }
-            add_vertex(made, p);
+            add_vertex(made, vadd(vadd(vscale(a, made->cuts - row), vscale(b, row - step)),
+                                  vscale(c, step)));
             if (step < row) {
                 add_face(made, above, here, here + 1);
             }
@@ -66,15 +59,13 @@ static void add_patch(ball *made, const float a[3], const float b[3], const floa
 }
 
 static void add_patches(ball *made) {
-    float corners[12][3];
     for (int i = 0; i < 12; i++) {
-        icosahedron_corner(i, corners[i]);
-    }
-    for (int a = 0; a < 12; a++) {
-        for (int b = a + 1; b < 12; b++) {
-            for (int c = a + 1; c < 12; c++) {
-                if (b != c && is_face(corners[a], corners[b], corners[c])) {
-                    add_patch(made, corners[a], corners[b], corners[c]);
+        for (int j = i + 1; j < 12; j++) {
+            for (int k = i + 1; k < 12; k++) {
+                dvec3 a = icosahedron_corner(i), b = icosahedron_corner(j),
+                      c = icosahedron_corner(k);
+                if (j != k && is_face(a, b, c)) {
+                    add_patch(made, a, b, c);
                 }
             }
         }

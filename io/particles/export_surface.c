@@ -3,9 +3,9 @@
 // closed.
 #include "export.h"
 
+#include "base/vector.h"
 #include "voxels.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static const float half_full = 0.5F;
@@ -21,23 +21,22 @@ typedef struct surface {
 } surface;
 
 // Also makes the block below each node that it touches, from which that node's cubes are marched.
-static void spread(surface *mesh, const float x[3], double radius) {
+static void splat(surface *mesh, const float x[3], double radius) {
     double reach = fmax(support * radius / mesh->cell, 1.5); // in cells, as all below is
     double peak = 21 / (2 * M_PI) * pow(2 * radius / mesh->cell / reach, 3); // Wendland's C2
-    double centre[3];
+    dvec3 centre;
     int32_t low[3];
     int32_t high[3];
     for (int axis = 0; axis < 3; axis++) {
-        centre[axis] = x[axis] / mesh->cell;
-        low[axis] = (int32_t)floor(centre[axis] - reach);
-        high[axis] = (int32_t)floor(centre[axis] + reach);
+        centre.at[axis] = x[axis] / mesh->cell;
+        low[axis] = (int32_t)floor(centre.at[axis] - reach);
+        high[axis] = (int32_t)floor(centre.at[axis] + reach);
     }
     int32_t at[3];
     for (at[2] = low[2]; at[2] <= high[2]; at[2]++) {
         for (at[1] = low[1]; at[1] <= high[1]; at[1]++) {
             for (at[0] = low[0]; at[0] <= high[0] && !mesh->out_of_memory; at[0]++) {
-                const double d[3] = {at[0] - centre[0], at[1] - centre[1], at[2] - centre[2]};
-                double u = fmax(1 - sqrt(d[0] * d[0] + d[1] * d[1] + d[2] * d[2]) / reach, 0);
+                double u = fmax(1 - length(vsub(dvec3_of(at[0], at[1], at[2]), centre)) / reach, 0);
                 voxel_block *block = voxels_block(&mesh->field, at, true);
                 mesh->out_of_memory = !block;
                 if (block) {
@@ -147,13 +146,13 @@ static bool write_group(surface *mesh, const export_group *source, silt_error *e
     const float *radii = silt_snapshot_field(source->snapshot, "radius");
     mesh->field = (voxels){0};
     for (size_t i = 0; i < stats->count; i++) {
-        spread(mesh, x[i], radii[i]);
+        splat(mesh, x[i], radii[i]);
     }
     fputs("o ", mesh->stream);
     export_write_word(mesh->stream, silt_group_name(source->group));
     fputs("\ns 1\n", mesh->stream);
-    for (size_t b = 0; b < mesh->field.count && !mesh->out_of_memory; b++) {
-        march_block(mesh, mesh->field.blocks[b]);
+    for (size_t b = 0; b < mesh->field.blocks.count && !mesh->out_of_memory; b++) {
+        march_block(mesh, mesh->field.blocks.items[b]);
     }
     voxels_free(&mesh->field);
     return !mesh->out_of_memory || silt_out_of_memory(error);

@@ -2,20 +2,19 @@
 #ifndef IO_VOXELS_H
 #define IO_VOXELS_H
 
-#include <silt/base.h>
+#include "base/list.h"
 
 enum { VOXEL_SIDE = 8, VOXELS = VOXEL_SIDE * VOXEL_SIDE * VOXEL_SIDE, VOXEL_EDGES = 7 };
 
 typedef struct voxel_block {
-    int32_t origin[3];
+    int32_t origin[3]; // first, so that a block is its own key
     float values[VOXELS];
     uint32_t (*vertices)[VOXEL_EDGES]; // the surface's, on the edges that leave each node; or NULL
 } voxel_block;
 
 typedef struct voxels {
-    voxel_block **blocks; // in the order that they were made
-    uint32_t *table;      // of 1 + their indices, hashed by place
-    size_t count, capacity;
+    list blocks;     // in the order that they were made
+    void *by_origin; // a search tree of the same, which owns them
     voxel_block *latest;
 } voxels;
 

@@ -10,10 +10,6 @@
 
 enum { MAX_FRAMES = 100000000, MAX_GROUPS = 256 };
 
-void *scene_keep(reader *in, silt_scene *scene, size_t count, size_t size) {
-    return reader_ok(in) ? tree_allocate(&scene->document, count * size, &in->error) : NULL;
-}
-
 void scene_middle(const silt_scene *scene, float middle[3]) {
     for (int axis = 0; axis < scene->world.dimensions; axis++) {
         middle[axis] = (scene->world.min[axis] + scene->world.max[axis]) / 2;
@@ -61,7 +57,7 @@ static void read_walls(reader *in, const node *value, silt_wall walls[3]) {
                                         NULL};
     bool per_axis = value && value->kind == NODE_LIST;
     if (per_axis && value->count != (size_t)in->dimensions) {
-        node_fail(value, reader_error(in), "expected one word, or a list of %d", in->dimensions);
+        reader_fail(in, value, "expected one word, or a list of %d", in->dimensions);
         return;
     }
     const node *item = per_axis ? value->first : value;
@@ -127,11 +123,11 @@ static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) 
     const node *root = scene->document.root;
     const node *groups = node_find(root, "groups");
     if (!read_map(in, groups, NULL) || groups->count == 0 || groups->count > MAX_GROUPS) {
-        node_fail(groups ? groups : root, reader_error(in),
-                  "a scene needs `groups`, with 1 to %d groups in it", MAX_GROUPS);
+        reader_fail(in, groups ? groups : root, "a scene needs `groups`, with 1 to %d groups in it",
+                    MAX_GROUPS);
         return;
     }
-    scene->groups = scene_keep(in, scene, groups->count, sizeof *scene->groups);
+    scene->groups = reader_allocate(in, groups->count, sizeof *scene->groups);
     for (const node *item = scene->groups ? groups->first : NULL; item && reader_ok(in);
          item = item->next) {
         scene_group *group = &scene->groups[scene->group_count++];
@@ -182,21 +178,25 @@ silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry
         silt_out_of_memory(error);
         return NULL;
     }
-    reader in = {.desc = &known, .count_scale = 1, .length_scale = 1, .inputs = &scene->inputs};
+    reader in = {.desc = &known,
+                 .count_scale = 1,
+                 .length_scale = 1,
+                 .document = &scene->document,
+                 .inputs = &scene->inputs};
     void *locale = os_enter_c_locale();
     if (note_input(&in, known.path ? known.path : "")) {
-        tree_load(&scene->document, scene->inputs.paths[0], &in.error);
+        tree_load(&scene->document, scene->inputs.items[0], &in.errors.first);
     }
     for (size_t i = 0; i < known.override_count && reader_ok(&in); i++) {
-        tree_override(&scene->document, known.overrides[i], &in.error);
+        tree_override(&scene->document, known.overrides[i], &in.errors.first);
     }
     if (reader_ok(&in)) {
         read_scene(&in, scene, registry);
     }
     os_leave_c_locale(locale);
     if (!reader_ok(&in)) {
-        slip_mention(scene->document.suspect, &in.error);
-        silt_fail(error, in.error.code, "%s", in.error.message);
+        slip_mention(scene->document.suspect, &in.errors.first);
+        sticky_take(&in.errors, error);
         silt_scene_destroy(scene);
         return NULL;
     }
@@ -213,14 +213,12 @@ void silt_scene_destroy(silt_scene *scene) {
             batch_free(&group->sources[s].particles);
         }
     }
-    for (const scene_mesh *kept = scene->meshes; kept; kept = kept->next) {
-        silt_mesh_destroy(kept->mesh);
+    for (size_t i = 0; i < scene->meshes.count; i++) {
+        silt_mesh_destroy(((scene_mesh *)scene->meshes.items[i])->mesh);
     }
     tree_free(&scene->document);
-    for (size_t i = 0; i < scene->inputs.count; i++) {
-        free(scene->inputs.paths[i]);
-    }
-    free(scene->inputs.paths);
+    list_free(&scene->meshes);
+    list_free(&scene->inputs);
     free(scene);
 }
 
@@ -229,5 +227,5 @@ const silt_scene_info *silt_scene_get_info(const silt_scene *scene) {
 }
 
 const char *silt_scene_input(const silt_scene *scene, size_t index) {
-    return index < scene->inputs.count ? scene->inputs.paths[index] : NULL;
+    return index < scene->inputs.count ? scene->inputs.items[index] : NULL;
 }

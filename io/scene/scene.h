@@ -47,13 +47,12 @@ typedef struct scene_shot {
 } scene_shot;
 
 typedef struct scene_mesh {
-    struct scene_mesh *next;
     const char *path; // NULL unless it is from a file
     silt_mesh *mesh;
 } scene_mesh;
 
 struct silt_scene {
-    path_list inputs;
+    list inputs;   // paths
     tree document; // holds the names
     silt_scene_info info;
     silt_world_desc world;
@@ -65,11 +64,9 @@ struct silt_scene {
     scene_collider *colliders;
     scene_force *forces;
     size_t group_count, collider_count, force_count;
-    scene_mesh *meshes;
+    list meshes; // of scene_mesh
 };
 
-// Zeroed memory that lasts as long as the scene. NULL after any failure.
-void *scene_keep(reader *in, silt_scene *scene, size_t count, size_t size);
 void scene_middle(const silt_scene *scene, float middle[3]); // of the domain
 
 void read_view(reader *in, silt_scene *scene);
@@ -80,8 +77,8 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
 void count_fills(reader *in, const silt_scene *scene, const scene_group *group);
 void read_sources(reader *in, silt_scene *scene, scene_group *group);
 bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
-void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
-void read_style(reader *in, silt_scene *scene, scene_group *group);
+void read_generated(reader *in, const scene_group *group, scene_source *made);
+void read_style(reader *in, scene_group *group);
 void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 

@@ -23,7 +23,7 @@ static void read_shape(reader *in, silt_scene *scene, const node *map, silt_coll
     int index = 0;
     read_map(in, map, NULL);
     if (!read_word(in, node_find(map, "shape"), words, &index)) {
-        node_fail(map, reader_error(in), "a collider needs a `shape`");
+        reader_fail(in, map, "a collider needs a `shape`");
     }
     desc->shape = shapes[index];
     read_map(in, map, keys[desc->shape]);
@@ -45,7 +45,7 @@ static void read_side(reader *in, const node *map, silt_collider_desc *desc) {
     read_flag(in, node_find(map, "container"), &container);
     desc->side = container ? SILT_SIDE_CONTAINER : desc->side;
     if (solid && container) {
-        node_fail(map, reader_error(in), "it cannot be both solid and a container");
+        reader_fail(in, map, "it cannot be both solid and a container");
     }
 }
 
@@ -55,7 +55,7 @@ static void read_collider(reader *in, silt_scene *scene, const node *map,
     desc->name = map->key;
     read_shape(in, scene, map, desc);
     read_side(in, map, desc);
-    read_motion(in, scene, map, "velocity", &desc->motion);
+    read_motion(in, map, "velocity", &desc->motion);
     read_group_names(in, scene, node_find(map, "groups"), &desc->groups);
     read_float(in, node_find(map, "restitution"), 0, 1, &desc->restitution);
     read_float(in, node_find(map, "friction"), 0, FLT_MAX, &desc->friction);
@@ -103,9 +103,8 @@ static void warn_if_astray(const reader *in, const silt_world_desc *world,
 
 void read_colliders(reader *in, silt_scene *scene) {
     const node *all = node_find(scene->document.root, "colliders");
-    scene->colliders = read_collection(in, all)
-                           ? scene_keep(in, scene, all->count, sizeof *scene->colliders)
-                           : NULL;
+    scene->colliders =
+        read_collection(in, all) ? reader_allocate(in, all->count, sizeof *scene->colliders) : NULL;
     for (const node *item = scene->colliders ? all->first : NULL; item && reader_ok(in);
          item = item->next) {
         scene_collider *collider = &scene->colliders[scene->collider_count++];

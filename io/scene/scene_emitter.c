@@ -31,10 +31,10 @@ static const char *const *read_shape(reader *in, silt_scene *scene, const scene_
     read_vector(in, node_find(map, "direction"), desc->direction);
     if (!read_float(in, node_find(map, "radius"), 0, FLT_MAX, &desc->radius) &&
         desc->shape == SILT_EMIT_SPHERE) {
-        node_fail(map, reader_error(in), "a sphere needs a `radius`");
+        reader_fail(in, map, "a sphere needs a `radius`");
     }
     if (!read_vector(in, node_find(map, "size"), desc->extent) && desc->shape == SILT_EMIT_BOX) {
-        node_fail(map, reader_error(in), "a box needs a `size`");
+        reader_fail(in, map, "a box needs a `size`");
     }
     if (desc->shape == SILT_EMIT_MESH && reader_ok(in)) {
         read_scale(in, node_find(map, "scale"), desc->extent);
@@ -43,7 +43,7 @@ static const char *const *read_shape(reader *in, silt_scene *scene, const scene_
     return keys[desc->shape];
 }
 
-static void read_timing(reader *in, silt_scene *scene, const node *map, silt_emitter_desc *desc) {
+static void read_timing(reader *in, const node *map, silt_emitter_desc *desc) {
     static const char *const keys[] = {"time", "count", NULL};
     bool steady = read_number(in, node_find(map, "rate"), 0, FLT_MAX, &desc->rate);
     desc->rate *= in->count_scale;
@@ -51,16 +51,16 @@ static void read_timing(reader *in, silt_scene *scene, const node *map, silt_emi
     read_number(in, node_find(map, "stop"), desc->start, FLT_MAX, &desc->stop);
     read_number(in, node_find(map, "period"), 1e-4, FLT_MAX, &desc->burst_period);
 
-    const node *list = node_find(map, "bursts");
+    const node *items = node_find(map, "bursts");
     silt_burst *bursts =
-        read_items(in, list, "burst") ? scene_keep(in, scene, list->count, sizeof *bursts) : NULL;
-    for (const node *item = bursts ? list->first : NULL; item; item = item->next) {
+        read_items(in, items, "burst") ? reader_allocate(in, items->count, sizeof *bursts) : NULL;
+    for (const node *item = bursts ? items->first : NULL; item; item = item->next) {
         silt_burst *burst = &bursts[desc->burst_count++];
         burst->time = desc->start;
         read_map(in, item, keys);
         read_number(in, node_find(item, "time"), 0, FLT_MAX, &burst->time);
         if (!read_count(in, node_find(item, "count"), 0, SILT_MAX_PARTICLES, &burst->count)) {
-            node_fail(item, reader_error(in), "a burst needs a `count`");
+            reader_fail(in, item, "a burst needs a `count`");
         } else if (burst->time >= desc->stop ||
                    (burst->time < desc->start && desc->burst_period == 0)) {
             reader_warn(in, item,
@@ -69,9 +69,9 @@ static void read_timing(reader *in, silt_scene *scene, const node *map, silt_emi
     }
     desc->bursts = bursts;
     if (!steady && !bursts) {
-        node_fail(map, reader_error(in), "an emitter needs a `rate` or `bursts`");
+        reader_fail(in, map, "an emitter needs a `rate` or `bursts`");
     } else if (desc->burst_period > 0 && !bursts) {
-        node_fail(map, reader_error(in), "a `period` needs `bursts` to repeat");
+        reader_fail(in, map, "a `period` needs `bursts` to repeat");
     }
 }
 
@@ -92,7 +92,7 @@ static void warn_if_outside(const reader *in, const silt_world_desc *world, cons
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {
     static const char *const spaces[] = {"world", "local", NULL};
     const node *map = made->at;
-    silt_emitter_desc *desc = made->emitter = scene_keep(in, scene, 1, sizeof *desc);
+    silt_emitter_desc *desc = made->emitter = reader_allocate(in, 1, sizeof *desc);
     if (!desc) {
         return;
     }
@@ -103,8 +103,8 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     if (desc->shape != SILT_EMIT_MESH) {
         scene_middle(scene, desc->motion.position);
     }
-    read_motion(in, scene, map, "drift", &desc->motion);
-    read_timing(in, scene, map, desc);
+    read_motion(in, map, "drift", &desc->motion);
+    read_timing(in, map, desc);
 
     int space = 0;
     read_word(in, node_find(map, "space"), spaces, &space);

@@ -50,11 +50,11 @@ void read_start_value(reader *in, const node *value, const silt_field *field, ba
     if (field->type == SILT_VECTOR) {
         memcpy(start, vector, sizeof start);
     } else if (!word_from_number(field->type, number, start)) {
-        node_fail(value, reader_error(in), "expected a 32-bit whole number%s",
-                  field->type == SILT_UINT ? " from 0" : "");
+        reader_fail(in, value, "expected a 32-bit whole number%s",
+                    field->type == SILT_UINT ? " from 0" : "");
     }
     size_t words = words_of(field);
-    word *values = batch_field(particles, field->name, words, reader_error(in));
+    word *values = batch_field(particles, field->name, words, sticky_slot(&in->errors));
     for (size_t i = 0; values && i < particles->count; i++) {
         memcpy(&values[i * words], start, words * sizeof *start);
     }

@@ -21,7 +21,7 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
     int type = DRAG;
     read_map(in, map, NULL);
     if (!read_word(in, node_find(map, "type"), words, &type)) {
-        node_fail(map, reader_error(in), "a force needs a `type`");
+        reader_fail(in, map, "a force needs a `type`");
     }
     read_map(in, map, types[type].keys);
     *desc = silt_force_defaults();
@@ -38,12 +38,12 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
     read_float(in, node_find(map, "gusts"), 0, 10, &desc->gusts);
     read_group_names(in, scene, node_find(map, "groups"), &desc->groups);
     if (!read_vector(in, node_find(map, "velocity"), desc->vector) && type == WIND) {
-        node_fail(map, reader_error(in), "a wind needs a `velocity`");
+        reader_fail(in, map, "a wind needs a `velocity`");
     }
     const node *axis = node_find(map, "axis");
     if (is_given(in, axis) && in->dimensions == 2) {
-        node_fail(axis, reader_error(in),
-                  "in 2D a vortex has no axis; a positive `strength` turns anticlockwise");
+        reader_fail(in, axis,
+                    "in 2D a vortex has no axis; a positive `strength` turns anticlockwise");
     }
     read_vector(in, axis, desc->vector);
 }
@@ -51,7 +51,7 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
 void read_forces(reader *in, silt_scene *scene) {
     const node *all = node_find(scene->document.root, "forces");
     scene->forces =
-        read_collection(in, all) ? scene_keep(in, scene, all->count, sizeof *scene->forces) : NULL;
+        read_collection(in, all) ? reader_allocate(in, all->count, sizeof *scene->forces) : NULL;
     for (const node *item = scene->forces ? all->first : NULL; item && reader_ok(in);
          item = item->next) {
         scene_force *force = &scene->forces[scene->force_count++];

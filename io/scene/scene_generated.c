@@ -16,17 +16,16 @@ static void resize(const reader *in, const silt_param *param, double value[3]) {
     }
 }
 
-void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {
+void read_generated(reader *in, const scene_group *group, scene_source *made) {
     const node *what = node_find(made->at, "generate");
     const char *generates = silt_solver_generates(group->solver);
     if (!generates) {
-        node_fail(what, reader_error(in), "the %s solver generates nothing",
-                  silt_solver_name(group->solver));
+        reader_fail(in, what, "the %s solver generates nothing", silt_solver_name(group->solver));
     }
     read_word(in, what, (const char *const[]){generates, NULL}, &(int){0});
 
     const char *keys[MAX_KEYS] = {"generate", "seed"};
-    scene_param *next = made->generated = scene_keep(in, scene, MAX_KEYS, sizeof *next);
+    scene_param *next = made->generated = reader_allocate(in, MAX_KEYS, sizeof *next);
     const silt_param *param = NULL;
     for (size_t i = 0, count = 2; next && (param = silt_solver_param(group->solver, i)); i++) {
         if (param->flags & SILT_PARAM_SOURCE) {

@@ -13,12 +13,12 @@ static void read_solver(reader *in, silt_registry *registry, scene_group *group)
     if (!read_text(in, value, &name)) {
         const node *first = group->at->parent->first;
         if (!group->at->file && first->file) { // most likely a mistyped --set
-            node_fail(group->at, reader_error(in),
-                      "the scene has no such group (its first is '%s'), and a new one needs a "
-                      "`solver`",
-                      first->key);
+            reader_fail(in, group->at,
+                        "the scene has no such group (its first is '%s'), and a new one needs a "
+                        "`solver`",
+                        first->key);
         }
-        node_fail(group->at, reader_error(in), "a group needs a `solver`");
+        reader_fail(in, group->at, "a group needs a `solver`");
         return;
     }
     silt_error cause;
@@ -73,7 +73,7 @@ bool read_param(reader *in, const node *value, const silt_param *param, double r
     }
 }
 
-static void read_params(reader *in, silt_scene *scene, scene_group *group) {
+static void read_params(reader *in, scene_group *group) {
     const node *map = node_find(group->at, "params");
     const char *keys[MAX_WORDS + 1] = {0};
     const silt_param *param = NULL;
@@ -85,7 +85,7 @@ static void read_params(reader *in, silt_scene *scene, scene_group *group) {
     if (!read_map(in, map, keys)) {
         return;
     }
-    group->params = scene_keep(in, scene, map->count + 1, sizeof *group->params);
+    group->params = reader_allocate(in, map->count + 1, sizeof *group->params);
     for (size_t i = 0; group->params && (param = silt_solver_param(group->solver, i)); i++) {
         scene_param *next = &group->params[group->param_count];
         next->name = param->name;
@@ -94,18 +94,18 @@ static void read_params(reader *in, silt_scene *scene, scene_group *group) {
 }
 
 void read_sources(reader *in, silt_scene *scene, scene_group *group) {
-    const node *list = node_find(group->at, "sources");
-    if (!is_given(in, list)) {
+    const node *items = node_find(group->at, "sources");
+    if (!is_given(in, items)) {
         reader_warn(in, group->at, "it has no `sources`, and so no particles");
         return;
     }
-    if (list->count > MAX_SOURCES) {
-        node_fail(list, reader_error(in), "a group may have up to %d sources", MAX_SOURCES);
+    if (items->count > MAX_SOURCES) {
+        reader_fail(in, items, "a group may have up to %d sources", MAX_SOURCES);
     }
-    group->sources = read_items(in, list, "source")
-                         ? scene_keep(in, scene, list->count, sizeof *group->sources)
+    group->sources = read_items(in, items, "source")
+                         ? reader_allocate(in, items->count, sizeof *group->sources)
                          : NULL;
-    for (const node *item = group->sources ? list->first : NULL; item && reader_ok(in);
+    for (const node *item = group->sources ? items->first : NULL; item && reader_ok(in);
          item = item->next) {
         scene_source *source = &group->sources[group->source_count++];
         source->at = item;
@@ -124,7 +124,7 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     group->radius[0] = group->radius[1] = 0.01F;
     read_positive_range(in, node_find(group->at, "radius"), group->radius);
     read_positive_range(in, node_find(group->at, "mass"), group->mass);
-    read_params(in, scene, group);
-    read_style(in, scene, group);
+    read_params(in, group);
+    read_style(in, group);
     read_group_names(in, scene, node_find(group->at, "touches"), &group->touches);
 }

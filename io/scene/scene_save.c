@@ -3,24 +3,13 @@
 
 #include "base/os/output.h"
 #include "base/os/thread.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <yaml.h>
 
-typedef struct phrase {
-    char text[512];
-} phrase;
-
-SILT_PRINTF(2) static void say(phrase *line, const char *format, ...) {
-    size_t used = strlen(line->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line->text + used, sizeof line->text - used, format, arguments);
-    va_end(arguments);
-}
-
 // With the fewest digits that read back the same, but never 1e+03 for 1000.
-static void say_number(phrase *line, double value, bool single) {
+static void add_number(text *line, double value, bool single) {
     char digits[32];
     for (int count = 6; count <= 17; count++) {
         snprintf(digits, sizeof digits, "%.*g", count, value);
@@ -29,35 +18,43 @@ static void say_number(phrase *line, double value, bool single) {
             break;
         }
     }
-    say(line, "%s", digits);
+    text_add(line, "%s", digits);
 }
 
-static void say_vector(phrase *line, const double value[3], int dimensions, bool single) {
+static void add_vector(text *line, const double value[3], int dimensions, bool single) {
     for (int axis = 0; axis < (dimensions == 2 ? 2 : 3); axis++) {
-        say(line, "%s", axis ? ", " : "[");
-        say_number(line, value[axis], single);
+        text_add(line, "%s", axis ? ", " : "[");
+        add_number(line, value[axis], single);
     }
-    say(line, "]");
+    text_add(line, "]");
+}
+
+// Applies an override, and frees it.
+static bool assign(tree *document, text *line, silt_error *error) {
+    bool applied =
+        line->failed ? silt_out_of_memory(error) : tree_override(document, line->data, error);
+    text_free(line);
+    return applied;
 }
 
 static bool write_param(silt_scene *scene, const scene_group *group, const silt_param *param,
                         const double value[3], silt_error *error) {
-    phrase line = {""};
+    text line = {0};
     char choice[SILT_NAME_MAX + 1];
-    say(&line, "params.%s=", param->name);
+    text_add(&line, "params.%s=", param->name);
     if (param->type == SILT_VECTOR) {
-        say_vector(&line, value, scene->world.dimensions, false);
+        add_vector(&line, value, scene->world.dimensions, false);
     } else if (param->type == SILT_BOOL) {
-        say(&line, "%s", value[0] != 0 ? "true" : "false");
+        text_add(&line, "%s", value[0] != 0 ? "true" : "false");
     } else if (param->type == SILT_CHOICE && silt_param_choice(param, (size_t)value[0], choice)) {
-        say(&line, "'%s'", choice);
+        text_add(&line, "'%s'", choice);
     } else {
-        say_number(&line, value[0], false);
+        add_number(&line, value[0], false);
     }
     // A group's name may hold dots, so the key starts from the group itself.
     node *root = scene->document.root;
     scene->document.root = node_find(node_find(root, "groups"), group->at->key);
-    bool written = tree_override(&scene->document, line.text, error);
+    bool written = assign(&scene->document, &line, error);
     scene->document.root = root;
     return written;
 }
@@ -77,7 +74,7 @@ static bool tune_group(silt_scene *scene, scene_group *group, const silt_group *
     while (silt_solver_param(group->solver, rows)) {
         rows++;
     }
-    scene_param *params = tree_allocate(&scene->document, rows * sizeof *params, error);
+    scene_param *params = tree_allocate(&scene->document, rows, sizeof *params, error);
     size_t count = 0;
     for (size_t i = 0; params && i < rows; i++) {
         const silt_param *param = silt_solver_param(group->solver, i);
@@ -120,31 +117,32 @@ bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *err
 }
 
 static bool describe_camera(tree *into, const silt_view *view, int dimensions, silt_error *error) {
-    phrase line = {"camera={"};
+    text line = {0};
+    text_add(&line, "camera={");
     for (int k = dimensions == 2; k < 2 && !view->fit; k++) {
         const float *point = k ? view->target : view->position;
-        say(&line, "%s: ", k ? "target" : "position");
-        say_vector(&line, (double[]){point[0], point[1], point[2]}, dimensions, true);
-        say(&line, ", ");
+        text_add(&line, "%s: ", k ? "target" : "position");
+        add_vector(&line, (double[]){point[0], point[1], point[2]}, dimensions, true);
+        text_add(&line, ", ");
     }
     bool flat = dimensions == 2 || view->orthographic;
     if (dimensions == 3 && flat) {
-        say(&line, "projection: orthographic, ");
+        text_add(&line, "projection: orthographic, ");
     }
     if (!flat || !view->fit) {
-        say(&line, "%s: ", flat ? "span" : "fov");
-        say_number(&line, flat ? view->span : view->fov, true);
+        text_add(&line, "%s: ", flat ? "span" : "fov");
+        add_number(&line, flat ? view->span : view->fov, true);
     }
-    say(&line, "}");
-    return tree_override(into, line.text, error);
+    text_add(&line, "}");
+    return assign(into, &line, error);
 }
 
 // The emitter quotes whatever else would not read back as the same text.
-static bool emit_text(yaml_emitter_t *emitter, const char *text, bool null) {
-    bool ambiguous = !null && (!text[0] || !strcmp(text, "~") || !strcmp(text, "null"));
+static bool emit_text(yaml_emitter_t *emitter, const char *string, bool null) {
+    bool ambiguous = !null && (!string[0] || !strcmp(string, "~") || !strcmp(string, "null"));
     yaml_event_t event;
     return yaml_scalar_event_initialize(
-               &event, NULL, NULL, (const yaml_char_t *)(null ? "null" : text), -1, 1, 1,
+               &event, NULL, NULL, (const yaml_char_t *)(null ? "null" : string), -1, 1, 1,
                ambiguous ? YAML_SINGLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE) &&
            yaml_emitter_emit(emitter, &event);
 }

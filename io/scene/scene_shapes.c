@@ -15,15 +15,16 @@ static void read_angles(reader *in, const node *value, float degrees[3]) {
 }
 
 // What a keyframe leaves out stays as it was.
-static void read_keyframes(reader *in, silt_scene *scene, const node *list, silt_motion *motion) {
+static void read_keyframes(reader *in, const node *items, silt_motion *motion) {
     static const char *const keys[] = {"time", "position", "rotation", NULL};
-    silt_keyframe *frames = read_items(in, list, "keyframe")
-                                ? scene_keep(in, scene, list->count, sizeof *frames)
+    silt_keyframe *frames = read_items(in, items, "keyframe")
+                                ? reader_allocate(in, items->count, sizeof *frames)
                                 : NULL;
     silt_keyframe now = {.time = -INFINITY};
     memcpy(now.position, motion->position, sizeof now.position);
     memcpy(now.rotation, motion->rotation, sizeof now.rotation);
-    for (const node *item = frames ? list->first : NULL; item && reader_ok(in); item = item->next) {
+    for (const node *item = frames ? items->first : NULL; item && reader_ok(in);
+         item = item->next) {
         read_map(in, item, keys);
         read_next_time(in, item, &now.time);
         read_point(in, node_find(item, "position"), now.position);
@@ -33,20 +34,18 @@ static void read_keyframes(reader *in, silt_scene *scene, const node *list, silt
     motion->keyframes = frames;
 }
 
-void read_motion(reader *in, silt_scene *scene, const node *map, const char *velocity_key,
-                 silt_motion *motion) {
+void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion) {
     bool loop = false;
     read_point(in, node_find(map, "position"), motion->position);
     read_angles(in, node_find(map, "rotation"), motion->rotation);
     read_vector(in, node_find(map, velocity_key), motion->velocity);
     read_angles(in, node_find(map, "spin"), motion->spin);
-    read_keyframes(in, scene, node_find(map, "keyframes"), motion);
+    read_keyframes(in, node_find(map, "keyframes"), motion);
     read_flag(in, node_find(map, "loop"), &loop);
     motion->loop = loop;
     if (motion->keyframe_count &&
         (is_given(in, node_find(map, velocity_key)) || is_given(in, node_find(map, "spin")))) {
-        node_fail(map, reader_error(in), "give either `keyframes`, or `%s` and `spin`",
-                  velocity_key);
+        reader_fail(in, map, "give either `keyframes`, or `%s` and `spin`", velocity_key);
     }
 }
 
@@ -63,19 +62,18 @@ void read_scale(reader *in, const node *value, float scale[3]) {
 
 static bool has_room(reader *in, const node *at, double triangles) {
     return in->triangles + triangles <= in->desc->max_triangles ||
-           node_fail(at, reader_error(in),
-                     "with this the scene's meshes are past the limit of %u triangles",
-                     in->desc->max_triangles);
+           reader_fail(in, at, "with this the scene's meshes are past the limit of %u triangles",
+                       in->desc->max_triangles);
 }
 
-static silt_mesh *read_polygon(reader *in, silt_scene *scene, const node *list, silt_error *cause) {
-    float *points = read_items(in, list, "point")
-                        ? scene_keep(in, scene, list->count, 2 * sizeof *points)
+static silt_mesh *read_polygon(reader *in, const node *items, silt_error *cause) {
+    float *points = read_items(in, items, "point")
+                        ? reader_allocate(in, items->count, 2 * sizeof *points)
                         : NULL;
     size_t count = 0;
-    for (const node *item = points ? list->first : NULL; item; item = item->next) {
+    for (const node *item = points ? items->first : NULL; item; item = item->next) {
         if (!read_floats(in, item, 2, &points[2 * count++])) {
-            node_fail(item, reader_error(in), "expected [x, y]");
+            reader_fail(in, item, "expected [x, y]");
         }
     }
     return reader_ok(in) ? silt_mesh_create_polygon(points, (uint32_t)count, cause) : NULL;
@@ -96,31 +94,35 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
     const node *model = node_find(map, "model");
     if (is_given(in, file) + is_given(in, points) + is_given(in, model) != 1 ||
         flat != is_given(in, points)) {
-        node_fail(map, reader_error(in),
-                  flat ? "in 2D, a mesh is a polygon, and needs `points`"
-                       : "in 3D, a mesh needs a `file` or a `model`");
+        reader_fail(in, map,
+                    flat ? "in 2D, a mesh is a polygon, and needs `points`"
+                         : "in 3D, a mesh needs a `file` or a `model`");
         return NULL;
     }
-    scene_mesh *made = scene_keep(in, scene, 1, sizeof *made);
     char path[SILT_PATH_MAX];
-    silt_error cause = {0};
-    if (made && read_path(in, file, path)) {
-        for (const scene_mesh *loaded = scene->meshes; loaded; loaded = loaded->next) {
-            if (loaded->path && strcmp(loaded->path, path) == 0) {
-                return loaded->mesh;
-            }
+    bool from_file = read_path(in, file, path);
+    for (size_t i = 0; from_file && i < scene->meshes.count; i++) {
+        const scene_mesh *loaded = scene->meshes.items[i];
+        if (loaded->path && strcmp(loaded->path, path) == 0) {
+            return loaded->mesh;
         }
-        made->path = in->inputs->paths[in->inputs->count - 1];
-        made->mesh = silt_mesh_load(path, &cause);
-    } else if (made) {
-        made->mesh = flat ? read_polygon(in, scene, points, &cause) : read_model(in, map, &cause);
     }
-    if (!made || !made->mesh) {
+    scene_mesh *made = reader_allocate(in, 1, sizeof *made);
+    if (!made || !list_add(&scene->meshes, made)) {
+        silt_out_of_memory(sticky_slot(&in->errors));
+        return NULL;
+    }
+    silt_error cause = {0};
+    if (from_file) {
+        made->path = in->inputs->items[in->inputs->count - 1];
+        made->mesh = silt_mesh_load(path, &cause);
+    } else {
+        made->mesh = flat ? read_polygon(in, points, &cause) : read_model(in, map, &cause);
+    }
+    if (!made->mesh) {
         reader_blame(in, map, &cause);
         return NULL;
     }
-    made->next = scene->meshes;
-    scene->meshes = made;
     has_room(in, map, silt_mesh_get_info(made->mesh)->triangles);
     in->triangles += silt_mesh_get_info(made->mesh)->triangles;
     return made->mesh;
@@ -133,14 +135,14 @@ void read_group_names(reader *in, silt_scene *scene, const node *value, silt_gro
     bool many = value->kind == NODE_LIST;
     size_t count = many ? value->count : 1;
     if (count > node_find(scene->document.root, "groups")->count) {
-        node_fail(value, reader_error(in), "this names more groups than there are");
+        reader_fail(in, value, "this names more groups than there are");
     }
-    const char **kept = scene_keep(in, scene, count, sizeof *kept);
+    const char **kept = reader_allocate(in, count, sizeof *kept);
     const node *item = many ? value->first : value;
     for (size_t i = 0; kept && i < count; i++, item = item->next) {
         if (!read_text(in, item, &kept[i]) ||
             !node_find(node_find(scene->document.root, "groups"), kept[i])) {
-            node_fail(item, reader_error(in), "there is no group '%s'", kept[i] ? kept[i] : "");
+            reader_fail(in, item, "there is no group '%s'", kept[i] ? kept[i] : "");
         }
     }
     *names = (silt_group_names){kept, count};

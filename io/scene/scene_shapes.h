@@ -8,8 +8,7 @@
 #define MESH_KEYS "file", "points", "model", "triangles", "scale"
 
 // Reads MOTION_KEYS, and the velocity under the key `velocity_key`.
-void read_motion(reader *in, silt_scene *scene, const node *map, const char *velocity_key,
-                 silt_motion *motion);
+void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion);
 // One number for every axis, or one each. A benchmark's resizing applies to it.
 void read_scale(reader *in, const node *value, float scale[3]);
 // From `file`, `points` or `model`. The scene owns it, and reads each file once.

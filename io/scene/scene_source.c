@@ -29,7 +29,7 @@ static void read_sphere(const source_reader *source, fill *region) {
     }
     read_point(in, node_find(source->at, "position"), centre);
     if (!read_float(in, node_find(source->at, "radius"), FLT_MIN, FLT_MAX, &radius)) {
-        node_fail(source->at, reader_error(in), "a sphere needs a `radius`");
+        reader_fail(in, source->at, "a sphere needs a `radius`");
     }
     for (int axis = 0; axis < in->dimensions; axis++) {
         region->min[axis] = (float)(centre[axis] - radius * in->length_scale);
@@ -61,9 +61,9 @@ static fill read_region(source_reader *source) {
     for (int axis = 0; axis < in->dimensions; axis++) {
         if (!(region.min[axis] < region.max[axis] &&
               isfinite(region.max[axis] - region.min[axis]))) {
-            node_fail(source->at, reader_error(in),
-                      "the region must be finite with min below max, but %c is %g to %g",
-                      "xyz"[axis], region.min[axis], region.max[axis]);
+            reader_fail(in, source->at,
+                        "the region must be finite with min below max, but %c is %g to %g",
+                        "xyz"[axis], region.min[axis], region.max[axis]);
         }
     }
     region.counted =
@@ -82,7 +82,7 @@ static void read_fill(source_reader *source) {
 }
 
 static void draw_evenly(source_reader *source, const char *field, const float range[2]) {
-    word *values = batch_field(source->particles, field, 1, reader_error(source->in));
+    word *values = batch_field(source->particles, field, 1, sticky_slot(&source->in->errors));
     for (size_t i = 0; values && i < source->particles->count; i++) {
         values[i].real = (float)random_between(&source->random, range[0], range[1]);
     }
@@ -122,8 +122,9 @@ static void scatter_velocities(source_reader *source) {
     float speed[2] = {0};
     bool spreads = read_number(in, node_find(source->at, "velocity_spread"), 0, FLT_MAX, &spread);
     bool flies = read_range(in, node_find(source->at, "speed"), 0, speed);
-    word *velocities =
-        spreads || flies ? batch_field(source->particles, "velocity", 3, reader_error(in)) : NULL;
+    word *velocities = spreads || flies
+                           ? batch_field(source->particles, "velocity", 3, sticky_slot(&in->errors))
+                           : NULL;
     for (size_t i = 0; velocities && i < source->particles->count; i++) {
         double way[3] = {0};
         for (int axis = 0; flies && axis < in->dimensions; axis++) {
@@ -194,9 +195,9 @@ static void warn_if_coarse(const source_reader *source) {
 }
 
 void count_fills(reader *in, const silt_scene *scene, const scene_group *group) {
-    const node *list = node_find(group->at, "sources");
+    const node *items = node_find(group->at, "sources");
     double count = 0;
-    for (const node *item = list && list->kind == NODE_LIST ? list->first : NULL;
+    for (const node *item = items && items->kind == NODE_LIST ? items->first : NULL;
          item && reader_ok(in); item = item->next) {
         if (!is_given(in, node_find(item, "fill"))) {
             continue;
@@ -242,7 +243,7 @@ void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_
     read_map(in, source.at, NULL);
     if (is_given(in, node_find(source.at, "generate"))) {
         made->seed = random_bits(&source.random);
-        read_generated(in, scene, group, made);
+        read_generated(in, group, made);
         return;
     }
     if (is_given(in, node_find(source.at, "emit"))) {
@@ -259,8 +260,7 @@ void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_
         static const char *const any[] = {"fill",     "file",   "emit",  "generate", "min", "max",
                                           "position", "radius", "count", "group",    NULL};
         check_source_keys(in, group, source.at, any);
-        node_fail(source.at, reader_error(in),
-                  "a source needs `fill`, `file`, `emit` or `generate`");
+        reader_fail(in, source.at, "a source needs `fill`, `file`, `emit` or `generate`");
     }
     if (reader_ok(in)) {
         read_start_values(&source);

@@ -14,34 +14,33 @@ static void read_coloring(reader *in, const node *value, scene_group *group) {
     silt_error cause;
     group->style.color_by = lower_name(value->text, group->color_by);
     if (!silt_solver_check_quantity(group->solver, group->color_by, &cause)) {
-        node_fail(value, reader_error(in), "expected \"#rrggbb\", [r, g, b] or a field, but %s",
-                  cause.message);
+        reader_fail(in, value, "expected \"#rrggbb\", [r, g, b] or a field, but %s", cause.message);
     }
 }
 
 // The first of a list of evenly spaced stops, or NULL.
-static const node *read_stops(reader *in, const node *list, uint32_t *count) {
-    if (!is_given(in, list)) {
+static const node *read_stops(reader *in, const node *items, uint32_t *count) {
+    if (!is_given(in, items)) {
         return NULL;
     }
-    if (list->kind != NODE_LIST || list->count < 1 || list->count > SILT_MAX_STOPS) {
-        node_fail(list, reader_error(in), "expected a list of 1 to %d values", SILT_MAX_STOPS);
+    if (items->kind != NODE_LIST || items->count < 1 || items->count > SILT_MAX_STOPS) {
+        reader_fail(in, items, "expected a list of 1 to %d values", SILT_MAX_STOPS);
         return NULL;
     }
-    *count = (uint32_t)list->count;
-    return list->first;
+    *count = (uint32_t)items->count;
+    return items->first;
 }
 
-static void read_gradient(reader *in, const node *list, silt_gradient *gradient) {
+static void read_gradient(reader *in, const node *items, silt_gradient *gradient) {
     float(*next)[3] = gradient->colors;
-    for (const node *item = read_stops(in, list, &gradient->count); item; item = item->next) {
+    for (const node *item = read_stops(in, items, &gradient->count); item; item = item->next) {
         read_color(in, item, *next++);
     }
 }
 
-static void read_curve(reader *in, const node *list, double max, silt_curve *curve) {
+static void read_curve(reader *in, const node *items, double max, silt_curve *curve) {
     float *next = curve->values;
-    for (const node *item = read_stops(in, list, &curve->count); item; item = item->next) {
+    for (const node *item = read_stops(in, items, &curve->count); item; item = item->next) {
         read_float(in, item, 0, max, next++);
     }
 }
@@ -60,7 +59,7 @@ static void read_colormap(reader *in, const node *value, silt_style *style) {
     }
 }
 
-static void read_texture(reader *in, silt_scene *scene, const node *value, silt_style *style) {
+static void read_texture(reader *in, const node *value, silt_style *style) {
     char path[SILT_PATH_MAX];
     silt_error cause;
     if (!read_path(in, value, path)) {
@@ -73,12 +72,12 @@ static void read_texture(reader *in, silt_scene *scene, const node *value, silt_
         return;
     }
     size_t size = (size_t)style->texture_width * (size_t)style->texture_height * 4;
-    uint8_t *kept = scene_keep(in, scene, size, 1);
+    uint8_t *kept = reader_allocate(in, size, 1);
     style->texture = kept ? memcpy(kept, pixels, size) : NULL;
     free(pixels);
 }
 
-void read_style(reader *in, silt_scene *scene, scene_group *group) {
+void read_style(reader *in, scene_group *group) {
     static const char *const keys[] = {"draw",       "color",   "colormap", "range",
                                        "opacity",    "blend",   "stretch",  "over_life",
                                        "link_color", "clarity", "texture",  NULL};
@@ -99,7 +98,7 @@ void read_style(reader *in, silt_scene *scene, scene_group *group) {
     read_word(in, node_find(map, "blend"), blends, &blend);
     style->draw = (silt_draw)draw;
     style->blend = (silt_blend)blend;
-    read_texture(in, scene, node_find(map, "texture"), style);
+    read_texture(in, node_find(map, "texture"), style);
     if (style->texture || style->draw == SILT_DRAW_SURFACE) { // sand's colour would not suit
         memcpy(style->color, style->texture ? (float[]){1, 1, 1} : (float[]){0.3F, 0.68F, 0.85F},
                sizeof style->color);
@@ -110,7 +109,7 @@ void read_style(reader *in, silt_scene *scene, scene_group *group) {
     read_colormap(in, node_find(map, "colormap"), style);
     const node *range = node_find(map, "range");
     if (read_floats(in, range, 2, style->range) && style->range[0] == style->range[1]) {
-        node_fail(range, reader_error(in), "expected two different numbers");
+        reader_fail(in, range, "expected two different numbers");
     }
     read_float(in, node_find(map, "opacity"), 0, 1, &style->opacity);
     read_float(in, node_find(map, "stretch"), 0, FLT_MAX, &style->stretch);

@@ -1,15 +1,15 @@
 // Reading the picture's size, its light, and the camera.
 #include "scene.h"
 
+#include "base/vector.h"
 #include "io/image/png.h"
 
 #include <float.h>
-#include <math.h>
 
 static void read_size(reader *in, const node *value, silt_view *view) {
     uint32_t sides[2] = {(uint32_t)view->width, (uint32_t)view->height};
     if (is_given(in, value) && (value->kind != NODE_LIST || value->count != 2)) {
-        node_fail(value, reader_error(in), "expected [width, height] in pixels");
+        reader_fail(in, value, "expected [width, height] in pixels");
     } else if (is_given(in, value)) {
         read_count(in, value->first, 1, PNG_MAX_SIDE, &sides[0]);
         read_count(in, value->last, 1, PNG_MAX_SIDE, &sides[1]);
@@ -27,9 +27,8 @@ static void read_setting(reader *in, const node *root, silt_view *view) {
     read_flag(in, node_find(root, "transparent"), &view->transparent);
     read_flag(in, node_find(root, "shadows"), &view->shadows);
     const node *light = node_find(root, "light");
-    if (read_floats(in, light, 3, view->light) &&
-        hypotf(hypotf(view->light[0], view->light[1]), view->light[2]) == 0) {
-        node_fail(light, reader_error(in), "expected a direction that is not zero");
+    if (read_floats(in, light, 3, view->light) && length(from_floats(view->light)) == 0) {
+        reader_fail(in, light, "expected a direction that is not zero");
     }
     const node *floor = node_find(root, "floor");
     if (floor && floor->kind == NODE_SCALAR && floor->text[0] && floor->text[0] != '#') {
@@ -48,7 +47,7 @@ static void read_aim(reader *in, const node *map, silt_view *view) {
     silt_error cause;
     if (in->dimensions == 3 && view->fit && (aimed || zoomed) && !placed &&
         !node_find(map, "keyframes")) {
-        node_fail(map, reader_error(in), "a camera with a target or span needs a position too");
+        reader_fail(in, map, "a camera with a target or span needs a position too");
     }
     view->fit &= in->dimensions == 3 ? !placed : !aimed && !zoomed;
     if (!silt_view_check(view, in->dimensions, &cause)) {
@@ -56,19 +55,19 @@ static void read_aim(reader *in, const node *map, silt_view *view) {
     }
 }
 
-static void read_shots(reader *in, silt_scene *scene, const node *list) {
+static void read_shots(reader *in, silt_scene *scene, const node *items) {
     static const char *const keys[2][6] = {{"time", "target", "span"},
                                            {"time", "position", "target", "fov", "span"}};
-    scene->shots = read_items(in, list, "keyframe")
-                       ? scene_keep(in, scene, list->count, sizeof *scene->shots)
+    scene->shots = read_items(in, items, "keyframe")
+                       ? reader_allocate(in, items->count, sizeof *scene->shots)
                        : NULL;
     scene_shot now = {-INFINITY, scene->view};
-    for (const node *item = scene->shots ? list->first : NULL; item; item = item->next) {
+    for (const node *item = scene->shots ? items->first : NULL; item; item = item->next) {
         read_map(in, item, keys[in->dimensions - 2]);
         read_next_time(in, item, &now.time);
         read_aim(in, item, &now.view);
         if (now.view.fit) {
-            node_fail(item, reader_error(in), "the first keyframe must place the camera");
+            reader_fail(in, item, "the first keyframe must place the camera");
         }
         scene->shots[scene->shot_count++] = now;
     }
@@ -106,15 +105,15 @@ static float blend(const silt_scene *scene, size_t k, double time, size_t offset
         values[i] = *(const float *)((const char *)&shots[at].view + offset);
         times[i] = shots[at].time;
     }
-    double length = times[2] - times[1];
-    double t = length > 0 ? fmax(time - times[1], 0) / length : 0;
+    double duration = times[2] - times[1];
+    double t = duration > 0 ? fmax(time - times[1], 0) / duration : 0;
     double change = values[2] - values[1];
     double slopes[2] = {0};
     for (size_t end = 0; end < 2; end++) {
         double before = values[end + 1] - values[end];
         double after = values[end + 2] - values[end + 1];
         double slope =
-            before * after > 0 ? (before + after) / (times[end + 2] - times[end]) * length : 0;
+            before * after > 0 ? (before + after) / (times[end + 2] - times[end]) * duration : 0;
         slopes[end] =
             copysign(fmin(fabs(slope), 3 * fabs(change)), slope); // so that it never overshoots
     }

@@ -70,7 +70,7 @@ static void join_groups(reader *in, silt_world *world, const silt_scene *scene, 
 silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                     silt_error *error) {
     reader in = {0};
-    silt_world *world = silt_world_create(device, &scene->world, &in.error);
+    silt_world *world = silt_world_create(device, &scene->world, &in.errors.first);
     create_scenery(&in, world, scene);
     for (size_t g = 0; g < scene->group_count && reader_ok(&in); g++) {
         create_group(&in, world, &scene->groups[g]);
@@ -78,8 +78,7 @@ silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device
     for (size_t g = 0; g < scene->group_count; g++) {
         join_groups(&in, world, scene, g);
     }
-    if (!reader_ok(&in)) {
-        silt_fail(error, in.error.code, "%s", in.error.message);
+    if (!sticky_take(&in.errors, error)) {
         silt_world_destroy(world);
         return NULL;
     }

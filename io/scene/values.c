@@ -1,6 +1,7 @@
 #include "values.h"
 
 #include "base/os/file.h"
+#include "base/text.h"
 #include "io/number.h"
 
 #include <ctype.h>
@@ -10,7 +11,11 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LIST_SIZE = 1024, LONGEST_COMPARED = 64 };
+enum { LONGEST_COMPARED = 64 };
+
+void *reader_allocate(reader *in, size_t count, size_t size) {
+    return reader_ok(in) ? tree_allocate(in->document, count, size, &in->errors.first) : NULL;
+}
 
 bool is_given(const reader *in, const node *value) {
     return reader_ok(in) && value && !value->null;
@@ -18,13 +23,13 @@ bool is_given(const reader *in, const node *value) {
 
 void reader_blame(reader *in, const node *value, const silt_error *cause) {
     if (reader_ok(in)) {
-        node_fail(value, &in->error, "%s", cause->message);
-        in->error.code = cause->code;
+        node_fail(value, &in->errors.first, "%s", cause->message);
+        in->errors.first.code = cause->code;
     }
 }
 
 void reader_warn(const reader *in, const node *value, const char *format, ...) {
-    char message[LIST_SIZE];
+    char message[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
@@ -38,12 +43,11 @@ void reader_warn(const reader *in, const node *value, const char *format, ...) {
 
 static bool mismatch(reader *in, const node *value, const char *expected) {
     if (value->kind == NODE_SCALAR) {
-        node_fail(value, reader_error(in), "expected %s, not '%.80s'", expected, value->text);
+        reader_fail(in, value, "expected %s, not '%.80s'", expected, value->text);
     } else if (value->kind == NODE_LIST) {
-        node_fail(value, reader_error(in), "expected %s, not a list of %zu", expected,
-                  value->count);
+        reader_fail(in, value, "expected %s, not a list of %zu", expected, value->count);
     } else {
-        node_fail(value, reader_error(in), "expected %s, not a map", expected);
+        reader_fail(in, value, "expected %s, not a map", expected);
     }
     return false;
 }
@@ -67,13 +71,12 @@ static size_t edit_distance(const char *a, const char *b) {
     return row[length];
 }
 
-static const char *join(const char *const *words, char list[LIST_SIZE]) {
-    list[0] = '\0';
+static text join(const char *start, const char *const *words) {
+    text joined = {0};
     for (size_t i = 0; words[i]; i++) {
-        size_t length = strlen(list);
-        snprintf(list + length, LIST_SIZE - length, "%s%s", i ? ", " : "", words[i]);
+        text_add(&joined, "%s%s", i ? ", " : start, words[i]);
     }
-    return list;
+    return joined;
 }
 
 static void check_key(reader *in, const node *item, const char *const *keys) {
@@ -86,14 +89,15 @@ static void check_key(reader *in, const node *item, const char *const *keys) {
             nearest = keys[i];
         }
     }
-    char list[LIST_SIZE];
     if (nearest) {
+        text known = join("", keys);
         bool near = edit_distance(item->key, nearest) <= 1 + strlen(nearest) / 3;
-        node_fail(item, reader_error(in), "unknown key; %s '%s'%c The keys here are: %s",
-                  near ? "did you mean" : "the nearest is", nearest, near ? '?' : '.',
-                  join(keys, list));
+        reader_fail(in, item, "unknown key; %s '%s'%c The keys here are: %s",
+                    near ? "did you mean" : "the nearest is", nearest, near ? '?' : '.',
+                    text_get(&known));
+        text_free(&known);
     } else {
-        node_fail(item, reader_error(in), "unknown key; there are none here");
+        reader_fail(in, item, "unknown key; there are none here");
     }
 }
 
@@ -113,7 +117,7 @@ bool read_map(reader *in, const node *value, const char *const *keys) {
 bool read_items(reader *in, const node *value, const char *name) {
     return is_given(in, value) &&
            (value->kind == NODE_LIST ||
-            node_fail(value, reader_error(in), "expected a list; start each %s with '- '", name));
+            reader_fail(in, value, "expected a list; start each %s with '- '", name));
 }
 
 bool read_collection(reader *in, const node *value) {
@@ -150,10 +154,10 @@ bool read_word(reader *in, const node *value, const char *const *words, int *ind
             return true;
         }
     }
-    char list[LIST_SIZE];
-    char expected[LIST_SIZE + 8];
-    snprintf(expected, sizeof expected, "one of %s", join(words, list));
-    return mismatch(in, value, expected);
+    text expected = join("one of ", words);
+    mismatch(in, value, text_get(&expected));
+    text_free(&expected);
+    return false;
 }
 
 static bool read_bounded(reader *in, const node *value, double min, double max, bool whole,
@@ -201,8 +205,7 @@ bool read_count(reader *in, const node *value, uint32_t min, uint32_t max, uint3
 void read_next_time(reader *in, const node *keyframe, double *time) {
     double before = *time;
     if (!read_number(in, node_find(keyframe, "time"), -FLT_MAX, FLT_MAX, time) || *time <= before) {
-        node_fail(keyframe, reader_error(in),
-                  "a keyframe needs a `time`, later than the one before");
+        reader_fail(in, keyframe, "a keyframe needs a `time`, later than the one before");
     }
 }
 
@@ -248,7 +251,7 @@ bool read_range(reader *in, const node *value, double least, float result[2]) {
     if (value && value->kind == NODE_LIST) {
         return read_list(in, value, 2, least, FLT_MAX, result) &&
                (result[0] <= result[1] ||
-                node_fail(value, reader_error(in), "expected [min, max], the smaller first"));
+                reader_fail(in, value, "expected [min, max], the smaller first"));
     }
     if (!read_float(in, value, least, FLT_MAX, &result[0])) {
         return false;
@@ -260,7 +263,7 @@ bool read_range(reader *in, const node *value, double least, float result[2]) {
 bool read_color(reader *in, const node *value, float result[3]) {
     // YAML takes an unquoted #rrggbb for a comment, which would leave the default in silence.
     if (value && value->null && !value->text[0]) {
-        return node_fail(value, reader_error(in), "expected a colour; put \"#rrggbb\" in quotes");
+        return reader_fail(in, value, "expected a colour; put \"#rrggbb\" in quotes");
     }
     if (!is_given(in, value) || value->kind == NODE_LIST) {
         return read_list(in, value, 3, 0, 1, result);
@@ -277,22 +280,16 @@ bool read_color(reader *in, const node *value, float result[3]) {
 }
 
 bool note_input(reader *in, const char *path) {
-    path_list *list = in->inputs;
-    char **paths = realloc(list->paths, (list->count + 1) * sizeof *paths);
-    list->paths = paths ? paths : list->paths;
-    char *copy = paths ? strdup(path) : NULL;
-    if (!copy) {
-        return silt_out_of_memory(reader_error(in));
-    }
-    paths[list->count++] = copy;
-    return true;
+    char *copy = reader_allocate(in, strlen(path) + 1, 1);
+    return copy && (list_add(in->inputs, memcpy(copy, path, strlen(path) + 1)) ||
+                    silt_out_of_memory(sticky_slot(&in->errors)));
 }
 
 bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]) {
     const char *path = NULL;
     return read_text(in, value, &path) &&
            (os_path_beside(value->file ? value->file : "", path, result) ||
-            node_fail(value, reader_error(in), "the path is too long")) &&
+            reader_fail(in, value, "the path is too long")) &&
            note_input(in, result);
 }
 

@@ -5,33 +5,30 @@
 #ifndef IO_VALUES_H
 #define IO_VALUES_H
 
+#include "base/error.h"
 #include "yaml_tree.h"
 
 #include <silt/io.h>
 
-typedef struct path_list {
-    char **paths;
-    size_t count;
-} path_list;
-
 typedef struct reader {
     const silt_scene_desc *desc;
-    silt_error error;
+    sticky_error errors;
     int dimensions;
     double count_scale, length_scale; // 1, unless a benchmark is being resized
-    path_list *inputs;                // every path read so far
-    double particles, triangles;      // counted so far
+    tree *document;
+    list *inputs;                // every path read so far
+    double particles, triangles; // counted so far
 } reader;
 
 static inline bool reader_ok(const reader *in) {
-    return in->error.code == SILT_OK;
+    return sticky_ok(&in->errors);
 }
 
-// Where node_fail should record a failure: NULL, once there is an earlier one.
-static inline silt_error *reader_error(reader *in) {
-    return reader_ok(in) ? &in->error : NULL;
-}
+// Fails at a node, unless there is an earlier failure. Returns false.
+#define reader_fail(in, at, ...) node_fail(at, sticky_slot(&(in)->errors), __VA_ARGS__)
 
+// Zeroed memory that lasts as long as the scene. NULL after any failure.
+void *reader_allocate(reader *in, size_t count, size_t size);
 bool is_given(const reader *in, const node *value);
 // Puts the node's place before an error that came from elsewhere.
 void reader_blame(reader *in, const node *value, const silt_error *cause);

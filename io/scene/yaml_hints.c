@@ -21,9 +21,9 @@ static const char *slip_in(const char *line, bool syntax) {
     return NULL;
 }
 
-slip slip_find(const char *text, bool syntax) {
+slip slip_find(const char *source, bool syntax) {
     slip found = {0};
-    for (const char *line = text; line && !found.what; line = strchr(line, '\n')) {
+    for (const char *line = source; line && !found.what; line = strchr(line, '\n')) {
         line += found.line++ > 0;
         found.what = slip_in(line, syntax);
     }

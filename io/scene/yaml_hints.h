@@ -10,7 +10,7 @@ typedef struct slip {
 } slip;
 
 // The first that can spoil a value, or with `syntax` the first that can spoil the parse too.
-slip slip_find(const char *text, bool syntax);
+slip slip_find(const char *source, bool syntax);
 // Adds it to the message, as a possible cause.
 void slip_mention(slip found, silt_error *error);
 

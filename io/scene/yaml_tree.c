@@ -1,49 +1,44 @@
 #include "yaml_tree.h"
 
+#include "base/text.h"
 #include "io/text_file.h"
-#include "names.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
 enum { MAX_BYTES = 64 << 20, MAX_DEPTH = 32, MAX_NODES = 2000000, MAX_TEXT = 4000 };
 
-typedef struct tree_block {
-    struct tree_block *next;
-    max_align_t data[];
-} tree_block;
-
 typedef struct parser {
     yaml_parser_t yaml;
     tree *document;
     const char *file; // NULL for an override
-    const char *text;
-    name_table names; // each map's keys, and as the parser's own the anchors
+    const char *source;
+    void *names; // a search tree of each map's items, and of the anchors, which have no parent
     silt_error *error;
 } parser;
 
-void *tree_allocate(tree *document, size_t size, silt_error *error) {
-    tree_block *block = calloc(1, sizeof *block + size);
-    if (!block) {
+void *tree_allocate(tree *document, size_t count, size_t size, silt_error *error) {
+    void *block = calloc(count ? count : 1, size);
+    if (!block || !list_add(&document->blocks, block)) {
+        free(block);
         silt_out_of_memory(error);
         return NULL;
     }
-    block->next = document->blocks;
-    document->blocks = block;
-    return block->data;
+    return block;
 }
 
-static char *keep_text(tree *document, const void *text, size_t length, silt_error *error) {
-    char *copy = tree_allocate(document, length + 1, error);
-    return copy ? memcpy(copy, text, length) : NULL;
+static char *keep_text(tree *document, const void *string, size_t length, silt_error *error) {
+    char *copy = tree_allocate(document, length + 1, 1, error);
+    return copy ? memcpy(copy, string, length) : NULL;
 }
 
 void tree_free(tree *document) {
-    for (tree_block *block = document->blocks, *next = NULL; block; block = next) {
-        next = block->next;
-        free(block);
+    for (size_t i = 0; i < document->blocks.count; i++) {
+        free(document->blocks.items[i]);
     }
+    list_free(&document->blocks);
     *document = (tree){0};
 }
 
@@ -57,21 +52,20 @@ node *node_find(const node *map, const char *key) {
     return NULL;
 }
 
-static void write_path(const node *at, char *path, size_t size) {
+static void write_path(const node *at, text *path) {
     if (!at->parent) {
         return;
     }
-    write_path(at->parent, path, size);
-    size_t length = strlen(path);
+    write_path(at->parent, path);
     size_t index = 0;
     for (const node *sibling = at->parent->first; sibling && sibling != at;
          sibling = sibling->next) {
         index++;
     }
     if (at->key) {
-        snprintf(path + length, size - length, "%s%.64s", length ? "." : "", at->key);
+        text_add(path, "%s%.64s", path->length ? "." : "", at->key);
     } else {
-        snprintf(path + length, size - length, "%s%zu", length ? "." : "", index);
+        text_add(path, "%s%zu", path->length ? "." : "", index);
     }
 }
 
@@ -82,19 +76,21 @@ bool node_fail(const node *at, silt_error *error, const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    char path[256] = "";
-    write_path(at, path, sizeof path);
+    text path = {0};
+    write_path(at, &path);
     char line[32] = "";
     if (at->file) {
         snprintf(line, sizeof line, ":%zu", at->line);
     }
-    return silt_fail(error, SILT_ERROR_INPUT, "%s%s: %s%s%s", at->file ? at->file : "command line",
-                     line, path, path[0] ? ": " : "", message);
+    silt_fail(error, SILT_ERROR_INPUT, "%s%s: %.255s%s%s", at->file ? at->file : "command line",
+              line, text_get(&path), path.length ? ": " : "", message);
+    text_free(&path);
+    return false;
 }
 
 // An alias shares its text, but each use of it still has to be read.
-static bool count_text(tree *document, const node *at, const char *text, silt_error *error) {
-    document->text_size += text ? strlen(text) : 0;
+static bool count_text(tree *document, const node *at, const char *string, silt_error *error) {
+    document->text_size += string ? strlen(string) : 0;
     return document->text_size <= MAX_BYTES ||
            node_fail(at, error, "past the limit of %d MiB, with aliases expanded", MAX_BYTES >> 20);
 }
@@ -111,7 +107,7 @@ static node *add_node(tree *document, node *parent, const node *like, silt_error
     }
     node *added = count_text(document, like, like->key, error) &&
                           count_text(document, like, like->text, error)
-                      ? tree_allocate(document, sizeof *added, error)
+                      ? tree_allocate(document, 1, sizeof *added, error)
                       : NULL;
     if (!added) {
         return NULL;
@@ -143,8 +139,8 @@ static bool next_event(parser *p, yaml_event_t *event, const node *within) {
     }
     node at = {.file = p->file, .line = p->yaml.problem_mark.line + 1};
     for (size_t i = 0;
-         p->yaml.error == YAML_READER_ERROR && i < p->yaml.problem_offset && p->text[i]; i++) {
-        at.line += p->text[i] == '\n'; // for a bad character, it gives only the offset
+         p->yaml.error == YAML_READER_ERROR && i < p->yaml.problem_offset && p->source[i]; i++) {
+        at.line += p->source[i] == '\n'; // for a bad character, it gives only the offset
     }
     const char *context = p->yaml.context;
     return node_fail(p->file || !within ? &at : within, p->error, "not valid YAML: %s%s%s",
@@ -152,10 +148,44 @@ static bool next_event(parser *p, yaml_event_t *event, const node *within) {
                      context ? context : "");
 }
 
-static bool remember(parser *p, const yaml_char_t *name, const node *target) {
-    const char *kept =
-        name ? keep_text(p->document, name, strlen((const char *)name), p->error) : NULL;
-    return !name || (kept && names_put(&p->names, p, kept, target, p->error));
+static int compare_names(const void *a, const void *b) {
+    const node *first = a;
+    const node *second = b;
+    return first->parent == second->parent                        ? strcmp(first->key, second->key)
+           : (uintptr_t)first->parent < (uintptr_t)second->parent ? -1
+                                                                  : 1;
+}
+
+static node *find_name(const parser *p, node *map, const char *key) {
+    node **found = tfind(&(node){.key = key, .parent = map}, &p->names, compare_names);
+    return found ? *found : NULL;
+}
+
+// Returns the first node of that name, which may be this one. NULL if memory ran out.
+static node *add_name(parser *p, const node *named) {
+    node **found = tsearch(named, &p->names, compare_names);
+    if (!found) {
+        silt_out_of_memory(p->error);
+    }
+    return found ? *found : NULL;
+}
+
+static void keep_node(void *named) {
+    (void)named; // the document owns it
+}
+
+static bool add_anchor(parser *p, const yaml_char_t *name, node *target) {
+    if (!name) {
+        return true;
+    }
+    node *anchor = tree_allocate(p->document, 1, sizeof *anchor, p->error);
+    if (!anchor ||
+        !(anchor->key = keep_text(p->document, name, strlen((const char *)name), p->error)) ||
+        !(anchor = add_name(p, anchor))) {
+        return false;
+    }
+    anchor->first = target;
+    return true;
 }
 
 static const char *read_scalar(parser *p, const yaml_event_t *event, const node *at) {
@@ -180,14 +210,13 @@ static bool read_item(parser *p, const yaml_event_t *event, node *parent) {
         return node_fail(&like, p->error, "a key must be plain text");
     }
     like.key = read_scalar(p, event, &like);
-    const node *earlier = like.key ? names_get(&p->names, parent, like.key) : NULL;
     node *item = like.key ? add_node(p->document, parent, &like, p->error) : NULL;
-    if (item && earlier) {
-        return node_fail(item, p->error, "this key is already on line %zu", earlier->line);
+    const node *first = item ? add_name(p, item) : NULL;
+    if (first && first != item) {
+        return node_fail(item, p->error, "this key is already on line %zu", first->line);
     }
     yaml_event_t value = {0};
-    bool read = item && names_put(&p->names, parent, item->key, item, p->error) &&
-                next_event(p, &value, item) && read_value(p, &value, item);
+    bool read = first && next_event(p, &value, item) && read_value(p, &value, item);
     yaml_event_delete(&value);
     return read;
 }
@@ -206,10 +235,11 @@ static bool read_items(parser *p, node *parent) {
 }
 
 static bool read_alias(parser *p, const char *name, node *into) {
-    const node *target = names_get(&p->names, p, name);
-    if (!target) {
+    const node *anchor = find_name(p, NULL, name);
+    if (!anchor) {
         return node_fail(into, p->error, "no complete value before this is named &%s", name);
     }
+    const node *target = anchor->first;
     into->kind = target->kind;
     into->text = target->text;
     into->null = target->null;
@@ -236,12 +266,11 @@ static bool merge(parser *p, node *map) {
             return node_fail(other, p->error, "expected a map to merge");
         }
         for (const node *child = other->first; child; child = child->next) {
-            if (names_get(&p->names, map, child->key)) {
+            if (find_name(p, map, child->key)) {
                 continue;
             }
             node *copy = add_node(p->document, map, child, p->error);
-            if (!copy || !names_put(&p->names, map, copy->key, copy, p->error) ||
-                !copy_children(p, copy, child)) {
+            if (!copy || !add_name(p, copy) || !copy_children(p, copy, child)) {
                 return false;
             }
         }
@@ -255,26 +284,26 @@ static bool read_value(parser *p, const yaml_event_t *event, node *into) {
         return read_alias(p, (const char *)event->data.alias.anchor, into);
     case YAML_SEQUENCE_START_EVENT:
         into->kind = NODE_LIST;
-        return read_items(p, into) && remember(p, event->data.sequence_start.anchor, into);
+        return read_items(p, into) && add_anchor(p, event->data.sequence_start.anchor, into);
     case YAML_MAPPING_START_EVENT:
         into->kind = NODE_MAP;
         return read_items(p, into) && merge(p, into) &&
-               remember(p, event->data.mapping_start.anchor, into);
+               add_anchor(p, event->data.mapping_start.anchor, into);
     default:
         into->text = read_scalar(p, event, into);
         into->null = into->text && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                      (!into->text[0] || !strcmp(into->text, "~") || !strcmp(into->text, "null"));
-        return into->text && remember(p, event->data.scalar.anchor, into);
+        return into->text && add_anchor(p, event->data.scalar.anchor, into);
     }
 }
 
 // Replaces what `into` holds with the one document in `text`.
-static bool parse(tree *document, const char *text, size_t size, node *into, silt_error *error) {
-    parser p = {.document = document, .file = into->file, .text = text, .error = error};
+static bool parse(tree *document, const char *string, size_t size, node *into, silt_error *error) {
+    parser p = {.document = document, .file = into->file, .source = string, .error = error};
     if (!yaml_parser_initialize(&p.yaml)) {
         return silt_out_of_memory(error);
     }
-    yaml_parser_set_input_string(&p.yaml, (const unsigned char *)text, size);
+    yaml_parser_set_input_string(&p.yaml, (const unsigned char *)string, size);
     bool read = true;
     int values = 0;
     for (yaml_event_type_t type = YAML_NO_EVENT; read && type != YAML_STREAM_END_EVENT;) {
@@ -290,18 +319,17 @@ static bool parse(tree *document, const char *text, size_t size, node *into, sil
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&p.yaml);
-    names_clear(&p.names);
+    tdestroy(p.names, keep_node);
     return read && (values > 0 || node_fail(into, error, "there is nothing here"));
 }
 
 bool tree_load(tree *document, const char *path, silt_error *error) {
-    *document = (tree){0};
-    char *text = text_file_read(path, MAX_BYTES, error);
+    char *string = text_file_read(path, MAX_BYTES, error);
     document->root =
-        text ? add_node(document, NULL, &(node){.file = path, .line = 1}, error) : NULL;
-    bool loaded = document->root && parse(document, text, strlen(text), document->root, error);
-    document->suspect = text ? slip_find(text, !loaded) : (slip){0};
-    free(text);
+        string ? add_node(document, NULL, &(node){.file = path, .line = 1}, error) : NULL;
+    bool loaded = document->root && parse(document, string, strlen(string), document->root, error);
+    document->suspect = string ? slip_find(string, !loaded) : (slip){0};
+    free(string);
     return loaded && (document->root->kind == NODE_MAP ||
                       node_fail(document->root, error, "expected a scene: keys such as `groups:`"));
 }

@@ -2,6 +2,7 @@
 #ifndef IO_YAML_TREE_H
 #define IO_YAML_TREE_H
 
+#include "base/list.h"
 #include "yaml_hints.h"
 
 typedef enum node_kind { NODE_SCALAR, NODE_LIST, NODE_MAP } node_kind;
@@ -21,17 +22,17 @@ struct node {
 // Owns every node and string of a document.
 typedef struct tree {
     node *root;
-    struct tree_block *blocks;
+    list blocks;
     size_t node_count, text_size;
     slip suspect; // to mention if the document is refused
 } tree;
 
-// The root is a map. `path` must outlive the tree.
+// Into a tree that has no root yet. The root is a map. `path` must outlive the tree.
 bool tree_load(tree *document, const char *path, silt_error *error);
 // Applies "dotted.key=YAML". A number in the key indexes a list, and missing maps are made.
 bool tree_override(tree *document, const char *assignment, silt_error *error);
 // Zeroed memory that lasts as long as the tree.
-void *tree_allocate(tree *document, size_t size, silt_error *error);
+void *tree_allocate(tree *document, size_t count, size_t size, silt_error *error);
 void tree_free(tree *document);
 
 // NULL if `map` is NULL, is no map, or has no such key.

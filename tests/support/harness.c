@@ -1,5 +1,8 @@
 #include "harness.h"
 
+#include "base/hash.h"
+#include "base/random.h"
+
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -91,8 +94,7 @@ char *test_format(const char *format, ...) {
 
 double test_random(double low, double high) {
     static uint64_t state = 1;
-    state = state * 6364136223846793005U + 1442695040888963407U; // Knuth's MMIX
-    return low + (high - low) * 0x1p-53 * (double)(state >> 11);
+    return random_between(&state, low, high);
 }
 
 const char *build_path(const char *name) {
@@ -143,10 +145,7 @@ static void save_shader(void *user, const char *name, const char *stage, const c
     if (strstr(text, "is meant not to compile")) {
         return;
     }
-    uint64_t hash = 0xcbf29ce484222325U; // FNV-1a
-    for (const char *c = text; *c; c++) {
-        hash = (hash ^ (unsigned char)*c) * 0x100000001b3U;
-    }
+    uint64_t hash = hash_bytes(HASH_START, text, strlen(text));
     const char *word = strrchr(name, ' ') ? strrchr(name, ' ') + 1 : name;
     FILE *file = fopen(build_path(test_format("tests/shaders/%s-%016llx.%s", word,
                                               (unsigned long long)hash, stage)),
