@@ -54,32 +54,32 @@ static bool parse_scene_key(options *given, const option *self, const char *valu
 }
 
 // Reads the digits at *cursor, and moves past them.
-static bool take_number(const char **cursor, uint32_t *number) {
+static bool scan_number(const char **cursor, uint32_t *number) {
     size_t digits = strspn(*cursor, "0123456789");
     *number = (uint32_t)strtoul(*cursor, NULL, 10);
     *cursor += digits;
     return digits > 0 && digits < 10;
 }
 
-static bool take_pair(const char *value, uint32_t pair[2]) {
-    if (!take_number(&value, &pair[0]) || (*value != 'x' && *value != 'X')) {
+static bool scan_pair(const char *value, uint32_t pair[2]) {
+    if (!scan_number(&value, &pair[0]) || (*value != 'x' && *value != 'X')) {
         return false;
     }
     value++;
-    return take_number(&value, &pair[1]) && !*value;
+    return scan_number(&value, &pair[1]) && !*value;
 }
 
 static bool parse_size(options *given, const option *self, const char *value) {
     uint32_t sides[2] = {0};
     char pair[32];
-    bool parsed = take_pair(value, sides);
+    bool parsed = scan_pair(value, sides);
     snprintf(pair, sizeof pair, "[%u, %u]", sides[0], sides[1]);
     return parsed && parse_scene_key(given, self, pair);
 }
 
 static bool parse_sheet(options *given, const option *self, const char *value) {
     (void)self;
-    return take_pair(value, given->sheet) && given->sheet[0] - 1 < 16384 &&
+    return scan_pair(value, given->sheet) && given->sheet[0] - 1 < 16384 &&
            given->sheet[1] - 1 < 16384;
 }
 
@@ -91,7 +91,7 @@ static bool parse_scene_flag(options *given, const option *self, const char *val
 static bool parse_frames(options *given, const option *self, const char *value) {
     (void)self;
     uint32_t first = 0;
-    given->has_frames = take_number(&value, &first);
+    given->has_frames = scan_number(&value, &first);
     given->has_first_frame = *value == ':';
     if (!given->has_first_frame) {
         given->first_frame = 0;
@@ -100,19 +100,19 @@ static bool parse_frames(options *given, const option *self, const char *value) 
     }
     value++;
     given->first_frame = first;
-    return given->has_frames && take_number(&value, &given->last_frame) && !*value &&
+    return given->has_frames && scan_number(&value, &given->last_frame) && !*value &&
            first <= given->last_frame;
 }
 
 static bool parse_count(options *given, const option *self, const char *value) {
     uint32_t *count = member_of(given, self);
-    return take_number(&value, count) && !*value && *count > 0;
+    return scan_number(&value, count) && !*value && *count > 0;
 }
 
 static bool parse_device(options *given, const option *self, const char *value) {
     (void)self;
     uint32_t index = 0;
-    bool parsed = take_number(&value, &index) && !*value;
+    bool parsed = scan_number(&value, &index) && !*value;
     given->device = (int)index;
     return parsed;
 }
@@ -185,14 +185,14 @@ static const option table[] = {
     {"--help", NULL, "show this; -h for short", ALL, parse_flag, AT(help)},
 };
 
-static const option *find_option(const char *argument, size_t length, unsigned taker) {
+static const option *find_option(const char *argument, size_t length, unsigned command_bit) {
     if (strcmp(argument, "-o") == 0 || strcmp(argument, "-h") == 0) {
         argument = argument[1] == 'o' ? "--output" : "--help";
         length = strlen(argument);
     }
     for (size_t i = 0; i < SILT_COUNT(table); i++) {
         if (strncmp(table[i].name, argument, length) == 0 && table[i].name[length] == '\0' &&
-            (table[i].commands & taker)) {
+            (table[i].commands & command_bit)) {
             return &table[i];
         }
     }

@@ -9,10 +9,10 @@ void print_warning(void *user, const char *message) {
 }
 
 static void dump_shader(void *user, const char *name, const char *kind, const char *text) {
-    stage *set = user;
+    simulation *sim = user;
     char path[SILT_PATH_MAX];
-    snprintf(path, sizeof path, "%s/%03u %s.%s", set->given->shader_directory,
-             set->shaders_dumped++, name, kind);
+    snprintf(path, sizeof path, "%s/%03u %s.%s", sim->given->shader_directory,
+             sim->shaders_dumped++, name, kind);
     FILE *file = fopen(path, "w");
     bool written = file && fputs(text, file) >= 0;
     if (!file || fclose(file) != 0 || !written) {
@@ -39,8 +39,8 @@ silt_device_desc device_desc_for(const options *given) {
     return desc;
 }
 
-bool stage_load_scene(stage *set) {
-    const options *given = set->given;
+bool simulation_load_scene(simulation *sim) {
+    const options *given = sim->given;
     silt_scene_desc desc = silt_scene_defaults();
     desc.path = given->operand;
     desc.overrides = (const char *const *)given->overrides.items;
@@ -48,31 +48,31 @@ bool stage_load_scene(stage *set) {
     desc.allow_plugin = given->allow_plugin;
     desc.count = given->count;
     desc.warn = print_warning;
-    desc.device = set->device;
-    set->registry = open_registry(given, &set->error);
-    if (set->registry && set->live) {
-        silt_registry_watch(set->registry);
+    desc.device = sim->device;
+    sim->registry = open_registry(given, &sim->error);
+    if (sim->registry && sim->live) {
+        silt_registry_watch(sim->registry);
     }
-    set->scene = set->registry ? silt_scene_load(&desc, set->registry, &set->error) : NULL;
-    if (!set->scene) {
+    sim->scene = sim->registry ? silt_scene_load(&desc, sim->registry, &sim->error) : NULL;
+    if (!sim->scene) {
         return false;
     }
-    set->info = silt_scene_get_info(set->scene);
-    return !given->count || set->info->bench->count ||
-           silt_fail(&set->error, SILT_ERROR_INPUT,
+    sim->info = silt_scene_get_info(sim->scene);
+    return !given->count || sim->info->bench->count ||
+           silt_fail(&sim->error, SILT_ERROR_INPUT,
                      "--count cannot resize %s, which has no bench.count", given->operand);
 }
 
-bool stage_open_device(stage *set, silt_gl_loader *loader) {
-    silt_device_desc desc = device_desc_for(set->given);
+bool simulation_open_device(simulation *sim, silt_gl_loader *loader) {
+    silt_device_desc desc = device_desc_for(sim->given);
     desc.loader = loader;
-    desc.on_shader = set->given->shader_directory ? dump_shader : NULL;
-    desc.user = set;
-    set->device = silt_device_create(&desc, &set->error);
-    if (!set->device) {
+    desc.on_shader = sim->given->shader_directory ? dump_shader : NULL;
+    desc.user = sim;
+    sim->device = silt_device_create(&desc, &sim->error);
+    if (!sim->device) {
         return false;
     }
-    const silt_device_info *info = silt_device_get_info(set->device);
+    const silt_device_info *info = silt_device_get_info(sim->device);
     if (info->fell_back) {
         fprintf(stderr, "silt: falling back to the %s backend: %s\n", info->backend_name,
                 info->reason);
@@ -81,36 +81,36 @@ bool stage_open_device(stage *set, silt_gl_loader *loader) {
 }
 
 // Bad input is reported even on a machine that could not run it.
-bool stage_load_headless(stage *set) {
-    bool opened = stage_open_device(set, NULL);
-    silt_error no_device = set->error;
-    if (!stage_load_scene(set)) {
+bool simulation_load_headless(simulation *sim) {
+    bool opened = simulation_open_device(sim, NULL);
+    silt_error no_device = sim->error;
+    if (!simulation_load_scene(sim)) {
         return false;
     }
-    set->error = no_device;
+    sim->error = no_device;
     return opened;
 }
 
-bool stage_create_world(stage *set) {
-    set->world = silt_scene_create_world(set->scene, set->device, &set->error);
-    return set->world != NULL;
+bool simulation_create_world(simulation *sim) {
+    sim->world = silt_scene_create_world(sim->scene, sim->device, &sim->error);
+    return sim->world != NULL;
 }
 
-bool stage_check(stage *set) {
+bool simulation_sync(simulation *sim) {
     silt_group *group = NULL;
-    for (size_t i = 0; (group = silt_world_group(set->world, i)); i++) {
-        if (!silt_group_stats(group, &set->error)) {
+    for (size_t i = 0; (group = silt_world_group(sim->world, i)); i++) {
+        if (!silt_group_stats(group, &sim->error)) {
             return false;
         }
     }
     return true;
 }
 
-void stage_close(stage *set) {
-    silt_world_destroy(set->world);
-    silt_device_destroy(set->device);
-    silt_scene_destroy(set->scene);
-    silt_registry_destroy(set->registry);
+void simulation_close(simulation *sim) {
+    silt_world_destroy(sim->world);
+    silt_device_destroy(sim->device);
+    silt_scene_destroy(sim->scene);
+    silt_registry_destroy(sim->registry);
 }
 
 int report_run_failure(const silt_error *error) {

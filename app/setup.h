@@ -4,7 +4,7 @@
 
 #include "options.h"
 
-typedef struct stage {
+typedef struct simulation {
     const options *given;
     silt_registry *registry;
     silt_scene *scene;
@@ -14,7 +14,7 @@ typedef struct stage {
     unsigned shaders_dumped;
     bool live; // its solvers may be rebuilt while it runs
     silt_error error;
-} stage;
+} simulation;
 
 void print_warning(void *user, const char *message);
 silt_registry *open_registry(const options *given, silt_error *error);
@@ -23,14 +23,14 @@ const silt_solver *find_solver(silt_registry *registry, const char *name_or_path
                                silt_error *error);
 
 // These leave their failure in `error`. The scene and the device may come in either order.
-bool stage_load_scene(stage *set);
+bool simulation_load_scene(simulation *sim);
 // `loader` borrows the current context; NULL makes a headless one.
-bool stage_open_device(stage *set, silt_gl_loader *loader);
-bool stage_load_headless(stage *set); // both
-bool stage_create_world(stage *set);
+bool simulation_open_device(simulation *sim, silt_gl_loader *loader);
+bool simulation_load_headless(simulation *sim); // both
+bool simulation_create_world(simulation *sim);
 // Waits for the last frame, and fails if it went wrong.
-bool stage_check(stage *set);
-void stage_close(stage *set);
+bool simulation_sync(simulation *sim);
+void simulation_close(simulation *sim);
 
 // These print the error and return the exit status.
 int report_setup_failure(const silt_error *error);

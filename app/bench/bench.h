@@ -23,7 +23,7 @@ void bench_print_text(const bench_result *result);
 void bench_print_json(const bench_result *result);
 
 // Times the drawing, encoding and recording of a scene, and prints that.
-bool bench_pictures(stage *set);
+bool bench_pictures(simulation *sim);
 // Times a build of a million triangles, and prints that.
 bool bench_mesh(bool json, silt_error *error);
 

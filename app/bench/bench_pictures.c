@@ -24,33 +24,33 @@ typedef struct picture_times {
 } picture_times;
 
 // Of the particles' own passes, without shadows; or of the whole picture. ES cannot time passes.
-static bool time_drawing(stage *set, silt_canvas *canvas, silt_view view, uint8_t *pixels,
+static bool time_drawing(simulation *sim, silt_canvas *canvas, silt_view view, uint8_t *pixels,
                          bool whole, double *ms) {
-    bool fine = true;
+    bool ok = true;
     view.shadows &= whole;
-    for (int run = 0; fine && run < 3; run++) {
-        silt_device_begin_profile(set->device);
-        fine = silt_canvas_draw(canvas, set->world, &view, &set->error) &&
-               silt_canvas_take(canvas, pixels, &set->error) &&
-               silt_device_end_profile(set->device, &set->error);
+    for (int run = 0; ok && run < 3; run++) {
+        silt_device_begin_profile(sim->device);
+        ok = silt_canvas_draw(canvas, sim->world, &view, &sim->error) &&
+             silt_canvas_take(canvas, pixels, &sim->error) &&
+             silt_device_end_profile(sim->device, &sim->error);
     }
     const silt_pass_time *pass = NULL;
-    for (size_t i = 0; fine && (pass = silt_device_pass(set->device, i)); i++) {
+    for (size_t i = 0; ok && (pass = silt_device_pass(sim->device, i)); i++) {
         *ms += whole || strstr(pass->name, "particles") ? 1000 * pass->seconds : 0;
     }
-    return fine;
+    return ok;
 }
 
-static bool step(stage *set) {
-    return silt_world_step(set->world, 1 / set->info->fps, &set->error);
+static bool step(simulation *sim) {
+    return silt_world_step(sim->world, 1 / sim->info->fps, &sim->error);
 }
 
 // Both encode the same frames, on this thread, as RGB files.
-static bool time_encoding(stage *set, silt_canvas *canvas, const silt_view *view, uint8_t *pixels,
-                          const char *path, picture_times *times) {
+static bool time_encoding(simulation *sim, silt_canvas *canvas, const silt_view *view,
+                          uint8_t *pixels, const char *path, picture_times *times) {
     for (int frame = 0; frame < ENCODED_FRAMES; frame++) {
-        if (!step(set) || !silt_canvas_draw(canvas, set->world, view, &set->error) ||
-            !silt_canvas_take(canvas, pixels, &set->error)) {
+        if (!step(sim) || !silt_canvas_draw(canvas, sim->world, view, &sim->error) ||
+            !silt_canvas_take(canvas, pixels, &sim->error)) {
             return false;
         }
         uint8_t *rgb = pixels + BYTES;
@@ -58,12 +58,12 @@ static bool time_encoding(stage *set, silt_canvas *canvas, const silt_view *view
             memcpy(rgb + 3 * i, pixels + 4 * i, 3);
         }
         double began = os_seconds();
-        if (!silt_png_write(path, pixels, WIDTH, HEIGHT, false, &set->error)) {
+        if (!silt_png_write(path, pixels, WIDTH, HEIGHT, false, &sim->error)) {
             return false;
         }
         double between = os_seconds();
         if (!stbi_write_png(path, WIDTH, HEIGHT, 3, rgb, 3 * WIDTH)) {
-            return silt_fail(&set->error, SILT_ERROR_FILE, "cannot write %s", path);
+            return silt_fail(&sim->error, SILT_ERROR_FILE, "cannot write %s", path);
         }
         times->encode_ms += 1000 * (between - began) / ENCODED_FRAMES;
         times->stock_ms += 1000 * (os_seconds() - between) / ENCODED_FRAMES;
@@ -71,21 +71,21 @@ static bool time_encoding(stage *set, silt_canvas *canvas, const silt_view *view
     return true;
 }
 
-static bool time_recording(stage *set, const silt_view *view, const char *directory,
+static bool time_recording(simulation *sim, const silt_view *view, const char *directory,
                            picture_times *times) {
-    silt_recorder *recorder = silt_recorder_create(set->device, WIDTH, HEIGHT, &set->error);
-    bool fine = recorder != NULL;
+    silt_recorder *recorder = silt_recorder_create(sim->device, WIDTH, HEIGHT, &sim->error);
+    bool ok = recorder != NULL;
     double began = os_seconds();
     unsigned frames = 0;
-    for (; fine && os_seconds() - began < recording_seconds; frames++) {
+    for (; ok && os_seconds() - began < recording_seconds; frames++) {
         char path[SILT_PATH_MAX + 16];
         snprintf(path, sizeof path, "%s/%u.png", directory, frames % NAMES);
-        fine = step(set) && silt_recorder_add(recorder, set->world, view, path, &set->error);
+        ok = step(sim) && silt_recorder_add(recorder, sim->world, view, path, &sim->error);
     }
-    fine = fine && silt_recorder_finish(recorder, &set->error);
+    ok = ok && silt_recorder_finish(recorder, &sim->error);
     times->frames_per_second = frames / (os_seconds() - began);
     silt_recorder_destroy(recorder);
-    return fine;
+    return ok;
 }
 
 static void print(const picture_times *times, bool json) {
@@ -101,24 +101,24 @@ static void print(const picture_times *times, bool json) {
            times->stock_ms / times->encode_ms, times->frames_per_second);
 }
 
-bool bench_pictures(stage *set) {
-    silt_view view = *set->info->view;
+bool bench_pictures(simulation *sim) {
+    silt_view view = *sim->info->view;
     view.width = WIDTH;
     view.height = HEIGHT;
     char directory[SILT_PATH_MAX];
     char path[SILT_PATH_MAX + 16];
-    if (!os_make_temporary_directory(directory, &set->error)) {
+    if (!os_make_temporary_directory(directory, &sim->error)) {
         return false;
     }
     snprintf(path, sizeof path, "%s/0.png", directory);
     picture_times times = {0};
     uint8_t *pixels = malloc((size_t)2 * BYTES);
-    silt_canvas *canvas = silt_canvas_create(set->device, WIDTH, HEIGHT, &set->error);
-    bool fine = canvas && (pixels || silt_out_of_memory(&set->error)) &&
-                time_drawing(set, canvas, view, pixels, false, &times.particles_ms) &&
-                time_drawing(set, canvas, view, pixels, true, &times.picture_ms) &&
-                time_encoding(set, canvas, &view, pixels, path, &times) &&
-                time_recording(set, &view, directory, &times);
+    silt_canvas *canvas = silt_canvas_create(sim->device, WIDTH, HEIGHT, &sim->error);
+    bool ok = canvas && (pixels || silt_out_of_memory(&sim->error)) &&
+              time_drawing(sim, canvas, view, pixels, false, &times.particles_ms) &&
+              time_drawing(sim, canvas, view, pixels, true, &times.picture_ms) &&
+              time_encoding(sim, canvas, &view, pixels, path, &times) &&
+              time_recording(sim, &view, directory, &times);
     silt_canvas_destroy(canvas);
     free(pixels);
     for (unsigned i = 0; i < NAMES; i++) {
@@ -126,8 +126,8 @@ bool bench_pictures(stage *set) {
         remove(path);
     }
     remove(directory);
-    if (fine) {
-        print(&times, set->given->json);
+    if (ok) {
+        print(&times, sim->given->json);
     }
-    return fine;
+    return ok;
 }

@@ -34,7 +34,7 @@ template <typename Function> Function gl(const char *name) {
 
 // ImGui's renderer is built for desktop OpenGL. On ES it draws well enough, but also asks about
 // state that ES lacks, and silt would take those errors for its own.
-void forgive(const panel *ui, void (*work)()) {
+void ignore_es_errors(const panel *ui, void (*work)()) {
     bool debugging = ui->es && gl<PFNGLISENABLEDPROC>("glIsEnabled")(GL_DEBUG_OUTPUT);
     if (debugging) {
         gl<PFNGLDISABLEPROC>("glDisable")(GL_DEBUG_OUTPUT);
@@ -97,14 +97,14 @@ void follow_density(panel *ui) {
     font.PixelSnapH = true;
     io.Fonts->Clear();
     io.Fonts->AddFontDefault(&font);
-    forgive(ui, [] {
+    ignore_es_errors(ui, [] {
         ImGui_ImplOpenGL3_DestroyDeviceObjects();
         ImGui_ImplOpenGL3_CreateDeviceObjects();
     });
     ui->scale = scale;
 }
 
-void explain(const char *help) {
+void tooltip(const char *help) {
     if (help && ImGui::IsItemHovered() && !ImGui::IsItemActive()) {
         ImGui::BeginTooltip();
         ImGui::PushTextWrapPos(em(24));
@@ -118,13 +118,13 @@ void begin_row(const char *label, const char *help) {
     ImGui::PushID(label);
     ImGui::AlignTextToFramePadding();
     ImGui::TextUnformatted(label);
-    explain(help);
+    tooltip(help);
     ImGui::SameLine(std::max(em(10.5F), ImGui::CalcTextSize(label).x + em(1.5F)));
     ImGui::SetNextItemWidth(-1);
 }
 
 bool end_row(bool changed, const char *help) {
-    explain(help);
+    tooltip(help);
     ImGui::PopID();
     return changed;
 }
@@ -140,7 +140,7 @@ panel *panel_create(GLFWwindow *window) {
     ui->es = glfwGetWindowAttrib(window, GLFW_CLIENT_API) == GLFW_OPENGL_ES_API;
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    forgive(ui, [] {
+    ignore_es_errors(ui, [] {
         bool es =
             glfwGetWindowAttrib(glfwGetCurrentContext(), GLFW_CLIENT_API) == GLFW_OPENGL_ES_API;
         ImGui_ImplOpenGL3_Init(es ? "#version 300 es" : "#version 330 core");
@@ -189,7 +189,7 @@ void panel_end_frame(panel *ui, bool clear) {
         gl<PFNGLCLEARCOLORPROC>("glClearColor")(0.05F, 0.055F, 0.075F, 1);
         gl<PFNGLCLEARPROC>("glClear")(GL_COLOR_BUFFER_BIT);
     }
-    forgive(ui, [] { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); });
+    ignore_es_errors(ui, [] { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); });
 }
 
 void panel_begin(panel *ui, panel_place place) {
@@ -270,7 +270,7 @@ bool panel_button(const char *label, int column, const char *help) {
     float gaps = float(2 - column) * ImGui::GetStyle().ItemSpacing.x;
     bool pressed =
         ImGui::Button(label, {(ImGui::GetContentRegionAvail().x - gaps) / float(3 - column), 0});
-    explain(help);
+    tooltip(help);
     return pressed;
 }
 

@@ -1,5 +1,5 @@
 // Steering the camera, and rays through the picture.
-#include "view.h"
+#include "viewer.h"
 
 #define CGLM_ALL_UNALIGNED
 #include <cglm/cglm.h>
@@ -12,7 +12,7 @@ typedef struct basis {
 
 static basis basis_of(const viewer *v, silt_view *view) {
     basis axes = {{view->target[0], view->target[1], 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, -1}, 0, true};
-    if (v->set.info->world->dimensions == 3) {
+    if (v->sim.info->world->dimensions == 3) {
         axes.parallel = view->orthographic;
         axes.distance = glm_vec3_distance(view->target, view->position);
         glm_vec3_copy(view->position, axes.eye);
@@ -26,18 +26,18 @@ static basis basis_of(const viewer *v, silt_view *view) {
 }
 
 silt_view camera_view(viewer *v) {
-    silt_view view = *silt_scene_view_at(v->set.scene, silt_world_time(v->set.world));
+    silt_view view = *silt_scene_view_at(v->sim.scene, silt_world_time(v->sim.world));
     glfwGetFramebufferSize(v->window, &view.width, &view.height);
     view.width += view.width == 0;
     view.height += view.height == 0;
-    if (v->steered) {
+    if (v->camera_moved) {
         view.fit = false;
         glm_vec3_copy(v->camera.position, view.position);
         glm_vec3_copy(v->camera.target, view.target);
         view.span = v->camera.span;
         view.fov = v->camera.fov;
     }
-    silt_view_fit(&view, v->set.world, NULL);
+    silt_view_fit(&view, v->sim.world, NULL);
     return view;
 }
 
@@ -47,7 +47,7 @@ float camera_span(viewer *v, float depth) {
 }
 
 // Its direction goes one metre ahead, so that distances along it are depths.
-silt_ray camera_ray(viewer *v, spot through) {
+silt_ray camera_ray(viewer *v, screen_point through) {
     silt_view view = camera_view(v);
     basis axes = basis_of(v, &view);
     silt_ray ray = {0};
@@ -60,15 +60,15 @@ silt_ray camera_ray(viewer *v, spot through) {
     return ray;
 }
 
-static void steer(viewer *v, const silt_view *view) {
-    if (silt_view_check(view, v->set.info->world->dimensions, NULL)) {
+static void set_camera(viewer *v, const silt_view *view) {
+    if (silt_view_check(view, v->sim.info->world->dimensions, NULL)) {
         v->camera = *view;
-        v->steered = true;
+        v->camera_moved = true;
     }
 }
 
 // It stops short of the poles, where the picture would flip over.
-void camera_orbit(viewer *v, spot by) {
+void camera_orbit(viewer *v, screen_point by) {
     silt_view view = camera_view(v);
     basis axes = basis_of(v, &view);
     float yaw = atan2f(-axes.right[2], axes.right[0]) - 3 * by.x;
@@ -76,10 +76,10 @@ void camera_orbit(viewer *v, spot by) {
     vec3 back = {cosf(pitch) * sinf(yaw), sinf(pitch), cosf(pitch) * cosf(yaw)};
     glm_vec3_copy(view.target, view.position);
     glm_vec3_muladds(back, axes.distance, view.position);
-    steer(v, &view);
+    set_camera(v, &view);
 }
 
-static void slide(viewer *v, silt_view *view, spot by) {
+static void slide(viewer *v, silt_view *view, screen_point by) {
     basis axes = basis_of(v, view);
     float span = camera_span(v, axes.distance);
     vec3 shift = {0};
@@ -89,15 +89,15 @@ static void slide(viewer *v, silt_view *view, spot by) {
     glm_vec3_add(view->position, shift, view->position);
 }
 
-void camera_pan(viewer *v, spot by) {
+void camera_pan(viewer *v, screen_point by) {
     silt_view view = camera_view(v);
-    slide(v, &view, (spot){-by.x, -by.y});
-    steer(v, &view);
+    slide(v, &view, (screen_point){-by.x, -by.y});
+    set_camera(v, &view);
 }
 
 // What is under the cursor stays there.
 void camera_zoom(viewer *v, float factor) {
-    const silt_world_desc *world = v->set.info->world;
+    const silt_world_desc *world = v->sim.info->world;
     silt_view view = camera_view(v);
     basis axes = basis_of(v, &view);
     float size = fmaxf(world->max[0] - world->min[0], world->max[1] - world->min[1]);
@@ -105,10 +105,10 @@ void camera_zoom(viewer *v, float factor) {
     if (factor < 1 ? span < 1e-4F * size : span > 100 * size) {
         return;
     }
-    slide(v, &view, (spot){v->cursor.x * (1 - factor), v->cursor.y * (1 - factor)});
+    slide(v, &view, (screen_point){v->cursor.x * (1 - factor), v->cursor.y * (1 - factor)});
     view.span *= factor;
     if (!axes.parallel) {
         glm_vec3_muladds(axes.ahead, axes.distance * (1 - factor), view.position);
     }
-    steer(v, &view);
+    set_camera(v, &view);
 }

@@ -1,12 +1,12 @@
 // Screenshots, recordings and saved scenes. Each takes the first name that is free.
-#include "view.h"
+#include "viewer.h"
 
 #include "base/os/file.h"
 
 // DIRECTORY/SCENE_001.suffix and so on. With no directory, it is beside the scene.
-static bool free_name(viewer *v, const char *directory, const char *suffix,
-                      char path[SILT_PATH_MAX]) {
-    const char *scene = v->set.given->operand;
+static bool unused_name(viewer *v, const char *directory, const char *suffix,
+                        char path[SILT_PATH_MAX]) {
+    const char *scene = v->sim.given->operand;
     const char *slash = strrchr(scene, '/');
     const char *name = slash ? slash + 1 : scene;
     const char *dot = strrchr(name, '.');
@@ -16,7 +16,7 @@ static bool free_name(viewer *v, const char *directory, const char *suffix,
         if (snprintf(path, SILT_PATH_MAX, "%s%s%.*s_%03u%s", directory ? directory : "",
                      directory && directory[0] ? "/" : "", length, from, number,
                      suffix) >= SILT_PATH_MAX) {
-            return silt_fail(&v->set.error, SILT_ERROR_FILE, "the path to save to is too long");
+            return silt_fail(&v->sim.error, SILT_ERROR_FILE, "the path to save to is too long");
         }
         if (!os_exists(path)) {
             return true;
@@ -25,35 +25,35 @@ static bool free_name(viewer *v, const char *directory, const char *suffix,
 }
 
 static const char *picture_directory(const viewer *v) {
-    return v->set.given->output ? v->set.given->output : "";
+    return v->sim.given->output ? v->sim.given->output : "";
 }
 
 static void report(viewer *v, bool saved, const char *path) {
     if (!saved) {
-        view_complain(v, false);
+        viewer_report_error(v, false);
         return;
     }
     v->problem.code = v->problem.code == SILT_ERROR_FILE ? SILT_OK : v->problem.code;
-    view_say(v, "saved %s", path);
+    viewer_notify(v, "saved %s", path);
 }
 
 void capture_screenshot(viewer *v) {
-    stage *set = &v->set;
+    simulation *sim = &v->sim;
     silt_view view = camera_view(v);
     char path[SILT_PATH_MAX];
-    silt_recorder *once = silt_recorder_create(set->device, view.width, view.height, &set->error);
-    bool saved = once && free_name(v, picture_directory(v), ".png", path) &&
-                 silt_recorder_add(once, set->world, &view, path, &set->error) &&
-                 silt_recorder_finish(once, &set->error);
+    silt_recorder *once = silt_recorder_create(sim->device, view.width, view.height, &sim->error);
+    bool saved = once && unused_name(v, picture_directory(v), ".png", path) &&
+                 silt_recorder_add(once, sim->world, &view, path, &sim->error) &&
+                 silt_recorder_finish(once, &sim->error);
     silt_recorder_destroy(once);
     report(v, saved, path);
 }
 
-static void stop_recording(viewer *v, bool sound) {
-    if (sound && silt_recorder_finish(v->recorder, &v->set.error)) {
-        view_say(v, "recorded %u frames in %s", v->recorded, v->recording);
+static void stop_recording(viewer *v, bool ok) {
+    if (ok && silt_recorder_finish(v->recorder, &v->sim.error)) {
+        viewer_notify(v, "recorded %u frames in %s", v->recorded, v->recording);
     } else {
-        view_complain(v, false);
+        viewer_report_error(v, false);
     }
     silt_recorder_destroy(v->recorder);
     v->recorder = NULL;
@@ -69,7 +69,7 @@ void capture_frame(viewer *v) {
     view.height = v->recording_size[1];
     char path[SILT_PATH_MAX + 32];
     snprintf(path, sizeof path, "%s/frame_%04u.png", v->recording, v->recorded++);
-    if (!silt_recorder_add(v->recorder, v->set.world, &view, path, &v->set.error)) {
+    if (!silt_recorder_add(v->recorder, v->sim.world, &view, path, &v->sim.error)) {
         stop_recording(v, false);
     }
 }
@@ -83,24 +83,24 @@ void capture_toggle_recording(viewer *v) {
     v->recording_size[0] = view.width;
     v->recording_size[1] = view.height;
     v->recorded = 0;
-    if (free_name(v, picture_directory(v), "", v->recording)) {
-        v->recorder = silt_recorder_create(v->set.device, view.width, view.height, &v->set.error);
+    if (unused_name(v, picture_directory(v), "", v->recording)) {
+        v->recorder = silt_recorder_create(v->sim.device, view.width, view.height, &v->sim.error);
     }
     if (!v->recorder) {
-        view_complain(v, false);
+        viewer_report_error(v, false);
         return;
     }
-    view_say(v, "recording into %s", v->recording);
+    viewer_notify(v, "recording into %s", v->recording);
     capture_frame(v);
 }
 
 // A camera that the user has not moved stays as the scene wrote it, keyframes and all.
 void capture_scene(viewer *v) {
-    stage *set = &v->set;
+    simulation *sim = &v->sim;
     silt_view view = camera_view(v);
     char path[SILT_PATH_MAX];
-    bool saved = free_name(v, NULL, ".yaml", path) &&
-                 silt_scene_tune(set->scene, set->world, &set->error) &&
-                 silt_scene_save(set->scene, v->steered ? &view : NULL, path, &set->error);
+    bool saved = unused_name(v, NULL, ".yaml", path) &&
+                 silt_scene_tune(sim->scene, sim->world, &sim->error) &&
+                 silt_scene_save(sim->scene, v->camera_moved ? &view : NULL, path, &sim->error);
     report(v, saved, path);
 }

@@ -1,11 +1,11 @@
 // Colouring a group by any quantity, and going back to its scene's style.
-#include "view.h"
+#include "viewer.h"
 
 #include <stdlib.h>
 
 bool coloring_begin(viewer *v, bool keep_choices) {
     size_t count = 1; // a scene has at least that
-    while (silt_world_group(v->set.world, count)) {
+    while (silt_world_group(v->sim.world, count)) {
         count++;
     }
     if (!keep_choices) {
@@ -14,7 +14,7 @@ bool coloring_begin(viewer *v, bool keep_choices) {
     }
     for (size_t g = 0; v->colorings && g < count; g++) {
         coloring *colors = &v->colorings[g];
-        colors->own = *silt_group_get_style(silt_world_group(v->set.world, g));
+        colors->own = *silt_group_get_style(silt_world_group(v->sim.world, g));
         if (colors->own.color_by) {
             snprintf(colors->own_quantity, sizeof colors->own_quantity, "%s", colors->own.color_by);
             colors->own.color_by = colors->own_quantity;
@@ -23,7 +23,7 @@ bool coloring_begin(viewer *v, bool keep_choices) {
             coloring_choose(v, g, colors->choice);
         }
     }
-    return v->colorings || silt_out_of_memory(&v->set.error);
+    return v->colorings || silt_out_of_memory(&v->sim.error);
 }
 
 // The solver's own fields come before the engine's, since they say more.
@@ -54,11 +54,11 @@ const char *coloring_name(const silt_group *group, size_t choice, int dimensions
 }
 
 void coloring_choose(viewer *v, size_t group, size_t choice) {
-    silt_group *chosen = silt_world_group(v->set.world, group);
+    silt_group *chosen = silt_world_group(v->sim.world, group);
     silt_style wanted = v->colorings[group].own;
     if (choice) {
         wanted = silt_style_defaults();
-        wanted.color_by = coloring_name(chosen, choice, v->set.info->world->dimensions);
+        wanted.color_by = coloring_name(chosen, choice, v->sim.info->world->dimensions);
     }
     // Only what decides the colours changes. The rest may point to memory that the group owns.
     silt_style style = *silt_group_get_style(chosen);
@@ -70,21 +70,21 @@ void coloring_choose(viewer *v, size_t group, size_t choice) {
     style.color_over_life = wanted.color_over_life;
     memcpy(style.range, wanted.range, sizeof style.range);
     v->colorings[group].choice = choice;
-    if (!silt_group_set_style(chosen, &style, &v->set.error)) {
-        view_complain(v, false);
+    if (!silt_group_set_style(chosen, &style, &v->sim.error)) {
+        viewer_report_error(v, false);
     }
 }
 
 void coloring_revise(viewer *v) {
     const silt_group *group = NULL;
-    for (size_t g = 0; v->colorings && (group = silt_world_group(v->set.world, g)); g++) {
+    for (size_t g = 0; v->colorings && (group = silt_world_group(v->sim.world, g)); g++) {
         coloring *colors = &v->colorings[g];
         if (colors->own.color_by &&
             !silt_solver_check_quantity(silt_group_solver(group), colors->own.color_by, NULL)) {
             colors->own.color_by = "speed";
             colors->own.range[0] = colors->own.range[1] = 0;
         }
-        bool listed = coloring_name(group, colors->choice, v->set.info->world->dimensions);
+        bool listed = coloring_name(group, colors->choice, v->sim.info->world->dimensions);
         coloring_choose(v, g, listed ? colors->choice : 0);
     }
 }
@@ -93,14 +93,14 @@ void coloring_revise(viewer *v) {
 void coloring_cycle(viewer *v) {
     const silt_group *group = NULL;
     bool moved = false;
-    for (size_t g = 0; v->colorings && (group = silt_world_group(v->set.world, g)); g++) {
+    for (size_t g = 0; v->colorings && (group = silt_world_group(v->sim.world, g)); g++) {
         size_t next = v->colorings[g].choice + 1;
-        if (coloring_name(group, next, v->set.info->world->dimensions)) {
+        if (coloring_name(group, next, v->sim.info->world->dimensions)) {
             coloring_choose(v, g, next);
             moved = true;
         }
     }
-    for (size_t g = 0; v->colorings && !moved && silt_world_group(v->set.world, g); g++) {
+    for (size_t g = 0; v->colorings && !moved && silt_world_group(v->sim.world, g); g++) {
         coloring_choose(v, g, 0);
     }
 }

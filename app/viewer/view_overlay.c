@@ -1,6 +1,6 @@
 // What lies over the picture: the panel, made from the solvers' tables, and legends, help and
 // messages.
-#include "view.h"
+#include "viewer.h"
 
 #ifdef SILT_HAVE_IMGUI
 #include "panel.h"
@@ -72,7 +72,7 @@ static void choose_solver(viewer *v, silt_group *group) {
     const char *names[MAX_WORDS] = {silt_solver_name(silt_group_solver(group))};
     size_t count = 1;
     const char *name = NULL;
-    for (size_t i = 0; count < MAX_WORDS && (name = silt_registry_name(v->set.registry, i)); i++) {
+    for (size_t i = 0; count < MAX_WORDS && (name = silt_registry_name(v->sim.registry, i)); i++) {
         if (strcmp(name, names[0]) != 0) {
             names[count++] = name;
         }
@@ -86,7 +86,7 @@ static void choose_solver(viewer *v, silt_group *group) {
 
 static void show_group(viewer *v, silt_group *group, size_t index) {
     const silt_solver *solver = silt_group_solver(group);
-    int dimensions = v->set.info->world->dimensions;
+    int dimensions = v->sim.info->world->dimensions;
     const silt_stats *stats = v->faulted ? NULL : silt_group_stats(group, NULL);
     char title[256];
     snprintf(title, sizeof title, "%.100s (%s)", silt_group_name(group), silt_solver_name(solver));
@@ -99,8 +99,8 @@ static void show_group(viewer *v, silt_group *group, size_t index) {
         if (!(param->flags & SILT_PARAM_SOURCE) &&
             silt_group_get_param(group, param->name, value, NULL) &&
             edit_param(param, value, dimensions) &&
-            !silt_group_set_param(group, param->name, value, &v->set.error)) {
-            view_say(v, "%s", v->set.error.message);
+            !silt_group_set_param(group, param->name, value, &v->sim.error)) {
+            viewer_notify(v, "%s", v->sim.error.message);
         }
     }
     const char *words[MAX_WORDS];
@@ -139,12 +139,12 @@ static void show_debug_views(viewer *v) {
 static void show_timings(const viewer *v) {
     double total = 0;
     const silt_pass_time *pass = NULL;
-    for (size_t i = 0; (pass = silt_device_pass(v->set.device, i)); i++) {
+    for (size_t i = 0; (pass = silt_device_pass(v->sim.device, i)); i++) {
         panel_text(PANEL_DIM, "%-17.17s%5llu x %7.2f ms", pass->name,
                    (unsigned long long)pass->runs, 1e3 * pass->seconds);
         total += pass->seconds;
     }
-    if (silt_device_pass(v->set.device, 0)) {
+    if (silt_device_pass(v->sim.device, 0)) {
         panel_text(PANEL_PLAIN, "%-24s %7.2f ms", "one frame", 1e3 * total);
     } else {
         panel_text(PANEL_DIM, "Measured while playing, on desktop OpenGL.");
@@ -152,12 +152,12 @@ static void show_timings(const viewer *v) {
 }
 
 static void show_side(viewer *v) {
-    const silt_device_info *device = silt_device_get_info(v->set.device);
+    const silt_device_info *device = silt_device_get_info(v->sim.device);
     panel_begin(v->panel, PANEL_SIDE);
     show_buttons(v);
     silt_group *group = NULL;
     unsigned long long count = 0;
-    for (size_t g = 0; v->colorings && (group = silt_world_group(v->set.world, g)); g++) {
+    for (size_t g = 0; v->colorings && (group = silt_world_group(v->sim.world, g)); g++) {
         const silt_stats *stats = v->faulted ? NULL : silt_group_stats(group, NULL);
         count += stats ? stats->count : 0;
         show_group(v, group, g);
@@ -171,8 +171,8 @@ static void show_side(viewer *v) {
         show_timings(v);
         panel_end_section();
     }
-    panel_text(PANEL_PLAIN, "%.2f s, frame %u, %.0f of %g fps", silt_world_time(v->set.world),
-               v->frame, v->paused ? 0 : v->frame_rate, v->set.info->fps);
+    panel_text(PANEL_PLAIN, "%.2f s, frame %u, %.0f of %g fps", silt_world_time(v->sim.world),
+               v->frame, v->paused ? 0 : v->frame_rate, v->sim.info->fps);
     panel_text(PANEL_DIM, "%llu particles, %s backend\n%s\nH for help, Tab to hide", count,
                device->backend_name, device->renderer);
     panel_end(v->panel);
@@ -191,7 +191,7 @@ static const char *unit_of(const silt_solver *solver, const char *quantity) {
 // A scene's own colours get a legend only along with the panel.
 static void show_legends(viewer *v) {
     silt_group *group = NULL;
-    for (size_t g = 0; v->colorings && (group = silt_world_group(v->set.world, g)); g++) {
+    for (size_t g = 0; v->colorings && (group = silt_world_group(v->sim.world, g)); g++) {
         const char *quantity = silt_group_get_style(group)->color_by;
         silt_gradient colors;
         float range[2];
@@ -244,14 +244,14 @@ void overlay_draw(viewer *v) {
     if (v->show_help) {
         control row;
         panel_begin(v->panel, PANEL_HELP);
-        for (size_t i = 0; input_describe(i, &row); i++) {
+        for (size_t i = 0; keys_describe(i, &row); i++) {
             panel_pair(row.input, "%s", row.help);
         }
         panel_end(v->panel);
     }
-    bool active = v->hand.holding == TOOL_PULL || v->hand.holding == TOOL_PUSH;
-    if (active || (!v->hand.holding && v->show_panel)) {
-        panel_ring(v->hand.radius, active);
+    bool active = v->tool.mode == TOOL_PULL || v->tool.mode == TOOL_PUSH;
+    if (active || (!v->tool.mode && v->show_panel)) {
+        panel_ring(v->tool.radius, active);
     }
     panel_end_frame(v->panel, v->faulted);
 }
@@ -259,7 +259,8 @@ void overlay_draw(viewer *v) {
 #else
 
 void overlay_open(viewer *v) {
-    view_say(v, "built without Dear ImGui (libimgui-dev), so there is no panel; H lists the keys");
+    viewer_notify(
+        v, "built without Dear ImGui (libimgui-dev), so there is no panel; H lists the keys");
 }
 
 void overlay_close(viewer *v) {

@@ -1,12 +1,12 @@
 // Restarting, changing solvers, and reloading when files change. The old lasts until the new is
-// known to be sound.
-#include "view.h"
+// known to work.
+#include "viewer.h"
 
 #include "base/os/file.h"
 #include "base/os/process.h"
 
 // Of the meshes and particle files that the scene reads.
-static uint64_t stamp_of_parts(const silt_scene *scene) {
+static uint64_t stamp_of_inputs(const silt_scene *scene) {
     uint64_t stamp = 0;
     const char *path = NULL;
     for (size_t i = 1; (path = silt_scene_input(scene, i)); i++) {
@@ -16,7 +16,7 @@ static uint64_t stamp_of_parts(const silt_scene *scene) {
 }
 
 static bool begin_world(viewer *v, bool restarted) {
-    v->hand = (hand){.radius = v->hand.radius};
+    v->tool = (mouse_tool){.radius = v->tool.radius};
     v->frame = 0;
     v->faulted = false;
     v->problem.code = SILT_OK;
@@ -26,7 +26,7 @@ static bool begin_world(viewer *v, bool restarted) {
 
 // The scene's own stamp is from before it was read, so that a save during the load is not missed.
 bool reload_begin(viewer *v) {
-    v->files_seen = v->files_loaded += stamp_of_parts(v->set.scene);
+    v->files_seen = v->files_loaded += stamp_of_inputs(v->sim.scene);
     return begin_world(v, false);
 }
 
@@ -42,44 +42,45 @@ static bool same_camera(const silt_scene_info *a, const silt_scene_info *b) {
 }
 
 void reload_scene(viewer *v) {
-    stage *set = &v->set;
-    stage other = {.given = set->given, .device = set->device, .live = true};
-    uint64_t stamp = os_file_stamp(set->given->operand);
-    if (stage_load_scene(&other) && stage_create_world(&other) && stage_check(&other)) {
-        v->steered &= same_camera(set->info, other.info);
-        other.shaders_dumped = set->shaders_dumped;
-        stage old = *set;
-        *set = other;
+    simulation *sim = &v->sim;
+    simulation other = {.given = sim->given, .device = sim->device, .live = true};
+    uint64_t stamp = os_file_stamp(sim->given->operand);
+    if (simulation_load_scene(&other) && simulation_create_world(&other) &&
+        simulation_sync(&other)) {
+        v->camera_moved &= same_camera(sim->info, other.info);
+        other.shaders_dumped = sim->shaders_dumped;
+        simulation old = *sim;
+        *sim = other;
         other = old;
         v->files_loaded = stamp;
         if (reload_begin(v)) {
-            view_say(v, "reloaded %s", set->given->operand);
+            viewer_notify(v, "reloaded %s", sim->given->operand);
         } else {
-            view_complain(v, true);
+            viewer_report_error(v, true);
         }
     } else {
-        set->error = other.error;
-        view_complain(v, false);
+        sim->error = other.error;
+        viewer_report_error(v, false);
     }
     other.device = NULL;
-    stage_close(&other);
+    simulation_close(&other);
 }
 
-static void take_up_solvers(viewer *v, bool changed, const char *news) {
+static void report_solver_change(viewer *v, bool changed, const char *message) {
     if (!changed) {
-        view_complain(v, false);
+        viewer_report_error(v, false);
         return;
     }
     v->problem.code = v->faulted ? v->problem.code : SILT_OK;
     coloring_revise(v);
-    view_say(v, "%s", news);
+    viewer_notify(v, "%s", message);
 }
 
 void reload_with_solver(viewer *v, silt_group *group, const char *name) {
-    const silt_solver *solver = silt_registry_find(v->set.registry, name, &v->set.error);
-    char news[256];
-    snprintf(news, sizeof news, "%.100s now runs on %s", silt_group_name(group), name);
-    take_up_solvers(v, solver && silt_group_set_solver(group, solver, &v->set.error), news);
+    const silt_solver *solver = silt_registry_find(v->sim.registry, name, &v->sim.error);
+    char message[256];
+    snprintf(message, sizeof message, "%.100s now runs on %s", silt_group_name(group), name);
+    report_solver_change(v, solver && silt_group_set_solver(group, solver, &v->sim.error), message);
 }
 
 // Editors save in several steps, so the files must be the same at two looks running.
@@ -89,11 +90,11 @@ void reload_if_changed(viewer *v) {
     }
     v->files_checked = os_seconds();
     size_t reloaded = 0;
-    bool fine = silt_world_reload(v->set.world, &reloaded, &v->set.error);
-    if (reloaded || !fine) {
-        take_up_solvers(v, fine, "reloaded the solver");
+    bool ok = silt_world_reload(v->sim.world, &reloaded, &v->sim.error);
+    if (reloaded || !ok) {
+        report_solver_change(v, ok, "reloaded the solver");
     }
-    uint64_t stamp = os_file_stamp(v->set.given->operand) + stamp_of_parts(v->set.scene);
+    uint64_t stamp = os_file_stamp(v->sim.given->operand) + stamp_of_inputs(v->sim.scene);
     bool settled = stamp == v->files_seen;
     v->files_seen = stamp;
     if (settled && stamp != v->files_loaded) {
@@ -104,17 +105,17 @@ void reload_if_changed(viewer *v) {
 
 // Some parameters, such as density, count as particles are made. So they go through the scene.
 void reload_restart(viewer *v) {
-    stage *set = &v->set;
-    silt_world *world = silt_scene_tune(set->scene, set->world, &set->error)
-                            ? silt_scene_create_world(set->scene, set->device, &set->error)
+    simulation *sim = &v->sim;
+    silt_world *world = silt_scene_tune(sim->scene, sim->world, &sim->error)
+                            ? silt_scene_create_world(sim->scene, sim->device, &sim->error)
                             : NULL;
     if (!world) {
-        view_complain(v, false);
+        viewer_report_error(v, false);
         return;
     }
-    silt_world_destroy(set->world);
-    set->world = world;
+    silt_world_destroy(sim->world);
+    sim->world = world;
     if (!begin_world(v, true)) {
-        view_complain(v, true);
+        viewer_report_error(v, true);
     }
 }

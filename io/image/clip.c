@@ -139,7 +139,7 @@ silt_clip *silt_clip_create(silt_device *device, const silt_clip_desc *desc, sil
 
 // A game filters its textures, which would blend an edge with the black beside it. So each clear
 // pixel takes the colour of its most opaque neighbour.
-static void paste(silt_clip *clip, uint32_t cell) {
+static void copy_to_cell(silt_clip *clip, uint32_t cell) {
     const silt_clip_desc *desc = &clip->desc;
     size_t width = (size_t)desc->width;
     size_t height = (size_t)desc->height;
@@ -164,20 +164,20 @@ static void paste(silt_clip *clip, uint32_t cell) {
 }
 
 static bool end_video(silt_clip *clip, bool fed, silt_error *error) {
-    char said[1024];
-    bool encoded = (os_pipe_close(&clip->ffmpeg, said, sizeof said) && fed &&
-                    !strstr(said, "No space left")) ||
+    char printed[1024];
+    bool encoded = (os_pipe_close(&clip->ffmpeg, printed, sizeof printed) && fed &&
+                    !strstr(printed, "No space left")) ||
                    silt_fail(error, SILT_ERROR_FILE, "ffmpeg could not write %s: %s",
-                             clip->desc.path, said[0] ? said : "it stopped");
+                             clip->desc.path, printed[0] ? printed : "it stopped");
     return os_output_close(&clip->output, encoded, error);
 }
 
-static bool take(silt_clip *clip, silt_error *error) {
+static bool read_back(silt_clip *clip, silt_error *error) {
     if (!silt_canvas_take(clip->canvas, clip->frame, error)) {
         return false;
     }
     if (clip->desc.columns) {
-        paste(clip, clip->taken++);
+        copy_to_cell(clip, clip->taken++);
         return true;
     }
     clip->taken++;
@@ -196,12 +196,12 @@ bool silt_clip_add(silt_clip *clip, silt_world *world, const silt_view *view, si
         return silt_fail(error, SILT_ERROR_INPUT, "the sheet is full");
     }
     return is_open(clip, error) && silt_canvas_draw(clip->canvas, world, view, error) &&
-           (++clip->added == 1 || take(clip, error));
+           (++clip->added == 1 || read_back(clip, error));
 }
 
 bool silt_clip_finish(silt_clip *clip, silt_error *error) {
     const silt_clip_desc *desc = &clip->desc;
-    if (!is_open(clip, error) || (clip->taken < clip->added && !take(clip, error))) {
+    if (!is_open(clip, error) || (clip->taken < clip->added && !read_back(clip, error))) {
         return false;
     }
     bool written =

@@ -36,15 +36,15 @@ bool silt_is_checkpoint(const char *path) {
     return os_read_part(path, 0, start, sizeof start) && memcmp(start, MAGIC, sizeof start) == 0;
 }
 
-static const char *fault_of(const char *file, size_t size) {
+static const char *damage_in(const char *file, size_t size) {
     header head = {0};
     memcpy(&head, file, size < sizeof head ? size : sizeof head);
     if (size < sizeof head || size - sizeof head < head.size) {
         return "it is cut short";
     }
-    bool sound = size - sizeof head == head.size &&
-                 libdeflate_crc32(0, file + sizeof head, size - sizeof head) == head.checksum;
-    return sound ? NULL : "it is damaged: its checksum is wrong";
+    bool ok = size - sizeof head == head.size &&
+              libdeflate_crc32(0, file + sizeof head, size - sizeof head) == head.checksum;
+    return ok ? NULL : "it is damaged: its checksum is wrong";
 }
 
 bool silt_checkpoint_read(silt_world *world, const char *path, silt_warn_fn *warn, void *user,
@@ -55,7 +55,7 @@ bool silt_checkpoint_read(silt_world *world, const char *path, silt_warn_fn *war
     if (marked ? !file : !os_is_readable(path, error)) {
         return false;
     }
-    const char *fault = marked ? fault_of(file, size) : "it is not a checkpoint";
+    const char *fault = marked ? damage_in(file, size) : "it is not a checkpoint";
     silt_error cause;
     bool read = fault ? silt_fail(&cause, SILT_ERROR_INPUT, "%s", fault)
                       : silt_world_restore(world, file + sizeof(header), size - sizeof(header),

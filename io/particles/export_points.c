@@ -1,5 +1,5 @@
 // Particles as CSV, as binary PLY, and as binary VTK in its legacy format.
-#include "export.h"
+#include "export_table.h"
 
 #include "csv.h"
 

@@ -1,7 +1,7 @@
 // A liquid's surface as an OBJ mesh. Each particle spreads the volume of its cube through a kernel,
 // and the surface is where space is half full. Marching tetrahedra have no ambiguous case, so it is
 // closed.
-#include "export.h"
+#include "export_table.h"
 
 #include "base/vector.h"
 #include "voxels.h"

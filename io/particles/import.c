@@ -124,9 +124,9 @@ static bool count_rows(importer *in, uint32_t *count) {
                             first_group, group_of_row(in));
         }
         *count += is_selected(in);
-        if (*count > in->desc->most) {
+        if (*count > in->desc->max_particles) {
             return row_fail(in, "past the limit of the scene's particles, which leaves room for %u",
-                            in->desc->most);
+                            in->desc->max_particles);
         }
     }
     return *count > 0 || rows == 0 ||
@@ -187,12 +187,12 @@ static void warn_ignored(const importer *in, column *target) {
     target->warned = true;
 }
 
-static bool read_rows(importer *in, batch *particles) {
+static bool read_rows(importer *in, point_cloud *particles) {
     for (size_t c = 0; c < in->column_count; c++) {
         const silt_scalar *scalar = in->columns[c].scalar;
         if (scalar) {
-            in->columns[c].values =
-                batch_field(particles, scalar->field->name, words_of(scalar->field), in->error);
+            in->columns[c].values = point_cloud_field(particles, scalar->field->name,
+                                                      words_of(scalar->field), in->error);
             if (!in->columns[c].values) {
                 return false;
             }
@@ -217,7 +217,7 @@ static bool read_rows(importer *in, batch *particles) {
     return true;
 }
 
-bool import_csv(const import_desc *desc, batch *particles, silt_error *error) {
+bool import_csv(const import_desc *desc, point_cloud *particles, silt_error *error) {
     importer *in = calloc(1, sizeof *in);
     if (!in) {
         return silt_out_of_memory(error);

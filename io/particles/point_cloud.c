@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-word *batch_find(const batch *particles, const char *field) {
+word *point_cloud_find(const point_cloud *particles, const char *field) {
     for (size_t i = 0; i < particles->value_count; i++) {
         if (strcmp(particles->values[i].field, field) == 0) {
             return (word *)particles->values[i].data;
@@ -13,8 +13,9 @@ word *batch_find(const batch *particles, const char *field) {
     return NULL;
 }
 
-word *batch_field(batch *particles, const char *field, size_t words, silt_error *error) {
-    word *values = batch_find(particles, field);
+word *point_cloud_field(point_cloud *particles, const char *field, size_t words,
+                        silt_error *error) {
+    word *values = point_cloud_find(particles, field);
     if (!values) {
         values = calloc(particles->count * words + 1, sizeof *values);
         if (!values) {
@@ -26,11 +27,11 @@ word *batch_field(batch *particles, const char *field, size_t words, silt_error 
     return values;
 }
 
-void batch_free(batch *particles) {
+void point_cloud_free(point_cloud *particles) {
     for (size_t i = 0; i < particles->value_count; i++) {
         free((void *)particles->values[i].data);
     }
-    *particles = (batch){0};
+    *particles = (point_cloud){0};
 }
 
 bool word_from_number(silt_type type, double number, word *result) {

@@ -4,7 +4,7 @@
 
 #include <silt/silt.h>
 
-enum { BATCH_FIELDS = 64 };
+enum { POINT_CLOUD_FIELDS = 64 };
 
 typedef union word {
     float real;
@@ -12,21 +12,21 @@ typedef union word {
     uint32_t bits;
 } word;
 
-typedef struct batch {
+typedef struct point_cloud {
     uint32_t count;
-    silt_values values[BATCH_FIELDS];
+    silt_values values[POINT_CLOUD_FIELDS];
     size_t value_count;
-} batch;
+} point_cloud;
 
 static inline size_t words_of(const silt_field *field) {
     return field->type == SILT_VECTOR ? 3 : 1;
 }
 
-// NULL if the batch does not have this field.
-word *batch_find(const batch *particles, const char *field);
+// NULL if it does not have this field.
+word *point_cloud_find(const point_cloud *particles, const char *field);
 // Finds the field, or adds it as zeros. NULL if memory ran out.
-word *batch_field(batch *particles, const char *field, size_t words, silt_error *error);
-void batch_free(batch *particles);
+word *point_cloud_field(point_cloud *particles, const char *field, size_t words, silt_error *error);
+void point_cloud_free(point_cloud *particles);
 
 // A number as a value of this type, or false if the type cannot hold it.
 bool word_from_number(silt_type type, double number, word *result);

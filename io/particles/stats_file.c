@@ -165,7 +165,7 @@ silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, uin
     return file;
 }
 
-static void add_up(silt_stats *total, const silt_stats *part) {
+static void sum_stats(silt_stats *total, const silt_stats *part) {
     total->count += part->count;
     total->kinetic_energy += part->kinetic_energy;
     total->potential_energy += part->potential_energy;
@@ -194,7 +194,7 @@ bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *erro
         if (!stats) {
             return false;
         }
-        add_up(&total, stats);
+        sum_stats(&total, stats);
     }
     for (size_t i = 0; i < file->figure_count; i++) {
         if (!gather(file->world, &file->figures[i], error)) {

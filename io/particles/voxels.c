@@ -9,12 +9,15 @@ static int compare_origins(const void *a, const void *b) {
 
 voxel_block *voxels_block(voxels *field, const int32_t node[3], bool make) {
     const int32_t origin[3] = {node[0] & -VOXEL_SIDE, node[1] & -VOXEL_SIDE, node[2] & -VOXEL_SIDE};
-    if (field->latest && compare_origins(field->latest->origin, origin) == 0) {
-        return field->latest;
+    voxel_block **recent = &field->recent[((node[0] & VOXEL_SIDE) + 2 * (node[1] & VOXEL_SIDE) +
+                                           4 * (node[2] & VOXEL_SIDE)) /
+                                          VOXEL_SIDE];
+    if (*recent && compare_origins((*recent)->origin, origin) == 0) {
+        return *recent;
     }
     voxel_block **found = tfind(origin, &field->by_origin, compare_origins);
     if (found || !make) {
-        return field->latest = found ? *found : NULL;
+        return found ? *recent = *found : NULL;
     }
     voxel_block *block = calloc(1, sizeof *block);
     if (!block || !tsearch(memcpy(block->origin, origin, sizeof origin), &field->by_origin,

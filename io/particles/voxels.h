@@ -13,9 +13,9 @@ typedef struct voxel_block {
 } voxel_block;
 
 typedef struct voxels {
-    list blocks;     // in the order that they were made
-    void *by_origin; // a search tree of the same, which owns them
-    voxel_block *latest;
+    list blocks;            // in the order that they were made
+    void *by_origin;        // a search tree of the same, which owns them
+    voxel_block *recent[8]; // by the parity of their places, so that neighbours never share one
 } voxels;
 
 // The block that holds a node, or NULL if there is none. With `make`, only if memory ran out.

@@ -17,7 +17,7 @@ static double length_of(const fill *region, int axis) {
 
 // Whether a particle of radius r at `point` is within the sphere. One too large for that may sit
 // anywhere in its inner half.
-static bool holds(const fill *region, const double *point, double r) {
+static bool contains(const fill *region, const double *point, double r) {
     if (!region->round) {
         return true;
     }
@@ -58,7 +58,7 @@ static bool site_at(const fill *region, const lattice *grid, uint64_t cell, doub
         point[axis] = grid->origin[axis] + ((double)(cell % cells) + 0.5) * grid->pitch[axis];
         cell /= cells;
     }
-    return holds(region, point, region->radius[1]);
+    return contains(region, point, region->radius[1]);
 }
 
 static double round_share(const fill *region) {
@@ -79,7 +79,7 @@ static double site_count(const fill *region, const lattice *grid) {
 }
 
 // The widest lattice that has a site for every particle.
-static lattice spread(const fill *region) {
+static lattice widest_lattice(const fill *region) {
     double volume = round_share(region);
     double longest = 0;
     for (int axis = 0; axis < dimensions_of(region); axis++) {
@@ -102,13 +102,13 @@ static void jitter(const fill *region, const lattice *grid, uint64_t *random, do
                    double point[3]) {
     double moved[3] = {0};
     for (int axis = 0; axis < dimensions_of(region); axis++) {
-        double play = fmax(grid->pitch[axis] / 2 - r, 0);
+        double slack = fmax(grid->pitch[axis] / 2 - r, 0);
         double room = fmin(r, length_of(region, axis) / 2);
-        moved[axis] =
-            fmin(fmax(point[axis] + random_between(random, -play, play), region->min[axis] + room),
-                 region->max[axis] - room);
+        moved[axis] = fmin(
+            fmax(point[axis] + random_between(random, -slack, slack), region->min[axis] + room),
+            region->max[axis] - room);
     }
-    bool inside = holds(region, moved, r);
+    bool inside = contains(region, moved, r);
     for (int axis = 0; inside && axis < dimensions_of(region); axis++) {
         point[axis] = moved[axis];
     }
@@ -119,8 +119,9 @@ double fill_estimate(const fill *region) {
     return region->counted ? region->count : floor(cell_count(&grid) * round_share(region));
 }
 
-bool fill_batch(const fill *region, uint64_t *random, batch *particles, silt_error *error) {
-    lattice grid = region->counted ? spread(region) : lattice_of(region, 2.0 * region->radius[1]);
+bool fill_points(const fill *region, uint64_t *random, point_cloud *particles, silt_error *error) {
+    lattice grid =
+        region->counted ? widest_lattice(region) : lattice_of(region, 2.0 * region->radius[1]);
     if (region->round && !region->counted && grid.cells[0] == 2 && site_count(region, &grid) == 0) {
         grid = lattice_of(region, 4.0 * region->radius[1]); // one, in the middle
     }
@@ -131,8 +132,8 @@ bool fill_batch(const fill *region, uint64_t *random, batch *particles, silt_err
                          region->radius[1]);
     }
     particles->count = (uint32_t)wanted;
-    word *positions = batch_field(particles, "position", 3, error);
-    word *radii = batch_field(particles, "radius", 1, error);
+    word *positions = point_cloud_field(particles, "position", 3, error);
+    word *radii = point_cloud_field(particles, "radius", 1, error);
     if (!positions || !radii) {
         return false;
     }

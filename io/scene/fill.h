@@ -15,7 +15,7 @@ typedef struct fill {
 
 // About how many it makes, found at once.
 double fill_estimate(const fill *region);
-// Gives an empty batch its count, positions and radii. The estimate must be within the limit.
-bool fill_batch(const fill *region, uint64_t *random, batch *particles, silt_error *error);
+// Gives an empty point cloud its count, positions and radii. The estimate must be within the limit.
+bool fill_points(const fill *region, uint64_t *random, point_cloud *particles, silt_error *error);
 
 #endif

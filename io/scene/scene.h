@@ -12,7 +12,7 @@ typedef struct scene_param {
 
 typedef struct scene_source {
     const node *at;
-    batch particles;
+    point_cloud particles;
     silt_emitter_desc *emitter; // or NULL
     scene_param *generated;     // or NULL: every source parameter, up to one without a name
     float radius;
@@ -41,10 +41,10 @@ typedef struct scene_force {
     silt_force_desc desc;
 } scene_force;
 
-typedef struct scene_shot {
+typedef struct camera_keyframe {
     double time;
     silt_view view;
-} scene_shot;
+} camera_keyframe;
 
 typedef struct scene_mesh {
     const char *path; // NULL unless it is from a file
@@ -57,8 +57,8 @@ struct silt_scene {
     silt_scene_info info;
     silt_world_desc world;
     silt_view view, view_now;
-    scene_shot *shots; // the camera's keyframes
-    size_t shot_count;
+    camera_keyframe *keyframes;
+    size_t keyframe_count;
     silt_bench_plan bench;
     scene_group *groups;
     scene_collider *colliders;
@@ -67,7 +67,7 @@ struct silt_scene {
     list meshes; // of scene_mesh
 };
 
-void scene_middle(const silt_scene *scene, float middle[3]); // of the domain
+void scene_domain_centre(const silt_scene *scene, float centre[3]);
 
 void read_view(reader *in, silt_scene *scene);
 void read_colliders(reader *in, silt_scene *scene);
@@ -79,15 +79,15 @@ void read_sources(reader *in, silt_scene *scene, scene_group *group);
 bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
 void read_generated(reader *in, const scene_group *group, scene_source *made);
 void read_style(reader *in, scene_group *group);
-void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 
 // A source may have its own keys, those that all have, and the names of the solver's fields.
 void check_source_keys(reader *in, const scene_group *group, const node *source,
                        const char *const *own);
-void read_start_value(reader *in, const node *value, const silt_field *field, batch *particles);
-// Gives every particle of a batch the source's start values for the solver's own fields.
+void read_start_value(reader *in, const node *value, const silt_field *field,
+                      point_cloud *particles);
+// Gives every particle the source's start values for the solver's own fields.
 void read_field_values(reader *in, const scene_group *group, const node *source,
-                       const char *const *own, batch *particles);
+                       const char *const *own, point_cloud *particles);
 
 #endif

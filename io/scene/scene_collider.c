@@ -68,8 +68,8 @@ static void read_collider(reader *in, silt_scene *scene, const node *map,
 
 // A model is often in other units than the scene, or far from its own origin. Distances from the
 // collider's position tell of both, however it is turned.
-static void warn_if_astray(const reader *in, const silt_world_desc *world,
-                           const scene_collider *collider) {
+static void warn_if_misplaced(const reader *in, const silt_world_desc *world,
+                              const scene_collider *collider) {
     const silt_collider_desc *desc = &collider->desc;
     const silt_mesh_info *mesh = silt_mesh_get_info(desc->mesh);
     double size[2] = {0}; // of the mesh and of the domain
@@ -111,7 +111,7 @@ void read_colliders(reader *in, silt_scene *scene) {
         collider->at = item;
         read_collider(in, scene, item, &collider->desc);
         if (collider->desc.mesh && is_given(in, node_find(item, "file"))) {
-            warn_if_astray(in, &scene->world, collider);
+            warn_if_misplaced(in, &scene->world, collider);
         }
     }
 }

@@ -101,7 +101,7 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     memcpy(desc->mass, group->mass, sizeof group->mass);
     const char *const *keys = read_shape(in, scene, group, map, desc);
     if (desc->shape != SILT_EMIT_MESH) {
-        scene_middle(scene, desc->motion.position);
+        scene_domain_centre(scene, desc->motion.position);
     }
     read_motion(in, map, "drift", &desc->motion);
     read_timing(in, map, desc);

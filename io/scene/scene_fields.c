@@ -22,7 +22,7 @@ static size_t list_fields(const scene_group *group, const char **keys) {
 
 void check_source_keys(reader *in, const scene_group *group, const node *source,
                        const char *const *own) {
-    const char *keys[2 * BATCH_FIELDS] = {0};
+    const char *keys[2 * POINT_CLOUD_FIELDS] = {0};
     size_t count = list_fields(group, keys);
     read_map(in, node_find(source, "fields"), keys);
     for (const char *const *key = common_keys; *key; key++) {
@@ -34,7 +34,8 @@ void check_source_keys(reader *in, const scene_group *group, const node *source,
     read_map(in, source, keys);
 }
 
-void read_start_value(reader *in, const node *value, const silt_field *field, batch *particles) {
+void read_start_value(reader *in, const node *value, const silt_field *field,
+                      point_cloud *particles) {
     word start[3] = {0};
     float vector[3] = {0};
     double number = 0;
@@ -54,7 +55,7 @@ void read_start_value(reader *in, const node *value, const silt_field *field, ba
                     field->type == SILT_UINT ? " from 0" : "");
     }
     size_t words = words_of(field);
-    word *values = batch_field(particles, field->name, words, sticky_slot(&in->errors));
+    word *values = point_cloud_field(particles, field->name, words, sticky_slot(&in->errors));
     for (size_t i = 0; values && i < particles->count; i++) {
         memcpy(&values[i * words], start, words * sizeof *start);
     }
@@ -69,7 +70,7 @@ static bool is_listed(const char *const *keys, const char *name) {
 
 // A field that has the name of one of the source's keys can be given only under `fields`.
 void read_field_values(reader *in, const scene_group *group, const node *source,
-                       const char *const *own, batch *particles) {
+                       const char *const *own, point_cloud *particles) {
     const silt_field *field = NULL;
     for (size_t f = 0; (field = own_field(group, f)); f++) {
         const node *value = node_find(node_find(source, "fields"), field->name);

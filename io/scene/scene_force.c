@@ -30,7 +30,7 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
     read_float(in, node_find(map, "strength"), type <= WIND ? 0 : -FLT_MAX, FLT_MAX,
                &desc->strength);
     desc->strength *= type == REPELLER ? -1 : 1;
-    scene_middle(scene, desc->position);
+    scene_domain_centre(scene, desc->position);
     read_point(in, node_find(map, "position"), desc->position);
     read_float(in, node_find(map, "radius"), FLT_MIN, FLT_MAX, &desc->radius);
     read_float(in, node_find(map, "size"), FLT_MIN, FLT_MAX, &desc->length);

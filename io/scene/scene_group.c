@@ -1,9 +1,9 @@
-// Reading a group: its solver, parameters and sources.
+// Reading a group: its solver and parameters.
 #include "scene_shapes.h"
 
 #include <string.h>
 
-enum { MAX_WORDS = 128, MAX_SOURCES = 10000 };
+enum { MAX_WORDS = 128 };
 
 // A path is native code. The user's own command line may name one; a file that they may have been
 // sent needs their permission.
@@ -34,7 +34,7 @@ static void read_solver(reader *in, silt_registry *registry, scene_group *group)
         group->solver = silt_registry_load(registry, path, &cause);
     }
     if (!group->solver) {
-        reader_blame(in, value, &cause);
+        reader_fail_from(in, value, &cause);
     }
 }
 
@@ -90,26 +90,6 @@ static void read_params(reader *in, scene_group *group) {
         scene_param *next = &group->params[group->param_count];
         next->name = param->name;
         group->param_count += read_param(in, node_find(map, param->name), param, next->value);
-    }
-}
-
-void read_sources(reader *in, silt_scene *scene, scene_group *group) {
-    const node *items = node_find(group->at, "sources");
-    if (!is_given(in, items)) {
-        reader_warn(in, group->at, "it has no `sources`, and so no particles");
-        return;
-    }
-    if (items->count > MAX_SOURCES) {
-        reader_fail(in, items, "a group may have up to %d sources", MAX_SOURCES);
-    }
-    group->sources = read_items(in, items, "source")
-                         ? reader_allocate(in, items->count, sizeof *group->sources)
-                         : NULL;
-    for (const node *item = group->sources ? items->first : NULL; item && reader_ok(in);
-         item = item->next) {
-        scene_source *source = &group->sources[group->source_count++];
-        source->at = item;
-        read_source(in, scene, group, source);
     }
 }
 

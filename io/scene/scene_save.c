@@ -176,20 +176,19 @@ static bool emit_node(yaml_emitter_t *emitter, const node *at, const node *last)
     bool flow = at->parent && height_of(at) <= (map ? 2 : 1) && !node_find(at, "solver") &&
                 !(at->key && !strcmp(at->key, "groups") && map);
     yaml_event_t event;
-    bool sound =
+    bool ok =
         map ? yaml_mapping_start_event_initialize(
                   &event, NULL, NULL, 1, flow ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE)
             : yaml_sequence_start_event_initialize(&event, NULL, NULL, 1,
                                                    flow ? YAML_FLOW_SEQUENCE_STYLE
                                                         : YAML_BLOCK_SEQUENCE_STYLE);
-    sound = sound && yaml_emitter_emit(emitter, &event);
-    for (const node *child = at->first; sound && child; child = child->next) {
+    ok = ok && yaml_emitter_emit(emitter, &event);
+    for (const node *child = at->first; ok && child; child = child->next) {
         if (!last || strcmp(child->key, last->key) != 0) {
-            sound =
-                (!map || emit_text(emitter, child->key, false)) && emit_node(emitter, child, NULL);
+            ok = (!map || emit_text(emitter, child->key, false)) && emit_node(emitter, child, NULL);
         }
     }
-    return sound &&
+    return ok &&
            (!last || (emit_text(emitter, last->key, false) && emit_node(emitter, last, NULL))) &&
            (map ? yaml_mapping_end_event_initialize(&event)
                 : yaml_sequence_end_event_initialize(&event)) &&
@@ -205,18 +204,18 @@ static bool emit_scene(os_output *output, const node *root, const node *camera, 
     yaml_emitter_set_unicode(&emitter, 1);
     yaml_emitter_set_width(&emitter, 120);
     yaml_event_t event;
-    bool sound = yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING) &&
-                 yaml_emitter_emit(&emitter, &event) &&
-                 yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1) &&
-                 yaml_emitter_emit(&emitter, &event) && emit_node(&emitter, root, camera) &&
-                 yaml_document_end_event_initialize(&event, 1) &&
-                 yaml_emitter_emit(&emitter, &event) && yaml_emitter_flush(&emitter);
-    if (!sound) {
+    bool ok = yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING) &&
+              yaml_emitter_emit(&emitter, &event) &&
+              yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1) &&
+              yaml_emitter_emit(&emitter, &event) && emit_node(&emitter, root, camera) &&
+              yaml_document_end_event_initialize(&event, 1) &&
+              yaml_emitter_emit(&emitter, &event) && yaml_emitter_flush(&emitter);
+    if (!ok) {
         silt_fail(error, SILT_ERROR_FILE, "cannot write %s: %s", output->path,
                   emitter.problem ? emitter.problem : "it has text that is not UTF-8");
     }
     yaml_emitter_delete(&emitter);
-    return sound;
+    return ok;
 }
 
 bool silt_scene_save(const silt_scene *scene, const silt_view *view, const char *path,

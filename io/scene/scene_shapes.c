@@ -120,7 +120,7 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
         made->mesh = flat ? read_polygon(in, points, &cause) : read_model(in, map, &cause);
     }
     if (!made->mesh) {
-        reader_blame(in, map, &cause);
+        reader_fail_from(in, map, &cause);
         return NULL;
     }
     has_room(in, map, silt_mesh_get_info(made->mesh)->triangles);

@@ -1,4 +1,4 @@
-// Reading a source, and making its particles.
+// Reading a group's sources, and making their particles.
 #include "scene.h"
 
 #include "base/random.h"
@@ -8,13 +8,15 @@
 #include <float.h>
 #include <string.h>
 
+enum { MAX_SOURCES = 10000 };
+
 typedef struct source_reader {
     reader *in;
     const silt_world_desc *world;
     const scene_group *group;
     const node *at;
     const char *const *keys; // of its kind
-    batch *particles;
+    point_cloud *particles;
     uint64_t random;
     float radius[2];
     bool own_radius; // set by the source rather than the group
@@ -76,13 +78,13 @@ static void read_fill(source_reader *source) {
     reader *in = source->in;
     fill region = read_region(source);
     silt_error cause;
-    if (reader_ok(in) && !fill_batch(&region, &source->random, source->particles, &cause)) {
-        reader_blame(in, source->at, &cause);
+    if (reader_ok(in) && !fill_points(&region, &source->random, source->particles, &cause)) {
+        reader_fail_from(in, source->at, &cause);
     }
 }
 
-static void draw_evenly(source_reader *source, const char *field, const float range[2]) {
-    word *values = batch_field(source->particles, field, 1, sticky_slot(&source->in->errors));
+static void sample_uniform(source_reader *source, const char *field, const float range[2]) {
+    word *values = point_cloud_field(source->particles, field, 1, sticky_slot(&source->in->errors));
     for (size_t i = 0; values && i < source->particles->count; i++) {
         values[i].real = (float)random_between(&source->random, range[0], range[1]);
     }
@@ -95,7 +97,7 @@ static void read_file(source_reader *source) {
     import_desc desc = {.path = path,
                         .solver = source->group->solver,
                         .dimensions = in->dimensions,
-                        .most = (uint32_t)(in->desc->max_particles - in->particles),
+                        .max_particles = (uint32_t)(in->desc->max_particles - in->particles),
                         .warn = in->desc->warn,
                         .user = in->desc->user};
     source->keys = keys;
@@ -104,14 +106,14 @@ static void read_file(source_reader *source) {
     silt_error cause;
     if (read_path(in, node_find(source->at, "file"), path) &&
         !import_csv(&desc, source->particles, &cause)) {
-        reader_blame(in, source->at, &cause);
+        reader_fail_from(in, source->at, &cause);
     }
     in->particles += source->particles->count;
     if (source->particles->count == 0) {
         reader_warn(in, source->at, "%s has no rows of particles", path);
     }
-    if (source->own_radius || !batch_find(source->particles, "radius")) {
-        draw_evenly(source, "radius", source->radius);
+    if (source->own_radius || !point_cloud_find(source->particles, "radius")) {
+        sample_uniform(source, "radius", source->radius);
     }
 }
 
@@ -121,21 +123,22 @@ static void scatter_velocities(source_reader *source) {
     double spread = 0;
     float speed[2] = {0};
     bool spreads = read_number(in, node_find(source->at, "velocity_spread"), 0, FLT_MAX, &spread);
-    bool flies = read_range(in, node_find(source->at, "speed"), 0, speed);
-    word *velocities = spreads || flies
-                           ? batch_field(source->particles, "velocity", 3, sticky_slot(&in->errors))
-                           : NULL;
+    bool has_speed = read_range(in, node_find(source->at, "speed"), 0, speed);
+    word *velocities = spreads || has_speed ? point_cloud_field(source->particles, "velocity", 3,
+                                                                sticky_slot(&in->errors))
+                                            : NULL;
     for (size_t i = 0; velocities && i < source->particles->count; i++) {
-        double way[3] = {0};
-        for (int axis = 0; flies && axis < in->dimensions; axis++) {
-            way[axis] = random_normal(&source->random);
+        double direction[3] = {0};
+        for (int axis = 0; has_speed && axis < in->dimensions; axis++) {
+            direction[axis] = random_normal(&source->random);
         }
-        double scale = flies ? random_between(&source->random, speed[0], speed[1]) /
-                                   fmax(hypot(hypot(way[0], way[1]), way[2]), DBL_MIN)
-                             : 0;
+        double scale =
+            has_speed ? random_between(&source->random, speed[0], speed[1]) /
+                            fmax(hypot(hypot(direction[0], direction[1]), direction[2]), DBL_MIN)
+                      : 0;
         for (size_t axis = 0; axis < (size_t)in->dimensions; axis++) {
             velocities[3 * i + axis].real +=
-                (float)(scale * way[axis] + spread * random_normal(&source->random));
+                (float)(scale * direction[axis] + spread * random_normal(&source->random));
         }
     }
 }
@@ -148,19 +151,19 @@ static void read_start_values(source_reader *source) {
                      &(silt_field){"velocity", .type = SILT_VECTOR}, source->particles);
     float mass[2] = {source->group->mass[0], source->group->mass[1]};
     if (read_positive_range(in, node_find(source->at, "mass"), mass) ||
-        (mass[0] > 0 && !batch_find(source->particles, "mass"))) {
-        draw_evenly(source, "mass", mass);
+        (mass[0] > 0 && !point_cloud_find(source->particles, "mass"))) {
+        sample_uniform(source, "mass", mass);
     }
     scatter_velocities(source);
     float lifetime[2];
     if (read_positive_range(in, node_find(source->at, "lifetime"), lifetime)) {
-        draw_evenly(source, "lifetime", lifetime);
+        sample_uniform(source, "lifetime", lifetime);
     }
 }
 
 static void warn_if_outside(const source_reader *source) {
     const silt_world_desc *world = source->world;
-    const word *positions = batch_find(source->particles, "position");
+    const word *positions = point_cloud_find(source->particles, "position");
     size_t outside = 0;
     for (size_t i = 0; i < source->particles->count; i++) {
         bool inside = true;
@@ -180,8 +183,8 @@ static void warn_if_outside(const source_reader *source) {
 
 // A step that moves a particle by less than half the spacing of floats does not move it at all.
 static void warn_if_coarse(const source_reader *source) {
-    const word *positions = batch_find(source->particles, "position");
-    const word *radii = batch_find(source->particles, "radius");
+    const word *positions = point_cloud_find(source->particles, "position");
+    const word *radii = point_cloud_find(source->particles, "radius");
     for (size_t i = 0; i < (size_t)source->particles->count * 3; i++) {
         float far = fabsf(positions[i].real);
         if (far * FLT_EPSILON > radii[i / 3].real / 256) {
@@ -220,13 +223,14 @@ void count_fills(reader *in, const silt_scene *scene, const scene_group *group) 
             silt_device_check_room(in->desc->device, group->solver, in->dimensions, count, &cause);
         }
         if (cause.code) {
-            reader_blame(in, item, &cause);
+            reader_fail_from(in, item, &cause);
         }
     }
     in->particles += count;
 }
 
-void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {
+static void read_source(reader *in, silt_scene *scene, const scene_group *group,
+                        scene_source *made) {
     source_reader source = {.in = in,
                             .world = &scene->world,
                             .group = group,
@@ -266,5 +270,25 @@ void read_source(reader *in, silt_scene *scene, const scene_group *group, scene_
         read_start_values(&source);
         warn_if_outside(&source);
         warn_if_coarse(&source);
+    }
+}
+
+void read_sources(reader *in, silt_scene *scene, scene_group *group) {
+    const node *items = node_find(group->at, "sources");
+    if (!is_given(in, items)) {
+        reader_warn(in, group->at, "it has no `sources`, and so no particles");
+        return;
+    }
+    if (items->count > MAX_SOURCES) {
+        reader_fail(in, items, "a group may have up to %d sources", MAX_SOURCES);
+    }
+    group->sources = read_items(in, items, "source")
+                         ? reader_allocate(in, items->count, sizeof *group->sources)
+                         : NULL;
+    for (const node *item = group->sources ? items->first : NULL; item && reader_ok(in);
+         item = item->next) {
+        scene_source *source = &group->sources[group->source_count++];
+        source->at = item;
+        read_source(in, scene, group, source);
     }
 }

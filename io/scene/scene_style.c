@@ -68,7 +68,7 @@ static void read_texture(reader *in, const node *value, silt_style *style) {
     uint8_t *pixels =
         image_read(path, SILT_MAX_TEXTURE, &style->texture_width, &style->texture_height, &cause);
     if (!pixels) {
-        reader_blame(in, value, &cause);
+        reader_fail_from(in, value, &cause);
         return;
     }
     size_t size = (size_t)style->texture_width * (size_t)style->texture_height * 4;

@@ -18,7 +18,7 @@ static void read_size(reader *in, const node *value, silt_view *view) {
     view->height = (int)sides[1];
 }
 
-static void read_setting(reader *in, const node *root, silt_view *view) {
+static void read_picture(reader *in, const node *root, silt_view *view) {
     uint32_t supersample = 1;
     read_size(in, node_find(root, "size"), view);
     read_count(in, node_find(root, "supersample"), 1, 4, &supersample);
@@ -39,7 +39,7 @@ static void read_setting(reader *in, const node *root, silt_view *view) {
 }
 
 // Of the camera, or of one of its keyframes. What it leaves out stays as it was.
-static void read_aim(reader *in, const node *map, silt_view *view) {
+static void read_camera(reader *in, const node *map, silt_view *view) {
     bool aimed = read_point(in, node_find(map, "target"), view->target);
     bool placed = read_point(in, node_find(map, "position"), view->position);
     bool zoomed = read_float(in, node_find(map, "span"), FLT_MIN, FLT_MAX, &view->span);
@@ -51,25 +51,25 @@ static void read_aim(reader *in, const node *map, silt_view *view) {
     }
     view->fit &= in->dimensions == 3 ? !placed : !aimed && !zoomed;
     if (!silt_view_check(view, in->dimensions, &cause)) {
-        reader_blame(in, map, &cause);
+        reader_fail_from(in, map, &cause);
     }
 }
 
-static void read_shots(reader *in, silt_scene *scene, const node *items) {
+static void read_camera_keyframes(reader *in, silt_scene *scene, const node *items) {
     static const char *const keys[2][6] = {{"time", "target", "span"},
                                            {"time", "position", "target", "fov", "span"}};
-    scene->shots = read_items(in, items, "keyframe")
-                       ? reader_allocate(in, items->count, sizeof *scene->shots)
-                       : NULL;
-    scene_shot now = {-INFINITY, scene->view};
-    for (const node *item = scene->shots ? items->first : NULL; item; item = item->next) {
+    scene->keyframes = read_items(in, items, "keyframe")
+                           ? reader_allocate(in, items->count, sizeof *scene->keyframes)
+                           : NULL;
+    camera_keyframe now = {-INFINITY, scene->view};
+    for (const node *item = scene->keyframes ? items->first : NULL; item; item = item->next) {
         read_map(in, item, keys[in->dimensions - 2]);
         read_next_time(in, item, &now.time);
-        read_aim(in, item, &now.view);
+        read_camera(in, item, &now.view);
         if (now.view.fit) {
             reader_fail(in, item, "the first keyframe must place the camera");
         }
-        scene->shots[scene->shot_count++] = now;
+        scene->keyframes[scene->keyframe_count++] = now;
     }
 }
 
@@ -80,30 +80,32 @@ void read_view(reader *in, silt_scene *scene) {
     static const char *const projections[] = {"perspective", "orthographic", NULL};
     silt_view *view = &scene->view;
     *view = silt_view_defaults();
-    read_setting(in, scene->document.root, view);
+    read_picture(in, scene->document.root, view);
     const node *camera = node_find(scene->document.root, "camera");
     if (read_map(in, camera, keys[in->dimensions - 2])) {
         int projection = 0;
         read_word(in, node_find(camera, "projection"), projections, &projection);
         view->orthographic = projection == 1;
-        scene_middle(scene, view->target);
+        scene_domain_centre(scene, view->target);
         view->span = scene->world.max[1] - scene->world.min[1];
-        read_aim(in, camera, view);
-        read_shots(in, scene, node_find(camera, "keyframes"));
+        read_camera(in, camera, view);
+        read_camera_keyframes(in, scene, node_find(camera, "keyframes"));
         *view = *silt_scene_view_at(scene, 0);
     }
 }
 
 // A cubic through the keyframes, whose slope at each is that between its neighbours, and 0 at the
 // ends.
-static float blend(const silt_scene *scene, size_t k, double time, size_t offset) {
-    const scene_shot *shots = scene->shots;
+static float interpolate(const silt_scene *scene, size_t k, double time, size_t offset) {
+    const camera_keyframe *keyframes = scene->keyframes;
     double values[4];
     double times[4];
     for (size_t i = 0; i < 4; i++) {
-        size_t at = k + i == 0 ? 0 : k + i > scene->shot_count ? scene->shot_count - 1 : k + i - 1;
-        values[i] = *(const float *)((const char *)&shots[at].view + offset);
-        times[i] = shots[at].time;
+        size_t at = k + i == 0                      ? 0
+                    : k + i > scene->keyframe_count ? scene->keyframe_count - 1
+                                                    : k + i - 1;
+        values[i] = *(const float *)((const char *)&keyframes[at].view + offset);
+        times[i] = keyframes[at].time;
     }
     double duration = times[2] - times[1];
     double t = duration > 0 ? fmax(time - times[1], 0) / duration : 0;
@@ -122,22 +124,22 @@ static float blend(const silt_scene *scene, size_t k, double time, size_t offset
 }
 
 const silt_view *silt_scene_view_at(silt_scene *scene, double time) {
-    if (!scene->shots || scene->shot_count == 0) {
+    if (!scene->keyframes || scene->keyframe_count == 0) {
         return &scene->view;
     }
     size_t k = 0;
-    while (k + 1 < scene->shot_count && scene->shots[k + 1].time <= time) {
+    while (k + 1 < scene->keyframe_count && scene->keyframes[k + 1].time <= time) {
         k++;
     }
     silt_view *view = &scene->view_now;
-    *view = scene->shots[k].view;
+    *view = scene->keyframes[k].view;
     for (size_t axis = 0; axis < 3; axis++) {
         view->position[axis] =
-            blend(scene, k, time, offsetof(silt_view, position) + axis * sizeof(float));
+            interpolate(scene, k, time, offsetof(silt_view, position) + axis * sizeof(float));
         view->target[axis] =
-            blend(scene, k, time, offsetof(silt_view, target) + axis * sizeof(float));
+            interpolate(scene, k, time, offsetof(silt_view, target) + axis * sizeof(float));
     }
-    view->fov = blend(scene, k, time, offsetof(silt_view, fov));
-    view->span = blend(scene, k, time, offsetof(silt_view, span));
+    view->fov = interpolate(scene, k, time, offsetof(silt_view, fov));
+    view->span = interpolate(scene, k, time, offsetof(silt_view, span));
     return view;
 }

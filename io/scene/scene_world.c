@@ -5,12 +5,12 @@ static void create_scenery(reader *in, silt_world *world, const silt_scene *scen
     silt_error cause;
     for (size_t i = 0; i < scene->collider_count && reader_ok(in); i++) {
         if (!silt_collider_add(world, &scene->colliders[i].desc, &cause)) {
-            reader_blame(in, scene->colliders[i].at, &cause);
+            reader_fail_from(in, scene->colliders[i].at, &cause);
         }
     }
     for (size_t i = 0; i < scene->force_count && reader_ok(in); i++) {
         if (!silt_force_add(world, &scene->forces[i].desc, &cause)) {
-            reader_blame(in, scene->forces[i].at, &cause);
+            reader_fail_from(in, scene->forces[i].at, &cause);
         }
     }
 }
@@ -23,7 +23,7 @@ static bool add_source(silt_group *group, const scene_source *source, silt_error
         }
         return set && silt_group_generate(group, source->radius, source->seed, error);
     }
-    const batch *particles = &source->particles;
+    const point_cloud *particles = &source->particles;
     return source->emitter
                ? silt_emitter_add(group, source->emitter, error) != NULL
                : (node_find(source->at, "fill") ? silt_group_fill : silt_group_add)(
@@ -41,14 +41,14 @@ static void create_group(reader *in, silt_world *world, const scene_group *from)
     const node *at = from->at;
     for (int with_ids = 1; with_ids >= 0; with_ids--) {
         for (size_t s = 0; made && s < from->source_count; s++) {
-            if ((batch_find(&from->sources[s].particles, "id") != NULL) == with_ids) {
+            if ((point_cloud_find(&from->sources[s].particles, "id") != NULL) == with_ids) {
                 made = add_source(group, &from->sources[s], &cause);
                 at = made ? at : from->sources[s].at;
             }
         }
     }
     if (!made || !silt_group_stats(group, &cause)) {
-        reader_blame(in, at, &cause);
+        reader_fail_from(in, at, &cause);
     }
 }
 
@@ -60,7 +60,7 @@ static void join_groups(reader *in, silt_world *world, const silt_scene *scene, 
             if (strcmp(touches->names[i], scene->groups[other].at->key) == 0 &&
                 !silt_group_set_touch(silt_world_group(world, g), silt_world_group(world, other),
                                       true, &cause)) {
-                reader_blame(in, node_find(scene->groups[g].at, "touches"), &cause);
+                reader_fail_from(in, node_find(scene->groups[g].at, "touches"), &cause);
             }
         }
     }

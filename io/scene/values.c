@@ -21,7 +21,7 @@ bool is_given(const reader *in, const node *value) {
     return reader_ok(in) && value && !value->null;
 }
 
-void reader_blame(reader *in, const node *value, const silt_error *cause) {
+void reader_fail_from(reader *in, const node *value, const silt_error *cause) {
     if (reader_ok(in)) {
         node_fail(value, &in->errors.first, "%s", cause->message);
         in->errors.first.code = cause->code;
@@ -279,7 +279,7 @@ bool read_color(reader *in, const node *value, float result[3]) {
     return true;
 }
 
-bool note_input(reader *in, const char *path) {
+bool add_input(reader *in, const char *path) {
     char *copy = reader_allocate(in, strlen(path) + 1, 1);
     return copy && (list_add(in->inputs, memcpy(copy, path, strlen(path) + 1)) ||
                     silt_out_of_memory(sticky_slot(&in->errors)));
@@ -290,7 +290,7 @@ bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]) {
     return read_text(in, value, &path) &&
            (os_path_beside(value->file ? value->file : "", path, result) ||
             reader_fail(in, value, "the path is too long")) &&
-           note_input(in, result);
+           add_input(in, result);
 }
 
 const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]) {

@@ -31,7 +31,7 @@ static inline bool reader_ok(const reader *in) {
 void *reader_allocate(reader *in, size_t count, size_t size);
 bool is_given(const reader *in, const node *value);
 // Puts the node's place before an error that came from elsewhere.
-void reader_blame(reader *in, const node *value, const silt_error *cause);
+void reader_fail_from(reader *in, const node *value, const silt_error *cause);
 SILT_PRINTF(3) void reader_warn(const reader *in, const node *value, const char *format, ...);
 
 // Checks that this is a map with no keys but `keys`, a list that ends with NULL. If `keys` is NULL,
@@ -63,7 +63,7 @@ bool read_positive_range(reader *in, const node *value, float result[2]);
 bool read_color(reader *in, const node *value, float result[3]);
 // A path relative to the scene's file, or to the current directory if it came from an override.
 bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]);
-bool note_input(reader *in, const char *path);
+bool add_input(reader *in, const char *path);
 
 // A name from a scene, in the lower case that solvers and fields have.
 const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]);

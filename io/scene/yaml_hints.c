@@ -4,7 +4,7 @@ static bool is_color(const char *at) {
     return at[0] == '#' && strspn(at + 1, "0123456789abcdefABCDEF") == 6;
 }
 
-static const char *slip_in(const char *line, bool syntax) {
+static const char *mistake_in(const char *line, bool syntax) {
     if (syntax && line[strspn(line, " ")] == '\t') {
         return "is indented with a tab, and YAML needs spaces";
     }
@@ -21,16 +21,16 @@ static const char *slip_in(const char *line, bool syntax) {
     return NULL;
 }
 
-slip slip_find(const char *source, bool syntax) {
-    slip found = {0};
+yaml_hint yaml_hint_find(const char *source, bool syntax) {
+    yaml_hint found = {0};
     for (const char *line = source; line && !found.what; line = strchr(line, '\n')) {
         line += found.line++ > 0;
-        found.what = slip_in(line, syntax);
+        found.what = mistake_in(line, syntax);
     }
     return found;
 }
 
-void slip_mention(slip found, silt_error *error) {
+void yaml_hint_append(yaml_hint found, silt_error *error) {
     if (error && error->code == SILT_ERROR_INPUT && found.what) {
         size_t length = strlen(error->message);
         snprintf(error->message + length, sizeof error->message - length, " (line %zu %s)",

@@ -4,14 +4,15 @@
 
 #include <silt/base.h>
 
-typedef struct slip {
+typedef struct yaml_hint {
     size_t line;
     const char *what; // NULL if none was found
-} slip;
+} yaml_hint;
 
-// The first that can spoil a value, or with `syntax` the first that can spoil the parse too.
-slip slip_find(const char *source, bool syntax);
+// The first mistake that can spoil a value, or with `syntax` the first that can spoil the parse
+// too.
+yaml_hint yaml_hint_find(const char *source, bool syntax);
 // Adds it to the message, as a possible cause.
-void slip_mention(slip found, silt_error *error);
+void yaml_hint_append(yaml_hint found, silt_error *error);
 
 #endif

@@ -29,7 +29,7 @@ void *tree_allocate(tree *document, size_t count, size_t size, silt_error *error
     return block;
 }
 
-static char *keep_text(tree *document, const void *string, size_t length, silt_error *error) {
+static char *copy_text(tree *document, const void *string, size_t length, silt_error *error) {
     char *copy = tree_allocate(document, length + 1, 1, error);
     return copy ? memcpy(copy, string, length) : NULL;
 }
@@ -180,7 +180,7 @@ static bool add_anchor(parser *p, const yaml_char_t *name, node *target) {
     }
     node *anchor = tree_allocate(p->document, 1, sizeof *anchor, p->error);
     if (!anchor ||
-        !(anchor->key = keep_text(p->document, name, strlen((const char *)name), p->error)) ||
+        !(anchor->key = copy_text(p->document, name, strlen((const char *)name), p->error)) ||
         !(anchor = add_name(p, anchor))) {
         return false;
     }
@@ -194,7 +194,7 @@ static const char *read_scalar(parser *p, const yaml_event_t *event, const node 
         node_fail(at, p->error, "expected text of at most %d bytes, none of them zero", MAX_TEXT);
         return NULL;
     }
-    return keep_text(p->document, event->data.scalar.value, length, p->error);
+    return copy_text(p->document, event->data.scalar.value, length, p->error);
 }
 
 static bool read_value(parser *p, const yaml_event_t *event, node *into);
@@ -328,7 +328,7 @@ bool tree_load(tree *document, const char *path, silt_error *error) {
     document->root =
         string ? add_node(document, NULL, &(node){.file = path, .line = 1}, error) : NULL;
     bool loaded = document->root && parse(document, string, strlen(string), document->root, error);
-    document->suspect = string ? slip_find(string, !loaded) : (slip){0};
+    document->hint = string ? yaml_hint_find(string, !loaded) : (yaml_hint){0};
     free(string);
     return loaded && (document->root->kind == NODE_MAP ||
                       node_fail(document->root, error, "expected a scene: keys such as `groups:`"));
@@ -368,7 +368,7 @@ bool tree_override(tree *document, const char *assignment, silt_error *error) {
                              "cannot set '%s': expected KEY=VALUE, such as groups.a.radius=0.01",
                              assignment);
         }
-        const char *key = keep_text(document, part, length, error);
+        const char *key = copy_text(document, part, length, error);
         at = key ? descend(document, at, key, error) : NULL;
         part += length + 1;
     }

@@ -24,7 +24,7 @@ typedef struct tree {
     node *root;
     list blocks;
     size_t node_count, text_size;
-    slip suspect; // to mention if the document is refused
+    yaml_hint hint; // to mention if the document is refused
 } tree;
 
 // Into a tree that has no root yet. The root is a map. `path` must outlive the tree.

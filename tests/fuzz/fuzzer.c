@@ -6,12 +6,12 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static fuzz_bench bench;
+    static fuzz_context context;
     static fuzz_reader reader;
-    if (!bench.registry) {
+    if (!context.registry) {
         const char *name = getenv("SILT_FUZZ");
-        bench.directory = getenv("SILT_FUZZ_DIR");
-        if (!name || !bench.directory) {
+        context.directory = getenv("SILT_FUZZ_DIR");
+        if (!name || !context.directory) {
             fputs("run this with `make fuzz`\n", stderr);
             exit(2);
         }
@@ -19,9 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                  : strcmp(name, "csv") == 0 ? FUZZ_CSV
                                             : FUZZ_CHECKPOINT;
         silt_device_desc desc = silt_device_defaults();
-        bench.registry = silt_registry_create(NULL, 0, NULL);
-        bench.device = reader == FUZZ_CHECKPOINT ? silt_device_create(&desc, NULL) : NULL;
+        context.registry = silt_registry_create(NULL, 0, NULL);
+        context.device = reader == FUZZ_CHECKPOINT ? silt_device_create(&desc, NULL) : NULL;
     }
-    fuzz_read(&bench, reader, data, size);
+    fuzz_read(&context, reader, data, size);
     return 0;
 }

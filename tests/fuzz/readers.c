@@ -2,26 +2,27 @@
 
 #include <stdlib.h>
 
-static void write_file(const fuzz_bench *bench, const char *name, const void *data, size_t size,
+static void write_file(const fuzz_context *context, const char *name, const void *data, size_t size,
                        char path[SILT_PATH_MAX]) {
-    snprintf(path, SILT_PATH_MAX, "%s/%s", bench->directory, name);
+    snprintf(path, SILT_PATH_MAX, "%s/%s", context->directory, name);
     FILE *file = fopen(path, "wb");
     if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0) {
         abort();
     }
 }
 
-static silt_scene *load(const fuzz_bench *bench, const char *path, silt_error *error) {
+static silt_scene *load(const fuzz_context *context, const char *path, silt_error *error) {
     silt_scene_desc desc = silt_scene_defaults();
     desc.path = path;
     desc.max_particles = desc.max_triangles = 5000; // so that every input is quick
-    return silt_scene_load(&desc, bench->registry, error);
+    return silt_scene_load(&desc, context->registry, error);
 }
 
-static bool read_scene(const fuzz_bench *bench, const void *data, size_t size, silt_error *error) {
+static bool read_scene(const fuzz_context *context, const void *data, size_t size,
+                       silt_error *error) {
     char path[SILT_PATH_MAX];
-    write_file(bench, "scene.yaml", data, size, path);
-    silt_scene *scene = load(bench, path, error);
+    write_file(context, "scene.yaml", data, size, path);
+    silt_scene *scene = load(context, path, error);
     bool taken = scene != NULL;
     if (taken) {
         silt_scene_view_at(scene, 0.5);
@@ -31,35 +32,35 @@ static bool read_scene(const fuzz_bench *bench, const void *data, size_t size, s
 }
 
 // A checksum would stop nearly every input, so the state behind it is tried by itself too.
-static bool read_checkpoint(fuzz_bench *bench, const uint8_t *data, size_t size,
+static bool read_checkpoint(fuzz_context *context, const uint8_t *data, size_t size,
                             silt_error *error) {
     enum { HEADER = 32 };
-    if (!bench->world) {
-        silt_scene *scene = load(bench, "tests/released/scene.yaml", error);
-        bench->world = scene ? silt_scene_create_world(scene, bench->device, error) : NULL;
+    if (!context->world) {
+        silt_scene *scene = load(context, "tests/released/scene.yaml", error);
+        context->world = scene ? silt_scene_create_world(scene, context->device, error) : NULL;
         silt_scene_destroy(scene);
     }
-    if (!bench->world) {
+    if (!context->world) {
         fprintf(stderr, "%s\n", error->message);
         abort();
     }
     char path[SILT_PATH_MAX];
-    write_file(bench, "state.silt", data, size, path);
-    return silt_checkpoint_read(bench->world, path, NULL, NULL, error) ||
+    write_file(context, "state.silt", data, size, path);
+    return silt_checkpoint_read(context->world, path, NULL, NULL, error) ||
            (size >= HEADER &&
-            silt_world_restore(bench->world, data + HEADER, size - HEADER, NULL, NULL, error));
+            silt_world_restore(context->world, data + HEADER, size - HEADER, NULL, NULL, error));
 }
 
-bool fuzz_read(fuzz_bench *bench, fuzz_reader reader, const uint8_t *data, size_t size) {
+bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, size_t size) {
     static const char csv_scene[] = "groups: {a: {solver: sph, sources: [{file: p.csv}]}}";
     silt_error error = {0};
     char path[SILT_PATH_MAX];
     if (reader == FUZZ_CSV) {
-        write_file(bench, "p.csv", data, size, path);
+        write_file(context, "p.csv", data, size, path);
     }
-    bool taken = reader == FUZZ_SCENE ? read_scene(bench, data, size, &error)
-                 : reader == FUZZ_CSV ? read_scene(bench, csv_scene, strlen(csv_scene), &error)
-                                      : read_checkpoint(bench, data, size, &error);
+    bool taken = reader == FUZZ_SCENE ? read_scene(context, data, size, &error)
+                 : reader == FUZZ_CSV ? read_scene(context, csv_scene, strlen(csv_scene), &error)
+                                      : read_checkpoint(context, data, size, &error);
     if (!taken && (error.code == SILT_OK || error.code == SILT_ERROR_DEVICE || !error.message[0])) {
         fprintf(stderr, "refused with code %u: %s\n", error.code, error.message);
         abort();

@@ -6,14 +6,14 @@
 
 typedef enum fuzz_reader { FUZZ_SCENE, FUZZ_CSV, FUZZ_CHECKPOINT } fuzz_reader;
 
-typedef struct fuzz_bench {
+typedef struct fuzz_context {
     const char *directory; // to write the input in
     silt_registry *registry;
     silt_device *device; // for checkpoints
     silt_world *world;   // made on first use from tests/released/scene.yaml
-} fuzz_bench;
+} fuzz_context;
 
 // Returns whether the reader took the input. It aborts if a refusal does not say why.
-bool fuzz_read(fuzz_bench *bench, fuzz_reader reader, const uint8_t *data, size_t size);
+bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, size_t size);
 
 #endif

@@ -35,8 +35,8 @@ static size_t mutate(uint8_t *data, size_t size) {
 
 static void check_reader(fuzz_reader reader, const char *seed_path, int rounds) {
     RUN(0, "cp", repository_path("tests/released/particles.csv"), ".");
-    fuzz_bench bench = {scratch_path(""), fx.registry,
-                        reader == FUZZ_CHECKPOINT ? test_device() : NULL, NULL};
+    fuzz_context context = {scratch_path(""), fx.registry,
+                            reader == FUZZ_CHECKPOINT ? test_device() : NULL, NULL};
     size_t seed_size = 0;
     const char *seed = read_whole_file(seed_path, &seed_size);
     uint8_t *data = test_alloc(seed_size + 64, 1);
@@ -47,9 +47,9 @@ static void check_reader(fuzz_reader reader, const char *seed_path, int rounds) 
         for (size_t left = 1 + pick(2); left > 0; left--) {
             size = mutate(data, size);
         }
-        taken += fuzz_read(&bench, reader, data, size);
+        taken += fuzz_read(&context, reader, data, size);
     }
-    fx.world = bench.world;
+    fx.world = context.world;
     CHECK(taken > rounds / 100 && taken < rounds * 9 / 10, "%d of %d were taken", taken, rounds);
 }
 

@@ -1,6 +1,6 @@
 // The viewer's state, as the files of its jobs share it.
-#ifndef APP_VIEW_H
-#define APP_VIEW_H
+#ifndef APP_VIEWER_H
+#define APP_VIEWER_H
 
 #include "app/setup.h"
 
@@ -9,21 +9,28 @@
 #include <silt/debug.h>
 
 // A place in the window, from its middle, in heights of the picture, with y up.
-typedef struct spot {
+typedef struct screen_point {
     float x, y;
-} spot;
+} screen_point;
 
-typedef enum tool { TOOL_NONE, TOOL_ORBIT, TOOL_PAN, TOOL_PULL, TOOL_PUSH, TOOL_DRAG } tool;
+typedef enum tool_mode {
+    TOOL_NONE,
+    TOOL_ORBIT,
+    TOOL_PAN,
+    TOOL_PULL,
+    TOOL_PUSH,
+    TOOL_DRAG
+} tool_mode;
 
-typedef struct hand {
-    tool holding;
+typedef struct mouse_tool {
+    tool_mode mode;
     float radius;            // of its reach, in heights of the picture
     float depth;             // ahead of the camera, where it took hold
-    float at[3], goal[3];    // it follows the cursor no faster than the scene can bear
-    float grip[3];           // from where it took hold of a collider to that collider's position
+    float at[3], target[3];  // it follows the cursor no faster than the scene can bear
+    float grab_offset[3];    // from where it took hold of a collider to that collider's position
     silt_collider *collider; // held, or still on its way to where it was let go
-    silt_force *pull, *carry;
-} hand;
+    silt_force *pull, *wind;
+} mouse_tool;
 
 // How a group is coloured: as its scene says, or by a quantity.
 typedef struct coloring {
@@ -33,7 +40,7 @@ typedef struct coloring {
 } coloring;
 
 typedef struct viewer {
-    stage set;
+    simulation sim;
     GLFWwindow *window;
     uint32_t frame;
     bool paused;
@@ -41,10 +48,10 @@ typedef struct viewer {
     int redraws;  // owed to input; the panel takes a few to settle
 
     silt_view camera;
-    bool steered; // the user has taken the camera over from the scene
-    spot cursor;
+    bool camera_moved; // by the user, who then overrides the scene's
+    screen_point cursor;
     int button; // the one that the tool ends with
-    hand hand;
+    mouse_tool tool;
 
     uint64_t files_loaded, files_seen; // stamps of the scene's files
     double files_checked;
@@ -68,34 +75,39 @@ typedef struct viewer {
     silt_error problem; // until it is mended
 } viewer;
 
-// view.c: the window and its loop.
-SILT_PRINTF(2) void view_say(viewer *v, const char *format, ...);
-// Shows the stage's error. With `fault`, the world stops until it is restarted.
-void view_complain(viewer *v, bool fault);
+// viewer.c: messages.
+SILT_PRINTF(2) void viewer_notify(viewer *v, const char *format, ...);
+// Shows the simulation's error. With `fault`, the world stops until it is restarted.
+void viewer_report_error(viewer *v, bool fault);
+
+// view_step.c
 void view_step(viewer *v);
 
-// view_input.c: keys and buttons.
+// view_input.c
+void input_attach(viewer *v);
+
+// view_keys.c
 typedef struct control {
     const char *input, *help;
 } control;
 
-void input_attach(viewer *v);
-bool input_describe(size_t index, control *row); // false past the last
+void keys_press(viewer *v, int key, bool repeat);
+bool keys_describe(size_t index, control *row); // false past the last
 
 // view_camera.c
 silt_view camera_view(viewer *v); // as it is to be drawn now, and never `fit`
-silt_ray camera_ray(viewer *v, spot through);
+silt_ray camera_ray(viewer *v, screen_point through);
 float camera_span(viewer *v, float depth); // metres from the bottom of the picture to the top
-void camera_orbit(viewer *v, spot by);
-void camera_pan(viewer *v, spot by);
+void camera_orbit(viewer *v, screen_point by);
+void camera_pan(viewer *v, screen_point by);
 void camera_zoom(viewer *v, float factor);
 
-// view_hand.c: what the mouse does to the world.
+// view_tool.c: what the mouse does to the world.
 // Takes hold of what is under the cursor. In 3D that may be nothing, and then the camera orbits.
-void hand_press(viewer *v, tool wanted);
-void hand_aim(viewer *v);
-void hand_release(viewer *v);
-bool hand_act(viewer *v); // before each step
+void tool_press(viewer *v, tool_mode wanted);
+void tool_aim(viewer *v);
+void tool_release(viewer *v);
+bool tool_apply(viewer *v); // before each step
 
 // view_reload.c: replacing the world.
 bool reload_begin(viewer *v);

@@ -18,12 +18,12 @@ typedef struct totals {
     bool inside;
 } totals;
 
-static bool add_up(stage *set, totals *sum) {
-    const silt_world_desc *world = set->info->world;
+static bool sum_stats(simulation *sim, totals *sum) {
+    const silt_world_desc *world = sim->info->world;
     *sum = (totals){.inside = true};
     silt_group *group = NULL;
-    for (size_t i = 0; (group = silt_world_group(set->world, i)); i++) {
-        const silt_stats *stats = silt_group_stats(group, &set->error);
+    for (size_t i = 0; (group = silt_world_group(sim->world, i)); i++) {
+        const silt_stats *stats = silt_group_stats(group, &sim->error);
         if (!stats) {
             return false;
         }
@@ -39,10 +39,10 @@ static bool add_up(stage *set, totals *sum) {
 }
 
 // Reading each frame's totals waits no longer than the next frame's plan would.
-static bool advance(stage *set, uint32_t frames, totals *now, uint64_t *steps) {
+static bool advance(simulation *sim, uint32_t frames, totals *now, uint64_t *steps) {
     *steps = 0;
     for (uint32_t frame = 0; frame < frames; frame++) {
-        if (!silt_world_step(set->world, 1 / set->info->fps, &set->error) || !add_up(set, now)) {
+        if (!silt_world_step(sim->world, 1 / sim->info->fps, &sim->error) || !sum_stats(sim, now)) {
             return false;
         }
         *steps += now->substeps;
@@ -50,8 +50,9 @@ static bool advance(stage *set, uint32_t frames, totals *now, uint64_t *steps) {
     return true;
 }
 
-static bool check_state(stage *set, const totals *start, const totals *end, bench_result *result) {
-    double tolerance = set->info->bench->energy_tolerance;
+static bool check_state(simulation *sim, const totals *start, const totals *end,
+                        bench_result *result) {
+    double tolerance = sim->info->bench->energy_tolerance;
     result->energy_change =
         start->energy == 0 ? 0 : (end->energy - start->energy) / fabs(start->energy);
     const char *fault = NULL;
@@ -64,21 +65,21 @@ static bool check_state(stage *set, const totals *start, const totals *end, benc
     } else if (tolerance >= 0 && !(fabs(result->energy_change) <= tolerance)) {
         fault = "the energy changed by more than bench.energy_tolerance";
     }
-    return !fault || silt_fail(&set->error, SILT_ERROR_UNSTABLE, "%s gives no timing: %s",
+    return !fault || silt_fail(&sim->error, SILT_ERROR_UNSTABLE, "%s gives no timing: %s",
                                result->scene, fault);
 }
 
 // Between frames, and off the clock.
-static bool note_figures(stage *set, bench_result *result) {
-    const silt_bench_plan *plan = set->info->bench;
+static bool note_figures(simulation *sim, bench_result *result) {
+    const silt_bench_plan *plan = sim->info->bench;
     for (uint32_t i = 0; i < plan->limit_count; i++) {
         double value = 0;
-        if (!silt_group_figure(silt_world_group(set->world, 0), plan->limited[i], &value,
-                               &set->error)) {
+        if (!silt_group_figure(silt_world_group(sim->world, 0), plan->limited[i], &value,
+                               &sim->error)) {
             return false;
         }
         if (!(value <= plan->limits[i])) {
-            return silt_fail(&set->error, SILT_ERROR_UNSTABLE,
+            return silt_fail(&sim->error, SILT_ERROR_UNSTABLE,
                              "%s gives no timing: its %s is %g, over the limit of %g",
                              result->scene, plan->limited[i]->name, value, plan->limits[i]);
         }
@@ -87,36 +88,36 @@ static bool note_figures(stage *set, bench_result *result) {
     return true;
 }
 
-static bool measure(stage *set, bench_result *result) {
-    const silt_bench_plan *plan = result->plan = set->info->bench;
+static bool measure(simulation *sim, bench_result *result) {
+    const silt_bench_plan *plan = result->plan = sim->info->bench;
     totals start;
     uint64_t steps = 0;
-    if (!silt_device_profile_copy(set->device, &set->error) || !add_up(set, &start)) {
+    if (!silt_device_profile_copy(sim->device, &sim->error) || !sum_stats(sim, &start)) {
         return false;
     }
-    const silt_pass_time *copy = silt_device_pass(set->device, 0);
+    const silt_pass_time *copy = silt_device_pass(sim->device, 0);
     result->copy_speed = copy && copy->seconds > 0 ? copy->bytes / copy->seconds : 0;
     totals now = start;
-    if (!advance(set, plan->warmup, &now, &steps)) {
+    if (!advance(sim, plan->warmup, &now, &steps)) {
         return false;
     }
     for (uint32_t frame = 0; frame < plan->frames; frame++) {
         double began = os_seconds();
-        bool stepped = advance(set, 1, &now, &steps);
+        bool stepped = advance(sim, 1, &now, &steps);
         result->wall_seconds += os_seconds() - began;
         result->steps += steps;
-        if (!stepped || !note_figures(set, result)) {
+        if (!stepped || !note_figures(sim, result)) {
             return false;
         }
     }
-    result->simulated_seconds = plan->frames / set->info->fps;
+    result->simulated_seconds = plan->frames / sim->info->fps;
     result->particles = now.count;
 
-    result->profiled = set->device;
-    silt_device_begin_profile(set->device);
-    return advance(set, PROFILED_FRAMES, &now, &result->profiled_steps) &&
-           silt_device_end_profile(set->device, &set->error) &&
-           check_state(set, &start, &now, result);
+    result->profiled = sim->device;
+    silt_device_begin_profile(sim->device);
+    return advance(sim, PROFILED_FRAMES, &now, &result->profiled_steps) &&
+           silt_device_end_profile(sim->device, &sim->error) &&
+           check_state(sim, &start, &now, result);
 }
 
 typedef struct series {
@@ -137,33 +138,33 @@ static silt_backend bench_backend(series *all, const char *path, silt_backend ba
     options given = *all->given;
     given.operand = path;
     given.backend = backend;
-    stage set = {.given = &given};
+    simulation sim = {.given = &given};
     bench_result result = {0};
     const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     snprintf(result.scene, sizeof result.scene, "%.*s", (int)strcspn(file, "."), file);
 
-    bool ready = stage_open_device(&set, NULL);
+    bool ready = simulation_open_device(&sim, NULL);
     if (ready) {
-        result.device = silt_device_get_info(set.device);
+        result.device = silt_device_get_info(sim.device);
         backend = result.device->backend;
         if (!all->given->operand && !given.count && result.device->software) {
             given.count = SOFTWARE_COUNT;
         }
     }
-    if (!ready || !stage_load_scene(&set) || !stage_create_world(&set)) {
-        all->status = report_setup_failure(&set.error);
-    } else if (!measure(&set, &result)) {
-        all->status = report_run_failure(&set.error);
+    if (!ready || !simulation_load_scene(&sim) || !simulation_create_world(&sim)) {
+        all->status = report_setup_failure(&sim.error);
+    } else if (!measure(&sim, &result)) {
+        all->status = report_run_failure(&sim.error);
     } else {
         begin_entry(all);
         (given.json ? bench_print_json : bench_print_text)(&result);
-        if (set.info->bench->pictures) {
+        if (sim.info->bench->pictures) {
             begin_entry(all);
-            all->status = bench_pictures(&set) ? 0 : report_run_failure(&set.error);
+            all->status = bench_pictures(&sim) ? 0 : report_run_failure(&sim.error);
         }
     }
     fflush(stdout);
-    stage_close(&set);
+    simulation_close(&sim);
     return backend;
 }
 

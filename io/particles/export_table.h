@@ -1,6 +1,6 @@
 // What the writers of particle files share: every group's particles under one set of columns.
-#ifndef IO_EXPORT_H
-#define IO_EXPORT_H
+#ifndef IO_EXPORT_TABLE_H
+#define IO_EXPORT_TABLE_H
 
 #include "point_cloud.h"
 
@@ -28,6 +28,9 @@ typedef struct export_cells {
     silt_type type;
 } export_cells;
 
+// The table starts as zeros, and is to be freed even after a failure.
+bool export_table_gather(export_table *table, const silt_world *world, silt_error *error);
+void export_table_free(export_table *table);
 export_cells export_cells_of(const export_group *source, const export_column *column);
 // As the column's type, or 0 if there is none.
 word export_value(export_cells cells, size_t particle, silt_type type);

@@ -1,0 +1,94 @@
+#include "export_table.h"
+
+#include <stdlib.h>
+
+static silt_type type_of(const silt_scalar *scalar) {
+    return scalar->field->type == SILT_VECTOR ? SILT_FLOAT : scalar->field->type;
+}
+
+export_cells export_cells_of(const export_group *source, const export_column *column) {
+    const silt_scalar *scalar = NULL;
+    for (size_t i = 0; (scalar = silt_solver_scalar(silt_group_solver(source->group), i)); i++) {
+        const word *values = strcmp(scalar->name, column->scalar->name) == 0
+                                 ? silt_snapshot_field(source->snapshot, scalar->field->name)
+                                 : NULL;
+        if (values) {
+            return (export_cells){values + scalar->component, words_of(scalar->field),
+                                  type_of(scalar)};
+        }
+    }
+    return (export_cells){0};
+}
+
+word export_value(export_cells cells, size_t particle, silt_type type) {
+    word value = cells.values ? cells.values[particle * cells.stride] : (word){0};
+    if (cells.values && cells.type != type) { // then the column is of floats
+        value.real = cells.type == SILT_INT ? (float)value.whole : (float)value.bits;
+    }
+    return value;
+}
+
+void export_write_word(FILE *stream, const char *name) {
+    for (size_t i = 0; name[i] && i < 64; i++) {
+        fputc(name[i] > ' ' && name[i] <= '~' && name[i] != '\\' && name[i] != '#' ? name[i] : '_',
+              stream);
+    }
+}
+
+static int compare_groups(const void *a, const void *b) {
+    return strcmp(silt_group_name(((const export_group *)a)->group),
+                  silt_group_name(((const export_group *)b)->group));
+}
+
+static void add_column(export_table *table, const silt_scalar *scalar) {
+    for (export_column *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        if (strcmp(column->scalar->name, scalar->name) == 0) {
+            column->type = column->type == type_of(scalar) ? column->type : SILT_FLOAT;
+            return;
+        }
+    }
+    table->columns[table->column_count++] = (export_column){scalar, type_of(scalar)};
+}
+
+bool export_table_gather(export_table *table, const silt_world *world, silt_error *error) {
+    size_t groups = 0;
+    size_t scalars = 0;
+    for (const silt_group *group = NULL; (group = silt_world_group(world, groups)); groups++) {
+        for (size_t i = 0; silt_solver_scalar(silt_group_solver(group), i); i++) {
+            scalars++;
+        }
+    }
+    table->groups = calloc(groups + 1, sizeof *table->groups);
+    table->columns = calloc(scalars + 1, sizeof *table->columns);
+    if (!table->groups || !table->columns) {
+        return silt_out_of_memory(error);
+    }
+    for (; table->group_count < groups; table->group_count++) {
+        table->groups[table->group_count].group = silt_world_group(world, table->group_count);
+    }
+    qsort(table->groups, groups, sizeof *table->groups, compare_groups);
+    for (export_group *source = table->groups; source < table->groups + groups; source++) {
+        source->snapshot = silt_snapshot_create(source->group, error);
+        if (!source->snapshot) {
+            return false;
+        }
+        table->particles += silt_snapshot_count(source->snapshot);
+        const silt_scalar *scalar = NULL;
+        for (size_t i = 0; (scalar = silt_solver_scalar(silt_group_solver(source->group), i));
+             i++) {
+            if (silt_group_has_field(source->group, scalar->field->name)) {
+                add_column(table, scalar);
+            }
+        }
+    }
+    return true;
+}
+
+void export_table_free(export_table *table) {
+    for (size_t g = 0; g < table->group_count; g++) {
+        silt_snapshot_destroy(table->groups[g].snapshot);
+    }
+    free(table->columns);
+    free(table->groups);
+}

@@ -1,0 +1,198 @@
+// Loading a scene: its top level, and then each part.
+#include "scene.h"
+
+#include "base/os/thread.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FRAMES = 100000000, MAX_GROUPS = 256 };
+
+static void read_bench(reader *in, const node *root, silt_bench_plan *bench) {
+    static const char *const keys[] = {"count",    "warmup", "frames", "energy_tolerance",
+                                       "pictures", "limits", NULL};
+    const node *map = node_find(root, "bench");
+    *bench = (silt_bench_plan){.warmup = 10, .frames = 20, .energy_tolerance = -1};
+    read_map(in, map, keys);
+    read_count(in, node_find(map, "count"), 1, SILT_MAX_PARTICLES, &bench->count);
+    read_count(in, node_find(map, "warmup"), 0, MAX_FRAMES, &bench->warmup);
+    read_count(in, node_find(map, "frames"), 1, MAX_FRAMES, &bench->frames);
+    read_number(in, node_find(map, "energy_tolerance"), 0, FLT_MAX, &bench->energy_tolerance);
+    read_flag(in, node_find(map, "pictures"), &bench->pictures);
+    // Resizing keeps the particles' size and spacing, and grows the space round them.
+    if (in->desc->count && bench->count) {
+        in->count_scale = (double)in->desc->count / bench->count;
+        in->length_scale = pow(in->count_scale, 1.0 / in->dimensions);
+    }
+}
+
+static void read_limits(reader *in, silt_scene *scene) {
+    const node *map = node_find(node_find(scene->document.root, "bench"), "limits");
+    const char *keys[SILT_MAX_LIMITS + 1] = {0};
+    silt_bench_plan *bench = &scene->bench;
+    const silt_figure *figure = NULL;
+    for (size_t i = 0; reader_ok(in) && i < SILT_MAX_LIMITS &&
+                       (figure = silt_solver_figure(scene->groups[0].solver, i));
+         i++) {
+        keys[i] = figure->name;
+        bench->limited[bench->limit_count] = figure;
+        bench->limit_count += read_number(in, node_find(map, figure->name), -DBL_MAX, DBL_MAX,
+                                          &bench->limits[bench->limit_count]);
+    }
+    read_map(in, map, keys);
+}
+
+static void read_walls(reader *in, const node *value, silt_wall walls[3]) {
+    static const char *const words[] = {[SILT_WALL_CLOSED] = "closed",
+                                        [SILT_WALL_OPEN] = "open",
+                                        [SILT_WALL_PERIODIC] = "periodic",
+                                        NULL};
+    bool per_axis = value && value->kind == NODE_LIST;
+    if (per_axis && value->count != (size_t)in->dimensions) {
+        reader_fail(in, value, "expected one word, or a list of %d", in->dimensions);
+        return;
+    }
+    const node *item = per_axis ? value->first : value;
+    for (int axis = 0; axis < in->dimensions; axis++) {
+        int wall = SILT_WALL_CLOSED;
+        read_word(in, item, words, &wall);
+        walls[axis] = (silt_wall)wall;
+        item = per_axis ? item->next : item;
+    }
+}
+
+static void read_world(reader *in, const node *root, silt_world_desc *world) {
+    static const char *const keys[] = {"min", "max", "walls", "restitution", "friction", NULL};
+    const node *domain = node_find(root, "domain");
+    *world = silt_world_defaults();
+    world->dimensions = in->dimensions;
+    for (int axis = 0; axis < 3; axis++) {
+        world->max[axis] = axis < in->dimensions ? (float)in->length_scale : 0;
+    }
+    read_vector(in, node_find(root, "gravity"), world->gravity);
+    read_count(in, node_find(root, "seed"), 0, UINT32_MAX, &world->seed);
+    if (read_map(in, domain, keys)) {
+        read_point(in, node_find(domain, "min"), world->min);
+        read_point(in, node_find(domain, "max"), world->max);
+        read_walls(in, node_find(domain, "walls"), world->walls);
+        read_float(in, node_find(domain, "restitution"), 0, 1, &world->restitution);
+        read_float(in, node_find(domain, "friction"), 0, FLT_MAX, &world->friction);
+        silt_error cause;
+        if (!silt_world_check(world, &cause)) {
+            reader_fail_from(in, domain, &cause);
+        }
+    }
+}
+
+// Particles that cannot all fit will overlap for ever, whatever the solver does.
+static void warn_if_overfull(const reader *in, const silt_world_desc *world,
+                             const scene_group *group) {
+    double room = 1;
+    for (int axis = 0; axis < world->dimensions; axis++) {
+        room *= (double)world->max[axis] - world->min[axis];
+    }
+    double filled = 0;
+    size_t count = 0;
+    for (size_t s = 0; s < group->source_count && reader_ok(in); s++) {
+        const point_cloud *particles = &group->sources[s].particles;
+        const word *radii = point_cloud_find(particles, "radius");
+        for (size_t i = 0; radii && i < particles->count; i++) {
+            double r = radii[i].real;
+            filled += M_PI * r * r * (world->dimensions == 2 ? 1 : r * 4 / 3) / room;
+        }
+        count += radii ? particles->count : 0;
+    }
+    double densest = world->dimensions == 2 ? M_PI / sqrt(12) : M_PI / sqrt(18);
+    if (filled > densest) {
+        reader_warn(in, group->at,
+                    "its %zu particles would fill %.0f%% of the domain, and the densest packing "
+                    "fills %.0f%%, so they will overlap; use fewer, or a smaller radius",
+                    count, 100 * filled, 100 * densest);
+    }
+}
+
+static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) {
+    const node *root = scene->document.root;
+    const node *groups = node_find(root, "groups");
+    if (!read_map(in, groups, NULL) || groups->count == 0 || groups->count > MAX_GROUPS) {
+        reader_fail(in, groups ? groups : root, "a scene needs `groups`, with 1 to %d groups in it",
+                    MAX_GROUPS);
+        return;
+    }
+    scene->groups = reader_allocate(in, groups->count, sizeof *scene->groups);
+    for (const node *item = scene->groups ? groups->first : NULL; item && reader_ok(in);
+         item = item->next) {
+        scene_group *group = &scene->groups[scene->group_count++];
+        group->at = item;
+        read_group(in, scene, registry, group);
+        count_fills(in, scene, group);
+    }
+    for (size_t g = 0; scene->groups && g < scene->group_count && reader_ok(in); g++) {
+        read_sources(in, scene, &scene->groups[g]);
+        warn_if_overfull(in, &scene->world, &scene->groups[g]);
+    }
+}
+
+static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
+    static const char *const keys[] = {
+        "dimensions", "domain",      "gravity",     "seed",  "fps",     "frames", "size",
+        "background", "supersample", "transparent", "light", "shadows", "floor",  "camera",
+        "groups",     "colliders",   "forces",      "bench", NULL};
+    const node *root = scene->document.root;
+    scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120};
+    uint32_t dimensions = 3;
+    read_map(in, root, keys);
+    read_count(in, node_find(root, "dimensions"), 2, 3, &dimensions);
+    in->dimensions = (int)dimensions;
+    read_number(in, node_find(root, "fps"), 1e-6, 1e9, &scene->info.fps);
+    read_count(in, node_find(root, "frames"), 1, MAX_FRAMES, &scene->info.frames);
+    read_bench(in, root, &scene->bench);
+    read_world(in, root, &scene->world);
+    read_view(in, scene);
+    read_groups(in, scene, registry);
+    read_limits(in, scene);
+    read_colliders(in, scene);
+    read_forces(in, scene);
+}
+
+silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry,
+                            silt_error *error) {
+    silt_scene_desc known = silt_scene_defaults();
+    if (!silt_read_desc(&known, desc, "silt_scene_desc", error)) {
+        return NULL;
+    }
+    if (known.max_particles > SILT_MAX_PARTICLES || known.max_triangles > SILT_MAX_TRIANGLES) {
+        silt_fail(error, SILT_ERROR_INPUT, "a scene's limits can be lowered, but not raised");
+        return NULL;
+    }
+    silt_scene *scene = calloc(1, sizeof *scene);
+    if (!scene) {
+        silt_out_of_memory(error);
+        return NULL;
+    }
+    reader in = {.desc = &known,
+                 .count_scale = 1,
+                 .length_scale = 1,
+                 .document = &scene->document,
+                 .inputs = &scene->inputs};
+    void *locale = os_enter_c_locale();
+    if (add_input(&in, known.path ? known.path : "")) {
+        tree_load(&scene->document, scene->inputs.items[0], &in.errors.first);
+    }
+    for (size_t i = 0; i < known.override_count && reader_ok(&in); i++) {
+        tree_override(&scene->document, known.overrides[i], &in.errors.first);
+    }
+    if (reader_ok(&in)) {
+        read_scene(&in, scene, registry);
+    }
+    os_leave_c_locale(locale);
+    if (!reader_ok(&in)) {
+        yaml_hint_append(scene->document.hint, &in.errors.first);
+        sticky_take(&in.errors, error);
+        silt_scene_destroy(scene);
+        return NULL;
+    }
+    return scene;
+}
