@@ -91,8 +91,8 @@ uint64_t os_file_stamp(const char *path) {
     if (stat(path, &found) != 0) {
         return 0;
     }
-    const uint64_t facts[] = {os_modified(path), (uint64_t)found.st_size, found.st_ino};
-    return hash_bytes(HASH_START, facts, sizeof facts);
+    uint64_t stamp = hash_bytes(os_modified(path), &found.st_size, sizeof found.st_size);
+    return hash_bytes(stamp, &found.st_ino, sizeof found.st_ino);
 }
 
 bool os_list_directory(const char *path, void (*visit)(void *user, const char *name), void *user) {

@@ -1,5 +1,6 @@
 // A pipeline of three stages: while the GPU draws one frame, the one before is read back and
 // earlier ones are encoded.
+#include "base/error.h"
 #include "base/os/thread.h"
 #include "png.h"
 
@@ -15,7 +16,7 @@ typedef struct worker {
     int width, height;
     bool alpha;
     char path[SILT_PATH_MAX];
-    silt_error error;
+    sticky_error errors;
 } worker;
 
 struct silt_recorder {
@@ -28,16 +29,14 @@ struct silt_recorder {
 
 static void *encode(void *argument) {
     worker *job = argument;
-    silt_png_write(job->path, job->pixels, job->width, job->height, job->alpha, &job->error);
+    silt_png_write(job->path, job->pixels, job->width, job->height, job->alpha, &job->errors.first);
     return NULL;
 }
 
 static bool wait_for(worker *job, silt_error *error) {
     os_thread_join(job->thread);
     job->thread = NULL;
-    silt_status code = job->error.code;
-    job->error.code = SILT_OK;
-    return code == SILT_OK || silt_fail(error, code, "%s", job->error.message);
+    return sticky_take(&job->errors, error);
 }
 
 // Hands the waiting picture to the next worker, even if that worker's last one failed.

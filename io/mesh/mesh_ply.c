@@ -30,6 +30,7 @@ typedef struct ply {
     bool text, big_endian;
     int element_count;
     element elements[MAX_ELEMENTS];
+    const element *vertices, *faces; // NULL until some have been found
 } ply;
 
 // 0 if there is no such type.
@@ -146,17 +147,10 @@ static bool read_body(ply *in, silt_error *error) {
             }
         }
         kind->body.end = in->rest.start;
+        in->vertices = kind->rows && !strcmp(kind->name, "vertex") ? kind : in->vertices;
+        in->faces = kind->rows && !strcmp(kind->name, "face") ? kind : in->faces;
     }
     return true;
-}
-
-static const element *find_element(const ply *in, const char *name) {
-    for (int i = 0; i < in->element_count; i++) {
-        if (strcmp(in->elements[i].name, name) == 0 && in->elements[i].rows > 0) {
-            return &in->elements[i];
-        }
-    }
-    return NULL;
 }
 
 static char *append(char *to, span part) {
@@ -167,8 +161,7 @@ static char *append(char *to, span part) {
 // Leaves only the vertices and the faces, in that order. Assimp takes first bytes of 10 or 13
 // for part of the header's last line, so a binary body is given a byte of its own to start with.
 static bool rewrite(const ply *in, mesh_bytes *file, silt_error *error) {
-    const element *vertices = find_element(in, "vertex"), *faces = find_element(in, "face");
-    if (!vertices || !faces) {
+    if (!in->vertices || !in->faces) {
         return silt_fail(error, SILT_ERROR_INPUT, "the mesh has no faces");
     }
     char *data = malloc(file->size + 128);
@@ -177,10 +170,10 @@ static bool rewrite(const ply *in, mesh_bytes *file, silt_error *error) {
     }
     char *end = data + sprintf(data, "ply\nformat %s 1.0\n", in->format);
     end = stpcpy(end, in->text ? "" : "element edge 1\nproperty uchar x\n");
-    end = append(append(end, vertices->header), faces->header);
-    end = append(stpcpy(end, in->text ? "end_header\n" : "end_header\n0"), vertices->body);
+    end = append(append(end, in->vertices->header), in->faces->header);
+    end = append(stpcpy(end, in->text ? "end_header\n" : "end_header\n0"), in->vertices->body);
     end = stpcpy(end, in->text && end[-1] != '\n' ? "\n" : "");
-    end = stpcpy(append(end, faces->body), "\n");
+    end = stpcpy(append(end, in->faces->body), "\n");
     free(file->data);
     *file = (mesh_bytes){data, (size_t)(end - data)};
     return true;

@@ -1,5 +1,7 @@
 #include "export_table.h"
 
+#include "base/list.h"
+
 #include <stdlib.h>
 
 static silt_type type_of(const silt_scalar *scalar) {
@@ -40,28 +42,29 @@ static int compare_groups(const void *a, const void *b) {
                   silt_group_name(((const export_group *)b)->group));
 }
 
-static void add_column(export_table *table, const silt_scalar *scalar) {
-    for (export_column *column = table->columns; column < table->columns + table->column_count;
-         column++) {
+static bool add_column(export_table *table, const silt_scalar *scalar) {
+    for (size_t c = 0; c < table->column_count; c++) {
+        export_column *column = &table->columns[c];
         if (strcmp(column->scalar->name, scalar->name) == 0) {
             column->type = column->type == type_of(scalar) ? column->type : SILT_FLOAT;
-            return;
+            return true;
         }
     }
+    if (!array_grow(&table->columns, &table->column_capacity, table->column_count + 1,
+                    sizeof *table->columns)) {
+        return false;
+    }
     table->columns[table->column_count++] = (export_column){scalar, type_of(scalar)};
+    return true;
 }
 
 bool export_table_gather(export_table *table, const silt_world *world, silt_error *error) {
     size_t groups = 0;
-    size_t scalars = 0;
-    for (const silt_group *group = NULL; (group = silt_world_group(world, groups)); groups++) {
-        for (size_t i = 0; silt_solver_scalar(silt_group_solver(group), i); i++) {
-            scalars++;
-        }
+    while (silt_world_group(world, groups)) {
+        groups++;
     }
     table->groups = calloc(groups + 1, sizeof *table->groups);
-    table->columns = calloc(scalars + 1, sizeof *table->columns);
-    if (!table->groups || !table->columns) {
+    if (!table->groups) {
         return silt_out_of_memory(error);
     }
     for (; table->group_count < groups; table->group_count++) {
@@ -77,8 +80,9 @@ bool export_table_gather(export_table *table, const silt_world *world, silt_erro
         const silt_scalar *scalar = NULL;
         for (size_t i = 0; (scalar = silt_solver_scalar(silt_group_solver(source->group), i));
              i++) {
-            if (silt_group_has_field(source->group, scalar->field->name)) {
-                add_column(table, scalar);
+            if (silt_group_has_field(source->group, scalar->field->name) &&
+                !add_column(table, scalar)) {
+                return silt_out_of_memory(error);
             }
         }
     }

@@ -17,7 +17,7 @@ typedef struct export_group {
 typedef struct export_table {
     export_group *groups; // by name
     export_column *columns;
-    size_t group_count, column_count;
+    size_t group_count, column_count, column_capacity;
     size_t particles;
 } export_table;
 

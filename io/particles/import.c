@@ -29,15 +29,10 @@ typedef struct importer {
     char decimal_mark; // the one that the file has used so far
 } importer;
 
-SILT_PRINTF(2) static bool row_fail(const importer *in, const char *format, ...) {
-    char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    silt_fail(in->error, SILT_ERROR_INPUT, "%s:%zu: %s", in->desc->path, in->row.line, message);
-    return false;
-}
+// Returns false.
+#define row_fail(in, format, ...)                                                                  \
+    silt_fail((in)->error, SILT_ERROR_INPUT, "%s:%zu: " format, (in)->desc->path, (in)->row.line,  \
+              __VA_ARGS__)
 
 static int find_cell(const csv_row *row, const char *name) {
     for (size_t i = 0; i < row->count; i++) {
@@ -67,11 +62,11 @@ static bool find_header(importer *in, const char *text) {
 static bool read_header(importer *in) {
     const csv_row *row = &in->row;
     if (in->desc->dimensions == 3 && find_cell(row, "z") < 0) {
-        return row_fail(in, "the scene is 3D, but there is no column z");
+        return row_fail(in, "%s", "the scene is 3D, but there is no column z");
     }
     in->group_column = find_cell(row, "group");
     if (in->desc->group && in->group_column < 0) {
-        return row_fail(in, "the source names a group, but there is no column 'group'");
+        return row_fail(in, "%s", "the source names a group, but there is no column 'group'");
     }
     in->column_count = row->count;
     for (size_t c = 0; c < row->count; c++) {

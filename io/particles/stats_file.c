@@ -31,18 +31,8 @@ static const silt_figure *figure_of(const silt_world *world, size_t group, size_
     return silt_solver_figure(silt_group_solver(silt_world_group(world, group)), index);
 }
 
-static const char *const collider_columns[] = {".x",
-                                               ".y",
-                                               ".z",
-                                               ".vx",
-                                               ".vy",
-                                               ".vz",
-                                               ".impulse_x",
-                                               ".impulse_y",
-                                               ".impulse_z",
-                                               ".angular_impulse_x",
-                                               ".angular_impulse_y",
-                                               ".angular_impulse_z"};
+// Each has a column for x, y and z.
+static const char *const collider_vectors[] = {"", "v", "impulse_", "angular_impulse_"};
 
 static void write_collider_names(silt_stats_file *file, FILE *stream) {
     silt_collider *collider = NULL;
@@ -51,9 +41,11 @@ static void write_collider_names(silt_stats_file *file, FILE *stream) {
         uint32_t id = silt_collider_get_state(collider)->id;
         char number[32];
         snprintf(number, sizeof number, "collider_%u", id);
-        for (size_t k = 0; desc->measured && k < SILT_COUNT(collider_columns); k++) {
+        for (size_t k = 0; desc->measured && k < 3 * SILT_COUNT(collider_vectors); k++) {
+            char suffix[32];
+            snprintf(suffix, sizeof suffix, ".%s%c", collider_vectors[k / 3], "xyz"[k % 3]);
             fputc(',', stream);
-            csv_write_name(stream, desc->name[0] ? desc->name : number, collider_columns[k]);
+            csv_write_name(stream, desc->name[0] ? desc->name : number, suffix);
         }
         file->collider_ids[file->collider_count] = id;
         file->collider_count += desc->measured;
@@ -70,7 +62,7 @@ static void write_colliders(const silt_stats_file *file) {
             index++;
         }
         const silt_collider_state *state = collider ? silt_collider_get_state(collider) : NULL;
-        for (size_t k = 0; k < SILT_COUNT(collider_columns); k++) {
+        for (size_t k = 0; k < 3 * SILT_COUNT(collider_vectors); k++) {
             fputc(',', file->output.stream);
             if (state && state->id == file->collider_ids[i]) {
                 size_t axis = k % 3;

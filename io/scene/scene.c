@@ -2,6 +2,14 @@
 
 #include <stdlib.h>
 
+bool domain_contains(const silt_world_desc *world, const float point[3]) {
+    bool inside = true;
+    for (int axis = 0; axis < world->dimensions; axis++) {
+        inside &= point[axis] >= world->min[axis] && point[axis] <= world->max[axis];
+    }
+    return inside;
+}
+
 void scene_domain_centre(const silt_scene *scene, float centre[3]) {
     for (int axis = 0; axis < scene->world.dimensions; axis++) {
         centre[axis] = (scene->world.min[axis] + scene->world.max[axis]) / 2;

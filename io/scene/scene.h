@@ -67,6 +67,7 @@ struct silt_scene {
     list meshes; // of scene_mesh
 };
 
+bool domain_contains(const silt_world_desc *world, const float point[3]);
 void scene_domain_centre(const silt_scene *scene, float centre[3]);
 
 void read_view(reader *in, silt_scene *scene);

@@ -103,8 +103,7 @@ static void warn_if_misplaced(const reader *in, const silt_world_desc *world,
 
 void read_colliders(reader *in, silt_scene *scene) {
     const node *all = node_find(scene->document.root, "colliders");
-    scene->colliders =
-        read_collection(in, all) ? reader_allocate(in, all->count, sizeof *scene->colliders) : NULL;
+    scene->colliders = read_collection(in, all, sizeof *scene->colliders);
     for (const node *item = scene->colliders ? all->first : NULL; item && reader_ok(in);
          item = item->next) {
         scene_collider *collider = &scene->colliders[scene->collider_count++];

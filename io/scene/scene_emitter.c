@@ -52,8 +52,7 @@ static void read_timing(reader *in, const node *map, silt_emitter_desc *desc) {
     read_number(in, node_find(map, "period"), 1e-4, FLT_MAX, &desc->burst_period);
 
     const node *items = node_find(map, "bursts");
-    silt_burst *bursts =
-        read_items(in, items, "burst") ? reader_allocate(in, items->count, sizeof *bursts) : NULL;
+    silt_burst *bursts = read_items(in, items, "burst", sizeof *bursts);
     for (const node *item = bursts ? items->first : NULL; item; item = item->next) {
         silt_burst *burst = &bursts[desc->burst_count++];
         burst->time = desc->start;
@@ -72,20 +71,6 @@ static void read_timing(reader *in, const node *map, silt_emitter_desc *desc) {
         reader_fail(in, map, "an emitter needs a `rate` or `bursts`");
     } else if (desc->burst_period > 0 && !bursts) {
         reader_fail(in, map, "a `period` needs `bursts` to repeat");
-    }
-}
-
-static void warn_if_outside(const reader *in, const silt_world_desc *world, const node *map,
-                            const silt_emitter_desc *desc) {
-    const float *x = desc->motion.position;
-    bool inside = true;
-    for (int axis = 0; axis < world->dimensions; axis++) {
-        inside &= x[axis] >= world->min[axis] && x[axis] <= world->max[axis];
-    }
-    if (!inside && !desc->motion.keyframe_count && desc->shape != SILT_EMIT_MESH) {
-        reader_warn(in, map,
-                    "it is outside the domain; closed walls move its particles in, "
-                    "periodic ones wrap them and open ones remove them");
     }
 }
 
@@ -121,5 +106,10 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     read_field_values(in, group, map, keys, &made->particles);
     desc->values = made->particles.values;
     desc->value_count = made->particles.value_count;
-    warn_if_outside(in, &scene->world, map, desc);
+    if (!domain_contains(&scene->world, desc->motion.position) && !desc->motion.keyframe_count &&
+        desc->shape != SILT_EMIT_MESH) {
+        reader_warn(in, map,
+                    "it is outside the domain; closed walls move its particles in, "
+                    "periodic ones wrap them and open ones remove them");
+    }
 }

@@ -50,8 +50,7 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
 
 void read_forces(reader *in, silt_scene *scene) {
     const node *all = node_find(scene->document.root, "forces");
-    scene->forces =
-        read_collection(in, all) ? reader_allocate(in, all->count, sizeof *scene->forces) : NULL;
+    scene->forces = read_collection(in, all, sizeof *scene->forces);
     for (const node *item = scene->forces ? all->first : NULL; item && reader_ok(in);
          item = item->next) {
         scene_force *force = &scene->forces[scene->force_count++];

@@ -22,15 +22,16 @@ static void read_solver(reader *in, silt_registry *registry, scene_group *group)
         return;
     }
     silt_error cause;
-    char path[SILT_PATH_MAX];
+    char lowered[2 * SILT_NAME_MAX];
+    const char *path = NULL;
     if (!strpbrk(name, "/.")) {
-        group->solver = silt_registry_find(registry, lower_name(name, path), &cause);
+        group->solver = silt_registry_find(registry, lower_name(name, lowered), &cause);
     } else if (value->file && !in->desc->allow_plugin) {
         silt_fail(
             &cause, SILT_ERROR_INPUT,
             "'%s' is a path, and so native code; if you trust it, load it with --allow-plugin",
             name);
-    } else if (read_path(in, value, path)) {
+    } else if ((path = read_path(in, value))) {
         group->solver = silt_registry_load(registry, path, &cause);
     }
     if (!group->solver) {

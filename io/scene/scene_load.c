@@ -188,9 +188,11 @@ silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry
         read_scene(&in, scene, registry);
     }
     os_leave_c_locale(locale);
+    yaml_hint hint = scene->document.hint;
     if (!reader_ok(&in)) {
-        yaml_hint_append(scene->document.hint, &in.errors.first);
-        sticky_take(&in.errors, error);
+        bool hinted = hint.what && in.errors.first.code == SILT_ERROR_INPUT;
+        silt_fail(error, in.errors.first.code, hinted ? "%s (line %zu %s)" : "%s",
+                  in.errors.first.message, hint.line, hint.what);
         silt_scene_destroy(scene);
         return NULL;
     }

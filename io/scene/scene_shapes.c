@@ -17,9 +17,7 @@ static void read_angles(reader *in, const node *value, float degrees[3]) {
 // What a keyframe leaves out stays as it was.
 static void read_keyframes(reader *in, const node *items, silt_motion *motion) {
     static const char *const keys[] = {"time", "position", "rotation", NULL};
-    silt_keyframe *frames = read_items(in, items, "keyframe")
-                                ? reader_allocate(in, items->count, sizeof *frames)
-                                : NULL;
+    silt_keyframe *frames = read_items(in, items, "keyframe", sizeof *frames);
     silt_keyframe now = {.time = -INFINITY};
     memcpy(now.position, motion->position, sizeof now.position);
     memcpy(now.rotation, motion->rotation, sizeof now.rotation);
@@ -67,9 +65,7 @@ static bool has_room(reader *in, const node *at, double triangles) {
 }
 
 static silt_mesh *read_polygon(reader *in, const node *items, silt_error *cause) {
-    float *points = read_items(in, items, "point")
-                        ? reader_allocate(in, items->count, 2 * sizeof *points)
-                        : NULL;
+    float *points = read_items(in, items, "point", 2 * sizeof *points);
     size_t count = 0;
     for (const node *item = points ? items->first : NULL; item; item = item->next) {
         if (!read_floats(in, item, 2, &points[2 * count++])) {
@@ -99,9 +95,8 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
                          : "in 3D, a mesh needs a `file` or a `model`");
         return NULL;
     }
-    char path[SILT_PATH_MAX];
-    bool from_file = read_path(in, file, path);
-    for (size_t i = 0; from_file && i < scene->meshes.count; i++) {
+    const char *path = read_path(in, file);
+    for (size_t i = 0; path && i < scene->meshes.count; i++) {
         const scene_mesh *loaded = scene->meshes.items[i];
         if (loaded->path && strcmp(loaded->path, path) == 0) {
             return loaded->mesh;
@@ -113,12 +108,10 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
         return NULL;
     }
     silt_error cause = {0};
-    if (from_file) {
-        made->path = in->inputs->items[in->inputs->count - 1];
-        made->mesh = silt_mesh_load(path, &cause);
-    } else {
-        made->mesh = flat ? read_polygon(in, points, &cause) : read_model(in, map, &cause);
-    }
+    made->path = path;
+    made->mesh = path   ? silt_mesh_load(path, &cause)
+                 : flat ? read_polygon(in, points, &cause)
+                        : read_model(in, map, &cause);
     if (!made->mesh) {
         reader_fail_from(in, map, &cause);
         return NULL;

@@ -93,9 +93,7 @@ static void sample_uniform(source_reader *source, const char *field, const float
 static void read_file(source_reader *source) {
     static const char *const keys[] = {"file", "group", "speed", "velocity_spread", NULL};
     reader *in = source->in;
-    char path[SILT_PATH_MAX] = "";
-    import_desc desc = {.path = path,
-                        .solver = source->group->solver,
+    import_desc desc = {.solver = source->group->solver,
                         .dimensions = in->dimensions,
                         .max_particles = (uint32_t)(in->desc->max_particles - in->particles),
                         .warn = in->desc->warn,
@@ -104,13 +102,13 @@ static void read_file(source_reader *source) {
     check_source_keys(in, source->group, source->at, keys);
     read_text(in, node_find(source->at, "group"), &desc.group);
     silt_error cause;
-    if (read_path(in, node_find(source->at, "file"), path) &&
-        !import_csv(&desc, source->particles, &cause)) {
+    desc.path = read_path(in, node_find(source->at, "file"));
+    if (desc.path && !import_csv(&desc, source->particles, &cause)) {
         reader_fail_from(in, source->at, &cause);
     }
     in->particles += source->particles->count;
-    if (source->particles->count == 0) {
-        reader_warn(in, source->at, "%s has no rows of particles", path);
+    if (desc.path && source->particles->count == 0) {
+        reader_warn(in, source->at, "%s has no rows of particles", desc.path);
     }
     if (source->own_radius || !point_cloud_find(source->particles, "radius")) {
         sample_uniform(source, "radius", source->radius);
@@ -162,16 +160,10 @@ static void read_start_values(source_reader *source) {
 }
 
 static void warn_if_outside(const source_reader *source) {
-    const silt_world_desc *world = source->world;
     const word *positions = point_cloud_find(source->particles, "position");
     size_t outside = 0;
     for (size_t i = 0; i < source->particles->count; i++) {
-        bool inside = true;
-        for (size_t axis = 0; axis < (size_t)world->dimensions; axis++) {
-            float x = positions[3 * i + axis].real;
-            inside &= x >= world->min[axis] && x <= world->max[axis];
-        }
-        outside += !inside;
+        outside += !domain_contains(source->world, (const float *)&positions[3 * i]);
     }
     if (outside) {
         reader_warn(source->in, source->at,
@@ -282,9 +274,7 @@ void read_sources(reader *in, silt_scene *scene, scene_group *group) {
     if (items->count > MAX_SOURCES) {
         reader_fail(in, items, "a group may have up to %d sources", MAX_SOURCES);
     }
-    group->sources = read_items(in, items, "source")
-                         ? reader_allocate(in, items->count, sizeof *group->sources)
-                         : NULL;
+    group->sources = read_items(in, items, "source", sizeof *group->sources);
     for (const node *item = group->sources ? items->first : NULL; item && reader_ok(in);
          item = item->next) {
         scene_source *source = &group->sources[group->source_count++];

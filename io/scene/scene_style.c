@@ -60,9 +60,9 @@ static void read_colormap(reader *in, const node *value, silt_style *style) {
 }
 
 static void read_texture(reader *in, const node *value, silt_style *style) {
-    char path[SILT_PATH_MAX];
+    const char *path = read_path(in, value);
     silt_error cause;
-    if (!read_path(in, value, path)) {
+    if (!path) {
         return;
     }
     uint8_t *pixels =

@@ -58,9 +58,7 @@ static void read_camera(reader *in, const node *map, silt_view *view) {
 static void read_camera_keyframes(reader *in, silt_scene *scene, const node *items) {
     static const char *const keys[2][6] = {{"time", "target", "span"},
                                            {"time", "position", "target", "fov", "span"}};
-    scene->keyframes = read_items(in, items, "keyframe")
-                           ? reader_allocate(in, items->count, sizeof *scene->keyframes)
-                           : NULL;
+    scene->keyframes = read_items(in, items, "keyframe", sizeof *scene->keyframes);
     camera_keyframe now = {-INFINITY, scene->view};
     for (const node *item = scene->keyframes ? items->first : NULL; item; item = item->next) {
         read_map(in, item, keys[in->dimensions - 2]);

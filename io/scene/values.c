@@ -114,15 +114,18 @@ bool read_map(reader *in, const node *value, const char *const *keys) {
     return reader_ok(in);
 }
 
-bool read_items(reader *in, const node *value, const char *name) {
-    return is_given(in, value) &&
-           (value->kind == NODE_LIST ||
-            reader_fail(in, value, "expected a list; start each %s with '- '", name));
+void *read_items(reader *in, const node *value, const char *name, size_t size) {
+    if (is_given(in, value) && value->kind != NODE_LIST) {
+        reader_fail(in, value, "expected a list; start each %s with '- '", name);
+    }
+    return read_collection(in, value, size);
 }
 
-bool read_collection(reader *in, const node *value) {
-    return is_given(in, value) &&
-           (value->kind != NODE_SCALAR || mismatch(in, value, "a map of names, or a list"));
+void *read_collection(reader *in, const node *value, size_t size) {
+    if (is_given(in, value) && value->kind == NODE_SCALAR) {
+        mismatch(in, value, "a map of names, or a list");
+    }
+    return is_given(in, value) ? reader_allocate(in, value->count, size) : NULL;
 }
 
 bool read_flag(reader *in, const node *value, bool *result) {
@@ -279,18 +282,22 @@ bool read_color(reader *in, const node *value, float result[3]) {
     return true;
 }
 
-bool add_input(reader *in, const char *path) {
+const char *add_input(reader *in, const char *path) {
     char *copy = reader_allocate(in, strlen(path) + 1, 1);
-    return copy && (list_add(in->inputs, memcpy(copy, path, strlen(path) + 1)) ||
-                    silt_out_of_memory(sticky_slot(&in->errors)));
+    if (!copy || !list_add(in->inputs, copy)) {
+        silt_out_of_memory(sticky_slot(&in->errors));
+        return NULL;
+    }
+    return memcpy(copy, path, strlen(path) + 1);
 }
 
-bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]) {
+const char *read_path(reader *in, const node *value) {
     const char *path = NULL;
-    return read_text(in, value, &path) &&
-           (os_path_beside(value->file ? value->file : "", path, result) ||
-            reader_fail(in, value, "the path is too long")) &&
-           add_input(in, result);
+    char joined[SILT_PATH_MAX];
+    bool read = read_text(in, value, &path) &&
+                (os_path_beside(value->file ? value->file : "", path, joined) ||
+                 reader_fail(in, value, "the path is too long"));
+    return read ? add_input(in, joined) : NULL;
 }
 
 const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]) {

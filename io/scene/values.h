@@ -37,10 +37,10 @@ SILT_PRINTF(3) void reader_warn(const reader *in, const node *value, const char 
 // Checks that this is a map with no keys but `keys`, a list that ends with NULL. If `keys` is NULL,
 // any will do.
 bool read_map(reader *in, const node *value, const char *const *keys);
-// A list, of things that go by this name.
-bool read_items(reader *in, const node *value, const char *name);
-// A map of named things, or a list of nameless ones.
-bool read_collection(reader *in, const node *value);
+// A list, of things that go by this name. Returns room for `size` bytes of each, or NULL.
+void *read_items(reader *in, const node *value, const char *name, size_t size);
+// Likewise, a map of named things or a list of nameless ones.
+void *read_collection(reader *in, const node *value, size_t size);
 bool read_flag(reader *in, const node *value, bool *result);
 bool read_text(reader *in, const node *value, const char **result);
 // One of `words`, a list that ends with NULL, in any letter case.
@@ -62,8 +62,8 @@ bool read_positive_range(reader *in, const node *value, float result[2]);
 // "#rrggbb", or three numbers from 0 to 1.
 bool read_color(reader *in, const node *value, float result[3]);
 // A path relative to the scene's file, or to the current directory if it came from an override.
-bool read_path(reader *in, const node *value, char result[SILT_PATH_MAX]);
-bool add_input(reader *in, const char *path);
+const char *read_path(reader *in, const node *value); // or NULL
+const char *add_input(reader *in, const char *path);  // returns the scene's own copy, or NULL
 
 // A name from a scene, in the lower case that solvers and fields have.
 const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]);

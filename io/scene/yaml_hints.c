@@ -29,11 +29,3 @@ yaml_hint yaml_hint_find(const char *source, bool syntax) {
     }
     return found;
 }
-
-void yaml_hint_append(yaml_hint found, silt_error *error) {
-    if (error && error->code == SILT_ERROR_INPUT && found.what) {
-        size_t length = strlen(error->message);
-        snprintf(error->message + length, sizeof error->message - length, " (line %zu %s)",
-                 found.line, found.what);
-    }
-}

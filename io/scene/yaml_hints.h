@@ -12,7 +12,5 @@ typedef struct yaml_hint {
 // The first mistake that can spoil a value, or with `syntax` the first that can spoil the parse
 // too.
 yaml_hint yaml_hint_find(const char *source, bool syntax);
-// Adds it to the message, as a possible cause.
-void yaml_hint_append(yaml_hint found, silt_error *error);
 
 #endif

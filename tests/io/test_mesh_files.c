@@ -62,10 +62,7 @@ static bytes joined(bytes first, const void *more, size_t size) {
 }
 
 static const char *save(const char *path, bytes content) {
-    FILE *file = fopen(path, "wb");
-    REQUIRE(file && fwrite(content.data, 1, content.size, file) == content.size);
-    REQUIRE(fclose(file) == 0);
-    return path;
+    return write_bytes(strrchr(path, '/') + 1, content.data, content.size);
 }
 
 static silt_mesh_info load(const char *path) {
