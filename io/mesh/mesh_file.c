@@ -4,6 +4,7 @@
 #include "base/vector.h"
 #include "mesh_formats.h"
 
+#include <silt/io.h>
 #include <stdlib.h>
 
 enum { MAX_MIB = 2047 };
@@ -36,7 +37,6 @@ static const mesh_format *format_of(const char *path, silt_error *error) {
 #ifdef SILT_HAVE_ASSIMP
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
-#include <silt/io.h>
 
 // Every placed copy of every part, as one mesh. With no arrays, it only counts.
 typedef struct merged_mesh {
