@@ -5,10 +5,9 @@
 #include <math.h>
 
 #include "dfsph.glsl.h"
-#include "smoothing.glsl.h"
+#include "wendland.glsl.h"
 
-#define DERIVED(word)                                                                              \
-    { .name = (word), .flags = SILT_PARAM_DERIVED }
+enum { DERIVED = SILT_PARAM_DERIVED, INTERNAL = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN };
 
 static const silt_param params[] = {
     {.name = "density",
@@ -36,20 +35,18 @@ static const silt_param params[] = {
      .value = {0.02},
      .max = 0.3,
      .help = "The least viscosity, over the flow's speed times a diameter"},
-    DERIVED("pitch"),
-    DERIVED("support"),
-    DERIVED("peak"),
-    DERIVED("wall_depth"),
-    DERIVED("wall_peak"),
-    DERIVED("bulk_slopes"),
-    DERIVED("flow"),
-    DERIVED("rounds"),
-    DERIVED("correction"),
-    DERIVED("momentum"),
-    DERIVED("gain"),
+    {.name = "pitch", .flags = DERIVED, .help = "The particle spacing"},
+    {.name = "support", .flags = DERIVED, .help = "The support radius"},
+    {.name = "peak", .flags = DERIVED, .help = "W(0)"},
+    {.name = "wall_depth", .flags = DERIVED, .help = "The boundary kernel's support radius"},
+    {.name = "wall_peak", .flags = DERIVED, .help = "The boundary kernel's value at 0"},
+    {.name = "bulk_slopes", .flags = DERIVED, .help = "The sum of squared gradients in the bulk"},
+    {.name = "flow", .flags = DERIVED, .help = "The flow's reference speed"},
+    {.name = "rounds", .flags = DERIVED, .help = "The density solver's iterations"},
+    {.name = "correction", .flags = DERIVED, .help = "The share of the density error to remove"},
+    {.name = "momentum", .flags = DERIVED, .help = "Chebyshev's weight on the last increment"},
+    {.name = "gain", .flags = DERIVED, .help = "Chebyshev's weight on the residual"},
 };
-
-enum { WORKING = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN };
 
 // The visible ones are named as sph's are, and so carry over when a group changes between the two.
 static const silt_field fields[] = {
@@ -61,41 +58,32 @@ static const silt_field fields[] = {
     {.name = "rest_density", .unit = "kg/m^3", .help = "Of its phase"},
     {.name = "viscosity", .unit = "Pa s", .help = "Of its phase, if not the group's"},
     {.name = "color", .type = SILT_UINT, .flags = SILT_FIELD_COLOR, .help = "Of its phase"},
-    {.name = "give",
-     .flags = SILT_FIELD_HIDDEN,
-     .help = "Its mass over that of the body that it last leaned on"},
-    {.name = "load",
-     .flags = SILT_FIELD_HIDDEN,
-     .help = "Its pressure of late, which that body is bearing"},
-    {.name = "excess",
-     .flags = WORKING,
-     .help = "The compression, or less than 0 where there is room"},
-    {.name = "alpha",
-     .flags = WORKING,
-     .help = "The impulse that would undo a unit rate of compression"},
-    {.name = "wall_rate", .flags = WORKING, .help = "How fast moving surfaces compress it"},
-    {.name = "wall_slope", .type = SILT_VECTOR, .flags = WORKING, .help = "Of the surfaces' share"},
-    {.name = "impulse", .flags = WORKING, .help = "Pressure times the step, so far in this solve"},
-    {.name = "kick", .flags = WORKING, .help = "What the last iteration added to that"},
-    {.name = "spent", .flags = WORKING, .help = "The impulse of the divergence solve"},
+    {.name = "give", .flags = SILT_FIELD_HIDDEN, .help = "Mass ratio to the body that it touches"},
+    {.name = "load", .flags = SILT_FIELD_HIDDEN, .help = "Moving average of its pressure"},
+    {.name = "excess", .flags = INTERNAL, .help = "The density error, C"},
+    {.name = "alpha", .flags = INTERNAL, .help = "The DFSPH factor: impulse per unit of dC/dt"},
+    {.name = "wall_rate", .flags = INTERNAL, .help = "The part of dC/dt from moving surfaces"},
+    {.name = "wall_slope", .type = SILT_VECTOR, .flags = INTERNAL, .help = "Boundary gradient"},
+    {.name = "impulse", .flags = INTERNAL, .help = "Pressure times the step, so far in this solve"},
+    {.name = "kick", .flags = INTERNAL, .help = "The last iteration's increment of that"},
+    {.name = "spent", .flags = INTERNAL, .help = "The impulse of the divergence solve"},
 };
 
 static const silt_kernel kernels[] = {
-    {"join", &dfsph_glsl, "radius mass density rest_density", "mass rest_density"},
-    {"survey", &dfsph_glsl, "position radius rest_density give neighbors colliders",
+    {"assign_phase", &dfsph_glsl, "radius mass density rest_density", "mass rest_density"},
+    {"compute_density", &dfsph_glsl, "position radius rest_density give neighbors colliders",
      "density compression excess alpha wall_rate wall_slope impulse kick neighbor_notes"},
-    {"solve", &dfsph_glsl,
+    {"solve_pressure", &dfsph_glsl,
      "position velocity radius rest_density give load excess alpha wall_rate wall_slope "
-     "impulse kick "
-     "neighbor_notes",
+     "impulse kick neighbor_notes",
      "impulse kick"},
-    {"push", &dfsph_glsl, "position velocity radius rest_density wall_slope kick neighbor_notes",
-     "velocity"},
-    {"predict", &dfsph_glsl,
+    {"correct_velocity", &dfsph_glsl,
+     "position velocity radius rest_density wall_slope kick neighbor_notes", "velocity"},
+    {"predict_velocity", &dfsph_glsl,
      "id position velocity radius rest_density viscosity pressure wall_slope impulse "
      "neighbor_notes forces",
      "velocity impulse kick spent"},
-    {"move", &dfsph_glsl, "position velocity radius mass viscosity impulse spent load",
+    {"advect", &dfsph_glsl, "position velocity radius mass viscosity impulse spent load",
      "position velocity pressure give load colliders"},
 };
 
@@ -112,7 +100,7 @@ static double mass(const silt_host *host, double radius) {
 
 // Scales the kernel so that a fill's lattice is exactly at rest density, and a wall so that it
 // stands in for the layers beyond it.
-static void fit_to_lattice(const silt_host *host, double pitch, double support) {
+static void normalize_kernel(const silt_host *host, double pitch, double support) {
     double all = 0;
     double beyond = 0;
     double slopes = 0;
@@ -153,54 +141,55 @@ static void plan(const silt_host *host, silt_plan *result) {
     double pitch = 2 * host->max_radius;
     double flow = flow_speed(host, pitch);
     result->reach = pitch * (host->dimensions == 2 ? 2.6 : 2);
-    fit_to_lattice(host, pitch, result->reach);
+    normalize_kernel(host, pitch, result->reach);
     set(host, "flow", flow);
 
-    double thickest =
+    double max_viscosity =
         fmax(host->param(host, "viscosity"), host->reduce(host, "viscosity", SILT_MAX));
-    double lightest = host->min_mass / pow(pitch, host->dimensions);
+    double min_density = host->min_mass / pow(pitch, host->dimensions);
     double per_second =
         fmax(fmax(1.5 * flow, host->max_speed) / (host->param(host, "courant") * pitch),
-             thickest / (0.06 * lightest * result->reach * result->reach));
+             max_viscosity / (0.06 * min_density * result->reach * result->reach));
     result->substeps = fmax(ceil(host->frame_time * per_second), 1);
 
     // Each iteration carries pressure about a diameter, and it has to outrun the flow as sound
     // would.
     double travel = flow * host->frame_time / result->substeps / pitch;
-    double rounds = host->param(host, "iterations");
+    double iterations = host->param(host, "iterations");
     set(host, "rounds",
-        rounds > 0 ? rounds : fmax(ceil(travel / sqrt(host->param(host, "compressibility"))), 2));
+        iterations > 0 ? iterations
+                       : fmax(ceil(travel / sqrt(host->param(host, "compressibility"))), 2));
 }
 
 // Jacobi's iterations, weighted by Chebyshev polynomials of the fourth kind (Lottes 2023). Then n
 // of them do the work of about n^2 plain ones.
-static void iterate(const silt_host *host, int rounds, double correction) {
+static void iterate(const silt_host *host, int iterations, double correction) {
     static const double largest_eigenvalue = 5; // of the system, scaled by alpha
     set(host, "correction", correction);
-    for (int k = 1; k <= rounds; k++) {
+    for (int k = 1; k <= iterations; k++) {
         set(host, "momentum", k == 1 ? 0 : (2.0 * k - 3) / (2 * k + 1));
         set(host, "gain", (8.0 * k - 4) / (2 * k + 1) / largest_eigenvalue);
-        host->run(host, "solve");
-        host->run(host, "push");
+        host->run(host, "solve_pressure");
+        host->run(host, "correct_velocity");
     }
 }
 
 static void start(const silt_host *host) {
-    host->run(host, "join");
+    host->run(host, "assign_phase");
     host->sort(host);
-    host->run(host, "survey");
+    host->run(host, "compute_density");
 }
 
 static void step(const silt_host *host) {
     if (!host->undisturbed) {
-        host->run(host, "join");
+        host->run(host, "assign_phase");
     }
     host->sort(host);
-    host->run(host, "survey");
+    host->run(host, "compute_density");
     iterate(host, 1, 0); // no divergence
-    host->run(host, "predict");
+    host->run(host, "predict_velocity");
     iterate(host, (int)host->param(host, "rounds"), 0.7); // constant density
-    host->run(host, "move");
+    host->run(host, "advect");
 }
 
 const silt_solver_desc silt_plugin = {
@@ -211,7 +200,7 @@ const silt_solver_desc silt_plugin = {
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
     .figures = SILT_TABLE(figures),
-    .common = &smoothing_glsl,
+    .common = &wendland_glsl,
     .mass = mass,
     .plan = plan,
     .start = start,

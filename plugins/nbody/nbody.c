@@ -25,13 +25,13 @@ static const silt_param params[] = {
 static const silt_field fields[] = {
     {.name = "pull", .type = SILT_VECTOR, .unit = "m/s^2", .help = "Of all the others"},
     {.name = "potential", .unit = "J", .help = "Its half of the energy of each of its pairs"},
-    {.name = "haste", .unit = "1/s", .flags = SILT_FIELD_HIDDEN, .help = "Of its tightest orbit"},
+    {.name = "haste", .unit = "1/s", .flags = SILT_FIELD_HIDDEN, .help = "Peak orbital frequency"},
 };
 
 static const silt_kernel kernels[] = {
-    {"drift", &nbody_glsl, "position velocity radius mass pull forces",
+    {"kick_drift", &nbody_glsl, "position velocity radius mass pull forces",
      "position velocity colliders"},
-    {"attract", &nbody_glsl, "position velocity radius mass workgroup",
+    {"force_kick", &nbody_glsl, "position velocity radius mass workgroup",
      "velocity pull potential haste"},
 };
 
@@ -44,7 +44,7 @@ static void plan(const silt_host *host, silt_plan *result) {
 
 // No time passes here, so this only finds the first pull.
 static void start(const silt_host *host) {
-    host->run(host, "attract");
+    host->run(host, "force_kick");
 }
 
 const silt_solver_desc silt_plugin = {

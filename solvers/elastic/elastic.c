@@ -3,10 +3,10 @@
 
 #include <math.h>
 
+#include "collide_pairs.glsl.h"
 #include "elastic.glsl.h"
-#include "exchange.glsl.h"
 #include "find_contacts.glsl.h"
-#include "move.glsl.h"
+#include "integrate.glsl.h"
 #include "resolve_contacts.glsl.h"
 
 static const silt_param params[] = {
@@ -40,11 +40,11 @@ static const silt_field fields[] = {
     {.name = "push",
      .type = SILT_VECTOR,
      .unit = "m",
-     .help = "The move that removes this particle's share of its overlaps",
+     .help = "The position correction that removes its share of its overlaps",
      .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
     {.name = "traded",
      .unit = "J/kg",
-     .help = "Gravity's work on the pushes that a neighbour's opposite push makes up for",
+     .help = "Gravity's work on corrections that a neighbour's opposite one cancels",
      .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
     {.name = "contacts",
      .type = SILT_INT,
@@ -60,18 +60,16 @@ static const silt_field fields[] = {
      .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
 };
 
+#define BODY "position velocity radius mass "
+#define CONTACTS "push traded contacts loaded partner"
+
 static const silt_kernel kernels[] = {
-    {"move", &move_glsl, "position velocity radius mass forces", "position velocity colliders"},
-    {"find_contacts", &find_contacts_glsl, "position velocity radius mass id neighbors",
-     "overlap push traded contacts loaded partner"},
-    {"find_contacts_unloaded", &find_contacts_glsl, "position velocity radius mass id neighbors",
-     "overlap push traded contacts loaded partner"},
-    {"exchange", &exchange_glsl, "position velocity radius mass contacts partner", "velocity"},
-    {"resolve", &resolve_contacts_glsl,
-     "position velocity radius mass contacts partner push traded loaded colliders",
-     "position velocity"},
-    {"resolve_and_move", &resolve_contacts_glsl,
-     "position velocity radius mass contacts partner push traded loaded forces",
+    {"integrate", &integrate_glsl, BODY "forces", "position velocity colliders"},
+    {"find_contacts", &find_contacts_glsl, BODY "id neighbors", "overlap " CONTACTS},
+    {"find_contacts_unloaded", &find_contacts_glsl, BODY "id neighbors", "overlap " CONTACTS},
+    {"collide_pairs", &collide_pairs_glsl, BODY "contacts partner", "velocity"},
+    {"resolve", &resolve_contacts_glsl, BODY CONTACTS " colliders", "position velocity"},
+    {"resolve_and_integrate", &resolve_contacts_glsl, BODY CONTACTS " forces",
      "position velocity colliders"},
 };
 
@@ -90,7 +88,7 @@ static bool has_loads(const silt_host *host) {
     return gravity(host) > 0 || host->max_mass > host->min_mass;
 }
 
-static void search(const silt_host *host) {
+static void find_contacts(const silt_host *host) {
     host->run(host, has_loads(host) ? "find_contacts" : "find_contacts_unloaded");
 }
 
@@ -125,8 +123,8 @@ static double load_steps_per_second(const silt_host *host, double g) {
 
 // Collisions that crowd into one step leave overlap behind. So from frame to frame the step is
 // shortened, by up to three times, until a particle has 0.6 contacts in each.
-static double refine(const silt_host *host, double crowding) {
-    double refinement = fmin(fmax(host->param(host, "refinement") * crowding / 0.6, 1), 3);
+static double refine(const silt_host *host, double mean_contacts) {
+    double refinement = fmin(fmax(host->param(host, "refinement") * mean_contacts / 0.6, 1), 3);
     host->derive(host, "refinement", &refinement);
     return refinement;
 }
@@ -143,24 +141,28 @@ static void plan(const silt_host *host, silt_plan *result) {
 
     double substeps = host->param(host, "substeps");
     double rounds = host->param(host, "rounds");
-    double crowding = substeps > 0 && rounds > 0 ? 0 : host->reduce(host, "contacts", SILT_MEAN);
+    double mean_contacts =
+        substeps > 0 && rounds > 0 ? 0 : host->reduce(host, "contacts", SILT_MEAN);
     if (substeps == 0) {
         double g = gravity(host);
         double speed = host->max_speed + g * host->frame_time;
-        double per_second = refine(host, crowding) * speed / host->min_radius;
+        double per_second = refine(host, mean_contacts) * speed / host->min_radius;
         per_second = fmax(per_second, load_steps_per_second(host, g));
-        if (g > 0 && crowding > 0) {
-            per_second = fmax(per_second, fmin(crowding, 1) / pile_step(host));
+        if (g > 0 && mean_contacts > 0) {
+            per_second = fmax(per_second, fmin(mean_contacts, 1) / pile_step(host));
         }
         substeps = per_second * host->frame_time;
     }
     result->substeps = substeps;
-    host->derive(host, "chosen_rounds", &(double){rounds > 0 ? rounds : crowding > 1.5 ? 2 : 1});
+    host->derive(host, "chosen_rounds",
+                 &(double){rounds > 0            ? rounds
+                           : mean_contacts > 1.5 ? 2
+                                                 : 1});
 }
 
 static void start(const silt_host *host) {
     host->sort(host);
-    search(host);
+    find_contacts(host);
 }
 
 // A step is move, sort, collide. In a plain gas each step's last pass also makes the next one's
@@ -169,15 +171,16 @@ static void start(const silt_host *host) {
 static void step(const silt_host *host) {
     bool fused = host->undisturbed && !has_loads(host);
     if (host->substep == 0 || !fused) {
-        host->run(host, "move");
+        host->run(host, "integrate");
     }
     host->sort(host);
-    search(host);
+    find_contacts(host);
     for (int round = (int)host->param(host, "chosen_rounds"); round > 1; round--) {
-        host->run(host, "exchange");
-        search(host);
+        host->run(host, "collide_pairs");
+        find_contacts(host);
     }
-    host->run(host, fused && host->substep + 1 < host->substeps ? "resolve_and_move" : "resolve");
+    host->run(host,
+              fused && host->substep + 1 < host->substeps ? "resolve_and_integrate" : "resolve");
 }
 
 const silt_solver_desc silt_plugin = {

@@ -1,41 +1,41 @@
 // Finds how far to push a particle out of its overlaps, and whom it would collide with.
 
-// What the walls refuse of a pair's push is shared out again, along the axes that are left. Sliding
+// What the walls block of a pair's push is shared out again, along the axes that are left. Sliding
 // out from under a nearly square load opens the gap very slowly, so neither goes further than that.
-vec pinned_push(float share_i, float share_j, vec n, vec refused_i, vec refused_j) {
-    vec n_i = yielding(n, refused_i);
-    vec n_j = yielding(n, refused_j);
-    float give = share_i * dot(n_i, n_i) + share_j * dot(n_j, n_j);
-    give = max(give, max(share_i * length(n_i), share_j * length(n_j)));
-    return dot(refused_i - refused_j, n) * share_i / max(give, 1e-30) * n_i - refused_i;
+vec pinned_push(float share_i, float share_j, vec n, vec blocked_i, vec blocked_j) {
+    vec n_i = free_normal(n, blocked_i);
+    vec n_j = free_normal(n, blocked_j);
+    float inverse_mass = share_i * dot(n_i, n_i) + share_j * dot(n_j, n_j);
+    inverse_mass = max(inverse_mass, max(share_i * length(n_i), share_j * length(n_j)));
+    return dot(blocked_i - blocked_j, n) * share_i / max(inverse_mass, 1e-30) * n_i - blocked_i;
 }
 
 // Corrects the pushes of pinned pairs, and takes those out of `free_pushes`. Few particles are near
 // a wall, so this is cheaper as a second walk than as a test in the first.
-void lean_on_walls(int i, inout vec pushes, inout vec free_pushes) {
+void correct_pinned_pairs(int i, inout vec pushes, inout vec free_pushes) {
     vec x = position(i);
     float r = radius(i);
     float m = mass(i);
     for_neighbors(j, i) {
         vec d = separation(x, position(j));
-        float reach = r + radius(j);
+        float radii = r + radius(j);
         float d2 = dot(d, d);
-        if (d2 < reach * reach && d2 > 1e-12 * reach * reach) {
+        if (d2 < radii * radii && d2 > 1e-12 * radii * radii) {
             vec n = d * inversesqrt(d2);
-            vec overlap = reach * n - d;
+            vec overlap = radii * n - d;
             float share_i = mass(j) / (m + mass(j));
             float share_j = m / (m + mass(j));
-            vec refused_i = refused(x, r, share_i * overlap);
-            vec refused_j = refused(position(j), radius(j), -share_j * overlap);
-            if (refused_i != vec(0.0) || refused_j != vec(0.0)) {
-                pushes += pinned_push(share_i, share_j, n, refused_i, refused_j);
+            vec blocked_i = blocked(x, r, share_i * overlap);
+            vec blocked_j = blocked(position(j), radius(j), -share_j * overlap);
+            if (blocked_i != vec(0.0) || blocked_j != vec(0.0)) {
+                pushes += pinned_push(share_i, share_j, n, blocked_i, blocked_j);
                 free_pushes -= share_i * overlap;
             }
         }
     }
 }
 
-void search(int i, bool loads) {
+void detect(int i, bool loads) {
     vec x = position(i);
     vec v = velocity(i);
     float r = radius(i);
@@ -48,20 +48,20 @@ void search(int i, bool loads) {
     float fastest = 0.0;
     bool pressed = false;
     int chosen = -1;
-    int twin = -1;
+    int coincident = -1;
     for_within(j, i, 1.0, 0.0) {
         vec d = separation(x, position(j));
-        float reach = r + radius(j);
+        float radii = r + radius(j);
         float d2 = dot(d, d);
-        if (d2 < reach * reach) {
-            bool apart = d2 > 1e-12 * reach * reach;
-            vec n = apart ? d * inversesqrt(d2) : vec(0.0);
-            float depth = reach - dot(d, n);
+        if (d2 < radii * radii) {
+            bool distinct = d2 > 1e-12 * radii * radii;
+            vec n = distinct ? d * inversesqrt(d2) : vec(0.0);
+            float depth = radii - dot(d, n);
             // An overlap is shared by inverse mass: w_i / (w_i + w_j) = m_j / (m_i + m_j).
             pushes += mass(j) / (m + mass(j)) * depth * n;
             touching++;
             deepest = max(deepest, depth / (2.0 * min(r, radius(j))));
-            twin = apart ? twin : j;
+            coincident = distinct ? coincident : j;
 
             // Deeper than one step's flight can explain: something presses the pair together.
             vec u = velocity(j) - v;
@@ -76,13 +76,13 @@ void search(int i, bool loads) {
     }
     vec free_pushes = pushes;
     if (loads && touching > 0 && inside_walls(x, r + param.wall_zone) != x) {
-        lean_on_walls(i, pushes, free_pushes);
+        correct_pinned_pairs(i, pushes, free_pushes);
     }
 
     // Particles at the very same place part along a direction that both agree on.
-    if (twin >= 0) {
-        vec n = random_direction(min(id(i), id(twin)), max(id(i), id(twin)));
-        pushes += mass(twin) / (m + mass(twin)) * (r + radius(twin)) * (id(i) < id(twin) ? n : -n);
+    if (coincident >= 0) {
+        vec n = random_direction(min(id(i), id(coincident)), max(id(i), id(coincident)));
+        pushes += mass(coincident) / (m + mass(coincident)) * (r + radius(coincident)) * (id(i) < id(coincident) ? n : -n);
     }
     // More than two pushes at full strength would overshoot, and rock a dense packing.
     set_push(pushes * 2.0 / float(max(touching, 2)));
@@ -95,5 +95,5 @@ void search(int i, bool loads) {
     }
 }
 
-void find_contacts(int i) { search(i, true); }
-void find_contacts_unloaded(int i) { search(i, false); }
+void find_contacts(int i) { detect(i, true); }
+void find_contacts_unloaded(int i) { detect(i, false); }

@@ -4,9 +4,9 @@
 // a particle that bears a load keeps some of its push as velocity, as from a spring. The limit is a
 // few times its own weight: a start full of overlaps does not explode, and without gravity, or at
 // restitution 1, there is no such term.
-vec support(vec moved, float firmness) {
+vec support_velocity(vec moved, float inelasticity) {
     vec dv = 0.3 * moved / world.dt;
-    float limit = 8.0 * firmness * length(world.gravity) * world.dt;
+    float limit = 8.0 * inelasticity * length(world.gravity) * world.dt;
     return dv * min(1.0, limit / max(length(dv), 1e-30));
 }
 
@@ -14,30 +14,26 @@ vec support(vec moved, float firmness) {
 // and gravity's work on the difference goes into speed, as in flight: v'^2 = v^2 + 2 g . dx. A slow
 // particle gives back the height that it cannot pay for, but only a little, so that overlaps
 // are still removed.
-void pay_for_lift(inout vec x, inout vec v, float r, float work) {
+void apply_gravity_work(inout vec x, inout vec v, float r, float work) {
     float kinetic = max(0.5 * dot(v, v), 1e-20);
-    float paid = clamp(work, -kinetic, kinetic);
-    v *= sqrt(max(1.0 + paid / kinetic, 0.0));
+    float applied = clamp(work, -kinetic, kinetic);
+    v *= sqrt(max(1.0 + applied / kinetic, 0.0));
     float g = max(length(world.gravity), 1e-15);
-    float drop = clamp((paid - work) / g, -0.05 * r, 0.05 * r);
+    float drop = clamp((applied - work) / g, -0.05 * r, 0.05 * r);
     x = slide(x, drop / g * world.gravity, r);
 }
 
 void finish_step(int i, bool loads, out vec x, out vec v) {
     x = slide(position(i), push(i), radius(i));
-    v = velocity(i);
-    int j = partner(i);
-    if (j >= 0 && partner(j) == i) {
-        v += impulse(i, j, contacts(i) + contacts(j), loads);
-    }
+    v = velocity_after_collision(i, loads);
     if (loads) {
         vec moved = x - position(i);
-        float firmness = min(1.0, 10.0 * (1.0 - param.restitution));
-        float work = (1.0 - firmness) * (dot(world.gravity, moved) - traded(i));
+        float inelasticity = min(1.0, 10.0 * (1.0 - param.restitution));
+        float work = (1.0 - inelasticity) * (dot(world.gravity, moved) - traded(i));
         if (work != 0.0) {
-            pay_for_lift(x, v, radius(i), work);
+            apply_gravity_work(x, v, radius(i), work);
         }
-        v += loaded(i) != 0 ? support(moved, firmness) : vec(0.0);
+        v += loaded(i) != 0 ? support_velocity(moved, inelasticity) : vec(0.0);
     }
 }
 
@@ -49,7 +45,7 @@ void resolve(int i) {
     set_velocity(v);
 }
 #else
-void resolve_and_move(int i) {
+void resolve_and_integrate(int i) {
     vec x, v;
     finish_step(i, false, x, v);
     fly(x, v, acceleration(x, v), radius(i), mass(i), param.restitution, 0.0, BOUNCE);

@@ -3,8 +3,10 @@
 
 #include <math.h>
 
-#include "memory.glsl.h"
+#include "contact_history.glsl.h"
 #include "project.glsl.h"
+
+enum { DERIVED = SILT_PARAM_DERIVED, HIDDEN = SILT_FIELD_HIDDEN };
 
 static const silt_param params[] = {
     {.name = "friction",
@@ -48,13 +50,11 @@ static const silt_param params[] = {
      .min = 1,
      .max = 1000,
      .help = "Projections in each step; more steps do more good for the cost"},
-    {.name = "first", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
-    {.name = "grip", .flags = SILT_PARAM_DERIVED},
-    {.name = "margin", .unit = "m", .flags = SILT_PARAM_DERIVED},
-    {.name = "pace", .unit = "1/s", .flags = SILT_PARAM_DERIVED},
+    {.name = "first", .type = SILT_BOOL, .flags = DERIVED, .help = "In a step's first iteration"},
+    {.name = "grip", .flags = DERIVED, .help = "The coefficient of static friction"},
+    {.name = "margin", .unit = "m", .flags = DERIVED, .help = "The neighbour search's skin"},
+    {.name = "pace", .unit = "1/s", .flags = DERIVED, .help = "The step rate that the load needs"},
 };
-
-enum { HIDDEN = SILT_FIELD_HIDDEN };
 
 static const silt_field fields[] = {
     {.name = "pinned",
@@ -63,25 +63,23 @@ static const silt_field fields[] = {
      .help = "Unless 0, it stays where it is"},
     {.name = "overlap", .help = "Mean over its contacts, in diameters"},
     {.name = "contacts", .type = SILT_INT, .help = "How many grains it touches"},
-    {.name = "crowd",
-     .flags = HIDDEN,
-     .help = "The most contacts that it has had of late; 0 in a newborn"},
+    {.name = "crowd", .flags = HIDDEN, .help = "Recent peak coordination number; 0 at birth"},
     {.name = "slack", .unit = "m", .flags = HIDDEN, .help = "Overlap that carries no load"},
-    {.name = "tags",
+    {.name = "tags", .type = SILT_WORDS, .flags = HIDDEN, .help = "Hashed ids of its contacts"},
+    {.name = "slips", .type = SILT_WORDS, .flags = HIDDEN, .help = "Tangential displacements"},
+    {.name = "more_slips",
      .type = SILT_WORDS,
      .flags = HIDDEN,
-     .help = "Whom it touched; see memory.glsl"},
-    {.name = "slips", .type = SILT_WORDS, .flags = HIDDEN, .help = "At the last four contacts"},
-    {.name = "more_slips", .type = SILT_WORDS, .flags = HIDDEN, .help = "At the four before those"},
+     .help = "Those of four more contacts"},
 };
 
-#define MEMORY "overlap contacts crowd slack tags slips more_slips"
+#define HISTORY "overlap contacts crowd slack tags slips more_slips"
 #define GRAIN "position velocity radius mass id pinned crowd slack tags slips more_slips neighbors"
 
 static const silt_kernel kernels[] = {
-    {"iterate", &project_glsl, GRAIN, "velocity " MEMORY},
-    {"advance", &project_glsl, GRAIN " forces", "position velocity colliders " MEMORY},
-    {"finish", &project_glsl, GRAIN " forces", "position velocity colliders " MEMORY},
+    {"project_velocity", &project_glsl, GRAIN, "velocity " HISTORY},
+    {"advance", &project_glsl, GRAIN " forces", "position velocity colliders " HISTORY},
+    {"advance_iterated", &project_glsl, GRAIN " forces", "position velocity colliders " HISTORY},
 };
 
 static const silt_figure figures[] = {
@@ -95,7 +93,7 @@ static double gravity(const silt_host *host) {
 
 // A contact is a spring of stiffness about m / dt^2, so a pile of depth D has a mean overlap of
 // c g D dt^2 / d^2, where c is measured. Cohesion loads each contact as some more depth would.
-static double pace_for(const silt_host *host, double depth) {
+static double step_rate_for_depth(const silt_host *host, double depth) {
     double d = host->min_radius + host->max_radius;
     double section =
         host->dimensions == 2 ? 2 * host->min_radius : M_PI * host->min_radius * host->min_radius;
@@ -107,7 +105,7 @@ static double pace_for(const silt_host *host, double depth) {
 // The step is first fitted to the depth that the grains would have, spread over the domain's floor.
 // From there it follows the overlap that is measured, slowly, since a pile settles anew at each
 // change.
-static double pace_for_load(const silt_host *host) {
+static double step_rate_for_load(const silt_host *host) {
     double d = host->min_radius + host->max_radius;
     double fill = host->count * (host->dimensions == 2 ? 0.95 * d * d : 0.85 * d * d * d);
     double g = fmax(gravity(host), 1e-30);
@@ -124,11 +122,12 @@ static double pace_for_load(const silt_host *host) {
     double change = excess > 1     ? fmin(10 * (sqrt(excess) - 1), 20)
                     : excess < 0.5 ? -0.5
                                    : 0; // a second
-    double pace = host->param(host, "pace") * exp(change * fmin(host->frame_time, 0.05));
-    double most = pace_for(host, height) * fmin(2 * sqrt(host->max_mass / host->min_mass), 8);
-    pace = fmax(fmin(pace, most), pace_for(host, fmin(fill * room + d, height)));
-    host->derive(host, "pace", &pace);
-    return pace;
+    double rate = host->param(host, "pace") * exp(change * fmin(host->frame_time, 0.05));
+    double most =
+        step_rate_for_depth(host, height) * fmin(2 * sqrt(host->max_mass / host->min_mass), 8);
+    rate = fmax(fmin(rate, most), step_rate_for_depth(host, fmin(fill * room + d, height)));
+    host->derive(host, "pace", &rate);
+    return rate;
 }
 
 // No grain moves more than half the smallest radius in a step. Neighbours are sought that much
@@ -137,15 +136,16 @@ static void plan(const silt_host *host, silt_plan *result) {
     double speed = host->max_speed + gravity(host) * host->frame_time;
     double substeps = host->param(host, "substeps");
     if (substeps == 0) {
-        substeps =
-            host->frame_time * fmax(fmax(pace_for_load(host), 2 * speed / host->min_radius), 240);
+        substeps = host->frame_time *
+                   fmax(fmax(step_rate_for_load(host), 2 * speed / host->min_radius), 240);
     }
-    double grain = host->min_radius / 8;
-    double margin = fmin(ceil(speed * host->frame_time / ceil(substeps) / grain), 8) * grain;
+    double quantum = host->min_radius / 8;
+    double margin = fmin(ceil(speed * host->frame_time / ceil(substeps) / quantum), 8) * quantum;
     margin = fmax(margin, host->param(host, "cohesion") > 0 ? 0.2 * host->max_radius : 0);
     double friction = host->param(host, "friction");
-    double grip = host->param(host, "static_friction");
-    host->derive(host, "grip", &(double){grip > 0 ? fmax(grip, friction) : 1.2 * friction});
+    double static_friction = host->param(host, "static_friction");
+    host->derive(host, "grip",
+                 &(double){static_friction > 0 ? fmax(static_friction, friction) : 1.2 * friction});
     host->derive(host, "margin", &margin);
     result->substeps = substeps;
     result->reach += margin;
@@ -157,7 +157,9 @@ static void step(const silt_host *host) {
     int iterations = (int)host->param(host, "iterations");
     for (int done = 0; done < iterations; done++) {
         host->derive(host, "first", &(double){done == 0});
-        host->run(host, iterations == 1 ? "advance" : done + 1 < iterations ? "iterate" : "finish");
+        host->run(host, iterations == 1         ? "advance"
+                        : done + 1 < iterations ? "project_velocity"
+                                                : "advance_iterated");
     }
 }
 
@@ -169,7 +171,7 @@ const silt_solver_desc silt_plugin = {
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
     .figures = SILT_TABLE(figures),
-    .common = &memory_glsl,
+    .common = &contact_history_glsl,
     .plan = plan,
     .step = step,
 };

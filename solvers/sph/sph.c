@@ -1,16 +1,15 @@
 // Liquids by smoothed particle hydrodynamics. The method is told in docs/sph.md.
-#include "sph.h"
+#include "lattice.h"
 
 #include <math.h>
 
-#include "adopt.glsl.h"
-#include "kernels.glsl.h"
-#include "sph_advance.glsl.h"
+#include "density.glsl.h"
+#include "momentum.glsl.h"
+#include "phase.glsl.h"
+#include "smoothing_kernel.glsl.h"
 #include "unmix.glsl.h"
-#include "weigh.glsl.h"
 
-#define DERIVED(word)                                                                              \
-    { .name = (word), .flags = SILT_PARAM_DERIVED }
+enum { DERIVED = SILT_PARAM_DERIVED };
 
 static const silt_param params[] = {
     {.name = "method",
@@ -61,24 +60,23 @@ static const silt_param params[] = {
      .type = SILT_INT,
      .max = 100000,
      .help = "Steps in each frame; 0 chooses the fewest that are stable"},
-    {.name = "fresh", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
-    DERIVED("sound"),
-    DERIVED("trade_due"),
-    DERIVED("flow"),
-    DERIVED("pitch"),
-    DERIVED("reach"),
-    DERIVED("value_scale"),
-    DERIVED("fall_scale"),
-    DERIVED("near_scale"),
-    DERIVED("near_fall_scale"),
-    DERIVED("wall_reach"),
-    DERIVED("wall_scale"),
-    DERIVED("wall_fall_scale"),
-
-    DERIVED("lightest"),
+    {.name = "fresh", .type = SILT_BOOL, .flags = DERIVED, .help = "The first step after a start"},
+    {.name = "sound", .flags = DERIVED, .help = "The speed of sound, c"},
+    {.name = "trade_due", .flags = DERIVED, .help = "Progress towards the next unmixing swap"},
+    {.name = "flow", .flags = DERIVED, .help = "The flow's reference speed"},
+    {.name = "pitch", .flags = DERIVED, .help = "The particle spacing"},
+    {.name = "reach", .flags = DERIVED, .help = "The support radius"},
+    {.name = "value_scale", .flags = DERIVED, .help = "Normalises W"},
+    {.name = "fall_scale", .flags = DERIVED, .help = "Normalises its gradient"},
+    {.name = "near_scale", .flags = DERIVED, .help = "Normalises the near-density kernel"},
+    {.name = "near_fall_scale", .flags = DERIVED, .help = "Normalises its gradient"},
+    {.name = "wall_reach", .flags = DERIVED, .help = "The boundary kernel's support radius"},
+    {.name = "wall_scale", .flags = DERIVED, .help = "Normalises the boundary kernel"},
+    {.name = "wall_fall_scale", .flags = DERIVED, .help = "Normalises its gradient"},
+    {.name = "lightest", .flags = DERIVED, .help = "The least rest density"},
 };
 
-enum { SCRATCH = SILT_FIELD_SCRATCH, INNER = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN };
+enum { SCRATCH = SILT_FIELD_SCRATCH, INTERNAL = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN };
 
 static const silt_field fields[] = {
     {.name = "density", .unit = "kg/m^3", .help = "As a start value, that of its phase at rest"},
@@ -86,42 +84,45 @@ static const silt_field fields[] = {
     {.name = "compression",
      .flags = SCRATCH,
      .help = "The share by which it is denser than at rest"},
-    {.name = "stress", .unit = "Pa", .flags = INNER, .help = "What pushes its neighbours away"},
+    {.name = "stress",
+     .unit = "Pa",
+     .flags = INTERNAL,
+     .help = "The pressure term, p (rho0 / rho)^2"},
     {.name = "thickness",
      .unit = "Pa s",
-     .flags = INNER,
-     .help = "The viscosity in use; with `ddr`, the near pressure"},
+     .flags = INTERNAL,
+     .help = "The effective viscosity; with `ddr`, the near pressure"},
     {.name = "inward",
      .type = SILT_VECTOR,
      .unit = "1/m",
-     .flags = INNER,
-     .help = "The gradient of its phase"},
-    {.name = "partner",
+     .flags = INTERNAL,
+     .help = "The gradient of the colour field: the inward normal"},
+    {.name = "partner", .type = SILT_INT, .flags = INTERNAL, .help = "Whom it would swap with"},
+    {.name = "stranded",
      .type = SILT_INT,
-     .flags = INNER,
-     .help = "Whom it would trade places with"},
-    {.name = "stranded", .type = SILT_INT, .flags = INNER, .help = "1 among mostly another phase"},
+     .flags = INTERNAL,
+     .help = "1 among mostly another phase"},
     {.name = "rest_density", .unit = "kg/m^3", .help = "Of its phase"},
     {.name = "viscosity", .unit = "Pa s", .help = "Of its phase; 0 for the group's"},
     {.name = "color", .type = SILT_UINT, .flags = SILT_FIELD_COLOR, .help = "Of its phase"},
 };
 
 #define PARTICLE "position velocity radius mass rest_density viscosity neighbors "
-#define WEIGHED "density pressure compression stress thickness neighbor_notes"
-#define PUSHED PARTICLE "id compression stress thickness neighbor_notes forces"
-#define MOVED "position velocity radius colliders"
+#define DENSITY_WRITES "density pressure compression stress thickness neighbor_notes"
+#define ADVANCE_READS PARTICLE "id compression stress thickness neighbor_notes forces"
+#define ADVANCE_WRITES "position velocity radius colliders"
 
 // Each pass has a kernel for each way that it may run, so that plain water pays for nothing else.
 static const silt_kernel kernels[] = {
-    {"adopt", &adopt_glsl, "radius mass density rest_density", "radius mass rest_density"},
+    {"assign_phase", &phase_glsl, "radius mass density rest_density", "radius mass rest_density"},
     {"choose_partner", &unmix_glsl, "position rest_density neighbors", "partner stranded"},
-    {"trade_places", &unmix_glsl, "position velocity partner stranded", "position velocity"},
-    {"weigh", &weigh_glsl, PARTICLE "colliders", WEIGHED},
-    {"weigh_surface", &weigh_glsl, PARTICLE "colliders", WEIGHED " inward"},
-    {"weigh_ddr", &weigh_glsl, PARTICLE "colliders", WEIGHED},
-    {"advance", &sph_advance_glsl, PUSHED, MOVED},
-    {"advance_surface", &sph_advance_glsl, PUSHED " inward", MOVED},
-    {"advance_ddr", &sph_advance_glsl, PUSHED, MOVED},
+    {"swap_partners", &unmix_glsl, "position velocity partner stranded", "position velocity"},
+    {"compute_density", &density_glsl, PARTICLE "colliders", DENSITY_WRITES},
+    {"compute_density_surface", &density_glsl, PARTICLE "colliders", DENSITY_WRITES " inward"},
+    {"compute_density_ddr", &density_glsl, PARTICLE "colliders", DENSITY_WRITES},
+    {"advance", &momentum_glsl, ADVANCE_READS, ADVANCE_WRITES},
+    {"advance_surface", &momentum_glsl, ADVANCE_READS " inward", ADVANCE_WRITES},
+    {"advance_ddr", &momentum_glsl, ADVANCE_READS, ADVANCE_WRITES},
 };
 
 static const silt_figure figures[] = {
@@ -152,7 +153,7 @@ static double flow_speed_squared(const silt_host *host, double pitch) {
 }
 
 // Compression goes as (v / c)^2. The speed of sound only rises, since a change jolts the pressure.
-static double choose_sound(const silt_host *host, double pitch) {
+static double choose_sound_speed(const silt_host *host, double pitch) {
     double allowed =
         host->param(host, "compressibility") * (host->param(host, "method") == METHOD_DDR ? 10 : 1);
     double flow = fmax(sqrt(flow_speed_squared(host, pitch)), host->param(host, "flow"));
@@ -169,7 +170,7 @@ typedef struct limit {
 } limit;
 
 static limit shortest_step(const silt_host *host, double pitch, double support) {
-    double sound = choose_sound(host, pitch);
+    double sound = choose_sound_speed(host, pitch);
     double density = host->min_mass / pow(pitch, host->dimensions);
     host->derive(host, "lightest", &density);
     double viscosity =
@@ -195,7 +196,7 @@ static void plan(const silt_host *host, silt_plan *result) {
     double usual =
         (host->dimensions == 2 ? 2.6 : 2) + (host->param(host, "surface_tension") > 0 ? 0.8 : 0);
     support = pitch * (support > 0 ? fmax(support, 1.6) : usual);
-    calibrate(host, pitch, support);
+    sph_normalize_kernels(host, pitch, support);
     limit shortest = shortest_step(host, pitch, support);
     double needed = host->frame_time / shortest.step;
     double forced = host->param(host, "substeps");
@@ -205,8 +206,7 @@ static void plan(const silt_host *host, silt_plan *result) {
         char message[256];
         snprintf(message, sizeof message,
                  "step %llu would be unstable: `substeps: %g` makes it %.3g s long, and %.3g s is "
-                 "the most "
-                 "that is allowed by %s; use 0, or at least %g",
+                 "the most that is allowed by %s; use 0, or at least %g",
                  (unsigned long long)host->steps + 1, forced, host->frame_time / forced,
                  shortest.step, shortest.cause, ceil(needed));
         host->fail(host, message);
@@ -234,26 +234,25 @@ static void unmix_phases(const silt_host *host) {
     if (due >= 1) {
         host->sort(host);
         host->run(host, "choose_partner");
-        host->run(host, "trade_places");
+        host->run(host, "swap_partners");
     }
     host->derive(host, "trade_due", &(double){fmod(due, 1)});
 }
 
 static void start(const silt_host *host) {
     host->derive(host, "fresh", &(double){1});
-    host->run(host, "adopt");
+    host->run(host, "assign_phase");
     host->sort(host);
-    run_variant(host, "weigh");
+    run_variant(host, "compute_density");
 }
 
 static void step(const silt_host *host) {
     if (!host->undisturbed) {
-        host->run(host, "adopt");
+        host->run(host, "assign_phase");
     }
     unmix_phases(host);
-
     host->sort(host);
-    run_variant(host, "weigh");
+    run_variant(host, "compute_density");
     run_variant(host, "advance");
     host->derive(host, "fresh", &(double){0});
 }
@@ -266,7 +265,7 @@ const silt_solver_desc silt_plugin = {
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
     .figures = SILT_TABLE(figures),
-    .common = &kernels_glsl,
+    .common = &smoothing_kernel_glsl,
     .mass = mass,
     .plan = plan,
     .start = start,

@@ -8,23 +8,23 @@ const float STRANDED = 0.36;
 
 void choose_partner(int i) {
     vec up = -normalize(world.gravity);
-    float kinship = 0.0;
+    float phase_excess = 0.0;
     int chosen = -1;
     float best = 0.4 * param.pitch;
     for_within(j, i, 0.0, param.reach) {
         vec d = separation(position(j), position(i));
-        float heavier = rest_density(j) / rest_density(i) - 1.0;
-        bool kin = abs(heavier) < 1e-3;
-        float gain = kin || length(d) > 1.35 * param.pitch ? 0.0 : sign(heavier) * dot(d, up);
-        kinship += float(kin) - STRANDED;
-        chosen = gain > best ? j : chosen;
-        best = max(best, gain);
+        float density_contrast = rest_density(j) / rest_density(i) - 1.0;
+        bool same_phase = abs(density_contrast) < 1e-3;
+        float rise = same_phase || length(d) > 1.35 * param.pitch ? 0.0 : sign(density_contrast) * dot(d, up);
+        phase_excess += float(same_phase) - STRANDED;
+        chosen = rise > best ? j : chosen;
+        best = max(best, rise);
     }
     set_partner(chosen);
-    set_stranded(int(kinship < 0.0));
+    set_stranded(int(phase_excess < 0.0));
 }
 #else
-void trade_places(int i) {
+void swap_partners(int i) {
     int j = partner(i);
     if (j >= 0 && partner(j) == i && stranded(i) + stranded(j) > 0) {
         set_position(position(j));

@@ -1,7 +1,7 @@
 // Binary trees. Node 0 of each is its root and node 1 the top of its trunk; node k forks into 2 k
 // and 2 k + 1. So each level's nodes lie side by side, and a pass over one level keeps a GPU's
 // threads busy.
-#include "verlet.h"
+#include "trees.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ typedef struct tree {
     int32_t *parent, *leaf;
 } tree;
 
-static double stray(const species *kind, silt_batch *batch) {
+static double jitter(const species *kind, silt_batch *batch) {
     return 1 + batch->random(batch, -kind->variation, kind->variation);
 }
 
@@ -33,21 +33,21 @@ static double normalize(double v[3]) {
     return length;
 }
 
-// A direction at right angles to `way`: in 2D to its left, and in 3D at random.
-static void choose_side(const species *kind, silt_batch *batch, const double way[3],
-                        double side[3]) {
+// A direction at right angles to `heading`: in 2D to its left, and in 3D at random.
+static void perpendicular(const species *kind, silt_batch *batch, const double heading[3],
+                          double side[3]) {
     double turn = kind->dimensions == 2 ? 0 : batch->random(batch, 0, 2 * pi);
-    double left[3] = {-way[1], way[0] + 1e-12, 0};
+    double left[3] = {-heading[1], heading[0] + 1e-12, 0};
     normalize(left);
-    const double front[3] = {-way[2] * left[1], way[2] * left[0],
-                             way[0] * left[1] - way[1] * left[0]};
+    const double front[3] = {-heading[2] * left[1], heading[2] * left[0],
+                             heading[0] * left[1] - heading[1] * left[0]};
     for (int axis = 0; axis < 3; axis++) {
         side[axis] = cos(turn) * left[axis] + sin(turn) * front[axis];
     }
 }
 
 // Two branches have the cross-section of their parent (da Vinci's rule).
-static void add_node(const species *kind, tree *grown, uint32_t k, const double way[3],
+static void add_node(const species *kind, tree *grown, uint32_t k, const double heading[3],
                      double length) {
     uint32_t node = grown->first + k;
     uint32_t up = grown->first + k / 2;
@@ -55,7 +55,7 @@ static void add_node(const species *kind, tree *grown, uint32_t k, const double 
     bool leaf = k >> (kind->depth - 1);
     length = leaf ? fmax(length, kind->leaf_radius) : length; // so that it can always turn clear
     for (int axis = 0; axis < 3; axis++) {
-        grown->position[node][axis] = (float)(grown->position[up][axis] + length * way[axis]);
+        grown->position[node][axis] = (float)(grown->position[up][axis] + length * heading[axis]);
     }
     double r = leaf ? kind->leaf_radius : radius;
     double section = kind->dimensions == 2 ? 2 * r : pi * r * r;
@@ -73,42 +73,41 @@ static void add_node(const species *kind, tree *grown, uint32_t k, const double 
 static void grow(const species *kind, tree *grown) {
     silt_batch *batch = grown->batch;
     uint32_t root = grown->first;
-    double height = kind->height * stray(kind, batch);
+    double height = kind->height * jitter(kind, batch);
     double trunks = 0;
     for (int level = 0; level < kind->depth; level++) {
         trunks += pow(kind->decay, level);
     }
     grown->radius[root] = (float)(height * kind->thickness / 2);
     grown->shade[root] = (float)batch->random(batch, 0.1, 0.9);
-    double way[3] = {0.25 * (stray(kind, batch) - 1), 1,
-                     kind->dimensions == 2 ? 0 : 0.25 * (stray(kind, batch) - 1)};
-    normalize(way);
-    add_node(kind, grown, 1, way, height / trunks);
+    double heading[3] = {0.25 * (jitter(kind, batch) - 1), 1,
+                         kind->dimensions == 2 ? 0 : 0.25 * (jitter(kind, batch) - 1)};
+    normalize(heading);
+    add_node(kind, grown, 1, heading, height / trunks);
     grown->stiffness[root + 1] = (float)kind->stiffness;
     grown->mass[root] = grown->mass[root + 1];
 
     for (uint32_t k = 1; k < 1U << (kind->depth - 1); k++) {
         double side[3];
-
         for (int axis = 0; axis < 3; axis++) {
-            way[axis] =
+            heading[axis] =
                 (double)grown->position[root + k][axis] - grown->position[root + k / 2][axis];
         }
-        double length = normalize(way) * kind->decay;
-        choose_side(kind, batch, way, side);
+        double length = normalize(heading) * kind->decay;
+        perpendicular(kind, batch, heading, side);
         for (uint32_t fork = 0; fork < 2; fork++) {
-            double angle = kind->angle * stray(kind, batch) * (fork ? 1 : -1);
+            double angle = kind->angle * jitter(kind, batch) * (fork ? 1 : -1);
             double branch[3];
             for (int axis = 0; axis < 3; axis++) {
-                branch[axis] = cos(angle) * way[axis] + sin(angle) * side[axis];
+                branch[axis] = cos(angle) * heading[axis] + sin(angle) * side[axis];
             }
-            add_node(kind, grown, 2 * k + fork, branch, length * stray(kind, batch));
+            add_node(kind, grown, 2 * k + fork, branch, length * jitter(kind, batch));
         }
     }
 }
 
 // Along x they are spread evenly and then jostled, which leaves no clumps.
-void plant_trees(const silt_host *host, silt_batch *nodes) {
+void verlet_generate_trees(const silt_host *host, silt_batch *nodes) {
     species kind = {host->dimensions,
                     (int)host->param(host, "depth"),
                     host->param(host, "height"),

@@ -1,9 +1,10 @@
-// Trees, grass and ropes. The method is told in advance.glsl and docs/verlet.md.
-#include "verlet.h"
+// Trees, grass and ropes. The method is told in verlet.glsl and docs/verlet.md.
+#include "hierarchy.h"
+#include "trees.h"
 
 #include <math.h>
 
-#include "turns.glsl.h"
+#include "orientation.glsl.h"
 #include "verlet.glsl.h"
 
 enum { SOURCE = SILT_PARAM_SOURCE, HIDDEN = SILT_FIELD_HIDDEN };
@@ -126,7 +127,7 @@ static const silt_field fields[] = {
      .help = "The acceleration that bends its link by a radian; 0 for a rope"},
     {.name = "shade", .help = "From 0 to 1, partly its tree's and partly its own, to colour by"},
     {.name = "level", .type = SILT_INT, .flags = HIDDEN, .help = "How many links lead to its root"},
-    {.name = "turn_axis", .type = SILT_VECTOR, .flags = HIDDEN, .help = "See turns.glsl"},
+    {.name = "turn_axis", .type = SILT_VECTOR, .flags = HIDDEN, .help = "A quaternion's xyz"},
     {.name = "tension", .unit = "m/s^2", .flags = HIDDEN, .help = "Of a slack link, over its mass"},
 };
 
@@ -162,10 +163,10 @@ const silt_solver_desc silt_plugin = {
     .params = SILT_TABLE(params),
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
-    .common = &turns_glsl,
+    .common = &orientation_glsl,
     .plan = plan,
     .step = step,
-    .prepare = link_nodes,
+    .prepare = verlet_build_hierarchy,
     .generates = "trees",
-    .generate = plant_trees,
+    .generate = verlet_generate_trees,
 };

@@ -1,10 +1,10 @@
-// What a grain remembers of its contacts: how far each has slipped while friction held it. Without
+// A grain's contact history: the tangential displacement, or slip, that friction holds at each. Without
 // that, friction is only a drag, and a heap slumps (Cundall and Strack 1979).
 //
 // There is room for eight. Each has 16 bits of the other grain's id, and 32 of slip. Both grains
 // keep a copy, which they work out alike.
 
-struct Memory {
+struct History {
     uvec4 tags; // those of `slips` in the low halves
     uvec4 slips, more_slips;
 };
@@ -24,9 +24,9 @@ vec2 unpack_slip(uint bits) {
     return (vec2(uvec2(bits, bits >> 14u) & 0x3fffu) - 8192.0) * scale;
 }
 
-vec2 recall(Memory memory, uint tag) {
-    uvec4 found = uvec4(equal(memory.tags & 0xffffu, uvec4(tag))) * memory.slips |
-                  uvec4(equal(memory.tags >> 16u, uvec4(tag))) * memory.more_slips;
+vec2 stored_slip(History history, uint tag) {
+    uvec4 found = uvec4(equal(history.tags & 0xffffu, uvec4(tag))) * history.slips |
+                  uvec4(equal(history.tags >> 16u, uvec4(tag))) * history.more_slips;
     uint bits = max(max(found.x, found.y), max(found.z, found.w));
     return bits == 0u ? vec2(0.0) : unpack_slip(bits);
 }
@@ -34,14 +34,14 @@ vec2 recall(Memory memory, uint tag) {
 // The tag and slip of this step's last eight contacts. An array spares a GPU's registers.
 uvec2 latest[8];
 
-void remember(int contact, uint tag, vec2 slip) { latest[contact & 7] = uvec2(tag, pack_slip(slip)); }
+void store_slip(int contact, uint tag, vec2 slip) { latest[contact & 7] = uvec2(tag, pack_slip(slip)); }
 
-Memory remembered(int contacts) {
+History packed_history(int contacts) {
     uvec2 e[8];
     for (int k = 0; k < 8; k++) {
         e[k] = k < contacts ? latest[k] : uvec2(0u);
     }
-    return Memory(uvec4(e[0].x, e[1].x, e[2].x, e[3].x) | uvec4(e[4].x, e[5].x, e[6].x, e[7].x) << 16u,
+    return History(uvec4(e[0].x, e[1].x, e[2].x, e[3].x) | uvec4(e[4].x, e[5].x, e[6].x, e[7].x) << 16u,
                   uvec4(e[0].y, e[1].y, e[2].y, e[3].y), uvec4(e[4].y, e[5].y, e[6].y, e[7].y));
 }
 
@@ -53,8 +53,8 @@ mat2 tangents(vec2 n, float order) { return mat2(-n.y, n.x, 0.0, 0.0); }
 #else
 #define Tangents mat2x3
 mat2x3 tangents(vec3 n, float order) {
-    vec3 across = cross(n, vec3(0.6543, 0.2718, 0.7057)); // along which no lattice lies
-    across *= inversesqrt(max(dot(across, across), 1e-12));
-    return mat2x3(across, order * cross(n, across));
+    vec3 tangent = cross(n, vec3(0.6543, 0.2718, 0.7057)); // along which no lattice lies
+    tangent *= inversesqrt(max(dot(tangent, tangent), 1e-12));
+    return mat2x3(tangent, order * cross(n, tangent));
 }
 #endif

@@ -1,4 +1,4 @@
-void move(int i) {
+void integrate(int i) {
     vec x = position(i);
     vec v = velocity(i);
     fly(x, v, acceleration(x, v), radius(i), mass(i), param.restitution, 0.0, BOUNCE);

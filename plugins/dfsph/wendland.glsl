@@ -13,16 +13,16 @@ float F(vec d) {
     return 20.0 * param.peak * u * u * u / (param.support * param.support);
 }
 
-#if defined(KERNEL_survey) || defined(KERNEL_move)
+#if defined(KERNEL_compute_density) || defined(KERNEL_advect)
 // Each surface hides a share of the space around a particle, which counts as full. `slopes` is how fast
 // the hidden share grows on nearing each.
-float hidden_by(Surfaces near, out vec3 slopes) {
+float boundary_volume(Surfaces near, out vec3 slopes) {
     vec3 u = vec3(0.0);
     for (int k = 0; k < 3; k++) {
         u[k] = near.at[k].found ? max(1.0 - max(near.at[k].distance, 0.25 * param.pitch) / param.wall_depth, 0.0) : 0.0;
     }
-    vec3 seen = 1.0 - param.wall_peak * u * u * u;
-    slopes = 3.0 * param.wall_peak / param.wall_depth * u * u * seen.yzx * seen.zxy;
-    return 1.0 - seen.x * seen.y * seen.z;
+    vec3 unblocked = 1.0 - param.wall_peak * u * u * u;
+    slopes = 3.0 * param.wall_peak / param.wall_depth * u * u * unblocked.yzx * unblocked.zxy;
+    return 1.0 - unblocked.x * unblocked.y * unblocked.z;
 }
 #endif

@@ -1,10 +1,16 @@
 // The smoothing kernel W, and what a wall adds to its sums. lattice.c finds their scales.
 
-#if defined(KERNEL_weigh_ddr) || defined(KERNEL_advance_ddr)
+#if defined(KERNEL_compute_density_ddr) || defined(KERNEL_advance_ddr)
 #define DDR
-#elif defined(KERNEL_weigh_surface) || defined(KERNEL_advance_surface)
+#elif defined(KERNEL_compute_density_surface) || defined(KERNEL_advance_surface)
 #define SURFACE
 #endif
+
+// Checkpoints fix the name `thickness`, for a field that holds one thing with each method.
+#define effective_viscosity thickness
+#define set_effective_viscosity set_thickness
+#define near_pressure thickness
+#define set_near_pressure set_thickness
 
 // Each particle stands for a cube of liquid.
 float volume_of(float r) { return DIMENSIONS == 2 ? 4.0 * r * r : 8.0 * r * r * r; }
@@ -38,14 +44,14 @@ Kernel kernel_at(vec d) {
 // The share of a particle's density that lies behind a surface, and how fast that falls with the
 // distance. The force follows from that same slope, so a surface does no work: one that merely pushed
 // back with the liquid's pressure would stir it for ever.
-vec2 wall_at(float gap) {
+vec2 wall_kernel(float gap) {
     float u = max(1.0 - max(gap, 0.25 * param.pitch) / param.wall_reach, 0.0);
     return u * u * vec2(param.wall_scale * u, param.wall_fall_scale);
 }
 
-#if !defined(KERNEL_adopt) && !defined(KERNEL_choose_partner) && !defined(KERNEL_trade_places)
+#if !defined(KERNEL_assign_phase) && !defined(KERNEL_choose_partner) && !defined(KERNEL_swap_partners)
 // DDR relaxes the positions that it predicts, which damps it and lets it take long steps.
-vec apart(vec d, vec u) {
+vec predicted_offset(vec d, vec u) {
 #ifdef DDR
     return d + u * world.dt;
 #else
@@ -53,24 +59,25 @@ vec apart(vec d, vec u) {
 #endif
 }
 
+// The share of a neighbourhood that lies behind surfaces, and its slope towards each.
 // In a corner, the liquid behind one surface is partly that behind another.
-void weigh_walls(Surfaces near, vec x, vec v, out float share, out vec3 falls) {
-    vec3 open = vec3(1.0);
-    falls = vec3(0.0);
+float boundary_volume(Surfaces near, vec x, vec v, out vec3 slopes) {
+    vec3 unblocked = vec3(1.0);
+    slopes = vec3(0.0);
     for (int k = 0; k < 3; k++) {
         if (near.at[k].found) {
             vec n = near.at[k].normal;
-            vec2 wall = wall_at(dot(apart(near.at[k].distance * n, v - surface_velocity(near.at[k], x)), n));
-            open[k] = 1.0 - wall.x;
-            falls[k] = wall.y;
+            vec2 wall = wall_kernel(dot(predicted_offset(near.at[k].distance * n, v - surface_velocity(near.at[k], x)), n));
+            unblocked[k] = 1.0 - wall.x;
+            slopes[k] = wall.y;
         }
     }
-    share = 1.0 - open.x * open.y * open.z;
-    falls *= open.yzx * open.zxy;
+    slopes *= unblocked.yzx * unblocked.zxy;
+    return 1.0 - unblocked.x * unblocked.y * unblocked.z;
 }
 
 // Particle noise needs some viscosity to calm it: nu = alpha c h / (2 (D + 2)), with h half the support.
-float least_viscosity(float rest) { return rest * param.smoothing * param.sound * param.reach / float(4 * (DIMENSIONS + 2)); }
+float artificial_viscosity(float rho0) { return rho0 * param.smoothing * param.sound * param.reach / float(4 * (DIMENSIONS + 2)); }
 
 float viscosity_of(int i) { return viscosity(i) > 0.0 ? viscosity(i) : param.viscosity; }
 #endif

@@ -1,4 +1,4 @@
-#include "verlet.h"
+#include "hierarchy.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,7 +54,7 @@ static bool find_level(const forest *all, uint32_t node) {
     return true;
 }
 
-void link_nodes(const silt_host *host, silt_batch *nodes) {
+void verlet_build_hierarchy(const silt_host *host, silt_batch *nodes) {
     forest all = {nodes, nodes->field(nodes, "id"), nodes->field(nodes, "parent"),
                   nodes->field(nodes, "level")};
     const float(*position)[3] = nodes->field(nodes, "position");
