@@ -10,6 +10,7 @@
 #include "unmix.glsl.h"
 
 enum { DERIVED = SILT_PARAM_DERIVED };
+enum { SCRATCH = SILT_FIELD_SCRATCH, INTERNAL = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN };
 
 static const silt_param params[] = {
     {.name = "method",
@@ -76,18 +77,13 @@ static const silt_param params[] = {
     {.name = "lightest", .flags = DERIVED, .help = "The least rest density"},
 };
 
-enum { SCRATCH = SILT_FIELD_SCRATCH, INTERNAL = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN };
-
 static const silt_field fields[] = {
     {.name = "density", .unit = "kg/m^3", .help = "As a start value, that of its phase at rest"},
     {.name = "pressure", .unit = "Pa", .flags = SCRATCH, .help = "Above the air's"},
     {.name = "compression",
      .flags = SCRATCH,
      .help = "The share by which it is denser than at rest"},
-    {.name = "stress",
-     .unit = "Pa",
-     .flags = INTERNAL,
-     .help = "The pressure term, p (rho0 / rho)^2"},
+    {.name = "stress", .unit = "Pa", .flags = INTERNAL, .help = "p (rho0 / rho)^2"},
     {.name = "thickness",
      .unit = "Pa s",
      .flags = INTERNAL,
@@ -98,10 +94,7 @@ static const silt_field fields[] = {
      .flags = INTERNAL,
      .help = "The gradient of the colour field: the inward normal"},
     {.name = "partner", .type = SILT_INT, .flags = INTERNAL, .help = "Whom it would swap with"},
-    {.name = "stranded",
-     .type = SILT_INT,
-     .flags = INTERNAL,
-     .help = "1 among mostly another phase"},
+    {.name = "stranded", .type = SILT_INT, .flags = INTERNAL, .help = "1 amid another phase"},
     {.name = "rest_density", .unit = "kg/m^3", .help = "Of its phase"},
     {.name = "viscosity", .unit = "Pa s", .help = "Of its phase; 0 for the group's"},
     {.name = "color", .type = SILT_UINT, .flags = SILT_FIELD_COLOR, .help = "Of its phase"},

@@ -70,7 +70,8 @@ vec resolve_link_contacts(int i, vec base, vec direction, float link_length) {
         float share = share_against(contact, x, mass(i));
         float push = share * (r - contact.distance);
         vec friction = friction_correction(contact, x, separation(x, position(i)), push) * share;
-        direction = clamp_direction(normalize_or(link_length * direction - friction, direction), contact.normal, dot(direction, contact.normal) + push / link_length);
+        direction = clamp_direction(normalize_or(link_length * direction - friction, direction), contact.normal,
+                                    dot(direction, contact.normal) + push / link_length);
         if (k == MAX_CONTACTS - 1) {
             direction = normalize_or(contact.normal + last_normal, direction);
         }
@@ -110,8 +111,8 @@ void advance_linked(int i, int parent_index, inout vec x, inout vec v) {
     // A spring and a damper, both implicit, with w^2 = stiffness / length.
     float spring = stiffness(i) / link_length * dt * dt;
     float damper = 2.0 * param.damping * sqrt(spring);
-    vec arm = (x + (v + a * dt) * dt - base + spring * link_length * rest_direction + damper * (x + velocity(parent_index) * dt - base)) /
-              (1.0 + spring + damper);
+    vec arm = (x + (v + a * dt) * dt - base + spring * link_length * rest_direction +
+               damper * (x + velocity(parent_index) * dt - base)) / (1.0 + spring + damper);
     vec direction = normalize_or(arm, rest_direction);
     set_tension((length(arm) - link_length) / (dt * dt));
 
