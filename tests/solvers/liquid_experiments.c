@@ -124,6 +124,7 @@ void check_still(const char *series, double depth, double floor, double pitch, d
 }
 
 // The water's level is found from its volume and the box's, not from its ragged surface.
+// A drag of 4/s on the water stills the sloshing. It is zero at rest, so it moves no equilibrium.
 void check_floating(const char *solver, double radius) {
     open_tank(solver, 0.6, radius,
               "forces: [{type: drag, strength: 4}]\ncolliders: [{shape: box, size: [0.28, 0.12], "

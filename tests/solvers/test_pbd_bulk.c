@@ -160,17 +160,19 @@ BACKEND_TEST(physics, a_heap_is_steeper_with_more_friction) {
 
 // Grains a second through a slot in a flat floor, once the flow has begun. Sizes are in mean
 // diameters of 2 cm.
-static double flow(double slot, double width, double depth, double seconds) {
+static double flow(double slot, double width, double depth, double seconds, int seed) {
     double side = 0.02 * (width - slot);
     double half = 0.01 * width;
     double top = 0.03 * depth;
     load_scene(test_format(
-        "dimensions: 2\ndomain: {min: [%g, -0.05], max: [%g, %g], walls: [closed, open]}\n"
+        "seed: %d\ndimensions: 2\ndomain: {min: [%g, -0.05], max: [%g, %g], walls: [closed, "
+        "open]}\n"
         "colliders: [{shape: box, size: [%g, 0.02], position: [%g, -0.01]}, {shape: box, size: "
         "[%g, 0.02], position: [%g, -0.01]}]\n"
         "groups: {a: {solver: pbd, radius: [0.008, 0.012], sources: [{fill: box, min: [%g, 0], "
         "max: [%g, %g], count: %d}]}}",
-        -half, half, 2 * top, side, -half, side, half, -half, half, top, (int)(width * depth)));
+        seed, -half, half, 2 * top, side, -half, side, half, -half, half, top,
+        (int)(width * depth)));
     run_for(sqrt(depth) / 10);
     uint32_t before = stats().count;
     run_for(seconds);
@@ -187,7 +189,7 @@ static void check_exponent(void) {
     plot_begin("hopper", "log10 of (slot - 1.4), in diameters", "log10 of grains a second");
     for (size_t i = 0; i < SILT_COUNT(slots); i++) {
         double x = log10(slots[i] - 1.4);
-        double y = log10(flow(slots[i], 60, 90, 1.5));
+        double y = log10(flow(slots[i], 60, 90, 1.5, 0));
         sums[0] += x, sums[1] += y, sums[2] += x * x, sums[3] += x * y;
         plot_point("pbd", x, y);
     }
@@ -201,11 +203,20 @@ static void check_exponent(void) {
 }
 
 // Grains leave at about the speed of a fall through the slot's width, so C is near sqrt(g / d).
+// The bed is deep, since the law fails as it empties. Flows from different packings have a
+// deviation of 8%, and the bound is three deviations of their mean. Fragment shaders are slow, so
+// there the short form tries only one.
 BACKEND_TEST(physics, a_hopper_follows_beverloo) {
-    NEAR(flow(10, 20, 22, 0.3) / (sqrt(9.81 / 0.02) * pow(10 - 1.4, 1.5)), 1, 0.5);
+    int seeds = fx.target == TARGET_COMPUTE || validating() ? 4 : 1;
+    double ratio = 0;
+    for (int seed = 0; seed < seeds; seed++) {
+        ratio += flow(10, 24, 60, 0.8, seed) / (sqrt(9.81 / 0.02) * pow(10 - 1.4, 1.5)) / seeds;
+    }
+    report("C is %.3f of sqrt(g / d)", ratio);
+    NEAR(ratio, 1, 3 * 0.08 / sqrt(seeds));
     if (validating()) {
-        double shallow = flow(12, 40, 70, 1.5);
-        double deep = flow(12, 40, 150, 1.5);
+        double shallow = flow(12, 40, 70, 1.5, 0);
+        double deep = flow(12, 40, 150, 1.5, 0);
         report("%.0f grains a second from 70 deep, and %.0f from 150", shallow, deep);
         NEAR(deep / shallow, 1, 0.15);
         check_exponent();

@@ -123,6 +123,7 @@ BACKEND_TEST(physics, a_drop_oscillates_with_rayleighs_period) {
 }
 
 // The first sloshing mode, started by its velocity. Its height goes as the centre of mass's sway.
+// Numerical damping takes about 30% in a period. The bounds allow half as much, or a third more.
 BACKEND_TEST(physics, a_small_wave_keeps_most_of_its_height) {
     int across = validating() ? 80 : 40;
     double pitch = 0.6 / across;
@@ -148,8 +149,11 @@ BACKEND_TEST(physics, a_small_wave_keeps_most_of_its_height) {
         peaks[frame > 40] = fmax(peaks[frame > 40], sway);
         plot_point("sph", frame / 40.0, 1000 * sway);
     }
-    report("%.0f%% of its height after a period", 100 * peaks[1] / peaks[0]);
-    NEAR(peaks[1] / peaks[0], 0.8, 0.3);
+    double linear_theory = 2 * 0.03 / (k * k * 0.6 * 0.3);
+    report("its first crest is %.2f of theory's, and the next %.0f%% of that",
+           peaks[0] / linear_theory, 100 * peaks[1] / peaks[0]);
+    NEAR(peaks[0] / linear_theory, 0.9, 0.1); // after a quarter period of that damping
+    REQUIRE(peaks[1] > 0.6 * peaks[0] && peaks[1] < 0.85 * peaks[0]);
 }
 
 BACKEND_TEST(physics, a_box_of_half_the_density_floats_half_under) {
