@@ -157,30 +157,23 @@ static double choose_sound_speed(const silt_host *host, double pitch) {
     return sound;
 }
 
-typedef struct limit {
-    double step;
-    const char *cause;
-} limit;
-
-static limit shortest_step(const silt_host *host, double pitch, double support) {
+static double shortest_step(const silt_host *host, double pitch, double support,
+                            const char **cause) {
     double sound = choose_sound_speed(host, pitch);
     double density = host->min_mass / pow(pitch, host->dimensions);
     host->derive(host, "lightest", &density);
     double viscosity =
         fmax(host->param(host, "viscosity"), host->reduce(host, "viscosity", SILT_MAX));
-    const limit limits[] = {
-        {0.42 * support / fmax(sound, host->max_speed),
-         "the speed of sound; raise `compressibility`"},
-        {0.06 * support * support * density / viscosity, "the viscosity"},
-        {0.25 * sqrt(support / gravity(host)), "gravity"},
-        {0.1 * sqrt(density * pow(support, 3) / host->param(host, "surface_tension")),
-         "the surface tension"},
-    };
-    limit shortest = limits[0];
-    for (size_t i = 1; i < SILT_COUNT(limits); i++) {
-        shortest = limits[i].step < shortest.step ? limits[i] : shortest;
-    }
-    return shortest;
+    double acoustic = 0.42 * support / fmax(sound, host->max_speed);
+    double viscous = 0.06 * support * support * density / viscosity;
+    double body_force = 0.25 * sqrt(support / gravity(host));
+    double capillary = 0.1 * sqrt(density * pow(support, 3) / host->param(host, "surface_tension"));
+    double dt = fmin(fmin(acoustic, viscous), fmin(body_force, capillary));
+    *cause = dt == acoustic     ? "the speed of sound; raise `compressibility`"
+             : dt == viscous    ? "the viscosity"
+             : dt == body_force ? "gravity"
+                                : "the surface tension";
+    return dt;
 }
 
 static void plan(const silt_host *host, silt_plan *result) {
@@ -190,8 +183,9 @@ static void plan(const silt_host *host, silt_plan *result) {
         (host->dimensions == 2 ? 2.6 : 2) + (host->param(host, "surface_tension") > 0 ? 0.8 : 0);
     support = pitch * (support > 0 ? fmax(support, 1.6) : usual);
     sph_normalize_kernels(host, pitch, support);
-    limit shortest = shortest_step(host, pitch, support);
-    double needed = host->frame_time / shortest.step;
+    const char *cause = NULL;
+    double dt = shortest_step(host, pitch, support, &cause);
+    double needed = host->frame_time / dt;
     double forced = host->param(host, "substeps");
     result->substeps = forced > 0 ? forced : needed;
     result->reach = support;
@@ -200,8 +194,8 @@ static void plan(const silt_host *host, silt_plan *result) {
         snprintf(message, sizeof message,
                  "step %llu would be unstable: `substeps: %g` makes it %.3g s long, and %.3g s is "
                  "the most that is allowed by %s; use 0, or at least %g",
-                 (unsigned long long)host->steps + 1, forced, host->frame_time / forced,
-                 shortest.step, shortest.cause, ceil(needed));
+                 (unsigned long long)host->steps + 1, forced, host->frame_time / forced, dt, cause,
+                 ceil(needed));
         host->fail(host, message);
     }
 }

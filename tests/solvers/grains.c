@@ -4,6 +4,14 @@ void run_for(double seconds) {
     step((int)lround(60 * seconds), 1.0 / 60);
 }
 
+double rms_speed(void) {
+    return sqrt(2 * stats().kinetic_energy / stats().mass);
+}
+
+double pile_depth(void) {
+    return 2 * stats().potential_energy / (9.81 * stats().mass);
+}
+
 double mean_overlap(double period) {
     particles p = read_particles();
     double sum = 0;

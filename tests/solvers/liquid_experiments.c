@@ -111,7 +111,7 @@ void check_still(const char *series, double depth, double floor, double pitch, d
     double fastest = 0;
     for (int look = 0; look < (validating() ? 20 : 1); look++) {
         run_for(validating() ? 0.5 : 0.1);
-        fastest = fmax(fastest, sqrt(2 * stats().kinetic_energy / stats().mass / (9.81 * depth)));
+        fastest = fmax(fastest, rms_speed() / sqrt(9.81 * depth));
     }
     report("%s: pressure within %.1f%%, mean compression %.2f%%, rms speed at most %.2f%% of "
            "sqrt(g H), first layer at %.2f radii",

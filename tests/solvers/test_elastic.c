@@ -1,18 +1,15 @@
 // The elastic solver against theory. `make validate` runs the long forms.
-#include "tests/support/harness.h"
+#include "grains.h"
 
 #include <stdlib.h>
 
+#define ELASTIC "groups: {a: {solver: elastic}}\n"
+
 static void open_weightless(int dimensions) {
-    silt_world_desc world = silt_world_defaults();
-    world.dimensions = dimensions;
-    for (int axis = 0; axis < 3; axis++) {
-        world.min[axis] = -4;
-        world.max[axis] = 4;
-        world.gravity[axis] = 0;
-        world.walls[axis] = SILT_WALL_OPEN;
-    }
-    make_world(&world, NULL);
+    load_scene(dimensions == 2 ? "dimensions: 2\ngravity: [0, 0]\n" ELASTIC
+                                 "domain: {min: [-4, -4], max: [4, 4], walls: open}"
+                               : "gravity: [0, 0, 0]\n" ELASTIC
+                                 "domain: {min: [-4, -4, -4], max: [4, 4, 4], walls: open}");
 }
 
 static void add_pair(const float x[2][3], const float v[2][3], const float masses[2]) {
@@ -49,16 +46,13 @@ static double collide(int dimensions, double e, float ratio, double b) {
 }
 
 GPU_TEST(physics, two_bodies_match_the_closed_form) {
-    static const struct {
-        double e;
-        float ratio;
-        double b;
-    } cases[] = {{1, 3, 0}, {0.8, 0.1F, 0.12}, {0, 1000, 0.05}, {0.5, 7, 0.2}};
+    // Restitution, mass ratio and offset.
+    static const double cases[][3] = {{1, 3, 0}, {0.8, 0.1, 0.12}, {0, 1000, 0.05}, {0.5, 7, 0.2}};
     double worst = 0;
     for (size_t i = 0; i < SILT_COUNT(cases); i++) {
         int dimensions = 2 + (int)(i % 2);
         open_weightless(dimensions);
-        worst = fmax(worst, collide(dimensions, cases[i].e, cases[i].ratio, cases[i].b));
+        worst = fmax(worst, collide(dimensions, cases[i][0], (float)cases[i][1], cases[i][2]));
     }
     report("worst error %.1e of the approach speed", worst);
 }
@@ -120,16 +114,9 @@ enum { DISCS = 2000 };
 // Discs of unit mass and radius 0.5 at random places, overlaps and all, in a periodic square. All
 // have speed 1, which is far from Maxwell's distribution.
 static double start_gas(double fill, double restitution) {
-    silt_world_desc world = silt_world_defaults();
-    world.dimensions = 2;
-    world.gravity[1] = 0;
-    double side = sqrt(DISCS * M_PI / 4 / fill);
+    float side = (float)sqrt(DISCS * M_PI / 4 / fill);
     float(*x)[3] = test_alloc(DISCS, sizeof *x);
     float(*v)[3] = test_alloc(DISCS, sizeof *v);
-    for (int axis = 0; axis < 2; axis++) {
-        world.max[axis] = (float)side;
-        world.walls[axis] = SILT_WALL_PERIODIC;
-    }
     for (int i = 0; i < DISCS; i++) {
         double angle = 2 * M_PI * i / DISCS;
         for (int axis = 0; axis < 2; axis++) {
@@ -137,11 +124,13 @@ static double start_gas(double fill, double restitution) {
             v[i][axis] = (float)(axis ? sin(angle) : cos(angle));
         }
     }
-    make_world(&world, NULL);
+    load_scene(test_format("dimensions: 2\ngravity: [0, 0]\n" ELASTIC
+                           "domain: {max: [%.9g, %.9g], walls: periodic}",
+                           side, side));
     set_param("density", 4 / M_PI);
     set_param("restitution", restitution);
     add_particles(DISCS, x, v, 0.5F);
-    return world.max[0];
+    return side;
 }
 
 typedef struct overlaps {
@@ -276,16 +265,12 @@ GPU_TEST(physics, a_pile_holds_its_height_and_comes_to_rest) {
                            "count: %u}]}}",
                            1.3 * depth, count));
     step(validating() ? 240 : 90, 1.0 / 60);
-    silt_stats end = stats();
-    double height = 2 * end.potential_energy / (9.81 * end.mass);
-    double speed = sqrt(2 * end.kinetic_energy / end.mass);
     overlaps found = measure_overlaps(INFINITY);
-    report(
-        "%d layers: height %.3f of a packing's, mean overlap %.3f, rms speed %.3f m/s, %u substeps",
-        layers, height / depth, found.mean, speed, end.substeps);
-    NEAR(height / depth, 1, 0.08);
+    report("height %.3f of a packing's, mean overlap %.3f, rms speed %.3f m/s, %u substeps",
+           pile_depth() / depth, found.mean, rms_speed(), stats().substeps);
+    NEAR(pile_depth() / depth, 1, 0.08);
     NEAR(found.mean, 0, 0.03);
-    NEAR(speed, 0, 0.03);
+    NEAR(rms_speed(), 0, 0.03);
 }
 
 GPU_TEST(physics, two_runs_give_the_same_bits) {

@@ -1,5 +1,5 @@
 // The elastic solver under load: unequal masses, mixed piles, and energy under gravity.
-#include "tests/support/harness.h"
+#include "grains.h"
 
 static const double diameter = 0.02;
 
@@ -70,12 +70,10 @@ static void check_pile(const char *grains, int count, double height) {
                              &fx.error));
         mean += now / 5;
     }
-    silt_stats end = stats();
-    double speed = sqrt(2 * end.kinetic_energy / end.mass);
-    report("%s: mean overlap %.3f, rms speed %.3f m/s, %u substeps", grains, mean, speed,
-           end.substeps);
+    report("%s: mean overlap %.3f, rms speed %.3f m/s, %u substeps", grains, mean, rms_speed(),
+           stats().substeps);
     NEAR(mean, 0, 0.025);
-    NEAR(speed, 0, 0.05); // grains are still finding their places
+    NEAR(rms_speed(), 0, 0.05); // grains are still finding their places
 }
 
 BACKEND_TEST(physics, a_pile_of_radii_three_to_one_keeps_its_overlaps_small) {
@@ -95,13 +93,10 @@ static void check_energy(double height, double spread, double tolerance) {
                            "params: {restitution: 1}, sources: [{fill: box, max: [0.4, %g], "
                            "count: 200, velocity_spread: %g}]}}",
                            height, spread));
-    silt_stats start = stats();
+    double start = stats().kinetic_energy + stats().potential_energy;
     int seconds = validating() ? 10 : 2;
     step(60 * seconds, 1.0 / 60);
-    silt_stats end = stats();
-    double gain = (end.kinetic_energy + end.potential_energy) /
-                      (start.kinetic_energy + start.potential_energy) -
-                  1;
+    double gain = (stats().kinetic_energy + stats().potential_energy) / start - 1;
     report("energy changes by %+.3f%% in %d s", 100 * gain, seconds);
     NEAR(gain, 0, tolerance * seconds);
 }

@@ -22,7 +22,7 @@ static void check_column(int dimensions, double radius, int across) {
     double seconds = validating() ? 2 : 0.5;
     run_for(seconds);
     double moved = furthest_moved(settled, read_particles(), width) / d;
-    double depth = 2 * stats().potential_energy / (9.81 * stats().mass * d);
+    double depth = pile_depth() / d;
     report("%s: %.1f deep, mean overlap %.2f%%, furthest move %.4f diameters in %g s, fastest %.1e "
            "m/s, %u substeps",
            series, depth, 100 * mean_overlap(width), moved, seconds, stats().max_speed,
@@ -74,7 +74,7 @@ static void check_packing(int dimensions, int across, int layers, double expecte
         add_particles(count / 2, x, NULL, large ? 0.014F : 0.01F);
     }
     run_for(validating() ? 4 : 2);
-    double top = 2 * stats().potential_energy / (9.81 * stats().mass);
+    double top = pile_depth();
     const char *series = test_format("%dD", dimensions);
     plot_begin("packing", "height, as a share of the pile's", "share filled");
     for (int k = 0; k < 22; k++) {

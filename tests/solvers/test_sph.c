@@ -188,7 +188,7 @@ GPU_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
            2 * mean_of("y"));
     REQUIRE(3 * substeps[1] <= substeps[0] + 2);
     NEAR(2 * mean_of("y"), 0.1, 0.015);
-    NEAR(sqrt(2 * stats().kinetic_energy / stats().mass), 0, 0.05);
+    NEAR(rms_speed(), 0, 0.05);
 }
 
 // A fall from the tap gives 2.9 m/s.

@@ -1,5 +1,5 @@
 // The vfx solver, and groups that touch.
-#include "tests/support/harness.h"
+#include "grains.h"
 
 #define SPACE "dimensions: 2\ngravity: [0, 0]\ndomain: {min: [-9, -9], max: [9, 9]}\n"
 
@@ -101,12 +101,11 @@ BACKEND_TEST(physics, a_vfx_cloud_clumps_and_keeps_its_momentum) {
     open_cloud("collide: true, restitution: 0.2, attraction: 1");
     double width = cloud_width();
     step(90, 1.0 / 60);
-    double speed = sqrt(2 * stats().kinetic_energy / stats().mass);
     report("width %.2f of the start's, rms speed %.3f m/s, drift %.1e", cloud_width() / width,
-           speed, drift());
+           rms_speed(), drift());
     NEAR(drift(), 0, 1e-4);
     NEAR(cloud_width() / width, cbrt(600 * pow(0.019 / 0.3, 3) / 0.64), 0.08); // a random packing
-    NEAR(speed, 0, 0.1);
+    NEAR(rms_speed(), 0, 0.1);
 }
 
 // Random packings of discs fill about 0.84, which gives the height of the centre of mass.
@@ -115,13 +114,10 @@ BACKEND_TEST(physics, a_vfx_pile_of_five_layers_stands) {
                "{collide: true}, "
                "radius: [0.009, 0.011], sources: [{fill: box, max: [0.4, 0.15], count: 107}]}}");
     step(90, 1.0 / 60);
-    silt_stats end = stats();
-    double height = 2 * end.potential_energy / (9.81 * end.mass) / 0.1;
-    double speed = sqrt(2 * end.kinetic_energy / end.mass);
-    report("height %.3f of a packing's, rms speed %.3f m/s, %u substeps", height, speed,
-           end.substeps);
-    NEAR(height, 1, 0.08);
-    NEAR(speed, 0, 0.05);
+    report("height %.3f of a packing's, rms speed %.3f m/s, %u substeps", pile_depth() / 0.1,
+           rms_speed(), stats().substeps);
+    NEAR(pile_depth() / 0.1, 1, 0.08);
+    NEAR(rms_speed(), 0, 0.05);
 }
 
 BACKEND_TEST(physics, a_neighbour_budget_keeps_the_push_and_adds_no_drift) {
