@@ -78,7 +78,7 @@ static bool add_scenery(solver_check *check, silt_world *world) {
            silt_force_add(world, &drag, &check->error);
 }
 
-static bool all_finite(solver_check *check, const silt_snapshot *state, int frame) {
+static bool state_is_finite(solver_check *check, const silt_snapshot *state, int frame) {
     const uint32_t *ids = silt_snapshot_field(state, "id");
     const silt_field *field = NULL;
     for (size_t f = 0; (field = silt_solver_field(check->solver, f)); f++) {
@@ -111,7 +111,7 @@ static bool simulate(solver_check *check, bool with_scenery, snapshots *run) {
         silt_snapshot *state = silt_world_step(world, frame_time, &check->error)
                                    ? silt_snapshot_create(group, &check->error)
                                    : NULL;
-        ok = state && all_finite(check, state, frame);
+        ok = state && state_is_finite(check, state, frame);
         if (frame == COMPARED_FRAME || frame == FRAMES) {
             *(frame == FRAMES ? &run->last : &run->early) = state;
         } else {

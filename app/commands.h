@@ -1,6 +1,5 @@
 // The commands. Each returns the exit status.
-#ifndef APP_COMMANDS_H
-#define APP_COMMANDS_H
+#pragma once
 
 #include "options.h"
 
@@ -11,5 +10,3 @@ int command_bench(const options *given);
 int command_solvers(const options *given);
 int command_check(const options *given);
 int command_info(const options *given);
-
-#endif

@@ -1,6 +1,5 @@
 // A run of `silt record` or `silt run`: which frames, and where each output goes.
-#ifndef APP_JOB_H
-#define APP_JOB_H
+#pragma once
 
 #include "setup.h"
 
@@ -24,5 +23,3 @@ bool job_has_export(batch_job *job, uint32_t frame);
 bool job_check_outputs(batch_job *job);
 // Finds out now, rather than after hours, if one cannot be written.
 bool job_open_outputs(batch_job *job);
-
-#endif

@@ -1,6 +1,5 @@
 // The command line: one table behind parsing and help.
-#ifndef APP_OPTIONS_H
-#define APP_OPTIONS_H
+#pragma once
 
 #include "base/list.h"
 
@@ -36,5 +35,3 @@ typedef struct command {
 bool options_parse(options *given, const command *chosen, char **arguments, silt_error *error);
 void options_free(options *given);
 void options_print_help(const command *chosen);
-
-#endif

@@ -1,6 +1,5 @@
 // Progress and time left, on stderr: one line that is rewritten, or in a log a line now and then.
-#ifndef APP_PROGRESS_H
-#define APP_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -15,5 +14,3 @@ progress progress_start(uint32_t first, uint32_t total, bool quiet);
 void progress_update(progress *meter, uint32_t done);
 // Clears the line, and returns the seconds since the start.
 double progress_end(const progress *meter);
-
-#endif

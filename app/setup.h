@@ -1,6 +1,5 @@
 // What every command that runs a scene sets up, and how failures reach the user.
-#ifndef APP_SETUP_H
-#define APP_SETUP_H
+#pragma once
 
 #include "options.h"
 
@@ -35,5 +34,3 @@ void simulation_close(simulation *sim);
 // These print the error and return the exit status.
 int report_setup_failure(const silt_error *error);
 int report_run_failure(const silt_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Allocation. All of it is freed with free(), and asking for nothing is no failure.
-#ifndef BASE_ALLOCATE_H
-#define BASE_ALLOCATE_H
+#pragma once
 
 #include "error.h"
 
@@ -20,5 +19,3 @@ static inline void *duplicate(const void *items, size_t count, size_t size) {
     void *copy = calloc(count ? count : 1, size);
     return copy && count ? memcpy(copy, items, count * size) : copy;
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Bytes that one walk over a world both writes and reads. Reading takes two walks, of which the
 // first only checks, so that nothing changes unless all is well.
-#ifndef BASE_ARCHIVE_H
-#define BASE_ARCHIVE_H
+#pragma once
 
 #include "error.h"
 
@@ -33,5 +32,3 @@ void archive_numbers(archive *file, double *values, size_t count); // which must
 void archive_count(archive *file, uint32_t *value);
 void archive_long(archive *file, uint64_t *value, uint64_t most);
 void archive_flag(archive *file, bool *value);
-
-#endif

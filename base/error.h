@@ -1,7 +1,6 @@
 // A sticky error: the first failure is kept, and the work that follows it does nothing. So a
 // sequence of operations reads without checks between them, and only its end looks.
-#ifndef BASE_ERROR_H
-#define BASE_ERROR_H
+#pragma once
 
 #include <silt/base.h>
 
@@ -30,5 +29,3 @@ static inline bool sticky_take(sticky_error *errors, silt_error *error) {
     errors->first.code = SILT_OK;
     return ok;
 }
-
-#endif

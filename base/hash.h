@@ -1,6 +1,5 @@
 // Hashes of bytes and of numbers.
-#ifndef BASE_HASH_H
-#define BASE_HASH_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -30,5 +29,3 @@ static inline uint32_t hash_word(uint32_t x) {
     x = (x ^ x >> 15) * 0x846ca68bU;
     return x ^ x >> 16;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Arrays that grow, and a list of pointers that keeps its order.
-#ifndef BASE_LIST_H
-#define BASE_LIST_H
+#pragma once
 
 #include <silt/base.h>
 
@@ -32,5 +31,3 @@ static inline void *list_at(const list *all, size_t index) {
          (item = *item##_at);                                                                      \
          item##_at++)
 // NOLINTEND(bugprone-macro-parentheses)
-
-#endif

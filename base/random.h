@@ -1,6 +1,5 @@
 // Seeded random numbers: SplitMix64 (Steele, Lea and Flood 2014).
-#ifndef BASE_RANDOM_H
-#define BASE_RANDOM_H
+#pragma once
 
 #include <math.h>
 #include <stdint.h>
@@ -26,5 +25,3 @@ static inline double random_normal(uint64_t *state) {
     double size = sqrt(-2 * log(1 - random_between(state, 0, 1)));
     return size * cos(random_between(state, 0, 2 * M_PI));
 }
-
-#endif

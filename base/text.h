@@ -1,6 +1,5 @@
 // A growing string, and lists of words.
-#ifndef BASE_TEXT_H
-#define BASE_TEXT_H
+#pragma once
 
 #include <silt/base.h>
 
@@ -16,5 +15,3 @@ void text_free(text *string);
 
 // Finds the next word of a list separated by spaces, and moves the cursor past it.
 bool next_word(const char **cursor, const char **word, int *length);
-
-#endif

@@ -1,6 +1,5 @@
 // Vectors, rotations and poses in double precision.
-#ifndef BASE_VECTOR_H
-#define BASE_VECTOR_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -118,5 +117,3 @@ static inline quaternion from_rotation_vector(dvec3 angle) {
 static inline dvec3 to_rotation_vector(quaternion q) {
     return vscale(normalize(q.v), copysign(2, q.w) * atan2(length(q.v), fabs(q.w)));
 }
-
-#endif

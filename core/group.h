@@ -1,6 +1,5 @@
 // A group's life. These record a failure in the device, and run between gpu_enter and gpu_leave.
-#ifndef CORE_GROUP_H
-#define CORE_GROUP_H
+#pragma once
 
 #include "handles.h"
 
@@ -17,5 +16,3 @@ void group_watch_hits(silt_group *group, float least_speed);
 // particle is not finite.
 bool group_sync(silt_group *group);
 void world_sync(silt_world *world); // every group
-
-#endif

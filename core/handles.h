@@ -1,7 +1,6 @@
 // What the public handles are made of. Each member is a part of the engine, which knows only
 // itself.
-#ifndef CORE_HANDLES_H
-#define CORE_HANDLES_H
+#pragma once
 
 #include "engine/render/appearance.h"
 #include "engine/render/renderer.h"
@@ -58,5 +57,3 @@ struct silt_group {
     reactions reactions;
     appearance look;
 };
-
-#endif

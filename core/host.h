@@ -1,6 +1,5 @@
 // Calling a solver's callbacks, and the services that they call back.
-#ifndef CORE_HOST_H
-#define CORE_HOST_H
+#pragma once
 
 #include "handles.h"
 
@@ -11,5 +10,3 @@ void host_generate(silt_group *group, silt_batch *made);
 uint32_t host_plan(silt_group *group, double seconds);
 void host_start(silt_group *group);
 void host_step(silt_group *group, double seconds, uint32_t substep);
-
-#endif

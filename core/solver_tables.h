@@ -1,6 +1,5 @@
 // A solver's descriptor, checked and copied into this engine's own row sizes.
-#ifndef CORE_SOLVER_TABLES_H
-#define CORE_SOLVER_TABLES_H
+#pragma once
 
 #include "base/os/library.h"
 #include "engine/particles/particle_set.h"
@@ -50,5 +49,3 @@ int solver_find_kernel(const silt_solver *solver, const char *name);
 // Resolves a name that users may give. See silt_solver_check_quantity.
 bool solver_find_quantity(const silt_solver *solver, const char *name, gpu_quantity *quantity,
                           silt_error *error);
-
-#endif

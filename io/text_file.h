@@ -1,11 +1,8 @@
 // Reading a text file as UTF-8, however it was saved.
-#ifndef IO_TEXT_FILE_H
-#define IO_TEXT_FILE_H
+#pragma once
 
 #include <silt/base.h>
 
 // Takes UTF-8, UTF-16, or else Windows-1252, with or without a byte-order mark. The text is to be
 // freed.
 char *text_file_read(const char *path, uint64_t limit, silt_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // The result of one benchmark on one backend, and its two printed forms.
-#ifndef APP_BENCH_H
-#define APP_BENCH_H
+#pragma once
 
 #include "app/setup.h"
 
@@ -26,5 +25,3 @@ void bench_print_json(const bench_result *result);
 bool bench_pictures(simulation *sim);
 // Times a build of a million triangles, and prints that.
 bool bench_mesh(bool json, silt_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 // The few widgets that the viewer needs, over Dear ImGui. Each is called anew in every frame, and
 // returns whether the user changed or pressed it. `help` may be NULL.
-#ifndef APP_PANEL_H
-#define APP_PANEL_H
+#pragma once
 
 #include <silt/render.h>
 
@@ -50,6 +49,4 @@ void panel_ring(float radius, bool active);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The viewer's state, as the files of its jobs share it.
-#ifndef APP_VIEWER_H
-#define APP_VIEWER_H
+#pragma once
 
 #include "app/setup.h"
 
@@ -135,5 +134,3 @@ void overlay_close(viewer *v);
 void overlay_draw(viewer *v);
 bool overlay_has_mouse(const viewer *v, double x, double y);
 bool overlay_has_keys(const viewer *v);
-
-#endif

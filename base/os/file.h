@@ -1,6 +1,5 @@
 // Reading files, and asking about files, directories and paths.
-#ifndef BASE_FILE_H
-#define BASE_FILE_H
+#pragma once
 
 #include <silt/base.h>
 
@@ -30,5 +29,3 @@ bool os_path_beside(const char *file, const char *path, char joined[OS_PATH_MAX]
 // Absolute and without links, to be freed; NULL if there is no such file.
 char *os_real_path(const char *path);
 char *os_real_directory(const char *file); // likewise, of the directory that holds it
-
-#endif

@@ -1,6 +1,5 @@
 // Shared objects, and the directories that hold them.
-#ifndef BASE_LIBRARY_H
-#define BASE_LIBRARY_H
+#pragma once
 
 #include "file.h"
 
@@ -22,5 +21,3 @@ void os_library_close(os_library library);
 char *os_read_text(const char *path, size_t limit, silt_error *error);
 // The directory that libsilt was loaded from, to be freed; NULL if it cannot be told.
 char *os_own_directory(void);
-
-#endif

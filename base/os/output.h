@@ -1,6 +1,5 @@
 // Writing a file so that it appears whole or not at all.
-#ifndef BASE_OUTPUT_H
-#define BASE_OUTPUT_H
+#pragma once
 
 #include "file.h"
 
@@ -22,5 +21,3 @@ bool os_output_sync(os_output *output, silt_error *error); // so that it would s
 bool os_output_flush(os_output *output, silt_error *error);
 // Puts the file in place if `keep` and every write succeeded, and says whether it did.
 bool os_output_close(os_output *output, bool keep, silt_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Another program, fed through its standard input. No shell is involved.
-#ifndef BASE_PIPE_H
-#define BASE_PIPE_H
+#pragma once
 
 #include <silt/base.h>
 
@@ -15,5 +14,3 @@ int os_pipe_open(os_pipe *program, const char *const *arguments);
 bool os_pipe_write(os_pipe *program, const void *data, size_t size);
 // Ends its input and waits. Returns whether it succeeded, and copies the start of what it printed.
 bool os_pipe_close(os_pipe *program, char *printed, size_t size);
-
-#endif

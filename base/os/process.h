@@ -1,6 +1,5 @@
 // What the command asks of the operating system.
-#ifndef BASE_PROCESS_H
-#define BASE_PROCESS_H
+#pragma once
 
 #include <silt/base.h>
 
@@ -11,5 +10,3 @@ bool os_stderr_is_terminal(void);
 void os_catch_stop_signals(void);
 bool os_stop_was_asked(void);
 char *os_program_directory(void); // to be freed; NULL if it cannot be told
-
-#endif

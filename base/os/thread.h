@@ -1,6 +1,5 @@
 // Threads, and each thread's locale.
-#ifndef BASE_THREAD_H
-#define BASE_THREAD_H
+#pragma once
 
 typedef struct os_thread os_thread;
 
@@ -12,5 +11,3 @@ int os_processor_count(void);
 // Between these, the calling thread reads and writes numbers with a decimal point.
 void *os_enter_c_locale(void);
 void os_leave_c_locale(void *previous);
-
-#endif

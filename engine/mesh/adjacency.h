@@ -1,7 +1,6 @@
 // Which triangles meet at each point. Points go by position, since a file may repeat a vertex for
 // every face that uses it.
-#ifndef ENGINE_ADJACENCY_H
-#define ENGINE_ADJACENCY_H
+#pragma once
 
 #include <silt/mesh.h>
 
@@ -22,5 +21,3 @@ void mesh_adjacency_free(mesh_adjacency *adjacency);
 static inline uint32_t corner_after(uint32_t corner, uint32_t steps) {
     return corner - corner % 3 + (corner + steps) % 3;
 }
-
-#endif

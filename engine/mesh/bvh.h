@@ -1,6 +1,5 @@
 // Building a bounding volume hierarchy over boxes.
-#ifndef ENGINE_BVH_H
-#define ENGINE_BVH_H
+#pragma once
 
 #include "gl/sim/scenery_table.h"
 
@@ -11,5 +10,3 @@ typedef struct bvh_box {
 // Fills in 2 count - 1 nodes, with one box in each leaf. Returns the depth, or 0 if memory ran out.
 // The same boxes give the same tree. With no boxes it writes nothing, and returns 1.
 uint32_t bvh_build(const bvh_box *boxes, uint32_t count, gpu_node *nodes);
-
-#endif

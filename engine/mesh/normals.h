@@ -1,6 +1,5 @@
 // The normals that a mesh is drawn with: smooth, except across a crease.
-#ifndef ENGINE_NORMALS_H
-#define ENGINE_NORMALS_H
+#pragma once
 
 #include "adjacency.h"
 #include "base/vector.h"
@@ -19,5 +18,3 @@ static inline dvec3 mesh_area_vector(const silt_mesh *mesh, size_t triangle) {
 
 void mesh_shade_triangles(silt_mesh *mesh, const mesh_adjacency *adjacency);
 void mesh_shade_polygon(silt_mesh *mesh);
-
-#endif

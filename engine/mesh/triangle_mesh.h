@@ -1,6 +1,5 @@
 // The inside of a silt_mesh.
-#ifndef ENGINE_TRIANGLE_MESH_H
-#define ENGINE_TRIANGLE_MESH_H
+#pragma once
 
 #include "gl/sim/scenery_table.h"
 
@@ -26,5 +25,3 @@ static inline silt_mesh *mesh_retain(silt_mesh *mesh) {
     }
     return mesh;
 }
-
-#endif

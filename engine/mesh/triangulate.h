@@ -1,11 +1,8 @@
 // Cutting faces into triangles.
-#ifndef ENGINE_TRIANGULATE_H
-#define ENGINE_TRIANGULATE_H
+#pragma once
 
 #include <silt/mesh.h>
 
 // Writes three vertex indices for each triangle, wound as its face is. A face of n corners gives
 // n - 2, some of which may have no area. `desc` must be valid. Returns false if memory ran out.
 bool triangulate(const silt_mesh_desc *desc, uint32_t *triangles);
-
-#endif

@@ -1,6 +1,5 @@
 // Particles on the host: new ones as the engine and their solver fill them in, or a copy of a set.
-#ifndef ENGINE_BATCH_H
-#define ENGINE_BATCH_H
+#pragma once
 
 #include "particle_set.h"
 
@@ -26,5 +25,3 @@ void batch_upload(const batch *contents, bool whole);
 // the living in order of id. Returns how many those are.
 uint32_t order_by_id(sticky_error *errors, const silt_field *fields, uint32_t field_count,
                      void **values, uint32_t count);
-
-#endif

@@ -1,6 +1,5 @@
 // What reductions tell of particles, and the faults that they find.
-#ifndef ENGINE_DIAGNOSIS_H
-#define ENGINE_DIAGNOSIS_H
+#pragma once
 
 #include "particle_set.h"
 
@@ -8,5 +7,3 @@
 bool particles_are_sound(particle_set *set);
 // A vector counts by its length.
 double particles_reduce(particle_set *set, const char *field, silt_reduction reduction);
-
-#endif

@@ -1,6 +1,5 @@
 // Choosing a set's neighbour grid for a frame.
-#ifndef ENGINE_GRID_CHOICE_H
-#define ENGINE_GRID_CHOICE_H
+#pragma once
 
 #include "particle_set.h"
 
@@ -8,5 +7,3 @@
 // will be.
 gpu_grid choose_grid(particle_set *set, const silt_stats *stats, const silt_plan *plan,
                      double emitted);
-
-#endif

@@ -1,6 +1,5 @@
 // Adding particles: checking them, and filling in what the caller left out.
-#ifndef ENGINE_INSERTION_H
-#define ENGINE_INSERTION_H
+#pragma once
 
 #include "batch.h"
 
@@ -13,5 +12,3 @@ typedef struct solver_hooks {
 
 void batch_copy_values(batch *added, const silt_values *given);
 void batch_insert(batch *added, solver_hooks solver);
-
-#endif

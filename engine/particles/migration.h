@@ -1,6 +1,5 @@
 // Carrying particles over to another solver, or to a newer build of their own, which is `rebuilt`.
-#ifndef ENGINE_MIGRATION_H
-#define ENGINE_MIGRATION_H
+#pragma once
 
 #include "insertion.h"
 
@@ -12,5 +11,3 @@ void particles_migrate(particle_set *set, batch *before, bool rebuilt, solver_ho
 static inline bool same_text(const char *a, const char *b) {
     return strcmp(a ? a : "", b ? b : "") == 0;
 }
-
-#endif

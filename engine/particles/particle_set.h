@@ -1,6 +1,5 @@
 // A group's particles, with their sort, their reductions and what is known of them.
-#ifndef ENGINE_PARTICLE_SET_H
-#define ENGINE_PARTICLE_SET_H
+#pragma once
 
 #include "gl/sim/kernel.h"
 #include "gl/sim/reduce.h"
@@ -65,5 +64,3 @@ const silt_array *particles_share(particle_set *set, uint32_t field);
 
 // For qsort, of ids or of structs that start with one.
 int compare_ids(const void *a, const void *b);
-
-#endif

@@ -1,6 +1,5 @@
 // Copies of a set's living particles on the host, in order of id.
-#ifndef ENGINE_SNAPSHOT_H
-#define ENGINE_SNAPSHOT_H
+#pragma once
 
 #include "particle_set.h"
 
@@ -15,5 +14,3 @@ void snapshot_find_nan(particle_set *set, gpu_field_set fields);
 
 // The distance to the first particle, or infinity. The snapshot must have their positions.
 double snapshot_ray_cast(const silt_snapshot *snapshot, const silt_ray *ray, int dimensions);
-
-#endif

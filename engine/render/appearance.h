@@ -1,6 +1,5 @@
 // How a group is drawn.
-#ifndef ENGINE_APPEARANCE_H
-#define ENGINE_APPEARANCE_H
+#pragma once
 
 #include "engine/particles/particle_set.h"
 #include "gl/render/sprites.h"
@@ -19,5 +18,3 @@ void appearance_inherit(appearance *look, const appearance *old, particle_set *s
                         const gpu_quantity *shown);
 // The colours in use, and the values at their ends. The summary must be up to date.
 void appearance_legend(const appearance *look, silt_gradient *colors, float range[2]);
-
-#endif

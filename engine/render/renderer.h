@@ -1,6 +1,5 @@
 // The order in which a picture is drawn. See picture.h.
-#ifndef ENGINE_RENDERER_H
-#define ENGINE_RENDERER_H
+#pragma once
 
 #include "appearance.h"
 #include "engine/scenery/scenery_state.h"
@@ -15,5 +14,3 @@ typedef struct renderer {
 // The groups' summaries must be up to date.
 void renderer_draw(renderer *to, const scenery *props, const silt_view *view, unsigned framebuffer);
 void renderer_free(renderer *to);
-
-#endif

@@ -1,6 +1,5 @@
 // Sequential impulses (Catto 2005): each contact in turn is given the impulse that satisfies it.
-#ifndef ENGINE_CONTACT_SOLVER_H
-#define ENGINE_CONTACT_SOLVER_H
+#pragma once
 
 #include "rigid_body.h"
 
@@ -27,5 +26,3 @@ double parting_speed(const constraint *c);
 void constraint_double(constraint *c);
 // `effort` is from 0 to 1. Impacts are solved in full whatever it is.
 void constraints_solve(constraint *constraints, size_t count, double effort);
-
-#endif

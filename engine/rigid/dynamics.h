@@ -1,6 +1,5 @@
 // The motion of dynamic spheres and boxes among the walls, one another and the other colliders.
-#ifndef ENGINE_DYNAMICS_H
-#define ENGINE_DYNAMICS_H
+#pragma once
 
 #include "rigid_body.h"
 
@@ -8,5 +7,3 @@
 // with the velocity and spin that they have through it, and are not changed. Returns false if
 // memory ran out.
 bool bodies_advance(body *const *bodies, size_t count, const silt_world_desc *world, double dt);
-
-#endif

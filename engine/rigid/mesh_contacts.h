@@ -1,7 +1,6 @@
 // From a mesh to points in its frame. Its triangles have two sides, and those farther away than
 // `range` are ignored.
-#ifndef ENGINE_MESH_CONTACTS_H
-#define ENGINE_MESH_CONTACTS_H
+#pragma once
 
 #include "rigid_body.h"
 
@@ -11,5 +10,3 @@ enum { MOST_MESH_CONTACTS = 4 };
 int ball_on_mesh(const body *shape, dvec3 centre, double range, contact found[MOST_MESH_CONTACTS]);
 // For a corner p of a box. The gap is infinite if it is over no triangle.
 contact corner_on_mesh(const body *shape, dvec3 centre, dvec3 p, double range);
-
-#endif

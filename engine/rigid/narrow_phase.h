@@ -1,6 +1,5 @@
 // Finding where two bodies touch, or could before a step ends.
-#ifndef ENGINE_NARROW_PHASE_H
-#define ENGINE_NARROW_PHASE_H
+#pragma once
 
 #include "rigid_body.h"
 
@@ -16,4 +15,3 @@ typedef struct body_pair {
 
 // Returns how many there are.
 int find_contacts(const body_pair *pair, contact contacts[MOST_CONTACTS]);
-#endif

@@ -1,6 +1,5 @@
 // Where a ray first meets a body, as that is drawn.
-#ifndef ENGINE_RAY_CAST_H
-#define ENGINE_RAY_CAST_H
+#pragma once
 
 #include "rigid_body.h"
 
@@ -9,5 +8,3 @@
 // Infinite if it misses. `reach` is from the body's position to its furthest point.
 double body_ray_cast(const body *solid, double reach, const silt_world_desc *world,
                      const silt_ray *ray);
-
-#endif

@@ -1,6 +1,5 @@
 // A rigid body, and where it meets a point.
-#ifndef ENGINE_RIGID_BODY_H
-#define ENGINE_RIGID_BODY_H
+#pragma once
 
 #include "base/vector.h"
 #include "engine/mesh/triangle_mesh.h"
@@ -43,5 +42,3 @@ dvec3 body_spin_from(const body *solid, dvec3 moment);
 void body_bounds(const body *solid, pose at, dvec3 *middle, dvec3 *half);
 // Names the fault of a restitution and friction, or returns NULL. Either may be SILT_UNSET.
 const char *material_fault(float restitution, float friction);
-
-#endif

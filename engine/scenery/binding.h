@@ -1,7 +1,6 @@
 // Binding scenery to a group: writing the colliders and forces that act on it, and their broad
 // phase, into its table on the GPU.
-#ifndef ENGINE_BINDING_H
-#define ENGINE_BINDING_H
+#pragma once
 
 #include "emission.h"
 
@@ -23,5 +22,3 @@ void binding_update(scenery_binding *binding, const scenery *owner, particle_set
 // Removes the particles, from the slot `first` on, that overlap a collider or are where it forbids.
 void binding_cull(scenery_binding *binding, const scenery *owner, particle_set *set,
                   uint32_t first);
-
-#endif

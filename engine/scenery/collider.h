@@ -1,6 +1,5 @@
 // Adding, changing and removing colliders.
-#ifndef ENGINE_COLLIDER_H
-#define ENGINE_COLLIDER_H
+#pragma once
 
 #include "engine/rigid/ray_cast.h"
 #include "mesh_pool.h"
@@ -36,5 +35,3 @@ const silt_collider_state *collider_state(silt_collider *collider);
 gpu_collider collider_row(const silt_collider *collider);
 void archive_collider(archive *file, silt_collider *collider);
 silt_collider *colliders_pick(const scenery *owner, const silt_ray *ray, float *distance);
-
-#endif

@@ -1,6 +1,5 @@
 // When each emitter's particles are born. The GPU works out the rest; see birth.glsl.
-#ifndef ENGINE_EMISSION_H
-#define ENGINE_EMISSION_H
+#pragma once
 
 #include "emitter.h"
 #include "engine/particles/insertion.h"
@@ -21,5 +20,3 @@ double emission_predict(emission *sources, interval frame, solver_hooks solver,
 double emission_largest_radius(const emission *sources);
 // Makes the particles that are born in this step.
 void emission_step(emission *sources, particle_set *set, interval step);
-
-#endif

@@ -1,6 +1,5 @@
 // Adding, changing and removing emitters.
-#ifndef ENGINE_EMITTER_H
-#define ENGINE_EMITTER_H
+#pragma once
 
 #include "engine/particles/particle_set.h"
 #include "mesh_pool.h"
@@ -27,5 +26,3 @@ silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *targe
 void emitter_migrate(silt_emitter *emitter, const particle_set *set, const particle_set *old,
                      bool rebuilt);
 void archive_emitter(archive *file, silt_emitter *emitter);
-
-#endif

@@ -1,6 +1,5 @@
 // Wind, attractors, vortices and turbulence. See forces.glsl.
-#ifndef ENGINE_FORCE_H
-#define ENGINE_FORCE_H
+#pragma once
 
 #include "scenery_state.h"
 
@@ -17,5 +16,3 @@ silt_force *force_create(scenery *owner, const silt_force_desc *desc, silt_error
 // substeps that they allow.
 double forces_predict(const scenery *owner, const char *group, silt_stats *expected,
                       double seconds);
-
-#endif

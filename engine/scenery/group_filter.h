@@ -1,6 +1,5 @@
 // Which groups a collider or force acts on.
-#ifndef ENGINE_GROUP_FILTER_H
-#define ENGINE_GROUP_FILTER_H
+#pragma once
 
 #include <silt/scenery.h>
 
@@ -8,5 +7,3 @@
 bool group_filter_copy(silt_group_names *names, silt_error *error);
 void group_filter_free(silt_group_names *names);
 bool group_filter_passes(const silt_group_names *names, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 // Moving the colliders through a frame, and handing them what the particles give.
-#ifndef ENGINE_KINEMATICS_H
-#define ENGINE_KINEMATICS_H
+#pragma once
 
 #include "collider.h"
 
@@ -15,5 +14,3 @@ void colliders_begin_step(scenery *owner, interval step);
 
 void colliders_end_step(scenery *owner);
 void colliders_end_frame(scenery *owner, interval frame);
-
-#endif

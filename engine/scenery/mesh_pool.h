@@ -1,6 +1,5 @@
 // The meshes that scenery uses, each once, in one array on the GPU.
-#ifndef ENGINE_MESH_POOL_H
-#define ENGINE_MESH_POOL_H
+#pragma once
 
 #include "engine/mesh/triangle_mesh.h"
 #include "scenery_state.h"
@@ -14,5 +13,3 @@ typedef struct pooled_mesh {
 // Returns NULL on failure, and for a NULL mesh.
 pooled_mesh *mesh_pool_acquire(scenery *owner, silt_mesh *mesh, silt_error *error);
 void mesh_pool_release(scenery *owner, pooled_mesh *pooled);
-
-#endif

@@ -1,6 +1,5 @@
 // Handing colliders the impulses that a group's particles give them.
-#ifndef ENGINE_REACTIONS_H
-#define ENGINE_REACTIONS_H
+#pragma once
 
 #include "collider.h"
 #include "gl/sim/reaction_records.h"
@@ -23,5 +22,3 @@ void reactions_end_frame(reactions *all, gpu_context *gpu);
 // Waits for the last frame's sums, if the GPU has any, and adds them to the colliders' states.
 void reactions_take(reactions *all, const scenery *owner);
 void reactions_free(reactions *all, gpu_context *gpu);
-
-#endif

@@ -1,6 +1,5 @@
 // What acts on particles from outside: colliders, forces, and what emitters share with them.
-#ifndef ENGINE_SCENERY_STATE_H
-#define ENGINE_SCENERY_STATE_H
+#pragma once
 
 #include "base/list.h"
 #include "gl/sim/particles.h"
@@ -13,5 +12,3 @@ typedef struct scenery {
     uint64_t revision;   // from 1; rises whenever a collider, force or mesh comes, goes or changes
     bool colliders_move; // in this frame
 } scenery;
-
-#endif

@@ -1,6 +1,5 @@
 // Where a collider or emitter is at each moment.
-#ifndef ENGINE_TRAJECTORY_H
-#define ENGINE_TRAJECTORY_H
+#pragma once
 
 #include "base/archive.h"
 #include "base/vector.h"
@@ -55,5 +54,3 @@ gpu_transform motion_transform(step_motion through, uint32_t id, bool flag);
 
 void archive_pose(archive *file, pose *at);
 void archive_trajectory(archive *file, trajectory *path);
-
-#endif

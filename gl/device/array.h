@@ -1,6 +1,5 @@
 // A typed array on the GPU: a storage buffer on one backend, a texture on the other.
-#ifndef GL_ARRAY_H
-#define GL_ARRAY_H
+#pragma once
 
 #include "context.h"
 
@@ -63,5 +62,3 @@ void gpu_array_read(gpu_context *gpu, gpu_array *array, uint32_t count, void *el
 // Maps the bound pixel pack buffer, which waits for whatever fills it.
 const void *gpu_map_packed(gpu_context *gpu, size_t size);
 void gpu_unmap_packed(gpu_context *gpu);
-
-#endif

@@ -1,6 +1,5 @@
 // The table behind which the compute and fragment backends differ.
-#ifndef GL_BACKEND_H
-#define GL_BACKEND_H
+#pragma once
 
 #include "context.h"
 
@@ -39,5 +38,3 @@ struct gpu_backend {
 };
 
 extern const gpu_backend gpu_compute_backend, gpu_fragment_backend;
-
-#endif

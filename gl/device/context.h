@@ -1,6 +1,5 @@
 // An OpenGL context, what it can do, and the backend chosen for it.
-#ifndef GL_CONTEXT_H
-#define GL_CONTEXT_H
+#pragma once
 
 #include "base/allocate.h"
 #include "headless.h"
@@ -77,5 +76,3 @@ static inline uint32_t gpu_min(uint32_t a, uint32_t b) {
 static inline uint32_t gpu_blocks(uint32_t count, uint32_t block) {
     return (count + block - 1) / block;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // OpenGL contexts without a display, through EGL.
-#ifndef GL_HEADLESS_H
-#define GL_HEADLESS_H
+#pragma once
 
 #include <silt/device.h>
 
@@ -14,5 +13,3 @@ bool os_context_create(os_context *context, int device, bool es, bool debug);
 void os_context_destroy(os_context *context);
 bool os_context_use(const os_context *context);
 silt_gl_proc os_gl_proc(const char *name);
-
-#endif

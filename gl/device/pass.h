@@ -2,8 +2,7 @@
 //
 // Its arrays are ports. The body reads an input as `NAME(j)`, and assigns to an output's NAME the
 // value of element i. It may read `silt_first`, `silt_count` and `silt_args`.
-#ifndef GL_PASS_H
-#define GL_PASS_H
+#pragma once
 
 #include "array.h"
 #include "program.h"
@@ -70,5 +69,3 @@ void gpu_bind_samplers(gpu_context *gpu, const gpu_ports *ports, gpu_array *cons
 static inline bool gpu_part_writes(const gpu_part *part, uint32_t output) {
     return output >= part->first_output && output < part->end_output;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // GPU time per pass.
-#ifndef GL_PROFILE_H
-#define GL_PROFILE_H
+#pragma once
 
 #include "context.h"
 
@@ -11,5 +10,3 @@ void gpu_profile_add_bytes(gpu_context *gpu, double bytes); // to the next mark
 void gpu_profile_end(gpu_context *gpu);
 const silt_pass_time *gpu_profile_row(const gpu_context *gpu, size_t index);
 void gpu_profile_free(gpu_context *gpu);
-
-#endif

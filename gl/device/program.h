@@ -1,6 +1,5 @@
 // Putting shaders together from files and generated declarations, and compiling them.
-#ifndef GL_PROGRAM_H
-#define GL_PROGRAM_H
+#pragma once
 
 #include "base/text.h"
 #include "context.h"
@@ -37,5 +36,3 @@ typedef struct gpu_block {
 void gpu_block_bind(gpu_context *gpu, gpu_block *block, gpu_block_slot slot, const void *data,
                     size_t size);
 void gpu_block_free(gpu_context *gpu, gpu_block *block);
-
-#endif

@@ -1,11 +1,8 @@
 // Working in a context that belongs to someone else: keeping its state, and putting it back.
-#ifndef GL_SAVED_STATE_H
-#define GL_SAVED_STATE_H
+#pragma once
 
 #include "context.h"
 
 // Notes the host's state, and gives GL's initial values to whatever silt assumes has them.
 void gpu_save_state(gpu_context *gpu);
 void gpu_restore_state(gpu_context *gpu);
-
-#endif

@@ -1,6 +1,5 @@
 // Taking the context for a call, and handing it back.
-#ifndef GL_SCOPE_H
-#define GL_SCOPE_H
+#pragma once
 
 #include "context.h"
 
@@ -8,5 +7,3 @@
 // failure.
 void gpu_enter(gpu_context *gpu);
 bool gpu_leave(gpu_context *gpu, silt_error *error);
-
-#endif

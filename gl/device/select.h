@@ -1,6 +1,5 @@
 // Picking out some of an array's elements, in order. See select.glsl.
-#ifndef GL_SELECT_H
-#define GL_SELECT_H
+#pragma once
 
 #include "pass.h"
 
@@ -24,5 +23,3 @@ void gpu_declare_selection(text *shader);
 uint32_t gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion criterion,
                     gpu_array *source, uint32_t count);
 void gpu_selection_free(gpu_context *gpu, gpu_selection *selection);
-
-#endif

@@ -1,6 +1,5 @@
 // From a view to the numbers that the sprite shaders project with.
-#ifndef GL_CAMERA_H
-#define GL_CAMERA_H
+#pragma once
 
 #include <silt/render.h>
 
@@ -25,5 +24,3 @@ gpu_camera gpu_sun_for(const silt_view *view, const silt_world_desc *world, int 
 bool gpu_pixels_of(const gpu_camera *camera, const float min[3], const float max[3], int pixels[4]);
 // An upper bound on the width of any of a group's sprites, in pixels.
 double gpu_largest_sprite(const gpu_camera *camera, const silt_stats *stats);
-
-#endif

@@ -1,6 +1,5 @@
 // Drawing colliders. See collider.glsl.
-#ifndef GL_COLLIDER_DRAW_H
-#define GL_COLLIDER_DRAW_H
+#pragma once
 
 #include "gl/sim/particles.h"
 #include "picture.h"
@@ -22,5 +21,3 @@ typedef struct gpu_collider_instance {
 void gpu_collider_draw(gpu_context *gpu, gpu_collider_renderer *renderer, gpu_globals *globals,
                        const gpu_collider_instance *instance, const gpu_camera *camera);
 void gpu_collider_renderer_free(gpu_context *gpu, gpu_collider_renderer *renderer);
-
-#endif

@@ -1,6 +1,5 @@
 // Particles from the furthest to the nearest.
-#ifndef GL_DEPTH_SORT_H
-#define GL_DEPTH_SORT_H
+#pragma once
 
 #include "gl/sim/particles.h"
 #include "picture.h"
@@ -12,5 +11,3 @@ typedef struct gpu_depth_sort {
 
 void gpu_depth_sort_run(gpu_depth_sort *sort, gpu_particles *particles, gpu_picture *picture);
 void gpu_depth_sort_free(gpu_context *gpu, gpu_depth_sort *sort);
-
-#endif

@@ -1,6 +1,5 @@
 // Lines and flat triangles that the host lists, drawn over a picture.
-#ifndef GL_LINES_H
-#define GL_LINES_H
+#pragma once
 
 #include "camera.h"
 #include "gl/device/context.h"
@@ -27,5 +26,3 @@ void gpu_lines_free(gpu_lines *lines);
 // Adds one end of a line, or one corner of a triangle. The colour is 0xRRGGBBAA, in sRGB.
 void gpu_lines_add(gpu_lines *lines, bool filled, const float point[3], uint32_t color);
 void gpu_lines_flush(gpu_lines *lines);
-
-#endif

@@ -1,6 +1,5 @@
 // An offscreen framebuffer, read back through a queue of pixel buffers.
-#ifndef GL_OFFSCREEN_H
-#define GL_OFFSCREEN_H
+#pragma once
 
 #include "gl/device/context.h"
 
@@ -19,5 +18,3 @@ void gpu_canvas_free(gpu_context *gpu, gpu_canvas *canvas);
 void gpu_canvas_queue(gpu_context *gpu, gpu_canvas *canvas);
 // Copies out the oldest picture, top row first. The queue must not be empty.
 void gpu_canvas_take(gpu_context *gpu, gpu_canvas *canvas, uint8_t *pixels);
-
-#endif

@@ -1,6 +1,5 @@
 // The colours of a style, and the values that they stand for.
-#ifndef GL_PALETTE_H
-#define GL_PALETTE_H
+#pragma once
 
 #include "gl/sim/reduce.h"
 
@@ -11,5 +10,3 @@ silt_gradient gpu_gradient_of(const silt_style *style, bool mapped);
 // The style's range, or else one that is fitted to the quantity, which waits for the GPU.
 void gpu_range_of(const silt_style *style, gpu_reducer *reducer, gpu_particles *particles,
                   gpu_quantity shown, double range[2]);
-
-#endif

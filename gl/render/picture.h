@@ -4,8 +4,7 @@
 // translucent sprites are then drawn over that. In 2D everything is drawn in order. Either way the
 // light is linear and premultiplied until the last pass, which writes sRGB to the caller's
 // framebuffer.
-#ifndef GL_PICTURE_H
-#define GL_PICTURE_H
+#pragma once
 
 #include "camera.h"
 #include "gl/device/pass.h"
@@ -91,5 +90,3 @@ void gpu_picture_run(gpu_picture *picture, gpu_screen screen, const gpu_image *i
 void gpu_picture_swap(gpu_picture *picture, gpu_image front);
 // Adds camera.glsl. `gbuffer` gives a fragment shader silt_write_gbuffer.
 void gpu_declare_camera(text *shader, bool gbuffer);
-
-#endif

@@ -1,6 +1,5 @@
 // Small spheres, drawn by compute passes rather than by the rasteriser. See splat.glsl.
-#ifndef GL_SPLATS_H
-#define GL_SPLATS_H
+#pragma once
 
 #include "sprite_shader.h"
 
@@ -8,5 +7,3 @@ bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture);
 // It adds to the ports and arrays of the particles' columns.
 void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_ports *ports,
                      gpu_array **arrays);
-
-#endif

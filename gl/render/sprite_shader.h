@@ -1,6 +1,5 @@
 // A group's sprites, and the GLSL that every way of drawing them shares.
-#ifndef GL_SPRITE_SHADER_H
-#define GL_SPRITE_SHADER_H
+#pragma once
 
 #include "depth_sort.h"
 #include "gl/sim/reduce.h"
@@ -63,5 +62,3 @@ gpu_sprite_inputs(const gpu_sprites *sprites); // those, and the solver's own co
 void gpu_declare_sprite(text *shader, uint32_t traits, bool gbuffer);
 void gpu_declare_style(const gpu_sprites *sprites, text *shader, const gpu_ports *ports,
                        gpu_layer layer, bool gbuffer);
-
-#endif

@@ -1,6 +1,5 @@
 // Drawing a group's particles, and the links between them.
-#ifndef GL_SPRITES_H
-#define GL_SPRITES_H
+#pragma once
 
 #include "gl/sim/reduce.h"
 #include "sprite_shader.h"
@@ -18,5 +17,3 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
                          gpu_particles *particles, const silt_stats *stats);
 // Into the picture's present targets.
 void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer);
-
-#endif

@@ -1,6 +1,5 @@
 // The GLSL that is generated for a group: its world, and accessors for its fields.
-#ifndef GL_ACCESSORS_H
-#define GL_ACCESSORS_H
+#pragma once
 
 #include "particles.h"
 
@@ -30,5 +29,3 @@ void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quan
 void gpu_declare_find(text *shader);
 // Declares `silt_is_pinned(j)`. The field that pins must have a getter.
 void gpu_declare_pinned(const gpu_particles *particles, text *shader);
-
-#endif

@@ -3,8 +3,7 @@
 // A column has a front array that passes read and a back array that they write. A removed particle
 // keeps its slot, with a negative radius, until a sort moves it to the end; so the host needs only
 // an upper bound on how many are alive.
-#ifndef GL_COLUMNS_H
-#define GL_COLUMNS_H
+#pragma once
 
 #include "gl/device/pass.h"
 
@@ -59,5 +58,3 @@ gpu_array **gpu_list_fronts(gpu_columns *columns, gpu_column_set set, gpu_array 
 gpu_array **gpu_list_backs(gpu_context *gpu, gpu_columns *columns, gpu_column_set set,
                            gpu_array **arrays);
 void gpu_columns_swap(gpu_context *gpu, gpu_columns *columns, gpu_column_set set);
-
-#endif

@@ -1,6 +1,5 @@
 // Which column, and which words of it, each field of a particle has.
-#ifndef GL_FIELDS_H
-#define GL_FIELDS_H
+#pragma once
 
 #include "columns.h"
 
@@ -68,5 +67,3 @@ void gpu_column_pack(const gpu_layout *layout, uint32_t column, uint32_t stride,
                      const void *const *values, uint32_t *packed);
 void gpu_field_unpack(const gpu_field *field, const uint32_t *packed, uint32_t stride,
                       uint32_t count, void *values);
-
-#endif

@@ -7,8 +7,7 @@
 //
 // A few particles much larger than the rest need not widen the cells. They share key 0, which every
 // particle visits, and each of them looks as many cells around as it reaches.
-#ifndef GL_GRID_H
-#define GL_GRID_H
+#pragma once
 
 #include "gl/device/array.h"
 
@@ -42,5 +41,3 @@ gpu_grid gpu_grid_plan(const silt_world_desc *world, const silt_stats *stats, do
 // Returns false, and leaves the grid, if there is no such layout.
 bool gpu_grid_plan_apart(gpu_grid *grid, const silt_world_desc *world, const silt_stats *stats,
                          double reach, double slope, double small_radius, uint32_t max_size);
-
-#endif

@@ -1,6 +1,5 @@
 // A solver's kernel, assembled into a pass over one group's particles.
-#ifndef GL_KERNEL_H
-#define GL_KERNEL_H
+#pragma once
 
 #include "params.h"
 #include "services.h"
@@ -33,5 +32,3 @@ void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_pa
 void gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
 // Returns whether it has left reaction records.
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params);
-
-#endif

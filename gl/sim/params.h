@@ -1,6 +1,5 @@
 // A solver's parameters as the uniform block `param`.
-#ifndef GL_PARAMS_H
-#define GL_PARAMS_H
+#pragma once
 
 #include "gl/device/program.h"
 
@@ -16,5 +15,3 @@ typedef struct gpu_params {
 
 void gpu_declare_params(const gpu_params *params, text *shader);
 void gpu_bind_params(gpu_context *gpu, gpu_params *params);
-
-#endif

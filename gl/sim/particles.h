@@ -1,6 +1,5 @@
 // One group's particles on the GPU, and all else that a pass over them may be given.
-#ifndef GL_PARTICLES_H
-#define GL_PARTICLES_H
+#pragma once
 
 #include "fields.h"
 #include "grid.h"
@@ -68,5 +67,3 @@ void gpu_particles_read(gpu_particles *particles, void *const *values);
 void gpu_require_fresh(const gpu_particles *particles, gpu_field_set fields, const char *reader);
 // Makes what a pass wrote the present state.
 void gpu_swap_columns(gpu_particles *particles, gpu_column_set columns);
-
-#endif

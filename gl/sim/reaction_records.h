@@ -1,7 +1,6 @@
 // What the last kernel's particles gave to measured colliders: read back at once, or summed on the
 // GPU through a frame for colliders that need no answer in it.
-#ifndef GL_REACTION_RECORDS_H
-#define GL_REACTION_RECORDS_H
+#pragma once
 
 #include "gl/device/select.h"
 #include "particles.h"
@@ -40,5 +39,3 @@ void gpu_reaction_sums_send(gpu_context *gpu, gpu_reaction_sums *sums, uint32_t 
 void gpu_reaction_sums_take(gpu_context *gpu, gpu_reaction_sums *sums, uint32_t count,
                             double (*totals)[2][3]);
 void gpu_reaction_sums_free(gpu_context *gpu, gpu_reaction_sums *sums);
-
-#endif

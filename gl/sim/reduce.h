@@ -1,6 +1,5 @@
 // Reductions over a group's living particles, summed in the same fixed order on both backends.
-#ifndef GL_REDUCE_H
-#define GL_REDUCE_H
+#pragma once
 
 #include "accessors.h"
 
@@ -32,5 +31,3 @@ typedef struct gpu_sizes {
 } gpu_sizes;
 
 gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, gpu_particles *particles, float radius);
-
-#endif

@@ -1,7 +1,6 @@
 // Colliders, forces and emitters as shaders read them: rows of four-word texels in two arrays.
 // A world's `geometry` holds its meshes. Each group's `table` holds what acts on it in this step.
-#ifndef GL_SCENERY_TABLE_H
-#define GL_SCENERY_TABLE_H
+#pragma once
 
 #include "gl/device/array.h"
 
@@ -112,5 +111,3 @@ void gpu_scenery_free(gpu_context *gpu, gpu_scenery_table *scenery);
 // Writes texels into a geometry array, which grows if need be.
 void gpu_geometry_upload(gpu_context *gpu, gpu_array *geometry, uint32_t at, const void *texels,
                          uint32_t count);
-
-#endif

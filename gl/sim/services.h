@@ -2,8 +2,7 @@
 //
 // A pass is compiled for the features that its group's scenery has, so that a scene pays only for
 // what is in it. It keeps a variant for each set of features that it has met.
-#ifndef GL_SERVICES_H
-#define GL_SERVICES_H
+#pragma once
 
 #include "particles.h"
 
@@ -36,5 +35,3 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
 void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_neighbors *searched,
                        gpu_array **arrays);
 void gpu_variants_free(gpu_context *gpu, gpu_variants *variants);
-
-#endif

@@ -1,7 +1,6 @@
 // Rebuilding the neighbour grid: a stable sort of the particles by cell key. Each backend finds the
 // same order in its own way, and the columns are then moved alike.
-#ifndef GL_SORT_H
-#define GL_SORT_H
+#pragma once
 
 #include "sorter.h"
 
@@ -12,5 +11,3 @@ void gpu_sort_run(gpu_sort *sort, gpu_particles *particles);
 void gpu_sort_columns(gpu_sort *sort, const gpu_sortable *set);
 // Drops the removed particles, and keeps the others in order. This waits for the GPU.
 void gpu_sort_compact(gpu_sort *sort, gpu_particles *particles);
-
-#endif

@@ -1,6 +1,5 @@
 // What the two ways of finding the sorted order share.
-#ifndef GL_SORTER_H
-#define GL_SORTER_H
+#pragma once
 
 #include "gl/device/backend.h"
 #include "gl/device/select.h"
@@ -57,5 +56,3 @@ typedef struct gpu_sorter {
 } gpu_sorter;
 
 extern const gpu_sorter gpu_counting_sorter, gpu_merge_sorter;
-
-#endif

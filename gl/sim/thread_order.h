@@ -1,7 +1,6 @@
 // An order in which to run a kernel, with the particles that are near a mesh together. See
 // thread_order.glsl.
-#ifndef GL_THREAD_ORDER_H
-#define GL_THREAD_ORDER_H
+#pragma once
 
 #include "services.h"
 
@@ -9,5 +8,3 @@
 bool gpu_wants_thread_order(const gpu_particles *particles, gpu_services services);
 // Fills in the workspace's thread_order. The world must be bound.
 void gpu_order_threads(gpu_particles *particles);
-
-#endif

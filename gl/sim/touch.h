@@ -1,6 +1,5 @@
 // Contacts between the particles of two groups. See touch.glsl.
-#ifndef GL_TOUCH_H
-#define GL_TOUCH_H
+#pragma once
 
 #include "services.h"
 #include "sort.h"
@@ -25,5 +24,3 @@ void gpu_touch_sort(gpu_touch *touch, gpu_particles *particles, gpu_sort *sort);
 // Both must have been sorted.
 void gpu_touch_run(gpu_touch *a, gpu_particles *of_a, gpu_touch *b, gpu_particles *of_b);
 void gpu_touch_free(gpu_context *gpu, gpu_touch *touch);
-
-#endif

@@ -1,7 +1,6 @@
 // What must happen to a mesh file before Assimp sees it. Given one that was cut short, Assimp may
 // return part of the mesh, make up the rest, or never return.
-#ifndef IO_MESH_FORMATS_H
-#define IO_MESH_FORMATS_H
+#pragma once
 
 #include <silt/base.h>
 
@@ -16,5 +15,3 @@ typedef struct mesh_bytes {
 bool mesh_prepare_obj(mesh_bytes *file, silt_error *error);
 bool mesh_prepare_stl(mesh_bytes *file, silt_error *error);
 bool mesh_prepare_ply(mesh_bytes *file, silt_error *error);
-
-#endif

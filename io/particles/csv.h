@@ -1,6 +1,5 @@
 // CSV text: splitting it into rows and cells, and writing names into it.
-#ifndef IO_CSV_H
-#define IO_CSV_H
+#pragma once
 
 #include <silt/base.h>
 
@@ -27,5 +26,3 @@ bool csv_next_row(csv_cursor *cursor, csv_row *row);
 // formula gets an apostrophe before it, which csv_unguard removes.
 void csv_write_name(FILE *stream, const char *name, const char *suffix);
 const char *csv_unguard(const char *cell);
-
-#endif

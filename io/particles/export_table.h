@@ -1,6 +1,5 @@
 // What the writers of particle files share: every group's particles under one set of columns.
-#ifndef IO_EXPORT_TABLE_H
-#define IO_EXPORT_TABLE_H
+#pragma once
 
 #include "point_cloud.h"
 
@@ -41,5 +40,3 @@ bool export_csv(FILE *stream, const export_table *table, silt_error *error);
 bool export_ply(FILE *stream, const export_table *table, silt_error *error);
 bool export_vtk(FILE *stream, const export_table *table, silt_error *error);
 bool export_obj(FILE *stream, const export_table *table, silt_error *error);
-
-#endif

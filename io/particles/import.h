@@ -1,6 +1,5 @@
 // Reading a particle file.
-#ifndef IO_IMPORT_H
-#define IO_IMPORT_H
+#pragma once
 
 #include "point_cloud.h"
 
@@ -16,5 +15,3 @@ typedef struct import_desc {
 
 // Fills an empty point cloud with the fields that the file has. Call it in the C locale.
 bool import_csv(const import_desc *desc, point_cloud *particles, silt_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Particles on the host, as one source makes them.
-#ifndef IO_POINT_CLOUD_H
-#define IO_POINT_CLOUD_H
+#pragma once
 
 #include <silt/silt.h>
 
@@ -30,5 +29,3 @@ void point_cloud_free(point_cloud *particles);
 
 // A number as a value of this type, or false if the type cannot hold it.
 bool word_from_number(silt_type type, double number, word *result);
-
-#endif

@@ -1,6 +1,5 @@
 // A field on a lattice without bounds, held in blocks only where it is not zero.
-#ifndef IO_VOXELS_H
-#define IO_VOXELS_H
+#pragma once
 
 #include "base/list.h"
 
@@ -27,5 +26,3 @@ static inline size_t voxel_index(const int32_t node[3]) {
                VOXEL_SIDE +
            (uint32_t)node[0] % VOXEL_SIDE;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Filling a box or a sphere with particles.
-#ifndef IO_FILL_H
-#define IO_FILL_H
+#pragma once
 
 #include "io/particles/point_cloud.h"
 
@@ -17,5 +16,3 @@ typedef struct fill {
 double fill_estimate(const fill *region);
 // Gives an empty point cloud its count, positions and radii. The estimate must be within the limit.
 bool fill_points(const fill *region, uint64_t *random, point_cloud *particles, silt_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // A loaded scene, as the files that read its parts see it.
-#ifndef IO_SCENE_H
-#define IO_SCENE_H
+#pragma once
 
 #include "io/particles/point_cloud.h"
 #include "values.h"
@@ -90,5 +89,3 @@ void read_start_value(reader *in, const node *value, const silt_field *field,
 // Gives every particle the source's start values for the solver's own fields.
 void read_field_values(reader *in, const scene_group *group, const node *source,
                        const char *const *own, point_cloud *particles);
-
-#endif

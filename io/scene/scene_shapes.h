@@ -1,6 +1,5 @@
 // What colliders, emitters and forces share in a scene: motion, meshes and lists of groups.
-#ifndef IO_SCENE_SHAPES_H
-#define IO_SCENE_SHAPES_H
+#pragma once
 
 #include "scene.h"
 
@@ -15,5 +14,3 @@ void read_scale(reader *in, const node *value, float scale[3]);
 silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map);
 // A name or a list of names, of groups that the scene has.
 void read_group_names(reader *in, silt_scene *scene, const node *value, silt_group_names *names);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // The first failure sticks, and later calls do nothing. Each function takes the value's node, which
 // may be NULL or null: then the result keeps its default. They return whether they set it.
-#ifndef IO_VALUES_H
-#define IO_VALUES_H
+#pragma once
 
 #include "base/error.h"
 #include "yaml_tree.h"
@@ -67,5 +66,3 @@ const char *add_input(reader *in, const char *path);  // returns the scene's own
 
 // A name from a scene, in the lower case that solvers and fields have.
 const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]);
-
-#endif

@@ -1,6 +1,5 @@
 // Mistakes in YAML that are hard to see, and that its parser does not name.
-#ifndef IO_YAML_HINTS_H
-#define IO_YAML_HINTS_H
+#pragma once
 
 #include <silt/base.h>
 
@@ -12,5 +11,3 @@ typedef struct yaml_hint {
 // The first mistake that can spoil a value, or with `syntax` the first that can spoil the parse
 // too.
 yaml_hint yaml_hint_find(const char *source, bool syntax);
-
-#endif

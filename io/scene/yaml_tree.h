@@ -1,6 +1,5 @@
 // A YAML document as a tree whose nodes know where they came from.
-#ifndef IO_YAML_TREE_H
-#define IO_YAML_TREE_H
+#pragma once
 
 #include "base/list.h"
 #include "yaml_hints.h"
@@ -39,5 +38,3 @@ void tree_free(tree *document);
 node *node_find(const node *map, const char *key);
 // Fails with SILT_ERROR_INPUT and "file:line: dotted.key: message". Returns false.
 SILT_PRINTF(3) bool node_fail(const node *at, silt_error *error, const char *format, ...);
-
-#endif

@@ -1,6 +1,5 @@
 // The scales of the smoothing kernels and of the walls.
-#ifndef SOLVERS_SPH_LATTICE_H
-#define SOLVERS_SPH_LATTICE_H
+#pragma once
 
 #include <silt/plugin.h>
 
@@ -8,5 +7,3 @@ enum { METHOD_WCSPH, METHOD_DDR };
 
 // Derives the factors that make the kernels exact on a lattice of this pitch.
 void sph_normalize_kernels(const silt_host *host, double pitch, double support);
-
-#endif

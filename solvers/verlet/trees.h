@@ -1,8 +1,5 @@
-#ifndef SOLVERS_VERLET_TREES_H
-#define SOLVERS_VERLET_TREES_H
+#pragma once
 
 #include <silt/plugin.h>
 
 void verlet_generate_trees(const silt_host *host, silt_batch *nodes);
-
-#endif

@@ -1,6 +1,5 @@
 // Feeding arbitrary bytes to the readers of files. libFuzzer and the seeded tests share this.
-#ifndef TESTS_READERS_H
-#define TESTS_READERS_H
+#pragma once
 
 #include <silt/io.h>
 
@@ -15,5 +14,3 @@ typedef struct fuzz_context {
 
 // Returns whether the reader took the input. It aborts if a refusal does not say why.
 bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 // Measurements that the tests of grains share.
-#ifndef TESTS_GRAINS_H
-#define TESTS_GRAINS_H
+#pragma once
 
 #include "tests/support/harness.h"
 
@@ -10,5 +9,3 @@ double pile_depth(void); // twice the height of the centre of mass
 // Over all touching pairs, in diameters, by brute force. x and z wrap at `period`.
 double mean_overlap(double period);
 double furthest_moved(particles before, particles after, double period);
-
-#endif

@@ -1,6 +1,5 @@
 // Experiments that any solver of liquids can be held to.
-#ifndef TESTS_LIQUID_EXPERIMENTS_H
-#define TESTS_LIQUID_EXPERIMENTS_H
+#pragma once
 
 #include "grains.h"
 
@@ -14,5 +13,3 @@ void check_oil(const char *solver, double least_height);
 // These return the substeps that they took.
 uint32_t check_martin_and_moyce(const char *solver, int across);
 uint32_t check_kleefsman(const char *solver, double radius);
-
-#endif

@@ -175,7 +175,7 @@ TEST(vfx, rain_stays_on_top_of_a_bed_that_it_touches) {
 }
 
 // Many sparks take their turns in another order. Few do not, and each flies alone either way.
-TEST(vfx, the_order_of_turns_changes_nothing) {
+TEST(vfx, the_order_of_threads_changes_nothing) {
     const char *scene = "colliders: [{shape: mesh, model: bumpy_ball, triangles: 2000, scale: "
                         "[0.4, 0.3, 0.4], position: [0.5, 0.5, 0.5], spin: [0, 90, 0]}]\n"
                         "groups: {a: {solver: vfx, radius: 0.001, sources: [%s]}}";
@@ -189,7 +189,7 @@ TEST(vfx, the_order_of_turns_changes_nothing) {
         silt_device_begin_profile(fx.device);
         step(2, 1.0 / 60);
         OK(silt_device_end_profile(fx.device, &fx.error));
-        REQUIRE(was_profiled("triage") == !few);
+        REQUIRE(was_profiled("order threads") == !few);
         ends[few] = read_particles();
     }
     for (uint32_t k = 0; k < 3 * 9000; k++) {

@@ -1,6 +1,5 @@
 // Running programs as a user would, in the test's scratch directory.
-#ifndef TESTS_COMMAND_H
-#define TESTS_COMMAND_H
+#pragma once
 
 #include "harness.h"
 
@@ -32,5 +31,3 @@ void edit_scratch(const char *name, const char *old, const char *replacement);
 // For a program with a window. Closing the display unloads Mesa, whose memory then looks leaked,
 // and has no module by which to suppress it.
 void excuse_mesas_leaks(void);
-
-#endif

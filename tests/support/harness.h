@@ -1,6 +1,5 @@
 // What the tests share. Each test is its own process, so the fixture can be global.
-#ifndef TESTS_HARNESS_H
-#define TESTS_HARNESS_H
+#pragma once
 
 #include <criterion/criterion.h>
 #include <math.h>
@@ -117,5 +116,3 @@ typedef struct particles {
 particles read_particles(void);
 // `v` may be NULL.
 void add_particles(uint32_t count, const void *x, const void *v, float radius);
-
-#endif

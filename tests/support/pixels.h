@@ -1,6 +1,5 @@
 // What the tests of pictures share.
-#ifndef TESTS_PIXELS_H
-#define TESTS_PIXELS_H
+#pragma once
 
 #include "harness.h"
 
@@ -19,5 +18,3 @@ silt_style plain(silt_draw how, float red, float green, float blue);
 
 double to_linear(double srgb); // IEC 61966-2-1
 double to_srgb(double linear);
-
-#endif

@@ -1,6 +1,5 @@
 // Standing between silt and the driver.
-#ifndef TESTS_SPY_H
-#define TESTS_SPY_H
+#pragma once
 
 #include "harness.h"
 
@@ -22,5 +21,3 @@ silt_gl_proc real_gl(const char *name);
 void borrow(const spy *spies, size_t count);
 // Destroys that device and its world.
 void give_back(void);
-
-#endif
