@@ -135,20 +135,14 @@ $(BUILD)/obj/static/%.o: %.c | $(EMBEDDED)
 	@mkdir -p $(@D)
 	$(COMPILE) -Dsilt_plugin=silt_plugin_$(notdir $(*D))
 
-# Changes only when Assimp comes or goes, and then rebuilds what asks about it.
-$(BUILD)/obj/io/mesh/mesh_file.o $(BUILD)/obj/tests/io/test_mesh_files.o: $(BUILD)/assimp.txt
-$(BUILD)/assimp.txt: always | $(AFTER_DEPS)
+# Changes only when Assimp or Dear ImGui comes or goes, and then rebuilds what asks about them.
+$(call objects_of,io/mesh app/viewer tests/io tests/app): $(BUILD)/optional.txt
+$(BUILD)/optional.txt: always | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	@echo '$(ASSIMP)' | cmp -s - $@ || echo '$(ASSIMP)' > $@
+	@echo '$(ASSIMP) $(IMGUI)' | cmp -s - $@ || echo '$(ASSIMP) $(IMGUI)' > $@
 
-# The same for Dear ImGui. The panel's object is empty without it, so that make need not know of it
-# before `deps` has run.
-$(BUILD)/obj/app/viewer/view_overlay.o $(BUILD)/obj/tests/app/test_viewer.o: $(BUILD)/imgui.txt
-$(BUILD)/imgui.txt: always | $(AFTER_DEPS)
-	@mkdir -p $(@D)
-	@echo '$(IMGUI)' | cmp -s - $@ || echo '$(IMGUI)' > $@
-
-$(BUILD)/obj/app/viewer/panel.o: app/viewer/panel.cpp $(BUILD)/imgui.txt
+# The panel's object is empty without Dear ImGui, so that make need not know of it before `deps` has run.
+$(BUILD)/obj/app/viewer/panel.o: app/viewer/panel.cpp $(BUILD)/optional.txt
 	@mkdir -p $(@D)
 	$(if $(IMGUI),$(CXX) $(PANEL_FLAGS) $(CPPFLAGS) -MMD -MP $<,$(CC) -x c /dev/null) $(CFLAGS) -fPIC -c -o $@
 

@@ -4,8 +4,6 @@
 #include "commands.h"
 #include "setup.h"
 
-#include <stdlib.h>
-
 enum { FRAMES = 6, COMPARED_FRAME = 2 };
 
 static const double frame_time = 1.0 / 120;

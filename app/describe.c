@@ -2,8 +2,6 @@
 #include "commands.h"
 #include "setup.h"
 
-#include <string.h>
-
 static void print_param(const silt_param *param) {
     char value[96] = "";
     char range[96];

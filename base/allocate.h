@@ -5,14 +5,13 @@
 
 #include <stdlib.h>
 
-// Zeroed memory, or NULL with the failure recorded.
-static inline void *allocate(sticky_error *errors, size_t count, size_t size) {
+// Zeroed memory, or NULL with the failure reported.
+static inline void *allocate_or_fail(size_t count, size_t size, silt_error *error) {
     void *memory = calloc(count ? count : 1, size);
-    if (!memory) {
-        silt_out_of_memory(sticky_slot(errors));
-    }
-    return memory;
+    return memory || silt_out_of_memory(error) ? memory : NULL;
 }
+
+#define allocate(errors, count, size) allocate_or_fail(count, size, sticky_slot(errors))
 
 // A copy, or NULL if memory ran out.
 static inline void *duplicate(const void *items, size_t count, size_t size) {

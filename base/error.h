@@ -20,6 +20,11 @@ static inline silt_error *sticky_slot(sticky_error *errors) {
 // Returns false.
 #define sticky_fail(errors, ...) silt_fail(sticky_slot(errors), __VA_ARGS__)
 
+// For a check that names a fault of the input, or gives NULL.
+static inline bool no_fault(const char *fault, silt_error *error) {
+    return !fault || silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
+}
+
 // Reports any failure, and clears it. Returns whether there was none.
 static inline bool sticky_take(sticky_error *errors, silt_error *error) {
     bool ok = sticky_ok(errors);

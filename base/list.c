@@ -48,6 +48,21 @@ void list_remove(list *all, const void *item) {
     }
 }
 
+void *list_new(list *all, size_t size, silt_error *error) {
+    void *item = calloc(1, size);
+    if (!item || !list_add(all, item)) {
+        free(item);
+        silt_out_of_memory(error);
+        return NULL;
+    }
+    return item;
+}
+
+void list_delete(list *all, void *item) {
+    list_remove(all, item);
+    free(item);
+}
+
 void list_free(list *all) {
     free(all->items);
     *all = (list){0};

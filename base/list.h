@@ -14,6 +14,9 @@ typedef struct list {
 } list;
 
 bool list_add(list *all, void *item); // false if memory ran out
+// Appends a new, zeroed object, and returns it. The other removes one and frees it.
+void *list_new(list *all, size_t size, silt_error *error);
+void list_delete(list *all, void *item);
 bool list_has(const list *all, const void *item);
 void list_remove(list *all, const void *item);
 void list_free(list *all);

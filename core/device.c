@@ -20,10 +20,8 @@ silt_device *silt_device_create(const silt_device_desc *desc, silt_error *error)
         silt_fail(error, SILT_ERROR_INPUT, "there is no backend %u", known.backend);
         return NULL;
     }
-    silt_device *device = calloc(1, sizeof *device);
-    if (!device) {
-        silt_out_of_memory(error);
-    } else if (!gpu_open(&device->gpu, &device->errors, &known, error)) {
+    silt_device *device = allocate_or_fail(1, sizeof *device, error);
+    if (device && !gpu_open(&device->gpu, &device->errors, &known, error)) {
         free(device);
         device = NULL;
     }

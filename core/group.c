@@ -81,9 +81,8 @@ silt_group *silt_group_create(silt_world *world, const char *name, const silt_so
     char *copy = strdup(name);
     if (!group || !copy || !list_add(&world->groups, group) ||
         !list_add(&world->renderer.groups, &group->look)) {
-        list_remove(&world->groups, group);
         free(copy);
-        free(group);
+        list_delete(&world->groups, group);
         silt_out_of_memory(error);
         return NULL;
     }

@@ -80,9 +80,8 @@ static bool search(silt_registry *registry, const char *directory, size_t length
 
 silt_registry *silt_registry_create(const char *const *directories, size_t count,
                                     silt_error *error) {
-    silt_registry *registry = calloc(1, sizeof *registry);
+    silt_registry *registry = allocate_or_fail(1, sizeof *registry, error);
     if (!registry) {
-        silt_out_of_memory(error);
         return NULL;
     }
     for (size_t i = 0; i < count; i++) {
@@ -150,7 +149,7 @@ const silt_solver *silt_registry_load(silt_registry *registry, const char *path,
 
 const silt_solver *silt_registry_add(silt_registry *registry, const silt_solver_desc *desc,
                                      silt_error *error) {
-    const silt_solver *solver = adopt(registry, solver_create(desc, error));
+    const silt_solver *solver = adopt(registry, solver_create(desc, (os_library){0}, NULL, error));
     if (!solver) {
         return NULL;
     }

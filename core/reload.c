@@ -62,7 +62,8 @@ static uint64_t visit_files(silt_solver *solver, bool take, silt_error *error) {
         stamp += saved * (2 * k + 3);
         if (saved && take) {
             solver->edits[k] =
-                (silt_source){source->file, os_read_text(text_get(&path), MAX_SOURCE_BYTES, error)};
+                (silt_source){source->file, os_read_solver_file(text_get(&path), MAX_SOURCE_BYTES,
+                                                                &(size_t){0}, error)};
             stamp = solver->edits[k].text ? stamp : 0;
         }
     }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static silt_solver *create(const silt_solver_desc *desc, os_library library, const char *path,
+silt_solver *solver_create(const silt_solver_desc *desc, os_library library, const char *path,
                            silt_error *error) {
     silt_solver *solver = calloc(1, sizeof *solver);
     char *copy = path ? strdup(path) : NULL;
@@ -29,16 +29,12 @@ static silt_solver *create(const silt_solver_desc *desc, os_library library, con
     return solver;
 }
 
-silt_solver *solver_create(const silt_solver_desc *desc, silt_error *error) {
-    return create(desc, (os_library){0}, NULL, error);
-}
-
 silt_solver *solver_open(const char *path, bool from_copy, silt_error *error) {
     uint64_t stamp = os_modified(path);
     os_library library = os_library_open(path, from_copy, error);
-    silt_solver *solver =
-        library.handle ? create(os_library_symbol(library, "silt_plugin"), library, path, error)
-                       : NULL;
+    silt_solver *solver = library.handle ? solver_create(os_library_symbol(library, "silt_plugin"),
+                                                         library, path, error)
+                                         : NULL;
     if (solver) {
         solver->stamp_loaded = stamp;
     }

@@ -32,7 +32,8 @@ struct silt_solver {
 };
 
 // These give it one user.
-silt_solver *solver_create(const silt_solver_desc *desc, silt_error *error);
+silt_solver *solver_create(const silt_solver_desc *desc, os_library library, const char *path,
+                           silt_error *error);
 silt_solver *solver_open(const char *path, bool from_copy, silt_error *error);
 silt_solver *solver_retain(const silt_solver *solver);
 void solver_release(const silt_solver *held);

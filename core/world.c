@@ -1,7 +1,7 @@
 // A world's life.
 #include "group.h"
 
-static bool check(const silt_world_desc *desc, silt_error *error) {
+static bool check_domain(const silt_world_desc *desc, silt_error *error) {
     if (desc->dimensions != 2 && desc->dimensions != 3) {
         return silt_fail(error, SILT_ERROR_INPUT, "dimensions must be 2 or 3, not %d",
                          desc->dimensions);
@@ -25,7 +25,7 @@ static bool check(const silt_world_desc *desc, silt_error *error) {
 static bool read_world_desc(silt_world_desc *known, const silt_world_desc *desc,
                             silt_error *error) {
     *known = silt_world_defaults();
-    if (!silt_read_desc(known, desc, "silt_world_desc", error) || !check(known, error)) {
+    if (!silt_read_desc(known, desc, "silt_world_desc", error) || !check_domain(known, error)) {
         return false;
     }
     if (known->dimensions == 2) {
@@ -44,9 +44,8 @@ silt_world *silt_world_create(silt_device *device, const silt_world_desc *desc, 
     if (!read_world_desc(&known, desc, error)) {
         return NULL;
     }
-    silt_world *world = malloc(sizeof *world);
+    silt_world *world = allocate_or_fail(1, sizeof *world, error);
     if (!world) {
-        silt_out_of_memory(error);
         return NULL;
     }
     *world =

@@ -2,7 +2,6 @@
 #include "bench.h"
 
 #include "app/commands.h"
-#include "app/setup.h"
 #include "base/os/file.h"
 #include "base/os/process.h"
 

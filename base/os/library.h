@@ -18,6 +18,6 @@ const void *os_library_symbol(os_library library, const char *name);
 void os_library_close(os_library library);
 
 // A solver's source, as os_read_file gives it. Failure is SILT_ERROR_SOLVER.
-char *os_read_text(const char *path, size_t limit, silt_error *error);
+char *os_read_solver_file(const char *path, size_t limit, size_t *size, silt_error *error);
 // The directory that libsilt was loaded from, to be freed; NULL if it cannot be told.
 char *os_own_directory(void);

@@ -9,16 +9,12 @@
 
 enum { MAX_LIBRARY_BYTES = 1 << 30 };
 
-static char *read_solver_file(const char *path, size_t limit, size_t *size, silt_error *error) {
+char *os_read_solver_file(const char *path, size_t limit, size_t *size, silt_error *error) {
     char *data = os_read_file(path, limit, size, error);
     if (!data && error) {
         error->code = SILT_ERROR_SOLVER;
     }
     return data;
-}
-
-char *os_read_text(const char *path, size_t limit, silt_error *error) {
-    return read_solver_file(path, limit, &(size_t){0}, error);
 }
 
 // The loader would map a segment that the file lacks, and crash on it.
@@ -58,7 +54,7 @@ static os_library open_copy(const char *data, size_t size) {
 
 os_library os_library_open(const char *path, bool from_copy, silt_error *error) {
     size_t size = 0;
-    char *data = read_solver_file(path, MAX_LIBRARY_BYTES, &size, error);
+    char *data = os_read_solver_file(path, MAX_LIBRARY_BYTES, &size, error);
     // Given a bare file name, dlopen would search the system's directories.
     char *absolute = data ? realpath(path, NULL) : NULL;
     os_library library = {0};

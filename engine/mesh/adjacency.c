@@ -1,17 +1,12 @@
 #include "adjacency.h"
 
+#include "base/hash.h"
+
 #include <stdlib.h>
 
 static uint64_t hash_position(const float p[3]) {
-    uint64_t hash = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float value = p[axis] + 0.0F; // makes -0 into 0
-        uint32_t bits = 0;
-        memcpy(&bits, &value, sizeof bits);
-        hash = (hash ^ bits) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
-    }
-    return hash;
+    float key[3] = {p[0] + 0.0F, p[1] + 0.0F, p[2] + 0.0F}; // makes -0 into 0
+    return hash_bytes(HASH_START, key, sizeof key) >> 16;
 }
 
 // Numbers the distinct positions in order of first use, through a hash table with linear probing.

@@ -1,5 +1,7 @@
 #include "capsule.h"
 
+#include "base/allocate.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -42,9 +44,8 @@ static silt_mesh *revolve(const profile *half, silt_error *error) {
     struct {
         float positions[MAX_ROWS * AROUND * 3];
         uint32_t indices[MAX_ROWS * AROUND * 6];
-    } *made = malloc(sizeof *made);
+    } *made = allocate_or_fail(1, sizeof *made, error);
     if (!made) {
-        silt_out_of_memory(error);
         return NULL;
     }
     silt_mesh_desc desc = silt_mesh_defaults();

@@ -1,4 +1,5 @@
 // Making a mesh from faces or from a polygon.
+#include "base/allocate.h"
 #include "bvh.h"
 #include "normals.h"
 #include "triangulate.h"
@@ -63,12 +64,11 @@ static bool check_vertices(const silt_mesh_desc *desc, silt_error *error) {
 static silt_mesh *new_mesh(int dimensions, uint32_t triangles, silt_error *error) {
     size_t n = triangles;
     size_t texels = 2 * (2 * n - 1) + 3 * n + (n + 3) / 4;
-    silt_mesh *mesh = calloc(1, sizeof *mesh);
-    gpu_node *block = calloc((texels + 1) / 2, sizeof *block); // a node is two texels
+    silt_mesh *mesh = allocate_or_fail(1, sizeof *mesh, error);
+    gpu_node *block = allocate_or_fail((texels + 1) / 2, sizeof *block, error); // two texels each
     if (!mesh || !block) {
         free(mesh);
         free(block);
-        silt_out_of_memory(error);
         return NULL;
     }
     mesh->info = (silt_mesh_info){.dimensions = dimensions, .triangles = triangles};
@@ -82,7 +82,7 @@ static silt_mesh *new_mesh(int dimensions, uint32_t triangles, silt_error *error
 
 // Frees the mesh otherwise.
 static silt_mesh *keep_if(bool wanted, silt_mesh *mesh) {
-    if (!wanted) {
+    if (mesh && !wanted) {
         free(mesh->nodes);
         free(mesh);
         return NULL;
@@ -105,9 +105,9 @@ static void share_area(silt_mesh *mesh) {
 }
 
 static bool build_hierarchy(silt_mesh *mesh, silt_error *error) {
-    bvh_box *boxes = malloc(mesh->info.triangles * sizeof *boxes);
+    bvh_box *boxes = allocate_or_fail(mesh->info.triangles, sizeof *boxes, error);
     if (!boxes) {
-        return silt_out_of_memory(error);
+        return false;
     }
     for (size_t t = 0; t < mesh->info.triangles; t++) {
         const gpu_corner *corners = &mesh->corners[3 * t];
@@ -196,10 +196,8 @@ silt_mesh *silt_mesh_create(const silt_mesh_desc *desc, silt_error *error) {
         return NULL;
     }
     silt_mesh *mesh = new_mesh(3, triangles, error);
-    if (!mesh) {
-        return NULL;
-    }
-    return keep_if(fill_triangles(mesh, &known, error) && build_hierarchy(mesh, error), mesh);
+    return keep_if(mesh && fill_triangles(mesh, &known, error) && build_hierarchy(mesh, error),
+                   mesh);
 }
 
 // Counts the edges that have a length, and writes them if there is somewhere to.
@@ -249,16 +247,12 @@ silt_mesh *silt_mesh_create_polygon(const float *points, uint32_t count, silt_er
         return NULL;
     }
     silt_mesh *mesh = new_mesh(2, edges, error);
-    if (!mesh) {
-        return NULL;
-    }
-    return keep_if(fill_polygon(mesh, points, count, error) && build_hierarchy(mesh, error), mesh);
+    return keep_if(mesh && fill_polygon(mesh, points, count, error) && build_hierarchy(mesh, error),
+                   mesh);
 }
 
 void silt_mesh_destroy(silt_mesh *mesh) {
-    if (mesh) {
-        keep_if(atomic_fetch_sub(&mesh->users, 1) > 1, mesh);
-    }
+    keep_if(!mesh || atomic_fetch_sub(&mesh->users, 1) > 1, mesh);
 }
 
 const silt_mesh_info *silt_mesh_get_info(const silt_mesh *mesh) {

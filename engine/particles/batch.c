@@ -98,15 +98,21 @@ uint32_t order_by_id(sticky_error *errors, const silt_field *fields, uint32_t fi
 }
 
 batch batch_download(particle_set *set) {
-    gpu_particles *particles = &set->data;
-    batch contents = batch_begin(set, particles->columns.slots);
-    gpu_column_set held = gpu_awake_columns(&particles->columns) & ~particles->columns.expired;
-    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
-        if (held & GPU_COLUMN(particles->layout.fields[f].column)) {
-            batch_field(&contents, f);
+    gpu_particles *data = &set->data;
+    batch contents = batch_begin(set, data->columns.slots);
+    gpu_column_set held = gpu_awake_columns(&data->columns) & ~data->columns.expired;
+    for (uint32_t c = 0; c < data->columns.count; c++) { // one at a time, to spare the GPU's memory
+        gpu_download columns[GPU_MAX_COLUMNS] = {0};
+        for (uint32_t f = 0; f < data->layout.field_count && (held & GPU_COLUMN(c)); f++) {
+            if (data->layout.fields[f].column == c && batch_field(&contents, f) &&
+                !columns[c].count) {
+                gpu_download_begin(data->gpu, &columns[c], &data->columns.at[c].front,
+                                   data->columns.slots);
+            }
         }
+        gpu_fields_unpack(data->gpu, &data->layout, columns, contents.values);
+        gpu_download_free(data->gpu, &columns[c]);
     }
-    gpu_particles_read(particles, contents.values);
     return contents;
 }
 

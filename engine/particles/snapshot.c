@@ -6,7 +6,8 @@
 
 // It keeps its own description of the fields, since it may outlive the group and its solver.
 struct silt_snapshot {
-    uint32_t count, field_count;
+    uint32_t count;
+    gpu_layout layout;
     silt_field fields[GPU_MAX_FIELDS];
     char names[GPU_MAX_FIELDS][SILT_NAME_MAX + 1];
     void *values[GPU_MAX_FIELDS];
@@ -18,9 +19,7 @@ struct silt_snapshot {
     gpu_fence fence;
     uint32_t slots, frame;
     gpu_field_set wanted;
-    gpu_field layout[GPU_MAX_FIELDS];
     gpu_download columns[GPU_MAX_COLUMNS];
-    int impact_column;
 };
 
 silt_snapshot *snapshot_begin(particle_set *set, gpu_field_set fields, bool hits) {
@@ -29,21 +28,20 @@ silt_snapshot *snapshot_begin(particle_set *set, gpu_field_set fields, bool hits
     if (!snapshot) {
         return NULL;
     }
+    snapshot->layout = particles->layout;
     fields &= gpu_has_life(particles) ? fields : ~GPU_LIFE_FIELDS;
     fields |= GPU_FIELD(GPU_FIELD_ID) | GPU_FIELD(GPU_FIELD_RADIUS);
     for (uint32_t f = 0; f < particles->layout.field_count; f++) {
         const silt_field *field = &set->schema->fields[f];
         snprintf(snapshot->names[f], sizeof snapshot->names[f], "%s", field->name);
         snapshot->fields[f] = (silt_field){.name = snapshot->names[f], .type = field->type};
-        snapshot->layout[f] = particles->layout.fields[f];
-        snapshot->layout[f].desc = &snapshot->fields[f];
+        snapshot->layout.fields[f].desc = &snapshot->fields[f];
         snapshot->wanted |= field->flags & SILT_FIELD_HIDDEN ? 0 : fields & GPU_FIELD(f);
     }
     snapshot->gpu = particles->gpu;
-    snapshot->field_count = particles->layout.field_count;
     snapshot->slots = particles->columns.slots;
     snapshot->frame = set->data.globals->frames;
-    snapshot->impact_column = hits ? particles->layout.impact_column : -1;
+    snapshot->layout.impact_column = hits ? particles->layout.impact_column : -1;
 
     gpu_require_fresh(particles, snapshot->wanted, "reading the particles");
     gpu_column_set columns = gpu_columns_of(&particles->layout, snapshot->wanted) |
@@ -67,26 +65,13 @@ static void release_downloads(silt_snapshot *snapshot) {
 }
 
 static void take_fields(silt_snapshot *snapshot) {
-    gpu_context *gpu = snapshot->gpu;
-    uint32_t *packed = allocate(gpu->errors, snapshot->slots, GPU_TEXEL);
-    uint32_t held = GPU_MAX_COLUMNS;
-    for (uint32_t f = 0; f < snapshot->field_count; f++) {
-        const gpu_field *field = &snapshot->layout[f];
-        if (!(snapshot->wanted & GPU_FIELD(f))) {
-            continue;
-        }
-        if (field->column != held) {
-            held = field->column;
-            gpu_download_end(gpu, &snapshot->columns[held], packed);
-        }
-        snapshot->values[f] =
-            allocate(gpu->errors, snapshot->slots, (size_t)gpu_host_words(field->desc) * 4);
-        if (gpu_ok(gpu)) {
-            gpu_field_unpack(field, packed, snapshot->columns[held].words, snapshot->slots,
-                             snapshot->values[f]);
+    for (uint32_t f = 0; f < snapshot->layout.field_count; f++) {
+        if (snapshot->wanted & GPU_FIELD(f)) {
+            snapshot->values[f] = allocate(snapshot->gpu->errors, snapshot->slots,
+                                           gpu_host_words(&snapshot->fields[f]) * sizeof(uint32_t));
         }
     }
-    free(packed);
+    gpu_fields_unpack(snapshot->gpu, &snapshot->layout, snapshot->columns, snapshot->values);
 }
 
 // The fields are still in order of slot, with the removed among them.
@@ -94,8 +79,8 @@ static void take_hits(silt_snapshot *snapshot) {
     gpu_context *gpu = snapshot->gpu;
     gpu_impact_place *places = allocate(gpu->errors, snapshot->slots, sizeof *places);
     gpu_impact_rest *rests = allocate(gpu->errors, snapshot->slots, sizeof *rests);
-    gpu_download_end(gpu, &snapshot->columns[snapshot->impact_column], places);
-    gpu_download_end(gpu, &snapshot->columns[snapshot->impact_column + 1], rests);
+    gpu_download_end(gpu, &snapshot->columns[snapshot->layout.impact_column], places);
+    gpu_download_end(gpu, &snapshot->columns[snapshot->layout.impact_column + 1], rests);
     size_t count = 0;
     for (uint32_t i = 0; i < snapshot->slots && gpu_ok(gpu); i++) {
         count += rests[i].frame == snapshot->frame && places[i].speed > 0;
@@ -123,11 +108,11 @@ static void take_hits(silt_snapshot *snapshot) {
 static void finish(silt_snapshot *snapshot) {
     gpu_context *gpu = snapshot->gpu;
     take_fields(snapshot);
-    if (gpu_ok(gpu) && snapshot->impact_column >= 0) {
+    if (gpu_ok(gpu) && snapshot->layout.impact_column >= 0) {
         take_hits(snapshot);
     }
     if (gpu_ok(gpu)) {
-        snapshot->count = order_by_id(gpu->errors, snapshot->fields, snapshot->field_count,
+        snapshot->count = order_by_id(gpu->errors, snapshot->fields, snapshot->layout.field_count,
                                       snapshot->values, snapshot->slots);
     }
     snapshot->count = gpu_poll(gpu) ? snapshot->count : 0;
@@ -149,7 +134,7 @@ silt_snapshot *snapshot_take(particle_set *set, gpu_field_set fields) {
 // The summary watches only the engine's fields.
 void snapshot_check(const particle_set *set, const silt_snapshot *snapshot) {
     gpu_context *gpu = set->data.gpu;
-    for (uint32_t f = GPU_ENGINE_FIELDS; f < snapshot->field_count; f++) {
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < snapshot->layout.field_count; f++) {
         const float *values = snapshot->fields[f].type <= SILT_VECTOR ? snapshot->values[f] : NULL;
         size_t words = gpu_host_words(&snapshot->fields[f]);
         for (size_t i = 0; values && i < words * snapshot->count && gpu_ok(gpu); i++) {
@@ -206,7 +191,7 @@ uint32_t silt_snapshot_count(const silt_snapshot *snapshot) {
 }
 
 const void *silt_snapshot_field(const silt_snapshot *snapshot, const char *field) {
-    for (uint32_t f = 0; field && f < snapshot->field_count; f++) {
+    for (uint32_t f = 0; field && f < snapshot->layout.field_count; f++) {
         if (strcmp(snapshot->names[f], field) == 0) {
             return snapshot->values[f];
         }

@@ -45,9 +45,7 @@ static const char *fault_of_style(const silt_style *style) {
 
 void appearance_set(appearance *look, silt_style style, gpu_quantity shown) {
     particle_set *set = look->particles;
-    const char *fault = fault_of_style(&style);
-    if (fault) {
-        sticky_fail(set->errors, SILT_ERROR_INPUT, "%s", fault);
+    if (!no_fault(fault_of_style(&style), sticky_slot(set->errors))) {
         return;
     }
     const uint8_t *old = look->sprites.style.texture;

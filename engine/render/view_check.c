@@ -1,5 +1,6 @@
 #include "view_check.h"
 
+#include "base/error.h"
 #include "base/vector.h"
 
 static const char *fault_of(const silt_view *view, int dimensions) {
@@ -43,11 +44,8 @@ static const char *fault_of(const silt_view *view, int dimensions) {
 
 bool view_read(silt_view *known, const silt_view *view, int dimensions, silt_error *error) {
     *known = silt_view_defaults();
-    if (!silt_read_desc(known, view, "silt_view", error)) {
-        return false;
-    }
-    const char *fault = fault_of(known, dimensions == 2 ? 2 : 3);
-    return !fault || silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
+    return silt_read_desc(known, view, "silt_view", error) &&
+           no_fault(fault_of(known, dimensions == 2 ? 2 : 3), error);
 }
 
 bool silt_view_check(const silt_view *view, int dimensions, silt_error *error) {

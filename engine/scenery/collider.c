@@ -128,12 +128,9 @@ static bool build(silt_collider *made, const silt_collider_desc *desc, double be
                   silt_error *error) {
     silt_collider_desc known = silt_collider_defaults();
     int dimensions = made->owner->globals->domain.dimensions;
-    if (!silt_read_desc(&known, desc, "silt_collider_desc", error)) {
+    if (!silt_read_desc(&known, desc, "silt_collider_desc", error) ||
+        !no_fault(fault_of(&known, dimensions), error)) {
         return false;
-    }
-    const char *fault = fault_of(&known, dimensions);
-    if (fault) {
-        return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
     }
     made->desc = known;
     made->desc.name = strdup(known.name ? known.name : "");
@@ -154,16 +151,13 @@ static bool build(silt_collider *made, const silt_collider_desc *desc, double be
 }
 
 silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, silt_error *error) {
-    silt_collider *collider = malloc(sizeof *collider);
-    if (!collider || !list_add(&owner->colliders, collider)) {
-        free(collider);
-        silt_out_of_memory(error);
+    silt_collider *collider = list_new(&owner->colliders, sizeof *collider, error);
+    if (!collider) {
         return NULL;
     }
     *collider = (silt_collider){.owner = owner, .id = owner->colliders_made + 1};
     if (!build(collider, desc, owner->globals->time, error)) {
-        list_remove(&owner->colliders, collider);
-        free(collider);
+        list_delete(&owner->colliders, collider);
         return NULL;
     }
     owner->colliders_made++;
@@ -200,9 +194,8 @@ bool silt_collider_move(silt_collider *collider, const float position[3], const 
 void silt_collider_remove(silt_collider *collider) {
     if (collider) {
         collider->owner->revision++;
-        list_remove(&collider->owner->colliders, collider);
         free_parts(collider);
-        free(collider);
+        list_delete(&collider->owner->colliders, collider);
     }
 }
 

@@ -94,12 +94,9 @@ static bool build(silt_emitter *made, const silt_emitter_desc *desc, double bega
     silt_emitter_desc known = silt_emitter_defaults();
     scenery *owner = made->owner;
     int dimensions = owner->globals->domain.dimensions;
-    if (!silt_read_desc(&known, desc, "silt_emitter_desc", error)) {
+    if (!silt_read_desc(&known, desc, "silt_emitter_desc", error) ||
+        !no_fault(fault_of(&known, dimensions), error)) {
         return false;
-    }
-    const char *fault = fault_of(&known, dimensions);
-    if (fault) {
-        return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
     }
     if (dimensions == 2) {
         known.direction[2] = known.velocity[2] = 0;
@@ -128,10 +125,8 @@ static bool build(silt_emitter *made, const silt_emitter_desc *desc, double bega
 
 silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *target,
                              const silt_emitter_desc *desc, silt_error *error) {
-    silt_emitter *emitter = malloc(sizeof *emitter);
-    if (!emitter || !list_add(siblings, emitter)) {
-        free(emitter);
-        silt_out_of_memory(error);
+    silt_emitter *emitter = list_new(siblings, sizeof *emitter, error);
+    if (!emitter) {
         return NULL;
     }
     // Half a particle is owed from the start, so that counts are rounded to the nearest.
@@ -141,8 +136,7 @@ silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *targe
                               .id = owner->emitters_made + 1,
                               .owed = 0.5};
     if (!build(emitter, desc, owner->globals->time, error)) {
-        list_remove(siblings, emitter);
-        free(emitter);
+        list_delete(siblings, emitter);
         return NULL;
     }
     owner->emitters_made++;
@@ -177,9 +171,8 @@ bool silt_emitter_move(silt_emitter *emitter, const float position[3], const flo
 
 void silt_emitter_remove(silt_emitter *emitter) {
     if (emitter) {
-        list_remove(emitter->siblings, emitter);
         free_parts(emitter);
-        free(emitter);
+        list_delete(emitter->siblings, emitter);
     }
 }
 

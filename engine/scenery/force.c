@@ -26,12 +26,9 @@ static const char *fault_of(const silt_force_desc *desc, int dimensions) {
 bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *error) {
     silt_force_desc known = silt_force_defaults();
     int dimensions = force->owner->globals->domain.dimensions;
-    if (!silt_read_desc(&known, desc, "silt_force_desc", error)) {
+    if (!silt_read_desc(&known, desc, "silt_force_desc", error) ||
+        !no_fault(fault_of(&known, dimensions), error)) {
         return false;
-    }
-    const char *fault = fault_of(&known, dimensions);
-    if (fault) {
-        return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
     }
     if (!group_filter_copy(&known.groups, error)) {
         return false;
@@ -56,10 +53,8 @@ bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *
 }
 
 silt_force *force_create(scenery *owner, const silt_force_desc *desc, silt_error *error) {
-    silt_force *force = malloc(sizeof *force);
-    if (!force || !list_add(&owner->forces, force)) {
-        free(force);
-        silt_out_of_memory(error);
+    silt_force *force = list_new(&owner->forces, sizeof *force, error);
+    if (!force) {
         return NULL;
     }
     *force = (silt_force){.owner = owner, .row.seed = owner->forces_made};
@@ -74,9 +69,8 @@ silt_force *force_create(scenery *owner, const silt_force_desc *desc, silt_error
 void silt_force_remove(silt_force *force) {
     if (force) {
         force->owner->revision++;
-        list_remove(&force->owner->forces, force);
         group_filter_free(&force->groups);
-        free(force);
+        list_delete(&force->owner->forces, force);
     }
 }
 

@@ -37,10 +37,8 @@ pooled_mesh *mesh_pool_acquire(scenery *owner, silt_mesh *mesh, silt_error *erro
             return pooled;
         }
     }
-    pooled_mesh *pooled = malloc(sizeof *pooled);
-    if (!pooled || !list_add(&owner->meshes, pooled)) {
-        free(pooled);
-        silt_out_of_memory(error);
+    pooled_mesh *pooled = list_new(&owner->meshes, sizeof *pooled, error);
+    if (!pooled) {
         return NULL;
     }
     *pooled = (pooled_mesh){mesh_retain(mesh), UINT32_MAX, 1};
@@ -55,8 +53,7 @@ pooled_mesh *mesh_pool_acquire(scenery *owner, silt_mesh *mesh, silt_error *erro
 
 void mesh_pool_release(scenery *owner, pooled_mesh *pooled) {
     if (pooled && --pooled->users == 0) {
-        list_remove(&owner->meshes, pooled);
         silt_mesh_destroy(pooled->mesh);
-        free(pooled);
+        list_delete(&owner->meshes, pooled);
     }
 }

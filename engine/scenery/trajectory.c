@@ -49,10 +49,9 @@ static const char *fault_of(const silt_motion *motion, int dimensions) {
 
 bool trajectory_create(trajectory *path, const silt_motion *motion, int dimensions, double began,
                        silt_error *error) {
-    const char *fault = fault_of(motion, dimensions);
     *path = (trajectory){.dimensions = dimensions, .began = began};
-    if (fault) {
-        return silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
+    if (!no_fault(fault_of(motion, dimensions), error)) {
+        return false;
     }
     path->motion = *motion;
     path->motion.loop = motion->loop && motion->keyframe_count > 1;

@@ -54,6 +54,12 @@ void gpu_array_free(gpu_context *gpu, gpu_array *array) {
     *array = (gpu_array){0};
 }
 
+void gpu_arrays_free(gpu_context *gpu, gpu_array *arrays, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        gpu_array_free(gpu, &arrays[i]);
+    }
+}
+
 void gpu_array_swap(gpu_array *a, gpu_array *b) {
     gpu_array held = *a;
     *a = *b;

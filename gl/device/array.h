@@ -45,6 +45,7 @@ bool gpu_array_reserve(gpu_context *gpu, gpu_array *array, gpu_format format, ui
 bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
                       uint32_t keep);
 void gpu_array_free(gpu_context *gpu, gpu_array *array);
+void gpu_arrays_free(gpu_context *gpu, gpu_array *arrays, size_t count);
 void gpu_array_swap(gpu_array *a, gpu_array *b);
 
 // Elements on their way to the host. The GPU goes on working between begin and end.

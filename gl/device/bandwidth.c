@@ -21,7 +21,6 @@ void gpu_measure_bandwidth(gpu_context *gpu) {
                      NULL);
     }
     gpu_profile_end(gpu);
-    gpu_array_free(gpu, &arrays[0]);
-    gpu_array_free(gpu, &arrays[1]);
+    gpu_arrays_free(gpu, arrays, 2);
     gpu_pass_delete(gpu, &pass);
 }

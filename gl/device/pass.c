@@ -39,7 +39,7 @@ void gpu_declare_samplers(const gpu_context *gpu, text *shader, const gpu_ports 
 void gpu_assign_samplers(const gpu_context *gpu, GLuint program, const gpu_ports *ports) {
     gpu->gl.UseProgram(program);
     GLint unit = 0;
-    for (uint32_t i = 0, count = gpu_port_count(ports); i < count; i++) {
+    for (uint32_t i = 0, count = gpu_port_count(ports); program && i < count; i++) {
         if (ports->at[i].access == GPU_IN) {
             char name[sizeof ports->at[i].name + 8];
             snprintf(name, sizeof name, "%s_texture", ports->at[i].name);
@@ -58,8 +58,14 @@ void gpu_bind_samplers(gpu_context *gpu, const gpu_ports *ports, gpu_array *cons
     }
 }
 
-static void create(gpu_context *gpu, gpu_pass *pass, const char *name, const gpu_ports *ports,
-                   const text *prefix, const silt_source *source) {
+gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
+                       const silt_source *source) {
+    text body = prefix ? *prefix : (text){0};
+    gpu_pass *pass = allocate(gpu->errors, 1, sizeof *pass);
+    if (!pass) {
+        text_free(&body);
+        return NULL;
+    }
     *pass = (gpu_pass){.ports = *ports, .port_count = gpu_port_count(ports)};
     snprintf(pass->name, sizeof pass->name, "%s", name);
     uint32_t having[GPU_SHARED + 1] = {0};
@@ -75,10 +81,8 @@ static void create(gpu_context *gpu, gpu_pass *pass, const char *name, const gpu
                     having[GPU_IN], gpu->texture_units);
     }
 
-    text body = {0};
-    text_add(&body, "%s", prefix ? text_get(prefix) : "");
     gpu_include(&body, source);
-    if (body.failed || (prefix && prefix->failed)) {
+    if (body.failed) {
         silt_out_of_memory(sticky_slot(gpu->errors));
     }
     for (uint32_t first = 0; gpu_ok(gpu) && (first == 0 || first < having[GPU_OUT]);
@@ -95,17 +99,6 @@ static void create(gpu_context *gpu, gpu_pass *pass, const char *name, const gpu
         }
     }
     text_free(&body);
-}
-
-gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
-                       const silt_source *source) {
-    gpu_pass *pass = allocate(gpu->errors, 1, sizeof *pass);
-    if (pass) {
-        create(gpu, pass, name, ports, prefix, source);
-    }
-    if (prefix) {
-        text_free(prefix);
-    }
     if (!gpu_ok(gpu)) {
         gpu_pass_delete(gpu, &pass);
     }

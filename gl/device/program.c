@@ -83,7 +83,10 @@ static void add_log(text *message, const char *shader, const char *log) {
     }
 }
 
-static void report(gpu_context *gpu, const char *name, const char *shader, const char *log) {
+static void report(gpu_context *gpu, const char *name, const char *shader, GLuint object,
+                   PFNGLGETSHADERINFOLOGPROC get_log) {
+    char log[LOG_SIZE] = "";
+    get_log(object, sizeof log, NULL, log);
     text message = {0};
     add_log(&message, shader, log);
     sticky_fail(gpu->errors, SILT_ERROR_SOLVER, "'%s' does not compile:%s", name,
@@ -113,9 +116,7 @@ static void attach(gpu_context *gpu, GLuint program, const char *name, const sta
     GLint compiled = 0;
     gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (!compiled) {
-        char log[LOG_SIZE] = "";
-        gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
-        report(gpu, name, source, log);
+        report(gpu, name, source, shader, gl->GetShaderInfoLog);
     }
     gl->AttachShader(program, shader);
     gl->DeleteShader(shader);
@@ -132,9 +133,7 @@ static GLuint link(gpu_context *gpu, const char *name, const stage *stages, size
         GLint linked = 0;
         gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
         if (!linked) {
-            char log[LOG_SIZE] = "";
-            gl->GetProgramInfoLog(program, sizeof log, NULL, log);
-            report(gpu, name, text_get(stages[count - 1].source), log);
+            report(gpu, name, text_get(stages[count - 1].source), program, gl->GetProgramInfoLog);
         }
     }
     if (!gpu_ok(gpu) || gpu->checking) {

@@ -58,8 +58,7 @@ static GLuint texture_of(gpu_picture *picture, gpu_image image) {
 static void free_images(gpu_picture *picture) {
     picture->gpu->gl.DeleteTextures(GPU_IMAGES, picture->images);
     picture->gpu->gl.DeleteFramebuffers(1, &picture->framebuffer);
-    gpu_array_free(picture->gpu, &picture->splats[0]);
-    gpu_array_free(picture->gpu, &picture->splats[1]);
+    gpu_arrays_free(picture->gpu, picture->splats, 2);
     memset(picture->images, 0, sizeof picture->images);
     picture->framebuffer = 0;
 }

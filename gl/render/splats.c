@@ -35,9 +35,7 @@ static GLuint compile_cover(const gpu_sprites *sprites, const gpu_ports *ports, 
     gpu_declare_style(sprites, &fragment, ports, GPU_LAYER_OPAQUE, !shadows);
     gpu_include(&fragment, &splat_glsl);
     GLuint program = gpu_link_draw(gpu, "splats", NULL, &fragment);
-    if (program) {
-        gpu_assign_samplers(gpu, program, ports);
-    }
+    gpu_assign_samplers(gpu, program, ports);
     return program;
 }
 

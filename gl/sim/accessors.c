@@ -113,10 +113,10 @@ void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field
     }
 }
 
-static void declare_cut_flag(const gpu_columns *columns, text *shader, gpu_column_set written) {
-    if (written & gpu_guard_columns(columns)) {
-        text_add(shader, "#define SILT_CUT_FLAG silt_out%d\n", columns->loop_guard);
-    }
+static void declare_loop_guard(const gpu_columns *columns, text *shader, gpu_column_set written) {
+    bool guarded = written & gpu_guard_columns(columns);
+    text_add(shader, "#define SILT_GUARD_LOOPS %s silt_out%d += float(silt_loops_were_cut());\n",
+             guarded ? "" : "//", columns->loop_guard);
 }
 
 void gpu_declare_load(const gpu_columns *columns, text *shader, gpu_column_set copied,
@@ -131,7 +131,7 @@ void gpu_declare_load(const gpu_columns *columns, text *shader, gpu_column_set c
         }
     }
     text_add(shader, "}\n");
-    declare_cut_flag(columns, shader, copied);
+    declare_loop_guard(columns, shader, copied);
 }
 
 void gpu_declare_start_values(const gpu_columns *columns, text *shader) {
@@ -142,7 +142,7 @@ void gpu_declare_start_values(const gpu_columns *columns, text *shader) {
                  format->integer ? "" : "uintBitsToFloat", c);
     }
     text_add(shader, "}\n");
-    declare_cut_flag(columns, shader, gpu_awake_columns(columns));
+    declare_loop_guard(columns, shader, gpu_awake_columns(columns));
 }
 
 void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity) {

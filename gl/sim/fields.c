@@ -132,8 +132,19 @@ void gpu_column_pack(const gpu_layout *layout, uint32_t column, uint32_t stride,
     }
 }
 
-void gpu_field_unpack(const gpu_field *field, const uint32_t *packed, uint32_t stride,
-                      uint32_t count, void *values) {
-    copy_strided(values, gpu_host_words(field->desc), packed + field->offset, stride, field->words,
-                 count);
+void gpu_fields_unpack(gpu_context *gpu, const gpu_layout *layout, const gpu_download *columns,
+                       void *const *values) {
+    for (uint32_t c = 0; c < GPU_MAX_COLUMNS; c++) {
+        uint32_t *packed =
+            columns[c].count ? allocate(gpu->errors, columns[c].count, GPU_TEXEL) : NULL;
+        gpu_download_end(gpu, &columns[c], packed);
+        for (uint32_t f = 0; packed && f < layout->field_count; f++) {
+            const gpu_field *field = &layout->fields[f];
+            if (field->column == c && values[f]) {
+                copy_strided(values[f], gpu_host_words(field->desc), packed + field->offset,
+                             columns[c].words, field->words, columns[c].count);
+            }
+        }
+        free(packed);
+    }
 }

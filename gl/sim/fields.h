@@ -65,5 +65,6 @@ gpu_field_set gpu_pin_fields(const gpu_layout *layout); // empty if no field pin
 // array for each field, or NULL for zeros.
 void gpu_column_pack(const gpu_layout *layout, uint32_t column, uint32_t stride, uint32_t count,
                      const void *const *values, uint32_t *packed);
-void gpu_field_unpack(const gpu_field *field, const uint32_t *packed, uint32_t stride,
-                      uint32_t count, void *values);
+// Waits for the downloads of the columns, and fills each of the host arrays that is not NULL.
+void gpu_fields_unpack(gpu_context *gpu, const gpu_layout *layout, const gpu_download *columns,
+                       void *const *values);

@@ -76,8 +76,8 @@ static void explain_missing_accessors(const gpu_particles *particles, const gpu_
     }
 }
 
-static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
-                               const gpu_params *params) {
+const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
+                                const gpu_params *params) {
     const gpu_kernel_desc *desc = kernel->desc;
     gpu_services services = services_of(particles, desc);
     gpu_pass **pass = &kernel->variants.of[services.features];
@@ -138,13 +138,9 @@ static const gpu_pass *compile(gpu_kernel *kernel, gpu_particles *particles,
 
 void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params) {
     particles->gpu->checking = true;
-    compile(kernel, particles, params);
+    gpu_kernel_link(kernel, particles, params);
     particles->gpu->checking = false;
     gpu_variants_free(particles->gpu, &kernel->variants);
-}
-
-void gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params) {
-    compile(kernel, particles, params);
 }
 
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params) {
@@ -170,7 +166,7 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
                     desc->name);
     }
     gpu_services services = services_of(particles, desc);
-    const gpu_pass *pass = compile(kernel, particles, params);
+    const gpu_pass *pass = gpu_kernel_link(kernel, particles, params);
     gpu_bind_world(particles, &particles->neighbors.grid);
     if (services.features & GPU_HAS_THREAD_ORDER) {
         gpu_order_threads(particles);

@@ -29,6 +29,7 @@ void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc);
 // Finds its compile errors. Linking can take seconds, and waits until it is first run.
 void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
-void gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
+const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
+                                const gpu_params *params);
 // Returns whether it has left reaction records.
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params);

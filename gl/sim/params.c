@@ -1,7 +1,5 @@
 #include "params.h"
 
-#include <string.h>
-
 void gpu_declare_params(const gpu_params *params, text *shader) {
     if (params->count == 0) {
         return;

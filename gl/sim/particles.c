@@ -4,12 +4,8 @@
 
 static void free_temporaries(gpu_particles *particles) {
     gpu_workspace *workspace = &particles->workspace;
-    for (size_t k = 0; k < GPU_REACTION_ARRAYS; k++) {
-        gpu_array_free(particles->gpu, &workspace->reactions[k]);
-    }
-    for (size_t k = 0; k < GPU_NOTE_ARRAYS; k++) {
-        gpu_array_free(particles->gpu, &particles->neighbors.notes[k]);
-    }
+    gpu_arrays_free(particles->gpu, workspace->reactions, GPU_REACTION_ARRAYS);
+    gpu_arrays_free(particles->gpu, particles->neighbors.notes, GPU_NOTE_ARRAYS);
     particles->neighbors.noted = false;
     gpu_array_free(particles->gpu, &workspace->contacts);
     gpu_array_free(particles->gpu, &workspace->tally);
@@ -99,31 +95,6 @@ void gpu_particles_append(gpu_particles *particles, uint32_t count, const void *
     free(packed);
     gpu_poll(gpu);
     gpu_particles_count_in(particles, count);
-}
-
-void gpu_particles_read(gpu_particles *particles, void *const *values) {
-    gpu_context *gpu = particles->gpu;
-    gpu_field_set wanted = 0;
-    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
-        wanted |= values[f] ? GPU_FIELD(f) : 0;
-    }
-    gpu_require_fresh(particles, wanted, "reading the particles");
-    uint32_t *packed = allocate(gpu->errors, particles->columns.slots, GPU_TEXEL);
-    for (uint32_t c = 0; c < particles->columns.count && gpu_ok(gpu); c++) {
-        if (!(gpu_columns_of(&particles->layout, wanted) & GPU_COLUMN(c))) {
-            continue;
-        }
-        gpu_column *column = &particles->columns.at[c];
-        gpu_array_read(gpu, &column->front, particles->columns.slots, packed);
-        for (uint32_t f = 0; f < particles->layout.field_count; f++) {
-            const gpu_field *field = &particles->layout.fields[f];
-            if (field->column == c && values[f]) {
-                gpu_field_unpack(field, packed, gpu_formats[column->format].words,
-                                 particles->columns.slots, values[f]);
-            }
-        }
-    }
-    free(packed);
 }
 
 void gpu_require_fresh(const gpu_particles *particles, gpu_field_set fields, const char *reader) {

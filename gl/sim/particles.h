@@ -61,8 +61,6 @@ void gpu_particles_add_impacts(gpu_particles *particles);
 
 // `values` has a host array for each field, or NULL for zeros.
 void gpu_particles_append(gpu_particles *particles, uint32_t count, const void *const *values);
-// Reads every slot of each field whose entry in `values` is not NULL.
-void gpu_particles_read(gpu_particles *particles, void *const *values);
 // Fails, naming `reader`, if one of these fields is scratch that has expired.
 void gpu_require_fresh(const gpu_particles *particles, gpu_field_set fields, const char *reader);
 // Makes what a pass wrote the present state.

@@ -60,8 +60,7 @@ void gpu_reducer_free(gpu_context *gpu, gpu_reducer *reducer) {
     gpu_pass_delete(gpu, &reducer->summary);
     gpu_pass_delete(gpu, &reducer->sizes);
     gpu_pass_delete(gpu, &reducer->fold);
-    gpu_array_free(gpu, &reducer->partials[0]);
-    gpu_array_free(gpu, &reducer->partials[1]);
+    gpu_arrays_free(gpu, reducer->partials, 2);
     gpu_download_free(gpu, &reducer->pending);
 }
 

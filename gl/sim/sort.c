@@ -17,9 +17,7 @@ void gpu_sort_free(gpu_context *gpu, gpu_sort *sort) {
     }
     gpu_selection_free(gpu, &sort->movers);
     gpu_selection_free(gpu, &sort->living);
-    for (size_t i = 0; i < SILT_COUNT(sort->arrays); i++) {
-        gpu_array_free(gpu, &sort->arrays[i]);
-    }
+    gpu_arrays_free(gpu, sort->arrays, SILT_COUNT(sort->arrays));
     *sort = (gpu_sort){0};
 }
 

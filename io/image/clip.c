@@ -1,4 +1,5 @@
 // Many frames in one file: a sheet of them as a PNG, or a video that ffmpeg encodes.
+#include "base/allocate.h"
 #include "base/os/output.h"
 #include "base/os/pipe.h"
 #include "base/os/thread.h"
@@ -117,9 +118,8 @@ silt_clip *silt_clip_create(silt_device *device, const silt_clip_desc *desc, sil
     if (!silt_read_desc(&known, desc, "silt_clip_desc", error) || !check(&known, error)) {
         return NULL;
     }
-    silt_clip *clip = calloc(1, sizeof *clip);
+    silt_clip *clip = allocate_or_fail(1, sizeof *clip, error);
     if (!clip) {
-        silt_out_of_memory(error);
         return NULL;
     }
     clip->desc = known;

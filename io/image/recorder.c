@@ -1,5 +1,6 @@
 // A pipeline of three stages: while the GPU draws one frame, the one before is read back and
 // earlier ones are encoded.
+#include "base/allocate.h"
 #include "base/error.h"
 #include "base/os/thread.h"
 #include "png.h"
@@ -65,9 +66,8 @@ silt_recorder *silt_recorder_create(silt_device *device, int width, int height, 
                   width, height, PNG_MAX_SIDE);
         return NULL;
     }
-    silt_recorder *recorder = calloc(1, sizeof *recorder);
+    silt_recorder *recorder = allocate_or_fail(1, sizeof *recorder, error);
     if (!recorder) {
-        silt_out_of_memory(error);
         return NULL;
     }
     recorder->canvas = silt_canvas_create(device, width, height, error);

@@ -2,7 +2,6 @@
 #include "scene_shapes.h"
 
 #include <float.h>
-#include <math.h>
 
 #define EMITTER_KEYS                                                                               \
     MOTION_KEYS, "emit", "drift", "rate", "bursts", "period", "start", "stop", "speed", "inherit", \

@@ -1,12 +1,12 @@
 // Loading a scene: its top level, and then each part.
 #include "scene.h"
 
+#include "base/allocate.h"
 #include "base/os/thread.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_FRAMES = 100000000, MAX_GROUPS = 256 };
 
@@ -167,9 +167,8 @@ silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry
         silt_fail(error, SILT_ERROR_INPUT, "a scene's limits can be lowered, but not raised");
         return NULL;
     }
-    silt_scene *scene = calloc(1, sizeof *scene);
+    silt_scene *scene = allocate_or_fail(1, sizeof *scene, error);
     if (!scene) {
-        silt_out_of_memory(error);
         return NULL;
     }
     reader in = {.desc = &known,

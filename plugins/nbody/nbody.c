@@ -1,8 +1,6 @@
 // Gravity between every pair, summed directly in tiles of shared memory, and leapfrog steps.
 #include <silt/plugin.h>
 
-#include <math.h>
-
 #include "nbody.glsl.h"
 
 static const silt_param params[] = {

@@ -24,8 +24,6 @@ void silt_run(int i) {
 #ifdef SILT_MOVES
         silt_apply_walls(silt_out0);
 #endif
-#ifdef SILT_CUT_FLAG
-        SILT_CUT_FLAG += float(silt_loops_were_cut());
-#endif
+        SILT_GUARD_LOOPS
     }
 }

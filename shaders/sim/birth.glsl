@@ -135,7 +135,5 @@ void silt_run(int slot) {
         remove_particle();
     }
     silt_apply_walls(silt_out0);
-#ifdef SILT_CUT_FLAG
-    SILT_CUT_FLAG = float(silt_loops_were_cut());
-#endif
+    SILT_GUARD_LOOPS
 }

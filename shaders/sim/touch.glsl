@@ -38,9 +38,7 @@ void silt_run(int i) {
         set_velocity(vec(motion) + change);
         silt_apply_walls(silt_out0);
     }
-#ifdef SILT_CUT_FLAG
-    SILT_CUT_FLAG += float(silt_loops_were_cut());
-#endif
+    SILT_GUARD_LOOPS
 #else
     silt_result = silt_is_pinned(i) ? 0.0 : contacts;
 #endif

@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <glob.h>
-#include <stdlib.h>
 
 static void copy_files(void) {
     RUN(0, "cp", "-r", repository_path("tests/released"), "-T", ".");

@@ -3,8 +3,6 @@
 #include "tests/support/pixels.h"
 #include "tests/support/spy.h"
 
-#include <stdlib.h>
-
 static int waits;
 
 static void *GLAD_API_PTR map_buffer(GLenum bound, GLintptr at, GLsizeiptr size,

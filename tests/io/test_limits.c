@@ -1,7 +1,6 @@
 // Input past a stated limit is refused quickly and in little memory.
 #include "tests/support/command.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #define GROUP "groups: {a: {solver: elastic, sources: [{fill: box, count: 1}]}}\n"

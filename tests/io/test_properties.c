@@ -2,8 +2,6 @@
 #include "tests/fuzz/readers.h"
 #include "tests/support/command.h"
 
-#include <stdlib.h>
-
 static size_t pick(size_t count) {
     return (size_t)test_random(0, (double)count);
 }

@@ -1,8 +1,6 @@
 // The physics of the solvers in plugins/.
 #include "liquid_experiments.h"
 
-#include <stdlib.h>
-
 BACKEND_TEST(physics, dfsph_collapses_as_martin_and_moyce_at_five_times_the_step) {
     for (int across = validating() ? 25 : 16; across <= (validating() ? 50 : 16); across *= 2) {
         REQUIRE(5 * check_martin_and_moyce("dfsph", across) <=
