@@ -165,6 +165,8 @@ static const option table[] = {
     {"--checkpoint-every", "N", "and that of every Nth frame", BATCH, parse_count,
      AT(checkpoint_every)},
     {"--resume", "FILE", "carry on from a checkpoint", BATCH, parse_text, AT(resume)},
+    {"--same-renderer", NULL, "fail unless the checkpoint was made on this renderer and backend",
+     BATCH, parse_flag, AT(same_renderer)},
     {"--count", "N", "resize a benchmark scene to this many particles", SCENE, parse_count,
      AT(count)},
     {"--json", NULL, "print the results as JSON", BENCH, parse_flag, AT(json)},

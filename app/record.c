@@ -10,7 +10,8 @@
 static bool resume(batch_job *job) {
     simulation *sim = &job->sim;
     const options *given = sim->given;
-    if (!silt_checkpoint_read(sim->world, given->resume, print_warning, NULL, &sim->error)) {
+    if (!silt_checkpoint_read(sim->world, given->resume, print_warning, NULL, &sim->error) ||
+        (given->same_renderer && !silt_world_check_renderer(sim->world, &sim->error))) {
         return false;
     }
     uint32_t frame = silt_world_frame(sim->world);

@@ -25,6 +25,28 @@ static inline bool no_fault(const char *fault, silt_error *error) {
     return !fault || silt_fail(error, SILT_ERROR_INPUT, "%s", fault);
 }
 
+// Whether none of the arguments is NULL. `names` has theirs, with ", " between them.
+static inline bool all_given(const char *function, const char *names, const void *const *arguments,
+                             silt_error *error) {
+    for (; *names; arguments++, names += strspn(names, ", ")) {
+        int length = (int)strcspn(names, ",");
+        if (!*arguments) {
+            return silt_fail(error, SILT_ERROR_INPUT, "%s was given NULL for `%.*s`", function,
+                             length, names);
+        }
+        names += length;
+    }
+    return true;
+}
+
+// The first line of a public function.
+#define RETURN_IF_NULL(result, error, ...)                                                         \
+    do {                                                                                           \
+        if (!all_given(__func__, #__VA_ARGS__, (const void *const[]){__VA_ARGS__}, error)) {       \
+            return result;                                                                         \
+        }                                                                                          \
+    } while (0)
+
 // Reports any failure, and clears it. Returns whether there was none.
 static inline bool sticky_take(sticky_error *errors, silt_error *error) {
     bool ok = sticky_ok(errors);

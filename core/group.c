@@ -67,8 +67,9 @@ void group_unbuild(silt_group *group) {
 
 silt_group *silt_group_create(silt_world *world, const char *name, const silt_solver *solver,
                               silt_error *error) {
-    if (!name || !name[0] || !solver) {
-        silt_fail(error, SILT_ERROR_INPUT, "a group needs a name and a solver");
+    RETURN_IF_NULL(NULL, error, world, name, solver);
+    if (!name[0]) {
+        silt_fail(error, SILT_ERROR_INPUT, "a group needs a name");
         return NULL;
     }
     EACH (silt_group, other, world->groups) {
@@ -167,6 +168,7 @@ void world_sync(silt_world *world) {
 }
 
 bool silt_group_compile(silt_group *group, silt_error *error) {
+    RETURN_IF_NULL(false, error, group);
     solver_instance *own = &group->solver;
     gpu_enter(group->world->gpu);
     group_select_scenery(group);
@@ -177,10 +179,12 @@ bool silt_group_compile(silt_group *group, silt_error *error) {
 }
 
 const char *silt_group_name(const silt_group *group) {
+    RETURN_IF_NULL(NULL, NULL, group);
     return group->name;
 }
 
 const silt_solver *silt_group_solver(const silt_group *group) {
+    RETURN_IF_NULL(NULL, NULL, group);
     return group->solver.tables;
 }
 
@@ -197,6 +201,7 @@ static int find_public_param(const silt_solver *solver, const char *name, silt_e
 
 bool silt_group_get_param(const silt_group *group, const char *name, double value[3],
                           silt_error *error) {
+    RETURN_IF_NULL(false, error, group, name, value);
     int index = find_public_param(group->solver.tables, name, error);
     if (index >= 0) {
         memcpy(value, group->solver.params.values[index],
@@ -207,6 +212,7 @@ bool silt_group_get_param(const silt_group *group, const char *name, double valu
 
 bool silt_group_set_param(silt_group *group, const char *name, const double *value,
                           silt_error *error) {
+    RETURN_IF_NULL(false, error, group, name, value);
     const silt_solver *solver = group->solver.tables;
     int index = find_public_param(solver, name, error);
     if (index < 0) {

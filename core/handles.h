@@ -7,12 +7,20 @@
 #include "engine/scenery/binding.h"
 #include "engine/scenery/reactions.h"
 #include "gl/device/scope.h"
+#include "gl/device/throttle.h"
 #include "solver_tables.h"
 
 struct silt_device {
     sticky_error errors;
     gpu_context gpu;
 };
+
+typedef struct progress_watch {
+    silt_progress_fn *report;
+    void *user;
+    gpu_throttle throttle;
+    uint32_t islands, islands_done; // of this frame
+} progress_watch;
 
 struct silt_world {
     gpu_context *gpu;
@@ -21,6 +29,8 @@ struct silt_world {
     scenery scenery;
     renderer renderer;
     gpu_fence stepped; // the end of the last frame
+    progress_watch progress;
+    char saved_on[320]; // the renderer of the state last restored, or empty
 };
 
 // A solver as one group runs it.

@@ -5,10 +5,17 @@
 #include "host.h"
 
 static void insert(silt_group *group, batch *added) {
-    if (added->shown.count > 0 && sticky_ok(group->particles.errors)) {
+    particle_set *set = &group->particles;
+    uint64_t hashes[GPU_MAX_FIELDS];
+    memcpy(hashes, set->start_hashes, sizeof hashes);
+    if (added->shown.count > 0 && sticky_ok(set->errors)) {
+        if (group->world->globals.frames == 0) {
+            batch_hash(added, hashes);
+        }
         batch_insert(added, host_hooks(group));
     }
-    if (added->shown.count > 0 && sticky_ok(group->particles.errors)) {
+    if (added->shown.count > 0 && sticky_ok(set->errors)) {
+        memcpy(set->start_hashes, hashes, sizeof hashes);
         group->binding.revision = 0;
     }
     batch_free(added);
@@ -16,6 +23,10 @@ static void insert(silt_group *group, batch *added) {
 
 bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values,
                     size_t value_count, silt_error *error) {
+    RETURN_IF_NULL(false, error, group);
+    if (value_count > 0) {
+        RETURN_IF_NULL(false, error, values);
+    }
     batch added = batch_begin(&group->particles, count);
     gpu_enter(group->world->gpu);
     if (count > 0 && particles_have_room(&group->particles, count)) {
@@ -29,6 +40,7 @@ bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values
 
 bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *values,
                      size_t value_count, silt_error *error) {
+    RETURN_IF_NULL(false, error, group);
     uint32_t first = group->particles.data.columns.slots;
     if (!silt_group_add(group, count, values, value_count, error)) {
         return false;
@@ -42,6 +54,7 @@ bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *value
 }
 
 bool silt_group_generate(silt_group *group, float radius, uint64_t seed, silt_error *error) {
+    RETURN_IF_NULL(false, error, group);
     if (!group->solver.tables->desc.generate || !(isnormal(radius) && radius > 0)) {
         return silt_fail(error, SILT_ERROR_INPUT,
                          "generating needs a solver with a generator, and a positive radius");
@@ -56,12 +69,17 @@ bool silt_group_generate(silt_group *group, float radius, uint64_t seed, silt_er
 }
 
 bool silt_group_remove(silt_group *group, const uint32_t *ids, uint32_t count, silt_error *error) {
+    RETURN_IF_NULL(false, error, group);
+    if (count > 0) {
+        RETURN_IF_NULL(false, error, ids);
+    }
     gpu_enter(group->world->gpu);
     particles_remove(&group->particles, ids, count);
     return gpu_leave(group->world->gpu, error);
 }
 
 bool silt_group_has_field(const silt_group *group, const char *field) {
+    RETURN_IF_NULL(false, NULL, group, field);
     int index = schema_find_field(group->particles.schema, field);
     return index >= 0 &&
            (gpu_has_life(&group->particles.data) || !(GPU_FIELD(index) & GPU_LIFE_FIELDS));
@@ -84,12 +102,14 @@ static uint32_t visible_field(silt_group *group, const char *name) {
 }
 
 const silt_array *silt_group_get_array(silt_group *group, const char *field, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, group, field);
     gpu_enter(group->world->gpu);
     const silt_array *array = particles_share(&group->particles, visible_field(group, field));
     return gpu_leave(group->world->gpu, error) ? array : NULL;
 }
 
 bool silt_group_watch_hits(silt_group *group, float least_speed, silt_error *error) {
+    RETURN_IF_NULL(false, error, group);
     if (!(least_speed >= 0)) {
         return silt_fail(error, SILT_ERROR_INPUT,
                          "the least speed of a hit must be 0 or more, not %g", least_speed);
@@ -108,6 +128,7 @@ static silt_snapshot *hand_over(silt_group *group, silt_snapshot *snapshot, silt
 }
 
 silt_snapshot *silt_snapshot_create(silt_group *group, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, group);
     gpu_enter(group->world->gpu);
     silt_snapshot *snapshot =
         group_sync(group) ? snapshot_take(&group->particles, ~(gpu_field_set)0) : NULL;
@@ -118,6 +139,7 @@ silt_snapshot *silt_snapshot_create(silt_group *group, silt_error *error) {
 }
 
 silt_snapshot *silt_snapshot_begin(silt_group *group, const char *fields, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, group);
     gpu_context *gpu = group->world->gpu;
     gpu_field_set wanted = 0;
     bool hits = false;
@@ -140,6 +162,7 @@ silt_snapshot *silt_snapshot_begin(silt_group *group, const char *fields, silt_e
 }
 
 const silt_stats *silt_group_stats(silt_group *group, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, group);
     gpu_enter(group->world->gpu);
     group_sync(group);
     return gpu_leave(group->world->gpu, error) ? &group->particles.summary.stats : NULL;
@@ -147,6 +170,7 @@ const silt_stats *silt_group_stats(silt_group *group, silt_error *error) {
 
 bool silt_group_reduce(silt_group *group, const char *quantity, silt_spread *spread,
                        silt_error *error) {
+    RETURN_IF_NULL(false, error, group, quantity, spread);
     particle_set *set = &group->particles;
     gpu_quantity found;
     if (!solver_find_quantity(group->solver.tables, quantity, &found, error)) {
@@ -162,6 +186,7 @@ bool silt_group_reduce(silt_group *group, const char *quantity, silt_spread *spr
 
 bool silt_group_figure(silt_group *group, const silt_figure *figure, double *value,
                        silt_error *error) {
+    RETURN_IF_NULL(false, error, group, figure, value);
     gpu_enter(group->world->gpu);
     if (group_sync(group)) {
         *value = particles_reduce(&group->particles, figure->field, figure->reduction);
@@ -171,6 +196,7 @@ bool silt_group_figure(silt_group *group, const silt_figure *figure, double *val
 
 bool silt_world_pick_particle(silt_world *world, const silt_ray *ray, float *distance,
                               silt_error *error) {
+    RETURN_IF_NULL(false, error, world, ray, distance);
     *distance = INFINITY;
     gpu_enter(world->gpu);
     EACH (silt_group, group, world->groups) {

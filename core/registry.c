@@ -85,9 +85,11 @@ silt_registry *silt_registry_create(const char *const *directories, size_t count
         return NULL;
     }
     for (size_t i = 0; i < count; i++) {
-        if (!search(registry, directories[i], strlen(directories[i]), "")) {
+        const char *directory = directories && directories[i] ? directories[i] : "(NULL)";
+        if (!directories || !directories[i] ||
+            !search(registry, directory, strlen(directory), "")) {
             silt_fail(error, SILT_ERROR_INPUT, "the plugin path %s is not a readable directory",
-                      directories[i]);
+                      directory);
             silt_registry_destroy(registry);
             return NULL;
         }
@@ -127,10 +129,12 @@ void silt_registry_destroy(silt_registry *registry) {
 }
 
 const char *silt_registry_name(const silt_registry *registry, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, registry);
     return index < registry->entry_count ? registry->entries[index].name : NULL;
 }
 
 void silt_registry_watch(silt_registry *registry) {
+    RETURN_IF_NULL(, NULL, registry);
     registry->watching = true;
 }
 
@@ -144,11 +148,13 @@ static const silt_solver *adopt(silt_registry *registry, silt_solver *solver) {
 
 const silt_solver *silt_registry_load(silt_registry *registry, const char *path,
                                       silt_error *error) {
+    RETURN_IF_NULL(NULL, error, registry, path);
     return adopt(registry, solver_open(path, registry->watching, error));
 }
 
 const silt_solver *silt_registry_add(silt_registry *registry, const silt_solver_desc *desc,
                                      silt_error *error) {
+    RETURN_IF_NULL(NULL, error, registry, desc);
     const silt_solver *solver = adopt(registry, solver_create(desc, (os_library){0}, NULL, error));
     if (!solver) {
         return NULL;
@@ -165,6 +171,7 @@ const silt_solver *silt_registry_add(silt_registry *registry, const silt_solver_
 
 const silt_solver *silt_registry_find(silt_registry *registry, const char *name,
                                       silt_error *error) {
+    RETURN_IF_NULL(NULL, error, registry, name);
     entry *found = find_entry(registry, name);
     if (!found) {
         text known = {0};

@@ -129,6 +129,7 @@ static bool is_first_of_its_solver(const silt_group *group) {
 }
 
 bool silt_world_reload(silt_world *world, size_t *reloaded, silt_error *error) {
+    RETURN_IF_NULL(false, error, world, reloaded);
     *reloaded = 0;
     gpu_enter(world->gpu);
     EACH (silt_group, group, world->groups) {

@@ -9,6 +9,7 @@ struct silt_debug {
 };
 
 bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error *error) {
+    RETURN_IF_NULL(false, error, group, style);
     silt_style known = silt_style_defaults();
     gpu_quantity shown = {0};
     if (!silt_read_desc(&known, style, "silt_style", error) ||
@@ -22,11 +23,13 @@ bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error
 }
 
 const silt_style *silt_group_get_style(const silt_group *group) {
+    RETURN_IF_NULL(NULL, NULL, group);
     return &group->look.sprites.style;
 }
 
 bool silt_group_get_legend(silt_group *group, silt_gradient *colors, float range[2],
                            silt_error *error) {
+    RETURN_IF_NULL(false, error, group, colors, range);
     gpu_enter(group->world->gpu);
     if (group->look.sprites.mapped) {
         group_sync(group);
@@ -36,6 +39,7 @@ bool silt_group_get_legend(silt_group *group, silt_gradient *colors, float range
 }
 
 bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error) {
+    RETURN_IF_NULL(false, error, view, world);
     silt_view known;
     if (!view_read(&known, view, world->globals.domain.dimensions, error)) {
         return false;
@@ -48,6 +52,7 @@ bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error) 
 
 bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
                      silt_error *error) {
+    RETURN_IF_NULL(false, error, world, view);
     silt_view known;
     if (!view_read(&known, view, world->globals.domain.dimensions, error)) {
         return false;
@@ -59,6 +64,7 @@ bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuf
 }
 
 silt_debug *silt_debug_create(silt_device *device, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, device);
     silt_debug *debug = allocate_or_fail(1, sizeof *debug, error);
     if (!debug) {
         return NULL;
@@ -83,6 +89,7 @@ void silt_debug_destroy(silt_debug *debug) {
 
 bool silt_debug_draw(silt_debug *debug, silt_world *world, const silt_view *view, uint32_t what,
                      uint32_t level, unsigned framebuffer, silt_error *error) {
+    RETURN_IF_NULL(false, error, debug, world, view);
     silt_view known;
     if (!view_read(&known, view, world->globals.domain.dimensions, error)) {
         return false;
@@ -106,6 +113,7 @@ struct silt_canvas {
 };
 
 silt_canvas *silt_canvas_create(silt_device *device, int width, int height, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, device);
     silt_canvas *canvas = allocate_or_fail(1, sizeof *canvas, error);
     if (!canvas) {
         return NULL;
@@ -131,6 +139,7 @@ void silt_canvas_destroy(silt_canvas *canvas) {
 
 bool silt_canvas_draw(silt_canvas *canvas, silt_world *world, const silt_view *view,
                       silt_error *error) {
+    RETURN_IF_NULL(false, error, canvas, world, view);
     gpu_canvas *target = &canvas->target;
     if (world->gpu != canvas->gpu || view->width != target->width ||
         view->height != target->height) {
@@ -149,6 +158,7 @@ bool silt_canvas_draw(silt_canvas *canvas, silt_world *world, const silt_view *v
 }
 
 bool silt_canvas_take(silt_canvas *canvas, uint8_t *pixels, silt_error *error) {
+    RETURN_IF_NULL(false, error, canvas, pixels);
     if (canvas->target.queued == canvas->target.taken) {
         return silt_fail(error, SILT_ERROR_INPUT, "the canvas has no picture to take");
     }

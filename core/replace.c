@@ -92,9 +92,7 @@ void group_replace_solver(silt_group *group, const silt_solver *solver) {
 }
 
 bool silt_group_set_solver(silt_group *group, const silt_solver *solver, silt_error *error) {
-    if (!solver) {
-        return silt_fail(error, SILT_ERROR_INPUT, "a group needs a solver");
-    }
+    RETURN_IF_NULL(false, error, group, solver);
     gpu_enter(group->world->gpu);
     group_replace_solver(group, solver_newest(solver));
     return gpu_leave(group->world->gpu, error);

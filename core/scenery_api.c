@@ -4,14 +4,17 @@
 
 silt_collider *silt_collider_add(silt_world *world, const silt_collider_desc *desc,
                                  silt_error *error) {
+    RETURN_IF_NULL(NULL, error, world, desc);
     return collider_create(&world->scenery, desc, error);
 }
 
 silt_collider *silt_world_collider(const silt_world *world, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, world);
     return list_at(&world->scenery.colliders, index);
 }
 
 const silt_collider_state *silt_collider_get_state(silt_collider *collider) {
+    RETURN_IF_NULL(NULL, NULL, collider);
     const silt_world *world =
         (silt_world *)((char *)collider->owner - offsetof(silt_world, scenery));
     EACH (silt_group, group, world->groups) {
@@ -24,24 +27,29 @@ const silt_collider_state *silt_collider_get_state(silt_collider *collider) {
 
 silt_collider *silt_world_pick_collider(const silt_world *world, const silt_ray *ray,
                                         float *distance) {
+    RETURN_IF_NULL(NULL, NULL, world, ray, distance);
     return colliders_pick(&world->scenery, ray, distance);
 }
 
 silt_force *silt_force_add(silt_world *world, const silt_force_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, world, desc);
     return force_create(&world->scenery, desc, error);
 }
 
 silt_emitter *silt_emitter_add(silt_group *group, const silt_emitter_desc *desc,
                                silt_error *error) {
+    RETURN_IF_NULL(NULL, error, group, desc);
     return emitter_create(&group->world->scenery, &group->sources.emitters, &group->particles, desc,
                           error);
 }
 
 silt_emitter *silt_group_emitter(const silt_group *group, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, group);
     return list_at(&group->sources.emitters, index);
 }
 
 bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error) {
+    RETURN_IF_NULL(false, error, a, b);
     if (a == b || a->world != b->world) {
         return silt_fail(error, SILT_ERROR_INPUT,
                          "only two different groups of one world can touch");

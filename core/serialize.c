@@ -3,13 +3,25 @@
 #include "engine/particles/particle_archive.h"
 #include "group.h"
 
-enum { STATE_VERSION = 1 };
+// Version 2 is version 1 followed by its origin.
+enum { STATE_VERSION = 2 };
 
 typedef struct walk {
     archive file;
     silt_warn_fn *warn;
     void *user;
 } walk;
+
+SILT_PRINTF(2) static void warn_of(const walk *all, const char *format, ...) {
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (all->warn && archive_is_reading(&all->file)) {
+        all->warn(all->user, message);
+    }
+}
 
 static void match_count(archive *file, size_t count, const char *what, const char *owner) {
     unsigned long long stored = archive_peek(file, count, UINT64_MAX);
@@ -38,13 +50,10 @@ static void archive_params(walk *all, silt_group *group) {
         if (param->flags & SILT_PARAM_DERIVED) {
             value[0] = param->type > SILT_VECTOR && !(fabs(value[0]) <= INT32_MAX) ? 0 : value[0];
             memcpy(own, value, sizeof value);
-        } else if (all->warn && !param->flags &&
+        } else if (!param->flags &&
                    (own[0] != value[0] || own[1] != value[1] || own[2] != value[2])) {
-            char message[256];
-            snprintf(message, sizeof message,
-                     "group '%.64s' goes on with the scene's %s, which is not what it was (%g)",
-                     group->name, param->name, value[0]);
-            all->warn(all->user, message);
+            warn_of(all, "group '%.64s' goes on with the scene's %s, which is not what it was (%g)",
+                    group->name, param->name, value[0]);
         }
     }
 }
@@ -102,10 +111,45 @@ static void archive_group(walk *all, silt_group *group) {
     }
 }
 
+static void name_renderer(const gpu_context *gpu, char *name, size_t size) {
+    snprintf(name, size, "%s, %s backend", gpu->info.renderer, gpu->info.backend_name);
+}
+
+// Where the run was made, and how it began.
+static void archive_origin(walk *all, silt_world *world) {
+    archive *file = &all->file;
+    char own[sizeof world->saved_on];
+    name_renderer(world->gpu, own, sizeof own);
+    const char *stored = archive_name(file, own);
+    if (archive_is_reading(file)) {
+        snprintf(world->saved_on, sizeof world->saved_on, "%s", stored);
+    }
+    EACH (silt_collider, collider, world->scenery.colliders) {
+        if (!archive_collider_start(file, collider)) {
+            warn_of(
+                all,
+                "collider %u '%.64s' goes on from where it was, and not from the scene's new start",
+                collider->id, collider->desc.name);
+        }
+    }
+    EACH (silt_group, group, world->groups) {
+        text changed = {0};
+        bool described = group->particles.start_hashes[GPU_FIELD_RADIUS] != 0;
+        archive_start_values(file, &group->particles, &changed);
+        if (described && changed.length) {
+            warn_of(all,
+                    "group '%.64s' goes on from the start values that it began with, and not the "
+                    "scene's new %s",
+                    group->name, text_get(&changed));
+        }
+        text_free(&changed);
+    }
+}
+
 static void archive_world(walk *all, silt_world *world) {
     archive *file = &all->file;
     unsigned long long version = archive_peek(file, STATE_VERSION, UINT64_MAX);
-    if (version != STATE_VERSION) {
+    if (version < 1 || version > STATE_VERSION) {
         sticky_fail(file->errors, SILT_ERROR_INPUT,
                     "it has format %llu, and this silt reads up to %d", version, STATE_VERSION);
     }
@@ -116,8 +160,8 @@ static void archive_world(walk *all, silt_world *world) {
     archive_count(file, &world->globals.frames);
     uint32_t own_seed = world->globals.domain.seed;
     archive_count(file, &world->globals.domain.seed);
-    if (all->warn && world->globals.domain.seed != own_seed) {
-        all->warn(all->user, "it goes on with the seed that it began with, and not the scene's");
+    if (world->globals.domain.seed != own_seed) {
+        warn_of(all, "it goes on with the seed that it began with, and not the scene's");
     }
     EACH (silt_collider, collider, world->scenery.colliders) {
         archive_collider(file, collider);
@@ -125,9 +169,16 @@ static void archive_world(walk *all, silt_world *world) {
     EACH (silt_group, group, world->groups) {
         archive_group(all, group);
     }
+    if (archive_is_reading(file)) {
+        world->saved_on[0] = '\0';
+    }
+    if (version >= 2) {
+        archive_origin(all, world);
+    }
 }
 
 void *silt_world_save(silt_world *world, size_t *size, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, world, size);
     walk all = {.file = {.errors = world->gpu->errors, .mode = ARCHIVE_WRITING}};
     gpu_enter(world->gpu);
     EACH (silt_group, group, world->groups) {
@@ -145,6 +196,7 @@ void *silt_world_save(silt_world *world, size_t *size, silt_error *error) {
 
 bool silt_world_restore(silt_world *world, const void *state, size_t size, silt_warn_fn *warn,
                         void *user, silt_error *error) {
+    RETURN_IF_NULL(false, error, world, state);
     gpu_enter(world->gpu);
     EACH (silt_group, group, world->groups) {
         reactions_take(&group->reactions, &group->world->scenery);
@@ -163,4 +215,14 @@ bool silt_world_restore(silt_world *world, const void *state, size_t size, silt_
         }
     }
     return gpu_leave(world->gpu, error);
+}
+
+bool silt_world_check_renderer(const silt_world *world, silt_error *error) {
+    RETURN_IF_NULL(false, error, world);
+    char own[sizeof world->saved_on];
+    name_renderer(world->gpu, own, sizeof own);
+    return !world->saved_on[0] || strcmp(own, world->saved_on) == 0 ||
+           silt_fail(error, SILT_ERROR_UNSUPPORTED,
+                     "the checkpoint was made on %s, and this is %s, which gives other bits",
+                     world->saved_on, own);
 }

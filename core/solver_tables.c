@@ -50,31 +50,38 @@ bool solver_find_quantity(const silt_solver *solver, const char *name, gpu_quant
 
 bool silt_solver_check_quantity(const silt_solver *solver, const char *quantity,
                                 silt_error *error) {
+    RETURN_IF_NULL(false, error, solver, quantity);
     gpu_quantity found;
     return solver_find_quantity(solver, quantity, &found, error);
 }
 
 const char *silt_solver_name(const silt_solver *solver) {
+    RETURN_IF_NULL(NULL, NULL, solver);
     return solver->desc.name;
 }
 
 const char *silt_solver_summary(const silt_solver *solver) {
+    RETURN_IF_NULL(NULL, NULL, solver);
     return solver->desc.summary ? solver->desc.summary : "";
 }
 
 const char *silt_solver_generates(const silt_solver *solver) {
+    RETURN_IF_NULL(NULL, NULL, solver);
     return solver->desc.generate ? solver->desc.generates : NULL;
 }
 
 bool silt_solver_needs_compute(const silt_solver *solver) {
+    RETURN_IF_NULL(false, NULL, solver);
     return solver->desc.flags & SILT_SOLVER_COMPUTE_ONLY;
 }
 
 const char *silt_solver_path(const silt_solver *solver) {
+    RETURN_IF_NULL(NULL, NULL, solver);
     return solver->path ? solver->path : "";
 }
 
 const silt_param *silt_solver_param(const silt_solver *solver, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, solver);
     for (uint32_t i = 0; i < solver->param_count; i++) {
         if (!(solver->params[i].flags & SILT_PARAM_DERIVED) && index-- == 0) {
             return &solver->params[i];
@@ -84,6 +91,7 @@ const silt_param *silt_solver_param(const silt_solver *solver, size_t index) {
 }
 
 const silt_field *silt_solver_field(const silt_solver *solver, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, solver);
     for (uint32_t i = 0; i < solver->schema.field_count; i++) {
         if (!(solver->schema.fields[i].flags & SILT_FIELD_HIDDEN) && index-- == 0) {
             return &solver->schema.fields[i];
@@ -93,14 +101,17 @@ const silt_field *silt_solver_field(const silt_solver *solver, size_t index) {
 }
 
 const silt_scalar *silt_solver_scalar(const silt_solver *solver, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, solver);
     return index < solver->scalar_count ? &solver->scalars[index] : NULL;
 }
 
 const silt_figure *silt_solver_figure(const silt_solver *solver, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, solver);
     return index < solver->figure_count ? &solver->figures[index] : NULL;
 }
 
 bool silt_param_choice(const silt_param *param, size_t index, char word[SILT_NAME_MAX + 1]) {
+    RETURN_IF_NULL(false, NULL, param, word);
     const char *cursor = param->type == SILT_CHOICE ? param->choices : NULL;
     const char *start = NULL;
     int length = 0;
@@ -114,6 +125,7 @@ bool silt_param_choice(const silt_param *param, size_t index, char word[SILT_NAM
 }
 
 bool silt_param_check(const silt_param *param, const double *value, silt_error *error) {
+    RETURN_IF_NULL(false, error, param, value);
     char word[SILT_NAME_MAX + 1];
     double first = value[0];
     if (param->type == SILT_BOOL) {

@@ -11,6 +11,7 @@ static void step_island(silt_world *world, const silt_group *island, interval fr
 static void take_substep(silt_world *world, const silt_group *island, interval frame,
                          uint32_t substep, uint32_t substeps);
 static void touch_others(silt_world *world, const silt_group *island);
+static void report_progress(silt_world *world, double share_of_island);
 
 static void step_frame(silt_world *world, interval frame) {
     // 1. Collect the summaries that the last frame asked for, and widen them by what scenery adds.
@@ -74,6 +75,10 @@ static void build_islands(silt_world *world, bool together) {
             }
         }
     }
+    world->progress.islands = world->progress.islands_done = 0;
+    EACH (silt_group, group, world->groups) {
+        world->progress.islands += group->plan.island == group;
+    }
 }
 
 // Its groups all take as many substeps as the one that needs most.
@@ -94,7 +99,9 @@ static void step_island(silt_world *world, const silt_group *island, interval fr
     }
     for (uint32_t substep = 0; substep < substeps && gpu_ok(world->gpu); substep++) {
         take_substep(world, island, frame, substep, substeps);
+        report_progress(world, (substep + 1.0) / substeps);
     }
+    world->progress.islands_done++;
     world->globals.time = frame.start;
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == island && group->plan.substeps) {
@@ -152,7 +159,19 @@ static void touch_others(silt_world *world, const silt_group *island) {
     }
 }
 
+static void report_progress(silt_world *world, double share_of_island) {
+    progress_watch *watch = &world->progress;
+    double share = (watch->islands_done + share_of_island) / fmax(watch->islands, 1);
+    if (watch->report && gpu_ok(world->gpu) && gpu_throttle_step(world->gpu, &watch->throttle) &&
+        share < 1 && !watch->report(watch->user, share)) {
+        sticky_fail(world->gpu->errors, SILT_ERROR_STOPPED,
+                    "stopped %.0f%% of the way through frame %u", 100 * share,
+                    world->globals.frames + 1);
+    }
+}
+
 bool silt_world_step(silt_world *world, double seconds, silt_error *error) {
+    RETURN_IF_NULL(false, error, world);
     interval frame = {world->globals.time, world->globals.time + seconds};
     if (!(frame.end > frame.start && isfinite(seconds))) {
         return silt_fail(error, SILT_ERROR_INPUT, "a frame must last a positive time, not %g s",

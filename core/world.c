@@ -35,11 +35,13 @@ static bool read_world_desc(silt_world_desc *known, const silt_world_desc *desc,
 }
 
 bool silt_world_check(const silt_world_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(false, error, desc);
     silt_world_desc known;
     return read_world_desc(&known, desc, error);
 }
 
 silt_world *silt_world_create(silt_device *device, const silt_world_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, device, desc);
     silt_world_desc known;
     if (!read_world_desc(&known, desc, error)) {
         return NULL;
@@ -74,6 +76,7 @@ void silt_world_destroy(silt_world *world) {
     gpu_array_free(world->gpu, &world->globals.geometry);
     renderer_free(&world->renderer);
     gpu_fence_free(world->gpu, &world->stepped);
+    gpu_fence_free(world->gpu, &world->progress.throttle.fence);
     gpu_leave(world->gpu, NULL);
     list_free(&world->groups);
     list_free(&props->colliders);
@@ -83,21 +86,32 @@ void silt_world_destroy(silt_world *world) {
 }
 
 double silt_world_time(const silt_world *world) {
+    RETURN_IF_NULL(0, NULL, world);
     return world->globals.time;
 }
 
 uint32_t silt_world_frame(const silt_world *world) {
+    RETURN_IF_NULL(0, NULL, world);
     return world->globals.frames;
 }
 
 const silt_world_desc *silt_world_get_desc(const silt_world *world) {
+    RETURN_IF_NULL(NULL, NULL, world);
     return &world->globals.domain;
 }
 
 silt_group *silt_world_group(const silt_world *world, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, world);
     return list_at(&world->groups, index);
 }
 
+void silt_world_watch_progress(silt_world *world, silt_progress_fn *progress, void *user) {
+    RETURN_IF_NULL(, NULL, world);
+    world->progress.report = progress;
+    world->progress.user = user;
+}
+
 bool silt_world_is_ready(silt_world *world) {
+    RETURN_IF_NULL(true, NULL, world);
     return gpu_fence_passed(world->gpu, world->stepped);
 }

@@ -1,5 +1,6 @@
 // Making a mesh from faces or from a polygon.
 #include "base/allocate.h"
+#include "base/error.h"
 #include "bvh.h"
 #include "normals.h"
 #include "triangulate.h"
@@ -187,6 +188,7 @@ static bool fill_triangles(silt_mesh *mesh, const silt_mesh_desc *desc, silt_err
 }
 
 silt_mesh *silt_mesh_create(const silt_mesh_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, desc);
     silt_mesh_desc known = silt_mesh_defaults();
     if (!silt_read_desc(&known, desc, "silt_mesh_desc", error)) {
         return NULL;
@@ -256,5 +258,6 @@ void silt_mesh_destroy(silt_mesh *mesh) {
 }
 
 const silt_mesh_info *silt_mesh_get_info(const silt_mesh *mesh) {
+    RETURN_IF_NULL(NULL, NULL, mesh);
     return &mesh->info;
 }

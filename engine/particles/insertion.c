@@ -1,5 +1,6 @@
 #include "insertion.h"
 
+#include "base/random.h"
 #include "snapshot.h"
 
 #include <float.h>
@@ -145,6 +146,17 @@ static void keep_order(batch *added, bool brings_ids, uint64_t next_id) {
 static void check_all(const batch *added) {
     for (uint32_t f = 0; f < added->set->schema->field_count; f++) {
         check_floats(added, f);
+    }
+}
+
+void batch_hash(const batch *added, uint64_t *hashes) {
+    for (uint32_t f = 0; f < added->set->schema->field_count; f++) {
+        const uint32_t *values = added->values[f];
+        size_t words = gpu_host_words(&added->set->schema->fields[f]);
+        for (size_t i = 0; values && i < words * added->shown.count; i++) {
+            uint64_t key = (added->set->next_id * words + i) << 32 | values[i];
+            hashes[f] += values[i] ? random_bits(&key) : 0;
+        }
     }
 }
 

@@ -11,4 +11,6 @@ typedef struct solver_hooks {
 } solver_hooks;
 
 void batch_copy_values(batch *added, const silt_values *given);
+// Adds the values that it holds to `hashes`, one for each field. Zeros add nothing.
+void batch_hash(const batch *added, uint64_t *hashes);
 void batch_insert(batch *added, solver_hooks solver);

@@ -26,6 +26,7 @@ void particles_migrate(particle_set *set, batch *before, bool rebuilt, solver_ho
         int from = counterpart_field(old->schema, &schema->fields[f], rebuilt);
         whole &= from >= 0;
         if (from >= 0) {
+            set->start_hashes[f] = old->start_hashes[from];
             after.values[f] = before->values[from];
             before->values[from] = NULL;
         } else if (schema->fields[f].flags & SILT_FIELD_LINK) {

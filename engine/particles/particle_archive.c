@@ -2,8 +2,27 @@
 
 #include "batch.h"
 
+// A sort leaves the removed in no fixed order, which must not show in the bytes. Only links, and a
+// reduction's look at the first slot, ever read what they hold.
+static void blank_removed(batch *contents) {
+    float *radii = contents->values[GPU_FIELD_RADIUS];
+    for (size_t i = 1; radii && !contents->set->data.layout.has_links && i < contents->shown.count;
+         i++) {
+        if (radii[i] < 0) {
+            for (uint32_t f = 0; f < contents->set->schema->field_count; f++) {
+                size_t size = gpu_host_words(&contents->set->schema->fields[f]) * sizeof(uint32_t);
+                if (contents->values[f]) {
+                    memset((char *)contents->values[f] + i * size, 0, size);
+                }
+            }
+            radii[i] = -1;
+        }
+    }
+}
+
 static void write_particles(archive *file, particle_set *set) {
     batch contents = batch_download(set);
+    blank_removed(&contents);
     archive_peek(file, contents.shown.count, UINT32_MAX);
     for (uint32_t f = 0; f < set->schema->field_count; f++) {
         const silt_field *field = &set->schema->fields[f];
@@ -61,4 +80,19 @@ static void read_particles(archive *file, particle_set *set) {
 
 void archive_particles(archive *file, particle_set *set) {
     (file->mode == ARCHIVE_WRITING ? write_particles : read_particles)(file, set);
+}
+
+void archive_start_values(archive *file, particle_set *set, text *changed) {
+    const particle_schema *schema = set->schema;
+    uint64_t count = archive_peek(file, schema->field_count, GPU_MAX_FIELDS);
+    for (uint32_t i = 0; i < count && sticky_ok(file->errors); i++) {
+        const char *name =
+            archive_name(file, i < schema->field_count ? schema->fields[i].name : "");
+        int f = schema_find_field(schema, name);
+        uint64_t stored = archive_peek(file, f < 0 ? 0 : set->start_hashes[f], UINT64_MAX);
+        if (f >= 0 && archive_is_reading(file) && stored != set->start_hashes[f]) {
+            text_add(changed, "%s%s", changed->length ? ", " : "", name);
+            set->start_hashes[f] = stored;
+        }
+    }
 }

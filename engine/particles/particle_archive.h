@@ -5,3 +5,5 @@
 #include "particle_set.h"
 
 void archive_particles(archive *file, particle_set *set);
+// Reading lists, in `changed`, the fields whose start values are not the stored ones.
+void archive_start_values(archive *file, particle_set *set, text *changed);

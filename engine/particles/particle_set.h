@@ -28,6 +28,7 @@ typedef struct particle_set {
     sticky_error *errors;
     gpu_particles data;
     uint64_t next_id;
+    uint64_t start_hashes[GPU_MAX_FIELDS]; // of the values that were given before the first frame
 
     particle_state state;
     gpu_summary summary;

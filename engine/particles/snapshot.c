@@ -157,10 +157,12 @@ void snapshot_find_nan(particle_set *set, gpu_field_set fields) {
 }
 
 bool silt_snapshot_is_ready(silt_snapshot *snapshot) {
+    RETURN_IF_NULL(true, NULL, snapshot);
     return !snapshot->gpu || gpu_fence_passed(snapshot->gpu, snapshot->fence);
 }
 
 bool silt_snapshot_finish(silt_snapshot *snapshot, silt_error *error) {
+    RETURN_IF_NULL(false, error, snapshot);
     gpu_context *gpu = snapshot->gpu;
     if (gpu) {
         gpu_enter(gpu);
@@ -187,10 +189,12 @@ void silt_snapshot_destroy(silt_snapshot *snapshot) {
 }
 
 uint32_t silt_snapshot_count(const silt_snapshot *snapshot) {
+    RETURN_IF_NULL(0, NULL, snapshot);
     return snapshot->count;
 }
 
 const void *silt_snapshot_field(const silt_snapshot *snapshot, const char *field) {
+    RETURN_IF_NULL(NULL, NULL, snapshot, field);
     for (uint32_t f = 0; field && f < snapshot->layout.field_count; f++) {
         if (strcmp(snapshot->names[f], field) == 0) {
             return snapshot->values[f];
@@ -200,6 +204,7 @@ const void *silt_snapshot_field(const silt_snapshot *snapshot, const char *field
 }
 
 const silt_hit *silt_snapshot_hit(const silt_snapshot *snapshot, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, snapshot);
     return index < snapshot->hit_count ? &snapshot->hits[index] : NULL;
 }
 

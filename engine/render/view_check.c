@@ -49,6 +49,7 @@ bool view_read(silt_view *known, const silt_view *view, int dimensions, silt_err
 }
 
 bool silt_view_check(const silt_view *view, int dimensions, silt_error *error) {
+    RETURN_IF_NULL(false, error, view);
     silt_view known;
     return view_read(&known, view, dimensions, error);
 }

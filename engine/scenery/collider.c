@@ -1,5 +1,6 @@
 #include "collider.h"
 
+#include "base/hash.h"
 #include "engine/mesh/capsule.h"
 #include "group_filter.h"
 
@@ -165,6 +166,7 @@ silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, s
 }
 
 bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(false, error, collider, desc);
     silt_collider made = {.owner = collider->owner, .id = collider->id};
     if (!build(&made, desc, collider->path.began, error)) {
         return false;
@@ -188,6 +190,7 @@ bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc, 
 
 bool silt_collider_move(silt_collider *collider, const float position[3], const float rotation[3],
                         silt_error *error) {
+    RETURN_IF_NULL(false, error, collider, position, rotation);
     return trajectory_move(&collider->path, collider->solid.at, position, rotation, error);
 }
 
@@ -200,6 +203,7 @@ void silt_collider_remove(silt_collider *collider) {
 }
 
 const silt_collider_desc *silt_collider_get_desc(const silt_collider *collider) {
+    RETURN_IF_NULL(NULL, NULL, collider);
     return &collider->desc;
 }
 
@@ -257,6 +261,17 @@ void archive_collider(archive *file, silt_collider *collider) {
                                  : trajectory_at(&collider->path, collider->owner->globals->time);
         collider->step.end = collider->solid.at;
     }
+}
+
+bool archive_collider_start(archive *file, const silt_collider *collider) {
+    const silt_motion *motion = &collider->desc.motion;
+    const float *const vectors[] = {motion->position, motion->rotation, motion->velocity,
+                                    motion->spin};
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < SILT_COUNT(vectors); i++) {
+        hash = hash_bytes(hash, vectors[i], sizeof(float[3]));
+    }
+    return archive_peek(file, hash, UINT64_MAX) == hash || collider->desc.mass == 0;
 }
 
 silt_collider *colliders_pick(const scenery *owner, const silt_ray *ray, float *distance) {

@@ -34,4 +34,6 @@ silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, s
 const silt_collider_state *collider_state(silt_collider *collider);
 gpu_collider collider_row(const silt_collider *collider);
 void archive_collider(archive *file, silt_collider *collider);
+// Returns false if it is dynamic, and began in another place or motion than its descriptor now has.
+bool archive_collider_start(archive *file, const silt_collider *collider);
 silt_collider *colliders_pick(const scenery *owner, const silt_ray *ray, float *distance);

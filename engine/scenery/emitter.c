@@ -144,6 +144,7 @@ silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *targe
 }
 
 bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(false, error, emitter, desc);
     silt_emitter made = {.owner = emitter->owner,
                          .siblings = emitter->siblings,
                          .target = emitter->target,
@@ -165,6 +166,7 @@ bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *desc, silt
 
 bool silt_emitter_move(silt_emitter *emitter, const float position[3], const float rotation[3],
                        silt_error *error) {
+    RETURN_IF_NULL(false, error, emitter, position, rotation);
     pose now = trajectory_at(&emitter->path, emitter->owner->globals->time);
     return trajectory_move(&emitter->path, now, position, rotation, error);
 }
@@ -177,6 +179,7 @@ void silt_emitter_remove(silt_emitter *emitter) {
 }
 
 uint32_t silt_emitter_id(const silt_emitter *emitter) {
+    RETURN_IF_NULL(0, NULL, emitter);
     return emitter->id;
 }
 

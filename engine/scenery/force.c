@@ -24,6 +24,7 @@ static const char *fault_of(const silt_force_desc *desc, int dimensions) {
 }
 
 bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(false, error, force, desc);
     silt_force_desc known = silt_force_defaults();
     int dimensions = force->owner->globals->domain.dimensions;
     if (!silt_read_desc(&known, desc, "silt_force_desc", error) ||

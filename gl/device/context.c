@@ -43,6 +43,12 @@ bool gpu_fence_passed(gpu_context *gpu, gpu_fence fence) {
            gpu->gl.ClientWaitSync(fence, 0, 0) != GL_TIMEOUT_EXPIRED;
 }
 
+void gpu_fence_wait(gpu_context *gpu, gpu_fence fence) {
+    while (fence && gpu->gl.ClientWaitSync(fence, 0, 1000000000) == GL_TIMEOUT_EXPIRED &&
+           gpu_poll(gpu)) {
+    }
+}
+
 void gpu_fence_free(gpu_context *gpu, gpu_fence *fence) {
     if (*fence) {
         gpu->gl.DeleteSync(*fence);

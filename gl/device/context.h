@@ -55,6 +55,7 @@ typedef GLsync gpu_fence;
 
 void gpu_fence_set(gpu_context *gpu, gpu_fence *fence);
 bool gpu_fence_passed(gpu_context *gpu, gpu_fence fence);
+void gpu_fence_wait(gpu_context *gpu, gpu_fence fence);
 void gpu_fence_free(gpu_context *gpu, gpu_fence *fence);
 
 static inline bool gpu_ok(const gpu_context *gpu) {

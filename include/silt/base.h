@@ -37,6 +37,7 @@ typedef enum silt_status {
     SILT_ERROR_DEVICE,      // the driver reported an error, or lost the context
     SILT_ERROR_UNSTABLE,    // the simulation is no longer finite
     SILT_ERROR_FILE,        // output could not be written
+    SILT_ERROR_STOPPED,     // a silt_progress_fn asked for that
 } silt_status;
 
 // A function that can fail returns false or NULL and fills in its last argument, which may be NULL.

@@ -2,7 +2,8 @@
 //
 // A descriptor starts from its `_defaults()` function, which also records the struct's size, so
 // that a program built against this header keeps working as the struct grows. Descriptors and
-// strings are copied; destroying NULL does nothing.
+// strings are copied. Given NULL for a handle, name or descriptor, a function that can fail gives
+// SILT_ERROR_INPUT, and any other does nothing.
 #ifndef SILT_H
 #define SILT_H
 

@@ -56,6 +56,14 @@ SILT_API void silt_world_destroy(silt_world *world); // and its groups
 // Advances one frame, in as many substeps as the solvers need. The GPU may still be working when
 // this returns, so a fault in the frame is reported by the next call that looks at the particles.
 SILT_API bool silt_world_step(silt_world *world, double seconds, silt_error *error);
+// Is told the share of a frame that the GPU has done, and returns whether to go on. It may not call
+// silt.
+typedef bool silt_progress_fn(void *user, double share);
+// From now on `progress`, unless it is NULL, is called some tens of times a second between the
+// substeps of a long frame, and the host keeps only a little ahead of the GPU. A frame that it
+// stops fails with SILT_ERROR_STOPPED and is left part done, so restore the world before stepping
+// it again.
+SILT_API void silt_world_watch_progress(silt_world *world, silt_progress_fn *progress, void *user);
 // Whether the GPU has finished the last frame, so that nothing that looks at it would wait.
 SILT_API bool silt_world_is_ready(silt_world *world);
 // Call this a few times a second to take up rebuilt solvers, and .glsl files that are newer than
@@ -72,9 +80,13 @@ SILT_API silt_group *silt_world_group(const silt_world *world, size_t index); //
 SILT_API void *silt_world_save(silt_world *world, size_t *size, silt_error *error);
 // Puts that into a world with the same groups, emitters and colliders, which then goes on exactly
 // as the first would. Its own parameters, shapes, forces and styles stay; `warn`, if given, hears
-// of parameters that differ. A state that does not match changes nothing.
+// of parameters and start values that differ. A state that does not match changes nothing.
 SILT_API bool silt_world_restore(silt_world *world, const void *state, size_t size,
                                  silt_warn_fn *warn, void *user, silt_error *error);
+
+// Fails if the state last restored was saved on another renderer or backend, so that the world will
+// not go on to the bit as it would have there.
+SILT_API bool silt_world_check_renderer(const silt_world *world, silt_error *error);
 
 // The group belongs to the world. Its kernels are checked here, and linked when they first run.
 SILT_API silt_group *silt_group_create(silt_world *world, const char *name,

@@ -1,5 +1,6 @@
 // Many frames in one file: a sheet of them as a PNG, or a video that ffmpeg encodes.
 #include "base/allocate.h"
+#include "base/error.h"
 #include "base/os/output.h"
 #include "base/os/pipe.h"
 #include "base/os/thread.h"
@@ -56,6 +57,7 @@ static const video_format *video_format_for(const char *path) {
 }
 
 bool silt_is_video(const char *path) {
+    RETURN_IF_NULL(false, NULL, path);
     return video_format_for(path) != NULL;
 }
 
@@ -114,6 +116,7 @@ static bool start_video(silt_clip *clip, silt_error *error) {
 }
 
 silt_clip *silt_clip_create(silt_device *device, const silt_clip_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, device, desc);
     silt_clip_desc known = silt_clip_defaults();
     if (!silt_read_desc(&known, desc, "silt_clip_desc", error) || !check(&known, error)) {
         return NULL;
@@ -192,6 +195,7 @@ static bool is_open(const silt_clip *clip, silt_error *error) {
 }
 
 bool silt_clip_add(silt_clip *clip, silt_world *world, const silt_view *view, silt_error *error) {
+    RETURN_IF_NULL(false, error, clip, world, view);
     if (clip->desc.columns && clip->added == clip->desc.columns * clip->desc.rows) {
         return silt_fail(error, SILT_ERROR_INPUT, "the sheet is full");
     }
@@ -200,6 +204,7 @@ bool silt_clip_add(silt_clip *clip, silt_world *world, const silt_view *view, si
 }
 
 bool silt_clip_finish(silt_clip *clip, silt_error *error) {
+    RETURN_IF_NULL(false, error, clip);
     const silt_clip_desc *desc = &clip->desc;
     if (!is_open(clip, error) || (clip->taken < clip->added && !read_back(clip, error))) {
         return false;

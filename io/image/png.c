@@ -1,5 +1,6 @@
 #include "png.h"
 
+#include "base/error.h"
 #include "base/os/output.h"
 
 #include <libdeflate.h>
@@ -51,6 +52,7 @@ static void write_marked(void *stream, void *data, int size) {
 
 bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bool alpha,
                     silt_error *error) {
+    RETURN_IF_NULL(false, error, path, pixels);
     if (width < 1 || height < 1 || width > PNG_MAX_SIDE || height > PNG_MAX_SIDE) {
         return silt_fail(error, SILT_ERROR_LIMIT, "each side of a PNG must be 1 to %d pixels",
                          PNG_MAX_SIDE);
@@ -70,6 +72,7 @@ bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bo
 }
 
 bool silt_png_is_whole(const char *path, int *width, int *height, bool *alpha) {
+    RETURN_IF_NULL(false, NULL, path, width, height, alpha);
     uint8_t start[HEADER_SIZE];
     char end[8];
     if (!os_read_part(path, 0, start, sizeof start) || memcmp(start, "\x89PNG", 4) != 0 ||

@@ -61,6 +61,7 @@ static bool dispatch(silt_recorder *recorder, silt_error *error) {
 }
 
 silt_recorder *silt_recorder_create(silt_device *device, int width, int height, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, device);
     if (width > PNG_MAX_SIDE || height > PNG_MAX_SIDE) {
         silt_fail(error, SILT_ERROR_LIMIT, "cannot record %d x %d pixels: the limit is %d a side",
                   width, height, PNG_MAX_SIDE);
@@ -89,6 +90,7 @@ silt_recorder *silt_recorder_create(silt_device *device, int width, int height, 
 
 bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_view *view,
                        const char *path, silt_error *error) {
+    RETURN_IF_NULL(false, error, recorder, world, view, path);
     if (!path[0] || strlen(path) >= SILT_PATH_MAX) {
         return silt_fail(error, SILT_ERROR_INPUT, "'%.64s' cannot be a picture's path", path);
     }
@@ -102,6 +104,7 @@ bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_vi
 }
 
 bool silt_recorder_finish(silt_recorder *recorder, silt_error *error) {
+    RETURN_IF_NULL(false, error, recorder);
     bool written = dispatch(recorder, error);
     for (size_t i = 0; i < recorder->worker_count; i++) {
         worker *oldest = &recorder->workers[(recorder->next + i) % recorder->worker_count];

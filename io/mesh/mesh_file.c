@@ -1,5 +1,6 @@
 // Mesh files, through Assimp. It is asked only to parse: its own triangulation covers the notches
 // of some concave faces.
+#include "base/error.h"
 #include "base/os/file.h"
 #include "base/vector.h"
 #include "mesh_formats.h"
@@ -182,6 +183,7 @@ static silt_mesh *import(const char *path, const mesh_format *format, const mesh
 #endif
 
 silt_mesh *silt_mesh_load(const char *path, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, path);
     if (!path) {
         silt_fail(error, SILT_ERROR_INPUT, "a mesh file needs a path");
         return NULL;

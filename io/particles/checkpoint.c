@@ -1,6 +1,8 @@
 // Checkpoint files: a header, and then a world's state as silt_world_save gives it.
 #include "base/os/output.h"
 
+#include "base/error.h"
+
 #include <libdeflate.h>
 #include <silt/io.h>
 #include <stdlib.h>
@@ -16,6 +18,7 @@ typedef struct header {
 static const uint64_t max_bytes = (uint64_t)64 << 30;
 
 bool silt_checkpoint_write(silt_world *world, const char *path, silt_error *error) {
+    RETURN_IF_NULL(false, error, world, path);
     size_t size = 0;
     void *state = silt_world_save(world, &size, error);
     os_output output;
@@ -32,6 +35,7 @@ bool silt_checkpoint_write(silt_world *world, const char *path, silt_error *erro
 }
 
 bool silt_is_checkpoint(const char *path) {
+    RETURN_IF_NULL(false, NULL, path);
     char start[sizeof MAGIC - 1];
     return os_read_part(path, 0, start, sizeof start) && memcmp(start, MAGIC, sizeof start) == 0;
 }
@@ -49,6 +53,7 @@ static const char *damage_in(const char *file, size_t size) {
 
 bool silt_checkpoint_read(silt_world *world, const char *path, silt_warn_fn *warn, void *user,
                           silt_error *error) {
+    RETURN_IF_NULL(false, error, world, path);
     size_t size = 0;
     bool marked = silt_is_checkpoint(path);
     char *file = marked ? os_read_file(path, max_bytes, &size, error) : NULL;

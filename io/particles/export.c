@@ -1,4 +1,5 @@
 // Choosing the format to write a world's particles in.
+#include "base/error.h"
 #include "base/os/output.h"
 #include "base/os/thread.h"
 #include "export_table.h"
@@ -27,10 +28,12 @@ static const format *format_for(const char *path, int dimensions, silt_error *er
 }
 
 bool silt_export_check(const char *path, int dimensions, silt_error *error) {
+    RETURN_IF_NULL(false, error, path);
     return format_for(path, dimensions, error) != NULL;
 }
 
 bool silt_export(silt_world *world, const char *path, silt_error *error) {
+    RETURN_IF_NULL(false, error, world, path);
     const format *as = format_for(path, silt_world_get_desc(world)->dimensions, error);
     export_table table = {0};
     os_output output;

@@ -1,5 +1,6 @@
 // A row of statistics per frame: the world's totals, each group's own figures, then the
 // motion of each measured collider and the impulse on it.
+#include "base/error.h"
 #include "base/os/output.h"
 #include "base/os/thread.h"
 #include "csv.h"
@@ -132,6 +133,7 @@ static bool open_file(silt_stats_file *file, const char *path, uint32_t first_fr
 
 silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, uint32_t first_frame,
                                         silt_error *error) {
+    RETURN_IF_NULL(NULL, error, world, path);
     size_t groups = 0;
     size_t figures = 0;
     for (; silt_world_group(world, groups); groups++) {
@@ -180,6 +182,7 @@ static bool gather(silt_world *world, figure_column *column, silt_error *error) 
 }
 
 bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *error) {
+    RETURN_IF_NULL(false, error, file);
     silt_stats total = {0};
     for (size_t g = 0; g < file->group_count; g++) {
         const silt_stats *stats = silt_group_stats(silt_world_group(file->world, g), error);
@@ -219,6 +222,7 @@ void silt_stats_file_destroy(silt_stats_file *file) {
 }
 
 bool silt_is_stats_file(const char *path) {
+    RETURN_IF_NULL(false, NULL, path);
     char start[sizeof FIRST_COLUMNS - 1];
     return os_read_part(path, 0, start, sizeof start) &&
            memcmp(start, FIRST_COLUMNS, sizeof start) == 0;

@@ -1,5 +1,7 @@
 #include "scene.h"
 
+#include "base/error.h"
+
 #include <stdlib.h>
 
 bool domain_contains(const silt_world_desc *world, const float point[3]) {
@@ -36,9 +38,11 @@ void silt_scene_destroy(silt_scene *scene) {
 }
 
 const silt_scene_info *silt_scene_get_info(const silt_scene *scene) {
+    RETURN_IF_NULL(NULL, NULL, scene);
     return &scene->info;
 }
 
 const char *silt_scene_input(const silt_scene *scene, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, scene);
     return index < scene->inputs.count ? scene->inputs.items[index] : NULL;
 }

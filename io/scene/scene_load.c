@@ -2,6 +2,7 @@
 #include "scene.h"
 
 #include "base/allocate.h"
+#include "base/error.h"
 #include "base/os/thread.h"
 
 #include <float.h>
@@ -159,6 +160,7 @@ static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
 
 silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry,
                             silt_error *error) {
+    RETURN_IF_NULL(NULL, error, desc, registry);
     silt_scene_desc known = silt_scene_defaults();
     if (!silt_read_desc(&known, desc, "silt_scene_desc", error)) {
         return NULL;

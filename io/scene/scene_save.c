@@ -1,6 +1,7 @@
 // Taking a world's parameters back into its scene, and writing the scene out again.
 #include "scene.h"
 
+#include "base/error.h"
 #include "base/os/output.h"
 #include "base/os/thread.h"
 #include "base/text.h"
@@ -101,6 +102,7 @@ static bool tune_group(silt_scene *scene, scene_group *group, const silt_group *
 }
 
 bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *error) {
+    RETURN_IF_NULL(false, error, scene, world);
     void *locale = os_enter_c_locale();
     bool tuned = true;
     for (size_t g = 0; tuned && g < scene->group_count; g++) {
@@ -220,6 +222,7 @@ static bool emit_scene(os_output *output, const node *root, const node *camera, 
 
 bool silt_scene_save(const silt_scene *scene, const silt_view *view, const char *path,
                      silt_error *error) {
+    RETURN_IF_NULL(false, error, scene, path);
     int dimensions = scene->world.dimensions;
     node top = {.kind = NODE_MAP};
     tree camera = {.root = &top};

@@ -1,6 +1,7 @@
 // Reading the picture's size, its light, and the camera.
 #include "scene.h"
 
+#include "base/error.h"
 #include "base/vector.h"
 #include "io/image/png.h"
 
@@ -122,6 +123,7 @@ static float interpolate(const silt_scene *scene, size_t k, double time, size_t 
 }
 
 const silt_view *silt_scene_view_at(silt_scene *scene, double time) {
+    RETURN_IF_NULL(NULL, NULL, scene);
     if (!scene->keyframes || scene->keyframe_count == 0) {
         return &scene->view;
     }

@@ -1,6 +1,8 @@
 // Making a world from a scene.
 #include "scene.h"
 
+#include "base/error.h"
+
 static void create_scenery(reader *in, silt_world *world, const silt_scene *scene) {
     silt_error cause;
     for (size_t i = 0; i < scene->collider_count && reader_ok(in); i++) {
@@ -69,6 +71,7 @@ static void join_groups(reader *in, silt_world *world, const silt_scene *scene, 
 // The scenery comes first, so that each kernel is compiled once, for what it will meet.
 silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                     silt_error *error) {
+    RETURN_IF_NULL(NULL, error, scene, device);
     reader in = {0};
     silt_world *world = silt_world_create(device, &scene->world, &in.errors.first);
     create_scenery(&in, world, scene);
