@@ -205,13 +205,17 @@ SHADERS = $(BUILD)/tests/shaders
 
 $(TESTS): $(call objects_of,$(addprefix tests/,support gl engine core io app solvers)) \
 		$(BUILD)/obj/tests/fuzz/readers.o $(BASE) $(LIBRARIES) \
-		| $(BUILD)/embed/window $(addprefix $(BUILD)/tests/,program kept.so linked)
+		| $(BUILD)/embed/window $(addprefix $(BUILD)/tests/,program kept.so linked old_egl/libEGL.so.1)
 	@mkdir -p $(@D)
 	$(LINK) $(LINK_SILT) -lcriterion -lstb
 
 $(BUILD)/tests/linked: $(call objects_of,tests/static) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) $(LINK_IO)
+
+$(BUILD)/tests/old_egl/libEGL.so.1: $(call objects_of,tests/old_egl)
+	@mkdir -p $(@D)
+	$(LINK) -shared
 
 # These two see only the released headers.
 $(BUILD)/tests/program: $(BUILD)/obj/tests/released/program.o $(LIBRARIES)

@@ -82,7 +82,8 @@ void particles_require(particle_set *set, gpu_field_set fields) {
 
 void particles_measure(particle_set *set) {
     gpu_summary_begin(&set->reducer, &set->data);
-    set->state = PARTICLES_MEASURING;
+    // After a failure nothing was asked for, and no summary must not pass for no particles.
+    set->state = sticky_ok(set->errors) ? PARTICLES_MEASURING : PARTICLES_ADDED;
 }
 
 void particles_collect_summary(particle_set *set) {

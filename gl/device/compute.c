@@ -6,10 +6,12 @@
 
 enum { MAX_GROUPS_PER_AXIS = 65535 };
 
-// The sort's scans are written for 256. Otherwise these measured best: small groups for a walk over
+// Apart from the scans', these measured best: small groups for a walk over
 // neighbours, and large ones, which make the compiler spare registers, for the rest.
 static uint32_t group_size(const gpu_context *gpu, const gpu_pass *pass) {
-    return pass->shares ? 256 : pass->walks || gpu->info.software ? 128 : 512;
+    return gpu_min(gpu->max_group, pass->shares                                ? GPU_SCAN_GROUP
+                                   : pass->walks || !gpu_acts_as_hardware(gpu) ? 128
+                                                                               : 512);
 }
 
 // A barrier bit names the next consumer, and orders every earlier dispatch before it. So one is due

@@ -13,6 +13,8 @@ typedef struct gpu_saved_state gpu_saved_state;
 // silt uses no more than this many texture units, storage blocks or draw buffers.
 enum { GPU_MAX_BINDINGS = 48 };
 
+enum { GPU_SCAN_GROUP = 256 }; // the work group that the sort's scans are written for
+
 // Who will touch a buffer next. Each needs its own memory barrier bit.
 typedef enum gpu_consumer {
     GPU_USE_STORAGE,
@@ -36,6 +38,7 @@ typedef struct gpu_context {
     bool llvmpipe;       // its loops stop early, and it reads textures faster than storage buffers
     int texture_units;   // per shader stage
     uint32_t max_length; // of an array
+    uint32_t max_group;  // invocations in a work group: a power of two
     GLuint vertex_array; // empty: every draw fetches its own data
     GLuint framebuffer;  // the fragment backend's
     uint32_t attached;   // how many textures it has

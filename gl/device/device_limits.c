@@ -23,6 +23,19 @@ static int limit(const gpu_context *gpu, int guaranteed, const GLenum *names) {
 #define LIMIT(guaranteed, ...) limit(gpu, guaranteed, (const GLenum[]){__VA_ARGS__, 0})
 #define BINDINGS(...) (int)gpu_min((uint32_t)LIMIT(__VA_ARGS__), GPU_MAX_BINDINGS)
 
+// The specification promises 1,024, but drivers for small GPUs offer fewer.
+uint32_t gpu_max_group(const gpu_context *gpu) {
+    GLint invocations = 0;
+    GLint along_x = 0;
+    gpu->gl.GetIntegerv(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS, &invocations);
+    gpu->gl.GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_SIZE, 0, &along_x);
+    uint32_t size = 1024;
+    while (size > gpu_min((uint32_t)invocations, (uint32_t)along_x)) {
+        size /= 2;
+    }
+    return size;
+}
+
 void gpu_read_limits(gpu_context *gpu) {
     silt_device_info *info = &gpu->info;
     bool compute = info->backend == SILT_BACKEND_COMPUTE;

@@ -10,7 +10,7 @@ static bool is_software(EGLDeviceEXT device) {
     return extensions && strstr(extensions, "EGL_MESA_device_software");
 }
 
-// The default display needs a window system, so devices are enumerated instead: hardware, then
+// The default display may need a window system, so devices are enumerated first: hardware, then
 // software. Where none can be, EGL_NO_DEVICE_EXT stands for Mesa's surfaceless platform.
 static int list_devices(EGLDeviceEXT listed[MAX_DEVICES]) {
     if (!eglGetPlatformDisplayEXT) {
@@ -40,30 +40,34 @@ static int list_devices(EGLDeviceEXT listed[MAX_DEVICES]) {
     return count;
 }
 
-int os_device_count(void) {
-    EGLDeviceEXT devices[MAX_DEVICES];
-    return list_devices(devices);
-}
-
 // A display is never terminated: EGL gives every user of a device in the process the same one.
 static EGLDisplay open_display(int index) {
     EGLDeviceEXT devices[MAX_DEVICES];
-    if (index < 0 || index >= list_devices(devices)) {
-        return EGL_NO_DISPLAY;
+    int count = list_devices(devices);
+    EGLDisplay display = EGL_NO_DISPLAY;
+    if (index < count) {
+        EGLenum platform = devices[index] ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_SURFACELESS_MESA;
+        display = eglGetPlatformDisplayEXT(platform, devices[index], NULL);
+    } else if (index == count && eglGetDisplay) {
+        display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
     }
-    EGLenum platform = devices[index] ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_SURFACELESS_MESA;
-    EGLDisplay display = eglGetPlatformDisplayEXT(platform, devices[index], NULL);
     // glad sees only EGL 1.0 until it is given an initialised display.
-    if (!display || !eglInitialize(display, NULL, NULL) || !gladLoaderLoadEGL(display) ||
-        !eglBindAPI) {
-        return EGL_NO_DISPLAY;
-    }
-    return display;
+    bool usable =
+        display && eglInitialize(display, NULL, NULL) && gladLoaderLoadEGL(display) && eglBindAPI;
+    return usable ? display : EGL_NO_DISPLAY;
 }
 
+int os_device_count(void) {
+    EGLDeviceEXT devices[MAX_DEVICES];
+    int count = list_devices(devices);
+    return count ? count : open_display(0) != EGL_NO_DISPLAY;
+}
 static EGLContext create_version(EGLDisplay display, bool es, EGLint version, bool debug) {
     const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
-                             es ? EGL_OPENGL_ES2_BIT : EGL_OPENGL_BIT, EGL_NONE};
+                             !es             ? EGL_OPENGL_BIT
+                             : version >= 30 ? EGL_OPENGL_ES3_BIT
+                                             : EGL_OPENGL_ES2_BIT,
+                             EGL_NONE};
     EGLConfig config = NULL;
     EGLint configs = 0;
     if (!eglChooseConfig(display, wanted, &config, 1, &configs) || configs == 0) {

@@ -2,16 +2,73 @@
 
 #include "program.h"
 
-// Desktop GL has all of these. ES has those before FIRST_DESKTOP_SWITCH.
-static const GLenum switches[] = {
-    GL_DEPTH_TEST,      GL_STENCIL_TEST,       GL_SCISSOR_TEST,        GL_CULL_FACE,
-    GL_DITHER,          GL_RASTERIZER_DISCARD, GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE,
-    GL_SAMPLE_COVERAGE, GL_FRAMEBUFFER_SRGB,   GL_PROGRAM_POINT_SIZE,  GL_PRIMITIVE_RESTART,
-    GL_COLOR_LOGIC_OP,  GL_DEPTH_CLAMP,        GL_POLYGON_SMOOTH,      GL_CLIP_DISTANCE0,
-    GL_CLIP_DISTANCE1,  GL_CLIP_DISTANCE2,     GL_CLIP_DISTANCE3,      GL_CLIP_DISTANCE4,
-    GL_CLIP_DISTANCE5,  GL_CLIP_DISTANCE6,     GL_CLIP_DISTANCE7};
+// Names that the headers of OpenGL 4.3's core profile lack.
+enum {
+    POINT_SMOOTH = 0x0B10,
+    LINE_STIPPLE = 0x0B24,
+    POLYGON_STIPPLE = 0x0B42,
+    ALPHA_TEST = 0x0BC0,
+    POINT_SPRITE = 0x8861,
+    CLAMP_FRAGMENT_COLOR = 0x891B,
+    QUERY_BUFFER = 0x9192,
+    QUERY_BUFFER_BINDING = 0x9193,
+};
 
-// Likewise, before FIRST_DESKTOP_STORE. The first two start at 4, and the others at 0.
+// Which contexts have a piece of state: every one, or desktop GL from a version, or these.
+enum { ANY = 0, DESKTOP = 33, ES = 100, COMPATIBILITY };
+
+// These tables, and the functions below, follow the state tables of the specification. What they
+// leave out either is never set by silt and cannot change its results, or is named in
+// docs/embedding.md.
+typedef struct setting {
+    GLenum name;
+    int context;
+    GLenum wanted;
+} setting;
+
+static const setting switches[] = {{GL_DEPTH_TEST, ANY, 0},
+                                   {GL_STENCIL_TEST, ANY, 0},
+                                   {GL_SCISSOR_TEST, ANY, 0},
+                                   {GL_CULL_FACE, ANY, 0},
+                                   {GL_DITHER, ANY, 0},
+                                   {GL_RASTERIZER_DISCARD, ANY, 0},
+                                   {GL_POLYGON_OFFSET_FILL, ANY, 0},
+                                   {GL_SAMPLE_ALPHA_TO_COVERAGE, ANY, 0},
+                                   {GL_SAMPLE_COVERAGE, ANY, 0},
+                                   {GL_SAMPLE_ALPHA_TO_ONE, DESKTOP, 0},
+                                   {GL_SAMPLE_MASK, DESKTOP, 0},
+                                   {GL_SAMPLE_SHADING, 40, 0},
+                                   {GL_FRAMEBUFFER_SRGB, DESKTOP, 0},
+                                   {GL_PROGRAM_POINT_SIZE, DESKTOP, 0},
+                                   {GL_PRIMITIVE_RESTART, DESKTOP, 0},
+                                   {GL_COLOR_LOGIC_OP, DESKTOP, 0},
+                                   {GL_DEPTH_CLAMP, DESKTOP, 0},
+                                   {GL_POLYGON_SMOOTH, DESKTOP, 0},
+                                   {GL_LINE_SMOOTH, DESKTOP, 0},
+                                   {GL_CLIP_DISTANCE0, DESKTOP, 0},
+                                   {GL_CLIP_DISTANCE1, DESKTOP, 0},
+                                   {GL_CLIP_DISTANCE2, DESKTOP, 0},
+                                   {GL_CLIP_DISTANCE3, DESKTOP, 0},
+                                   {GL_CLIP_DISTANCE4, DESKTOP, 0},
+                                   {GL_CLIP_DISTANCE5, DESKTOP, 0},
+                                   {GL_CLIP_DISTANCE6, DESKTOP, 0},
+                                   {GL_CLIP_DISTANCE7, DESKTOP, 0},
+                                   {ALPHA_TEST, COMPATIBILITY, 0},
+                                   {POLYGON_STIPPLE, COMPATIBILITY, 0},
+                                   {LINE_STIPPLE, COMPATIBILITY, 0},
+                                   {POINT_SMOOTH, COMPATIBILITY, 0},
+                                   {POINT_SPRITE, COMPATIBILITY, 1}};
+
+static const setting modes[] = {{GL_FRONT_FACE, ANY, GL_CCW},
+                                {GL_DEPTH_FUNC, ANY, GL_LESS},
+                                {GL_FRAGMENT_SHADER_DERIVATIVE_HINT, ANY, GL_DONT_CARE},
+                                {GL_GENERATE_MIPMAP_HINT, ES, GL_DONT_CARE},
+                                {GL_PROVOKING_VERTEX, DESKTOP, GL_LAST_VERTEX_CONVENTION},
+                                {GL_CLAMP_READ_COLOR, DESKTOP, GL_FIXED_ONLY},
+                                {CLAMP_FRAGMENT_COLOR, COMPATIBILITY, GL_FIXED_ONLY},
+                                {QUERY_BUFFER_BINDING, 44, 0}};
+
+// ES has those before FIRST_DESKTOP_STORE. The first two start at 4, and the others at 0.
 static const GLenum stores[] = {GL_PACK_ALIGNMENT,   GL_UNPACK_ALIGNMENT,   GL_PACK_ROW_LENGTH,
                                 GL_PACK_SKIP_ROWS,   GL_PACK_SKIP_PIXELS,   GL_UNPACK_ROW_LENGTH,
                                 GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_PACK_SWAP_BYTES,
@@ -30,7 +87,7 @@ static const GLenum blend_queries[] = {GL_BLEND_SRC_RGB,      GL_BLEND_DST_RGB,
                                        GL_BLEND_SRC_ALPHA,    GL_BLEND_DST_ALPHA,
                                        GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
 
-enum { FIRST_DESKTOP_SWITCH = 9, FIRST_DESKTOP_STORE = 8 };
+enum { FIRST_DESKTOP_STORE = 8, MAX_VIEWPORTS = 32 };
 
 typedef struct buffer_range {
     GLint buffer;
@@ -47,7 +104,19 @@ typedef struct draw_buffer {
     GLint blend[SILT_COUNT(blend_queries)];
 } draw_buffer;
 
+// Calls that take no index set these for every viewport.
+typedef struct viewport {
+    GLfloat box[4];
+    GLdouble depths[2];
+    GLboolean scissors;
+} viewport;
+
 struct gpu_saved_state {
+    int version; // of desktop GL, times ten
+    bool compatibility;
+    GLint modes[SILT_COUNT(modes)];
+    GLint viewport_count;
+    viewport viewports[MAX_VIEWPORTS];
     GLboolean switches[SILT_COUNT(switches)];
     GLint stores[SILT_COUNT(stores)];
     GLint buffers[SILT_COUNT(buffers)];
@@ -55,8 +124,8 @@ struct gpu_saved_state {
     texture_unit units[GPU_MAX_BINDINGS];
     draw_buffer draw_buffers[GPU_MAX_BINDINGS];
     GLint active_unit, program, vertex_array, draw_framebuffer, read_framebuffer, renderbuffer;
-    GLint viewport[4], depth_function, depth_mask, polygon_mode[2], clip_origin, clip_depth;
-    GLfloat clear_color[4], clear_depth, depth_range[2];
+    GLint viewport[4], depth_mask, polygon_mode[2], clip_origin, clip_depth;
+    GLfloat clear_color[4], clear_depth, depth_range[2], line_width;
 };
 
 static bool computes(const gpu_context *gpu) {
@@ -202,18 +271,54 @@ static void set_depths(const gpu_context *gpu, GLfloat clear, GLfloat near, GLfl
     }
 }
 
+static bool has(const gpu_context *gpu, const setting *state) {
+    return state->context == ES              ? gpu->es
+           : state->context == COMPATIBILITY ? gpu->host->compatibility
+                                             : state->context <= gpu->host->version;
+}
+
+static void set_mode(const GladGLContext *gl, GLenum name, GLenum value) {
+    if (name == GL_FRONT_FACE) {
+        gl->FrontFace(value);
+    } else if (name == GL_DEPTH_FUNC) {
+        gl->DepthFunc(value);
+    } else if (name == GL_PROVOKING_VERTEX) {
+        gl->ProvokingVertex(value);
+    } else if (name == GL_CLAMP_READ_COLOR || name == CLAMP_FRAGMENT_COLOR) {
+        gl->ClampColor(name, value);
+    } else if (name == QUERY_BUFFER_BINDING) {
+        gl->BindBuffer(QUERY_BUFFER, value);
+    } else {
+        gl->Hint(name, value);
+    }
+}
+
 static void keep_settings(const gpu_context *gpu, gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
-    for (size_t i = 0; i < (gpu->es ? FIRST_DESKTOP_SWITCH : SILT_COUNT(switches)); i++) {
-        host->switches[i] = gl->IsEnabled(switches[i]);
-        gl->Disable(switches[i]);
+    for (GLuint i = 0; i < (GLuint)host->viewport_count; i++) {
+        gl->GetFloati_v(GL_VIEWPORT, i, host->viewports[i].box);
+        gl->GetDoublei_v(GL_DEPTH_RANGE, i, host->viewports[i].depths);
+        host->viewports[i].scissors = gl->IsEnabledi(GL_SCISSOR_TEST, i);
     }
+    for (size_t i = 0; i < SILT_COUNT(switches); i++) {
+        if (has(gpu, &switches[i])) {
+            host->switches[i] = gl->IsEnabled(switches[i].name);
+            (switches[i].wanted ? gl->Enable : gl->Disable)(switches[i].name);
+        }
+    }
+    for (size_t i = 0; i < SILT_COUNT(modes); i++) {
+        if (has(gpu, &modes[i])) {
+            gl->GetIntegerv(modes[i].name, &host->modes[i]);
+            set_mode(gl, modes[i].name, modes[i].wanted);
+        }
+    }
+    gl->GetFloatv(GL_LINE_WIDTH, &host->line_width);
+    gl->LineWidth(1);
     for (size_t i = 0; i < (gpu->es ? FIRST_DESKTOP_STORE : SILT_COUNT(stores)); i++) {
         gl->GetIntegerv(stores[i], &host->stores[i]);
         gl->PixelStorei(stores[i], i < 2 ? 4 : 0);
     }
     gl->GetIntegerv(GL_VIEWPORT, host->viewport);
-    gl->GetIntegerv(GL_DEPTH_FUNC, &host->depth_function);
     gl->GetIntegerv(GL_DEPTH_WRITEMASK, &host->depth_mask);
     gl->GetFloatv(GL_COLOR_CLEAR_VALUE, host->clear_color);
     gl->GetFloatv(GL_DEPTH_CLEAR_VALUE, &host->clear_depth);
@@ -232,19 +337,34 @@ static void keep_settings(const gpu_context *gpu, gpu_saved_state *host) {
 
 static void restore_settings(const gpu_context *gpu, const gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
-    for (size_t i = 0; i < (gpu->es ? FIRST_DESKTOP_SWITCH : SILT_COUNT(switches)); i++) {
-        (host->switches[i] ? gl->Enable : gl->Disable)(switches[i]);
+    for (size_t i = 0; i < SILT_COUNT(switches); i++) {
+        if (has(gpu, &switches[i])) {
+            (host->switches[i] ? gl->Enable : gl->Disable)(switches[i].name);
+        }
+    }
+    for (size_t i = 0; i < SILT_COUNT(modes); i++) {
+        if (has(gpu, &modes[i])) {
+            set_mode(gl, modes[i].name, (GLenum)host->modes[i]);
+        }
     }
     for (size_t i = 0; i < (gpu->es ? FIRST_DESKTOP_STORE : SILT_COUNT(stores)); i++) {
         gl->PixelStorei(stores[i], host->stores[i]);
     }
     const GLfloat *color = host->clear_color;
     gl->Viewport(host->viewport[0], host->viewport[1], host->viewport[2], host->viewport[3]);
-    gl->DepthFunc((GLenum)host->depth_function);
+    gl->LineWidth(host->line_width);
     gl->DepthMask(host->depth_mask != 0);
     gl->ClearColor(color[0], color[1], color[2], color[3]);
     set_depths(gpu, host->clear_depth, host->depth_range[0], host->depth_range[1]);
-    if (!gpu->es) {
+    for (GLuint i = 0; i < (GLuint)host->viewport_count; i++) {
+        gl->ViewportIndexedfv(i, host->viewports[i].box);
+        gl->DepthRangeArrayv(i, 1, host->viewports[i].depths);
+        (host->viewports[i].scissors ? gl->Enablei : gl->Disablei)(GL_SCISSOR_TEST, i);
+    }
+    if (host->compatibility) {
+        gl->PolygonMode(GL_FRONT, (GLenum)host->polygon_mode[0]);
+        gl->PolygonMode(GL_BACK, (GLenum)host->polygon_mode[1]);
+    } else if (!gpu->es) {
         gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)host->polygon_mode[0]);
     }
     if (gl->ARB_clip_control) {
@@ -252,12 +372,29 @@ static void restore_settings(const gpu_context *gpu, const gpu_saved_state *host
     }
 }
 
+static gpu_saved_state *create(const gpu_context *gpu) {
+    gpu_saved_state *host = allocate(gpu->errors, 1, sizeof *host);
+    if (host && !gpu->es) {
+        GLint major = 0, minor = 0, profile = 0;
+        gpu->gl.GetIntegerv(GL_MAJOR_VERSION, &major);
+        gpu->gl.GetIntegerv(GL_MINOR_VERSION, &minor);
+        gpu->gl.GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+        host->version = 10 * major + minor;
+        host->compatibility = profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+    }
+    if (host && gpu->gl.VERSION_4_1) {
+        gpu->gl.GetIntegerv(GL_MAX_VIEWPORTS, &host->viewport_count);
+        host->viewport_count = (GLint)gpu_min((uint32_t)host->viewport_count, MAX_VIEWPORTS);
+    }
+    return host;
+}
+
 void gpu_save_state(gpu_context *gpu) {
     // The host's own errors would be taken for silt's. A lost context gives them without end.
     for (int left = 8; left > 0 && gpu->gl.GetError() != GL_NO_ERROR;) {
         left--;
     }
-    gpu->host = gpu->host ? gpu->host : allocate(gpu->errors, 1, sizeof *gpu->host);
+    gpu->host = gpu->host ? gpu->host : create(gpu);
     if (gpu->host) {
         keep_bindings(gpu, gpu->host);
         keep_blending(gpu, gpu->host);

@@ -61,7 +61,12 @@ static bool choose_backend(gpu_context *gpu, silt_gl_loader *loader, text *found
     bool no_float_targets = gl->ES_VERSION_3_0 && !gl->EXT_color_buffer_float;
     const char *api = gpu->es ? "" : "OpenGL ";
 
-    if (gl->VERSION_4_3 && wanted != SILT_BACKEND_FRAGMENT) {
+    gpu->max_group = gl->VERSION_4_3 ? gpu_max_group(gpu) : 0;
+    const char *lack = no_float_targets ? " without float targets"
+                       : gl->VERSION_4_3 && gpu->max_group < GPU_SCAN_GROUP
+                           ? " without work groups of 256"
+                           : "";
+    if (gpu->max_group >= GPU_SCAN_GROUP && wanted != SILT_BACKEND_FRAGMENT) {
         gpu->backend = &gpu_compute_backend;
         info->backend = SILT_BACKEND_COMPUTE;
     } else if ((gl->VERSION_3_3 || gl->ES_VERSION_3_0) && !no_float_targets &&
@@ -69,8 +74,8 @@ static bool choose_backend(gpu_context *gpu, silt_gl_loader *loader, text *found
         gpu->backend = &gpu_fragment_backend;
         info->backend = SILT_BACKEND_FRAGMENT;
     } else {
-        text_add(found, "%s%s%s%s on %s", found->length ? ", and " : "", api, info->version,
-                 no_float_targets ? " without float targets" : "", info->renderer);
+        text_add(found, "%s%s%s%s on %s", found->length ? ", and " : "", api, info->version, lack,
+                 info->renderer);
         return false;
     }
 
@@ -78,8 +83,8 @@ static bool choose_backend(gpu_context *gpu, silt_gl_loader *loader, text *found
     info->fell_back = wanted == SILT_BACKEND_AUTO && info->backend == SILT_BACKEND_FRAGMENT;
     info->reason = wanted == SILT_BACKEND_AUTO ? "the device has OpenGL 4.3" : "it was asked for";
     if (info->fell_back) {
-        snprintf(gpu->reason, sizeof gpu->reason, "compute needs OpenGL 4.3, and this is %s%s", api,
-                 info->version);
+        snprintf(gpu->reason, sizeof gpu->reason, "compute needs OpenGL 4.3, and this is %s%s%s",
+                 api, info->version, lack);
         info->reason = gpu->reason;
     }
     return true;
@@ -87,7 +92,7 @@ static bool choose_backend(gpu_context *gpu, silt_gl_loader *loader, text *found
 
 static bool open_headless(gpu_context *gpu, text *found) {
     const silt_device_desc *desc = &gpu->desc;
-    int end = desc->index < 0 ? os_device_count() : desc->index + 1;
+    int end = desc->index < 0 ? os_device_count() + 1 : desc->index + 1; // and the default display
     for (int device = desc->index < 0 ? 0 : desc->index; device < end; device++) {
         for (int es = desc->flags & SILT_DEVICE_GLES ? 1 : 0; es < 2; es++) {
             if (os_context_create(&gpu->owned, device, es, desc->flags & SILT_DEVICE_DEBUG) &&

@@ -1,6 +1,7 @@
 #include "kernel.h"
 
 #include "accessors.h"
+#include "tally.h"
 #include "thread_order.h"
 
 #include "shaders/kernel/kernel.glsl.h"
@@ -116,10 +117,14 @@ const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
         gpu_declare_pinned(particles, &shader);
     }
     gpu_declare_setters(particles, &shader, desc->writes);
-    if (desc->common) {
-        gpu_include(&shader, desc->common);
+    const silt_source *const sources[] = {desc->common, desc->source};
+    for (size_t i = !desc->common; i < SILT_COUNT(sources); i++) {
+        if (desc->uses & GPU_WRITES_TALLY) {
+            gpu_tally_include(particles->gpu, &shader, sources[i]);
+        } else {
+            gpu_include(&shader, sources[i]);
+        }
     }
-    gpu_include(&shader, desc->source);
     bool sound = gpu_ok(particles->gpu);
     *pass = gpu_pass_new(particles->gpu, desc->name, &ports, &shader, &kernel_glsl);
     if (sound && particles->gpu->errors->first.code == SILT_ERROR_SOLVER) {
@@ -185,7 +190,11 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
         kernel->args[0] = count;
         count = gpu_whole_rows(count);
     }
+    kernel->args[1] = gpu_tally_size(particles);
     gpu_pass_run(gpu, pass, arrays, count, kernel->args);
+    if (desc->uses & GPU_WRITES_TALLY) {
+        gpu_tally_check(particles, desc->name);
+    }
     kernel->has_run = true;
     gpu_swap_columns(particles, kernel->swapped);
     return services.features & GPU_HAS_MEASURED;

@@ -1,6 +1,6 @@
 #include "services.h"
 
-#include "gl/device/backend.h"
+#include "tally.h"
 
 #include "shaders/kernel/contact.glsl.h"
 #include "shaders/kernel/flight.glsl.h"
@@ -71,13 +71,7 @@ void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_neig
         *arrays++ = &particles->neighbors.notes[k];
     }
     if (services.uses & (GPU_USES_TALLY | GPU_WRITES_TALLY)) {
-        gpu_context *gpu = particles->gpu;
-        bool fresh = gpu_array_reserve(gpu, &particles->workspace.tally, GPU_UINT,
-                                       particles->columns.capacity, 0);
-        if ((fresh || !(services.uses & GPU_USES_TALLY)) && gpu_ok(gpu)) {
-            gpu->backend->clear(gpu, &particles->workspace.tally);
-        }
-        *arrays++ = &particles->workspace.tally;
+        *arrays++ = gpu_tally_prepare(particles, !(services.uses & GPU_USES_TALLY));
     }
     if (services.features & GPU_HAS_THREAD_ORDER) {
         *arrays++ = &particles->workspace.thread_order;

@@ -177,3 +177,23 @@ TEST(reload, check_passes_a_sound_plugin_and_names_each_fault) {
     SILT(1, "check", "mine/template.so");
     CONTAINS(output, "compute       2D  FAILED: it does not repeat");
 }
+
+TEST(reload, an_index_past_the_tally_is_reported) {
+    static const silt_param params[] = {{"to", SILT_INT, .min = -1e9, .max = 1e9}};
+    static const silt_kernel kernels[] = {{"stray", &tally_glsl, "id", "tally"}};
+    silt_solver_desc desc = {SILT_SOLVER_HEADER, .name = "poll", .flags = SILT_SOLVER_COMPUTE_ONLY,
+                             .params = SILT_TABLE(params), .kernels = SILT_TABLE(kernels)};
+    silt_world_desc world = silt_world_defaults();
+    make_world(&world, &desc);
+    add_particles(10, test_alloc(10, 12), NULL, 0.01F);
+    set_param("to", 1023);
+    step(1, 1);
+    static const int strays[] = {1024, 50000000, -1};
+    for (size_t i = 0; i < SILT_COUNT(strays); i++) {
+        set_param("to", strays[i]);
+        REFUSED(silt_world_step(fx.world, 1, &fx.error), SILT_ERROR_SOLVER,
+                test_format(
+                    "'stray' uses tally[%d], but with 10 particles the tally goes from 0 to 1023",
+                    strays[i]));
+    }
+}

@@ -3,6 +3,8 @@
 #include "tests/support/pixels.h"
 #include "tests/support/spy.h"
 
+#include <glad/egl.h>
+
 static int waits;
 
 static void *GLAD_API_PTR map_buffer(GLenum bound, GLintptr at, GLsizeiptr size,
@@ -62,7 +64,15 @@ static void be_awkward(void) {
     GL(CLEARCOLOR, ClearColor)(1, 0, 1, 1);
     GL(PIXELSTOREI, PixelStorei)(GL_UNPACK_ROW_LENGTH, 7);
     GL(PIXELSTOREI, PixelStorei)(GL_PACK_SKIP_ROWS, 3);
+    GL(FRONTFACE, FrontFace)(GL_CW);
+    GL(HINT, Hint)(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_NICEST);
+    if (fx.target == TARGET_COMPUTE) {
+        GL(VIEWPORTINDEXEDF, ViewportIndexedf)(1, 5, 6, 7, 8);
+        GL(DISABLEI, Disablei)(GL_SCISSOR_TEST, 1);
+    }
     if (fx.target != TARGET_ES30) {
+        GL(CLAMPCOLOR, ClampColor)(GL_CLAMP_READ_COLOR, GL_TRUE);
+        GL(PROVOKINGVERTEX, ProvokingVertex)(GL_FIRST_VERTEX_CONVENTION);
         GL(POLYGONMODE, PolygonMode)(GL_FRONT_AND_BACK, GL_LINE);
         GL(CLEARDEPTH, ClearDepth)(0);
         GL(DISABLEI, Disablei)(GL_BLEND, 0);
@@ -81,6 +91,8 @@ static GLint (*all_state(void))[4] {
         memcpy(values[name], room, sizeof *values);
     }
     GL(GETINTEGERI_V, GetIntegeri_v)(GL_UNIFORM_BUFFER_START, 0, values[0x10000]);
+    GL(GETINTEGERI_V, GetIntegeri_v)(GL_VIEWPORT, 1, values[0x10003]);
+    values[0x10004][0] = GL(ISENABLEDI, IsEnabledi)(GL_SCISSOR_TEST, 1);
     GL(ACTIVETEXTURE, ActiveTexture)(GL_TEXTURE0);
     GL(GETINTEGERV, GetIntegerv)(GL_TEXTURE_BINDING_2D, values[0x10001]);
     GL(GETINTEGERV, GetIntegerv)(GL_SAMPLER_BINDING, values[0x10002]);
@@ -90,10 +102,12 @@ static GLint (*all_state(void))[4] {
 }
 
 static const uint8_t *play_and_draw(void) {
-    load_scene("floor: true\ncolliders: [{shape: box, size: [0.2, 0.2, 0.2], position: [0.5, 0.1, "
-               "0.5]}]\ngroups:\n"
-               "  a: {solver: template, radius: 0.05, style: {draw: points}, sources: [{fill: box, "
-               "count: 50}]}");
+    load_scene(
+        "floor: true\ncolliders: [{shape: box, size: [0.2, 0.2, 0.2], position: [0.5, 0.1, 0.5]},"
+        "{shape: sphere, radius: 1, scale: [1, 1.1, 1], position: [0.5, 0.5, 0.5], container: "
+        "true}]\ngroups:\n"
+        "  a: {solver: template, radius: 0.05, style: {draw: points}, sources: [{fill: box, "
+        "count: 50}]}");
     step(2, 0.001);
     view = silt_view_defaults();
     view.width = view.height = 32;
@@ -106,12 +120,12 @@ static const uint8_t *play_and_draw(void) {
     return pixels;
 }
 
-GPU_TEST(embedding, the_hosts_state_neither_changes_nor_matters) {
+static void require_indifference(void (*disturb)(void)) {
     silt_registry_destroy(fx.registry);
     fx.registry = silt_registry_create((const char *[]){build_path("plugins")}, 1, &fx.error);
     borrow(NULL, 0);
     const uint8_t *undisturbed = play_and_draw();
-    be_awkward();
+    disturb();
     GLint(*before)[4] = all_state();
     REQUIRE(memcmp(undisturbed, play_and_draw(), (size_t)32 * 32 * 4) == 0);
     GLint(*after)[4] = all_state();
@@ -119,6 +133,29 @@ GPU_TEST(embedding, the_hosts_state_neither_changes_nor_matters) {
         CHECK(memcmp(before[name], after[name], sizeof *before) == 0, "state 0x%x changed", name);
     }
     give_back();
+}
+
+GPU_TEST(embedding, the_hosts_state_neither_changes_nor_matters) {
+    require_indifference(be_awkward);
+}
+
+static void be_old_fashioned(void) {
+    enum { ALPHA_TEST = 0x0BC0, CLAMP_FRAGMENT_COLOR = 0x891B };
+    ((void (*)(GLenum, GLfloat))real_gl("glAlphaFunc"))(GL_NEVER, 0);
+    GL(ENABLE, Enable)(ALPHA_TEST);
+    GL(CLAMPCOLOR, ClampColor)(CLAMP_FRAGMENT_COLOR, GL_TRUE);
+    GL(POLYGONMODE, PolygonMode)(GL_BACK, GL_POINT);
+}
+
+TEST(embedding, nor_does_that_of_a_compatibility_profile) {
+    test_device();
+    void *display = ((PFNEGLGETCURRENTDISPLAYPROC)real_gl("eglGetCurrentDisplay"))();
+    void *context =
+        ((PFNEGLCREATECONTEXTPROC)real_gl("eglCreateContext"))(display, NULL, NULL, NULL);
+    REQUIRE(((PFNEGLMAKECURRENTPROC)real_gl("eglMakeCurrent"))(display, NULL, NULL, context));
+    fx.target = TARGET_FRAGMENT;
+    require_indifference(be_old_fashioned);
+    ((PFNEGLDESTROYCONTEXTPROC)real_gl("eglDestroyContext"))(display, context);
 }
 
 // The host's picture is green, and is 1 m behind the origin on the left and 1 m before it on the

@@ -3,6 +3,7 @@
 #include "tests/support/pixels.h"
 #include "tests/support/spy.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 enum { CONTEXT_LOST = 0x0507 };
@@ -184,4 +185,44 @@ GPU_TEST(faults, the_least_limits_that_a_driver_may_have_change_no_result) {
         differing += abs(seen[0][i / WIDTH][i % WIDTH][1] - seen[1][i / WIDTH][i % WIDTH][1]) > 8;
     }
     CHECK(differing < 20, "%d pixels differ", differing);
+}
+
+TEST(faults, an_egl_with_only_a_default_display_gives_es_3) {
+    Dl_info egl;
+    REQUIRE(dladdr(dlsym(dlopen("libEGL.so.1", RTLD_NOW), "eglGetProcAddress"), &egl));
+    setenv("REAL_EGL", egl.dli_fname, 1);
+    setenv("LD_LIBRARY_PATH", build_path("tests/old_egl"), 1);
+    setenv("EGL_PLATFORM", "surfaceless", 1);
+    SILT(0, "info", "--gles");
+    CONTAINS(output, "OpenGL ES 3");
+}
+
+static GLint most_invocations;
+static int largest_group;
+
+static void GLAD_API_PTR get_integer(GLenum name, GLint *value) {
+    GL(GETINTEGERV, GetIntegerv)(name, value);
+    *value = name == GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS ? most_invocations : *value;
+}
+
+static void GLAD_API_PTR use_program(GLuint program) {
+    GL(USEPROGRAM, UseProgram)(program);
+    GLint size[3] = {0};
+    if (program) {
+        GL(GETPROGRAMIV, GetProgramiv)(program, GL_COMPUTE_WORK_GROUP_SIZE, size);
+    }
+    largest_group = size[0] > largest_group ? size[0] : largest_group;
+}
+
+TEST(faults, work_groups_fit_the_device) {
+    static const spy spies[] = {SPY(GetIntegerv, get_integer), SPY(UseProgram, use_program)};
+    fx.device_flags = SILT_DEVICE_MINIMUM_LIMITS;
+    for (most_invocations = 896; most_invocations >= 256; most_invocations /= 2) {
+        borrow(spies, SILT_COUNT(spies));
+        largest_group = 0;
+        load_scene("groups: {a: {solver: nbody, sources: [{fill: box, count: 600}]}}");
+        step(1, 0.001);
+        REQUIRE(stats().count == 600 && largest_group == (most_invocations > 512 ? 512 : 256));
+        give_back();
+    }
 }
