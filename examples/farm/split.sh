@@ -7,13 +7,13 @@ declare -r scene=$1 out=$2 workers=$5
 declare -ri frames=$3 length=$4
 declare -ri last_chunk=$(((frames - 1) / length))
 declare -ra chunk=("$(dirname "$0")/chunk.sh" "$scene" "$out" "$frames" "$length")
-declare -ra simulate=(silt run "$scene" --frames $((last_chunk * length + 1)) --quiet
-    --checkpoint "${out//%/%%}/state/%d.silt" --checkpoint-every "$length")
 
 if [ "$workers" = slurm ]; then
-    job=$(printf '#!/usr/bin/env bash\nexec %s\n' "${simulate[*]@Q}" | sbatch --parsable --gpus=1)
-    sbatch --array="0-$last_chunk" --dependency="afterok:${job%%;*}" "${chunk[@]}"
+    job=$(sbatch --parsable --job-name=silt-simulate --cpus-per-task=1 "${chunk[@]}" simulate)
+    sbatch --array="0-$last_chunk" --dependency="afterok:${job%%;*}" --kill-on-invalid-dep=yes \
+        "${chunk[@]}"
 else
-    "${simulate[@]}"
-    seq 0 "$last_chunk" | parallel --jobs "$workers" --halt soon,fail=1 "$(printf '%q ' "${chunk[@]}")"
+    "${chunk[@]}" simulate
+    seq 0 "$last_chunk" | parallel --jobs "$workers" --halt soon,fail=1 \
+        "SILT_WORKER={%} $(printf '%q ' "${chunk[@]}") {}"
 fi
