@@ -5,7 +5,7 @@
 # make install and make uninstall, with PREFIX and DESTDIR
 # make static  build static libraries, and the solvers as one
 # make dist, make validate, make gallery, make lint, make sanitize, make fuzz,
-# make check-install, make clean
+# make test-farm, make validate-slurm, make check-install, make clean
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -18,6 +18,7 @@ PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdefl
 	libassimp-dev libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
 	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev pkgconf libopengl-dev \
 	ffmpeg python3-meshio parallel locales
+SLURM_PACKAGES = slurm-wlm munge iproute2
 
 # `make deps demo` installs first even under -j: everything else waits for this.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
@@ -74,7 +75,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 LINK_IO = -lyaml -ldeflate $(ASSIMP) -lm -pthread
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGIN/../lib'
 
-.PHONY: all static deps demo gallery test validate lint layers sanitize clean always
+.PHONY: all static deps demo gallery test test-farm validate validate-slurm lint layers sanitize clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -84,7 +85,8 @@ all: $(BUILD)/silt $(SOLVERS) $(PLUGINS) $(ALTERNATES) $(BENCH) $(KIT)
 static: $(STATIC)
 
 deps:
-	@sh tools/install-packages.sh $(PACKAGES)
+	@sh tools/install-packages.sh $(PACKAGES) \
+		$(if $(filter validate validate-slurm,$(MAKECMDGOALS)),$(SLURM_PACKAGES))
 
 demo: all
 	$(BUILD)/silt record examples/elastic.yaml -o $(BUILD)/demo --force
@@ -227,16 +229,25 @@ $(BUILD)/tests/kept.so: $(BUILD)/obj/tests/released/plugin.o
 	$(LINK) -shared -lm
 
 # The tests save every shader that they compile, for a second opinion from glslang.
-test: all $(TESTS)
+test: all $(TESTS) $(if $(findstring --filter,$(TEST_FLAGS)),,test-farm)
 	@rm -rf $(SHADERS) $(BUILD)/tests/scratch && mkdir -p $(SHADERS)
 	$(TESTS) $(TEST_FLAGS)
 	@find $(SHADERS) -type f | sort > $(SHADERS).txt
 	@xargs -r glslangValidator < $(SHADERS).txt > $(SHADERS).log || { grep -B1 ERROR $(SHADERS).log; exit 1; }
 	@echo "glslangValidator accepts all $$(wc -l < $(SHADERS).txt) assembled shaders."
 
+test-farm: all
+	bash tests/farm/parallel.sh $(BUILD)
+
+# Slurm comes last, so that a machine that cannot run it still gets the rest.
 validate: all $(TESTS)
 	SILT_VALIDATE=1 $(TESTS) --filter '@(physics|leaks|faults)/!(*_es30)' $(TEST_FLAGS)
 	python3 tools/plot.py $(BUILD)/plots docs/plots
+	$(if $(findstring --filter,$(TEST_FLAGS)),,$(VALIDATE_SLURM))
+
+VALIDATE_SLURM = bash tests/farm/slurm.sh $(BUILD)
+validate-slurm: all
+	$(VALIDATE_SLURM)
 
 SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize:
@@ -248,6 +259,7 @@ LINTED = base gl engine core io app tests solvers plugins examples tools
 SOURCES = $(call files_of,$(LINTED),c)
 lint: $(addprefix lint/,$(SOURCES) app/viewer/panel.cpp $(PUBLIC_HEADERS)) layers
 	clang-format --dry-run --Werror $(SOURCES) $(call files_of,$(LINTED),h) $(PUBLIC_HEADERS)
+	shellcheck $(call files_of,$(LINTED),sh) .ci/run
 
 # Linking every object into one finds any name that two files define.
 layers: $(ENGINE) $(call objects_of,io app) $(patsubst %.c,$(BUILD)/obj/static/%.o,$(call files_of,solvers plugins,c))
