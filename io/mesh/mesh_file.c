@@ -113,23 +113,32 @@ static bool merge_part(merged_mesh *all, const struct aiMesh *part, const transf
 }
 
 static bool merge_node(merged_mesh *all, const struct aiScene *scene, const struct aiNode *node,
-                       const transform *parent, silt_error *error) {
-    transform place = compose(parent, &node->mTransformation);
+                       transform place, silt_error *error) {
     bool ok = true;
     for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {
         ok = node->mMeshes[i] >= scene->mNumMeshes ||
              merge_part(all, scene->mMeshes[node->mMeshes[i]], &place, error);
     }
     for (unsigned i = 0; ok && i < node->mNumChildren; i++) {
-        ok = merge_node(all, scene, node->mChildren[i], &place, error);
+        const struct aiNode *child = node->mChildren[i];
+        ok = merge_node(all, scene, child, compose(&place, &child->mTransformation), error);
     }
     return ok;
 }
 
-static bool merge_scene(merged_mesh *all, const struct aiScene *scene, silt_error *error) {
+// An FBX file's root has no transform. Assimp 5.2 leaves it so, but 5.4 puts a change of axes and
+// of unit there, which silt makes for no format.
+static transform root_transform(const struct aiScene *scene, const mesh_format *format) {
     static const transform identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    return scene->mRootNode && strcmp(format->extension, ".fbx") != 0
+               ? compose(&identity, &scene->mRootNode->mTransformation)
+               : identity;
+}
+
+static bool merge_scene(merged_mesh *all, const struct aiScene *scene, transform root,
+                        silt_error *error) {
     merged_mesh counted = {0};
-    if (scene->mRootNode && !merge_node(&counted, scene, scene->mRootNode, &identity, error)) {
+    if (scene->mRootNode && !merge_node(&counted, scene, scene->mRootNode, root, error)) {
         return false;
     }
     if (counted.face_count == 0 || counted.vertex_count == 0) {
@@ -139,7 +148,7 @@ static bool merge_scene(merged_mesh *all, const struct aiScene *scene, silt_erro
     all->face_sizes = calloc((size_t)counted.face_count, sizeof *all->face_sizes);
     all->indices = calloc((size_t)counted.index_count, sizeof *all->indices);
     return ((all->positions && all->face_sizes && all->indices) || silt_out_of_memory(error)) &&
-           merge_node(all, scene, scene->mRootNode, &identity, error);
+           merge_node(all, scene, scene->mRootNode, root, error);
 }
 
 // Assimp keeps its last message in one global, so this is for one thread at a time.
@@ -158,7 +167,7 @@ static silt_mesh *import(const char *path, const mesh_format *format, const mesh
         return NULL;
     }
     merged_mesh all = {0};
-    bool ok = merge_scene(&all, scene, error);
+    bool ok = merge_scene(&all, scene, root_transform(scene, format), error);
     aiReleaseImport(scene);
     silt_mesh_desc desc = silt_mesh_defaults();
     desc.vertex_count = (uint32_t)all.vertex_count;

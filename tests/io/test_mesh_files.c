@@ -273,6 +273,25 @@ TEST(meshes, fbx_is_placed_by_its_nodes_and_whole_or_refused) {
     check_tetrahedron("wide.fbx", binary_fbx(7500));
 }
 
+TEST(meshes, fbx_keeps_its_own_axes_and_unit_under_any_assimp) {
+    static const char settings[] = "GlobalSettings: {\n Version: 1000\n Properties70: {\n"
+                                   "  P: \"UpAxis\", \"int\", \"Integer\", \"\",%d\n"
+                                   "  P: \"UpAxisSign\", \"int\", \"Integer\", \"\",%d\n"
+                                   "  P: \"FrontAxis\", \"int\", \"Integer\", \"\",%d\n"
+                                   "  P: \"CoordAxis\", \"int\", \"Integer\", \"\",%d\n"
+                                   "  P: \"UnitScaleFactor\", \"double\", \"Number\", \"\",%d\n"
+                                   " }\n}\n";
+    for (int i = 0; i < 12; i++) {
+        int up = i % 3;
+        const char *file =
+            test_format(settings, up, i % 2 ? -1 : 1, (up + 1) % 3, (up + 2) % 3, i < 6 ? 1 : 100);
+        silt_mesh_info info = load(write_scratch("a.fbx", test_format(FBX "%s", file)));
+        CHECK(info.min[0] == 0 && info.min[1] == -3 && info.min[2] == 0 && info.max[0] == 6 &&
+                  info.max[1] == 1 && info.max[2] == 2,
+              "it was turned or scaled by %s", file);
+    }
+}
+
 TEST(meshes, files_that_hold_no_mesh_are_refused_by_name) {
     static const char *const extensions[] = {"obj", "stl", "ply", "gltf", "glb", "fbx"};
     char noise[1000];
