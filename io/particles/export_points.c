@@ -1,28 +1,8 @@
-// Particles as CSV, as binary PLY, and as binary VTK in its legacy format.
+// Particles as CSV, and as binary VTK in its legacy format.
 #include "export_table.h"
 
+#include "base/allocate.h"
 #include "csv.h"
-
-#include <stdlib.h>
-
-typedef void row_writer(FILE *stream, const export_table *table, size_t group,
-                        const export_cells *cells, size_t particle);
-
-static bool write_rows(FILE *stream, const export_table *table, row_writer *write_row,
-                       silt_error *error) {
-    export_cells *cells = calloc(table->column_count + 1, sizeof *cells);
-    for (size_t g = 0; cells && g < table->group_count; g++) {
-        for (size_t c = 0; c < table->column_count; c++) {
-            cells[c] = export_cells_of(&table->groups[g], &table->columns[c]);
-        }
-        for (size_t i = 0, count = silt_snapshot_count(table->groups[g].snapshot); i < count; i++) {
-            write_row(stream, table, g, cells, i);
-        }
-    }
-    bool written = cells || silt_out_of_memory(error);
-    free(cells);
-    return written;
-}
 
 static void write_csv_row(FILE *stream, const export_table *table, size_t group,
                           const export_cells *cells, size_t particle) {
@@ -48,42 +28,18 @@ bool export_csv(FILE *stream, const export_table *table, silt_error *error) {
         fprintf(stream, ",%s", table->columns[c].scalar->name);
     }
     fputc('\n', stream);
-    return write_rows(stream, table, write_csv_row, error);
-}
-
-static void put_word(FILE *stream, uint32_t bits, bool big_endian) {
-    for (int byte = 0; byte < 4; byte++) {
-        putc_unlocked((int)(bits >> (big_endian ? 24 - 8 * byte : 8 * byte) & 255), stream);
+    export_cells *cells = allocate_or_fail(table->column_count, sizeof *cells, error);
+    if (!cells) {
+        return false;
     }
-}
-
-// The first column is the id. Some readers want the position first, so it goes last, with the
-// group.
-static void write_ply_row(FILE *stream, const export_table *table, size_t group,
-                          const export_cells *cells, size_t particle) {
-    for (size_t k = 1; k <= table->column_count; k++) {
-        size_t c = k % table->column_count;
-        put_word(stream, export_value(cells[c], particle, table->columns[c].type).bits, false);
-    }
-    put_word(stream, (uint32_t)group, false);
-}
-
-bool export_ply(FILE *stream, const export_table *table, silt_error *error) {
-    static const char *const types[] = {
-        [SILT_FLOAT] = "float", [SILT_INT] = "int", [SILT_UINT] = "uint"};
-    fputs("ply\nformat binary_little_endian 1.0\n", stream);
     for (size_t g = 0; g < table->group_count; g++) {
-        fprintf(stream, "comment group %zu ", g);
-        export_write_word(stream, silt_group_name(table->groups[g].group));
-        fputc('\n', stream);
+        export_row_cells(table, g, cells);
+        for (size_t i = 0, count = silt_snapshot_count(table->groups[g].snapshot); i < count; i++) {
+            write_csv_row(stream, table, g, cells, i);
+        }
     }
-    fprintf(stream, "element vertex %zu\n", table->particles);
-    for (size_t k = 1; k <= table->column_count; k++) {
-        const export_column *column = &table->columns[k % table->column_count];
-        fprintf(stream, "property %s %s\n", types[column->type], column->scalar->name);
-    }
-    fputs("property int group\nend_header\n", stream);
-    return write_rows(stream, table, write_ply_row, error);
+    free(cells);
+    return true;
 }
 
 // Three columns running may be one vector.
@@ -103,7 +59,7 @@ static void write_vtk_array(FILE *stream, const export_table *table, size_t firs
             cells[k] = export_cells_of(source, &table->columns[first + k]);
         }
         for (size_t i = 0, count = width * silt_snapshot_count(source->snapshot); i < count; i++) {
-            put_word(
+            export_put_word(
                 stream,
                 export_value(cells[i % width], i / width, table->columns[first + i % width].type)
                     .bits,
@@ -128,12 +84,12 @@ bool export_vtk(FILE *stream, const export_table *table, silt_error *error) {
     write_vtk_array(stream, table, POSITION, 3);
     fprintf(stream, "CELLS %zu %zu\n", count, 2 * count);
     for (uint32_t i = 0; i < count; i++) {
-        put_word(stream, 1, true);
-        put_word(stream, i, true);
+        export_put_word(stream, 1, true);
+        export_put_word(stream, i, true);
     }
     fprintf(stream, "\nCELL_TYPES %zu\n", count);
     for (size_t i = 0; i < count; i++) {
-        put_word(stream, VERTEX_CELL, true);
+        export_put_word(stream, VERTEX_CELL, true);
     }
     size_t arrays = 0; // with the group in place of the position
     for (size_t c = 0; c < table->column_count; c += width_at(table, c)) {
@@ -143,7 +99,7 @@ bool export_vtk(FILE *stream, const export_table *table, silt_error *error) {
             arrays + (arrays == 0), count);
     for (uint32_t g = 0; g < table->group_count; g++) {
         for (uint32_t i = silt_snapshot_count(table->groups[g].snapshot); i > 0; i--) {
-            put_word(stream, g, true);
+            export_put_word(stream, g, true);
         }
     }
     fputc('\n', stream);

@@ -22,6 +22,12 @@ export_cells export_cells_of(const export_group *source, const export_column *co
     return (export_cells){0};
 }
 
+void export_row_cells(const export_table *table, size_t group, export_cells *each_column) {
+    for (size_t c = 0; c < table->column_count; c++) {
+        each_column[c] = export_cells_of(&table->groups[group], &table->columns[c]);
+    }
+}
+
 word export_value(export_cells cells, size_t particle, silt_type type) {
     word value = cells.values ? cells.values[particle * cells.stride] : (word){0};
     if (cells.values && cells.type != type) { // then the column is of floats
@@ -30,11 +36,18 @@ word export_value(export_cells cells, size_t particle, silt_type type) {
     return value;
 }
 
-void export_write_word(FILE *stream, const char *name) {
-    for (size_t i = 0; name[i] && i < 64; i++) {
-        fputc(name[i] > ' ' && name[i] <= '~' && name[i] != '\\' && name[i] != '#' ? name[i] : '_',
-              stream);
+const char *export_plain_name(const char *name, char plain[EXPORT_WORD_MAX + 1]) {
+    snprintf(plain, EXPORT_WORD_MAX + 1, "%s", name);
+    for (char *c = plain; *c; c++) {
+        if (*c <= ' ' || *c > '~' || *c == '\\' || *c == '#') {
+            *c = '_';
+        }
     }
+    return plain;
+}
+
+void export_write_word(FILE *stream, const char *name) {
+    fputs(export_plain_name(name, (char[EXPORT_WORD_MAX + 1]){0}), stream);
 }
 
 static int compare_groups(const void *a, const void *b) {

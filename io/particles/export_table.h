@@ -31,10 +31,22 @@ typedef struct export_cells {
 bool export_table_gather(export_table *table, const silt_world *world, silt_error *error);
 void export_table_free(export_table *table);
 export_cells export_cells_of(const export_group *source, const export_column *column);
+void export_row_cells(const export_table *table, size_t group, export_cells *each_column);
 // As the column's type, or 0 if there is none.
 word export_value(export_cells cells, size_t particle, silt_type type);
-// Writes a name as one word of plain ASCII.
+
+enum { EXPORT_WORD_MAX = 64 };
+enum { EXPORT_NO_GROUP = -1 }; // of the one vertex in a PLY file of no particles
+
+// A name as one word of plain ASCII.
+const char *export_plain_name(const char *name, char plain[EXPORT_WORD_MAX + 1]);
 void export_write_word(FILE *stream, const char *name);
+
+static inline void export_put_word(FILE *stream, uint32_t bits, bool big_endian) {
+    for (int byte = 0; byte < 4; byte++) {
+        putc_unlocked((int)(bits >> (big_endian ? 24 - 8 * byte : 8 * byte) & 255), stream);
+    }
+}
 
 bool export_csv(FILE *stream, const export_table *table, silt_error *error);
 bool export_ply(FILE *stream, const export_table *table, silt_error *error);

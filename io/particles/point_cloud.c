@@ -47,3 +47,12 @@ bool word_from_number(silt_type type, double number, word *result) {
     result->bits = (uint32_t)(int64_t)number;
     return true;
 }
+
+const silt_field *color_field_of(const silt_solver *solver) {
+    const silt_field *found = NULL;
+    const silt_field *field = NULL;
+    for (size_t f = 0; (field = silt_solver_field(solver, f)); f++) {
+        found = field->flags & SILT_FIELD_COLOR ? field : found;
+    }
+    return found;
+}

@@ -29,3 +29,6 @@ void point_cloud_free(point_cloud *particles);
 
 // A number as a value of this type, or false if the type cannot hold it.
 bool word_from_number(silt_type type, double number, word *result);
+
+// The solver's visible field that holds each particle's own colour, or NULL.
+const silt_field *color_field_of(const silt_solver *solver);

@@ -1,6 +1,6 @@
 """Reads exported files with meshio, which shares no code with silt.
 
-Usage: read_back.py POINTS.csv FILE...    each .ply or .vtk must hold just what the CSV does
+Usage: read_back.py POINTS.csv FILE...    each .ply or .vtk must hold what the CSV does
        read_back.py SURFACE.obj           must be closed and face outwards; prints its volume
 """
 
@@ -23,6 +23,9 @@ def check_points(table: str, path: str) -> None:
         else:
             prefix = "v" if name == "velocity" else name + "_"
             found.update({prefix + axis: column for axis, column in zip("xyz", data.T)})
+    if path.endswith(".ply"):
+        assert numpy.array_equal(found.pop("particle_id"), found["id"])
+        assert all(found.pop(name).itemsize == 1 for name in ("red", "green", "blue"))
     assert set(found) == set(rows[0]), (path, sorted(found))
     groups = sorted({row["group"] for row in rows})
     for name, column in found.items():
