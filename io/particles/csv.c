@@ -6,6 +6,18 @@ static bool is_blank(char c, char delimiter) {
     return (c == ' ' || c == '\t') && c != delimiter;
 }
 
+static bool is_delimiter(char c, char delimiter) {
+    return c == delimiter || (delimiter == ' ' && c == '\t');
+}
+
+// Where blanks separate the cells, a run of them counts as one, and as none at either end of a row.
+static void skip_blanks(csv_cursor *cursor) {
+    while (is_blank(*cursor->at, cursor->delimiter) ||
+           (cursor->delimiter == ' ' && *cursor->at == ' ')) {
+        cursor->at++;
+    }
+}
+
 // Steps over one character, or over a CR LF pair.
 static char advance(csv_cursor *cursor) {
     char c = *cursor->at++;
@@ -18,14 +30,12 @@ static char advance(csv_cursor *cursor) {
 
 // Copies a cell to `out`, and returns where the next may go.
 static char *read_cell(csv_cursor *cursor, csv_row *row, char *out) {
-    while (is_blank(*cursor->at, cursor->delimiter)) {
-        cursor->at++;
-    }
+    skip_blanks(cursor);
     bool quoted = *cursor->at == '"';
     cursor->at += quoted;
     char *kept = out; // past the last character that is not padding
-    while (*cursor->at &&
-           (quoted || (*cursor->at != cursor->delimiter && !strchr("\r\n", *cursor->at)))) {
+    while (*cursor->at && (quoted || (!is_delimiter(*cursor->at, cursor->delimiter) &&
+                                      !strchr("\r\n", *cursor->at)))) {
         char c = advance(cursor);
         if (quoted && c == '"') {
             quoted = *cursor->at == '"';
@@ -35,7 +45,7 @@ static char *read_cell(csv_cursor *cursor, csv_row *row, char *out) {
             cursor->at++;
         }
         if (out >= row->text + sizeof row->text - CSV_MAX_CELLS) {
-            row->fault = "the row is too long";
+            row->fault = "the row is past the limit of 63 KiB";
             continue;
         }
         *out++ = c;
@@ -48,6 +58,17 @@ static char *read_cell(csv_cursor *cursor, csv_row *row, char *out) {
     return kept + 1;
 }
 
+// Steps over what ended a cell, and returns whether the row has another.
+static bool end_cell(csv_cursor *cursor) {
+    if (cursor->delimiter == ' ') {
+        skip_blanks(cursor);
+        if (!strchr("\r\n", *cursor->at)) {
+            return true;
+        }
+    }
+    return *cursor->at && advance(cursor) == cursor->delimiter;
+}
+
 bool csv_next_row(csv_cursor *cursor, csv_row *row) {
     while (*cursor->at) {
         row->line = cursor->line;
@@ -57,13 +78,13 @@ bool csv_next_row(csv_cursor *cursor, csv_row *row) {
         char *out = row->text;
         do {
             if (row->count == CSV_MAX_CELLS) {
-                row->fault = "the row has more than 1,024 cells";
+                row->fault = "the row is past the limit of 1,024 columns";
                 return true;
             }
             row->cells[row->count] = out;
             out = read_cell(cursor, row, out);
             empty &= row->cells[row->count++][0] == '\0';
-        } while (*cursor->at && advance(cursor) == cursor->delimiter);
+        } while (end_cell(cursor));
         if (!empty || row->fault) {
             return true;
         }

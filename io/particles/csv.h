@@ -7,8 +7,8 @@ enum { CSV_MAX_CELLS = 1024, CSV_MAX_ROW = 1 << 16 };
 
 typedef struct csv_cursor {
     const char *at;
-    size_t line; // of `at`, from 1
-    char delimiter;
+    size_t line;    // of `at`, from 1
+    char delimiter; // a space stands for any run of spaces and tabs
 } csv_cursor;
 
 typedef struct csv_row {

@@ -3,9 +3,19 @@
 
 #include "point_cloud.h"
 
+#define IMPORT_MAX_BYTES ((uint64_t)4096 << 20)
+
+// An entry of a source's `columns`.
+typedef struct column_choice {
+    const char *quantity;
+    const char *column; // its name, "$1" for the first, or "none"
+} column_choice;
+
 typedef struct import_desc {
     const char *path;
     const char *group; // which of the file's groups; NULL if it holds only one
+    const column_choice *choices;
+    size_t choice_count;
     const silt_solver *solver;
     int dimensions;
     uint32_t max_particles;
@@ -13,5 +23,5 @@ typedef struct import_desc {
     void *user;
 } import_desc;
 
-// Fills an empty point cloud with the fields that the file has. Call it in the C locale.
+// Each fills an empty point cloud with the fields that the file has. Call them in the C locale.
 bool import_csv(const import_desc *desc, point_cloud *particles, silt_error *error);
