@@ -25,3 +25,4 @@ typedef struct import_desc {
 
 // Each fills an empty point cloud with the fields that the file has. Call them in the C locale.
 bool import_csv(const import_desc *desc, point_cloud *particles, silt_error *error);
+bool import_ply(const import_desc *desc, point_cloud *particles, silt_error *error);

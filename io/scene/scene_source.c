@@ -1,6 +1,7 @@
 // Reading a group's sources, and making their particles.
 #include "scene.h"
 
+#include "base/os/file.h"
 #include "base/random.h"
 #include "fill.h"
 #include "io/particles/column_names.h"
@@ -124,7 +125,8 @@ static void read_file(source_reader *source) {
     read_text(in, node_find(source->at, "group"), &desc.group);
     silt_error cause;
     desc.path = read_path(in, node_find(source->at, "file"));
-    if (desc.path && !import_csv(&desc, source->particles, &cause)) {
+    if (desc.path && !(os_has_extension(desc.path, ".ply") ? import_ply : import_csv)(
+                         &desc, source->particles, &cause)) {
         reader_fail_from(in, source->at, &cause);
     }
     in->particles += source->particles->count;
