@@ -4,11 +4,12 @@
 FUZZ_SECONDS ?= 600
 FUZZ = $(BUILD)/fuzz
 FUZZ_SEEDS_scene = $(wildcard examples/*.yaml plugins/*/scene.yaml) tests/released/scene.yaml
-FUZZ_SEEDS_csv = tests/released/particles.csv
+FUZZ_SEEDS_csv = tests/released/particles.csv $(wildcard tests/fuzz/seeds/*.csv)
+FUZZ_SEEDS_ply = $(wildcard tests/fuzz/seeds/*.ply)
 FUZZ_SEEDS_checkpoint = tests/released/frame_5.silt
 
 .PHONY: fuzz fuzzer
-fuzz: fuzz/scene fuzz/csv fuzz/checkpoint
+fuzz: fuzz/scene fuzz/csv fuzz/ply fuzz/checkpoint
 
 fuzzer:
 	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZ)/fuzzer

@@ -51,15 +51,20 @@ static bool read_checkpoint(fuzz_context *context, const uint8_t *data, size_t s
             silt_world_restore(context->world, data + HEADER, size - HEADER, NULL, NULL, error));
 }
 
-bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, size_t size) {
-    static const char csv_scene[] = "groups: {a: {solver: sph, sources: [{file: p.csv}]}}";
-    silt_error error = {0};
+static bool read_source(const fuzz_context *context, const char *name, const void *data,
+                        size_t size, silt_error *error) {
     char path[SILT_PATH_MAX];
-    if (reader == FUZZ_CSV) {
-        write_file(context, "p.csv", data, size, path);
-    }
+    char scene[80];
+    write_file(context, name, data, size, path);
+    snprintf(scene, sizeof scene, "groups: {a: {solver: sph, sources: [{file: %s}]}}", name);
+    return read_scene(context, scene, strlen(scene), error);
+}
+
+bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, size_t size) {
+    silt_error error = {0};
     bool taken = reader == FUZZ_SCENE ? read_scene(context, data, size, &error)
-                 : reader == FUZZ_CSV ? read_scene(context, csv_scene, strlen(csv_scene), &error)
+                 : reader == FUZZ_CSV ? read_source(context, "p.csv", data, size, &error)
+                 : reader == FUZZ_PLY ? read_source(context, "p.ply", data, size, &error)
                                       : read_checkpoint(context, data, size, &error);
     if (!taken && (error.code == SILT_OK || error.code == SILT_ERROR_DEVICE || !error.message[0])) {
         fprintf(stderr, "refused with code %u: %s\n", error.code, error.message);

@@ -59,6 +59,15 @@ TEST(properties, so_is_a_damaged_particle_file) {
     check_reader(FUZZ_CSV, "tests/released/particles.csv", 2000);
 }
 
+TEST(properties, so_is_a_damaged_table_with_units) {
+    check_reader(FUZZ_CSV, "tests/fuzz/seeds/units.csv", 2000);
+}
+
+TEST(properties, so_is_a_damaged_point_cloud) {
+    check_reader(FUZZ_PLY, "tests/fuzz/seeds/text.ply", 2000);
+    check_reader(FUZZ_PLY, "tests/fuzz/seeds/export.ply", 2000);
+}
+
 TEST(properties, so_is_a_damaged_checkpoint) {
     check_reader(FUZZ_CHECKPOINT, "tests/released/frame_5.silt", 500);
 }
@@ -111,11 +120,12 @@ static void write_table(float values[ROWS][COLUMNS]) {
     REQUIRE(fclose(stream) == 0);
 }
 
-TEST(properties, any_dialect_of_csv_gives_the_numbers_that_were_written) {
+static void check_written_numbers(void (*write)(float[ROWS][COLUMNS]), const char *name) {
     for (int round = 0; round < 100; round++) {
         float values[ROWS][COLUMNS];
-        write_table(values);
-        load_scene("dimensions: 2\ngroups: {a: {solver: vfx, sources: [{file: p.csv}]}}");
+        write(values);
+        load_scene(
+            test_format("dimensions: 2\ngroups: {a: {solver: vfx, sources: [{file: %s}]}}", name));
         particles p = read_particles();
         REQUIRE(p.count == ROWS);
         for (int i = 0; i < 2 * ROWS; i++) {
@@ -123,4 +133,89 @@ TEST(properties, any_dialect_of_csv_gives_the_numbers_that_were_written) {
             NEAR(p.v[i / 2][i % 2], values[i / 2][2 + i % 2], 0);
         }
     }
+}
+
+TEST(properties, any_dialect_of_csv_gives_the_numbers_that_were_written) {
+    check_written_numbers(write_table, "p.csv");
+}
+
+typedef struct ply_kind {
+    const char *names[2];
+    size_t size;
+    double low, high; // equal for a real
+} ply_kind;
+
+static const ply_kind PLY_KINDS[] = {
+    {{"float", "float32"}, 4, 0, 0},        {{"double", "float64"}, 8, 0, 0},
+    {{"char", "int8"}, 1, -128, 127},       {{"uchar", "uint8"}, 1, 0, 255},
+    {{"short", "int16"}, 2, -32768, 32767}, {{"ushort", "uint16"}, 2, 0, 65535},
+    {{"int", "int32"}, 4, -0x1p31, 0x1p31}, {{"uint", "uint32"}, 4, 0, 0x1p32}};
+
+typedef enum ply_format { PLY_TEXT, PLY_LITTLE_ENDIAN, PLY_BIG_ENDIAN } ply_format;
+
+static void write_value(FILE *stream, ply_format format, const ply_kind *kind, double value) {
+    uint64_t bits = (uint64_t)(int64_t)value;
+    if (kind->low == kind->high) {
+        memcpy(&bits, kind->size == 4 ? (void *)&(float){(float)value} : &value, kind->size);
+    }
+    if (format == PLY_TEXT) {
+        fprintf(stream, "%.17g%s", value, ONE_OF(" ", " ", "\t "));
+    }
+    for (size_t i = 0; format != PLY_TEXT && i < kind->size; i++) {
+        fputc((int)(bits >> 8 * (format == PLY_BIG_ENDIAN ? kind->size - 1 - i : i) & 255), stream);
+    }
+}
+
+static void write_list(FILE *stream, ply_format format) {
+    size_t count = pick(4);
+    write_value(stream, format, &PLY_KINDS[5], (double)count);
+    while (count-- > 0) {
+        write_value(stream, format, &PLY_KINDS[6], 10);
+    }
+}
+
+// The last property is a list. A face comes before the vertices or after them.
+static void write_cloud(float values[ROWS][COLUMNS]) {
+    static const char *const names[] = {"x", "y", "vx", "vy", "tags"};
+    static const char *const formats[] = {"ascii", "binary_little_endian", "binary_big_endian"};
+    ply_format format = (ply_format)pick(3);
+    const char *end = ONE_OF("\n", "\r\n");
+    const char *row_end = format == PLY_TEXT ? end : "";
+    const char *face = test_format("element face 1%sproperty list ushort int corners%s", end, end);
+    bool face_first = pick(2);
+    size_t first = pick(COLUMNS);
+    const ply_kind *kinds[COLUMNS];
+    FILE *stream = fopen(scratch_path("p.ply"), "wb");
+    REQUIRE(stream);
+    fprintf(stream, "ply%sformat %s 1.0%scomment end_header%s%selement vertex %d%s", end,
+            formats[format], end, end, face_first ? face : "", ROWS, end);
+    for (size_t k = 0; k < COLUMNS; k++) {
+        size_t column = (first + k) % COLUMNS;
+        kinds[k] = &PLY_KINDS[pick(column < 2 ? 2 : SILT_COUNT(PLY_KINDS))];
+        fprintf(stream, "property %s %s%s",
+                column == COLUMNS - 1 ? "list ushort int" : kinds[k]->names[pick(2)], names[column],
+                end);
+    }
+    fprintf(stream, "%send_header%s", face_first ? "" : face, end);
+    for (int row = face_first ? -1 : 0; row < ROWS + !face_first; row++) {
+        bool is_face = row < 0 || row == ROWS;
+        for (size_t k = 0; k < (is_face ? 1 : COLUMNS); k++) {
+            size_t column = (first + k) % COLUMNS;
+            const ply_kind *kind = kinds[k];
+            if (is_face || column == COLUMNS - 1) {
+                write_list(stream, format);
+                continue;
+            }
+            double value = kind->low == kind->high ? test_random(0.1, 0.9)
+                                                   : floor(test_random(kind->low, kind->high));
+            values[row][column] = (float)value;
+            write_value(stream, format, kind, value);
+        }
+        fputs(row_end, stream);
+    }
+    REQUIRE(fclose(stream) == 0);
+}
+
+TEST(properties, so_does_any_layout_of_ply) {
+    check_written_numbers(write_cloud, "p.ply");
 }
