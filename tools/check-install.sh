@@ -35,9 +35,10 @@ try_out() (
     readelf -d embed/headless | grep -q 'libsilt\.so\.[0-9]'
     embed/headless 2
     test -s frames/rain_0001.png
+    read -ra flags < <(pkg-config --cflags --libs silt-io)
     echo '#include <silt/io.h>
         int main() { return silt_view_defaults().width > 0 && silt_device_count() >= 0 ? 0 : 1; }' |
-        c++ -x c++ -Wall -Wextra -Werror - $(pkg-config --cflags --libs silt-io) -o plus
+        c++ -x c++ -Wall -Wextra -Werror - "${flags[@]}" -o plus
     LD_LIBRARY_PATH="$1/lib" ./plus
 )
 
