@@ -225,8 +225,11 @@ static bool parse_option(options *given, const command *chosen, char ***cursor, 
 
 bool options_parse(options *given, const command *chosen, char **arguments, silt_error *error) {
     *given = (options){.device = -1};
+    bool options_ended = false;
     for (char **cursor = arguments; *cursor; cursor++) {
-        if ((*cursor)[0] == '-') {
+        if (!options_ended && strcmp(*cursor, "--") == 0) {
+            options_ended = true;
+        } else if (!options_ended && (*cursor)[0] == '-') {
             if (!parse_option(given, chosen, &cursor, error)) {
                 return false;
             }

@@ -90,6 +90,17 @@ TEST(command, bad_usage_exits_2_and_touches_nothing) {
     REQUIRE(!exists("out") && !exists("s.csv"));
 }
 
+TEST(command, two_dashes_end_the_options) {
+    write_scene();
+    RUN(0, "mv", "s.yaml", "./--help");
+    SILT(0, "record", "-o", "out", "--frames", "1", "--", "--help");
+    check_frame("out", 0);
+    SILT(2, "run", "--", "--help", "--quiet");
+    CONTAINS(output, "did not expect '--quiet'");
+    SILT(2, "run", "--stats", "--", "--help");
+    CONTAINS(output, "--stats needs FILE.csv");
+}
+
 TEST(command, no_output_overwrites_an_input) {
     const char *start = "x,y,z\n0.5,0.5,0.5\n";
     write_scratch("p3.csv", start);
