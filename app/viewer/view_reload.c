@@ -106,9 +106,7 @@ void reload_if_changed(viewer *v) {
 // Some parameters, such as density, count as particles are made. So they go through the scene.
 void reload_restart(viewer *v) {
     simulation *sim = &v->sim;
-    silt_world *world = silt_scene_tune(sim->scene, sim->world, &sim->error)
-                            ? silt_scene_create_world(sim->scene, sim->device, &sim->error)
-                            : NULL;
+    silt_world *world = silt_scene_restart_world(sim->scene, sim->world, sim->device, &sim->error);
     if (!world) {
         viewer_report_error(v, false);
         return;

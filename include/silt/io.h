@@ -69,6 +69,10 @@ SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_devic
 // Takes the present parameters of a world made from the scene, for later worlds and for saving. A
 // group that has been given another solver is left out.
 SILT_API bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *error);
+// Tunes the scene, and makes a new world in which each group has the solver and the parameters that
+// it has in `world`. Start values and colours that a new solver has no field for are left out.
+SILT_API silt_world *silt_scene_restart_world(silt_scene *scene, const silt_world *world,
+                                              silt_device *device, silt_error *error);
 // Writes the scene with its overrides and tuning, but without its comments. A view, if one is
 // given, replaces its camera. Its paths stay relative, so the new file belongs beside the old.
 SILT_API bool silt_scene_save(const silt_scene *scene, const silt_view *view, const char *path,

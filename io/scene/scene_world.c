@@ -17,7 +17,31 @@ static void create_scenery(reader *in, silt_world *world, const silt_scene *scen
     }
 }
 
-static bool add_source(silt_group *group, const scene_source *source, silt_error *error) {
+static const silt_field *find_field(const silt_solver *solver, const char *name) {
+    const silt_field *field = NULL;
+    for (size_t i = 0; (field = silt_solver_field(solver, i)) && strcmp(field->name, name) != 0;) {
+        i++;
+    }
+    return field;
+}
+
+// A start value suits another solver if that has a field of the same name, type and unit.
+static size_t select_values(const point_cloud *particles, const silt_solver *meant,
+                            const silt_solver *used, silt_values *selected) {
+    size_t count = 0;
+    for (size_t i = 0; i < particles->value_count; i++) {
+        const silt_field *a = find_field(meant, particles->values[i].field);
+        const silt_field *b = find_field(used, particles->values[i].field);
+        if (!a || (b && a->type == b->type &&
+                   strcmp(a->unit ? a->unit : "", b->unit ? b->unit : "") == 0)) {
+            selected[count++] = particles->values[i];
+        }
+    }
+    return count;
+}
+
+static bool add_source(silt_group *group, const scene_group *from, const scene_source *source,
+                       silt_error *error) {
     if (source->generated) {
         bool set = true;
         for (const scene_param *param = source->generated; set && param->name; param++) {
@@ -25,29 +49,79 @@ static bool add_source(silt_group *group, const scene_source *source, silt_error
         }
         return set && silt_group_generate(group, source->radius, source->seed, error);
     }
-    const point_cloud *particles = &source->particles;
-    return source->emitter
-               ? silt_emitter_add(group, source->emitter, error) != NULL
-               : (node_find(source->at, "fill") ? silt_group_fill : silt_group_add)(
-                     group, particles->count, particles->values, particles->value_count, error);
+    silt_values values[POINT_CLOUD_FIELDS];
+    size_t count =
+        select_values(&source->particles, from->solver, silt_group_solver(group), values);
+    if (source->emitter) {
+        silt_emitter_desc desc = *source->emitter;
+        desc.values = values;
+        desc.value_count = count;
+        return silt_emitter_add(group, &desc, error) != NULL;
+    }
+    return (node_find(source->at, "fill") ? silt_group_fill : silt_group_add)(
+        group, source->particles.count, values, count, error);
 }
 
-static void create_group(reader *in, silt_world *world, const scene_group *from) {
-    silt_error cause;
-    silt_group *group = silt_group_create(world, from->at->key, from->solver, &cause);
-    bool made = group && silt_group_set_style(group, &from->style, &cause);
-    for (size_t i = 0; made && i < from->param_count; i++) {
-        made = silt_group_set_param(group, from->params[i].name, from->params[i].value, &cause);
+static bool set_style(silt_group *group, silt_style style, silt_error *error) {
+    if (style.color_by &&
+        !silt_solver_check_quantity(silt_group_solver(group), style.color_by, NULL)) {
+        style.color_by = "speed";
+        style.range[0] = style.range[1] = 0;
     }
+    return silt_group_set_style(group, &style, error);
+}
+
+static bool set_params(silt_group *group, const scene_group *from, silt_error *error) {
+    bool set = true;
+    for (size_t i = 0; set && i < from->param_count; i++) {
+        set = silt_group_set_param(group, from->params[i].name, from->params[i].value, error);
+    }
+    return set;
+}
+
+static bool copy_params(silt_group *group, const silt_group *from, silt_error *error) {
+    bool copied = true;
+    const silt_param *param = NULL;
+    for (size_t i = 0; copied && (param = silt_solver_param(silt_group_solver(group), i)); i++) {
+        double value[3];
+        copied = (param->flags & SILT_PARAM_SOURCE) ||
+                 !silt_group_get_param(from, param->name, value, NULL) ||
+                 silt_group_set_param(group, param->name, value, error);
+    }
+    return copied;
+}
+
+static bool is_generated(const scene_group *group) {
+    bool generated = false;
+    for (size_t s = 0; s < group->source_count; s++) {
+        generated |= group->sources[s].generated != NULL;
+    }
+    return generated;
+}
+
+// `switched`, if given, has the solver and parameters to use in place of the scene's. They decide
+// the particles' masses, so they come first, unless the scene's solver has to generate those.
+static void create_group(reader *in, silt_world *world, const scene_group *from,
+                         const silt_group *switched) {
+    silt_error cause;
+    bool at_once = switched && !is_generated(from);
+    silt_group *group = silt_group_create(
+        world, from->at->key, at_once ? silt_group_solver(switched) : from->solver, &cause);
+    bool made = group && set_style(group, from->style, &cause) &&
+                (at_once ? copy_params(group, switched, &cause) : set_params(group, from, &cause));
     // Sources that bring their own ids go first, so that the others are numbered after them.
     const node *at = from->at;
     for (int with_ids = 1; with_ids >= 0; with_ids--) {
         for (size_t s = 0; made && s < from->source_count; s++) {
             if ((point_cloud_find(&from->sources[s].particles, "id") != NULL) == with_ids) {
-                made = add_source(group, &from->sources[s], &cause);
+                made = add_source(group, from, &from->sources[s], &cause);
                 at = made ? at : from->sources[s].at;
             }
         }
+    }
+    if (made && switched && !at_once) {
+        made = silt_group_set_solver(group, silt_group_solver(switched), &cause) &&
+               copy_params(group, switched, &cause);
     }
     if (!made || !silt_group_stats(group, &cause)) {
         reader_fail_from(in, at, &cause);
@@ -69,14 +143,16 @@ static void join_groups(reader *in, silt_world *world, const silt_scene *scene, 
 }
 
 // The scenery comes first, so that each kernel is compiled once, for what it will meet.
-silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
-                                    silt_error *error) {
-    RETURN_IF_NULL(NULL, error, scene, device);
+static silt_world *create_world(const silt_scene *scene, const silt_world *earlier,
+                                silt_device *device, silt_error *error) {
     reader in = {0};
     silt_world *world = silt_world_create(device, &scene->world, &in.errors.first);
     create_scenery(&in, world, scene);
     for (size_t g = 0; g < scene->group_count && reader_ok(&in); g++) {
-        create_group(&in, world, &scene->groups[g]);
+        const silt_group *live = earlier ? silt_world_group(earlier, g) : NULL;
+        bool switched = live && strcmp(silt_solver_name(silt_group_solver(live)),
+                                       silt_solver_name(scene->groups[g].solver)) != 0;
+        create_group(&in, world, &scene->groups[g], switched ? live : NULL);
     }
     for (size_t g = 0; g < scene->group_count; g++) {
         join_groups(&in, world, scene, g);
@@ -86,4 +162,16 @@ silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device
         return NULL;
     }
     return world;
+}
+
+silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
+                                    silt_error *error) {
+    RETURN_IF_NULL(NULL, error, scene, device);
+    return create_world(scene, NULL, device, error);
+}
+
+silt_world *silt_scene_restart_world(silt_scene *scene, const silt_world *world,
+                                     silt_device *device, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, scene, world, device);
+    return silt_scene_tune(scene, world, error) ? create_world(scene, world, device, error) : NULL;
 }

@@ -47,6 +47,48 @@ BACKEND_TEST(reload, a_splash_goes_on_from_sph_to_dfsph_to_pbd) {
     CONTAINS(text_of("s.csv"), ",,\n2,");
 }
 
+static void restart_on(const char *solver, const char *yaml) {
+    silt_scene_desc desc = silt_scene_defaults();
+    desc.path = write_scratch("restart.yaml", yaml);
+    silt_scene *scene = silt_scene_load(&desc, fx.registry, &fx.error);
+    OK(scene && try_scene_file(desc.path));
+    step(1, 0.001);
+    switch_to(solver);
+    set_param("friction", 0.25);
+    for (int restarts = 0; restarts < 2; restarts++) {
+        silt_world *world = silt_scene_restart_world(scene, fx.world, fx.device, &fx.error);
+        OK(world);
+        silt_world_destroy(fx.world);
+        fx.world = world;
+        fx.group = silt_world_group(world, 0);
+    }
+    silt_scene_destroy(scene);
+    double friction[3];
+    OK(silt_group_get_param(fx.group, "friction", friction, &fx.error));
+    REQUIRE(strcmp(silt_solver_name(silt_group_solver(fx.group)), solver) == 0 &&
+            friction[0] == 0.25 && stats().count > 0);
+    step(2, 0.01);
+}
+
+TEST(reload, a_restart_keeps_the_new_solver_as_if_the_scene_named_it) {
+    const char *start = "dimensions: 2\ngroups: {a: {solver: ";
+    restart_on("pbd", test_format(
+                          "%ssph, style: {color: pressure}, sources: [{fill: box, max: [0.2, 0.1], "
+                          "pressure: 1}, {emit: point, rate: 200, pressure: 1}]}}",
+                          start));
+    OK(silt_checkpoint_write(fx.world, scratch_path("restarted"), &fx.error));
+    load_scene(
+        test_format("%spbd, params: {friction: 0.25}, sources: [{fill: box, max: [0.2, 0.1]}, "
+                    "{emit: point, rate: 200}]}}",
+                    start));
+    step(2, 0.01);
+    OK(silt_checkpoint_write(fx.world, scratch_path("named"), &fx.error));
+    REQUIRE(same_files("restarted", "named"));
+    restart_on("pbd", test_format("%sverlet, sources: [{generate: trees, depth: 2, height: 0.3, "
+                                  "position: [0.3, 0]}]}}",
+                                  start));
+}
+
 TEST(reload, a_compute_only_solver_is_refused_by_the_fragment_backend) {
     use_backend(SILT_BACKEND_FRAGMENT);
     REFUSED(try_scene("groups: {a: {solver: nbody}}"), SILT_ERROR_UNSUPPORTED,
