@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "base/error.h"
 #include "base/os/thread.h"
+#include "io/number.h"
 
 #include <float.h>
 #include <math.h>
@@ -136,6 +137,19 @@ static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) 
     }
 }
 
+static void read_rate(reader *in, const node *value, double *fps) {
+    const double least = 1e-6;
+    const double most = 1e9;
+    if (!is_given(in, value) || value->kind != NODE_SCALAR || !strchr(value->text, '/')) {
+        read_number(in, value, least, most, fps);
+    } else if (!parse_fraction(value->text, fps) || *fps < least || *fps > most) {
+        reader_fail(
+            in, value,
+            "expected a number or a fraction such as 30000/1001, from %g to %g, not '%.80s'", least,
+            most, value->text);
+    }
+}
+
 static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
     static const char *const keys[] = {
         "dimensions", "domain",      "gravity",     "seed",  "fps",     "frames", "size",
@@ -147,7 +161,7 @@ static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
     read_map(in, root, keys);
     read_count(in, node_find(root, "dimensions"), 2, 3, &dimensions);
     in->dimensions = (int)dimensions;
-    read_number(in, node_find(root, "fps"), 1e-6, 1e9, &scene->info.fps);
+    read_rate(in, node_find(root, "fps"), &scene->info.fps);
     read_count(in, node_find(root, "frames"), 1, MAX_FRAMES, &scene->info.frames);
     read_bench(in, root, &scene->bench);
     read_world(in, root, &scene->world);
@@ -158,11 +172,21 @@ static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
     read_forces(in, scene);
 }
 
+static bool is_complete(const silt_scene_desc *desc, silt_error *error) {
+    bool overrides = true;
+    for (size_t i = 0; overrides && i < desc->override_count; i++) {
+        overrides = desc->overrides && desc->overrides[i];
+    }
+    return (desc->path && overrides) ||
+           silt_fail(error, SILT_ERROR_INPUT, "a silt_scene_desc has NULL %s",
+                     desc->path ? "among its `overrides`" : "for its `path`");
+}
+
 silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry,
                             silt_error *error) {
     RETURN_IF_NULL(NULL, error, desc, registry);
     silt_scene_desc known = silt_scene_defaults();
-    if (!silt_read_desc(&known, desc, "silt_scene_desc", error)) {
+    if (!silt_read_desc(&known, desc, "silt_scene_desc", error) || !is_complete(&known, error)) {
         return NULL;
     }
     if (known.max_particles > SILT_MAX_PARTICLES || known.max_triangles > SILT_MAX_TRIANGLES) {
@@ -179,7 +203,7 @@ silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry
                  .document = &scene->document,
                  .inputs = &scene->inputs};
     void *locale = os_enter_c_locale();
-    if (add_input(&in, known.path ? known.path : "")) {
+    if (add_input(&in, known.path)) {
         tree_load(&scene->document, scene->inputs.items[0], &in.errors.first);
     }
     for (size_t i = 0; i < known.override_count && reader_ok(&in); i++) {

@@ -183,9 +183,13 @@ static void try_files(void) {
     silt_view seen = silt_view_defaults();
     FAILS(silt_scene_load(P(&desc), P(fx.registry), e));
     FAILS(silt_clip_create(P(fx.device), P(&sheet), e));
-    REFUSED(silt_scene_load(&desc, fx.registry, e), SILT_ERROR_INPUT, "");
-    REFUSED(silt_clip_create(fx.device, &sheet, e), SILT_ERROR_INPUT, "");
+    REFUSED(silt_scene_load(&desc, fx.registry, e), SILT_ERROR_INPUT, "`path`");
+    REFUSED(silt_clip_create(fx.device, &sheet, e), SILT_ERROR_INPUT, "`path`");
     desc.path = write_scratch("s.yaml", "groups: {a: {solver: vfx}}");
+    desc.override_count = 1;
+    FAILS((desc.overrides = P(((const char *[]){P("fps=1")})),
+           silt_scene_load(&desc, fx.registry, e)));
+    desc.override_count = 0;
     sheet.path = scratch_path("s.png");
     sheet.columns = sheet.rows = 1;
     silt_scene *scene = silt_scene_load(&desc, fx.registry, e);
