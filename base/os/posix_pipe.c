@@ -1,14 +1,24 @@
 #include "pipe.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-// A socket, unlike a pipe, can be written without the risk of SIGPIPE. The program has a process
-// group of its own, so that Ctrl-C leaves it to finish its file.
-int os_pipe_open(os_pipe *program, const char *const *arguments) {
+enum { OUTPUT_FILENO = 3 };
+
+const char *os_pipe_output_path(const os_output *output) {
+    return output->nameless       ? "/proc/self/fd/3"
+           : output->temporary[0] ? output->temporary
+                                  : output->path;
+}
+
+// A socket, unlike a pipe, can be written without the risk of SIGPIPE. The program ends with its
+// input. It has a process group of its own, and SIGTERM blocked, so that it finishes its file after
+// Ctrl-C, or when a scheduler signals every process of a job.
+int os_pipe_open(os_pipe *program, const char *const *arguments, const os_output *output) {
     int ends[2];
     *program = (os_pipe){.messages = tmpfile()};
     if (!program->messages || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -24,8 +34,15 @@ int os_pipe_open(os_pipe *program, const char *const *arguments) {
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(program->messages), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(program->messages), STDERR_FILENO);
+    if (output->nameless) {
+        posix_spawn_file_actions_adddup2(&actions, fileno(output->stream), OUTPUT_FILENO);
+    }
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGTERM);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     pid_t child = 0;
     int cause =
         posix_spawnp(&child, arguments[0], &actions, &attributes, (char **)arguments, environ);

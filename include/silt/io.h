@@ -141,7 +141,7 @@ typedef struct silt_clip_desc {
     int width, height;      // of each picture
     uint32_t columns, rows; // of a sheet, which fills row by row from the top left; 0 for a video
     const char *path;
-    double fps;
+    double fps; // 30000.0 / 1001 reaches the file as that fraction
     bool transparent;
 } silt_clip_desc;
 

@@ -1,9 +1,9 @@
 // Many frames in one file: a sheet of them as a PNG, or a video that ffmpeg encodes.
 #include "base/allocate.h"
 #include "base/error.h"
+#include "base/fraction.h"
 #include "base/os/output.h"
 #include "base/os/pipe.h"
-#include "base/os/thread.h"
 #include "png.h"
 
 #include <errno.h>
@@ -17,8 +17,10 @@ typedef struct video_format {
 } video_format;
 
 // Players take video to be BT.709, which is not what ffmpeg converts to unless it is told.
-// ProRes takes its tags from the frames, and not from the options.
-#define TO_709 "scale=out_color_matrix=bt709,setparams=colorspace=bt709:color_primaries=bt709"
+// ProRes, and any encoder of a newer ffmpeg, takes its tags from the frames and not the options.
+#define TO_709                                                                                     \
+    "scale=out_color_matrix=bt709,"                                                                \
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
 #define AS_709 "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma)
@@ -43,7 +45,7 @@ struct silt_clip {
     silt_canvas *canvas;
     uint8_t *frame, *sheet;
     uint32_t added, taken;
-    os_output output; // of a video, under the name that ffmpeg writes to
+    os_output output; // of a video, which ffmpeg writes
     os_pipe ffmpeg;
 };
 
@@ -61,9 +63,17 @@ bool silt_is_video(const char *path) {
     return video_format_for(path) != NULL;
 }
 
+// ffmpeg rounds any rate to terms of at most this.
+static fraction rate_of(const silt_clip_desc *desc) {
+    return nearest_fraction(desc->fps, 1e-15, 1001000);
+}
+
 static bool check(const silt_clip_desc *desc, silt_error *error) {
-    const video_format *video = desc->path ? video_format_for(desc->path) : NULL;
-    if (desc->columns > 0 && desc->rows > 0 && desc->path && !video) {
+    if (!desc->path) {
+        return silt_fail(error, SILT_ERROR_INPUT, "a silt_clip_desc has NULL for its `path`");
+    }
+    const video_format *video = video_format_for(desc->path);
+    if (desc->columns > 0 && desc->rows > 0 && !video) {
         int64_t width = (int64_t)desc->columns * desc->width;
         int64_t height = (int64_t)desc->rows * desc->height;
         return (width <= PNG_MAX_SIDE && height <= PNG_MAX_SIDE) ||
@@ -77,6 +87,10 @@ static bool check(const silt_clip_desc *desc, silt_error *error) {
                          "a clip is either a sheet with columns and rows, or a .mp4, .mov or .gif "
                          "with a frame rate");
     }
+    if (!rate_of(desc).numerator || !rate_of(desc).denominator) {
+        return silt_fail(error, SILT_ERROR_LIMIT, "a video cannot have %g frames a second",
+                         desc->fps);
+    }
     return video->has_alpha || !desc->transparent ||
            silt_fail(error, SILT_ERROR_INPUT,
                      "%s cannot be transparent; use PNG frames, .mov or .gif", desc->path);
@@ -84,20 +98,19 @@ static bool check(const silt_clip_desc *desc, silt_error *error) {
 
 // The path goes behind "file:", so that it is never taken for an option or a protocol.
 static bool start_video(silt_clip *clip, silt_error *error) {
-    if (!os_output_open_named(&clip->output, clip->desc.path, error)) {
+    if (!os_output_open(&clip->output, clip->desc.path, true, error)) {
         return false;
     }
     char size[32];
     char rate[32];
     char target[sizeof clip->output.temporary + 8];
-    void *locale = os_enter_c_locale();
+    fraction exact = rate_of(&clip->desc);
     snprintf(size, sizeof size, "%dx%d", clip->desc.width, clip->desc.height);
-    snprintf(rate, sizeof rate, "%.9g", clip->desc.fps);
-    os_leave_c_locale(locale);
-    snprintf(target, sizeof target, "file:%s",
-             clip->output.temporary[0] ? clip->output.temporary : clip->output.path);
-    const char *arguments[48] = {"ffmpeg", "-y", "-v", "error",      "-f", "rawvideo", "-pix_fmt",
-                                 "rgba",   "-s", size, "-framerate", rate, "-i",       "pipe:0"};
+    snprintf(rate, sizeof rate, "%u/%u", exact.numerator, exact.denominator);
+    snprintf(target, sizeof target, "file:%s", os_pipe_output_path(&clip->output));
+    const char *arguments[48] = {"ffmpeg",   "-y",     "-v", "error", "-f",         "rawvideo",
+                                 "-pix_fmt", "rgba",   "-s", size,    "-framerate", rate,
+                                 "-i",       "pipe:0", "-r", rate};
     size_t count = 0;
     while (arguments[count]) {
         count++;
@@ -106,7 +119,7 @@ static bool start_video(silt_clip *clip, silt_error *error) {
         arguments[count++] = *more;
     }
     arguments[count] = target;
-    int cause = os_pipe_open(&clip->ffmpeg, arguments);
+    int cause = os_pipe_open(&clip->ffmpeg, arguments, &clip->output);
     return !cause ||
            silt_fail(error, SILT_ERROR_UNSUPPORTED,
                      "writing %s needs ffmpeg, which %s%s; install it, or record PNG frames into a "
@@ -166,12 +179,23 @@ static void copy_to_cell(silt_clip *clip, uint32_t cell) {
     }
 }
 
+// Some versions of ffmpeg exit with 0 when they could not write the end of the file.
+static bool tells_of_loss(const char *printed) {
+    static const char *const signs[] = {"No space left",      "File too large", "quota exceeded",
+                                        "Input/output error", "Error writing",  "Error closing"};
+    bool found = false;
+    for (size_t i = 0; i < SILT_COUNT(signs); i++) {
+        found |= strstr(printed, signs[i]) != NULL;
+    }
+    return found;
+}
+
 static bool end_video(silt_clip *clip, bool fed, silt_error *error) {
     char printed[1024];
-    bool encoded = (os_pipe_close(&clip->ffmpeg, printed, sizeof printed) && fed &&
-                    !strstr(printed, "No space left")) ||
-                   silt_fail(error, SILT_ERROR_FILE, "ffmpeg could not write %s: %s",
-                             clip->desc.path, printed[0] ? printed : "it stopped");
+    bool encoded =
+        (os_pipe_close(&clip->ffmpeg, printed, sizeof printed) && fed && !tells_of_loss(printed)) ||
+        silt_fail(error, SILT_ERROR_FILE, "ffmpeg could not write %s: %s", clip->desc.path,
+                  printed[0] ? printed : "it stopped");
     return os_output_close(&clip->output, encoded, error);
 }
 
