@@ -13,6 +13,8 @@ bool os_read_part(const char *path, long offset, void *data, size_t size);
 bool os_is_readable(const char *path, silt_error *error);
 bool os_exists(const char *path);
 bool os_is_directory(const char *path);
+// A pipe, a device, or what standard output or error is sent to: it can only be written in order.
+bool os_is_stream(const char *path);
 bool os_same_file(const char *a, const char *b);
 // These are 0 if there is no such file.
 uint64_t os_file_size(const char *path);

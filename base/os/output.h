@@ -12,12 +12,15 @@ typedef struct os_output {
 
 // Makes the directories above `path`. With `whole`, nothing appears there until it is closed.
 bool os_output_open(os_output *output, const char *path, bool whole, silt_error *error);
-// The same, but another program can write to it as `temporary`, if that is not empty.
-bool os_output_open_named(os_output *output, const char *path, silt_error *error);
-// Keeps this many bytes of a file, and writes on from there.
-bool os_output_open_after(os_output *output, const char *path, size_t kept, silt_error *error);
 bool os_output_check(const char *path, silt_error *error); // fails as opening would
 bool os_output_sync(os_output *output, silt_error *error); // so that it would survive a power cut
 bool os_output_flush(os_output *output, silt_error *error);
 // Puts the file in place if `keep` and every write succeeded, and says whether it did.
 bool os_output_close(os_output *output, bool keep, silt_error *error);
+
+// Keeps this many bytes of a file, which it makes if need be, and adds all of `data` or none.
+#define OS_KEEP_ALL UINT64_MAX
+bool os_output_append(const char *path, uint64_t kept, const void *data, size_t size,
+                      silt_error *error);
+// Removes the temporary files that killed programs have left in the directory that holds `path`.
+void os_output_sweep(const char *path);

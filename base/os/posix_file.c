@@ -67,6 +67,20 @@ bool os_is_directory(const char *path) {
     return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
 }
 
+bool os_is_stream(const char *path) {
+    struct stat found;
+    if (stat(path, &found) != 0) {
+        return false;
+    }
+    bool stream = !S_ISREG(found.st_mode) && !S_ISDIR(found.st_mode);
+    for (int file = STDOUT_FILENO; file <= STDERR_FILENO; file++) {
+        struct stat own;
+        stream |=
+            fstat(file, &own) == 0 && own.st_dev == found.st_dev && own.st_ino == found.st_ino;
+    }
+    return stream;
+}
+
 bool os_same_file(const char *a, const char *b) {
     struct stat first;
     struct stat second;

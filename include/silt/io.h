@@ -104,15 +104,24 @@ SILT_API bool silt_checkpoint_read(silt_world *world, const char *path, silt_war
                                    void *user, silt_error *error);
 SILT_API bool silt_is_checkpoint(const char *path); // by its first bytes
 
-// A CSV file with a row of statistics per frame, each flushed as it is added.
+// A CSV file with a row of statistics per frame, each written whole as it is added.
 typedef struct silt_stats_file silt_stats_file;
 
 // If the file exists with the same columns, its rows before `first_frame` are kept.
 SILT_API silt_stats_file *silt_stats_file_create(silt_world *world, const char *path,
                                                  uint32_t first_frame, silt_error *error);
+// For a part of a run, while other programs may be writing other parts. Each row replaces only that
+// of its frame. A file with other columns and other frames is refused, unless `replace` is set.
+SILT_API silt_stats_file *silt_stats_file_open(silt_world *world, const char *path,
+                                               uint32_t first_frame, uint32_t last_frame,
+                                               bool replace, silt_error *error);
+// The frame of the last row that silt_stats_file_open kept, or 0.
+SILT_API uint32_t silt_stats_file_last_kept(const silt_stats_file *file);
 SILT_API bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *error);
-SILT_API void silt_stats_file_destroy(silt_stats_file *file);
-SILT_API bool silt_is_stats_file(const char *path); // by its first bytes
+// Rows that go before others in the file may wait for a moment, or for this.
+SILT_API bool silt_stats_file_flush(silt_stats_file *file, silt_error *error);
+SILT_API void silt_stats_file_destroy(silt_stats_file *file); // flushes first
+SILT_API bool silt_is_stats_file(const char *path);           // by its first bytes
 
 // Writes RGBA bytes, top row first, marked as sRGB. Without `alpha` it leaves that out, and
 // scrambles them. Any thread may call it.

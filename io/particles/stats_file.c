@@ -1,9 +1,9 @@
 // A row of statistics per frame: the world's totals, each group's own figures, then the
 // motion of each measured collider and the impulse on it.
 #include "base/error.h"
-#include "base/os/output.h"
 #include "base/os/thread.h"
 #include "csv.h"
+#include "frame_table.h"
 
 #include <silt/io.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ typedef struct figure_column {
 
 struct silt_stats_file {
     silt_world *world;
-    os_output output;
+    frame_table table;
     size_t group_count;     // when the header was written
     uint32_t *collider_ids; // of the measured ones then
     size_t collider_count;
@@ -54,7 +54,7 @@ static void write_collider_names(silt_stats_file *file, FILE *stream) {
 }
 
 // Colliders are in order of id. One that has been removed leaves its cells empty.
-static void write_colliders(const silt_stats_file *file) {
+static void write_colliders(const silt_stats_file *file, text *row) {
     size_t index = 0;
     for (size_t i = 0; i < file->collider_count; i++) {
         silt_collider *collider = NULL;
@@ -64,12 +64,12 @@ static void write_colliders(const silt_stats_file *file) {
         }
         const silt_collider_state *state = collider ? silt_collider_get_state(collider) : NULL;
         for (size_t k = 0; k < 3 * SILT_COUNT(collider_vectors); k++) {
-            fputc(',', file->output.stream);
+            text_add(row, ",");
             if (state && state->id == file->collider_ids[i]) {
                 size_t axis = k % 3;
                 const double values[] = {state->position[axis], state->velocity[axis],
                                          state->impulse[axis], state->angular_impulse[axis]};
-                fprintf(file->output.stream, "%.9g", values[k / 3]);
+                text_add(row, "%.9g", values[k / 3]);
             }
         }
     }
@@ -95,45 +95,20 @@ static void write_header(silt_stats_file *file, FILE *stream) {
     fputc('\n', stream);
 }
 
-// How much of an earlier file to keep: its header, if that is the same, and its whole rows before a
-// frame.
-static size_t bytes_before(const char *path, const char *header, uint32_t first_frame) {
-    size_t size = 0;
-    char start = 0;
-    char *old = first_frame && os_read_part(path, 0, &start, 1)
-                    ? os_read_file(path, (uint64_t)1 << 32, &size, NULL)
-                    : NULL;
-    size_t kept = old && strncmp(old, header, strlen(header)) == 0 ? strlen(header) : 0;
-    for (const char *end = NULL;
-         kept && (end = strchr(old + kept, '\n')) && strtoul(old + kept, NULL, 10) < first_frame;) {
-        kept = (size_t)(end - old) + 1;
-    }
-    free(old);
-    return kept;
-}
-
-static bool open_file(silt_stats_file *file, const char *path, uint32_t first_frame,
-                      silt_error *error) {
-    char *header = NULL;
+static text make_header(silt_stats_file *file) {
+    char *line = NULL;
     size_t length = 0;
-    FILE *stream = open_memstream(&header, &length);
+    FILE *stream = open_memstream(&line, &length);
     if (stream) {
         write_header(file, stream);
     }
-    bool opened = (stream && fclose(stream) == 0) || silt_out_of_memory(error);
-    size_t kept = opened ? bytes_before(path, header, first_frame) : 0;
-    opened = opened && (kept ? os_output_open_after(&file->output, path, kept, error)
-                             : os_output_open(&file->output, path, false, error));
-    if (opened && !kept) {
-        fputs(header, file->output.stream);
-    }
-    free(header);
-    return opened;
+    text header = {.failed = !stream || fclose(stream) != 0 || !line};
+    text_add(&header, "%s", header.failed ? "" : line);
+    free(line);
+    return header;
 }
 
-silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, uint32_t first_frame,
-                                        silt_error *error) {
-    RETURN_IF_NULL(NULL, error, world, path);
+static silt_stats_file *allocate_for(silt_world *world, silt_error *error) {
     size_t groups = 0;
     size_t figures = 0;
     for (; silt_world_group(world, groups); groups++) {
@@ -150,13 +125,41 @@ silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, uin
     if (file) {
         *file = (silt_stats_file){.world = world, .group_count = groups, .collider_ids = ids};
     }
-    if (!((file && ids) || silt_out_of_memory(error)) ||
-        !open_file(file, path, first_frame, error)) {
+    if (!file || !ids) {
         free(ids);
         free(file);
+        silt_out_of_memory(error);
         return NULL;
     }
     return file;
+}
+
+silt_stats_file *silt_stats_file_create(silt_world *world, const char *path, uint32_t first_frame,
+                                        silt_error *error) {
+    RETURN_IF_NULL(NULL, error, world, path);
+    silt_stats_file *file = allocate_for(world, error);
+    if (file && !frame_table_create(&file->table, path, make_header(file), first_frame, error)) {
+        silt_stats_file_destroy(file);
+        return NULL;
+    }
+    return file;
+}
+
+silt_stats_file *silt_stats_file_open(silt_world *world, const char *path, uint32_t first_frame,
+                                      uint32_t last_frame, bool replace, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, world, path);
+    silt_stats_file *file = allocate_for(world, error);
+    if (file && !frame_table_open(&file->table, path, make_header(file), first_frame, last_frame,
+                                  replace, error)) {
+        silt_stats_file_destroy(file);
+        return NULL;
+    }
+    return file;
+}
+
+uint32_t silt_stats_file_last_kept(const silt_stats_file *file) {
+    RETURN_IF_NULL(0, NULL, file);
+    return file->table.last_kept;
 }
 
 static void sum_stats(silt_stats *total, const silt_stats *part) {
@@ -197,25 +200,33 @@ bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *erro
         }
     }
 
-    FILE *stream = file->output.stream;
+    text row = {0};
     void *locale = os_enter_c_locale();
-    fprintf(stream, "%u,%.9g,%u,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%u", frame,
-            silt_world_time(file->world), total.count,
-            total.kinetic_energy + total.potential_energy, total.kinetic_energy,
-            total.potential_energy, total.momentum[0], total.momentum[1], total.momentum[2],
-            total.max_speed, total.substeps);
+    text_add(&row, "%u,%.9g,%u,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%u", frame,
+             silt_world_time(file->world), total.count,
+             total.kinetic_energy + total.potential_energy, total.kinetic_energy,
+             total.potential_energy, total.momentum[0], total.momentum[1], total.momentum[2],
+             total.max_speed, total.substeps);
     for (size_t i = 0; i < file->figure_count; i++) {
-        fprintf(stream, file->figures[i].known ? ",%.9g" : ",", file->figures[i].value);
+        text_add(&row, file->figures[i].known ? ",%.9g" : ",", file->figures[i].value);
     }
-    write_colliders(file);
-    fputc('\n', stream);
+    write_colliders(file, &row);
+    text_add(&row, "\n");
     os_leave_c_locale(locale);
-    return os_output_flush(&file->output, error);
+    bool added = row.failed ? silt_out_of_memory(error)
+                            : frame_table_add(&file->table, frame, row.data, error);
+    text_free(&row);
+    return added;
+}
+
+bool silt_stats_file_flush(silt_stats_file *file, silt_error *error) {
+    RETURN_IF_NULL(false, error, file);
+    return frame_table_flush(&file->table, error);
 }
 
 void silt_stats_file_destroy(silt_stats_file *file) {
     if (file) {
-        os_output_close(&file->output, true, NULL);
+        frame_table_close(&file->table);
         free(file->collider_ids);
         free(file);
     }

@@ -214,6 +214,9 @@ static void try_files(void) {
     FAILS(silt_checkpoint_read(P(fx.world), P("a"), NULL, NULL, e));
     GIVES(false, silt_is_checkpoint(P("a")));
     FAILS(silt_stats_file_create(P(fx.world), P("a"), 0, e));
+    FAILS(silt_stats_file_open(P(fx.world), P("a"), 0, 0, false, e));
+    GIVES(0, silt_stats_file_last_kept(P(NULL)));
+    FAILS(silt_stats_file_flush(P(NULL), e));
     FAILS(silt_stats_file_add(P(NULL), 0, e));
     PASSES(silt_stats_file_destroy(P(NULL)));
     GIVES(false, silt_is_stats_file(P("a")));
