@@ -84,9 +84,13 @@ SILT_API silt_mesh *silt_mesh_load(const char *path, silt_error *error);
 
 #define SILT_PATH_MAX 4096
 
-// Replaces the pattern's one %d or %0Nd with the frame number, and each %% with %.
+// Replaces the pattern's one %d or %0Nd with the frame number, and each %% with %. The number is a
+// folder's only if the file's own name has none. Any other % in a folder's name stands for itself.
 SILT_API bool silt_frame_path(const char *pattern, uint32_t frame, char path[SILT_PATH_MAX],
                               silt_error *error);
+// The same, but the number may be left out.
+SILT_API bool silt_output_path(const char *pattern, uint32_t frame, char path[SILT_PATH_MAX],
+                               silt_error *error);
 
 // Whatever writes a file makes the directories above it. All but statistics appear whole or not at
 // all.
