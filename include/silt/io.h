@@ -63,6 +63,10 @@ SILT_API const silt_scene_info *silt_scene_get_info(const silt_scene *scene);
 SILT_API const silt_view *silt_scene_view_at(silt_scene *scene, double time);
 // The files that it was read from, its own first. NULL past the last.
 SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
+// A number that is the same for the chunks of one shot: a hash of the scene with its overrides and
+// the files that it reads, but for its length. Without `pictures`, the view does not count either.
+SILT_API bool silt_scene_fingerprint(const silt_scene *scene, bool pictures, uint64_t *fingerprint,
+                                     silt_error *error);
 // A new world at frame 0. It does not refer to the scene.
 SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                              silt_error *error);
@@ -97,6 +101,16 @@ SILT_API bool silt_output_path(const char *pattern, uint32_t frame, char path[SI
 
 // Fails as writing this file would, but writes nothing.
 SILT_API bool silt_output_check(const char *path, silt_error *error);
+
+// Keeps other shots from writing to a file or a sequence, until it is destroyed or the program
+// ends. It uses a hidden file in the folder, which must exist. See docs/output.md.
+typedef struct silt_claim silt_claim;
+
+// `pattern` is as for silt_output_path. Fails with SILT_ERROR_INPUT if it is claimed under another
+// fingerprint, and with SILT_ERROR_FILE if the folder cannot have locks.
+SILT_API silt_claim *silt_claim_create(const char *pattern, uint64_t fingerprint,
+                                       silt_error *error);
+SILT_API void silt_claim_destroy(silt_claim *claim);
 
 // Particles as .csv, .ply or .vtk, or in 3D the surface of liquids as .obj. See docs/output.md.
 SILT_API bool silt_export_check(const char *path, int dimensions, silt_error *error);

@@ -204,9 +204,14 @@ static void try_files(void) {
     GIVES(NULL, silt_scene_input(P(scene), 0));
     FAILS(silt_scene_create_world(P(scene), P(fx.device), e));
     FAILS(silt_scene_tune(P(scene), P(fx.world), e));
+    FAILS(silt_scene_restart_world(P(scene), P(fx.world), P(fx.device), e));
+    FAILS(silt_scene_fingerprint(P(scene), true, P(&(uint64_t){0}), e));
     FAILS(silt_scene_save(P(scene), NULL, P("a"), e));
     FAILS(silt_mesh_load(P("a"), e));
     FAILS(silt_frame_path(P("%d"), 0, P(path), e));
+    FAILS(silt_output_path(P("%d"), 0, P(path), e));
+    FAILS(silt_claim_create(P("a"), 0, e));
+    PASSES(silt_claim_destroy(P(NULL)));
     FAILS(silt_output_check(P("a"), e));
     FAILS(silt_export_check(P("a"), 3, e));
     FAILS(silt_export(P(fx.world), P("a"), e));
