@@ -41,8 +41,18 @@ static bool time_drawing(simulation *sim, silt_canvas *canvas, silt_view view, u
     return ok;
 }
 
+static bool keep_going(void *user, double share) {
+    (void)user;
+    (void)share;
+    return !os_stop_was_asked();
+}
+
+static bool is_wanted(simulation *sim) {
+    return !os_stop_was_asked() || silt_fail(&sim->error, SILT_ERROR_STOPPED, "stopped");
+}
+
 static bool step(simulation *sim) {
-    return silt_world_step(sim->world, 1 / sim->info->fps, &sim->error);
+    return is_wanted(sim) && silt_world_step(sim->world, 1 / sim->info->fps, &sim->error);
 }
 
 // Both encode the same frames, on this thread, as RGB files.
@@ -101,31 +111,41 @@ static void print(const picture_times *times, bool json) {
            times->stock_ms / times->encode_ms, times->frames_per_second);
 }
 
+// A signal may kill the rest of a benchmark, but here it would leave the files behind.
+static bool time_writing(simulation *sim, silt_canvas *canvas, const silt_view *view,
+                         uint8_t *pixels, picture_times *times) {
+    char directory[SILT_PATH_MAX];
+    char path[SILT_PATH_MAX + 16];
+    os_catch_stop_signals();
+    silt_world_watch_progress(sim->world, keep_going, NULL);
+    bool ok = os_make_temporary_directory(directory, &sim->error);
+    if (ok) {
+        snprintf(path, sizeof path, "%s/0.png", directory);
+        ok = time_encoding(sim, canvas, view, pixels, path, times) &&
+             time_recording(sim, view, directory, times);
+        for (unsigned i = 0; i < NAMES; i++) {
+            snprintf(path, sizeof path, "%s/%u.png", directory, i);
+            remove(path);
+        }
+        remove(directory);
+    }
+    os_release_stop_signals();
+    return ok && is_wanted(sim);
+}
+
 bool bench_pictures(simulation *sim) {
     silt_view view = *sim->info->view;
     view.width = WIDTH;
     view.height = HEIGHT;
-    char directory[SILT_PATH_MAX];
-    char path[SILT_PATH_MAX + 16];
-    if (!os_make_temporary_directory(directory, &sim->error)) {
-        return false;
-    }
-    snprintf(path, sizeof path, "%s/0.png", directory);
     picture_times times = {0};
     uint8_t *pixels = malloc((size_t)2 * BYTES);
     silt_canvas *canvas = silt_canvas_create(sim->device, WIDTH, HEIGHT, &sim->error);
     bool ok = canvas && (pixels || silt_out_of_memory(&sim->error)) &&
               time_drawing(sim, canvas, view, pixels, false, &times.particles_ms) &&
               time_drawing(sim, canvas, view, pixels, true, &times.picture_ms) &&
-              time_encoding(sim, canvas, &view, pixels, path, &times) &&
-              time_recording(sim, &view, directory, &times);
+              time_writing(sim, canvas, &view, pixels, &times);
     silt_canvas_destroy(canvas);
     free(pixels);
-    for (unsigned i = 0; i < NAMES; i++) {
-        snprintf(path, sizeof path, "%s/%u.png", directory, i);
-        remove(path);
-    }
-    remove(directory);
     if (ok) {
         print(&times, sim->given->json);
     }

@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include "app/commands.h"
+#include "app/stepper.h"
 #include "base/os/file.h"
 #include "base/os/process.h"
 
@@ -47,6 +48,21 @@ static bool advance(simulation *sim, uint32_t frames, totals *now, uint64_t *ste
         *steps += now->substeps;
     }
     return true;
+}
+
+// Only this shows progress, since watching a frame would change its time.
+static bool warm_up(simulation *sim, totals *now) {
+    uint32_t frames = sim->info->bench->warmup;
+    bool quiet = sim->given->quiet || !os_stderr_is_terminal();
+    stepper steps = {.sim = sim, .meter = progress_start(0, frames + 1, quiet)};
+    bool ok = true;
+    for (uint32_t frame = 1; ok && frame <= frames; frame++) {
+        ok = stepper_step(&steps) && sum_stats(sim, now);
+        progress_update(&steps.meter, frame + 1);
+    }
+    progress_end(&steps.meter);
+    stepper_free(&steps);
+    return ok;
 }
 
 static bool check_state(simulation *sim, const totals *start, const totals *end,
@@ -97,7 +113,7 @@ static bool measure(simulation *sim, bench_result *result) {
     const silt_pass_time *copy = silt_device_pass(sim->device, 0);
     result->copy_speed = copy && copy->seconds > 0 ? copy->bytes / copy->seconds : 0;
     totals now = start;
-    if (!advance(sim, plan->warmup, &now, &steps)) {
+    if (!warm_up(sim, &now)) {
         return false;
     }
     for (uint32_t frame = 0; frame < plan->frames; frame++) {

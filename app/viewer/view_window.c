@@ -16,7 +16,8 @@ static bool no_window(silt_error *error, const char *what) {
                      cause ? cause : "no reason given");
 }
 
-// The last context is too old to use. It lets silt tell the user what they have.
+// A robust context reports a GPU's reset, where another would hang or go on with lost memory. The
+// last context is too old to use. It lets silt tell the user what they have.
 static GLFWwindow *open_window(const simulation *sim) {
     static const struct {
         int api, major, minor;
@@ -37,8 +38,12 @@ static GLFWwindow *open_window(const simulation *sim) {
         glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, core);
         glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, sim->given->gl_debug);
         glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-        window =
-            glfwCreateWindow(sim->info->view->width, sim->info->view->height, title, NULL, NULL);
+        for (int robust = 1; robust >= 0 && !window; robust--) {
+            glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS,
+                           robust ? GLFW_LOSE_CONTEXT_ON_RESET : GLFW_NO_ROBUSTNESS);
+            window = glfwCreateWindow(sim->info->view->width, sim->info->view->height, title, NULL,
+                                      NULL);
+        }
     }
     return window;
 }
@@ -77,32 +82,19 @@ static void show(viewer *v, bool profiling) {
     }
 }
 
-static void retitle(viewer *v, char shown[256]) {
-    char title[256];
-    snprintf(title, sizeof title, "silt: %.200s%s%s", v->sim.given->operand,
-             v->faulted  ? " (stopped)"
-             : v->paused ? " (paused)"
-                         : "",
-             v->recorder ? " (recording)" : "");
-    if (strcmp(title, shown) != 0) {
-        glfwSetWindowTitle(v->window, memcpy(shown, title, sizeof title));
-    }
-}
-
 // Every frame is one fixed step, so a slow machine plays slowly rather than differently.
 static void run_loop(viewer *v) {
     const options *given = v->sim.given;
-    char title[256] = "";
-    while (v->frame < given->first_frame && !v->faulted) {
+    while (v->frame < given->first_frame && !v->faulted && !os_stop_was_asked()) {
         view_step(v);
     }
     show(v, false);
     double second_began = os_seconds();
     double due = second_began + 1 / v->sim.info->fps;
     uint32_t steps = 0;
-    while (!glfwWindowShouldClose(v->window) &&
+    while (!glfwWindowShouldClose(v->window) && !os_stop_was_asked() &&
            !(given->has_frames && v->frame >= given->last_frame)) {
-        retitle(v, title);
+        viewer_retitle(v, 0);
         double wait = v->paused || v->faulted ? 0.1 : fmin(due - os_seconds(), 0.1);
         if (wait > 0 && v->redraws == 0) {
             glfwWaitEventsTimeout(wait);
@@ -165,8 +157,9 @@ int command_view(const options *given) {
                 .debug_level = 4};
     int status = 0;
     if (set_up(&v)) {
+        os_catch_stop_signals();
         run_loop(&v);
-        status = v.faulted ? EXIT_FAILED : 0;
+        status = v.faulted || os_stop_was_asked() ? EXIT_FAILED : 0;
     } else {
         status = report_setup_failure(&v.sim.error);
     }

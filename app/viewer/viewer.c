@@ -24,3 +24,19 @@ void viewer_report_error(viewer *v, bool fault) {
         glfwSetWindowShouldClose(v->window, GLFW_TRUE);
     }
 }
+
+void viewer_retitle(viewer *v, double share) {
+    char part[32] = "";
+    if (share > 0) {
+        snprintf(part, sizeof part, " (%d%% of frame %u)", (int)(100 * share), v->frame + 1);
+    }
+    char title[sizeof v->title];
+    snprintf(title, sizeof title, "silt: %.180s%s%s%s", v->sim.given->operand,
+             v->faulted  ? " (stopped)"
+             : v->paused ? " (paused)"
+                         : "",
+             v->recorder ? " (recording)" : "", part);
+    if (strcmp(title, v->title) != 0) {
+        glfwSetWindowTitle(v->window, memcpy(v->title, title, sizeof title));
+    }
+}

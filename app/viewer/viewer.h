@@ -41,6 +41,8 @@ typedef struct coloring {
 typedef struct viewer {
     simulation sim;
     GLFWwindow *window;
+    char title[256];
+    double frame_began;
     uint32_t frame;
     bool paused;
     bool faulted; // the world cannot go on until it is restarted
@@ -78,6 +80,8 @@ typedef struct viewer {
 SILT_PRINTF(2) void viewer_notify(viewer *v, const char *format, ...);
 // Shows the simulation's error. With `fault`, the world stops until it is restarted.
 void viewer_report_error(viewer *v, bool fault);
+// Says in the window's title what it is doing. `share` is of a long frame, or else 0.
+void viewer_retitle(viewer *v, double share);
 
 // view_step.c
 void view_step(viewer *v);

@@ -28,17 +28,27 @@ static void on_stop_signal(int number) {
     asked_at = asked_at ? asked_at : now;
 }
 
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+static struct sigaction earlier_actions[SILT_COUNT(stop_signals)];
+
 void os_catch_stop_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < SILT_COUNT(numbers); i++) {
-        struct sigaction action;
-        sigaction(numbers[i], NULL, &action);
-        if (numbers[i] != SIGHUP || action.sa_handler != SIG_IGN) { // as under nohup
-            action = (struct sigaction){.sa_handler = on_stop_signal, .sa_flags = SA_RESTART};
-            sigaction(numbers[i], &action, NULL);
+    for (size_t i = 0; i < SILT_COUNT(stop_signals); i++) {
+        sigaction(stop_signals[i], NULL, &earlier_actions[i]);
+        bool under_nohup = stop_signals[i] == SIGHUP && earlier_actions[i].sa_handler == SIG_IGN;
+        if (!under_nohup) {
+            struct sigaction action = {.sa_handler = on_stop_signal, .sa_flags = SA_RESTART};
+            sigaction(stop_signals[i], &action, NULL);
         }
     }
-    // These become errors of the write that caused them.
+}
+
+void os_release_stop_signals(void) {
+    for (size_t i = 0; i < SILT_COUNT(stop_signals); i++) {
+        sigaction(stop_signals[i], &earlier_actions[i], NULL);
+    }
+}
+
+void os_ignore_write_signals(void) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }
