@@ -1,7 +1,9 @@
-// Naming, checking and opening the files that a run writes.
+// Naming and opening the files that a run writes.
 #include "job.h"
 
 #include "base/os/file.h"
+
+#include <math.h>
 
 static bool fits(batch_job *job, int length) {
     return length < SILT_PATH_MAX ||
@@ -9,14 +11,34 @@ static bool fits(batch_job *job, int length) {
 }
 
 bool job_picture_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX]) {
-    return fits(job,
-                snprintf(path, SILT_PATH_MAX, "%s/frame_%04u.png", job->sim.given->output, frame));
+    return fits(job, snprintf(path, SILT_PATH_MAX, "%s/" PICTURE_PATTERN, job->sim.given->output,
+                              (int)frame));
 }
 
 bool job_checkpoint_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX]) {
-    const char *name = job->sim.given->checkpoint;
-    return strchr(name, '%') ? silt_frame_path(name, frame, path, &job->sim.error)
-                             : fits(job, snprintf(path, SILT_PATH_MAX, "%s", name));
+    return silt_output_path(job->sim.given->checkpoint, frame, path, &job->sim.error);
+}
+
+static bool names_a_still(const batch_job *job) {
+    const char *output = job->sim.given->output;
+    const char *slash = strrchr(output, '/');
+    return job->first == job->last && os_has_extension(output, ".png") &&
+           !strchr(slash ? slash : output, '%') && !os_is_directory(output);
+}
+
+bool job_name_clip(batch_job *job) {
+    const options *given = job->sim.given;
+    if (!given->output ||
+        !(given->sheet[0] || silt_is_video(given->output) || names_a_still(job))) {
+        return true;
+    }
+    bool named = silt_is_video(given->output) || os_has_extension(given->output, ".png");
+    return fits(job, snprintf(job->clip_path, SILT_PATH_MAX, "%s%s", given->output,
+                              named ? "" : "/sheet.png"));
+}
+
+bool job_clip_is_still(const batch_job *job) {
+    return !job->sim.given->sheet[0] && !silt_is_video(job->clip_path);
 }
 
 bool job_has_picture(batch_job *job, uint32_t frame) {
@@ -33,186 +55,98 @@ bool job_has_export(batch_job *job, uint32_t frame) {
            os_file_size(path) > 0;
 }
 
-static bool spares_inputs(batch_job *job, const char *option, const char *path) {
-    const char *resumed = job->sim.given->resume;
-    if (resumed && strcmp(option, "--checkpoint") != 0 && os_same_file(path, resumed)) {
-        return silt_fail(&job->sim.error, SILT_ERROR_INPUT, "%s would overwrite the checkpoint %s",
-                         option, path);
-    }
-    const char *input = NULL;
-    for (size_t i = 0; (input = silt_scene_input(job->sim.scene, i)); i++) {
-        if (os_same_file(path, input)) {
-            return silt_fail(&job->sim.error, SILT_ERROR_INPUT, "%s would overwrite %s, %s", option,
-                             i == 0 ? "the scene" : "a file that the scene reads", path);
-        }
-    }
-    return true;
-}
-
-static bool may_write(batch_job *job, const char *option, const char *path, bool can_skip) {
-    const options *given = job->sim.given;
-    return !os_exists(path) ||
-           (spares_inputs(job, option, path) &&
-            (given->force || (can_skip && given->skip_existing) ||
-             silt_fail(&job->sim.error, SILT_ERROR_INPUT, "%s exists; add --force to replace it%s",
-                       path, can_skip ? ", or --skip-existing to keep it" : "")));
-}
-
-static bool check_exports(batch_job *job, const char *pattern) {
-    silt_error *error = &job->sim.error;
-    char path[SILT_PATH_MAX];
-    bool ok = silt_frame_path(pattern, 0, path, error) &&
-              silt_export_check(pattern, job->sim.info->world->dimensions, error);
-    for (uint32_t frame = job->first; ok && frame <= job->last; frame++) {
-        ok = silt_frame_path(pattern, frame, path, error) && may_write(job, "--export", path, true);
-    }
-    return ok;
-}
-
-// Nobody who asks for frame.exr wants a directory of that name.
-static bool check_directory(batch_job *job, const char *directory) {
-    static const char *const media[] = {".png", ".jpg",  ".jpeg", ".exr",  ".tif", ".tiff", ".tga",
-                                        ".bmp", ".webp", ".apng", ".webm", ".mkv", ".avi",  ".m4v"};
-    if (os_exists(directory)) {
-        return os_is_directory(directory) ||
-               silt_fail(&job->sim.error, SILT_ERROR_INPUT,
-                         "-o needs a directory, and %s is a file", directory);
-    }
-    for (size_t i = 0; i < SILT_COUNT(media); i++) {
-        if (os_has_extension(directory, media[i])) {
-            return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
-                             "cannot write %s: -o takes a directory for frame_0000.png and so on, "
-                             "a .mp4, .mov or .gif, "
-                             "or a .png for a --sheet or one frame (--frames 7:7)",
-                             directory);
-        }
-    }
-    return true;
-}
-
-static bool matches_sequence(batch_job *job, const char *path) {
-    const silt_view *view = job->sim.info->view;
-    int width = 0;
-    int height = 0;
-    bool alpha = false;
-    return !silt_png_is_whole(path, &width, &height, &alpha) ||
-           (width == view->width && height == view->height && alpha == view->transparent) ||
-           silt_fail(&job->sim.error, SILT_ERROR_INPUT,
-                     "%s is %dx%d and %s, so %s frames of %dx%d would not complete its sequence",
-                     path, width, height, alpha ? "transparent" : "opaque",
-                     view->transparent ? "transparent" : "opaque", view->width, view->height);
-}
-
-static bool check_pictures(batch_job *job, const char *directory) {
-    char path[SILT_PATH_MAX];
-    bool ok = check_directory(job, directory);
-    for (uint32_t frame = job->first; ok && frame <= job->last && os_exists(directory); frame++) {
-        ok = job_picture_path(job, frame, path) && may_write(job, "-o", path, true) &&
-             (!job->sim.given->skip_existing || matches_sequence(job, path));
-    }
-    return ok;
-}
-
-static bool check_clip(batch_job *job) {
+bool job_make_folders(batch_job *job) {
     const options *given = job->sim.given;
     silt_error *error = &job->sim.error;
-    bool sheet = given->sheet[0] > 0;
-    bool named = silt_is_video(given->output) || os_has_extension(given->output, ".png");
-    uint64_t cells = (uint64_t)given->sheet[0] * given->sheet[1];
-    if (given->skip_existing) {
-        return silt_fail(error, SILT_ERROR_INPUT,
-                         "--skip-existing completes a sequence of files, not a sheet or a video");
-    }
-    if (sheet && job->last - job->first >= cells) {
-        return silt_fail(error, SILT_ERROR_INPUT,
-                         "%u frames do not fit a sheet of %ux%u; ask for fewer, at a lower --fps "
-                         "to span the same time",
-                         job->last - job->first + 1, given->sheet[0], given->sheet[1]);
-    }
-    return (named || check_directory(job, given->output)) &&
-           fits(job, snprintf(job->clip_path, SILT_PATH_MAX, "%s%s", given->output,
-                              named ? "" : "/sheet.png")) &&
-           may_write(job, "-o", job->clip_path, false);
-}
-
-// A checkpoint replaces an earlier one freely, and nothing else.
-static bool check_checkpoints(batch_job *job) {
-    const options *given = job->sim.given;
     char path[SILT_PATH_MAX];
-    bool ok = true;
-    for (uint32_t frame = strchr(given->checkpoint, '%') ? 0 : job->last; ok && frame <= job->last;
-         frame++) {
-        ok = job_checkpoint_path(job, frame, path) &&
-             (silt_is_checkpoint(path) || may_write(job, "--checkpoint", path, false));
-    }
-    bool shared = (given->stats && strcmp(given->stats, given->checkpoint) == 0) ||
-                  strcmp(job->clip_path, given->checkpoint) == 0 ||
-                  (given->export_pattern && strcmp(given->export_pattern, given->checkpoint) == 0);
-    return ok &&
-           (!shared || silt_fail(&job->sim.error, SILT_ERROR_INPUT,
-                                 "--checkpoint and another output are both %s", given->checkpoint));
+    return (!given->output || (job->clip_path[0] ? silt_output_check(job->clip_path, error)
+                                                 : job_picture_path(job, job->first, path) &&
+                                                       silt_output_check(path, error))) &&
+           (!given->export_pattern ||
+            (silt_frame_path(given->export_pattern, job->first, path, error) &&
+             silt_output_check(path, error))) &&
+           (!given->checkpoint ||
+            (job_checkpoint_path(job, job->last, path) && silt_output_check(path, error))) &&
+           (!given->stats || os_exists(given->stats) || silt_output_check(given->stats, error));
 }
 
-// So do statistics. A pipe or a device has no size, and nothing to lose.
-static bool check_stats(batch_job *job, const char *path) {
-    return spares_inputs(job, "--stats", path) &&
-           (os_file_size(path) == 0 || silt_is_stats_file(path) ||
-            may_write(job, "--stats", path, false));
+// A GIF gives each frame a whole number of centiseconds, and players take 0 or 1 to mean 10.
+static void warn_of_gif_rate(const char *path, double fps) {
+    double delay = 100 / fps;
+    if (fps <= 50 && fabs(delay - round(delay)) < 1e-6 * delay) {
+        return;
+    }
+    unsigned nearest = (unsigned)fmax(round(delay), 2);
+    char rate[32];
+    snprintf(rate, sizeof rate, 100 % nearest ? "100/%u" : "%u",
+             100 % nearest ? nearest : 100 / nearest);
+    warn_user("%s will play %s; the nearest rate that a GIF can keep is --fps %s", path,
+              fps > 50 ? "too slowly, since players show at most 50 frames a second"
+                       : "unevenly, since its frames last whole hundredths of a second",
+              rate);
 }
 
-bool job_check_outputs(batch_job *job) {
-    const options *given = job->sim.given;
-    if (given->checkpoint_every && !given->checkpoint) {
-        return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
-                         "--checkpoint-every needs --checkpoint FILE");
+static bool open_clip(batch_job *job) {
+    simulation *sim = &job->sim;
+    const options *given = sim->given;
+    silt_clip_desc desc = silt_clip_defaults();
+    desc.path = job->clip_path;
+    desc.width = sim->info->view->width;
+    desc.height = sim->info->view->height;
+    desc.transparent = sim->info->view->transparent;
+    desc.fps = sim->info->fps;
+    bool still = job_clip_is_still(job);
+    desc.columns = still ? 1 : given->sheet[0];
+    desc.rows = still ? 1 : given->sheet[1];
+    job->clip = silt_clip_create(sim->device, &desc, &sim->error);
+    if (job->clip && os_has_extension(desc.path, ".gif")) {
+        warn_of_gif_rate(desc.path, desc.fps);
     }
-    if (given->force && given->skip_existing) {
-        return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
-                         "give --force or --skip-existing, not both");
+    if (job->clip && !still && given->resume && !given->has_first_frame) {
+        warn_user("%s will start at frame %u; for all of the shot, record it without --resume",
+                  desc.path, job->first);
     }
-    bool still = given->output && job->first == job->last &&
-                 os_has_extension(given->output, ".png") && !strchr(given->output, '%') &&
-                 !os_is_directory(given->output);
-    bool clip = given->output && (still || given->sheet[0] || silt_is_video(given->output));
-    return (!given->export_pattern || check_exports(job, given->export_pattern)) &&
-           (!given->stats || check_stats(job, given->stats)) &&
-           (!given->output || (clip ? check_clip(job) : check_pictures(job, given->output))) &&
-           (!given->checkpoint || check_checkpoints(job));
+    return job->clip != NULL;
 }
 
 static bool open_pictures(batch_job *job) {
     simulation *sim = &job->sim;
     const silt_view *view = sim->info->view;
-    if (!job->clip_path[0]) {
-        char path[SILT_PATH_MAX];
-        job->recorder = silt_recorder_create(sim->device, view->width, view->height, &sim->error);
-        return job->recorder && job_picture_path(job, job->first, path) &&
-               silt_output_check(path, &sim->error);
+    if (job->clip_path[0]) {
+        return open_clip(job);
     }
-    silt_clip_desc desc = silt_clip_defaults();
-    desc.path = job->clip_path;
-    desc.width = view->width;
-    desc.height = view->height;
-    desc.transparent = view->transparent;
-    desc.fps = sim->info->fps;
-    bool still = !sim->given->sheet[0] && !silt_is_video(desc.path);
-    desc.columns = still ? 1 : sim->given->sheet[0];
-    desc.rows = still ? 1 : sim->given->sheet[1];
-    job->clip = silt_clip_create(sim->device, &desc, &sim->error);
-    return job->clip != NULL;
+    job->recorder = silt_recorder_create(sim->device, view->width, view->height, &sim->error);
+    return job->recorder != NULL;
+}
+
+// Only a run from the start may be of another scene altogether, and so have other columns.
+static bool open_stats(batch_job *job) {
+    simulation *sim = &job->sim;
+    const options *given = sim->given;
+    bool from_start = !given->resume && !given->has_first_frame;
+    silt_error cause;
+    job->stats = silt_stats_file_open(sim->world, given->stats, job->first, job->last,
+                                      given->force || from_start, &cause);
+    if (!job->stats) {
+        return silt_fail(&sim->error, cause.code, "%s%s", cause.message,
+                         cause.code == SILT_ERROR_INPUT ? "; add --force to replace it" : "");
+    }
+    uint32_t kept = silt_stats_file_last_kept(job->stats);
+    if (from_start && kept > job->last) {
+        warn_user("%s keeps an earlier run's rows after frame %u, up to frame %u", given->stats,
+                  job->last, kept);
+    }
+    return true;
 }
 
 bool job_open_outputs(batch_job *job) {
-    simulation *sim = &job->sim;
-    const options *given = sim->given;
-    char path[SILT_PATH_MAX];
-    return (!given->output || open_pictures(job)) &&
-           (!given->export_pattern ||
-            (silt_frame_path(given->export_pattern, job->first, path, &sim->error) &&
-             silt_output_check(path, &sim->error))) &&
-           (!given->checkpoint ||
-            (job_checkpoint_path(job, job->last, path) && silt_output_check(path, &sim->error))) &&
-           (!given->stats ||
-            (job->stats = silt_stats_file_create(sim->world, given->stats,
-                                                 given->resume ? job->first : 0, &sim->error)));
+    const options *given = job->sim.given;
+    return job->first > job->last ||
+           ((!given->output || open_pictures(job)) && (!given->stats || open_stats(job)));
+}
+
+void job_close_outputs(batch_job *job) {
+    silt_stats_file_destroy(job->stats);
+    silt_clip_destroy(job->clip);
+    silt_recorder_destroy(job->recorder);
 }

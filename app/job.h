@@ -3,6 +3,8 @@
 
 #include "setup.h"
 
+#define PICTURE_PATTERN "frame_%04d.png"
+
 typedef struct batch_job {
     simulation sim;
     uint32_t first, last;          // of the frames to write
@@ -10,16 +12,28 @@ typedef struct batch_job {
     silt_recorder *recorder;
     silt_clip *clip;
     silt_stats_file *stats;
+    silt_claim *claims[4]; // of pictures, exports, checkpoints and statistics
+    size_t claim_count;
 } batch_job;
 
 // These leave their failure in the simulation.
 
+// job.c
 bool job_picture_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX]);
 bool job_checkpoint_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX]);
+bool job_name_clip(batch_job *job); // once the frames are known
+bool job_clip_is_still(const batch_job *job);
 // Whether --skip-existing finds this frame's picture whole, or its particle file.
 bool job_has_picture(batch_job *job, uint32_t frame);
 bool job_has_export(batch_job *job, uint32_t frame);
-// Refuses whatever can be refused, without touching any output.
-bool job_check_outputs(batch_job *job);
-// Finds out now, rather than after hours, if one cannot be written.
+// Finds out now, rather than after hours, if an output cannot be written.
+bool job_make_folders(batch_job *job);
 bool job_open_outputs(batch_job *job);
+void job_close_outputs(batch_job *job);
+
+// job_check.c: refuses whatever can be refused, without touching any output.
+bool job_check_outputs(batch_job *job);
+
+// job_claim.c: fails if a different run is writing one of the outputs.
+bool job_claim_outputs(batch_job *job, bool warn); // of those that cannot be claimed
+void job_release_outputs(batch_job *job);

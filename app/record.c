@@ -2,7 +2,7 @@
 #include "base/os/process.h"
 #include "commands.h"
 #include "job.h"
-#include "progress.h"
+#include "stepper.h"
 
 #include <math.h>
 
@@ -28,6 +28,13 @@ static bool resume(batch_job *job) {
                      job->first < job->last ? job->first : job->last, given->resume, frame);
 }
 
+// A run that is at work says more than the files that it has written so far.
+static bool check_early(batch_job *job) {
+    bool unclaimed = job_claim_outputs(job, false);
+    job_release_outputs(job);
+    return unclaimed && job_check_outputs(job);
+}
+
 static bool set_up(batch_job *job) {
     simulation *sim = &job->sim;
     const options *given = sim->given;
@@ -42,7 +49,13 @@ static bool set_up(batch_job *job) {
     if (given->sheet[0] && !given->has_frames) {
         job->last = job->first + given->sheet[0] * given->sheet[1] - 1;
     }
-    return job_check_outputs(job) && (given->resume || simulation_create_world(sim)) &&
+    if (!job_name_clip(job) || !check_early(job) ||
+        (!given->resume && !simulation_create_world(sim))) {
+        return false;
+    }
+    // Until now there was nothing to lose. Another run may have come, or come and gone, meanwhile.
+    os_catch_stop_signals();
+    return job_make_folders(job) && job_claim_outputs(job, true) && job_check_outputs(job) &&
            job_open_outputs(job);
 }
 
@@ -61,11 +74,12 @@ static bool write_frame(batch_job *job, uint32_t frame) {
              silt_recorder_add(job->recorder, sim->world, view, path, &sim->error)));
 }
 
-// The pictures are finished first, so that resuming never leaves a gap behind it.
+// The pictures and statistics are finished first, so that resuming never leaves a gap behind it.
 static bool write_checkpoint(batch_job *job, uint32_t frame) {
     simulation *sim = &job->sim;
     char path[SILT_PATH_MAX];
     return (!job->recorder || silt_recorder_finish(job->recorder, &sim->error)) &&
+           (!job->stats || silt_stats_file_flush(job->stats, &sim->error)) &&
            (!sim->given->checkpoint || (job_checkpoint_path(job, frame, path) &&
                                         silt_checkpoint_write(sim->world, path, &sim->error)));
 }
@@ -101,47 +115,59 @@ static void print_summary(const batch_job *job, double seconds) {
 static bool fail_stopped(batch_job *job, uint32_t frame) {
     char path[SILT_PATH_MAX] = "";
     bool saved = job->sim.given->checkpoint && job_checkpoint_path(job, frame, path);
-    return silt_fail(&job->sim.error, SILT_ERROR_FILE, "stopped after frame %u%s%s", frame,
-                     saved ? "; go on with --resume " : "", path);
+    bool clip_written = job->clip && frame >= job->first;
+    return silt_fail(&job->sim.error, SILT_ERROR_STOPPED, "stopped after frame %u%s%s%s", frame,
+                     saved ? "; go on with --resume " : "", path,
+                     saved && clip_written ? " and another name for -o" : "");
 }
 
-static bool run_frames(batch_job *job) {
+static bool run_frames(batch_job *job, stepper *steps) {
     simulation *sim = &job->sim;
     const options *given = sim->given;
     uint32_t frame = silt_world_frame(sim->world);
     uint32_t last = last_needed(job);
-    progress meter = progress_start(frame, job->last + 1, given->quiet);
     bool going = frame < job->first || write_frame(job, frame);
     while (going && frame < last && !os_stop_was_asked()) {
+        if (!stepper_step(steps)) {
+            going = sim->error.code == SILT_ERROR_STOPPED && stepper_rewind(steps);
+            break;
+        }
         frame++;
-        going = silt_world_step(sim->world, 1 / sim->info->fps, &sim->error) &&
-                (frame < job->first || write_frame(job, frame)) &&
+        going = (frame < job->first || write_frame(job, frame)) &&
                 (!given->checkpoint_every || frame % given->checkpoint_every != 0 ||
                  frame == last || write_checkpoint(job, frame));
         if (going) {
-            progress_update(&meter, frame + 1);
+            progress_update(&steps->meter, frame + 1);
         }
     }
-    going = going && simulation_sync(sim) &&
-            (!job->clip || silt_clip_finish(job->clip, &sim->error)) &&
-            write_checkpoint(job, frame);
-    double seconds = progress_end(&meter);
-    going = going && (frame == last || fail_stopped(job, frame));
-    if (going && !given->quiet) {
+    return going && (steps->part_done || simulation_sync(sim)) &&
+           (!job->clip || silt_clip_finish(job->clip, &sim->error)) &&
+           write_checkpoint(job, frame) && (frame == last || fail_stopped(job, frame));
+}
+
+static bool run_job(batch_job *job) {
+    const options *given = job->sim.given;
+    stepper steps = {
+        .sim = &job->sim,
+        .meter = progress_start(silt_world_frame(job->sim.world), job->last + 1, given->quiet),
+        .rewinds = given->checkpoint != NULL};
+    bool done = run_frames(job, &steps);
+    double seconds = progress_end(&steps.meter);
+    stepper_free(&steps);
+    if (done && !given->quiet) {
         print_summary(job, seconds);
     }
-    return going;
+    return done;
 }
 
 int command_run(const options *given) {
     batch_job job = {.sim.given = given};
-    os_catch_stop_signals();
-    int status = !set_up(&job)       ? report_setup_failure(&job.sim.error)
-                 : !run_frames(&job) ? report_run_failure(&job.sim.error)
-                                     : 0;
-    silt_stats_file_destroy(job.stats);
-    silt_clip_destroy(job.clip);
-    silt_recorder_destroy(job.recorder);
+    os_ignore_write_signals();
+    int status = !set_up(&job)    ? report_setup_failure(&job.sim.error)
+                 : !run_job(&job) ? report_run_failure(&job.sim.error)
+                                  : 0;
+    job_close_outputs(&job);
+    job_release_outputs(&job);
     simulation_close(&job.sim);
     return status;
 }

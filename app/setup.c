@@ -3,9 +3,18 @@
 #include <errno.h>
 #include <string.h>
 
+void warn_user(const char *format, ...) {
+    char message[SILT_PATH_MAX + 1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "silt: warning: %s\n", message);
+}
+
 void print_warning(void *user, const char *message) {
     (void)user;
-    fprintf(stderr, "silt: warning: %s\n", message);
+    warn_user("%s", message);
 }
 
 static void dump_shader(void *user, const char *name, const char *kind, const char *text) {
@@ -16,7 +25,7 @@ static void dump_shader(void *user, const char *name, const char *kind, const ch
     FILE *file = fopen(path, "w");
     bool written = file && fputs(text, file) >= 0;
     if (!file || fclose(file) != 0 || !written) {
-        fprintf(stderr, "silt: warning: cannot write %s: %s\n", path, strerror(errno));
+        warn_user("cannot write %s: %s", path, strerror(errno));
     }
 }
 

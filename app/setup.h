@@ -16,6 +16,7 @@ typedef struct simulation {
 } simulation;
 
 void print_warning(void *user, const char *message);
+SILT_PRINTF(1) void warn_user(const char *format, ...);
 silt_registry *open_registry(const options *given, silt_error *error);
 silt_device_desc device_desc_for(const options *given);
 const silt_solver *find_solver(silt_registry *registry, const char *name_or_path,

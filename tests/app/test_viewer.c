@@ -229,6 +229,21 @@ TEST(viewer, the_camera_orbits_and_zooms_in_3d) {
     close_viewer();
 }
 
+TEST(viewer, a_long_frame_shows_its_progress_and_a_signal_ends_it_with_the_recording_whole) {
+    write_scratch("s.yaml",
+                  "dimensions: 2\nsize: [480, 300]\nfps: 100\ngroups: {a: {solver: pbd, radius: "
+                  "0.004, sources: [{fill: box, max: [1, 0.1]}, {emit: point, position: [0.5, "
+                  "0.9], rate: 300, start: 0.025, speed: 10000}]}}");
+    open_viewer();
+    XDO("key", "v", "space");
+    AWAIT(title_has("% of frame 3)"));
+    kill(viewer, SIGTERM);
+    REQUIRE(finish_program(viewer) == 1 && exists("s_001/frame_0002.png"));
+    CONTAINS(text_of("log"), "recorded 3 frames");
+    kill(server, SIGTERM);
+    waitpid(server, NULL, 0);
+}
+
 TEST(viewer, a_ray_picks_what_is_drawn_first) {
     load_scene("groups: {a: {solver: elastic, radius: 0.05, sources: [{fill: box, "
                "min: [0.45, 0.45, 0.05], max: [0.551, 0.551, 0.151]}]}}\ncolliders:\n"

@@ -139,6 +139,41 @@ TEST(output, videos_go_through_ffmpeg_under_any_name) {
     REQUIRE(!exists("d.mp4") && !strstr(output, ".part"));
 }
 
+TEST(output, a_frame_rate_reaches_a_video_whole_and_its_colours_are_tagged) {
+    write_scene();
+    static const char *const cases[][3] = {{"a.mp4", "--fps=30000/1001", "30000/1001"},
+                                           {"b.mov", "--set=fps=24000 / 1001", "24000/1001"},
+                                           {"c.mp4", "--fps=29.97", "2997/100"},
+                                           {"d.mov", "--fps=0.5", "1/2"}};
+    for (size_t i = 0; i < SILT_COUNT(cases); i++) {
+        SILT(0, "record", "s.yaml", "-o", cases[i][0], cases[i][1]);
+        RUN(0, "ffprobe", "-v", "error", "-show_streams", cases[i][0]);
+        CONTAINS(output, test_format("r_frame_rate=%s\n", cases[i][2]));
+        CONTAINS(output, "nb_frames=6\n");
+        CONTAINS(output, "color_transfer=iec61966-2-1\n");
+    }
+    edit_scratch("s.yaml", "fps: 10", "fps: 30000/1001");
+    SILT(0, "run", "s.yaml", "--stats", "s.csv");
+    CONTAINS(text_of("s.csv"), "\n3,0.1001,");
+    static const char *const refused[] = {"1/0", "1/", "/2", "-1/-2", "1/2/3", "0/5", "a/b"};
+    for (size_t i = 0; i < SILT_COUNT(refused); i++) {
+        SILT(2, "run", "s.yaml", test_format("--fps=%s", refused[i]));
+        CONTAINS(output, "a fraction such as 30000/1001");
+    }
+}
+
+TEST(output, a_gif_warns_of_a_rate_that_it_cannot_keep) {
+    write_scene();
+    SILT(0, "record", "s.yaml", "-o", "a.gif", "--fps", "60");
+    CONTAINS(output, "will play too slowly");
+    CONTAINS(output, "--fps 50\n");
+    SILT(0, "record", "s.yaml", "-o", "b.gif", "--fps", "30");
+    CONTAINS(output, "will play unevenly");
+    CONTAINS(output, "--fps 100/3\n");
+    SILT(0, "record", "s.yaml", "-o", "c.gif", "--fps", "100/3", "--quiet");
+    CHECK(output[0] == '\0', "%s", output);
+}
+
 // Debian's meshio is for Debian's Python.
 #define READ_BACK(...)                                                                             \
     RUN(0, "/usr/bin/python3", repository_path("tests/io/read_back.py"), __VA_ARGS__)

@@ -59,6 +59,14 @@ bool same_files(const char *a, const char *b) {
     return first && second && sizes[0] == sizes[1] && memcmp(first, second, sizes[0]) == 0;
 }
 
+void await_file(pid_t child, const char *name, const char *part) {
+    while (!exists(name) || !strstr(text_of(name), part)) {
+        CHECK(waitpid(child, NULL, WNOHANG) == 0, "%s never had '%s': %s", name, part,
+              text_of("log"));
+        usleep(20000);
+    }
+}
+
 void build_template(void) {
     if (!exists("mine")) {
         RUN(0, "cp", "-r", repository_path("plugins/template"), "mine");

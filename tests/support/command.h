@@ -22,6 +22,8 @@ const char *repository_path(const char *name);
 bool exists(const char *name);
 const char *text_of(const char *name); // "" if there is none
 bool same_files(const char *a, const char *b);
+// Waits until the file exists and has this text. It fails if the program ends first.
+void await_file(pid_t child, const char *name, const char *part);
 // Copies the template plugin to `mine`, and builds it as a third party would.
 void build_template(void);
 void watch_template(void); // and gives the fixture a registry that watches it

@@ -1,0 +1,169 @@
+// Refusing outputs that are malformed, or that would lose something.
+#include "job.h"
+
+#include "base/os/file.h"
+
+static bool spares_inputs(batch_job *job, const char *option, const char *path) {
+    const char *resumed = job->sim.given->resume;
+    if (resumed && strcmp(option, "--checkpoint") != 0 && os_same_file(path, resumed)) {
+        return silt_fail(&job->sim.error, SILT_ERROR_INPUT, "%s would overwrite the checkpoint %s",
+                         option, path);
+    }
+    const char *input = NULL;
+    for (size_t i = 0; (input = silt_scene_input(job->sim.scene, i)); i++) {
+        if (os_same_file(path, input)) {
+            return silt_fail(&job->sim.error, SILT_ERROR_INPUT, "%s would overwrite %s, %s", option,
+                             i == 0 ? "the scene" : "a file that the scene reads", path);
+        }
+    }
+    return true;
+}
+
+static bool may_write(batch_job *job, const char *option, const char *path, bool can_skip) {
+    const options *given = job->sim.given;
+    return !os_exists(path) ||
+           (spares_inputs(job, option, path) &&
+            (given->force || (can_skip && given->skip_existing) ||
+             silt_fail(&job->sim.error, SILT_ERROR_INPUT, "%s exists; add --force to replace it%s",
+                       path, can_skip ? ", or --skip-existing to keep it" : "")));
+}
+
+static bool check_exports(batch_job *job, const char *pattern) {
+    silt_error *error = &job->sim.error;
+    char path[SILT_PATH_MAX];
+    bool ok = silt_frame_path(pattern, 0, path, error) &&
+              silt_export_check(pattern, job->sim.info->world->dimensions, error);
+    for (uint32_t frame = job->first; ok && frame <= job->last; frame++) {
+        ok = silt_frame_path(pattern, frame, path, error) && may_write(job, "--export", path, true);
+    }
+    return ok;
+}
+
+// Nobody who asks for frame.exr wants a directory of that name.
+static bool check_directory(batch_job *job, const char *directory) {
+    static const char *const media[] = {".png", ".jpg",  ".jpeg", ".exr",  ".tif", ".tiff", ".tga",
+                                        ".bmp", ".webp", ".apng", ".webm", ".mkv", ".avi",  ".m4v"};
+    if (os_exists(directory)) {
+        return os_is_directory(directory) ||
+               silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                         "-o needs a directory, and %s is a file", directory);
+    }
+    for (size_t i = 0; i < SILT_COUNT(media); i++) {
+        if (os_has_extension(directory, media[i])) {
+            return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                             "cannot write %s: -o takes a directory for frame_0000.png and so on, "
+                             "a .mp4, .mov or .gif, "
+                             "or a .png for a --sheet or one frame (--frames 7:7)",
+                             directory);
+        }
+    }
+    return true;
+}
+
+static bool matches_sequence(batch_job *job, const char *path) {
+    const silt_view *view = job->sim.info->view;
+    int width = 0;
+    int height = 0;
+    bool alpha = false;
+    return !silt_png_is_whole(path, &width, &height, &alpha) ||
+           (width == view->width && height == view->height && alpha == view->transparent) ||
+           silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                     "%s is %dx%d and %s, so %s frames of %dx%d would not complete its sequence",
+                     path, width, height, alpha ? "transparent" : "opaque",
+                     view->transparent ? "transparent" : "opaque", view->width, view->height);
+}
+
+static bool check_pictures(batch_job *job, const char *directory) {
+    char path[SILT_PATH_MAX];
+    bool ok = check_directory(job, directory);
+    for (uint32_t frame = job->first; ok && frame <= job->last && os_exists(directory); frame++) {
+        ok = job_picture_path(job, frame, path) && may_write(job, "-o", path, true) &&
+             (!job->sim.given->skip_existing || matches_sequence(job, path));
+    }
+    return ok;
+}
+
+// The earlier frames are in no checkpoint. So --force alone is not enough to lose them: the frames
+// that take their place must be named.
+static bool may_replace_clip(batch_job *job) {
+    const options *given = job->sim.given;
+    if (!given->resume || job->first == 0 || job_clip_is_still(job) ||
+        os_file_size(job->clip_path) == 0 || (given->force && given->has_first_frame)) {
+        return may_write(job, "-o", job->clip_path, false);
+    }
+    return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                     "%s exists, and --resume cannot add to it. Give -o another name for frames %u "
+                     "to %u%s",
+                     job->clip_path, job->first, job->last,
+                     given->has_first_frame
+                         ? ", or add --force to keep those alone and lose what it has now"
+                     : given->sheet[0] ? "" // the whole shot may not fit
+                                       : ", or record it whole, with --force in place of --resume");
+}
+
+static bool check_clip(batch_job *job) {
+    const options *given = job->sim.given;
+    silt_error *error = &job->sim.error;
+    bool named = strcmp(job->clip_path, given->output) == 0;
+    uint64_t cells = (uint64_t)given->sheet[0] * given->sheet[1];
+    if (given->skip_existing) {
+        return silt_fail(error, SILT_ERROR_INPUT,
+                         "--skip-existing completes a sequence of files, not a sheet or a video");
+    }
+    if (job->first > job->last) {
+        return true;
+    }
+    if (cells && job->last - job->first >= cells) {
+        return silt_fail(error, SILT_ERROR_INPUT,
+                         "%u frames do not fit a sheet of %ux%u; ask for fewer, at a lower --fps "
+                         "to span the same time",
+                         job->last - job->first + 1, given->sheet[0], given->sheet[1]);
+    }
+    return (named || check_directory(job, given->output)) && may_replace_clip(job);
+}
+
+// A checkpoint replaces an earlier one freely, and nothing else.
+static bool check_checkpoints(batch_job *job) {
+    const options *given = job->sim.given;
+    char path[SILT_PATH_MAX];
+    char next[SILT_PATH_MAX];
+    bool ok = job_checkpoint_path(job, 0, path) && job_checkpoint_path(job, 1, next);
+    bool numbered = ok && strcmp(path, next) != 0;
+    for (uint32_t frame = numbered ? 0 : job->last; ok && frame <= job->last; frame++) {
+        ok = job_checkpoint_path(job, frame, path) &&
+             (silt_is_checkpoint(path) || may_write(job, "--checkpoint", path, false));
+    }
+    bool shared = (given->stats && strcmp(given->stats, given->checkpoint) == 0) ||
+                  strcmp(job->clip_path, given->checkpoint) == 0 ||
+                  (given->export_pattern && strcmp(given->export_pattern, given->checkpoint) == 0);
+    return ok &&
+           (!shared || silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                                 "--checkpoint and another output are both %s", given->checkpoint));
+}
+
+// So do statistics. A pipe or a device has no size, and nothing to lose.
+static bool check_stats(batch_job *job, const char *path) {
+    return spares_inputs(job, "--stats", path) &&
+           (os_file_size(path) == 0 || silt_is_stats_file(path) ||
+            may_write(job, "--stats", path, false));
+}
+
+bool job_check_outputs(batch_job *job) {
+    const options *given = job->sim.given;
+    if (given->checkpoint_every && !given->checkpoint) {
+        return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                         "--checkpoint-every needs --checkpoint FILE");
+    }
+    if (given->same_renderer && !given->resume) {
+        return silt_fail(&job->sim.error, SILT_ERROR_INPUT, "--same-renderer needs --resume FILE");
+    }
+    if (given->force && given->skip_existing) {
+        return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                         "give --force or --skip-existing, not both");
+    }
+    return (!given->export_pattern || check_exports(job, given->export_pattern)) &&
+           (!given->stats || check_stats(job, given->stats)) &&
+           (!given->output ||
+            (job->clip_path[0] ? check_clip(job) : check_pictures(job, given->output))) &&
+           (!given->checkpoint || check_checkpoints(job));
+}

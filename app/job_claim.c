@@ -1,0 +1,67 @@
+// Keeping other runs out of a job's outputs while it lasts.
+#include "job.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+// A folder that is not there yet, or whose file system has no locks, is left unclaimed.
+static bool claim(batch_job *job, const char *pattern, uint64_t fingerprint, bool warn) {
+    silt_error cause;
+    silt_claim *made = silt_claim_create(pattern, fingerprint, &cause);
+    if (made) {
+        job->claims[job->claim_count++] = made;
+    } else if (cause.code != SILT_ERROR_FILE) {
+        job->sim.error = cause;
+        return false;
+    } else if (warn) {
+        warn_user("%s; so nothing keeps other runs from writing there too", cause.message);
+    }
+    return true;
+}
+
+// `path` is plain text, and `rest` a pattern.
+static bool claim_path(batch_job *job, const char *path, const char *rest, uint64_t fingerprint,
+                       bool warn) {
+    text pattern = {0};
+    for (const char *c = path; *c; c++) {
+        text_add(&pattern, *c == '%' ? "%%%c" : "%c", *c);
+    }
+    text_add(&pattern, "%s", rest);
+    bool claimed = pattern.failed ? silt_out_of_memory(&job->sim.error)
+                                  : claim(job, pattern.data, fingerprint, warn);
+    text_free(&pattern);
+    return claimed;
+}
+
+// Chunks can share a sequence, but not a video.
+static bool claim_pictures(batch_job *job, bool warn) {
+    uint64_t shot = 0;
+    if (!silt_scene_fingerprint(job->sim.scene, true, &shot, &job->sim.error)) {
+        return false;
+    }
+    const options *given = job->sim.given;
+    const uint32_t layout[] = {job->first, job->last, given->sheet[0], given->sheet[1]};
+    return job->clip_path[0]
+               ? claim_path(job, job->clip_path, "", hash_bytes(shot, layout, sizeof layout), warn)
+               : claim_path(job, given->output, "/" PICTURE_PATTERN, shot, warn);
+}
+
+static bool claim_data(batch_job *job, bool warn) {
+    const options *given = job->sim.given;
+    uint64_t shot = 0;
+    return !(given->export_pattern || given->checkpoint || given->stats) ||
+           (silt_scene_fingerprint(job->sim.scene, false, &shot, &job->sim.error) &&
+            (!given->export_pattern || claim(job, given->export_pattern, shot, warn)) &&
+            (!given->checkpoint || claim(job, given->checkpoint, shot, warn)) &&
+            (!given->stats || claim_path(job, given->stats, "", shot, warn)));
+}
+
+bool job_claim_outputs(batch_job *job, bool warn) {
+    return (!job->sim.given->output || claim_pictures(job, warn)) && claim_data(job, warn);
+}
+
+void job_release_outputs(batch_job *job) {
+    while (job->claim_count > 0) {
+        silt_claim_destroy(job->claims[--job->claim_count]);
+    }
+}
