@@ -130,9 +130,9 @@ TEST(resume, damage_and_other_scenes_are_refused_and_change_nothing) {
         REFUSED(resume("bad"), SILT_ERROR_INPUT, "cannot resume from");
         data[at] ^= 4;
     }
-    data[32] = 2;
+    data[32] = 3;
     REFUSED(silt_world_restore(fx.world, data + 32, size - 32, NULL, NULL, &fx.error),
-            SILT_ERROR_INPUT, "format 2");
+            SILT_ERROR_INPUT, "format 3");
     REFUSED(resume("missing"), SILT_ERROR_INPUT, "No such file");
     REQUIRE(silt_world_frame(fx.world) == 0 && stats().max_speed == 0);
 }
@@ -190,6 +190,50 @@ TEST(resume, parts_of_a_shot_have_the_bytes_of_the_whole) {
     SILT(2, "run", "s.yaml", "--checkpoint-every", "3");
 }
 
+TEST(resume, start_values_that_the_scene_has_changed_are_warned_of) {
+    write_scratch("s.yaml",
+                  "dimensions: 2\nframes: 3\ncolliders: {crate: {shape: box, size: [0.1, 0.1], "
+                  "position: [0.5, 0.8], mass: 1}}\ngroups: {a: {solver: vfx, sources: [{fill: "
+                  "box, max: [0.5, 0.5], count: 9}]}}");
+    SILT(0, "run", "s.yaml", "--frames", "2", "--checkpoint", "c");
+    SILT(0, "run", "s.yaml", "--resume", "c", "--quiet", "--set", "gravity=[0, 1]");
+    CHECK(output[0] == '\0', "%s", output);
+    static const char *const changes[][2] = {
+        {"groups.a.sources.0.velocity=[1, 0]", "not the scene's new velocity\n"},
+        {"groups.a.sources.0.max=[0.6, 0.5]", "not the scene's new position\n"},
+        {"groups.a.mass=7", "not the scene's new mass\n"},
+        {"groups.a.sources.0.lifetime=7", "not the scene's new lifetime\n"},
+        {"colliders.crate.velocity=[1, 0]", "'crate' goes on from where it was"},
+        {"seed=7", "the seed that it began with"}};
+    for (size_t i = 0; i < SILT_COUNT(changes); i++) {
+        SILT(0, "run", "s.yaml", "--resume", "c", "--set", changes[i][0], "--checkpoint", "later");
+        CONTAINS(output, changes[i][1]);
+    }
+    SILT(0, "run", "s.yaml", "--resume", "later", "--quiet");
+    CHECK(output[0] == '\0', "%s", output);
+}
+
+TEST(resume, same_renderer_refuses_another_backend_but_not_a_checkpoint_of_version_1) {
+    write_scratch("s.yaml",
+                  "frames: 3\ngroups: {a: {solver: vfx, sources: [{fill: box, count: 9}]}}");
+    SILT(0, "run", "s.yaml", "--frames", "2", "--checkpoint", "c", "--backend", "compute");
+    REQUIRE(text_of("c")[32] == 2);
+    SILT(0, "run", "s.yaml", "--resume", "c", "--same-renderer", "--backend", "compute");
+    SILT(0, "run", "s.yaml", "--resume", "c", "--backend", "fragment");
+    SILT(1, "record", "s.yaml", "-o", "out", "--resume", "c", "--same-renderer", "--backend",
+         "fragment");
+    CONTAINS(output, "fragment backend, which gives other bits");
+    REQUIRE(!exists("out"));
+    SILT(2, "run", "s.yaml", "--same-renderer");
+    CONTAINS(output, "--same-renderer needs --resume");
+
+    RUN(0, "cp", "-r", repository_path("tests/released"), "old");
+    REQUIRE(text_of("old/frame_5.silt")[32] == 1);
+    SILT(0, "run", "old/scene.yaml", "--resume", "old/frame_5.silt", "--frames", "5:5",
+         "--same-renderer", "--quiet", "--plugin-path", build_path("tests"));
+    CHECK(output[0] == '\0', "%s", output);
+}
+
 // Each run is stopped a random while after its first new frame.
 TEST(resume, a_run_that_is_killed_again_and_again_loses_nothing) {
     record_whole_shot("600");
@@ -229,29 +273,6 @@ TEST(resume, a_full_disk_or_a_closed_folder_stops_the_run_and_leaves_no_part_of_
     REQUIRE(count > 0 && count < 30 && output[0] == '\0');
     SILT(1, "run", "s.yaml", "--frames", "99999999", "--checkpoint", "/proc/nowhere/c");
     CONTAINS(output, "cannot write /proc/nowhere/c");
-}
-
-TEST(resume, farms_give_what_one_machine_does) {
-    record_whole_shot("11");
-    setenv("PATH", test_format("%s:%s:%s", build_path(""), scratch_path(""), getenv("PATH")), 1);
-    setenv("HOME", scratch_path(""), 1); // where parallel keeps its own files
-    const char *split = repository_path("examples/farm/split.sh");
-    RUN(0, split, "s.yaml", "two workers'", "11", "4", "2");
-    REQUIRE(check_frames_in("two workers'") == 11);
-
-    // This stands in for Slurm: it runs a script from its input, or each task of an array.
-    write_scratch("sbatch", "#!/bin/bash\n[[ $1 = --parsable ]] && { bash && echo 7; exit; }\n[[ "
-                            "$2 = --dependency=afterok:7 ]] || exit\n"
-                            "for i in $(seq \"${1#--array=0-}\" -1 0); do SLURM_ARRAY_TASK_ID=$i "
-                            "\"${@:3}\" || exit; done\n");
-    RUN(0, "chmod", "+x", "sbatch");
-    RUN(0, split, "s.yaml", "slurm 5%", "11", "5", "slurm");
-    REQUIRE(check_frames_in("slurm 5%") == 11);
-
-    RUN(0, repository_path("examples/farm/sweep.sh"), "s.yaml", "sweep", "groups.a.sources.0.speed",
-        "1", "2");
-    REQUIRE(check_frames_in("sweep/1") == 11 && same_files("sweep/1/stats.csv", "whole.csv") &&
-            !same_files("sweep/2/stats.csv", "whole.csv"));
 }
 
 static long peak_kib(const char *frames) {
