@@ -83,10 +83,10 @@ static bool is_any_of(const char *name, const char *const *names) {
     return *names != NULL;
 }
 
-// Normals and alpha come with most clouds, unasked. An export's particle_id and colours repeat what
-// its other columns and its style say.
+// Normals, texture coordinates and alpha come with most clouds, unasked. An export's particle_id
+// and colours repeat what its other columns and its style say.
 static bool read_properties(ply_importer *in) {
-    static const char *const usual[] = {"nx", "ny", "nz", "alpha", NULL};
+    static const char *const usual[] = {"nx", "ny", "nz", "s", "t", "alpha", NULL};
     static const char *const repeated[] = {"particle_id", "red", "green", "blue", NULL};
     import_table *table = &in->table;
     table->column_count = in->vertices->property_count;

@@ -96,7 +96,7 @@ TEST(point_clouds, colours_are_read_at_any_depth) {
         RGB("uchar") "property uchar alpha\nend_header\n0 0 0 255 51 0 255\n",
         RGB("ushort") "end_header\n0 0 0 65535 13107 0\n",
         RGB("float") "end_header\n0 0 0 1 0.2 0\n",
-        RGB("int") "end_header\n0 0 0 255 51 0\n",
+        RGB("int") "property float s\nproperty float t\nend_header\n0 0 0 255 51 0 1 1\n",
         ("property uchar diffuse_red\nproperty uchar diffuse_green\nproperty uchar diffuse_blue\n"
          "property float nx\nend_header\n0 0 0 255 51 0 1\n"),
     };
