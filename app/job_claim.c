@@ -40,10 +40,13 @@ static bool claim_pictures(batch_job *job, bool warn) {
         return false;
     }
     const options *given = job->sim.given;
-    const uint32_t layout[] = {job->first, job->last, given->sheet[0], given->sheet[1]};
-    return job->clip_path[0]
-               ? claim_path(job, job->clip_path, "", hash_bytes(shot, layout, sizeof layout), warn)
-               : claim_path(job, given->output, "/" PICTURE_PATTERN, shot, warn);
+    if (!job->clip_path[0]) {
+        return claim_path(job, given->output, "/" PICTURE_PATTERN, shot, warn);
+    }
+    char layout[64];
+    int length = snprintf(layout, sizeof layout, "%u:%u %ux%u", job->first, job->last,
+                          given->sheet[0], given->sheet[1]);
+    return claim_path(job, job->clip_path, "", hash_bytes(shot, layout, (size_t)length), warn);
 }
 
 static bool claim_data(batch_job *job, bool warn) {

@@ -119,23 +119,24 @@ TEST(sharing, rows_added_in_any_order_by_two_writers_end_up_in_order) {
     REQUIRE(same_files("s.csv", "whole.csv"));
 }
 
-#define WITHIN_2_BLOCKS(status, arguments)                                                         \
-    RUN(status, "sh", "-c", "ulimit -f 2; MESA_SHADER_CACHE_DISABLE=true exec \"$0\" " arguments,  \
-        build_path("silt"))
+static void fail_within_2_blocks(const char *arguments) {
+    RUN(1, "sh", "-c", "ulimit -f 2; MESA_SHADER_CACHE_DISABLE=true exec \"$0\" $1",
+        build_path("silt"), arguments);
+    CONTAINS(output, " write ");
+}
 
 TEST(sharing, a_limit_on_size_tears_no_row_and_leaves_no_part_of_a_video) {
     write_scene();
     SILT(0, "run", "s.yaml", "--frames", "99", "--stats", "whole.csv");
-    WITHIN_2_BLOCKS(1, "run s.yaml --frames 99 --stats s.csv --quiet");
-    CONTAINS(output, "cannot write");
+    fail_within_2_blocks("run s.yaml --frames 99 --stats s.csv --quiet");
     const char *rows = text_of("s.csv");
     REQUIRE(strstr(rows, "\n2,") && rows[strlen(rows) - 1] == '\n' &&
             strncmp(rows, text_of("whole.csv"), strlen(rows)) == 0);
     RUN(0, "cp", "whole.csv", "s.csv");
-    WITHIN_2_BLOCKS(1, "run s.yaml --frames 3:4 --stats s.csv --quiet");
+    fail_within_2_blocks("run s.yaml --frames 3:4 --stats s.csv --quiet");
     REQUIRE(same_files("s.csv", "whole.csv"));
-    WITHIN_2_BLOCKS(1, "record s.yaml -o v.mp4 --quiet");
-    WITHIN_2_BLOCKS(1, "record s.yaml -o v.gif --quiet");
+    fail_within_2_blocks("record s.yaml -o v.mp4 --quiet");
+    fail_within_2_blocks("record s.yaml -o v.gif --quiet");
     REQUIRE(!exists("v.mp4") && !exists("v.gif"));
     check_no_hidden_files();
 }
