@@ -27,10 +27,10 @@ static inline bool no_fault(const char *fault, silt_error *error) {
 
 // Whether none of the arguments is NULL. `names` has theirs, with ", " between them.
 static inline bool all_given(const char *function, const char *names, const void *const *arguments,
-                             silt_error *error) {
-    for (; *names; arguments++, names += strspn(names, ", ")) {
+                             size_t count, silt_error *error) {
+    for (size_t i = 0; i < count; i++, names += strspn(names, ", ")) {
         int length = (int)strcspn(names, ",");
-        if (!*arguments) {
+        if (!arguments[i]) {
             return silt_fail(error, SILT_ERROR_INPUT, "%s was given NULL for `%.*s`", function,
                              length, names);
         }
@@ -42,7 +42,8 @@ static inline bool all_given(const char *function, const char *names, const void
 // The first line of a public function.
 #define RETURN_IF_NULL(result, error, ...)                                                         \
     do {                                                                                           \
-        if (!all_given(__func__, #__VA_ARGS__, (const void *const[]){__VA_ARGS__}, error)) {       \
+        const void *const given_[] = {__VA_ARGS__};                                                \
+        if (!all_given(__func__, #__VA_ARGS__, given_, SILT_COUNT(given_), error)) {               \
             return result;                                                                         \
         }                                                                                          \
     } while (0)
