@@ -6,6 +6,7 @@
 #include "engine/render/renderer.h"
 #include "engine/scenery/binding.h"
 #include "engine/scenery/reactions.h"
+#include "engine/scenery/supply.h"
 #include "gl/device/scope.h"
 #include "gl/device/throttle.h"
 #include "solver_tables.h"
@@ -45,6 +46,8 @@ typedef struct frame_plan {
     silt_stats expected; // the summary, widened by what the scenery can add
     double least_substeps;
     uint32_t substeps;
+    supply supplied;
+    bool driven;        // see silt_host
     silt_group *island; // the first of the groups that it steps with
 } frame_plan;
 

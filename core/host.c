@@ -110,7 +110,8 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .reduce = reduce,
                       .sort = sort,
                       .run = run,
-                      .fail = fail};
+                      .fail = fail,
+                      .driven = group->plan.driven};
     for (int axis = 0; axis < world->dimensions; axis++) {
         host.gravity[axis] = world->gravity[axis];
         host.min_position[axis] = stats->min_position[axis];

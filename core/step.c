@@ -1,4 +1,5 @@
 // The frame loop, in the order of docs/architecture.md.
+#include "energy.h"
 #include "engine/scenery/force.h"
 #include "engine/scenery/kinematics.h"
 #include "group.h"
@@ -51,9 +52,7 @@ static void predict_bounds(silt_group *group, interval frame) {
         group_select_scenery(group);
     }
     reactions_begin_frame(&group->reactions, &group->binding.colliders);
-    plan->expected = group->particles.summary.stats;
-    plan->least_substeps =
-        emission_predict(&group->sources, frame, host_hooks(group), &plan->expected);
+    predict_supply(group, frame);
     if (plan->expected.count > 0) {
         double for_forces = forces_predict(props, group->name, &plan->expected, seconds);
         double for_colliders = colliders_predict(props, group->name, &plan->expected, seconds);

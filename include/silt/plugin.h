@@ -160,6 +160,11 @@ struct silt_host {
     void (*run)(const silt_host *host, const char *kernel);
     // Stops the run with a message for the user.
     void (*fail)(const silt_host *host, const char *message);
+
+    // Members from here on are there only if `size` says so.
+    // Something beside gravity may do work on the group in this frame: a force other than drag, a
+    // collider that moves or has changed, a birth, another group, or a fall through periodic walls.
+    bool driven;
 };
 
 // New particles, on the host. It is valid during the call.

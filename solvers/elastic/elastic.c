@@ -1,5 +1,5 @@
 // Hard discs and spheres. The method is told in elastic.glsl and docs/elastic.md.
-#include <silt/plugin.h>
+#include "energy_limit.h"
 
 #include <math.h>
 
@@ -7,6 +7,7 @@
 #include "elastic.glsl.h"
 #include "find_contacts.glsl.h"
 #include "integrate.glsl.h"
+#include "repay_lift.glsl.h"
 #include "resolve_contacts.glsl.h"
 
 static const silt_param params[] = {
@@ -31,6 +32,12 @@ static const silt_param params[] = {
     {.name = "refinement", .value = {1}, .flags = SILT_PARAM_DERIVED},
     {.name = "wall_zone", .unit = "m", .flags = SILT_PARAM_DERIVED},
     {.name = "chosen_rounds", .type = SILT_INT, .flags = SILT_PARAM_DERIVED},
+    {.name = "impact_rounds", .type = SILT_INT, .flags = SILT_PARAM_DERIVED},
+    {.name = "impact_speed", .unit = "m/s", .flags = SILT_PARAM_DERIVED},
+    {.name = "first_round", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
+    {.name = "unpacking", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
+    {.name = "datum", .type = SILT_VECTOR, .unit = "m", .flags = SILT_PARAM_DERIVED},
+    {.name = "repaid_share", .flags = SILT_PARAM_DERIVED},
 };
 
 static const silt_field fields[] = {
@@ -58,6 +65,19 @@ static const silt_field fields[] = {
      .type = SILT_INT,
      .help = "The touching particle that approaches fastest, or -1",
      .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
+    {.name = "lift",
+     .unit = "J/kg",
+     .help = "The work that corrections have done on it in this frame",
+     .flags = SILT_FIELD_HIDDEN},
+    {.name = "energy",
+     .unit = "J",
+     .help = "Kinetic, and of gravity from the datum",
+     .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
+    {.name = "kinetic", .unit = "J", .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
+    {.name = "repayable",
+     .unit = "J",
+     .help = "As much of its lift as it has the speed and the room to give back",
+     .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
 };
 
 #define BODY "position velocity radius mass "
@@ -68,9 +88,13 @@ static const silt_kernel kernels[] = {
     {"find_contacts", &find_contacts_glsl, BODY "id neighbors", "overlap " CONTACTS},
     {"find_contacts_unloaded", &find_contacts_glsl, BODY "id neighbors", "overlap " CONTACTS},
     {"collide_pairs", &collide_pairs_glsl, BODY "contacts partner", "velocity"},
-    {"resolve", &resolve_contacts_glsl, BODY CONTACTS " colliders", "position velocity"},
+    {"resolve", &resolve_contacts_glsl, BODY CONTACTS " lift colliders", "position velocity lift"},
+    {"relax", &resolve_contacts_glsl, BODY CONTACTS " lift colliders", "position velocity lift"},
     {"resolve_and_integrate", &resolve_contacts_glsl, BODY CONTACTS " forces",
      "position velocity colliders"},
+    {"measure_energy", &repay_lift_glsl, BODY "lift colliders", "energy kinetic repayable"},
+    {"repay_lift", &repay_lift_glsl, BODY "repayable lift colliders", "position velocity lift"},
+    {"repay_speed", &repay_lift_glsl, BODY, "velocity"},
 };
 
 static const silt_figure figures[] = {
@@ -138,6 +162,7 @@ static void plan(const silt_host *host, silt_plan *result) {
     }
     // A neighbour that is pinned lies within a diameter of the wall.
     host->derive(host, "wall_zone", &(double){has_loads(host) ? 2 * host->max_radius : 0});
+    elastic_plan_limit(host);
 
     double substeps = host->param(host, "substeps");
     double rounds = host->param(host, "rounds");
@@ -161,6 +186,7 @@ static void plan(const silt_host *host, silt_plan *result) {
 }
 
 static void start(const silt_host *host) {
+    host->derive(host, "unpacking", &(double){1});
     host->sort(host);
     find_contacts(host);
 }
@@ -175,12 +201,22 @@ static void step(const silt_host *host) {
     }
     host->sort(host);
     find_contacts(host);
+    bool limited = elastic_limits_energy(host);
+    host->derive(host, "first_round", &(double){host->substep == 0});
+    for (int round = limited ? elastic_impact_rounds(host) : 0; round > 0; round--) {
+        host->run(host, "relax");
+        host->derive(host, "first_round", &(double){0});
+        find_contacts(host);
+    }
     for (int round = (int)host->param(host, "chosen_rounds"); round > 1; round--) {
         host->run(host, "collide_pairs");
         find_contacts(host);
     }
     host->run(host,
               fused && host->substep + 1 < host->substeps ? "resolve_and_integrate" : "resolve");
+    if (limited && host->substep + 1 == host->substeps) {
+        elastic_repay_lift(host);
+    }
 }
 
 const silt_solver_desc silt_plugin = {

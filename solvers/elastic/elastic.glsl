@@ -45,7 +45,7 @@ vec impulse(int i, int j, int contacts_of_both, bool loads) {
     return inverse_mass > 0.0 ? (1.0 + e) * share_i * approach / inverse_mass * n_i : vec(0.0);
 }
 
-#if defined(KERNEL_collide_pairs) || defined(KERNEL_resolve) || defined(KERNEL_resolve_and_integrate)
+#if defined(KERNEL_collide_pairs) || defined(KERNEL_relax) || defined(KERNEL_resolve) || defined(KERNEL_resolve_and_integrate)
 vec velocity_after_collision(int i, bool loads) {
     vec v = velocity(i);
     int j = partner(i);

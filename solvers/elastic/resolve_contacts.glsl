@@ -23,9 +23,11 @@ void apply_gravity_work(inout vec x, inout vec v, float r, float work) {
     x = slide(x, drop / g * world.gravity, r);
 }
 
-void finish_step(int i, bool loads, out vec x, out vec v) {
+// Returns the work that its corrections did on it, for each kilogram.
+float finish_round(int i, bool loads, bool supports, out vec x, out vec v) {
     x = slide(position(i), push(i), radius(i));
     v = velocity_after_collision(i, loads);
+    vec collided = v;
     if (loads) {
         vec moved = x - position(i);
         float inelasticity = min(1.0, 10.0 * (1.0 - param.restitution));
@@ -33,21 +35,27 @@ void finish_step(int i, bool loads, out vec x, out vec v) {
         if (work != 0.0) {
             apply_gravity_work(x, v, radius(i), work);
         }
-        v += loaded(i) != 0 ? support_velocity(moved, inelasticity) : vec(0.0);
+        v += supports && loaded(i) != 0 ? support_velocity(moved, inelasticity) : vec(0.0);
     }
+    return 0.5 * dot(v - collided, v + collided) - dot(world.gravity, x - position(i));
 }
 
-#ifdef KERNEL_resolve
-void resolve(int i) {
+#ifndef KERNEL_resolve_and_integrate
+void resolve_round(int i, bool supports) {
     vec x, v;
-    finish_step(i, param.wall_zone > 0.0, x, v);
+    float work = finish_round(i, param.wall_zone > 0.0, supports, x, v);
     set_position(x);
     set_velocity(v);
+    set_lift(param.first_round ? work : lift(i) + work);
 }
+
+void resolve(int i) { resolve_round(i, true); }
+// A further round, in which no time passes and so no weight is borne.
+void relax(int i) { resolve_round(i, false); }
 #else
 void resolve_and_integrate(int i) {
     vec x, v;
-    finish_step(i, false, x, v);
+    finish_round(i, false, false, x, v);
     fly(x, v, acceleration(x, v), radius(i), mass(i), param.restitution, 0.0, BOUNCE);
     set_position(x);
     set_velocity(v);

@@ -108,3 +108,70 @@ GPU_TEST(physics, a_lively_crowd_keeps_its_energy_under_gravity) {
 BACKEND_TEST(physics, a_barely_moving_crowd_keeps_its_energy_under_gravity) {
     check_energy(0.22, 0.05, 6e-4);
 }
+
+// Returns the most that the energy rises in a frame, as a share.
+static double worst_gain(int frames) {
+    double worst = -INFINITY;
+    double before = stats().kinetic_energy + stats().potential_energy;
+    for (int frame = 1; frame <= frames; frame++) {
+        step(1, 1.0 / 60);
+        double now = stats().kinetic_energy + stats().potential_energy;
+        CHECK(now / before - 1 <= 1e-3, "frame %d gains %.3f%%", frame, 100 * (now / before - 1));
+        worst = fmax(worst, now / before - 1);
+        before = now;
+    }
+    return worst;
+}
+
+static void drop_balls(const char *world, double restitution, const char *balls) {
+    load_scene(test_format("%s\ngroups: {a: {solver: elastic, params: {restitution: %g}, %s}}",
+                           world, restitution, balls));
+}
+
+GPU_TEST(physics, a_pile_gains_no_energy_as_it_forms) {
+    drop_balls("dimensions: 2", 0.8, "sources: [{fill: box, min: [0.2, 0.3], max: [0.8, 0.7]}]");
+    report("the worst frame gains %.3f%%", 100 * worst_gain(validating() ? 300 : 24));
+}
+
+BACKEND_TEST(physics, no_inelastic_pile_gains_energy) {
+    static const char *const piles[][2] = {
+        {"dimensions: 2",
+         "radius: 0.1, sources: [{fill: box, min: [0.2, 0.1], max: [0.8, 0.5], speed: 0.2}]"},
+        {"domain: {max: [0.2, 1, 0.2]}",
+         "radius: 0.025, sources: [{fill: box, max: [0.2, 0.4, 0.2], count: 60, speed: 2}]"},
+        {"dimensions: 2\ncolliders: [{shape: circle, container: true, position: [0.5, 0.5]}]",
+         "radius: 0.03, mass: [0.1, 1], sources: [{fill: sphere, radius: 0.3}]"},
+        {"dimensions: 2\ndomain: {max: [0.02, 0.1]}",
+         "radius: [0.0007, 0.001], sources: [{fill: box, max: [0.02, 0.04], count: 150}]"}};
+    static const double restitutions[] = {0.9, 0, 0.5, 0.99};
+    double worst = 0;
+    for (size_t i = 0; i < (validating() ? SILT_COUNT(piles) : 2); i++) {
+        for (size_t k = 0; k < (validating() ? SILT_COUNT(restitutions) : 2); k++) {
+            drop_balls(piles[i][0], restitutions[k], piles[i][1]);
+            worst = fmax(worst, worst_gain(validating() || i == 0 ? 240 : 40));
+        }
+    }
+    report("the worst frame gains %.3f%%", 100 * worst);
+}
+
+// Energy could also be kept down by leaving the pile crushed. Random packings fill about 0.84.
+BACKEND_TEST(physics, a_column_that_lands_hard_keeps_its_height) {
+    drop_balls("dimensions: 2\ndomain: {max: [0.2, 2]}", 0.5,
+               "radius: [0.009, 0.011], sources: [{fill: box, min: [0, 0.1], max: [0.2, 0.7], "
+               "count: 200, velocity: [0, -4]}]");
+    worst_gain(30);
+    NEAR(pile_depth() / (200 * M_PI * 1e-4 / (0.84 * 0.2)), 1, 0.08);
+}
+
+BACKEND_TEST(physics, a_pile_rises_on_a_lift_and_out_of_an_overfull_start) {
+    const char *balls = "radius: [0.009, 0.011], sources: [{fill: box, max: [0.2, %g], count: 80}]";
+    double depth = 80 * M_PI * 1e-4 / (0.84 * 0.2);
+    drop_balls("dimensions: 2\ndomain: {max: [0.2, 2]}", 0.8, test_format(balls, 0.07));
+    run_for(0.75);
+    NEAR(pile_depth() / depth, 1, 0.1);
+    drop_balls("dimensions: 2\ndomain: {max: [0.2, 2]}\n"
+               "colliders: [{shape: plane, velocity: [0, 0.3]}]",
+               0.8, test_format(balls, 0.2));
+    run_for(1);
+    NEAR((pile_depth() - 2 * 0.3) / depth, 1, 0.1);
+}
