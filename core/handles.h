@@ -44,7 +44,7 @@ typedef struct solver_instance {
 // Of the present or last frame.
 typedef struct frame_plan {
     silt_stats expected; // the summary, widened by what the scenery can add
-    double least_substeps;
+    double least_substeps, body_pressure;
     uint32_t substeps;
     supply supplied;
     bool driven;        // see silt_host

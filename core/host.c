@@ -111,7 +111,8 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .sort = sort,
                       .run = run,
                       .fail = fail,
-                      .driven = group->plan.driven};
+                      .driven = group->plan.driven,
+                      .body_pressure = group->plan.body_pressure};
     for (int axis = 0; axis < world->dimensions; axis++) {
         host.gravity[axis] = world->gravity[axis];
         host.min_position[axis] = stats->min_position[axis];

@@ -165,6 +165,9 @@ static uint32_t service_named(const char *name, bool written) {
     if (strcmp(name, "colliders") == 0) {
         return GPU_USES_COLLIDERS | (written ? GPU_USES_FLIGHT : 0U);
     }
+    if (strcmp(name, "colliders.properties") == 0 && !written) {
+        return GPU_USES_COLLIDERS | GPU_USES_PROPERTIES;
+    }
     if (strcmp(name, "neighbor_notes") == 0) {
         return GPU_USES_NEIGHBORS | (written ? GPU_TAKES_NOTES : GPU_USES_NOTES);
     }

@@ -1,14 +1,14 @@
 // The frame loop, in the order of docs/architecture.md.
 #include "energy.h"
 #include "engine/scenery/force.h"
+#include "engine/scenery/influence.h"
 #include "engine/scenery/kinematics.h"
 #include "group.h"
 #include "host.h"
 
 static void predict_bounds(silt_group *group, interval frame);
 static void build_islands(silt_world *world, bool together);
-static void step_island(silt_world *world, const silt_group *island, interval frame,
-                        uint32_t least);
+static void step_island(silt_world *world, const silt_group *island, interval frame);
 static void take_substep(silt_world *world, const silt_group *island, interval frame,
                          uint32_t substep, uint32_t substeps);
 static void touch_others(silt_world *world, const silt_group *island);
@@ -20,7 +20,7 @@ static void step_frame(silt_world *world, interval frame) {
     if (!gpu_ok(world->gpu)) {
         return;
     }
-    double for_bodies = colliders_begin_frame(&world->scenery, frame);
+    bool has_bodies = colliders_begin_frame(&world->scenery, frame);
     EACH (silt_group, group, world->groups) {
         predict_bounds(group, frame);
     }
@@ -31,15 +31,14 @@ static void step_frame(silt_world *world, interval frame) {
     }
 
     // 3. Each island of groups goes through the frame, and asks for its next summaries.
-    build_islands(world, for_bodies > 0);
-    uint32_t least = (uint32_t)fmin(fmax(ceil(for_bodies), 1), SILT_MAX_SUBSTEPS);
+    build_islands(world, has_bodies);
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == group && gpu_ok(world->gpu)) {
-            step_island(world, group, frame, least);
+            step_island(world, group, frame);
         }
     }
     if (world->groups.count == 0) {
-        step_island(world, NULL, frame, least); // the colliders alone
+        step_island(world, NULL, frame); // the colliders alone
     }
     colliders_end_frame(&world->scenery, frame);
 }
@@ -55,8 +54,9 @@ static void predict_bounds(silt_group *group, interval frame) {
     predict_supply(group, frame);
     if (plan->expected.count > 0) {
         double for_forces = forces_predict(props, group->name, &plan->expected, seconds);
-        double for_colliders = colliders_predict(props, group->name, &plan->expected, seconds);
-        plan->least_substeps = fmax(plan->least_substeps, fmax(for_forces, for_colliders));
+        collider_influence near = colliders_predict(props, group->name, &plan->expected, seconds);
+        plan->least_substeps = fmax(plan->least_substeps, fmax(for_forces, near.substeps));
+        plan->body_pressure = near.body_pressure;
     }
 }
 
@@ -81,9 +81,8 @@ static void build_islands(silt_world *world, bool together) {
 }
 
 // Its groups all take as many substeps as the one that needs most.
-static void step_island(silt_world *world, const silt_group *island, interval frame,
-                        uint32_t least) {
-    uint32_t substeps = least;
+static void step_island(silt_world *world, const silt_group *island, interval frame) {
+    uint32_t substeps = 1;
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == island && group->plan.substeps > substeps) {
             substeps = group->plan.substeps;

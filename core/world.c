@@ -18,7 +18,7 @@ static bool check_domain(const silt_world_desc *desc, silt_error *error) {
                              name);
         }
     }
-    const char *fault = material_fault(desc->restitution, desc->friction);
+    const char *fault = material_fault(desc->restitution, desc->friction, desc->slip);
     return !fault || silt_fail(error, SILT_ERROR_INPUT, "the walls' %s", fault);
 }
 

@@ -15,6 +15,13 @@ void body_set_mass(body *solid, double mass, int dimensions) {
     }
 }
 
+double body_density(const body *solid, int dimensions) {
+    double r = solid->rounding;
+    double box = 4 * solid->size.x * solid->size.y * (dimensions == 3 ? 2 * solid->size.z : 1);
+    double ball = M_PI * r * r * (dimensions == 3 ? r * 4 / 3 : 1);
+    return solid->inverse_mass > 0 ? 1 / (solid->inverse_mass * (box + ball)) : 0;
+}
+
 dvec3 body_spin_from(const body *solid, dvec3 moment) {
     if (solid->inverse_mass == 0) {
         return dvec3_of(0, 0, 0);
@@ -70,9 +77,12 @@ void body_bounds(const body *solid, pose at, dvec3 *middle, dvec3 *half) {
     }
 }
 
-const char *material_fault(float restitution, float friction) {
+const char *material_fault(float restitution, float friction, double slip) {
     if (restitution != SILT_UNSET && !(restitution >= 0 && restitution <= 1)) {
         return "restitution must be from 0 to 1";
+    }
+    if (slip != SILT_UNSET && !(slip >= 0 && slip <= 1)) {
+        return "slip must be from 0 to 1";
     }
     return friction == SILT_UNSET || (friction >= 0 && isfinite(friction))
                ? NULL

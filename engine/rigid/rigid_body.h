@@ -24,6 +24,7 @@ typedef struct body {
 
 // Gives a solid sphere or box this mass, spread evenly.
 void body_set_mass(body *solid, double mass, int dimensions);
+double body_density(const body *solid, int dimensions); // 0 unless it is dynamic
 void body_push(body *solid, dvec3 impulse, dvec3 moment);
 typedef struct contact {
     dvec3 point;
@@ -40,5 +41,5 @@ double inner_radius(const body *solid, int dimensions);
 dvec3 body_spin_from(const body *solid, dvec3 moment);
 // Of its surface at a pose, along the world's axes. A plane has none.
 void body_bounds(const body *solid, pose at, dvec3 *middle, dvec3 *half);
-// Names the fault of a restitution and friction, or returns NULL. Either may be SILT_UNSET.
-const char *material_fault(float restitution, float friction);
+// Names the fault of a restitution, friction and slip, or returns NULL. Any may be SILT_UNSET.
+const char *material_fault(float restitution, float friction, double slip);

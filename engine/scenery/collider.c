@@ -52,7 +52,7 @@ static const char *fault_of(const silt_collider_desc *desc, int dimensions) {
             return "only a solid box or round sphere, without keyframes, can have a mass";
         }
     }
-    const char *fault = material_fault(desc->restitution, desc->friction);
+    const char *fault = material_fault(desc->restitution, desc->friction, desc->slip);
     return fault ? fault : fault_of_shape(desc, dimensions);
 }
 
@@ -223,16 +223,20 @@ const silt_collider_state *collider_state(silt_collider *collider) {
 gpu_collider collider_row(const silt_collider *collider) {
     const body *solid = &collider->solid;
     double yield = collider_is_dynamic(collider) ? fmax(collider->last_contacts, 1) : 0;
-    gpu_collider row = {.transform =
-                            motion_transform(collider->step, collider->id, collider->desc.measured),
-                        .rounding = (float)solid->rounding,
-                        .shape = solid->shape,
-                        .side = solid->side,
-                        .mesh_at = collider->pooled ? collider->pooled->at : 0,
-                        .triangles = solid->mesh ? solid->mesh->info.triangles : 0,
-                        .inverse_mass = (float)(yield * solid->inverse_mass),
-                        .restitution = collider->desc.restitution,
-                        .friction = collider->desc.friction};
+    gpu_collider row = {
+        .transform = motion_transform(collider->step, collider->id, collider->desc.measured),
+        .rounding = (float)solid->rounding,
+        .shape = solid->shape,
+        .side = solid->side,
+        .mesh_at = collider->pooled ? collider->pooled->at : 0,
+        .triangles = solid->mesh ? solid->mesh->info.triangles : 0,
+        .inverse_mass = (float)(yield * solid->inverse_mass),
+        .restitution = collider->desc.restitution,
+        .friction = collider->desc.friction,
+        .slip = (float)collider->desc.slip,
+        .density = yield > 0
+                       ? (float)body_density(solid, collider->owner->globals->domain.dimensions)
+                       : 0};
     to_floats(solid->size, row.size);
     to_floats(vscale(solid->inverse_inertia, yield), row.inverse_inertia);
     return row;

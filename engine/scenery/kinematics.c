@@ -1,16 +1,12 @@
 #include "kinematics.h"
 
 #include "engine/rigid/dynamics.h"
-#include "group_filter.h"
 
 #include <stdlib.h>
 
-// A step in which a collider turns further than this, in radians, is too far from a straight one.
-static const double max_rotation = 0.25;
-
-double colliders_begin_frame(scenery *owner, interval frame) {
+bool colliders_begin_frame(scenery *owner, interval frame) {
     double seconds = frame.end - frame.start;
-    double substeps = 0;
+    bool any_dynamic = false;
     owner->colliders_move = false;
     EACH (silt_collider, collider, owner->colliders) {
         bool moved = collider->speed > 0 || collider->spin > 0;
@@ -20,36 +16,14 @@ double colliders_begin_frame(scenery *owner, interval frame) {
             collider->speed = length(collider->solid.velocity) +
                               length(from_floats(owner->globals->domain.gravity)) * seconds;
             collider->spin = length(collider->solid.spin);
-            substeps = fmax(substeps, fmax(1, collider->spin * seconds / max_rotation));
+            any_dynamic = true;
         }
         // One that has just stopped must be seen to, too.
-        owner->colliders_move |= moved || collider->speed > 0 || collider->spin > 0 || substeps > 0;
+        owner->colliders_move |= moved || collider->speed > 0 || collider->spin > 0 || any_dynamic;
         memset(collider->state.impulse, 0, sizeof collider->state.impulse);
         memset(collider->state.angular_impulse, 0, sizeof collider->state.angular_impulse);
     }
-    return substeps;
-}
-
-// Seen from a turning collider, a straight path bends, by a quarter of its length times the turn.
-// That cannot take a particle through the collider itself, but it could through another.
-double colliders_predict(const scenery *owner, const char *group, silt_stats *expected,
-                         double seconds) {
-    double surface_speed = 0;
-    double turning = 0;
-    double spin = 0;
-    size_t count = 0;
-    EACH (silt_collider, collider, owner->colliders) {
-        if (group_filter_passes(&collider->desc.groups, group)) {
-            bool ball = collider->solid.rounding == collider->reach; // the same however it turns
-            surface_speed = fmax(surface_speed, collider->speed + collider->spin * collider->reach);
-            spin = ball ? spin : fmax(spin, collider->spin);
-            turning = fmax(turning, collider->spin);
-            count++;
-        }
-    }
-    expected->max_speed = fmax(expected->max_speed, 2 * surface_speed);
-    double bending = count > 1 ? sqrt(spin * expected->max_speed / (2 * expected->min_radius)) : 0;
-    return seconds * fmax(turning / max_rotation, bending);
+    return any_dynamic;
 }
 
 static void advance_bodies(scenery *owner, double seconds) {
@@ -113,21 +87,23 @@ static void shift_body(body *solid, dvec3 shift, dvec3 twist) {
                        qmul(from_rotation_vector(moved.spin), solid->at.rotation)};
 }
 
-// More particles may arrive than it was shared among. Together they cannot give it more than one
-// of its own mass could.
+// More particles may bear on a body than its mass was shared among. It then answers as if it had
+// their mass, to gravity as to them, so that it is stable and still rests where it should.
 void colliders_end_step(scenery *owner) {
     EACH (silt_collider, collider, owner->colliders) {
-        double share = 1;
         if (collider_is_dynamic(collider)) {
-            share = collider->desc.mass / fmax(collider->contact_mass, collider->desc.mass);
-            body_push(&collider->solid, vscale(collider->impulse, share),
+            double share = collider->desc.mass / fmax(collider->contact_mass, collider->desc.mass);
+            dvec3 weight = vscale(from_floats(owner->globals->domain.gravity),
+                                  collider->desc.mass * owner->globals->dt);
+            body_push(&collider->solid,
+                      vsub(vscale(collider->impulse, share), vscale(weight, 1 - share)),
                       vscale(collider->moment, share));
             shift_body(&collider->solid, vscale(collider->shift, share),
                        vscale(collider->twist, share));
         }
         for (int axis = 0; axis < 3; axis++) {
-            collider->state.impulse[axis] += share * collider->impulse.at[axis];
-            collider->state.angular_impulse[axis] += share * collider->moment.at[axis];
+            collider->state.impulse[axis] += collider->impulse.at[axis];
+            collider->state.angular_impulse[axis] += collider->moment.at[axis];
         }
         collider->last_contacts = collider->contacts;
         collider->impulse = collider->moment = collider->shift = collider->twist = (dvec3){0};

@@ -35,6 +35,7 @@ void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
     const gpu_globals *globals = particles->globals;
 
     world_block block = {.key_mask = grid->size - 1,
+                         .period[3] = globals->domain.slip,
                          .cell_scale[3] = grid->small_radius > 0 ? grid->small_radius : 3e38F,
                          .reach_slope = grid->reach_slope,
                          .least_reach = grid->least_reach,

@@ -41,7 +41,7 @@ typedef struct gpu_collider {
     int32_t side; // 1 solid, -1 container, 0 hollow
     uint32_t mesh_at, triangles;
     float inverse_inertia[3], inverse_mass;
-    float restitution, friction, padding[2];
+    float restitution, friction, slip, density;
 } gpu_collider;
 
 typedef struct gpu_force {

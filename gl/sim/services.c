@@ -8,6 +8,7 @@
 #include "shaders/kernel/grid.glsl.h"
 #include "shaders/kernel/neighbors.glsl.h"
 #include "shaders/kernel/press.glsl.h"
+#include "shaders/kernel/properties.glsl.h"
 #include "shaders/kernel/random.glsl.h"
 #include "shaders/kernel/shapes.glsl.h"
 #include "shaders/kernel/surfaces.glsl.h"
@@ -103,6 +104,7 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
         {&sweep_glsl, GPU_USES_COLLIDERS},
         {&contact_glsl, GPU_USES_COLLIDERS},
         {&surfaces_glsl, GPU_USES_COLLIDERS},
+        {&properties_glsl, GPU_USES_PROPERTIES},
         {&press_glsl, GPU_USES_FLIGHT},
         {&flight_glsl, GPU_USES_FLIGHT},
         {&forces_glsl, GPU_USES_FORCES},

@@ -17,6 +17,7 @@ enum {
     GPU_USES_WORKGROUP = 128, // this and the next two need the compute backend
     GPU_USES_TALLY = 256,
     GPU_WRITES_TALLY = 512,
+    GPU_USES_PROPERTIES = 1024, // of the colliders, which it needs
 };
 
 typedef struct gpu_services {

@@ -104,9 +104,9 @@ typedef struct silt_field {
 typedef struct silt_kernel {
     const char *name;          // `source` defines `void NAME(int i)`
     const silt_source *source; // in the common subset of GLSL 3.30 and ES 3.00
-    // Names of fields, separated by spaces. A kernel may also read "neighbors", "colliders" and
-    // "forces", and write "colliders", which is to push on them. One that writes "neighbor_notes"
-    // spares a later one that reads them its search.
+    // Names of fields, separated by spaces. A kernel may also read "neighbors", "colliders",
+    // "colliders.properties" and "forces", and write "colliders", which is to push on them. One
+    // that writes "neighbor_notes" spares a later one that reads them its search.
     const char *reads;
     const char *writes;
 } silt_kernel;
@@ -165,6 +165,9 @@ struct silt_host {
     // Something beside gravity may do work on the group in this frame: a force other than drag, a
     // collider that moves or has changed, a birth, another group, or a fall through periodic walls.
     bool driven;
+    // The most that a dynamic collider near the group presses down with: its weight over its
+    // footprint, Pa.
+    double body_pressure;
 };
 
 // New particles, on the host. It is valid during the call.

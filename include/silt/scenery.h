@@ -67,6 +67,7 @@ typedef struct silt_collider_desc {
     // Sum the impulses that particles give it, as is always done for a dynamic one. Every step
     // waits for the GPU in a group that meets a dynamic collider, or more than 16 measured ones.
     bool measured;
+    double slip; // of liquids along it: from 0 for none to 1 for free, or SILT_UNSET
 } silt_collider_desc;
 
 static inline silt_collider_desc silt_collider_defaults(void) {
@@ -77,6 +78,7 @@ static inline silt_collider_desc silt_collider_defaults(void) {
     desc.radius = 0.5F;
     desc.length = 1;
     desc.restitution = desc.friction = SILT_UNSET;
+    desc.slip = SILT_UNSET;
     desc.visible = true;
     for (int axis = 0; axis < 3; axis++) {
         desc.extent[axis] = desc.scale[axis] = 1;

@@ -9,7 +9,7 @@
 #define SILT_MAX_PARTICLES (1U << 27) // in one group; a device may hold fewer
 #define SILT_MAX_SUBSTEPS 100000      // in one frame
 
-// For a wall's restitution or friction: leave it to each group.
+// For a wall's restitution, friction or slip: leave it to each group.
 #define SILT_UNSET (-1.0F)
 
 typedef struct silt_world silt_world;
@@ -29,6 +29,7 @@ typedef struct silt_world_desc {
     float restitution, friction; // of the closed walls
     float gravity[3];
     uint32_t seed;
+    float slip; // of liquids along the closed walls: from 0 for none to 1 for free, or SILT_UNSET
 } silt_world_desc;
 
 static inline silt_world_desc silt_world_defaults(void) {
@@ -40,7 +41,8 @@ static inline silt_world_desc silt_world_defaults(void) {
                             SILT_UNSET,
                             SILT_UNSET,
                             {0, -9.81F, 0},
-                            0};
+                            0,
+                            SILT_UNSET};
     return desc;
 }
 

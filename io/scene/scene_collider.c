@@ -5,8 +5,8 @@
 #include <math.h>
 
 #define COLLIDER_KEYS                                                                              \
-    MOTION_KEYS, "shape", "velocity", "solid", "container", "restitution", "friction", "groups",   \
-        "color", "visible", "holdout", "measure"
+    MOTION_KEYS, "shape", "velocity", "solid", "container", "restitution", "friction", "slip",     \
+        "groups", "color", "visible", "holdout", "measure"
 
 static void read_shape(reader *in, silt_scene *scene, const node *map, silt_collider_desc *desc) {
     static const char *const words[] = {"plane",   "sphere", "circle",  "box",
@@ -14,7 +14,7 @@ static void read_shape(reader *in, silt_scene *scene, const node *map, silt_coll
     static const silt_shape shapes[] = {SILT_SHAPE_PLANE, SILT_SHAPE_SPHERE,  SILT_SHAPE_SPHERE,
                                         SILT_SHAPE_BOX,   SILT_SHAPE_CAPSULE, SILT_SHAPE_MESH,
                                         SILT_SHAPE_MESH};
-    static const char *const keys[][24] = {
+    static const char *const keys[][32] = {
         [SILT_SHAPE_PLANE] = {COLLIDER_KEYS},
         [SILT_SHAPE_SPHERE] = {COLLIDER_KEYS, "radius", "scale", "mass"},
         [SILT_SHAPE_BOX] = {COLLIDER_KEYS, "size", "scale", "mass"},
@@ -59,6 +59,7 @@ static void read_collider(reader *in, silt_scene *scene, const node *map,
     read_group_names(in, scene, node_find(map, "groups"), &desc->groups);
     read_float(in, node_find(map, "restitution"), 0, 1, &desc->restitution);
     read_float(in, node_find(map, "friction"), 0, FLT_MAX, &desc->friction);
+    read_number(in, node_find(map, "slip"), 0, 1, &desc->slip);
     read_float(in, node_find(map, "mass"), FLT_MIN, FLT_MAX, &desc->mass);
     read_color(in, node_find(map, "color"), desc->color);
     read_flag(in, node_find(map, "visible"), &desc->visible);

@@ -66,7 +66,8 @@ static void read_walls(reader *in, const node *value, silt_wall walls[3]) {
 }
 
 static void read_world(reader *in, const node *root, silt_world_desc *world) {
-    static const char *const keys[] = {"min", "max", "walls", "restitution", "friction", NULL};
+    static const char *const keys[] = {"min",      "max",  "walls", "restitution",
+                                       "friction", "slip", NULL};
     const node *domain = node_find(root, "domain");
     *world = silt_world_defaults();
     world->dimensions = in->dimensions;
@@ -81,6 +82,7 @@ static void read_world(reader *in, const node *root, silt_world_desc *world) {
         read_walls(in, node_find(domain, "walls"), world->walls);
         read_float(in, node_find(domain, "restitution"), 0, 1, &world->restitution);
         read_float(in, node_find(domain, "friction"), 0, FLT_MAX, &world->friction);
+        read_float(in, node_find(domain, "slip"), 0, 1, &world->slip);
         silt_error cause;
         if (!silt_world_check(world, &cause)) {
             reader_fail_from(in, domain, &cause);

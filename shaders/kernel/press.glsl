@@ -13,10 +13,10 @@ bool silt_can_record(int row) {
 void silt_add_reaction(float key, vec3 arm, vec3 impulse, float m) {
     if (silt_reaction0.w == 0.0 || silt_reaction0.w == key) {
         silt_reaction0 = vec4(silt_reaction0.xyz + impulse, key);
-        silt_reaction1 = vec4(silt_reaction1.xyz + cross(arm, impulse), m);
+        silt_reaction1 = vec4(silt_reaction1.xyz + cross(arm, impulse), max(m, silt_reaction1.w));
     } else if (silt_reaction2.w == 0.0 || silt_reaction2.w == key) {
         silt_reaction2 = vec4(silt_reaction2.xyz + impulse, key);
-        silt_reaction3 = vec4(silt_reaction3.xyz + cross(arm, impulse), m);
+        silt_reaction3 = vec4(silt_reaction3.xyz + cross(arm, impulse), max(m, silt_reaction3.w));
     }
 }
 

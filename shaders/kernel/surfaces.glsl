@@ -70,8 +70,7 @@ void silt_keep_collider(inout Surfaces near, int row, vec x, float reach) {
 }
 #endif
 
-// Colliders are taken where they start the step, as x is.
-Surfaces surfaces_near(vec x, float reach) {
+Surfaces silt_surfaces_except(int skipped, vec x, float reach) {
     Surfaces near;
     for (int k = 0; k < 3; k++) {
         near.at[k] = Contact(false, reach, vec(0.0), 0u, SILT_WALL);
@@ -88,8 +87,13 @@ Surfaces surfaces_near(vec x, float reach) {
     SiltRay ball = silt_ray(silt_vec3(x), vec3(0.0), vec3(reach));
     ball.inverse = vec3(1.0);
     for (int node = 0, row = 0; (row = silt_next_collider(ball, 0.0, node)) >= 0;) {
-        silt_keep_collider(near, row, x, reach);
+        if (row != skipped) {
+            silt_keep_collider(near, row, x, reach);
+        }
     }
 #endif
     return near;
 }
+
+// Colliders are taken where they start the step, as x is.
+Surfaces surfaces_near(vec x, float reach) { return silt_surfaces_except(SILT_WALL, x, reach); }

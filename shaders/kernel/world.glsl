@@ -13,7 +13,7 @@ const float PI = 3.14159265358979;
 // A four-wide member follows each vec, so that the layout is the same in 2D and 3D.
 layout(std140) uniform SiltWorld {
     vec gravity;
-    vec4 silt_period;
+    vec4 silt_period; // w is the walls' slip
     vec domain_min;
     vec4 silt_cell_scale; // w is the largest radius that goes by its cell
     vec domain_max;

@@ -1,0 +1,41 @@
+// What a kernel that reads `colliders.properties` may ask of a wall or collider that it has met.
+#define COLLIDER_PROPERTIES
+
+struct Properties {
+    float slip;    // of liquids along it, from 0 to 1; negative if the scene does not say
+    float density; // of a dynamic body; otherwise 0
+    vec position;  // of a collider
+};
+
+Properties properties_of(Contact met) {
+#ifdef SILT_HAS_COLLIDERS
+    if (met.silt_row >= 0) {
+        vec4 material = silt_floats(SILT_COLLIDERS, met.silt_row, 7);
+        return Properties(material.z, material.w, vec(silt_floats(SILT_COLLIDERS, met.silt_row, 0)));
+    }
+#endif
+    return Properties(world.silt_period.w, 0.0, vec(0.0));
+}
+
+// The surface that a dynamic body would land on, if it is within about `reach` of the body's underside.
+// Its distance is from the body's position.
+Contact floor_under(Contact body, float reach) {
+    Contact best = Contact(false, 1e38, vec(0.0), 0u, SILT_WALL);
+#ifdef SILT_HAS_MEASURED
+    if (properties_of(body).density > 0.0 && world.gravity != vec(0.0)) {
+        SiltShape shape = silt_shape_of(body.silt_row);
+        vec down = normalize(world.gravity);
+        vec3 own_down = silt_unrotate(silt_floats(SILT_COLLIDERS, body.silt_row, 1), silt_vec3(down));
+        float drop = max(dot(abs(own_down), shape.size) + shape.rounding - 0.25 * reach, 0.0);
+        Surfaces near = silt_surfaces_except(body.silt_row, properties_of(body).position + drop * down, 1.25 * reach);
+        for (int k = 0; k < 3; k++) {
+            Contact met = near.at[k];
+            met.distance -= drop * dot(down, met.normal);
+            if (met.found && dot(down, met.normal) < -0.5 && met.distance < best.distance) {
+                best = met;
+            }
+        }
+    }
+#endif
+    return best;
+}
