@@ -47,7 +47,7 @@ FLAGS_io = $(FLAGS_base) $(if $(ASSIMP),-DSILT_HAVE_ASSIMP)
 FLAGS_app = $(FLAGS_io) $(if $(IMGUI),-DSILT_HAVE_IMGUI)
 FLAGS_tests = $(if $(filter tests/released/%,$1),-isystem tests/released/include -Itests/released,\
 	$(FLAGS_app) $(OWN_GLSL) -isystem $(BUILD)/glad/include)
-FLAGS_solvers = $(PUBLIC) $(OWN_GLSL)
+FLAGS_solvers = $(PUBLIC) $(OWN_GLSL) -Iplugins/liquid -I$(BUILD)/glsl/plugins/liquid
 FLAGS_plugins = $(FLAGS_solvers)
 FLAGS_examples = $(PUBLIC)
 flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1)
@@ -60,7 +60,7 @@ BASE = $(BUILD)/obj/base.a
 ENGINE = $(call objects_of,core engine gl) $(BUILD)/obj/glad/gl.o $(BUILD)/obj/glad/egl.o $(BASE)
 GLAD = $(BUILD)/glad/src/gl.c $(BUILD)/glad/src/egl.c
 SOLVERS = $(patsubst solvers/%,$(BUILD)/lib/silt/%.so,$(wildcard solvers/*))
-PLUGINS = $(patsubst plugins/%,$(BUILD)/plugins/%.so,$(wildcard plugins/*))
+PLUGINS = $(patsubst plugins/%/Makefile,$(BUILD)/plugins/%.so,$(wildcard plugins/*/Makefile))
 # The plugins that are of use as they are go on the search path too.
 ALTERNATES = $(addprefix $(BUILD)/lib/silt/,boids.so dfsph.so nbody.so)
 PUBLIC_HEADERS = $(wildcard include/silt/*.h)
@@ -187,6 +187,8 @@ $(SOLVERS): $(BUILD)/lib/silt/%.so: $$(call objects_of,solvers/$$*)
 $(BUILD)/plugins/%.so: $$(wildcard plugins/$$*/*.c plugins/$$*/*.glsl) $(KIT) | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	+$(AS_THIRD_PARTY) -C plugins/$*
+
+$(BUILD)/plugins/dfsph.so: $(wildcard plugins/liquid/*)
 
 $(ALTERNATES): $(BUILD)/lib/silt/%: $(BUILD)/plugins/%
 	@mkdir -p $(@D)

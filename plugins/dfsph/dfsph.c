@@ -1,22 +1,10 @@
 // Divergence-free SPH (Bender and Koschier 2015). Pressure is solved for, rather than read from an
 // equation of state, so the step is bound by the speed of the flow and not by that of sound.
-#include <silt/plugin.h>
-
-#include <math.h>
-
 #include "dfsph.glsl.h"
-#include "wendland.glsl.h"
-
-enum { DERIVED = SILT_PARAM_DERIVED, INTERNAL = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN };
+#include "viscosity.h"
 
 static const silt_param params[] = {
-    {.name = "density",
-     .value = {1000},
-     .min = 1e-3,
-     .max = 1e6,
-     .unit = "kg/m^3",
-     .help = "Of the liquid, or of what a source leaves unsaid"},
-    {.name = "viscosity", .value = {0.001}, .max = 1e6, .unit = "Pa s", .help = "Likewise"},
+    LIQUID_PARAMS,
     {.name = "compressibility",
      .value = {0.01},
      .min = 1e-5,
@@ -35,13 +23,9 @@ static const silt_param params[] = {
      .value = {0.02},
      .max = 0.3,
      .help = "The least viscosity, over the flow's speed times a diameter"},
-    {.name = "pitch", .flags = DERIVED, .help = "The particle spacing"},
-    {.name = "support", .flags = DERIVED, .help = "The support radius"},
-    {.name = "peak", .flags = DERIVED, .help = "W(0)"},
-    {.name = "wall_depth", .flags = DERIVED, .help = "The boundary kernel's support radius"},
-    {.name = "wall_peak", .flags = DERIVED, .help = "The boundary kernel's value at 0"},
+    LIQUID_DERIVED_PARAMS,
+    VISCOSITY_PARAMS,
     {.name = "bulk_slopes", .flags = DERIVED, .help = "The sum of squared gradients in the bulk"},
-    {.name = "flow", .flags = DERIVED, .help = "The flow's reference speed"},
     {.name = "rounds", .flags = DERIVED, .help = "The density solver's iterations"},
     {.name = "correction", .flags = DERIVED, .help = "The share of the density error to remove"},
     {.name = "momentum", .flags = DERIVED, .help = "Chebyshev's weight on the last increment"},
@@ -67,94 +51,62 @@ static const silt_field fields[] = {
     {.name = "impulse", .flags = INTERNAL, .help = "Pressure times the step, so far in this solve"},
     {.name = "kick", .flags = INTERNAL, .help = "The last iteration's increment of that"},
     {.name = "spent", .flags = INTERNAL, .help = "The impulse of the divergence solve"},
+    {.name = "inward",
+     .type = SILT_VECTOR,
+     .flags = INTERNAL,
+     .help = "The colour field's gradient"},
+    {.name = "viscous_pressure",
+     .flags = SILT_FIELD_HIDDEN,
+     .help = "What a thick liquid keeps whole"},
+    VISCOSITY_FIELDS,
 };
 
 static const silt_kernel kernels[] = {
-    {"assign_phase", &dfsph_glsl, "radius mass density rest_density", "mass rest_density"},
-    {"compute_density", &dfsph_glsl, "position radius rest_density give neighbors colliders",
-     "density compression excess alpha wall_rate wall_slope impulse kick neighbor_notes"},
+    LIQUID_KERNELS,
+    {"compute_density", &dfsph_glsl,
+     "position radius rest_density give neighbors colliders.properties",
+     "density compression excess alpha wall_rate wall_slope inward impulse kick neighbor_notes"},
     {"solve_pressure", &dfsph_glsl,
-     "position velocity radius rest_density give load excess alpha wall_rate wall_slope "
-     "impulse kick neighbor_notes",
-     "impulse kick"},
+     "position velocity radius rest_density viscosity viscous_pressure give load excess alpha "
+     "wall_rate wall_slope impulse kick neighbor_notes",
+     "impulse kick viscous_pressure"},
     {"correct_velocity", &dfsph_glsl,
      "position velocity radius rest_density wall_slope kick neighbor_notes", "velocity"},
     {"predict_velocity", &dfsph_glsl,
-     "id position velocity radius rest_density viscosity pressure wall_slope impulse "
-     "neighbor_notes forces",
-     "velocity impulse kick spent"},
-    {"advect", &dfsph_glsl, "position velocity radius mass viscosity impulse spent load",
-     "position velocity pressure give load colliders"},
+     "position velocity radius rest_density viscosity pressure viscous_pressure excess inward "
+     "impulse neighbor_notes forces colliders.properties",
+     "velocity impulse kick spent colliders"},
+    VISCOSITY_KERNELS,
+    {"advect", &dfsph_glsl,
+     "position velocity radius mass rest_density viscosity compression impulse spent load "
+     "colliders.properties",
+     "position velocity radius pressure give load colliders"},
 };
 
 static const silt_figure figures[] = {{"mean_compression", "compression", SILT_MEAN},
                                       {"peak_compression", "compression", SILT_MAX}};
 
-static void set(const silt_host *host, const char *name, double value) {
-    host->derive(host, name, &value);
-}
-
-static double mass(const silt_host *host, double radius) {
-    return pow(2 * radius, host->dimensions) * host->param(host, "density");
-}
-
-// Scales the kernel so that a fill's lattice is exactly at rest density, and a wall so that it
-// stands in for the layers beyond it.
-static void normalize_kernel(const silt_host *host, double pitch, double support) {
-    double all = 0;
-    double beyond = 0;
-    double slopes = 0;
-    int depth = host->dimensions == 3 ? 2 : 0;
-    for (int x = -2; x <= 2; x++) {
-        for (int y = -2; y <= 2; y++) {
-            for (int z = -depth; z <= depth; z++) {
-                double q = fmin(sqrt(x * x + y * y + z * z) * pitch / support, 1);
-                double value = pow(1 - q, 4) * (1 + 4 * q);
-                all += value;
-                beyond += x > 0 ? value : 0;
-                slopes += pow(20 * q * pow(1 - q, 3) / support, 2);
-            }
-        }
-    }
-    double wall_depth = pitch * (0.5 + 2.75 * beyond / all);
-    set(host, "pitch", pitch);
-    set(host, "support", support);
-    set(host, "peak", 1 / (all * pow(pitch, host->dimensions)));
-    set(host, "bulk_slopes", slopes / (all * all));
-    set(host, "wall_depth", wall_depth);
-    set(host, "wall_peak", beyond / all / pow(1 - pitch / 2 / wall_depth, 3));
-}
-
-// sqrt(2 g H) for a column of height H, from the energy that the liquid has. It only rises.
-static double flow_speed(const silt_host *host, double pitch) {
-    double energy = host->mass > 0 ? host->energy / host->mass : 0;
-    double g = 0;
-    for (int axis = 0; axis < host->dimensions; axis++) {
-        double down = host->gravity[axis];
-        energy += down * (down < 0 ? host->min_position[axis] : host->max_position[axis]);
-        g = hypot(g, down);
-    }
-    return fmax(sqrt(fmax(4 * energy, 8 * g * pitch)), host->param(host, "flow"));
+// The sum of the squared gradients of V W, in the lattice of a fill.
+static double bulk_slopes(const silt_host *host, double pitch, double support) {
+    lattice_sums all = sum_lattice(host->dimensions, wendland, support / pitch);
+    return all.squares / pow(all.moment * pitch, 2);
 }
 
 static void plan(const silt_host *host, silt_plan *result) {
-    double pitch = 2 * host->max_radius;
-    double flow = flow_speed(host, pitch);
-    result->reach = pitch * (host->dimensions == 2 ? 2.6 : 2);
-    normalize_kernel(host, pitch, result->reach);
-    set(host, "flow", flow);
+    describe_liquid(host, 0);
+    double pitch = host->param(host, "pitch");
+    double flow = host->param(host, "flow");
+    result->reach = host->param(host, "reach");
+    set(host, "bulk_slopes", bulk_slopes(host, pitch, result->reach));
 
-    double max_viscosity =
-        fmax(host->param(host, "viscosity"), host->reduce(host, "viscosity", SILT_MAX));
-    double min_density = host->min_mass / pow(pitch, host->dimensions);
-    double per_second =
-        fmax(fmax(1.5 * flow, host->max_speed) / (host->param(host, "courant") * pitch),
-             max_viscosity / (0.06 * min_density * result->reach * result->reach));
-    result->substeps = fmax(ceil(host->frame_time * per_second), 1);
+    double thin = fmin(host->param(host, "courant") * pitch / fmax(1.5 * flow, host->max_speed),
+                       capillary_limit(host));
+    double dt = plan_viscosity(host, thin, flow / sqrt(host->param(host, "compressibility")));
+    result->substeps = fmax(ceil(host->frame_time / dt), 1);
 
     // Each iteration carries pressure about a diameter, and it has to outrun the flow as sound
     // would.
-    double travel = flow * host->frame_time / result->substeps / pitch;
+    double travel = flow * fmin(host->frame_time / result->substeps, thin) / pitch;
     double iterations = host->param(host, "iterations");
     set(host, "rounds",
         iterations > 0 ? iterations
@@ -175,19 +127,27 @@ static void iterate(const silt_host *host, int iterations, double correction) {
 }
 
 static void start(const silt_host *host) {
-    host->run(host, "assign_phase");
     host->sort(host);
+    host->run(host, "assign_phase");
     host->run(host, "compute_density");
+    probe_viscosity(host);
 }
 
 static void step(const silt_host *host) {
+    bool implicit = host->param(host, "implicit") != 0;
+    host->sort(host);
     if (!host->undisturbed) {
         host->run(host, "assign_phase");
     }
-    host->sort(host);
     host->run(host, "compute_density");
     iterate(host, 1, 0); // no divergence
+    if (implicit) {
+        host->run(host, "prepare_viscosity");
+    }
     host->run(host, "predict_velocity");
+    if (implicit) {
+        solve_viscosity(host);
+    }
     iterate(host, (int)host->param(host, "rounds"), 0.7); // constant density
     host->run(host, "advect");
 }
@@ -200,8 +160,8 @@ const silt_solver_desc silt_plugin = {
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
     .figures = SILT_TABLE(figures),
-    .common = &wendland_glsl,
-    .mass = mass,
+    .common = &liquid_common_glsl,
+    .mass = liquid_mass,
     .plan = plan,
     .start = start,
     .step = step,

@@ -1,37 +1,16 @@
 // Liquids by smoothed particle hydrodynamics. The method is told in docs/sph.md.
-#include "lattice.h"
-
-#include <math.h>
-
-#include "density.glsl.h"
-#include "momentum.glsl.h"
-#include "phase.glsl.h"
-#include "smoothing_kernel.glsl.h"
+#include "sph.glsl.h"
 #include "unmix.glsl.h"
+#include "viscosity.h"
 
-enum { DERIVED = SILT_PARAM_DERIVED };
-enum { SCRATCH = SILT_FIELD_SCRATCH, INTERNAL = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN };
+enum { METHOD_WCSPH, METHOD_DDR };
 
 static const silt_param params[] = {
     {.name = "method",
      .type = SILT_CHOICE,
      .choices = "wcsph ddr",
      .help = "Weakly compressible, or double density relaxation: cheap, soft and cohesive"},
-    {.name = "density",
-     .value = {1000},
-     .min = 1e-3,
-     .max = 1e6,
-     .unit = "kg/m^3",
-     .help = "At rest, unless a source gives its own"},
-    {.name = "viscosity",
-     .value = {0.001},
-     .max = 1e6,
-     .unit = "Pa s",
-     .help = "Unless a source gives its own"},
-    {.name = "surface_tension",
-     .max = 1e4,
-     .unit = "N/m",
-     .help = "Water's is 0.072, which matters below a centimetre"},
+    LIQUID_PARAMS,
     {.name = "compressibility",
      .value = {0.01},
      .min = 1e-6,
@@ -50,9 +29,8 @@ static const silt_param params[] = {
      .max = 0.5,
      .help = "With `ddr`: the pull that it can bear, as a share of its stiffness"},
     {.name = "unmixing",
-     .value = {1},
      .max = 10,
-     .help = "How fast stranded particles of a phase rise or sink; 0 for not at all"},
+     .help = "An artistic aid: how fast stranded particles of a phase swap their way up or down"},
     {.name = "support",
      .max = 4,
      .help = "The kernel's radius in diameters, at least 1.6; 0 for 2.6 in 2D and 2 in 3D, or 0.8 "
@@ -63,18 +41,15 @@ static const silt_param params[] = {
      .help = "Steps in each frame; 0 chooses the fewest that are stable"},
     {.name = "fresh", .type = SILT_BOOL, .flags = DERIVED, .help = "The first step after a start"},
     {.name = "sound", .flags = DERIVED, .help = "The speed of sound, c"},
+    {.name = "overshoot", .flags = DERIVED, .help = "The stiffness that sound feels, above K"},
+    {.name = "relaxation", .flags = DERIVED, .help = "The share of that which a step lets go"},
     {.name = "trade_due", .flags = DERIVED, .help = "Progress towards the next unmixing swap"},
-    {.name = "flow", .flags = DERIVED, .help = "The flow's reference speed"},
-    {.name = "pitch", .flags = DERIVED, .help = "The particle spacing"},
-    {.name = "reach", .flags = DERIVED, .help = "The support radius"},
-    {.name = "value_scale", .flags = DERIVED, .help = "Normalises W"},
-    {.name = "fall_scale", .flags = DERIVED, .help = "Normalises its gradient"},
-    {.name = "near_scale", .flags = DERIVED, .help = "Normalises the near-density kernel"},
+    {.name = "far_scale", .flags = DERIVED, .help = "Normalises DDR's density kernel"},
+    {.name = "far_fall_scale", .flags = DERIVED, .help = "Normalises its gradient"},
+    {.name = "near_scale", .flags = DERIVED, .help = "Normalises its near-density kernel"},
     {.name = "near_fall_scale", .flags = DERIVED, .help = "Normalises its gradient"},
-    {.name = "wall_reach", .flags = DERIVED, .help = "The boundary kernel's support radius"},
-    {.name = "wall_scale", .flags = DERIVED, .help = "Normalises the boundary kernel"},
-    {.name = "wall_fall_scale", .flags = DERIVED, .help = "Normalises its gradient"},
-    {.name = "lightest", .flags = DERIVED, .help = "The least rest density"},
+    LIQUID_DERIVED_PARAMS,
+    VISCOSITY_PARAMS,
 };
 
 static const silt_field fields[] = {
@@ -93,29 +68,37 @@ static const silt_field fields[] = {
      .unit = "1/m",
      .flags = INTERNAL,
      .help = "The gradient of the colour field: the inward normal"},
+    {.name = "mean_stress", .unit = "Pa", .flags = SILT_FIELD_HIDDEN, .help = "Its moving average"},
     {.name = "partner", .type = SILT_INT, .flags = INTERNAL, .help = "Whom it would swap with"},
     {.name = "stranded", .type = SILT_INT, .flags = INTERNAL, .help = "1 amid another phase"},
     {.name = "rest_density", .unit = "kg/m^3", .help = "Of its phase"},
     {.name = "viscosity", .unit = "Pa s", .help = "Of its phase; 0 for the group's"},
     {.name = "color", .type = SILT_UINT, .flags = SILT_FIELD_COLOR, .help = "Of its phase"},
+    VISCOSITY_FIELDS,
 };
 
-#define PARTICLE "position velocity radius mass rest_density viscosity neighbors "
+#define PARTICLE                                                                                   \
+    "position velocity radius mass rest_density viscosity neighbors colliders.properties "
 #define DENSITY_WRITES "density pressure compression stress thickness neighbor_notes"
 #define ADVANCE_READS PARTICLE "id compression stress thickness neighbor_notes forces"
 #define ADVANCE_WRITES "position velocity radius colliders"
 
 // Each pass has a kernel for each way that it may run, so that plain water pays for nothing else.
 static const silt_kernel kernels[] = {
-    {"assign_phase", &phase_glsl, "radius mass density rest_density", "radius mass rest_density"},
-    {"choose_partner", &unmix_glsl, "position rest_density neighbors", "partner stranded"},
+    LIQUID_KERNELS,
+    {"choose_partner", &unmix_glsl, "position rest_density neighbors colliders",
+     "partner stranded"},
     {"swap_partners", &unmix_glsl, "position velocity partner stranded", "position velocity"},
-    {"compute_density", &density_glsl, PARTICLE "colliders", DENSITY_WRITES},
-    {"compute_density_surface", &density_glsl, PARTICLE "colliders", DENSITY_WRITES " inward"},
-    {"compute_density_ddr", &density_glsl, PARTICLE "colliders", DENSITY_WRITES},
-    {"advance", &momentum_glsl, ADVANCE_READS, ADVANCE_WRITES},
-    {"advance_surface", &momentum_glsl, ADVANCE_READS " inward", ADVANCE_WRITES},
-    {"advance_ddr", &momentum_glsl, ADVANCE_READS, ADVANCE_WRITES},
+    {"compute_density", &sph_glsl, PARTICLE, DENSITY_WRITES},
+    {"compute_density_surface", &sph_glsl, PARTICLE, DENSITY_WRITES " inward"},
+    {"compute_density_ddr", &sph_glsl, PARTICLE, DENSITY_WRITES},
+    {"damp_sound", &sph_glsl, "stress mean_stress", "stress mean_stress"},
+    {"advance", &sph_glsl, ADVANCE_READS, ADVANCE_WRITES},
+    {"advance_surface", &sph_glsl, ADVANCE_READS " inward", ADVANCE_WRITES},
+    {"advance_ddr", &sph_glsl, ADVANCE_READS, ADVANCE_WRITES},
+    VISCOSITY_KERNELS,
+    {"move", &sph_glsl, "position velocity radius mass rest_density viscosity colliders.properties",
+     "position velocity colliders"},
 };
 
 static const silt_figure figures[] = {
@@ -123,68 +106,64 @@ static const silt_figure figures[] = {
     {"peak_compression", "compression", SILT_MAX},
 };
 
-static double gravity(const silt_host *host) {
-    return hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
+static double linear(double q) {
+    return 1 - q;
 }
 
-static double mass(const silt_host *host, double radius) {
-    return host->param(host, "density") * pow(2 * radius, host->dimensions);
+static double quadratic(double q) {
+    return pow(1 - q, 2);
 }
 
-// The square of the speed that the liquid's energy can give it: 2 g H for a column of height H.
-static double flow_speed_squared(const silt_host *host, double pitch) {
-    double lowest = 0; // potential
-    for (int axis = 0; axis < host->dimensions; axis++) {
-        double g = host->gravity[axis];
-        lowest += fmin(-g * host->min_position[axis], -g * host->max_position[axis]);
-    }
-    double energy = host->mass > 0 ? host->energy / host->mass - lowest : 0;
-    double capillary =
-        8 * host->param(host, "surface_tension") / (host->param(host, "density") * pitch);
-    return fmax(fmax(4 * energy, pow(host->max_speed / 3, 2)),
-                fmax(8 * gravity(host) * pitch, fmax(capillary, pitch * pitch)));
+static double cubic(double q) {
+    return pow(1 - q, 3);
 }
 
-// Compression goes as (v / c)^2. The speed of sound only rises, since a change jolts the pressure.
-static double choose_sound_speed(const silt_host *host, double pitch) {
+static void normalize_ddr(const silt_host *host, double pitch, double support) {
+    static const kernel_shape far = {quadratic, linear, 2};
+    static const kernel_shape near = {cubic, quadratic, 3};
+    double volume = pow(pitch, host->dimensions);
+    lattice_sums all = sum_lattice(host->dimensions, far, support / pitch);
+    set(host, "far_scale", 1 / (all.value * volume));
+    set(host, "far_fall_scale", 1 / (all.moment * volume * pitch));
+    all = sum_lattice(host->dimensions, near, support / pitch);
+    set(host, "near_scale", 1 / (all.value * volume));
+    set(host, "near_fall_scale", 1 / (all.moment * volume * pitch));
+    normalize_walls(host, far, pitch, support);
+}
+
+// Compression goes as (v / c)^2. Sound is fastest in the lightest phase.
+static double longest_step(const silt_host *host, const char **cause) {
     double allowed =
         host->param(host, "compressibility") * (host->param(host, "method") == METHOD_DDR ? 10 : 1);
-    double flow = fmax(sqrt(flow_speed_squared(host, pitch)), host->param(host, "flow"));
     double sound = host->param(host, "sound_speed") > 0 ? host->param(host, "sound_speed")
-                                                        : flow / sqrt(allowed);
-    host->derive(host, "flow", &flow);
-    host->derive(host, "sound", &sound);
-    return sound;
-}
-
-static double shortest_step(const silt_host *host, double pitch, double support,
-                            const char **cause) {
-    double sound = choose_sound_speed(host, pitch);
-    double density = host->min_mass / pow(pitch, host->dimensions);
-    host->derive(host, "lightest", &density);
-    double viscosity =
-        fmax(host->param(host, "viscosity"), host->reduce(host, "viscosity", SILT_MAX));
-    double acoustic = 0.42 * support / fmax(sound, host->max_speed);
-    double viscous = 0.06 * support * support * density / viscosity;
+                                                        : host->param(host, "flow") / sqrt(allowed);
+    set(host, "sound", sound);
+    double support = host->param(host, "reach");
+    double overshoot =
+        body_pressure(host) > 0 && host->param(host, "method") != METHOD_DDR ? 0.3 : 0;
+    set(host, "overshoot", overshoot);
+    double fastest = sound * sqrt((1 + overshoot) * host->param(host, "heaviest") /
+                                  host->param(host, "lightest"));
+    double acoustic = 0.42 * support / fmax(fastest, host->max_speed);
     double body_force = 0.25 * sqrt(support / gravity(host));
-    double capillary = 0.1 * sqrt(density * pow(support, 3) / host->param(host, "surface_tension"));
-    double dt = fmin(fmin(acoustic, viscous), fmin(body_force, capillary));
-    *cause = dt == acoustic     ? "the speed of sound; raise `compressibility`"
-             : dt == viscous    ? "the viscosity"
-             : dt == body_force ? "gravity"
-                                : "the surface tension";
+    double thin = fmin(acoustic, fmin(body_force, capillary_limit(host)));
+    double dt = plan_viscosity(host, thin, sound);
+    *cause = dt < thin            ? "the viscosity"
+             : thin == acoustic   ? "the speed of sound; raise `compressibility`"
+             : thin == body_force ? "gravity"
+                                  : "the surface tension";
     return dt;
 }
 
 static void plan(const silt_host *host, silt_plan *result) {
-    double pitch = fmax(2 * host->max_radius, host->param(host, "pitch"));
-    double support = host->param(host, "support");
-    double usual =
-        (host->dimensions == 2 ? 2.6 : 2) + (host->param(host, "surface_tension") > 0 ? 0.8 : 0);
-    support = pitch * (support > 0 ? fmax(support, 1.6) : usual);
-    sph_normalize_kernels(host, pitch, support);
+    describe_liquid(host, host->param(host, "support"));
+    double support = host->param(host, "reach");
+    if (host->param(host, "method") == METHOD_DDR) {
+        normalize_ddr(host, host->param(host, "pitch"), support);
+    }
+
     const char *cause = NULL;
-    double dt = shortest_step(host, pitch, support, &cause);
+    double dt = longest_step(host, &cause);
     double needed = host->frame_time / dt;
     double forced = host->param(host, "substeps");
     result->substeps = forced > 0 ? forced : needed;
@@ -223,25 +202,43 @@ static void unmix_phases(const silt_host *host) {
         host->run(host, "choose_partner");
         host->run(host, "swap_partners");
     }
-    host->derive(host, "trade_due", &(double){fmod(due, 1)});
+    set(host, "trade_due", fmod(due, 1));
+}
+
+// The slowest ringing has a wavelength of about nine times the head of liquid.
+static void damp_sound(const silt_host *host) {
+    double head = pow(host->param(host, "flow"), 2) / (2 * gravity(host));
+    set(host, "relaxation", fmin(host->param(host, "sound") * host->dt / (0.7 * head), 1));
+    host->run(host, "damp_sound");
 }
 
 static void start(const silt_host *host) {
-    host->derive(host, "fresh", &(double){1});
-    host->run(host, "assign_phase");
+    set(host, "fresh", 1);
     host->sort(host);
+    host->run(host, "assign_phase");
     run_variant(host, "compute_density");
+    probe_viscosity(host);
 }
 
 static void step(const silt_host *host) {
+    bool implicit = host->param(host, "implicit") != 0;
+    unmix_phases(host);
+    host->sort(host);
     if (!host->undisturbed) {
         host->run(host, "assign_phase");
     }
-    unmix_phases(host);
-    host->sort(host);
     run_variant(host, "compute_density");
+    if (implicit) {
+        host->run(host, "prepare_viscosity");
+    } else if (host->param(host, "overshoot") > 0) {
+        damp_sound(host);
+    }
     run_variant(host, "advance");
-    host->derive(host, "fresh", &(double){0});
+    if (implicit) {
+        solve_viscosity(host);
+        host->run(host, "move");
+    }
+    set(host, "fresh", 0);
 }
 
 const silt_solver_desc silt_plugin = {
@@ -252,8 +249,8 @@ const silt_solver_desc silt_plugin = {
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),
     .figures = SILT_TABLE(figures),
-    .common = &smoothing_kernel_glsl,
-    .mass = mass,
+    .common = &liquid_common_glsl,
+    .mass = liquid_mass,
     .plan = plan,
     .start = start,
     .step = step,
