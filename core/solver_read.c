@@ -135,7 +135,7 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
     if (!check_name("field", field->name, names_a_function(solver, field->name), error)) {
         return false;
     }
-    if (field->flags >= 2 * SILT_FIELD_COLOR) {
+    if (field->flags >= 2 * SILT_FIELD_OPTIONAL) {
         return too_new(error);
     }
     if (field->type > (field->flags & SILT_FIELD_HIDDEN ? SILT_WORDS : SILT_UINT)) {

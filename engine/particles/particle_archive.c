@@ -69,7 +69,7 @@ static void read_particles(archive *file, particle_set *set) {
                         schema->fields[f].name);
         }
         whole &= f < GPU_ENGINE_FIELDS || (found & GPU_FIELD(f)) ||
-                 (schema->fields[f].flags & SILT_FIELD_SCRATCH);
+                 (schema->fields[f].flags & (SILT_FIELD_SCRATCH | SILT_FIELD_OPTIONAL));
     }
     particles_have_room(set, (double)contents.shown.count - set->data.columns.slots);
     if (archive_is_reading(file)) {

@@ -86,6 +86,8 @@ enum {
     SILT_FIELD_BLADE = 16,
     // A uint: 0x01rrggbb to be drawn in, or 0 for the style's colour. A scene gives it as a colour.
     SILT_FIELD_COLOR = 32,
+    // Zero will do for it at any time, so a checkpoint that lacks it goes on without a `start`.
+    SILT_FIELD_OPTIONAL = 64,
 };
 
 // A value per particle, beside the engine's id, position, velocity, radius, mass, age, lifetime and

@@ -55,9 +55,7 @@ static const silt_field fields[] = {
      .type = SILT_VECTOR,
      .flags = INTERNAL,
      .help = "The colour field's gradient"},
-    {.name = "viscous_pressure",
-     .flags = SILT_FIELD_HIDDEN,
-     .help = "What a thick liquid keeps whole"},
+    {.name = "viscous_pressure", .flags = CARRIED, .help = "What a thick liquid keeps whole"},
     VISCOSITY_FIELDS,
 };
 

@@ -19,8 +19,8 @@
     {.name = "planned_count", .flags = DERIVED, .help = "The particles of the last plan"}
 
 #define VISCOSITY_FIELDS \
-    {.name = "spin", .type = SILT_VECTOR, .flags = SILT_FIELD_HIDDEN, .unit = "rad/s"}, \
-    {.name = "tension", .flags = SILT_FIELD_HIDDEN, .unit = "Pa"}, \
+    {.name = "spin", .type = SILT_VECTOR, .flags = CARRIED, .unit = "rad/s"}, \
+    {.name = "tension", .flags = CARRIED, .unit = "Pa"}, \
     {.name = "start_velocity", .type = SILT_VECTOR, .flags = INTERNAL}, \
     {.name = "wall_force", .type = SILT_VECTOR, .flags = INTERNAL}, \
     {.name = "wall_diagonal", .type = SILT_VECTOR, .flags = INTERNAL}, \

@@ -68,7 +68,7 @@ static const silt_field fields[] = {
      .unit = "1/m",
      .flags = INTERNAL,
      .help = "The gradient of the colour field: the inward normal"},
-    {.name = "mean_stress", .unit = "Pa", .flags = SILT_FIELD_HIDDEN, .help = "Its moving average"},
+    {.name = "mean_stress", .unit = "Pa", .flags = CARRIED, .help = "Its moving average"},
     {.name = "partner", .type = SILT_INT, .flags = INTERNAL, .help = "Whom it would swap with"},
     {.name = "stranded", .type = SILT_INT, .flags = INTERNAL, .help = "1 amid another phase"},
     {.name = "rest_density", .unit = "kg/m^3", .help = "Of its phase"},

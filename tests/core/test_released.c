@@ -20,7 +20,10 @@ TEST(released, a_command_line_goes_on_from_the_checkpoint) {
     SILT(0, "record", "scene.yaml", "-o", "out", "--resume", "frame_5.silt", "--frames", "6:7",
          "--size", "32x24", "--export", "p_%d.csv", "--stats", "s.csv", "--set", "supersample=1",
          "--quiet");
-    CHECK(output[0] == '\0' && exists("out/frame_0007.png"), "%s", output);
+    CHECK(strcmp(output, "silt: warning: group 'water' goes on with the scene's unmixing, which is "
+                         "not what it was (1)\n") == 0, // its default is now 0
+          "%s", output);
+    REQUIRE(exists("out/frame_0007.png"));
     CONTAINS(text_of("s.csv"), "frame,time,count,energy,kinetic_energy,potential_energy,momentum_x,"
                                "momentum_y,momentum_z,max_speed,substeps,");
     CONTAINS(text_of("s.csv"), "\n7,0.035,");

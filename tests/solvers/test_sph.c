@@ -211,7 +211,7 @@ TEST(physics, a_step_forced_too_long_stops_with_its_cause) {
     REFUSED(silt_world_step(fx.world, 1.0 / 60, &fx.error), SILT_ERROR_UNSTABLE,
             "step 1 would be unstable");
     CONTAINS(fx.error.message, "the speed of sound");
-    open_tank("sph", 0.6, 0.01, "", "substeps: 30, sound_speed: 10, surface_tension: 9000",
+    open_tank("sph", 0.6, 0.01, "", "substeps: 15, sound_speed: 10, surface_tension: 9000",
               "{fill: box, max: [0.2, 0.3]}");
     REFUSED(silt_world_step(fx.world, 1.0 / 60, &fx.error), SILT_ERROR_UNSTABLE, "surface tension");
 }
