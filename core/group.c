@@ -226,6 +226,11 @@ bool silt_group_set_param(silt_group *group, const char *name, const double *val
     if (!silt_param_check(param, given, error)) {
         return false;
     }
-    memcpy(group->solver.params.values[index], given, sizeof given);
+    double *own = group->solver.params.values[index];
+    if (group->history.steps > 0 &&
+        (own[0] != given[0] || own[1] != given[1] || own[2] != given[2])) {
+        budget_excuse(&group->energy);
+    }
+    memcpy(own, given, sizeof given);
     return true;
 }

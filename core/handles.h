@@ -5,8 +5,8 @@
 #include "engine/render/appearance.h"
 #include "engine/render/renderer.h"
 #include "engine/scenery/binding.h"
+#include "engine/scenery/energy_budget.h"
 #include "engine/scenery/reactions.h"
-#include "engine/scenery/supply.h"
 #include "gl/device/scope.h"
 #include "gl/device/throttle.h"
 #include "solver_tables.h"
@@ -68,5 +68,6 @@ struct silt_group {
     emission sources;
     scenery_binding binding;
     reactions reactions;
+    energy_budget energy;
     appearance look;
 };

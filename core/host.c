@@ -1,5 +1,6 @@
 #include "host.h"
 
+#include "energy.h"
 #include "engine/particles/diagnosis.h"
 #include "engine/particles/grid_choice.h"
 
@@ -197,6 +198,9 @@ uint32_t host_plan(silt_group *group, double seconds) {
     plan.substeps =
         plan.substeps < group->plan.least_substeps ? group->plan.least_substeps : plan.substeps;
     check_reach(group, plan.reach);
+    if (seconds > 0) {
+        check_energy(group, seconds, plan.substeps);
+    }
     if (!(plan.substeps <= SILT_MAX_SUBSTEPS)) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
                     "group '%s' needs %.3g substeps for frame %u, and the limit is %d: its fastest "

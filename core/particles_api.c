@@ -17,6 +17,7 @@ static void insert(silt_group *group, batch *added) {
     if (added->shown.count > 0 && sticky_ok(set->errors)) {
         memcpy(set->start_hashes, hashes, sizeof hashes);
         group->binding.revision = 0;
+        budget_credit(&group->energy, added);
     }
     batch_free(added);
 }

@@ -76,6 +76,7 @@ void group_replace_solver(silt_group *group, const silt_solver *solver) {
                        .name = group->name,
                        .touches = group->touches,
                        .history = group->history,
+                       .energy.ignored = group->energy.ignored,
                        .plan.substeps = group->plan.substeps,
                        .sources.emitters = group->sources.emitters};
     build_successor(&next, group, solver, &before, rebuilt);

@@ -3,8 +3,8 @@
 #include "engine/particles/particle_archive.h"
 #include "group.h"
 
-// Version 2 is version 1 followed by its origin.
-enum { STATE_VERSION = 2 };
+// Version 2 is version 1 followed by its origin, and version 3 is that and the energy budgets.
+enum { STATE_VERSION = 3 };
 
 typedef struct walk {
     archive file;
@@ -54,6 +54,7 @@ static void archive_params(walk *all, silt_group *group) {
                    (own[0] != value[0] || own[1] != value[1] || own[2] != value[2])) {
             warn_of(all, "group '%.64s' goes on with the scene's %s, which is not what it was (%g)",
                     group->name, param->name, value[0]);
+            budget_excuse(&group->energy);
         }
     }
 }
@@ -100,6 +101,9 @@ static void archive_group(walk *all, silt_group *group) {
     archive_long(file, &group->particles.next_id, (uint64_t)UINT32_MAX + 1);
     archive_long(file, &group->history.steps, UINT64_MAX);
     archive_count(file, &group->plan.substeps);
+    if (archive_is_reading(file)) {
+        group->energy = (energy_budget){.ignored = group->energy.ignored};
+    }
     archive_params(all, group);
     archive_particles(file, &group->particles);
     if (archive_is_reading(file)) {
@@ -174,6 +178,10 @@ static void archive_world(walk *all, silt_world *world) {
     }
     if (version >= 2) {
         archive_origin(all, world);
+    }
+    for (size_t i = 0; version >= 3 && i < world->groups.count; i++) {
+        silt_group *group = world->groups.items[i];
+        archive_budget(file, &group->energy, world->scenery.revision);
     }
 }
 

@@ -51,7 +51,7 @@ static void predict_bounds(silt_group *group, interval frame) {
         group_select_scenery(group);
     }
     reactions_begin_frame(&group->reactions, &group->binding.colliders);
-    predict_supply(group, frame);
+    predict_supply(group, frame, host_hooks(group));
     if (plan->expected.count > 0) {
         double for_forces = forces_predict(props, group->name, &plan->expected, seconds);
         collider_influence near = colliders_predict(props, group->name, &plan->expected, seconds);

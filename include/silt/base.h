@@ -35,7 +35,7 @@ typedef enum silt_status {
     SILT_ERROR_LIMIT,       // past a limit of silt or of the device
     SILT_ERROR_MEMORY,      // host or GPU memory ran out
     SILT_ERROR_DEVICE,      // the driver reported an error, or lost the context
-    SILT_ERROR_UNSTABLE,    // the simulation is no longer finite
+    SILT_ERROR_UNSTABLE,    // the simulation has blown up, or is no longer finite
     SILT_ERROR_FILE,        // output could not be written
     SILT_ERROR_STOPPED,     // a silt_progress_fn asked for that
 } silt_status;

@@ -112,6 +112,10 @@ SILT_API bool silt_group_set_param(silt_group *group, const char *name, const do
 SILT_API bool silt_group_get_param(const silt_group *group, const char *name, double value[3],
                                    silt_error *error);
 
+// A step fails with SILT_ERROR_UNSTABLE if a group runs away with energy that nothing in the scene
+// could have supplied. Turn that off for a solver that is meant to. See docs/stability.md.
+SILT_API void silt_group_watch_energy(silt_group *group, bool watch);
+
 // One field of many particles: float, three floats, int32_t or uint32_t each, by the field's type.
 typedef struct silt_values {
     const char *field;

@@ -28,6 +28,7 @@ typedef struct scene_group {
     scene_source *sources;
     size_t param_count, source_count;
     silt_group_names touches;
+    bool watch_energy;
 } scene_group;
 
 typedef struct scene_collider {

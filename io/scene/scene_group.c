@@ -95,8 +95,8 @@ static void read_params(reader *in, scene_group *group) {
 }
 
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group) {
-    static const char *const keys[] = {"solver",  "radius", "mass",    "params",
-                                       "sources", "style",  "touches", NULL};
+    static const char *const keys[] = {"solver", "radius",  "mass",         "params", "sources",
+                                       "style",  "touches", "watch_energy", NULL};
     read_map(in, group->at, keys);
     read_solver(in, registry, group);
     if (!reader_ok(in)) {
@@ -105,6 +105,8 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     group->radius[0] = group->radius[1] = 0.01F;
     read_positive_range(in, node_find(group->at, "radius"), group->radius);
     read_positive_range(in, node_find(group->at, "mass"), group->mass);
+    group->watch_energy = true;
+    read_flag(in, node_find(group->at, "watch_energy"), &group->watch_energy);
     read_params(in, group);
     read_style(in, group);
     read_group_names(in, scene, node_find(group->at, "touches"), &group->touches);

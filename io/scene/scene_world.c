@@ -107,6 +107,7 @@ static void create_group(reader *in, silt_world *world, const scene_group *from,
     bool at_once = switched && !is_generated(from);
     silt_group *group = silt_group_create(
         world, from->at->key, at_once ? silt_group_solver(switched) : from->solver, &cause);
+    silt_group_watch_energy(group, from->watch_energy);
     bool made = group && set_style(group, from->style, &cause) &&
                 (at_once ? copy_params(group, switched, &cause) : set_params(group, from, &cause));
     // Sources that bring their own ids go first, so that the others are numbered after them.

@@ -107,6 +107,7 @@ static void try_groups(void) {
     FAILS(silt_group_reduce(P(group), P("x"), P(&(silt_spread){0}), e));
     FAILS(silt_group_figure(P(group), P(&(silt_figure){0}), P(value), e));
     FAILS(silt_group_watch_hits(P(group), 0, e));
+    PASSES(silt_group_watch_energy(P(group), true));
     FAILS(silt_group_get_array(P(group), P("id"), e));
     FAILS(silt_group_set_touch(P(group), P(group), true, e));
 
