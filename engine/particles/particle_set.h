@@ -1,9 +1,9 @@
 // A group's particles, with their sort, their reductions and what is known of them.
 #pragma once
 
+#include "gl/neighbors/touch.h"
 #include "gl/sim/kernel.h"
 #include "gl/sim/reduce.h"
-#include "gl/sim/touch.h"
 
 #include <silt/access.h>
 

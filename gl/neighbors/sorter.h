@@ -3,7 +3,7 @@
 
 #include "gl/device/backend.h"
 #include "gl/device/select.h"
-#include "particles.h"
+#include "gl/sim/particles.h"
 
 enum {
     GPU_SORT_STEPS = 8,

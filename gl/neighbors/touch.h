@@ -1,7 +1,7 @@
 // Contacts between the particles of two groups. See touch.glsl.
 #pragma once
 
-#include "services.h"
+#include "gl/sim/services.h"
 #include "sort.h"
 
 // Particles with links keep their order, so others search a sorted copy of what a touch reads.

@@ -1,6 +1,6 @@
 #include "sort.h"
 
-#include "accessors.h"
+#include "gl/sim/accessors.h"
 
 #include "shaders/device/merge.glsl.h"
 #include "shaders/kernel/grid.glsl.h"

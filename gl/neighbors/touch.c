@@ -1,6 +1,6 @@
 #include "touch.h"
 
-#include "accessors.h"
+#include "gl/sim/accessors.h"
 #include "shaders/sim/touch.glsl.h"
 
 static const gpu_field_set motion = GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_VELOCITY);
