@@ -174,7 +174,8 @@ TEST(meshes, hierarchies_stay_shallow_over_coincident_and_exponential_triangles)
 }
 
 TEST(meshes, bad_input_is_refused) {
-    REFUSED(silt_mesh_create(NULL, &fx.error), SILT_ERROR_INPUT, "_defaults");
+    REFUSED(silt_mesh_create(NULL, &fx.error), SILT_ERROR_INPUT, "NULL for `desc`");
+    REFUSED(silt_mesh_create(&(silt_mesh_desc){0}, &fx.error), SILT_ERROR_INPUT, "_defaults");
     REFUSED(create(8, CUBE, 0, NULL, CUBE_FACES), SILT_ERROR_INPUT, "no faces");
     REFUSED(create(8, NULL, 6, QUADS, CUBE_FACES), SILT_ERROR_INPUT, "positions");
     REFUSED(create(8, CUBE, 6, QUADS, NULL), SILT_ERROR_INPUT, "indices");
