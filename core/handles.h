@@ -2,10 +2,10 @@
 // itself.
 #pragma once
 
+#include "engine/energy/energy_budget.h"
 #include "engine/render/appearance.h"
 #include "engine/render/renderer.h"
 #include "engine/scenery/binding.h"
-#include "engine/scenery/energy_budget.h"
 #include "engine/scenery/reactions.h"
 #include "gl/device/scope.h"
 #include "gl/device/throttle.h"

@@ -1,8 +1,8 @@
 #include "supply.h"
 
-#include "collider.h"
-#include "force.h"
-#include "group_filter.h"
+#include "engine/scenery/collider.h"
+#include "engine/scenery/force.h"
+#include "engine/scenery/group_filter.h"
 
 // Curl noise and gusts peak well above their nominal size; see forces.glsl.
 static const double turbulence_peak = 8, gust_peak = 1.2;

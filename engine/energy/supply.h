@@ -2,7 +2,7 @@
 // fall.
 #pragma once
 
-#include "emission.h"
+#include "engine/scenery/emission.h"
 
 typedef struct supply {
     double acceleration;  // the most that forces give together, and gravity where it wraps round
