@@ -105,7 +105,7 @@ bool budget_is_blown(energy_budget *budget, const energy_report *now) {
         return true;
     }
     if (kinetic <= budget_total(&next) + now->borrowed) {
-        next.doublings = next.doublings > 0;
+        next.doublings = 0;
         next.calm_substeps = now->substeps >= 1 ? fmin(now->substeps, SILT_MAX_SUBSTEPS) : 1;
     }
     next.last_speed = speed;

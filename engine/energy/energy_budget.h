@@ -12,7 +12,7 @@ typedef struct energy_budget {
     // The rms speed is followed from one doubling to the next.
     double mark_speed, mark_time;
     double doubling_time; // of the last
-    uint32_t doublings;   // in a row, each about as quick as the one before
+    uint32_t doublings;   // in a row over the budget, each about as quick as the one before
     double last_speed;    // as the last frame began
 
     uint32_t excused;  // frames for which whatever energy it has counts as supplied
