@@ -43,6 +43,15 @@ silt_emitter *silt_emitter_add(silt_group *group, const silt_emitter_desc *desc,
                           error);
 }
 
+double silt_emitter_max_rate(const silt_emitter_desc *desc, const silt_solver *solver,
+                             const silt_world_desc *world, silt_error *error) {
+    RETURN_IF_NULL(-1, error, desc, solver, world);
+    silt_world_desc known = silt_world_defaults();
+    return silt_world_check(world, error) && silt_read_desc(&known, world, "silt_world_desc", error)
+               ? emitter_max_rate(desc, solver->schema.even_births, &known, error)
+               : -1;
+}
+
 silt_emitter *silt_group_emitter(const silt_group *group, size_t index) {
     RETURN_IF_NULL(NULL, NULL, group);
     return list_at(&group->sources.emitters, index);

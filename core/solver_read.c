@@ -328,7 +328,7 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
     if (!copy_sized(&solver->desc, sizeof solver->desc, desc, desc->size, error)) {
         return false;
     }
-    if (desc->flags > SILT_SOLVER_COMPUTE_ONLY) {
+    if (desc->flags >= 2 * (uint64_t)SILT_SOLVER_EVEN_BIRTHS) {
         return too_new(error);
     }
     if (!solver_is_name(desc->name)) {
@@ -338,6 +338,7 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
         return silt_fail(error, SILT_ERROR_SOLVER, "its common source has no file name or text");
     }
     solver->schema.solver = desc->name;
+    solver->schema.even_births = desc->flags & SILT_SOLVER_EVEN_BIRTHS;
     for (size_t f = 0; f < GPU_ENGINE_FIELDS; f++) {
         add_field(solver, &gpu_engine_fields[f], NULL);
     }

@@ -14,6 +14,7 @@ typedef struct particle_schema {
     uint64_t writers[GPU_MAX_FIELDS];  // a bit per kernel
     uint32_t field_count;
     uint32_t uses; // the services of all its kernels
+    bool even_births;
 } particle_schema;
 
 typedef enum particle_state {

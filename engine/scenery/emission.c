@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "gl/sim/births.h"
+#include "placement.h"
 
 // Part of a step, in the emitter's own time, that is between its start and stop.
 static interval open_part(const silt_emitter *emitter, interval step) {
@@ -15,10 +16,22 @@ static double firings_before(const silt_emitter_desc *desc, const silt_burst *bu
     return since <= 0 ? 0 : desc->burst_period > 0 ? ceil(since / desc->burst_period) : 1;
 }
 
+static bool is_nozzle(const silt_emitter *emitter) {
+    return emitter->desc.shape == SILT_EMIT_NOZZLE;
+}
+
+static bool has_extent(const silt_emitter_desc *desc) {
+    return desc->shape == SILT_EMIT_BOX || desc->shape == SILT_EMIT_MESH;
+}
+
 static double births_in(const silt_emitter *emitter, interval time) {
     const silt_emitter_desc *desc = &emitter->desc;
     interval open = open_part(emitter, time);
-    double births = ceil(desc->rate * (open.end - open.start));
+    double rate = is_nozzle(emitter) ? emitter->opening.max_rate : desc->rate;
+    double births = ceil(rate * (open.end - open.start));
+    if (births > 0 && is_nozzle(emitter)) {
+        births += (double)emitter->opening.sites.count; // it lays whole layers
+    }
     for (size_t i = 0; i < desc->burst_count; i++) {
         const silt_burst *burst = &desc->bursts[i];
         births += burst->count *
@@ -43,7 +56,7 @@ static void widen(silt_stats *expected, const silt_emitter *emitter, interval fr
                   double speed, double spin) {
     const silt_emitter_desc *desc = &emitter->desc;
     const silt_world_desc *world = &emitter->owner->globals->domain;
-    dvec3 size = vscale(from_floats(desc->extent), desc->shape >= SILT_EMIT_BOX ? 0.5 : 0);
+    dvec3 size = vscale(from_floats(desc->extent), has_extent(desc) ? 0.5 : 0);
     for (int axis = 0; emitter->pooled && axis < 3; axis++) {
         size.at[axis] *= 2 * fmaxf(-desc->mesh->info.min[axis], desc->mesh->info.max[axis]);
     }
@@ -69,6 +82,9 @@ double emission_predict(emission *sources, interval frame, solver_hooks solver,
                         silt_stats *expected) {
     double fastest_spin = 0;
     EACH (silt_emitter, emitter, sources->emitters) {
+        if (!emitter_update_opening(emitter, sticky_slot(emitter->owner->gpu->errors))) {
+            break;
+        }
         double speed = 0;
         double spin = 0;
         double births = births_in(emitter, frame);
@@ -100,8 +116,12 @@ static gpu_emitter row_of(const silt_emitter *emitter, interval step) {
         .shape = desc->shape,
         .stream = hash_word(hash_word(hash_word(world_seed) + desc->seed) + emitter->id),
         .mesh_at = emitter->pooled ? emitter->pooled->at : 0,
-        .triangles = emitter->pooled ? desc->mesh->info.triangles : 0};
-    if (desc->shape >= SILT_EMIT_BOX) {
+        .triangles = emitter->pooled ? desc->mesh->info.triangles : 0,
+        .guide_time = (float)emitter->opening.guide_time,
+        .guide_speed = (float)emitter->opening.guide_speed,
+        .guide_reach = (float)(2 * emitter->opening.pitch)};
+    to_floats(emitter->opening.flow, row.guide_axis);
+    if (has_extent(desc)) {
         memcpy(row.size, desc->extent, sizeof row.size);
     }
     to_floats(normalize(from_floats(desc->direction)), row.direction);
@@ -115,19 +135,70 @@ static gpu_emitter row_of(const silt_emitter *emitter, interval step) {
 // The births of one step. With no rows, they are only counted.
 typedef struct schedule {
     gpu_birth_batch *rows;
+    uint32_t first_place; // the row after the last batch
     uint32_t batches;
-    double births;
+    double births, places;
 } schedule;
 
-static void add_batch(schedule *plan, silt_emitter *emitter, gpu_birth_batch births, double count) {
+// Returns where their places go, if the host is to give them.
+static gpu_birth_place *add_batch(schedule *plan, silt_emitter *emitter, gpu_birth_batch births,
+                                  double count) {
+    bool placed = emitter->opening.sites.count > 0;
     if (count > 0 && plan->rows) {
         births.first = (uint32_t)plan->births;
         births.serial = emitter->serial;
+        births.places = placed ? plan->first_place + (uint32_t)plan->places : 0;
         emitter->serial += (uint32_t)count;
         plan->rows[plan->batches] = births;
     }
     plan->batches += count > 0;
     plan->births += count;
+    plan->places += placed ? count : 0;
+    return births.places ? (gpu_birth_place *)&plan->rows[births.places] : NULL;
+}
+
+static jet_fall fall_of(const silt_emitter *emitter, interval step) {
+    const silt_world_desc *world = &emitter->owner->globals->domain;
+    dvec3 gravity = emitter->opening.gravity;
+    jet_fall fall = {rotate(conjugate(trajectory_at(&emitter->path, step.end).rotation), gravity),
+                     0};
+    for (int axis = 0; axis < world->dimensions; axis++) {
+        fall.height += fabs(normalize(gravity).at[axis]) * (world->max[axis] - world->min[axis]);
+    }
+    return fall;
+}
+
+static void add_stream(schedule *plan, silt_emitter *emitter, gpu_birth_batch births, double count,
+                       interval step) {
+    uint32_t serial = emitter->serial;
+    gpu_birth_place *places = add_batch(plan, emitter, births, count);
+    if (places) {
+        place_stream(&emitter->opening, &emitter->desc, fall_of(emitter, step), serial,
+                     (uint32_t)count, places);
+    }
+}
+
+// A nozzle's two layers take turns, at even times. With one site it has only one.
+static void add_layers(schedule *plan, silt_emitter *emitter, uint32_t row, interval step) {
+    const opening *from = &emitter->opening;
+    interval open = open_part(emitter, step);
+    size_t sites = from->sites.count;
+    double rate = from->max_rate / (double)sites * (from->first_layer < sites ? 2 : 1);
+    double owed = emitter->owed + rate * (open.end - open.start);
+    if (owed > SILT_MAX_PARTICLES) {
+        plan->births += from->max_rate * (open.end - open.start);
+        return;
+    }
+    size_t next = emitter->serial % sites;
+    for (uint32_t layer = 1; layer <= owed; layer++) {
+        size_t end = next < from->first_layer ? from->first_layer : sites;
+        double time = open.start + (rate > 0 ? (layer - emitter->owed) / rate : 0);
+        double left = step.end - emitter->path.began - time;
+        add_stream(plan, emitter, (gpu_birth_batch){.emitter = row, .time_left = (float)left},
+                   (double)(end - next), step);
+        next = end % sites;
+    }
+    emitter->owed = plan->rows ? owed - floor(owed) : emitter->owed;
 }
 
 static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, interval step) {
@@ -140,27 +211,33 @@ static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, int
         double firings = firings_before(desc, burst, open.end) - earlier;
         for (uint32_t k = 0; k < firings && plan->births <= SILT_MAX_PARTICLES; k++) {
             double time = burst->time + (earlier + k) * desc->burst_period;
-            add_batch(plan, emitter,
-                      (gpu_birth_batch){.emitter = row, .time_left = (float)(end - time)},
-                      burst->count);
+            uint32_t serial = emitter->serial;
+            gpu_birth_place *places = add_batch(
+                plan, emitter, (gpu_birth_batch){.emitter = row, .time_left = (float)(end - time)},
+                burst->count);
+            if (places) {
+                place_burst(&emitter->opening, desc, serial, burst->count, places);
+            }
         }
     }
     double owed = emitter->owed + desc->rate * (open.end - open.start);
     if (owed >= 1) {
         double first = open.start + (1 - emitter->owed) / desc->rate;
-        add_batch(plan, emitter,
-                  (gpu_birth_batch){.emitter = row,
-                                    .time_left = (float)(end - first),
-                                    .interval = (float)(1 / desc->rate)},
-                  floor(owed));
+        add_stream(plan, emitter,
+                   (gpu_birth_batch){.emitter = row,
+                                     .time_left = (float)(end - first),
+                                     .interval = (float)(1 / desc->rate)},
+                   floor(owed), step);
     }
     emitter->owed = plan->rows ? owed - floor(owed) : emitter->owed;
 }
 
-static schedule schedule_births(emission *sources, interval step, gpu_birth_batch *rows) {
-    schedule plan = {.rows = rows};
+static schedule schedule_births(emission *sources, interval step, gpu_birth_batch *rows,
+                                uint32_t first_place) {
+    schedule plan = {.rows = rows, .first_place = first_place};
     for (uint32_t row = 0; row < sources->emitters.count; row++) {
-        add_batches(&plan, sources->emitters.items[row], row, step);
+        silt_emitter *emitter = sources->emitters.items[row];
+        (is_nozzle(emitter) ? add_layers : add_batches)(&plan, emitter, row, step);
     }
     return plan;
 }
@@ -183,10 +260,30 @@ static bool write_rows(const emission *sources, gpu_particles *particles, interv
     return local;
 }
 
+// Whether any of their particles may be young enough to be guided.
+static bool any_guided(const emission *sources, interval step) {
+    bool guided = false;
+    EACH (silt_emitter, emitter, sources->emitters) {
+        double time = emitter->opening.guide_time;
+        guided |= time > 0 && births_in(emitter, (interval){step.start - time, step.start}) > 0;
+    }
+    return guided;
+}
+
+static void run_kernel(gpu_kernel *kernel, const gpu_kernel_desc *desc, gpu_particles *particles) {
+    if (!kernel->desc) {
+        gpu_kernel_create(kernel, particles, desc);
+    }
+    gpu_kernel_run(kernel, particles, NULL);
+}
+
 void emission_step(emission *sources, particle_set *set, interval step) {
     gpu_particles *particles = &set->data;
     gpu_context *gpu = particles->gpu;
-    schedule plan = schedule_births(sources, step, NULL);
+    if (!gpu_ok(gpu)) {
+        return;
+    }
+    schedule plan = schedule_births(sources, step, NULL, 0);
     if (plan.births > SILT_MAX_PARTICLES) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
                     "the emitters of group '%s' would make %.3g particles in one step, and a group "
@@ -201,18 +298,22 @@ void emission_step(emission *sources, particle_set *set, interval step) {
     }
     bool local = write_rows(sources, particles, step);
     schedule_births(sources, step,
-                    gpu_scenery_section(gpu, &particles->scenery, GPU_BATCHES, plan.batches,
-                                        sizeof(gpu_birth_batch)));
-    if (local || plan.births > 0) {
+                    gpu_scenery_section(gpu, &particles->scenery, GPU_BATCHES,
+                                        plan.batches + (uint32_t)plan.places,
+                                        sizeof(gpu_birth_batch)),
+                    plan.batches);
+    bool guided = any_guided(sources, step);
+    if (local || guided || plan.births > 0) {
         gpu_scenery_upload(gpu, &particles->scenery, GPU_EMITTERS);
     }
     if (local) {
-        if (!sources->follow_emitter.desc) {
-            gpu_kernel_create(&sources->follow_emitter, particles, &gpu_follow_emitter);
-        }
-        gpu_kernel_run(&sources->follow_emitter, particles, NULL);
+        run_kernel(&sources->follow_emitter, &gpu_follow_emitter, particles);
     }
-    gpu_spawn(&sources->births, particles, (uint32_t)plan.births, (uint32_t)set->next_id);
+    if (guided) {
+        run_kernel(&sources->guide_newborn, &gpu_guide_newborn, particles);
+    }
+    gpu_spawn(&sources->births, particles, plan.batches, (uint32_t)plan.births,
+              (uint32_t)set->next_id);
     set->next_id += (uint64_t)plan.births;
 }
 
@@ -227,5 +328,6 @@ double emission_largest_radius(const emission *sources) {
 void emission_forget_passes(emission *sources, gpu_context *gpu) {
     gpu_variants_free(gpu, &sources->births);
     gpu_variants_free(gpu, &sources->follow_emitter.variants);
+    gpu_variants_free(gpu, &sources->guide_newborn.variants);
     *sources = (emission){.emitters = sources->emitters};
 }

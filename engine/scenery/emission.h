@@ -8,7 +8,7 @@
 typedef struct emission {
     list emitters;
     gpu_variants births;
-    gpu_kernel follow_emitter;
+    gpu_kernel follow_emitter, guide_newborn;
 } emission;
 
 // Frees the passes, which are compiled again for the particles' columns as they then are.

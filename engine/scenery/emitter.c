@@ -24,9 +24,29 @@ static const char *fault_of_timing(const silt_emitter_desc *desc) {
     return NULL;
 }
 
+static const char *fault_of_nozzle(const silt_emitter_desc *desc) {
+    if (desc->shape != SILT_EMIT_NOZZLE) {
+        return desc->flow != 0 ? "only a nozzle has a flow; other emitters have a rate" : NULL;
+    }
+    if (!all_positive(&desc->radius, 1)) {
+        return "a nozzle's radius must be positive";
+    }
+    if (desc->rate != 0 || desc->burst_count) {
+        return "a nozzle takes no rate or bursts: its speed or flow sets how much it gives";
+    }
+    if (!(desc->flow >= 0 && isfinite(desc->flow)) || desc->speed[0] != desc->speed[1] ||
+        (desc->flow > 0 && desc->speed[1] > 0)) {
+        return "a nozzle takes either one speed, which is not a range, or a finite flow from 0";
+    }
+    return NULL;
+}
+
 static const char *fault_of(const silt_emitter_desc *desc, int dimensions) {
-    if (desc->shape > SILT_EMIT_MESH || (desc->shape == SILT_EMIT_MESH && !desc->mesh)) {
+    if (desc->shape > SILT_EMIT_NOZZLE || (desc->shape == SILT_EMIT_MESH && !desc->mesh)) {
         return "an emitter needs a known shape, and a mesh if that is its shape";
+    }
+    if (desc->shape == SILT_EMIT_MESH && desc->mesh->info.dimensions != dimensions) {
+        return "a 2D world takes polygons, and a 3D world meshes";
     }
     dvec3 direction = from_floats(desc->direction);
     direction.z = dimensions == 2 ? 0 : direction.z;
@@ -52,7 +72,64 @@ static const char *fault_of(const silt_emitter_desc *desc, int dimensions) {
         (desc->mass[1] > 0 && !all_positive(desc->mass, 2))) {
         return "the radius and mass of an emitter's particles must be positive";
     }
-    return fault_of_timing(desc);
+    const char *fault = fault_of_nozzle(desc);
+    return fault ? fault : fault_of_timing(desc);
+}
+
+// Checks a descriptor, and fills in what follows from it.
+static bool read_desc(silt_emitter_desc *known, const silt_emitter_desc *desc, int dimensions,
+                      silt_error *error) {
+    *known = silt_emitter_defaults();
+    if (!silt_read_desc(known, desc, "silt_emitter_desc", error) ||
+        !no_fault(fault_of(known, dimensions), error)) {
+        return false;
+    }
+    if (dimensions == 2) {
+        known->direction[2] = known->velocity[2] = 0;
+        known->extent[2] = 1;
+    }
+    if (known->flow > 0) {
+        known->speed[0] = known->speed[1] = (float)(known->flow / nozzle_area(known, dimensions));
+    } else if (known->shape == SILT_EMIT_NOZZLE) {
+        known->flow = known->speed[0] * nozzle_area(known, dimensions);
+    }
+    return isfinite(known->speed[1]) ||
+           no_fault("a nozzle's flow is far too great for its radius", error);
+}
+
+static dvec3 gravity_of(const silt_world_desc *world) {
+    return dvec3_of(world->gravity[0], world->gravity[1],
+                    world->dimensions == 2 ? 0 : world->gravity[2]);
+}
+
+bool emitter_update_opening(silt_emitter *emitter, silt_error *error) {
+    opening *own = &emitter->opening;
+    bool liquid = emitter->target->schema->even_births;
+    dvec3 gravity = gravity_of(&emitter->owner->globals->domain);
+    if (own->sites.count && own->liquid == liquid && length(vsub(own->gravity, gravity)) == 0) {
+        return true;
+    }
+    opening_free(own);
+    return (!liquid && emitter->desc.shape != SILT_EMIT_NOZZLE) ||
+           opening_create(own, &emitter->desc, &emitter->path, gravity, liquid, error);
+}
+
+double emitter_max_rate(const silt_emitter_desc *desc, bool even_births,
+                        const silt_world_desc *world, silt_error *error) {
+    silt_emitter_desc known;
+    if (!read_desc(&known, desc, world->dimensions, error)) {
+        return -1;
+    }
+    if (!even_births && known.shape != SILT_EMIT_NOZZLE) {
+        return INFINITY;
+    }
+    trajectory path;
+    opening tried = {0};
+    bool made = trajectory_create(&path, &known.motion, world->dimensions, 0, error) &&
+                opening_create(&tried, &known, &path, gravity_of(world), even_births, error);
+    opening_free(&tried);
+    trajectory_free(&path);
+    return made ? tried.max_rate : -1;
 }
 
 static bool pack_start_values(silt_emitter *made, const silt_emitter_desc *desc,
@@ -86,28 +163,25 @@ static bool pack_start_values(silt_emitter *made, const silt_emitter_desc *desc,
 static void free_parts(silt_emitter *emitter) {
     mesh_pool_release(emitter->owner, emitter->pooled);
     trajectory_free(&emitter->path);
+    opening_free(&emitter->opening);
     free((void *)emitter->desc.bursts);
 }
 
 static bool build(silt_emitter *made, const silt_emitter_desc *desc, double began,
                   silt_error *error) {
-    silt_emitter_desc known = silt_emitter_defaults();
+    silt_emitter_desc known;
     scenery *owner = made->owner;
     int dimensions = owner->globals->domain.dimensions;
-    if (!silt_read_desc(&known, desc, "silt_emitter_desc", error) ||
-        !no_fault(fault_of(&known, dimensions), error)) {
+    if (!read_desc(&known, desc, dimensions, error)) {
         return false;
-    }
-    if (dimensions == 2) {
-        known.direction[2] = known.velocity[2] = 0;
-        known.extent[2] = 1;
     }
     made->desc = known;
     made->desc.values = NULL;
     made->desc.bursts = duplicate(known.bursts, known.burst_count, sizeof *known.bursts);
     bool built = (made->desc.bursts || silt_out_of_memory(error)) &&
                  pack_start_values(made, &known, error) &&
-                 trajectory_create(&made->path, &known.motion, dimensions, began, error);
+                 trajectory_create(&made->path, &known.motion, dimensions, began, error) &&
+                 emitter_update_opening(made, error);
     if (built && known.shape == SILT_EMIT_MESH) {
         made->pooled = mesh_pool_acquire(owner, known.mesh, error);
         built = made->pooled != NULL;

@@ -3,25 +3,30 @@
 
 #include "engine/particles/particle_set.h"
 #include "mesh_pool.h"
-#include "trajectory.h"
+#include "opening.h"
 
 struct silt_emitter {
     scenery *owner;
     list *siblings;       // its group's emitters
     particle_set *target; // and particles
     uint32_t id;
-    silt_emitter_desc desc; // with its own bursts
+    silt_emitter_desc desc; // with its own bursts; a nozzle has both its speed and its flow
     trajectory path;
+    opening opening; // with no sites if its particles are placed at random
     pooled_mesh *pooled;
     uint32_t start_values[GPU_MAX_COLUMNS][4];
 
-    double owed;               // the share of a particle that its rate has built up
-    uint32_t serial;           // how many it has made
+    double owed;     // the share of a particle, or of a nozzle's layer, that its rate has built up
+    uint32_t serial; // how many it has made
     float mass[2], mass_power; // in this frame; see gpu_emitter
 };
 
 silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *target,
                              const silt_emitter_desc *desc, silt_error *error);
+// Keeps its opening right for the group's solver and the world's gravity, which may change.
+bool emitter_update_opening(silt_emitter *emitter, silt_error *error);
+double emitter_max_rate(const silt_emitter_desc *desc, bool even_births,
+                        const silt_world_desc *world, silt_error *error);
 // Carries its start values from the fields of `old` to those of `set`. See migration.h.
 void emitter_migrate(silt_emitter *emitter, const particle_set *set, const particle_set *old,
                      bool rebuilt);

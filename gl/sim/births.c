@@ -16,7 +16,7 @@ static gpu_pass *compile(gpu_particles *particles, gpu_services services) {
     return gpu_pass_new(particles->gpu, "births", &ports, &shader, &birth_glsl);
 }
 
-void gpu_spawn(gpu_variants *variants, gpu_particles *particles, uint32_t count,
+void gpu_spawn(gpu_variants *variants, gpu_particles *particles, uint32_t batches, uint32_t count,
                uint32_t first_id) {
     if (count == 0) {
         return;
@@ -35,6 +35,6 @@ void gpu_spawn(gpu_variants *variants, gpu_particles *particles, uint32_t count,
         gpu_list_fronts(&particles->columns, gpu_awake_columns(&particles->columns), arrays));
     gpu_bind_world(particles, &particles->neighbors.grid);
     gpu_pass_run_range(particles->gpu, *pass, arrays, first, first + count,
-                       (const uint32_t[4]){first_id});
+                       (const uint32_t[4]){first_id, batches});
     gpu_particles_count_in(particles, count);
 }

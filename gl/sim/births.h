@@ -5,4 +5,5 @@
 
 // Appends `count` particles, numbered from `first_id`. The group's life column must be awake,
 // and the device must have room for them.
-void gpu_spawn(gpu_variants *variants, gpu_particles *particles, uint32_t count, uint32_t first_id);
+void gpu_spawn(gpu_variants *variants, gpu_particles *particles, uint32_t batches, uint32_t count,
+               uint32_t first_id);

@@ -22,6 +22,14 @@ const gpu_kernel_desc gpu_follow_emitter = {.name = "follow_emitter",
                                             .uses = GPU_USES_COLLIDERS | GPU_USES_EMITTERS,
                                             .spares_pinned = true};
 
+const gpu_kernel_desc gpu_guide_newborn = {
+    .name = "guide_newborn",
+    .source = &life_glsl,
+    .reads = FIELD(POSITION) | FIELD(VELOCITY) | FIELD(RADIUS) | FIELD(AGE) | FIELD(EMITTER),
+    .writes = FIELD(POSITION) | FIELD(VELOCITY),
+    .uses = GPU_USES_COLLIDERS | GPU_USES_FORCES | GPU_USES_EMITTERS,
+    .spares_pinned = true};
+
 const gpu_kernel_desc gpu_cull_overlaps = {.name = "cull_overlaps",
                                            .source = &life_glsl,
                                            .reads = FIELD(POSITION) | FIELD(RADIUS),

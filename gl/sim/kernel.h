@@ -13,7 +13,8 @@ typedef struct gpu_kernel_desc {
 } gpu_kernel_desc;
 
 // The engine's own kernels, which run with no parameters. See life.glsl.
-extern const gpu_kernel_desc gpu_advance_age, gpu_follow_emitter, gpu_cull_overlaps;
+extern const gpu_kernel_desc gpu_advance_age, gpu_follow_emitter, gpu_guide_newborn,
+    gpu_cull_overlaps;
 
 typedef struct gpu_kernel {
     const gpu_kernel_desc *desc;

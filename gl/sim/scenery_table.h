@@ -60,14 +60,26 @@ typedef struct gpu_emitter {
     float speed[2], lifetime[2];
     float radius[2], mass[2];
     uint32_t shape, stream, mesh_at, triangles;
+    float guide_axis[3], guide_time;            // see guide_newborn in life.glsl
+    float guide_speed, guide_reach, padding[2]; // its least along that axis; m
 } gpu_emitter;
 
 // Births of one emitter, evenly spaced in time.
 typedef struct gpu_birth_batch {
     uint32_t first; // among this step's births
-    uint32_t emitter, serial, padding;
+    uint32_t emitter, serial;
+    uint32_t places; // the row of the first one's place; 0 if they are placed at random
     float time_left, interval, more_padding[2]; // the first is born this long before the step ends
 } gpu_birth_batch;
+
+// A birth that the host has placed, in the emitter's space. These follow the batches, as further
+// rows of their section.
+typedef struct gpu_birth_place {
+    float position[3], speed_share;
+    float heading[3], padding;
+} gpu_birth_place;
+
+_Static_assert(sizeof(gpu_birth_place) == sizeof(gpu_birth_batch), "they share a section");
 
 // The parts of a table, in the order of transform.glsl.
 typedef enum gpu_section {

@@ -201,6 +201,9 @@ typedef struct silt_plan {
 enum {
     // It needs OpenGL 4.3, and its kernels may use all of GLSL 4.30, "workgroup" and "tally".
     SILT_SOLVER_COMPUTE_ONLY = 1,
+    // Its particles must not be born on one another, as a liquid's must not. Every emitter then
+    // lays them a diameter apart, rather than at random.
+    SILT_SOLVER_EVEN_BIRTHS = 2,
 };
 
 typedef struct silt_solver_desc {

@@ -119,6 +119,7 @@ typedef enum silt_emit {
     SILT_EMIT_SPHERE, // outwards, from within `radius`
     SILT_EMIT_BOX,    // along `direction`, from within `extent`
     SILT_EMIT_MESH,   // along the normal, from the surface of `mesh` scaled by `extent`
+    SILT_EMIT_NOZZLE, // along `direction`, filling a disc of `radius`; see silt_nozzle_defaults
 } silt_emit;
 
 typedef struct silt_burst {
@@ -153,6 +154,8 @@ typedef struct silt_emitter_desc {
     float mass[2]; // 0 leaves it to the solver
     uint32_t seed; // mixed with the emitter's id, so equal seeds still give different particles
     bool local;    // its particles are carried along as it moves and turns
+
+    double flow; // of a nozzle, in place of `speed`: m^3/s, or m^2/s in 2D
 } silt_emitter_desc;
 
 static inline silt_emitter_desc silt_emitter_defaults(void) {
@@ -165,6 +168,22 @@ static inline silt_emitter_desc silt_emitter_defaults(void) {
     desc.particle_radius[0] = desc.particle_radius[1] = 0.01F;
     return desc;
 }
+
+// A nozzle lays a jet in which each particle has a cube of its diameter: a liquid at rest density,
+// or grains that do not overlap. Give it a `radius`, and a `flow` or one speed as both of `speed`.
+// It takes no `rate` or bursts. Its jet shares its own velocity.
+static inline silt_emitter_desc silt_nozzle_defaults(void) {
+    silt_emitter_desc desc = silt_emitter_defaults();
+    desc.shape = SILT_EMIT_NOZZLE;
+    desc.inherit = 1;
+    return desc;
+}
+
+// The most particles a second that an emitter's opening can carry, if the solver has
+// SILT_SOLVER_EVEN_BIRTHS or this is a nozzle, and otherwise infinity. At a higher `rate` they are
+// born on one another, and spray. It needs no device. Negative on failure.
+SILT_API double silt_emitter_max_rate(const silt_emitter_desc *desc, const silt_solver *solver,
+                                      const silt_world_desc *world, silt_error *error);
 
 SILT_API silt_emitter *silt_emitter_add(silt_group *group, const silt_emitter_desc *desc,
                                         silt_error *error);

@@ -2,28 +2,34 @@
 #include "scene_shapes.h"
 
 #include <float.h>
+#include <math.h>
 
 #define EMITTER_KEYS                                                                               \
-    MOTION_KEYS, "emit", "drift", "rate", "bursts", "period", "start", "stop", "speed", "inherit", \
-        "space", "seed"
+    MOTION_KEYS, "emit", "drift", "start", "stop", "speed", "inherit", "space", "seed"
+#define COUNTED_KEYS EMITTER_KEYS, "rate", "bursts", "period"
 
 // Returns the keys that an emitter of this shape has.
 static const char *const *read_shape(reader *in, silt_scene *scene, const scene_group *group,
                                      const node *map, silt_emitter_desc *desc) {
-    static const char *const words[] = {"point", "cone", "sphere",  "circle",
-                                        "box",   "mesh", "polygon", NULL};
-    static const silt_emit shapes[] = {SILT_EMIT_POINT,  SILT_EMIT_CONE, SILT_EMIT_SPHERE,
-                                       SILT_EMIT_SPHERE, SILT_EMIT_BOX,  SILT_EMIT_MESH,
-                                       SILT_EMIT_MESH};
+    static const char *const words[] = {"point", "cone",    "sphere", "circle", "box",
+                                        "mesh",  "polygon", "nozzle", NULL};
+    static const silt_emit shapes[] = {SILT_EMIT_POINT,  SILT_EMIT_CONE,  SILT_EMIT_SPHERE,
+                                       SILT_EMIT_SPHERE, SILT_EMIT_BOX,   SILT_EMIT_MESH,
+                                       SILT_EMIT_MESH,   SILT_EMIT_NOZZLE};
     static const char *const keys[][24] = {
-        [SILT_EMIT_POINT] = {EMITTER_KEYS},
-        [SILT_EMIT_CONE] = {EMITTER_KEYS, "direction", "angle", "radius"},
-        [SILT_EMIT_SPHERE] = {EMITTER_KEYS, "angle", "radius"},
-        [SILT_EMIT_BOX] = {EMITTER_KEYS, "direction", "angle", "size"},
-        [SILT_EMIT_MESH] = {EMITTER_KEYS, "angle", MESH_KEYS}};
+        [SILT_EMIT_POINT] = {COUNTED_KEYS},
+        [SILT_EMIT_CONE] = {COUNTED_KEYS, "direction", "angle", "radius"},
+        [SILT_EMIT_SPHERE] = {COUNTED_KEYS, "angle", "radius"},
+        [SILT_EMIT_BOX] = {COUNTED_KEYS, "direction", "angle", "size"},
+        [SILT_EMIT_MESH] = {COUNTED_KEYS, "angle", MESH_KEYS},
+        [SILT_EMIT_NOZZLE] = {EMITTER_KEYS, "direction", "angle", "radius", "flow"}};
     int index = 0;
     read_word(in, node_find(map, "emit"), words, &index);
     desc->shape = shapes[index];
+    if (desc->shape == SILT_EMIT_NOZZLE && node_find(map, "rate")) {
+        reader_fail(in, node_find(map, "rate"),
+                    "a nozzle takes no `rate`: its `speed` or `flow` sets how much it gives");
+    }
     check_source_keys(in, group, map, keys[desc->shape]);
     desc->angle = desc->shape == SILT_EMIT_CONE ? 15 : 0;
     read_float(in, node_find(map, "angle"), 0, 180, &desc->angle);
@@ -66,10 +72,42 @@ static void read_timing(reader *in, const node *map, silt_emitter_desc *desc) {
         }
     }
     desc->bursts = bursts;
-    if (!steady && !bursts) {
+    if (!steady && !bursts && desc->shape != SILT_EMIT_NOZZLE) {
         reader_fail(in, map, "an emitter needs a `rate` or `bursts`");
     } else if (desc->burst_period > 0 && !bursts) {
         reader_fail(in, map, "a `period` needs `bursts` to repeat");
+    }
+}
+
+static void read_nozzle(reader *in, const node *map, silt_emitter_desc *desc) {
+    if (!read_float(in, node_find(map, "radius"), FLT_MIN, FLT_MAX, &desc->radius)) {
+        reader_fail(in, map, "a nozzle needs a `radius`");
+    }
+    bool has_speed = read_float(in, node_find(map, "speed"), 0, FLT_MAX, &desc->speed[0]);
+    if (has_speed == read_number(in, node_find(map, "flow"), 0, FLT_MAX, &desc->flow)) {
+        reader_fail(in, map, "a nozzle needs either a `speed` or a `flow`%s",
+                    has_speed ? ", and not both" : "");
+    }
+    desc->speed[1] = desc->speed[0];
+    desc->inherit = silt_nozzle_defaults().inherit;
+    desc->flow *= in->count_scale;
+    desc->radius *= (float)pow(in->count_scale, 1.0 / (in->dimensions - 1));
+}
+
+static void check_opening(reader *in, const silt_scene *scene, const scene_group *group,
+                          const node *map, const silt_emitter_desc *desc) {
+    silt_error cause;
+    double most = silt_emitter_max_rate(desc, group->solver, &scene->world, &cause);
+    if (most < 0) {
+        reader_fail_from(in, map, &cause);
+    } else if (desc->rate > 1.01 * most) {
+        reader_warn(in, node_find(map, "rate"),
+                    "its opening can carry at most %.*f particles a second, so at %g they are born "
+                    "on one another and spray; make it wider or faster, or use `emit: nozzle`",
+                    most < 100 && most > 0 ? 1 : 0, most, desc->rate);
+    } else if (desc->shape == SILT_EMIT_NOZZLE && desc->radius < desc->particle_radius[0]) {
+        reader_warn(in, node_find(map, "radius"),
+                    "the nozzle is narrower than its particles, so it gives separate drops");
     }
 }
 
@@ -93,7 +131,11 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     int space = 0;
     read_word(in, node_find(map, "space"), spaces, &space);
     desc->local = space == 1;
-    read_range(in, node_find(map, "speed"), 0, desc->speed);
+    if (desc->shape == SILT_EMIT_NOZZLE) {
+        read_nozzle(in, map, desc);
+    } else {
+        read_range(in, node_find(map, "speed"), 0, desc->speed);
+    }
     read_vector(in, node_find(map, "velocity"), desc->velocity);
     read_float(in, node_find(map, "inherit"), -FLT_MAX, FLT_MAX, &desc->inherit);
     read_count(in, node_find(map, "seed"), 0, UINT32_MAX, &desc->seed);
@@ -110,5 +152,8 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
         reader_warn(in, map,
                     "it is outside the domain; closed walls move its particles in, "
                     "periodic ones wrap them and open ones remove them");
+    }
+    if (reader_ok(in)) {
+        check_opening(in, scene, group, map, desc);
     }
 }

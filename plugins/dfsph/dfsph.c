@@ -154,6 +154,7 @@ const silt_solver_desc silt_plugin = {
     SILT_SOLVER_HEADER,
     .name = "dfsph",
     .summary = "Incompressible liquids, at long steps",
+    .flags = SILT_SOLVER_EVEN_BIRTHS,
     .params = SILT_TABLE(params),
     .fields = SILT_TABLE(fields),
     .kernels = SILT_TABLE(kernels),

@@ -1,8 +1,10 @@
 // Makes one new particle. It is born at its own moment within the step, where the emitter then was,
 // and flies the rest of the step. Its random numbers depend only on the emitter and on how many it
-// has made before, so they do not change with the frame rate or with other emitters.
+// has made before, so they do not change with the frame rate or with other emitters. Where
+// particles must not overlap, the host gives each its place and heading; see placement.h.
 
 #define FIRST_ID uint(silt_args.x)
+#define BATCH_COUNT int(silt_args.y)
 
 const uint SILT_POINT = 0u;
 const uint SILT_CONE = 1u;
@@ -70,7 +72,7 @@ void silt_on_surface(int at, int triangles, vec3 scale, out vec3 p, out vec3 nor
 void silt_run(int slot) {
     int birth = slot - silt_first;
     int batch = 0;
-    SILT_SEARCH(batch, SILT_BATCHES.y - 1, int(silt_words(SILT_BATCHES, k + 1, 0).x) <= birth)
+    SILT_SEARCH(batch, BATCH_COUNT - 1, int(silt_words(SILT_BATCHES, k + 1, 0).x) <= birth)
     uvec4 which = silt_words(SILT_BATCHES, batch, 0);
     vec2 timing = silt_floats(SILT_BATCHES, batch, 1).xy;
     uint nth = uint(birth) - which.x;
@@ -92,7 +94,12 @@ void silt_run(int slot) {
     float life = max(silt_between(ranges.zw), 1e-9 * ranges.w); // 0 would be for ever
     vec3 p = vec3(0.0);
     vec3 axis = aim.xyz;
-    if (kind.x == SILT_CONE) {
+    vec3 v;
+    if (which.w != 0u) {
+        vec4 place = silt_floats(SILT_BATCHES, int(which.w + nth), 0);
+        p = place.xyz;
+        v = silt_floats(SILT_BATCHES, int(which.w + nth), 1).xyz * mix(ranges.x, ranges.y, place.w);
+    } else if (kind.x == SILT_CONE) {
         p = silt_across(axis);
         p *= size.x * pow(silt_next() + 1e-12, 1.0 / float(DIMENSIONS - 1));
     } else if (kind.x == SILT_SPHERE) {
@@ -109,8 +116,11 @@ void silt_run(int slot) {
         p += 1.01 * r * axis; // clear of the same mesh as a collider
 #endif
     }
-    vec3 v = silt_within(axis, aim.w);
-    v = silt_rotate(transform.rotation, v * silt_between(ranges.xy));
+    if (which.w == 0u) {
+        v = silt_within(axis, aim.w);
+        v *= silt_between(ranges.xy);
+    }
+    v = silt_rotate(transform.rotation, v);
     p = transform.origin + silt_rotate(transform.rotation, p);
 
     // A local emitter would carry the particle to where it ends the step anyway.
@@ -122,7 +132,7 @@ void silt_run(int slot) {
     f.x = silt_vec3(inside_walls(vec(f.x), r));
     silt_fly(f, silt_vec3(silt_acceleration(vec(f.x), vec(f.v), left)), vec2(0.0), SILT_PAUSE);
 
-    silt_start_values(SILT_EMITTERS.x + row * SILT_EMITTERS.z + 10);
+    silt_start_values(SILT_EMITTERS.x + row * SILT_EMITTERS.z + 12);
     set_id(FIRST_ID + uint(birth));
     set_position(vec(f.x));
     set_velocity(vec(f.v));

@@ -28,6 +28,30 @@ void follow_emitter(int i) {
 }
 #endif
 
+// A jet has no pipe behind it to bear its pressure. That would push the newest particles back, the next
+// would be born too close to them, and the jet would burst. So, as in an inlet's buffer zone, they keep
+// their speed along the flow for their first few diameters, less what gravity and forces take from it.
+#ifdef KERNEL_guide_newborn
+void guide_newborn(int i) {
+    int row = silt_find_row(SILT_EMITTERS, emitter(i));
+    if (row < 0 || silt_is_pinned(i) || age(i) >= silt_floats(SILT_EMITTERS, row, 10).w) {
+        return;
+    }
+    SiltTransform transform = silt_transform_of(SILT_EMITTERS, row);
+    vec axis = vec(silt_rotate(transform.rotation, silt_floats(SILT_EMITTERS, row, 10).xyz));
+    vec2 guide = silt_floats(SILT_EMITTERS, row, 11).xy;
+    float inherit = silt_words(SILT_EMITTERS, row, 2).w != 0u ? 0.0 : silt_floats(SILT_EMITTERS, row, 4).w;
+    vec x = position(i);
+    vec v = velocity(i);
+    vec carried = vec(silt_floats(SILT_EMITTERS, row, 6).xyz + inherit * silt_velocity_at(transform, silt_vec3(x), 0.0));
+    float lost = guide.x + dot(carried - v, axis) + min(dot(acceleration(x, v), axis), 0.0) * age(i);
+    if (lost > 0.0 && !sweep(x, guide.y * axis, 0.1 * radius(i)).found) { // or it would be crushed
+        set_position(slide(x, lost * world.dt * axis, radius(i)));
+        set_velocity(v + lost * axis);
+    }
+}
+#endif
+
 // Removes the new particles that overlap a collider, or are where it forbids.
 #ifdef KERNEL_cull_overlaps
 void cull_overlaps(int i) {

@@ -141,6 +141,8 @@ static void try_scenery(void) {
     GIVES(NULL, silt_world_pick_collider(P(fx.world), P(&(silt_ray){0}), P(x)));
     FAILS(silt_world_pick_particle(P(fx.world), P(&(silt_ray){0}), P(x), e));
     FAILS(silt_emitter_add(P(fx.group), P(&source), e));
+    FAILS(silt_emitter_max_rate(P(&source), P(silt_group_solver(fx.group)),
+                                P(silt_world_get_desc(fx.world)), e) >= 0);
     FAILS(silt_emitter_set(P(emitter), P(&source), e));
     FAILS(silt_emitter_move(P(emitter), P(x), P(x), e));
     PASSES(silt_emitter_remove(P(emitter)));
