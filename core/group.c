@@ -50,6 +50,7 @@ static void forget_passes(silt_group *group) {
         gpu_kernel_create(&own->kernels[k], &group->particles.data, &own->tables->kernels[k]);
     }
     emission_forget_passes(&group->sources, gpu);
+    displacement_forget_passes(&group->displaced, gpu);
     gpu_sort_free(gpu, &group->particles.sort);
 }
 

@@ -2,6 +2,7 @@
 // itself.
 #pragma once
 
+#include "engine/energy/displacement.h"
 #include "engine/energy/energy_budget.h"
 #include "engine/render/appearance.h"
 #include "engine/render/renderer.h"
@@ -69,5 +70,6 @@ struct silt_group {
     scenery_binding binding;
     reactions reactions;
     energy_budget energy;
+    displacement displaced;
     appearance look;
 };

@@ -1,11 +1,36 @@
 // Entry points that give a world its colliders, forces and emitters.
 #include "engine/scenery/force.h"
-#include "handles.h"
+#include "group.h"
+
+static silt_world *world_of(const silt_collider *collider) {
+    return (silt_world *)((char *)collider->owner - offsetof(silt_world, scenery));
+}
 
 silt_collider *silt_collider_add(silt_world *world, const silt_collider_desc *desc,
                                  silt_error *error) {
     RETURN_IF_NULL(NULL, error, world, desc);
     return collider_create(&world->scenery, desc, error);
+}
+
+bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(false, error, collider, desc);
+    silt_world *world = world_of(collider);
+    silt_collider before;
+    if (!collider_replace(collider, desc, &before, error)) {
+        return false;
+    }
+    bool ok = true;
+    if (!collider_same_shape(&before, collider)) {
+        gpu_enter(world->gpu);
+        EACH (silt_group, group, world->groups) {
+            group_select_scenery(group);
+            displacement_apply(&group->displaced, &group->binding, &group->particles, &before,
+                               collider);
+        }
+        ok = gpu_leave(world->gpu, error);
+    }
+    collider_free_parts(&before);
+    return ok;
 }
 
 silt_collider *silt_world_collider(const silt_world *world, size_t index) {
@@ -15,8 +40,7 @@ silt_collider *silt_world_collider(const silt_world *world, size_t index) {
 
 const silt_collider_state *silt_collider_get_state(silt_collider *collider) {
     RETURN_IF_NULL(NULL, NULL, collider);
-    const silt_world *world =
-        (silt_world *)((char *)collider->owner - offsetof(silt_world, scenery));
+    const silt_world *world = world_of(collider);
     EACH (silt_group, group, world->groups) {
         if (collider->desc.measured) {
             reactions_take(&group->reactions, &world->scenery);

@@ -3,7 +3,8 @@
 #include "engine/particles/particle_archive.h"
 #include "group.h"
 
-// Version 2 is version 1 followed by its origin, and version 3 is that and the energy budgets.
+// Version 2 is version 1 followed by its origin, and version 3 adds what limits each group's
+// energy.
 enum { STATE_VERSION = 3 };
 
 typedef struct walk {
@@ -103,6 +104,7 @@ static void archive_group(walk *all, silt_group *group) {
     archive_count(file, &group->plan.substeps);
     if (archive_is_reading(file)) {
         group->energy = (energy_budget){.ignored = group->energy.ignored};
+        group->displaced.furthest = group->displaced.frames = 0;
     }
     archive_params(all, group);
     archive_particles(file, &group->particles);
@@ -182,6 +184,7 @@ static void archive_world(walk *all, silt_world *world) {
     for (size_t i = 0; version >= 3 && i < world->groups.count; i++) {
         silt_group *group = world->groups.items[i];
         archive_budget(file, &group->energy, world->scenery.revision);
+        archive_displacement(file, &group->displaced);
     }
 }
 

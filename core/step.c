@@ -52,6 +52,7 @@ static void predict_bounds(silt_group *group, interval frame) {
     }
     reactions_begin_frame(&group->reactions, &group->binding.colliders);
     predict_supply(group, frame, host_hooks(group));
+    displacement_begin_frame(&group->displaced, &group->particles, &plan->supplied, seconds);
     if (plan->expected.count > 0) {
         double for_forces = forces_predict(props, group->name, &plan->expected, seconds);
         collider_influence near = colliders_predict(props, group->name, &plan->expected, seconds);
@@ -130,6 +131,7 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == island && group->plan.substeps) {
             host_step(group, seconds, substep);
+            displacement_end_step(&group->displaced, &group->particles);
             group->history.steps++;
             particles_age(&group->particles);
         }

@@ -118,7 +118,7 @@ static void make_body(silt_collider *collider) {
     }
 }
 
-static void free_parts(silt_collider *collider) {
+void collider_free_parts(silt_collider *collider) {
     mesh_pool_release(collider->owner, collider->pooled);
     trajectory_free(&collider->path);
     group_filter_free(&collider->desc.groups);
@@ -140,7 +140,7 @@ static bool build(silt_collider *made, const silt_collider_desc *desc, double be
         !(made->desc.name || silt_out_of_memory(error)) ||
         !trajectory_create(&made->path, &known.motion, dimensions, began, error) ||
         !hold_mesh(made, error)) {
-        free_parts(made);
+        collider_free_parts(made);
         return false;
     }
     made->desc.motion = made->path.motion;
@@ -165,8 +165,8 @@ silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, s
     return collider;
 }
 
-bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc, silt_error *error) {
-    RETURN_IF_NULL(false, error, collider, desc);
+bool collider_replace(silt_collider *collider, const silt_collider_desc *desc,
+                      silt_collider *before, silt_error *error) {
     silt_collider made = {.owner = collider->owner, .id = collider->id};
     if (!build(&made, desc, collider->path.began, error)) {
         return false;
@@ -179,13 +179,25 @@ bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc, 
         made.step.end = made.solid.at = collider->solid.at;
         made.solid.velocity = collider->solid.velocity;
         made.solid.spin = collider->solid.spin;
+        made.last_contacts = collider->last_contacts;
         if (collider->desc.mass > 0 && made.desc.mass == 0) { // it stops where it is
             trajectory_hold(&made.path, made.solid.at);
         }
     }
-    free_parts(collider);
+    *before = *collider;
     *collider = made;
     return true;
+}
+
+bool collider_same_shape(const silt_collider *a, const silt_collider *b) {
+    const silt_collider_desc *p = &a->desc;
+    const silt_collider_desc *q = &b->desc;
+    bool same = p->shape == q->shape && p->mesh == q->mesh && a->solid.side == b->solid.side &&
+                p->radius == q->radius && p->length == q->length;
+    for (int axis = 0; axis < 3; axis++) {
+        same = same && p->extent[axis] == q->extent[axis] && p->scale[axis] == q->scale[axis];
+    }
+    return same;
 }
 
 bool silt_collider_move(silt_collider *collider, const float position[3], const float rotation[3],
@@ -197,7 +209,7 @@ bool silt_collider_move(silt_collider *collider, const float position[3], const 
 void silt_collider_remove(silt_collider *collider) {
     if (collider) {
         collider->owner->revision++;
-        free_parts(collider);
+        collider_free_parts(collider);
         list_delete(&collider->owner->colliders, collider);
     }
 }

@@ -30,6 +30,11 @@ static inline bool collider_is_dynamic(const silt_collider *collider) {
 }
 
 silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, silt_error *error);
+// Leaves what it was in `before`, whose parts the caller frees.
+bool collider_replace(silt_collider *collider, const silt_collider_desc *desc,
+                      silt_collider *before, silt_error *error);
+void collider_free_parts(silt_collider *collider);
+bool collider_same_shape(const silt_collider *a, const silt_collider *b);
 // Fills in its state, all but the impulses.
 const silt_collider_state *collider_state(silt_collider *collider);
 gpu_collider collider_row(const silt_collider *collider);

@@ -36,6 +36,11 @@ const gpu_kernel_desc gpu_cull_overlaps = {.name = "cull_overlaps",
                                            .writes = FIELD(POSITION),
                                            .uses = GPU_USES_COLLIDERS};
 
+const gpu_kernel_desc gpu_limit_speed = {.name = "limit_speed",
+                                         .source = &life_glsl,
+                                         .reads = FIELD(VELOCITY),
+                                         .writes = FIELD(VELOCITY)};
+
 static gpu_field_set reads_of(const gpu_particles *particles, const gpu_kernel_desc *desc) {
     return desc->reads | (particles->layout.has_links ? FIELD(ID) : 0) |
            (desc->spares_pinned ? gpu_pin_fields(&particles->layout) : 0);

@@ -14,7 +14,7 @@ typedef struct gpu_kernel_desc {
 
 // The engine's own kernels, which run with no parameters. See life.glsl.
 extern const gpu_kernel_desc gpu_advance_age, gpu_follow_emitter, gpu_guide_newborn,
-    gpu_cull_overlaps;
+    gpu_cull_overlaps, gpu_limit_speed;
 
 typedef struct gpu_kernel {
     const gpu_kernel_desc *desc;

@@ -101,6 +101,8 @@ typedef struct silt_collider_state {
 SILT_API silt_collider *silt_collider_add(silt_world *world, const silt_collider_desc *desc,
                                           silt_error *error);
 // If the motion is not what it was, the collider jumps to its new place without sweeping particles.
+// A change of shape or size is no motion: particles in the way are put on the side of the surface
+// that they were on, and gain no speed. That waits for the GPU. See docs/colliders.md.
 SILT_API bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc,
                                 silt_error *error);
 // Glides to this pose over the next frame, pushing what it meets, and stays there.

@@ -60,3 +60,16 @@ void cull_overlaps(int i) {
     }
 }
 #endif
+
+// Holds speeds to a limit, beyond which a particle may only fall, and only so fast.
+#ifdef KERNEL_limit_speed
+void limit_speed(int i) {
+    vec2 limits = intBitsToFloat(silt_args.zw);
+    vec down = world.gravity / max(length(world.gravity), 1e-30);
+    vec fall = clamp(dot(velocity(i), down), 0.0, limits.y) * down;
+    vec rest = velocity(i) - fall;
+    if (length(rest) > limits.x) {
+        set_velocity(fall + limits.x * normalize(rest));
+    }
+}
+#endif
