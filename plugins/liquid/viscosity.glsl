@@ -52,6 +52,7 @@ void prepare_viscosity(int i) {
     vec diagonal = vec(0.0);
     vec shear = vec(0.0);
     vec force = vec(0.0);
+    vec wall_gradient = vec(0.0);
     for (int k = 0; k < 3; k++) {
         if (near.at[k].found) {
             vec n = near.at[k].normal;
@@ -61,6 +62,7 @@ void prepare_viscosity(int i) {
             shear += (drag.x - drag.y) * shear_of(n);
             force += drag_force(drag, n, u);
             weight += drag.x / 8.0;
+            wall_gradient += slopes[k] * n;
             expansion += slopes[k] * dot(u, n);
         }
     }
@@ -68,9 +70,10 @@ void prepare_viscosity(int i) {
     set_solved_viscosity(mu);
     set_wall_diagonal(mu * diagonal);
     set_wall_shear(mu * shear);
-    set_wall_force(mu * force);
     set_start_velocity(v);
-    set_tension(world.dt > 0.0 ? max((1.0 - TENSION_LEAK) * tension(i) + mu * expansion, 0.0) : tension(i));
+    float pull = world.dt > 0.0 ? max((1.0 - TENSION_LEAK) * tension(i) + mu * expansion, 0.0) : tension(i);
+    set_tension(pull);
+    set_wall_force(mu * force - pull * wall_gradient);
 }
 #endif
 
@@ -147,7 +150,8 @@ void apply_viscosity(int i) {
         Contact wall = near.at[k];
         if (wall.found) {
             vec2 drag = implicit_drag(wall, slopes[k], solved_viscosity(i)) * volume_of(radius(i)) * world.dt;
-            press(wall, x, drag.x, -drag_force(drag, wall.normal, v - surface_velocity(wall, x)), vec(0.0));
+            vec pull = tension(i) * slopes[k] * volume_of(radius(i)) * world.dt * wall.normal;
+            press(wall, x, drag.x, pull - drag_force(drag, wall.normal, v - surface_velocity(wall, x)), vec(0.0));
         }
     }
 }

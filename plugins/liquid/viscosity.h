@@ -45,7 +45,7 @@
     {"iterate_viscosity", &viscosity_glsl, \
      "position radius wall_diagonal wall_shear solved_viscosity neighbor_notes " ITERATES, ITERATES}, \
     {"apply_viscosity", &viscosity_glsl, \
-     "position radius spin start_velocity solved_viscosity change spin_change " \
+     "position radius spin tension start_velocity solved_viscosity change spin_change " \
      "colliders.properties", "velocity spin colliders"}
 // clang-format on
 
