@@ -1,6 +1,7 @@
 // Divergence-free SPH (Bender and Koschier 2015). Pressure is solved for, rather than read from an
 // equation of state, so the step is bound by the speed of the flow and not by that of sound.
 #include "dfsph.glsl.h"
+#include "jamming.h"
 #include "viscosity.h"
 
 static const silt_param params[] = {
@@ -57,6 +58,7 @@ static const silt_field fields[] = {
      .help = "The colour field's gradient"},
     {.name = "viscous_pressure", .flags = CARRIED, .help = "What a thick liquid keeps whole"},
     VISCOSITY_FIELDS,
+    JAMMING_FIELDS,
 };
 
 static const silt_kernel kernels[] = {
@@ -75,6 +77,7 @@ static const silt_kernel kernels[] = {
      "impulse neighbor_notes forces colliders.properties",
      "velocity impulse kick spent colliders"},
     VISCOSITY_KERNELS,
+    JAMMING_KERNELS,
     {"advect", &dfsph_glsl,
      "position velocity radius mass rest_density viscosity compression impulse spent load "
      "colliders.properties",
@@ -142,6 +145,7 @@ static void step(const silt_host *host) {
     if (implicit) {
         host->run(host, "prepare_viscosity");
     }
+    relieve_jamming(host);
     host->run(host, "predict_velocity");
     if (implicit) {
         solve_viscosity(host);

@@ -17,6 +17,15 @@ float F(vec d) {
     return param.fall_scale / param.reach * u * u * u;
 }
 
+// A symmetric matrix is held as its diagonal and its shear. That of n n^T is n * n and shear_of(n).
+#if DIMENSIONS == 2
+vec shear_of(vec n) { return vec(n.x * n.y, 0.0); }
+vec symmetric_times(vec diagonal, vec shear, vec u) { return diagonal * u + shear.x * u.yx; }
+#else
+vec shear_of(vec n) { return n * n.yzx; }
+vec symmetric_times(vec diagonal, vec shear, vec u) { return diagonal * u + shear * u.yzx + shear.zxy * u.zxy; }
+#endif
+
 // A phase that is very much lighter than the heaviest has its own weight, but more than its inertia.
 float inertia_of(float rho0) { return max(rho0, param.lightest); }
 
@@ -91,7 +100,9 @@ vec drag_force(vec2 drag, vec normal, vec u) { return -drag.y * u - (drag.x - dr
 // A body that closes faster than the film can drain feels the particles themselves.
 const vec2 SINKING_FILM = vec2(3.0, 6.0); // where phi falls, in diameters
 const vec2 FLOATING_FILM = vec2(0.7, 3.0);
-const float SINKING_LIFT = 0.9; // so that the sum's error cannot hold up a body that is only just denser
+// So that the sum's error cannot hold up a body that is only just denser, or hold down one just lighter.
+const float SINKING_LIFT = 0.9;
+const float FLOATING_LIFT = 1.15;
 
 // The last layer on the deck of a floating body has no weight above to squeeze it off, and would hold
 // the body under. It is given this share of gravity towards the edge.
@@ -143,7 +154,7 @@ Reaction reaction_of(Contact body, vec x, float slope, float p, float rho0, floa
     on.damping = closing > 0.5 * draining ? phi * max(dot(on.force, up), 0.0) / draining : 0.0;
     on.drained = drained * phi;
     on.force -= on.drained * dot(on.force, up) * up;
-    on.lift = drained * (own.density > rho0 ? SINKING_LIFT : 1.0) * slope * lift * up;
+    on.lift = drained * (own.density > rho0 ? SINKING_LIFT : FLOATING_LIFT) * slope * lift * up;
     on.lift_point = x - s / float(DIMENSIONS);
 
     if (z < 1.1 * param.pitch && dot(body.normal, up) < -0.5) {

@@ -10,13 +10,9 @@
 #if DIMENSIONS == 2
 vec spin_cross(vec w, vec d) { return w.x * vec(-d.y, d.x); }
 vec moment(vec d, vec f) { return vec(d.x * f.y - d.y * f.x, 0.0); }
-vec wall_matrix(vec diagonal, vec shear, vec u) { return diagonal * u + shear.x * u.yx; }
-vec shear_of(vec n) { return vec(n.x * n.y, 0.0); }
 #else
 vec spin_cross(vec w, vec d) { return cross(w, d); }
 vec moment(vec d, vec f) { return cross(d, f); }
-vec wall_matrix(vec diagonal, vec shear, vec u) { return diagonal * u + shear * u.yzx + shear.zxy * u.zxy; }
-vec shear_of(vec n) { return n * n.yzx; }
 #endif
 
 // A particle's spin has the inertia of its mass at this squared distance.
@@ -113,7 +109,7 @@ void iterate_viscosity(int i) {
     vec p = direction(i);
     vec p_spin = spin_direction(i);
     float mu = solved_viscosity(i);
-    vec force = -wall_matrix(wall_diagonal(i), wall_shear(i), p);
+    vec force = -symmetric_times(wall_diagonal(i), wall_shear(i), p);
     vec torque = vec(0.0);
     for_within(j, i, 0.0, param.reach) {
         vec d = separation(x, position(j));

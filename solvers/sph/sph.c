@@ -1,4 +1,5 @@
 // Liquids by smoothed particle hydrodynamics. The method is told in docs/sph.md.
+#include "jamming.h"
 #include "sph.glsl.h"
 #include "unmix.glsl.h"
 #include "viscosity.h"
@@ -75,6 +76,7 @@ static const silt_field fields[] = {
     {.name = "viscosity", .unit = "Pa s", .help = "Of its phase; 0 for the group's"},
     {.name = "color", .type = SILT_UINT, .flags = SILT_FIELD_COLOR, .help = "Of its phase"},
     VISCOSITY_FIELDS,
+    JAMMING_FIELDS,
 };
 
 #define PARTICLE                                                                                   \
@@ -97,6 +99,7 @@ static const silt_kernel kernels[] = {
     {"advance_surface", &sph_glsl, ADVANCE_READS " inward", ADVANCE_WRITES},
     {"advance_ddr", &sph_glsl, ADVANCE_READS, ADVANCE_WRITES},
     VISCOSITY_KERNELS,
+    JAMMING_KERNELS,
     {"move", &sph_glsl, "position velocity radius mass rest_density viscosity colliders.properties",
      "position velocity colliders"},
 };
@@ -232,6 +235,9 @@ static void step(const silt_host *host) {
         host->run(host, "prepare_viscosity");
     } else if (host->param(host, "overshoot") > 0) {
         damp_sound(host);
+    }
+    if (host->param(host, "method") != METHOD_DDR) {
+        relieve_jamming(host);
     }
     run_variant(host, "advance");
     if (implicit) {

@@ -24,6 +24,7 @@
 const float BULK_VISCOSITY = 0.12; // over rho c times the support
 const float BODY_COUPLING = 1.2;   // the mass, in particles, that acts on a body as stiffly as one does
 const float CORE_REPULSION = 0.2;  // k, over the liquid's stiffness
+const float THICK_CORE_REPULSION = 0.01; // viscosity keeps particles apart, and a stiff core would lock them
 
 struct Kernel {
     float w, f;
@@ -192,7 +193,7 @@ void advance_particle(int i) {
     float s_i = stress(i);
     float mu_i = effective_viscosity(i);
     float near_p_i = near_pressure(i);
-    float core_stiffness = CORE_REPULSION * param.lightest * param.sound * param.sound / (volume_of(0.5 * param.pitch) * param.pitch * param.pitch);
+    float core_stiffness = (param.implicit ? THICK_CORE_REPULSION : CORE_REPULSION) * param.lightest * param.sound * param.sound / (volume_of(0.5 * param.pitch) * param.pitch * param.pitch);
     bool has_phases = !same_phase(param.lightest, param.heaviest);
     vec force = vec(0.0); // per volume
     vec2 curvature = vec2(0.0);
