@@ -93,6 +93,11 @@ static double bulk_slopes(const silt_host *host, double pitch, double support) {
     return all.squares / pow(all.moment * pitch, 2);
 }
 
+// The pressure under a body, as a share of the flow's: at most 1.
+static double body_load(const silt_host *host) {
+    return body_pressure(host) / (host->param(host, "heaviest") * pow(host->param(host, "flow"), 2));
+}
+
 static void plan(const silt_host *host, silt_plan *result) {
     describe_liquid(host, 0);
     double pitch = host->param(host, "pitch");
@@ -106,8 +111,9 @@ static void plan(const silt_host *host, silt_plan *result) {
     result->substeps = fmax(ceil(host->frame_time / dt), 1);
 
     // Each iteration carries pressure about a diameter, and it has to outrun the flow as sound
-    // would.
-    double travel = flow * fmin(host->frame_time / result->substeps, thin) / pitch;
+    // would. A body's weight squeezes all of the liquid, where a flow squeezes only a part.
+    double squeeze = sqrt(1 + 8 * body_load(host));
+    double travel = squeeze * flow * fmin(host->frame_time / result->substeps, thin) / pitch;
     double iterations = host->param(host, "iterations");
     set(host, "rounds",
         iterations > 0 ? iterations
@@ -150,7 +156,8 @@ static void step(const silt_host *host) {
     if (implicit) {
         solve_viscosity(host);
     }
-    iterate(host, (int)host->param(host, "rounds"), 0.7); // constant density
+    // Constant density. To restore it more slowly damps a heavy body, which would bounce on it.
+    iterate(host, (int)host->param(host, "rounds"), 0.7 / (1 + 1.5 * body_load(host)));
     host->run(host, "advect");
 }
 

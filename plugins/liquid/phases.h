@@ -94,7 +94,7 @@ static inline void describe_liquid(const silt_host *host, double support) {
 
 // The longest steps at which explicit viscosity and surface tension are stable.
 static inline double viscous_limit(const silt_host *host) {
-    return 0.06 * pow(host->param(host, "reach"), 2) * host->param(host, "lightest") /
+    return 0.035 * pow(host->param(host, "reach"), 2) * host->param(host, "lightest") /
            host->param(host, "thickest");
 }
 
