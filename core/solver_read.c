@@ -168,6 +168,9 @@ static uint32_t service_named(const char *name, bool written) {
     if (strcmp(name, "colliders.properties") == 0 && !written) {
         return GPU_USES_COLLIDERS | GPU_USES_PROPERTIES;
     }
+    if (strcmp(name, "emitters.inlets") == 0 && !written) {
+        return GPU_USES_COLLIDERS | GPU_USES_INLETS;
+    }
     if (strcmp(name, "neighbor_notes") == 0) {
         return GPU_USES_NEIGHBORS | (written ? GPU_TAKES_NOTES : GPU_USES_NOTES);
     }

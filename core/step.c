@@ -125,6 +125,7 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == island) {
             group_update_scenery(group);
+            emission_show_inlets(&group->sources, &group->particles, step);
         }
     }
     touch_others(world, island);

@@ -27,7 +27,8 @@ void binding_select(scenery_binding *binding, const scenery *owner, const emissi
         features |= group_filter_passes(&force->groups, set->name) ? GPU_HAS_FORCES : 0U;
     }
     EACH (silt_emitter, emitter, sources->emitters) {
-        features |= emitter->pooled ? GPU_HAS_MESHES : 0U;
+        features |= (emitter->pooled ? GPU_HAS_MESHES : 0U) |
+                    (set->schema->uses & GPU_USES_INLETS ? GPU_HAS_INLETS : 0U);
     }
     set->data.scenery.features = features;
 }

@@ -99,6 +99,11 @@ double emission_predict(emission *sources, interval frame, solver_hooks solver,
     return fastest_spin * (frame.end - frame.start); // a radian a step
 }
 
+static double inlet_length(const silt_emitter *emitter, interval step) {
+    interval open = open_part(emitter, step);
+    return open.end > open.start ? emitter->opening.inlet_length : 0;
+}
+
 static gpu_emitter row_of(const silt_emitter *emitter, interval step) {
     const silt_emitter_desc *desc = &emitter->desc;
     uint32_t world_seed = emitter->owner->globals->domain.seed;
@@ -119,7 +124,9 @@ static gpu_emitter row_of(const silt_emitter *emitter, interval step) {
         .triangles = emitter->pooled ? desc->mesh->info.triangles : 0,
         .guide_time = (float)emitter->opening.guide_time,
         .guide_speed = (float)emitter->opening.guide_speed,
-        .guide_reach = (float)(2 * emitter->opening.pitch)};
+        .guide_reach = (float)(2 * emitter->opening.pitch),
+        .inlet_length = (float)inlet_length(emitter, step),
+        .speed_across = (float)(desc->speed[1] * sin(fmin(desc->angle, 90) * M_PI / 180))};
     to_floats(emitter->opening.flow, row.guide_axis);
     if (has_extent(desc)) {
         memcpy(row.size, desc->extent, sizeof row.size);
@@ -258,6 +265,23 @@ static bool write_rows(const emission *sources, gpu_particles *particles, interv
         local |= emitter->desc.local;
     }
     return local;
+}
+
+void emission_show_inlets(const emission *sources, particle_set *set, interval step) {
+    gpu_particles *particles = &set->data;
+    if (!(particles->scenery.features & GPU_HAS_INLETS)) {
+        return;
+    }
+    bool any = false;
+    EACH (silt_emitter, emitter, sources->emitters) {
+        any |= inlet_length(emitter, step) > 0;
+    }
+    if (any) {
+        write_rows(sources, particles, step);
+        gpu_scenery_upload(particles->gpu, &particles->scenery, GPU_EMITTERS);
+    } else {
+        gpu_scenery_section(particles->gpu, &particles->scenery, GPU_EMITTERS, 0, 0);
+    }
 }
 
 // Whether any of their particles may be young enough to be guided.

@@ -18,5 +18,7 @@ void emission_forget_passes(emission *sources, gpu_context *gpu);
 double emission_predict(emission *sources, interval frame, solver_hooks solver,
                         silt_stats *expected);
 double emission_largest_radius(const emission *sources);
+// Before the solver takes a step, for its kernels that read `emitters.inlets`.
+void emission_show_inlets(const emission *sources, particle_set *set, interval step);
 // Makes the particles that are born in this step.
 void emission_step(emission *sources, particle_set *set, interval step);

@@ -210,6 +210,18 @@ static void choose_guide(opening *made, const silt_emitter_desc *desc) {
     made->guide_time = reach / fmax(made->speed, sqrt(length(made->gravity) * reach / 2));
 }
 
+// A pipe ends square to its flow, and runs nearly full.
+static bool is_like_pipe(const opening *made, const silt_emitter_desc *desc) {
+    dvec3 aim = normalize(from_floats(desc->direction));
+    bool square =
+        desc->shape == SILT_EMIT_CONE ||
+        (desc->shape == SILT_EMIT_BOX && fmax(fmax(fabs(aim.x), fabs(aim.y)), fabs(aim.z)) > 0.999);
+    return made->liquid && made->speed > 0 &&
+           (desc->shape == SILT_EMIT_NOZZLE ||
+            (square && dot(aim, made->flow) > 0.999 && desc->speed[0] > 0.5 * made->speed &&
+             desc->rate > 0.5 * made->max_rate));
+}
+
 // Ties are broken, since qsort may order them differently from one system to the next.
 static int compare_phases(const void *first, const void *second) {
     const site *a = first;
@@ -250,6 +262,7 @@ bool opening_create(opening *made, const silt_emitter_desc *desc, const trajecto
     }
     measure_across(made, desc->shape == SILT_EMIT_MESH);
     choose_guide(made, desc);
+    made->inlet_length = is_like_pipe(made, desc) ? GUIDED_LENGTH * made->pitch : 0;
     if (!nozzle) {
         share_out(made);
     }

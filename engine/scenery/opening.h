@@ -17,6 +17,7 @@ typedef struct opening {
     double max_rate;
     // For this long, a liquid's particles keep at least this much of their own speed along `flow`.
     double guide_time, guide_speed;
+    double inlet_length; // see inlets.glsl; 0 if it has none
     // A nozzle lays whole layers: these first sites, and then the others.
     size_t first_layer;
 

@@ -60,8 +60,9 @@ typedef struct gpu_emitter {
     float speed[2], lifetime[2];
     float radius[2], mass[2];
     uint32_t shape, stream, mesh_at, triangles;
-    float guide_axis[3], guide_time;            // see guide_newborn in life.glsl
-    float guide_speed, guide_reach, padding[2]; // its least along that axis; m
+    float guide_axis[3], guide_time;  // see guide_newborn in life.glsl
+    float guide_speed, guide_reach;   // its least along that axis; m
+    float inlet_length, speed_across; // see inlets.glsl
 } gpu_emitter;
 
 // Births of one emitter, evenly spaced in time.
@@ -96,9 +97,10 @@ enum {
     GPU_HAS_MESHES = 2,
     GPU_HAS_MEASURED = 4,
     GPU_HAS_FORCES = 8,
-    GPU_HAS_LARGE = 16, // this and the next are not of the scenery, but of the particles
-    GPU_HAS_THREAD_ORDER = 32,
-    GPU_FEATURE_SETS = 64,
+    GPU_HAS_INLETS = 16,
+    GPU_HAS_LARGE = 32, // this and the next are not of the scenery, but of the particles
+    GPU_HAS_THREAD_ORDER = 64,
+    GPU_FEATURE_SETS = 128,
 };
 
 typedef struct gpu_scenery_table {

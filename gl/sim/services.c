@@ -6,6 +6,7 @@
 #include "shaders/kernel/flight.glsl.h"
 #include "shaders/kernel/forces.glsl.h"
 #include "shaders/kernel/grid.glsl.h"
+#include "shaders/kernel/inlets.glsl.h"
 #include "shaders/kernel/neighbors.glsl.h"
 #include "shaders/kernel/press.glsl.h"
 #include "shaders/kernel/properties.glsl.h"
@@ -19,7 +20,8 @@
 gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses) {
     uint32_t matter = (uses & GPU_USES_COLLIDERS ? GPU_HAS_COLLIDERS | GPU_HAS_MESHES : 0U) |
                       (uses & GPU_USES_FLIGHT ? GPU_HAS_MEASURED : 0U) |
-                      (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U);
+                      (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U) |
+                      (uses & GPU_USES_INLETS ? GPU_HAS_INLETS : 0U);
     gpu_services services = {uses, particles->scenery.features & matter};
     services.features |= (uses & GPU_USES_NEIGHBORS) && particles->neighbors.grid.small_radius > 0
                              ? GPU_HAS_LARGE
@@ -91,8 +93,8 @@ void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_neig
 }
 
 void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader) {
-    static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED",
-                                           "FORCES",    "LARGE",  "THREAD_ORDER"};
+    static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED",    "FORCES",
+                                           "INLETS",    "LARGE",  "THREAD_ORDER"};
     static const struct {
         const silt_source *source;
         uint32_t uses; // any of these brings it in
@@ -105,6 +107,7 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
         {&contact_glsl, GPU_USES_COLLIDERS},
         {&surfaces_glsl, GPU_USES_COLLIDERS},
         {&properties_glsl, GPU_USES_PROPERTIES},
+        {&inlets_glsl, GPU_USES_INLETS},
         {&press_glsl, GPU_USES_FLIGHT},
         {&flight_glsl, GPU_USES_FLIGHT},
         {&forces_glsl, GPU_USES_FORCES},

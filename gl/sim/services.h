@@ -18,6 +18,7 @@ enum {
     GPU_USES_TALLY = 256,
     GPU_WRITES_TALLY = 512,
     GPU_USES_PROPERTIES = 1024, // of the colliders, which it needs
+    GPU_USES_INLETS = 2048,     // which needs the colliders
 };
 
 typedef struct gpu_services {

@@ -107,8 +107,8 @@ typedef struct silt_kernel {
     const char *name;          // `source` defines `void NAME(int i)`
     const silt_source *source; // in the common subset of GLSL 3.30 and ES 3.00
     // Names of fields, separated by spaces. A kernel may also read "neighbors", "colliders",
-    // "colliders.properties" and "forces", and write "colliders", which is to push on them. One
-    // that writes "neighbor_notes" spares a later one that reads them its search.
+    // "colliders.properties", "emitters.inlets" and "forces", and write "colliders", which is to
+    // push on them. One that writes "neighbor_notes" spares a later one that reads them its search.
     const char *reads;
     const char *writes;
 } silt_kernel;

@@ -80,7 +80,7 @@ static const silt_kernel kernels[] = {
     JAMMING_KERNELS,
     {"advect", &dfsph_glsl,
      "position velocity radius mass rest_density viscosity compression impulse spent load "
-     "colliders.properties",
+     "colliders.properties emitters.inlets",
      "position velocity radius pressure give load colliders"},
 };
 

@@ -9,6 +9,10 @@ const float BODY_COUPLING = 0.3;
 const float UZAWA = 0.7;
 const float WARM_START = 0.5; // the share of the last step's pressure that this one begins with
 
+// A particle born under water swells by this many diameters in a step, up to some times the mean compression.
+const float SWELLING = 0.06;
+const float SWELLING_SQUEEZE = 5.0;
+
 #ifdef KERNEL_compute_density
 void compute_density(int i) {
     vec x = position(i);
@@ -167,10 +171,11 @@ void advect(int i) {
             drained = max(drained, on.drained);
         }
     }
+    held_by_inlet(x, v, viscosity_of(viscosity(i)) / rest_density(i));
     fly(x, v, vec(0.0), contact_radius(radius(i), drained), mass(i), 0.0, 0.0, BOUNCE);
     set_position(x);
     set_velocity(v);
-    set_radius(grown_radius(radius(i), mass(i), rest_density(i), compression(i), 0.02 * param.pitch / world.dt));
+    set_radius(grown_radius(radius(i), mass(i), rest_density(i), compression(i) / SWELLING_SQUEEZE, SWELLING * param.pitch / world.dt));
     set_pressure(total / world.dt);
     set_give(mass_ratio);
     set_load(mix(load(i), total / world.dt, 0.05));

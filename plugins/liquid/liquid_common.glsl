@@ -50,6 +50,13 @@ float grown_radius(float r, float m, float rho0, float compression, float speed)
     return r < 0.9999 * full && compression < param.compressibility ? min(r + speed * world.dt, full) : r;
 }
 
+#ifdef EMITTER_INLETS
+// A thread hangs from its pipe, if its viscous length (nu^2 / g)^(1/3) is over a diameter. Water falls freely.
+bool held_by_inlet(vec x, inout vec v, float nu) {
+    return nu * nu > length(world.gravity) * param.pitch * param.pitch * param.pitch && in_inlet(x, v);
+}
+#endif
+
 // Brackbill, Kothe and Zemach 1992: a force of sigma kappa per area, spread over the outer layers. The
 // curvature is fitted to how the inward normal turns along the surface, which is exact for a sphere.
 vec2 curvature_terms(vec inward_i, vec inward_j, vec d, float f) {

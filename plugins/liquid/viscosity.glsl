@@ -93,6 +93,12 @@ void begin_viscosity(int i) {
     vec added = world.dt > 0.0 ? velocity(i) - v : param.viscous_step * world.gravity;
     vec r = added + rate * force;
     vec r_spin = rate * torque / GYRATION;
+    vec held = v;
+    if (held_by_inlet(x, held, solved_viscosity(i) / rest_density(i))) {
+        rate = 0.0;
+        r = held - v;
+        r_spin = -spin(i);
+    }
     set_residual(r);
     set_spin_residual(r_spin);
     set_direction(param.residual_gain * r);

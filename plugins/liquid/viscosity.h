@@ -41,7 +41,7 @@
      "tension start_velocity wall_force wall_diagonal wall_shear solved_viscosity"}, \
     {"begin_viscosity", &viscosity_glsl, \
      "position velocity radius mass rest_density spin tension start_velocity wall_force " \
-     "solved_viscosity neighbors", ITERATES " neighbor_notes"}, \
+     "solved_viscosity neighbors emitters.inlets", ITERATES " neighbor_notes"}, \
     {"iterate_viscosity", &viscosity_glsl, \
      "position radius wall_diagonal wall_shear solved_viscosity neighbor_notes " ITERATES, ITERATES}, \
     {"apply_viscosity", &viscosity_glsl, \

@@ -30,7 +30,7 @@ void follow_emitter(int i) {
 
 // A jet has no pipe behind it to bear its pressure. That would push the newest particles back, the next
 // would be born too close to them, and the jet would burst. So, as in an inlet's buffer zone, they keep
-// their speed along the flow for their first few diameters, less what gravity and forces take from it.
+// their speed along the flow for their first few diameters, but for what gravity and forces do to it.
 #ifdef KERNEL_guide_newborn
 void guide_newborn(int i) {
     int row = silt_find_row(SILT_EMITTERS, emitter(i));
@@ -44,8 +44,10 @@ void guide_newborn(int i) {
     vec x = position(i);
     vec v = velocity(i);
     vec carried = vec(silt_floats(SILT_EMITTERS, row, 6).xyz + inherit * silt_velocity_at(transform, silt_vec3(x), 0.0));
-    float lost = guide.x + dot(carried - v, axis) + min(dot(acceleration(x, v), axis), 0.0) * age(i);
-    if (lost > 0.0 && !sweep(x, guide.y * axis, 0.1 * radius(i)).found) { // or it would be crushed
+    float gained = dot(acceleration(x, v), axis) * age(i);
+    float speed = dot(v - carried, axis);
+    float lost = clamp(speed, guide.x + min(gained, 0.0), silt_floats(SILT_EMITTERS, row, 7).y + max(gained, 0.0)) - speed;
+    if (lost != 0.0 && !sweep(x, guide.y * axis, 0.1 * radius(i)).found) { // or it would be crushed
         set_position(slide(x, lost * world.dt * axis, radius(i)));
         set_velocity(v + lost * axis);
     }

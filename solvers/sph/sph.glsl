@@ -239,6 +239,7 @@ void advance_particle(int i) {
     float inertia = mass(i) * inertia_of(rho0) / rho0;
     v += (acceleration(x, v) - excess_gravity(rho0) + force * volume_of(r) / inertia) * world.dt;
     if (!param.implicit) {
+        held_by_inlet(x, v, viscosity_of(viscosity(i)) / rho0);
         fly(x, v, vec(0.0), contact_radius(r, drained), mass(i), 0.0, 0.0, BOUNCE);
     }
     set_position(x);
