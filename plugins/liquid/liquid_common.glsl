@@ -26,10 +26,11 @@ vec shear_of(vec n) { return n * n.yzx; }
 vec symmetric_times(vec diagonal, vec shear, vec u) { return diagonal * u + shear * u.yzx + shear.zxy * u.zxy; }
 #endif
 
-// A phase that is very much lighter than the heaviest has its own weight, but more than its inertia.
+// A phase that is very much lighter than the heaviest is given more inertia than its own. It keeps its own
+// weight, down to a tenth of what that inertia would have: with less, any nudge would send it drifting up.
 float inertia_of(float rho0) { return max(rho0, param.lightest); }
 
-vec excess_gravity(float rho0) { return (1.0 - rho0 / inertia_of(rho0)) * world.gravity; }
+vec excess_gravity(float rho0) { return (1.0 - max(rho0 / inertia_of(rho0), 0.1)) * world.gravity; }
 
 // The limits bind only for a phase that was born after the frame was planned.
 float viscosity_of(float own) { return clamp(own > 0.0 ? own : param.viscosity, param.thinnest, param.thickest); }

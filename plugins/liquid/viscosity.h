@@ -75,7 +75,8 @@ static inline double plan_viscosity(const silt_host *host, double step, double s
 static inline void iterate_viscosity(const silt_host *host, double step) {
     double nu = host->param(host, "thickest") / host->param(host, "lightest");
     double highest = 1 + 8.5 * step * nu * host->param(host, "most_weight");
-    double count = ceil(1.2 * sqrt(highest));
+    // Under 0.79 of the root it diverges. A flow that needs very many is all but steady.
+    double count = ceil(fmin(1.2 * sqrt(highest), sqrt(highest) + 50));
     double cosine = cos(acos(0) / count);
     double lowest = (2 - highest * (1 - cosine)) / (1 + cosine); // puts the first root at 1
     double middle = (highest + lowest) / 2;

@@ -230,7 +230,8 @@ TEST(resume, same_renderer_refuses_another_backend_but_not_a_checkpoint_of_versi
     RUN(0, "cp", "-r", repository_path("tests/released"), "old");
     REQUIRE(text_of("old/frame_5.silt")[32] == 1);
     SILT(0, "run", "old/scene.yaml", "--resume", "old/frame_5.silt", "--frames", "5:5",
-         "--same-renderer", "--quiet", "--plugin-path", build_path("tests"));
+         "--same-renderer", "--quiet", "--plugin-path", build_path("tests"), "--set",
+         "groups.water.params.unmixing=1");
     CHECK(output[0] == '\0', "%s", output);
 }
 

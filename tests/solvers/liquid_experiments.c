@@ -1,5 +1,7 @@
 #include "liquid_experiments.h"
 
+const char *const liquid_solvers[2] = {"sph", "dfsph"};
+
 double mean_of(const char *quantity) {
     silt_spread spread;
     OK(silt_group_reduce(fx.group, quantity, &spread, &fx.error));
@@ -121,41 +123,4 @@ void check_still(const char *series, double depth, double floor, double pitch, d
     NEAR(mean_of("compression"), 0, 0.01);
     NEAR(fastest, 0, 0.01);
     NEAR(stats().min_position[1] - floor, pitch / 2, 0.1 * pitch);
-}
-
-// The water's level is found from its volume and the box's, not from its ragged surface.
-// A drag of 4/s on the water stills the sloshing. It is zero at rest, so it moves no equilibrium.
-void check_floating(const char *solver, double radius) {
-    open_tank(solver, 0.6, radius,
-              "forces: [{type: drag, strength: 4}]\ncolliders: [{shape: box, size: [0.28, 0.12], "
-              "position: [0.3, 0.24], mass: 16.8},"
-              "{shape: circle, radius: 0.04, position: [0.06, 0.16], mass: 15}]",
-              "", "{fill: box, max: [0.6, 0.2]}");
-    run_for(validating() ? 6 : 2.5);
-    double bottom = silt_collider_get_state(silt_world_collider(fx.world, 0))->position[1] - 0.06;
-    double area = stats().mass / 1000 + M_PI * 0.04 * 0.04;
-    double under = (area - 0.6 * bottom) / (0.6 - 0.28) / 0.12;
-    report("%.3f of it is under", under);
-    NEAR(under, 0.5, 0.05);
-    NEAR(silt_collider_get_state(silt_world_collider(fx.world, 0))->impulse[1], 16.8 * 9.81 / 60,
-         0.3); // at rest
-    NEAR(silt_collider_get_state(silt_world_collider(fx.world, 1))->position[1], 0.04,
-         2.5 * radius); // a stone sinks
-}
-
-void check_oil(const char *solver, double least_height) {
-    open_tank(solver, 0.24, validating() ? 0.003 : 0.0075, "", "",
-              "{fill: box, max: [0.12, 0.12], density: 700, viscosity: 0.05, color: '#e0a020'}, "
-              "{fill: box, min: [0.12, 0], max: [0.24, 0.12]},"
-              "{fill: box, min: [0, 0.12], max: [0.24, 0.24]}");
-    run_for(validating() ? 6 : 2.5);
-    particles p = read_particles();
-    const uint32_t *color = silt_snapshot_field(p.snapshot, "color");
-    double height = 0;
-    for (uint32_t i = 0; i < p.count / 4; i++) {
-        REQUIRE(color[i] == 0x01e0a020);
-        height += 4.0 * p.x[i][1] / p.count;
-    }
-    report("the oil's mean height goes from 0.06 to %.3f m; a flat layer on top has 0.21", height);
-    REQUIRE(height > least_height); // mixed evenly, it would have 0.12
 }

@@ -3,13 +3,15 @@
 
 #include "grains.h"
 
+extern const char *const liquid_solvers[2];
+#define EACH_LIQUID(solver)                                                                        \
+    for (const char *const *solver = liquid_solvers; (solver) < liquid_solvers + 2; (solver)++)
+
 double mean_of(const char *quantity);
 // In 2D, 1 m high. `more` is top-level YAML.
 void open_tank(const char *solver, double width, double radius, const char *more,
                const char *params, const char *sources);
 void check_still(const char *series, double depth, double floor, double pitch, double tolerance);
-void check_floating(const char *solver, double radius);
-void check_oil(const char *solver, double least_height);
 // These return the substeps that they took.
 uint32_t check_martin_and_moyce(const char *solver, int across);
 uint32_t check_kleefsman(const char *solver, double radius);

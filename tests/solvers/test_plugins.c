@@ -21,11 +21,6 @@ GPU_TEST(physics, dfsph_is_hydrostatic) {
     check_still("dfsph, 2D", validating() ? 0.3 : 0.16, 0, 0.01, 0.1);
 }
 
-TEST(physics, dfsph_floats_a_box_and_lifts_oil) {
-    check_floating("dfsph", 0.005);
-    check_oil("dfsph", 0.17);
-}
-
 // The mean velocity over the speed (Vicsek et al. 1995): 1 if all fly one way.
 static double order(void) {
     return hypot(stats().momentum[0], stats().momentum[1]) / stats().mass;

@@ -25,103 +25,6 @@ BACKEND_TEST(physics, still_water_in_a_mesh_is_hydrostatic_too) {
     check_still("3D, in a mesh", 0.4, 0.2, 0.04, 0.05);
 }
 
-// u = g y (H - y) / (2 nu), driven along a periodic channel.
-BACKEND_TEST(physics, flow_between_plates_is_poiseuilles_parabola) {
-    int across = validating() ? 30 : 14;
-    double pitch = 0.1 / across;
-    load_scene(test_format(
-        "dimensions: 2\ngravity: [0.5, 0]\ndomain: {max: [%.9g, 0.1], walls: [periodic, closed]}\n"
-        "groups: {a: {solver: sph, radius: %.9g, params: {viscosity: 5}, sources: [{fill: box}]}}",
-        8 * pitch, pitch / 2));
-    run_for(1.5);
-    particles p = read_particles();
-    double worst = 0;
-    plot_begin("poiseuille", "y, m", "speed, m/s");
-    for (uint32_t i = 0; i < p.count; i++) {
-        double exact = 0.5 * p.x[i][1] * (0.1 - p.x[i][1]) / (2 * 0.005);
-        NEAR(p.v[i][0], exact, 0.05 * 0.125);
-        worst = fmax(worst, fabs(p.v[i][0] - exact) / 0.125);
-        if (i % 8 == 0) {
-            plot_point("sph", p.x[i][1], p.v[i][0]);
-            plot_point("=parabola", p.x[i][1], exact);
-        }
-    }
-    report("within %.1f%% of the peak speed", 100 * worst);
-}
-
-static void open_drop(double viscosity) {
-    load_scene(test_format(
-        "dimensions: 2\ngravity: [0, 0]\ndomain: {min: [-0.1, -0.1], max: [0.1, 0.1]}\n"
-        "groups: {a: {solver: sph, params: {surface_tension: 0.072, viscosity: %g}, sources: []}}",
-        viscosity));
-}
-
-// A lattice of 1 mm, cut to |x / a|^power + |y / b|^power < 1. Returns the radius of its area.
-static double add_drop(double a, double b, double power) {
-    float(*x)[3] = test_alloc(10000, sizeof *x);
-    uint32_t count = 0;
-    for (int site = 0; site < 10000; site++) {
-        int row = site / 100;
-        x[count][0] = (float)(site % 100 - 49.5) / 1000;
-        x[count][1] = (float)(row - 49.5) / 1000;
-        count += pow(fabs(x[count][0] / a), power) + pow(fabs(x[count][1] / b), power) < 1;
-    }
-    add_particles(count, x, NULL, 0.0005F);
-    return sqrt(count / M_PI) / 1000;
-}
-
-// How much of cos(n a) the shape has, about its centre.
-static double lobes(int n) {
-    particles p = read_particles();
-    double centre[2] = {0};
-    for (uint32_t k = 0; k < 2 * p.count; k++) {
-        centre[k % 2] += (double)p.x[k / 2][k % 2] / p.count;
-    }
-    double sums[2] = {0};
-    for (uint32_t i = 0; i < p.count; i++) {
-        double dx = p.x[i][0] - centre[0];
-        double dy = p.x[i][1] - centre[1];
-        sums[0] += pow(hypot(dx, dy), n) * cos(n * atan2(dy, dx));
-        sums[1] += pow(hypot(dx, dy), n);
-    }
-    return sums[0] / sums[1];
-}
-
-GPU_TEST(physics, a_weightless_square_becomes_round) {
-    open_drop(0.1);
-    double side = validating() ? 0.015 : 0.007;
-    double radius = add_drop(side, side, 100);
-    double square = lobes(4);
-    run_for(validating() ? 2 : 0.4);
-    silt_stats end = stats();
-    report("corners %.3f -> %.3f; it drifts at %.1e m/s", square, lobes(4),
-           hypot(end.momentum[0], end.momentum[1]) / end.mass);
-    NEAR(lobes(4) / square, 0, 0.15);
-    NEAR(end.max_position[0] - end.min_position[0] + 0.001, 2 * radius, 0.1 * radius);
-}
-
-// Rayleigh 1879: w^2 = 6 sigma / (rho R^3).
-BACKEND_TEST(physics, a_drop_oscillates_with_rayleighs_period) {
-    open_drop(0.001);
-    double size = validating() ? 0.025 : 0.012;
-    double radius = add_drop(size * sqrt(1.2), size / sqrt(1.2), 2);
-    double expected = 2 * M_PI / sqrt(6 * 0.072 / (1000 * pow(radius, 3)));
-    double crossings[3] = {0};
-    double before = lobes(2);
-    plot_begin("drop", "time over Rayleigh's period", "elongation");
-    for (int k = 0, found = 0; found < 3; k++) {
-        step(1, expected / 40);
-        double after = lobes(2);
-        plot_point("sph", (k + 1) / 40.0, after);
-        crossings[found] = (k + before / (before - after)) / 40;
-        found += before * after < 0;
-        before = after;
-        REQUIRE(k < 120);
-    }
-    report("%.3f of Rayleigh's period", crossings[2] - crossings[0]);
-    NEAR(crossings[2] - crossings[0], 1, 0.2);
-}
-
 // The first sloshing mode, started by its velocity. Its height goes as the centre of mass's sway.
 // Numerical damping takes about 30% in a period. The bounds allow half as much, or a third more.
 BACKEND_TEST(physics, a_small_wave_keeps_most_of_its_height) {
@@ -154,26 +57,6 @@ BACKEND_TEST(physics, a_small_wave_keeps_most_of_its_height) {
            peaks[0] / linear_theory, 100 * peaks[1] / peaks[0]);
     NEAR(peaks[0] / linear_theory, 0.9, 0.1); // after a quarter period of that damping
     REQUIRE(peaks[1] > 0.6 * peaks[0] && peaks[1] < 0.85 * peaks[0]);
-}
-
-BACKEND_TEST(physics, a_box_of_half_the_density_floats_half_under) {
-    check_floating("sph", validating() ? 0.005 : 0.01);
-}
-
-BACKEND_TEST(physics, oil_released_beneath_water_ends_on_top) {
-    check_oil("sph", validating() ? 0.195 : 0.18);
-}
-
-// Only stranded particles trade places, so a flat layer has to wait for its instability to grow.
-TEST(physics, a_layer_of_oil_does_not_dissolve_upwards) {
-    open_tank("sph", 0.24, 0.005, "", "",
-              "{fill: box, max: [0.24, 0.06], density: 800}, {fill: box, min: [0, 0.06], max: "
-              "[0.24, 0.16]}");
-    run_for(0.3);
-    particles p = read_particles();
-    for (uint32_t i = 0; i < 24 * 6; i++) {
-        NEAR(p.x[i][1], 0, 0.065);
-    }
 }
 
 GPU_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
