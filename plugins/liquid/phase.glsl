@@ -17,6 +17,6 @@ void assign_phase(int i) {
             nearest = min(nearest, length(d) / (CORE_DISTANCE * 1.05) - radius(j));
         }
         float room = (1.02 - taken) / W(vec(0.0));
-        set_radius(clamp(min(radius_of(max(room, 1e-30)), nearest), 0.3 * r, r));
+        set_radius(clamp(min(radius_of(max(room, 1e-30)), nearest), 0.1 * r, r));
     }
 }

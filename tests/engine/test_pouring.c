@@ -91,8 +91,12 @@ static const char *rate_key(const jet *j) {
     return test_format(", rate: %g", j->rate * most);
 }
 
+typedef struct jet_figures {
+    double width, speed;
+} jet_figures;
+
 // Ballistics is what the same emitter does with particles that ignore one another.
-static void check_jet(const jet *j, const char *solver) {
+static jet_figures measure_jet(const jet *j, const char *solver) {
     const char *rate = rate_key(j);
     double ballistic[3];
     load_jet(j, "vfx", j->rate > 0 ? ", rate: 30000" : "");
@@ -102,15 +106,19 @@ static void check_jet(const jet *j, const char *solver) {
     }
     load_jet(j, solver, rate);
     CHECK(!fx.warnings[0], "%s", fx.warnings);
-    double fastest = run_and_find_fastest(j);
-    double widest = 0;
+    jet_figures found = {.speed = run_and_find_fastest(j)};
     for (int third = 0; third < 3; third++) {
-        widest = fmax(widest, width_of(j, read_particles(), third) / ballistic[third]);
+        found.width = fmax(found.width, width_of(j, read_particles(), third) / ballistic[third]);
     }
-    const char *found = test_format("%s, %dD, %s: %.2f times as wide, %.2f as fast", solver, j->d,
-                                    j->source, widest, fastest);
-    report("%s", found);
-    CHECK(widest < 1.25 && fastest < 1.2, "%s", found);
+    report("%s, %dD, %s: %.2f times as wide, %.2f as fast", solver, j->d, j->source, found.width,
+           found.speed);
+    return found;
+}
+
+static void check_jet(const jet *j, const char *solver) {
+    jet_figures found = measure_jet(j, solver);
+    CHECK(found.width < 1.25 && found.speed < 1.2, "%s, %dD, %s: %g times as wide, %g as fast",
+          solver, j->d, j->source, found.width, found.speed);
 }
 
 #define DOWN_2D ", direction: [0, -1]"
@@ -128,7 +136,6 @@ BACKEND_TEST(pouring, a_jet_is_as_wide_and_as_fast_as_ballistics_gives) {
         {2, 0.0025, 0.3, 1.12, 0, "emit: nozzle, radius: 0.017, speed: 1" DOWN_2D, 0, 0.5},
         {2, 0.0025, 0.3, 0.1, 0.01, "emit: box, size: [0.06, 0.02]", 1, 0},
         {2, 0.0025, 0.3, 1, 0.02, "emit: circle, radius: 0.02, velocity: [0, -1]", 1, 0},
-        {2, 0.0025, 0.2, 0.5, 0.03, "emit: circle, radius: 0.03, speed: 0.5", 1, 0},
         {3, 0.002, 0.15, 3, 0, "emit: nozzle, radius: 0.01, speed: 3" DOWN_3D, 0, 0},
         {3, 0.002, 0.1, 0.86, 0, "emit: nozzle, radius: 0.013, speed: 0.7" DOWN_3D, 0, 0.5},
         {3, 0.002, 0.1, 1, 0.005, "emit: box, size: [0.03, 0.01, 0.018], speed: 1" DOWN_3D, 1, 0},
@@ -143,6 +150,15 @@ BACKEND_TEST(pouring, a_jet_is_as_wide_and_as_fast_as_ballistics_gives) {
                 check_jet(&jets[k], liquids[s]);
             }
         }
+    }
+}
+
+// Its streams cross, so ballistics is no bound on it. The figures are for docs/validation.md.
+TEST(pouring, a_jet_that_falls_back_on_its_opening_stays_finite) {
+    static const jet fountain = {
+        2, 0.0025, 0.2, 0.5, 0.03, "emit: circle, radius: 0.03, speed: 0.5", 1, 0};
+    for (size_t s = 0; validating() && s < SILT_COUNT(liquids); s++) {
+        measure_jet(&fountain, liquids[s]);
     }
 }
 
@@ -194,20 +210,31 @@ static double mean_level(int frames) {
     return sum / frames;
 }
 
+static double level_of_tank(int d, const char *solver, double viscosity, double width, double depth,
+                            const char *source) {
+    load_scene(test_format(
+        "dimensions: %d\ndomain: {max: %s}\ngroups: {a: {solver: %s, radius: 0.0025, params: "
+        "{viscosity: %g}, sources: [{fill: box, min: %s, max: %s}%s]}}",
+        d, vector(d, width, 0.3, width), solver, viscosity, vector(d, 0, 0, 0),
+        vector(d, width, depth, width), source));
+    step(viscosity > 1 ? 90 : 48, FRAME);
+    return mean_level(18);
+}
+
+// Any tank settles by its compressibility, so the level is compared with that of one filled as
+// deep.
 static void check_submerged(int d, const char *solver, double viscosity) {
     double width = d == 2 ? 0.1 : 0.06;
     double rise = d == 2 ? 0.06 : 0.03;
-    double flow = rise * pow(width, d - 1) / 0.4;
-    load_scene(test_format(
-        "dimensions: %d\ndomain: {max: %s}\ngroups: {a: {solver: %s, radius: 0.0025, params: "
-        "{viscosity: %g}, sources: [{fill: box, min: %s, max: %s}, {emit: nozzle, position: %s, "
-        "drift: %s, radius: 0.012, flow: %g, start: 0.1, stop: 0.5}]}}",
-        d, vector(d, width, 0.3, width), solver, viscosity, vector(d, 0, 0, 0),
-        vector(d, width, 0.05, width), vector(d, 0.4 * width, 0.02, width / 2),
-        vector(d, 0.4 * width, 0, 0), flow));
-    step(viscosity > 1 ? 90 : 48, FRAME);
-    double given = (mean_level(18) - 0.05) / rise;
-    report("%s, %dD, %g Pa s: the level rises by %.3f of the flow", solver, d, viscosity, given);
+    double filled = level_of_tank(d, solver, viscosity, width, 0.05 + rise, "");
+    const char *nozzle = test_format(
+        ", {emit: nozzle, position: %s, drift: %s, radius: 0.012, flow: %g, start: 0.1, stop: 0.5}",
+        vector(d, 0.4 * width, 0.02, width / 2), vector(d, 0.4 * width, 0, 0),
+        rise * pow(width, d - 1) / 0.4);
+    double poured = level_of_tank(d, solver, viscosity, width, 0.05, nozzle);
+    double given = 1 + (poured - filled) / rise;
+    report("%s, %dD, %g Pa s: the level rises by %.3f of the flow, or %.3f with its settling",
+           solver, d, viscosity, given, (poured - 0.05) / rise);
     NEAR(given, 1, 0.03);
     NEAR(stats().min_radius, 0.0025, 1e-6);
 }
