@@ -13,6 +13,10 @@ static void scattered_in_disc(uint32_t n, int dimensions, double point[2]) {
     point[1] = dimensions == 2 ? 0 : sqrt(u.y) * sin(2 * M_PI * u.x);
 }
 
+// A fan adds its widest angle to its widest offset, which random births seldom do. At this share of
+// the angle it is never more than about 1.2 times as wide as they are.
+static const double FAN = 0.85;
+
 // Particles stray outwards, by more the further from the middle they are born, so that their paths
 // do not cross. Directions are evenly spread within `angle`, as silt_within in birth.glsl has them.
 static dvec3 heading_of(const opening *from, const silt_emitter_desc *desc, const site *at,
@@ -37,6 +41,7 @@ static dvec3 heading_of(const opening *from, const silt_emitter_desc *desc, cons
         side = length(outward) > 1e-6 ? outward : side;
         share = desc->shape == SILT_EMIT_BOX ? fmax(fabs(stray[0]), fabs(stray[1]))
                                              : fmin(hypot(stray[0], stray[1]), 1);
+        share *= FAN;
     }
     double turn = from->dimensions == 2 ? angle * share : 2 * asin(sin(angle / 2) * share);
     return vadd(vscale(at->heading, cos(turn)), vscale(normalize(side), sin(turn)));
