@@ -95,7 +95,8 @@ static double bulk_slopes(const silt_host *host, double pitch, double support) {
 
 // The pressure under a body, as a share of the flow's: at most 1.
 static double body_load(const silt_host *host) {
-    return body_pressure(host) / (host->param(host, "heaviest") * pow(host->param(host, "flow"), 2));
+    return body_pressure(host) /
+           (host->param(host, "heaviest") * pow(host->param(host, "flow"), 2));
 }
 
 static void plan(const silt_host *host, silt_plan *result) {

@@ -82,7 +82,8 @@ static const silt_field fields[] = {
 #define PARTICLE                                                                                   \
     "position velocity radius mass rest_density viscosity neighbors colliders.properties "
 #define DENSITY_WRITES "density pressure compression stress thickness neighbor_notes"
-#define ADVANCE_READS PARTICLE "id compression stress thickness neighbor_notes forces emitters.inlets"
+#define ADVANCE_READS                                                                              \
+    PARTICLE "id compression stress thickness neighbor_notes forces emitters.inlets"
 #define ADVANCE_WRITES "position velocity radius colliders"
 
 // Each pass has a kernel for each way that it may run, so that plain water pays for nothing else.
