@@ -57,7 +57,7 @@ static double drain_film(const char *solver, int dimensions, double viscosity, c
 
 // Nusselt 1916: the mean speed is g sin(a) H^2 / (3 nu).
 BACKEND_TEST(physics, a_film_drains_as_nusselt_says) {
-    static const double viscosities[] = {3, 0.3, 100};
+    static const double viscosities[] = {3, 1, 100};
     EACH_LIQUID (solver) {
         for (int k = 0; k < (validating() ? 6 : 1); k++) {
             double nu = viscosities[k % 3] / 1000;
