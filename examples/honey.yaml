@@ -12,5 +12,5 @@ groups:
     radius: 0.0006
     params: {density: 1400, viscosity: 60}
     sources:
-      - {emit: nozzle, position: [0.05, 0.1, 0.05], direction: [0, -1, 0], radius: 0.004, speed: 0.1, stop: 3}
-    style: {draw: surface, color: "#e0951a", clarity: 0.012}
+      - {emit: nozzle, position: [0.05, 0.1, 0.05], direction: [0, -1, 0], radius: 0.004, speed: 0.25, stop: 3}
+    style: {draw: surface, color: "#e0951a", clarity: 0.003}
