@@ -1,0 +1,12 @@
+import eslint from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig(eslint.configs.recommended, typescript.configs.strict, {
+  files: ["src/**", "page/**", "examples/**"],
+  extends: [typescript.configs.recommendedTypeChecked],
+  languageOptions: { parserOptions: { projectService: true } },
+  rules: {
+    "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+  },
+});

@@ -1,0 +1,369 @@
+// The library's public types. Units are SI, y is up, angles are in degrees, and colours are sRGB
+// from 0 to 1. docs/web.md is the manual.
+
+/** What silt gives back. In 2D the last number is 0. */
+export type Vec3 = [number, number, number];
+/** What silt takes: three numbers, or two in 2D. */
+export type Vector = ArrayLike<number>;
+export type FileData = string | ArrayBuffer | ArrayBufferView | Blob;
+
+export interface SiltOptions {
+  /** silt makes this canvas's WebGL 2 context. With neither this nor `gl`, it draws offscreen. */
+  canvas?: HTMLCanvasElement | OffscreenCanvas;
+  /** The page's own context. silt leaves its state as it found it. */
+  gl?: WebGL2RenderingContext;
+  /** By default, warnings go to the console. */
+  onWarning?: (message: string) => void;
+  /** Every world has been lost with the context, and its methods now throw this error. */
+  onContextLost?: (error: Error) => void;
+  /** Scenes can be loaded again. Solvers and their edits are kept. */
+  onContextRestored?: () => void;
+  /** Look for WebGL errors in every call, and not just once a frame. */
+  debug?: boolean;
+}
+
+export interface DeviceInfo {
+  vendor: string;
+  renderer: string;
+  version: string;
+  /** WebGL runs on the processor here, so only small scenes move well. */
+  software: boolean;
+  /** In one group. */
+  maxParticles: number;
+  /** GPU memory of particles, grids and reductions. */
+  bytesInUse: number;
+  /** How many times so far silt has had to wait for the browser's GPU process. */
+  waits: number;
+}
+
+export interface Silt {
+  readonly gl: WebGL2RenderingContext;
+  readonly info: DeviceInfo;
+  /** The built-in solvers and those given to `loadSolver`, in alphabetical order. */
+  readonly solverNames: string[];
+  /** A solver by its name. A built-in one is fetched the first time. */
+  solver(name: string): Promise<Solver>;
+  /** Runs a solver's code, from a URL or bytes. Scenes loaded from now on can name it. */
+  loadSolver(source: string | URL | ArrayBuffer | ArrayBufferView | Blob): Promise<Solver>;
+  /** A world at frame 0, from a scene's text or an object with the same keys. */
+  load(scene: FileData | object, options?: LoadOptions): Promise<World>;
+  /** Sets the canvas's size in pixels. Worlds draw at that size. */
+  resize(width: number, height: number): void;
+  /** Frees every world and all that silt holds. */
+  dispose(): void;
+}
+
+export interface LoadOptions {
+  /** The files that the scene names: meshes, particles and textures. */
+  files?: Record<string, FileData>;
+  /** Meshes that the scene names as its `file`s. */
+  meshes?: Record<string, MeshArrays>;
+  /** Files that are in neither are fetched from this folder. Without it, none is fetched. */
+  baseUrl?: string | URL;
+  /** What messages call the scene. The default is "scene.yaml". */
+  name?: string;
+  /** Each is "dotted.key=YAML", as for the command's `--set`. */
+  overrides?: string[];
+  /** Limits for scenes that you do not trust. */
+  maxParticles?: number;
+  maxTriangles?: number;
+  /** Hears this world's warnings, in place of the function that `createSilt` was given. */
+  onWarning?: (message: string) => void;
+}
+
+export interface MeshArrays {
+  /** x, y and z of each vertex. */
+  positions: ArrayLike<number>;
+  /** The corners of each face in turn. Without them, the vertices are taken in order. */
+  indices?: ArrayLike<number>;
+  /** How many corners each face has, if they are not all triangles. Faces may be concave. */
+  faceSizes?: ArrayLike<number>;
+}
+
+export type ParamValue = number | boolean | string | Vector;
+
+export interface Param {
+  name: string;
+  type: "float" | "int" | "vector" | "bool" | "choice";
+  default: ParamValue;
+  /** Inclusive, for numbers and for each component of a vector. */
+  min: number;
+  max: number;
+  /** Empty for a pure number. */
+  unit: string;
+  help: string;
+  choices: string[];
+  /** It belongs to the solver's generator of particles, and does nothing while a world runs. */
+  source: boolean;
+}
+
+export interface Field {
+  name: string;
+  type: "float" | "vector" | "int" | "uint";
+  unit: string;
+  help: string;
+}
+
+export interface Solver {
+  readonly name: string;
+  readonly summary: string;
+  readonly params: Param[];
+  readonly fields: Field[];
+}
+
+export interface View {
+  width: number;
+  height: number;
+  /** 1 to 4: each pixel is the mean of this many, squared. */
+  supersample: number;
+  background: Vec3;
+  transparent: boolean;
+  orthographic: boolean;
+  position: Vec3;
+  /** The middle of the picture. */
+  target: Vec3;
+  up: Vec3;
+  /** In perspective: the vertical angle. */
+  fov: number;
+  /** In 2D, or if orthographic: metres from the bottom of the picture to the top. */
+  span: number;
+  /** Towards the sun. */
+  light: Vec3;
+  shadows: boolean;
+  floor: boolean;
+  floorColor: Vec3;
+  /** Draw over what is there. In 3D, depth is tested and written as a projection with these planes would. */
+  overlay: boolean;
+  nearPlane: number;
+  farPlane: number;
+}
+
+export interface DrawOptions extends Partial<View> {
+  /** By default, the canvas. */
+  framebuffer?: WebGLFramebuffer | null;
+}
+
+/** RGBA bytes, top row first, with straight alpha. */
+export interface Picture {
+  width: number;
+  height: number;
+  data: Uint8ClampedArray<ArrayBuffer>;
+}
+
+/** In 2D only the origin counts: it is the point looked at, and every distance is 0. */
+export interface Ray {
+  origin: Vector;
+  direction: Vector;
+  /** Metres by which it may miss a particle or a 2D outline. */
+  slack?: number;
+}
+
+export interface World {
+  readonly dimensions: 2 | 3;
+  readonly domain: { min: Vec3; max: Vec3 };
+  /** The scene's frame rate, length and picture size. */
+  readonly fps: number;
+  readonly frames: number;
+  readonly size: [number, number];
+  /** How many frames it has stepped, and how many seconds those were. */
+  readonly frame: number;
+  readonly time: number;
+  /** The GPU has finished the last frame, so that the next `step` will not wait for it. */
+  readonly ready: boolean;
+  readonly groups: Group[];
+  readonly colliders: Collider[];
+
+  group(name: string): Group;
+  collider(name: string): Collider;
+  addCollider(options: ColliderOptions): Collider;
+  addForce(options: ForceOptions): Force;
+
+  /** Advances one frame, by default of 1 / `fps` seconds. */
+  step(seconds?: number): void;
+  /** Resolves once the world is `ready`. */
+  whenReady(): Promise<void>;
+  /** The scene's view now, at the canvas's size, with these changes and its camera worked out. */
+  view(changes?: Partial<View>): View;
+  /** Draws that view. */
+  draw(changes?: DrawOptions): void;
+  /** Draws that view offscreen, by default at the scene's size, and reads it back. */
+  capture(changes?: Partial<View>): Promise<Picture>;
+
+  /** The first visible collider on the ray. Distances are in lengths of its direction. */
+  pickCollider(ray: Ray): { collider: Collider; distance: number } | null;
+  /** The distance to the first particle on the ray. This waits for the GPU. */
+  pickParticle(ray: Ray): number | null;
+
+  /**
+   * Back to frame 0, with each group's present solver and parameters. Groups stay valid; colliders,
+   * emitters and forces must be asked for or added again.
+   */
+  restart(): void;
+  /** A checkpoint file, which native silt opens too. */
+  save(): Uint8Array<ArrayBuffer>;
+  /** Goes on from a checkpoint of the same scene. One that does not match changes nothing. */
+  restore(checkpoint: ArrayBuffer | ArrayBufferView): void;
+  dispose(): void;
+}
+
+export interface Stats {
+  count: number;
+  /** Of the last frame. */
+  substeps: number;
+  mass: number;
+  kineticEnergy: number;
+  potentialEnergy: number;
+  momentum: Vec3;
+  maxSpeed: number;
+  minRadius: number;
+  maxRadius: number;
+}
+
+export type FieldArray = Float32Array | Int32Array | Uint32Array;
+export type FieldArrays<Name extends string> = {
+  [N in Name]: N extends "id"
+    ? Uint32Array
+    : N extends "position" | "velocity" | "radius" | "mass"
+      ? Float32Array
+      : FieldArray;
+};
+
+/** Each field has a value for every new particle, or one for all. A vector is three numbers. */
+export interface NewParticles {
+  position: ArrayLike<number>;
+  radius: number | ArrayLike<number>;
+  [field: string]: number | ArrayLike<number>;
+}
+
+export interface Group {
+  readonly name: string;
+  readonly solver: Solver;
+  /** The present value of every parameter. */
+  readonly params: Record<string, ParamValue>;
+  readonly emitters: Emitter[];
+  /** Its solver's GLSL, by file name. */
+  readonly sources: Record<string, string>;
+
+  /** Sets all of them or, if one is wrong, none. */
+  setParams(values: Record<string, ParamValue>): void;
+  /** Keeps the particles. If it fails, the group runs on as it was. */
+  setSolver(solver: string | Solver): Promise<void>;
+  /**
+   * Replaces one of `sources`, for every group that this solver runs now or later. `null` brings
+   * back the original. If it does not compile, the groups run on as they were.
+   */
+  setSource(file: string, glsl: string | null): void;
+  addEmitter(options: EmitterOptions): Emitter;
+
+  add(particles: NewParticles): void;
+  remove(ids: ArrayLike<number>): void;
+  /** Copies of fields as they are now, in order of id, with three floats for a vector. */
+  read<Name extends string>(fields: readonly Name[]): Promise<FieldArrays<Name>>;
+  /** This waits for the GPU unless the world is `ready`. */
+  stats(): Stats;
+}
+
+/** Steady motion from a pose. A rotation turns about x, then y, then z; 2D uses only z. */
+export interface Motion {
+  position?: Vector;
+  rotation?: Vector;
+  velocity?: Vector;
+  /** Degrees a second, about this vector. */
+  spin?: Vector;
+}
+
+/** The members of silt_collider_desc; see silt/scenery.h. */
+export interface ColliderOptions extends Motion {
+  name?: string;
+  shape?: "plane" | "sphere" | "box" | "capsule" | "mesh";
+  mesh?: MeshArrays;
+  side?: "usual" | "solid" | "container" | "hollow";
+  /** The groups that it acts on. By default, all. */
+  groups?: string[];
+  radius?: number;
+  length?: number;
+  extent?: Vector;
+  scale?: Vector;
+  restitution?: number;
+  friction?: number;
+  slip?: number;
+  /** With a mass, a solid sphere or box is dynamic. */
+  mass?: number;
+  color?: Vector;
+  visible?: boolean;
+  holdout?: boolean;
+  measured?: boolean;
+}
+
+export interface ColliderState {
+  position: Vec3;
+  /** A quaternion: x, y, z, w. */
+  orientation: [number, number, number, number];
+  velocity: Vec3;
+  spin: Vec3;
+  /** What particles gave it in the last frame, if it is measured or dynamic. */
+  impulse: Vec3;
+  angularImpulse: Vec3;
+}
+
+export interface Collider {
+  /** Empty if it has none. */
+  readonly name: string;
+  readonly mass: number;
+  readonly state: ColliderState;
+  /** Glides there over the next frame, pushing what it meets. By default it does not turn. */
+  move(position: Vector, rotation?: Vector): void;
+  set(changes: ColliderOptions): void;
+  remove(): void;
+}
+
+/** One number, or two to draw evenly between. */
+export type Range = number | readonly [number, number];
+
+/** The members of silt_emitter_desc; see silt/scenery.h. */
+export interface EmitterOptions extends Motion {
+  shape?: "point" | "cone" | "sphere" | "box" | "mesh" | "nozzle";
+  mesh?: MeshArrays;
+  rate?: number;
+  flow?: number;
+  start?: number;
+  stop?: number;
+  radius?: number;
+  extent?: Vector;
+  direction?: Vector;
+  angle?: number;
+  speed?: Range;
+  inherit?: number;
+  lifetime?: Range;
+  particleRadius?: Range;
+  mass?: Range;
+  seed?: number;
+  local?: boolean;
+}
+
+export interface Emitter {
+  /** What its particles have in their `emitter` field. */
+  readonly id: number;
+  /** Glides there over the next frame, emitting along the way. By default it does not turn. */
+  move(position: Vector, rotation?: Vector): void;
+  set(changes: EmitterOptions): void;
+  remove(): void;
+}
+
+/** The members of silt_force_desc; see silt/scenery.h. */
+export interface ForceOptions {
+  kind?: "wind" | "attractor" | "vortex" | "turbulence";
+  groups?: string[];
+  strength?: number;
+  position?: Vector;
+  vector?: Vector;
+  radius?: number;
+  length?: number;
+  frequency?: number;
+  gusts?: number;
+}
+
+export interface Force {
+  set(changes: ForceOptions): void;
+  remove(): void;
+}
