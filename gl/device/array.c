@@ -110,7 +110,15 @@ void gpu_array_read(gpu_context *gpu, gpu_array *array, uint32_t count, void *el
     gpu_download_free(gpu, &download);
 }
 
+void gpu_array_read_one(gpu_context *gpu, gpu_array *array, uint32_t index, uint32_t words[4]) {
+    if (gpu_ok(gpu)) {
+        gpu->info.waits++;
+        gpu->backend->read_one(gpu, array, index, words);
+    }
+}
+
 const void *gpu_map_packed(gpu_context *gpu, size_t size) {
+    gpu->info.waits++;
     const void *mapped =
         gpu->gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
     if (!mapped && gpu_poll(gpu)) {

@@ -59,6 +59,8 @@ void gpu_download_end(gpu_context *gpu, const gpu_download *download, void *elem
 void gpu_download_free(gpu_context *gpu, gpu_download *download);
 // Reads the first `count` elements now.
 void gpu_array_read(gpu_context *gpu, gpu_array *array, uint32_t count, void *elements);
+// Reads one element of an integer array now.
+void gpu_array_read_one(gpu_context *gpu, gpu_array *array, uint32_t index, uint32_t words[4]);
 
 // Maps the bound pixel pack buffer, which waits for whatever fills it.
 const void *gpu_map_packed(gpu_context *gpu, size_t size);

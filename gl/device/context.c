@@ -28,6 +28,7 @@ bool gpu_poll(gpu_context *gpu) {
 }
 
 void gpu_finish(gpu_context *gpu) {
+    gpu->info.waits++;
     gpu->gl.Finish();
 }
 
@@ -44,6 +45,7 @@ bool gpu_fence_passed(gpu_context *gpu, gpu_fence fence) {
 }
 
 void gpu_fence_wait(gpu_context *gpu, gpu_fence fence) {
+    gpu->info.waits += fence != NULL;
     while (fence && gpu->gl.ClientWaitSync(fence, 0, 1000000000) == GL_TIMEOUT_EXPIRED &&
            gpu_poll(gpu)) {
     }

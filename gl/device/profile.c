@@ -23,12 +23,13 @@ static void stamp(gpu_context *gpu, size_t row) {
     profile->row_of[profile->marks] = row;
     gpu->gl.QueryCounter(profile->queries[profile->marks++], GL_TIMESTAMP);
     if (gpu->info.software) {
-        gpu->gl.Finish(); // otherwise the stamp is taken whenever the next draw is
+        gpu_finish(gpu); // otherwise the stamp is taken whenever the next draw is
     }
 }
 
 static void collect(gpu_context *gpu) {
     gpu_profile *profile = gpu->profile;
+    gpu->info.waits += profile->marks > 0;
     GLuint64 previous = 0;
     for (size_t i = 0; i < profile->marks; i++) {
         GLuint64 now = 0;

@@ -1,6 +1,5 @@
 #include "select.h"
 
-#include "backend.h"
 #include "profile.h"
 
 #include "shaders/device/select.glsl.h"
@@ -42,10 +41,8 @@ uint32_t gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion cr
         gpu_array_swap(marks, &selection->back);
     }
     uint32_t last[4] = {0};
-    if (gpu_ok(gpu)) {
-        gpu->backend->read_one(gpu, marks, words - 1, last);
-        gpu_profile_mark(gpu, "select wait");
-    }
+    gpu_array_read_one(gpu, marks, words - 1, last);
+    gpu_profile_mark(gpu, "select wait");
     return last[1];
 }
 

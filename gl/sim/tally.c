@@ -61,8 +61,8 @@ void gpu_tally_check(gpu_particles *particles, const char *kernel) {
     gpu_array *tally = &particles->workspace.tally;
     uint32_t size = gpu_tally_size(particles);
     uint32_t worst[4] = {0};
-    if (checks(gpu) && gpu_ok(gpu)) {
-        gpu->backend->read_one(gpu, tally, size, worst);
+    if (checks(gpu)) {
+        gpu_array_read_one(gpu, tally, size, worst);
     }
     if (worst[0]) {
         sticky_fail(gpu->errors, SILT_ERROR_SOLVER,

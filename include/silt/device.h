@@ -54,6 +54,7 @@ typedef struct silt_device_info {
     uint32_t max_particles; // in one group
     uint64_t memory;        // in bytes; 0 if the driver does not say
     uint64_t bytes_in_use;  // GPU memory of particles, grids and reductions
+    uint64_t waits;         // how often the host has read a result from the GPU, or waited for it
 } silt_device_info;
 
 typedef struct silt_pass_time {
