@@ -1,0 +1,105 @@
+// The meshes of an FBX file, in the file's own axes and unit.
+import { Euler } from "three/src/math/Euler.js";
+import { Matrix4 } from "three/src/math/Matrix4.js";
+import { Vector3 } from "three/src/math/Vector3.js";
+import { arrayOf, child, type FbxRecord, readRecords } from "./fbx_records.js";
+import { type Part, refuse } from "./parts.js";
+
+// FBX names the axes in the order of turning, from XYZ on; three.js names them backwards.
+const ORDERS = ["ZYX", "YZX", "XZY", "ZXY", "YXZ", "XYZ"] as const;
+
+const product = (...factors: Matrix4[]): Matrix4 =>
+  factors.reduce((left, right) => left.multiply(right), new Matrix4());
+
+/** A model's transform, and the further one that its geometry has but its children do not. */
+function transformsOf(model: FbxRecord): { local: Matrix4; geometric: Matrix4 } {
+  const properties = child(model, "Properties70")?.children ?? [];
+  const numbers = (name: string): number[] | undefined =>
+    properties
+      .find(({ values }) => values[0] === name)
+      ?.values.slice(4)
+      .map(Number);
+  const vector = (name: string, usual = 0): Vector3 =>
+    new Vector3().fromArray(numbers(name) ?? [usual, usual, usual]);
+  const move = (name: string): Matrix4 => new Matrix4().makeTranslation(vector(name));
+  const scale = (name: string): Matrix4 => new Matrix4().scale(vector(name, 1));
+  const turn = (name: string, order = 0): Matrix4 =>
+    new Matrix4().makeRotationFromEuler(
+      new Euler().setFromVector3(
+        vector(name).multiplyScalar(Math.PI / 180),
+        ORDERS[order] ?? "ZYX",
+      ),
+    );
+  const about = (pivot: string, ...changes: Matrix4[]): Matrix4 =>
+    product(move(pivot), ...changes, move(pivot).invert());
+  const rotation = turn("Lcl Rotation", numbers("RotationOrder")?.[0]);
+  return {
+    local: product(
+      move("Lcl Translation"),
+      move("RotationOffset"),
+      about("RotationPivot", turn("PreRotation"), rotation, turn("PostRotation").invert()),
+      move("ScalingOffset"),
+      about("ScalingPivot", scale("Lcl Scaling")),
+    ),
+    geometric: product(
+      move("GeometricTranslation"),
+      turn("GeometricRotation"),
+      scale("GeometricScaling"),
+    ),
+  };
+}
+
+async function partOf(geometry: FbxRecord): Promise<Part> {
+  const [vertices, polygons] = [child(geometry, "Vertices"), child(geometry, "PolygonVertexIndex")];
+  if (!vertices && !polygons) return { positions: [] };
+  if (!vertices || !polygons) refuse("a mesh lacks its vertices or its faces");
+  const faceSizes: number[] = [];
+  let first = 0;
+  // A face's last corner is stored as -1 - index.
+  const indices = Array.from(await arrayOf(polygons), (index, corner) => {
+    if (!(index < 0)) return index;
+    faceSizes.push(corner + 1 - first);
+    first = corner + 1;
+    return -1 - index;
+  });
+  if (first < indices.length) refuse("a mesh's last face is unfinished");
+  return { positions: await arrayOf(vertices), indices, faceSizes };
+}
+
+export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
+  const file = readRecords(bytes);
+  const version = Number(child(child(file, "FBXHeaderExtension"), "FBXVersion")?.values[0]);
+  if (!version) refuse("the file is truncated, or is not FBX: it gives no version");
+  if (version < 7100) refuse(`FBX version ${version} is too old: export it as FBX 2011 or later`);
+  const section = (name: string): FbxRecord[] =>
+    child(file, name)?.children ?? refuse(`the file is truncated: it has no ${name}`);
+
+  const objects = new Map(section("Objects").map((object) => [object.values[0], object]));
+  const attached = new Map<string | undefined, FbxRecord[]>();
+  for (const [kind, id, parent] of section("Connections").map(({ values }) => values)) {
+    const object = objects.get(id);
+    if (kind !== "OO" || !object) continue;
+    if (!attached.has(parent)) attached.set(parent, []);
+    attached.get(parent)?.push(object);
+  }
+
+  const parts: Part[] = [];
+  const meshes = new Map<FbxRecord, Part>();
+  const seen = new Set<FbxRecord>();
+  async function visit(id: string | undefined, parent: Matrix4, place: Matrix4): Promise<void> {
+    for (const object of attached.get(id) ?? []) {
+      if (object.name === "Geometry" && object.values[2] === "Mesh") {
+        const mesh = meshes.get(object) ?? (await partOf(object));
+        meshes.set(object, mesh);
+        parts.push({ ...mesh, place });
+      } else if (object.name === "Model") {
+        if (seen.has(object)) refuse(`model ${object.values[0]} has two parents`);
+        seen.add(object);
+        const { local, geometric } = transformsOf(object);
+        await visit(object.values[0], product(parent, local), product(parent, local, geometric));
+      }
+    }
+  }
+  await visit("0", new Matrix4(), new Matrix4());
+  return parts;
+}

@@ -1,0 +1,48 @@
+// Wavefront OBJ. It has no counts and no end mark, so only a broken line gives a cut away.
+import { type Part, refuse } from "./parts.js";
+import { linesOf, numberOf, textOf, wordsOf } from "./text.js";
+
+/** Each statement's line and words. A backslash joins two lines, but not in a comment. */
+function* statementsOf(text: string): Generator<[number, string[]]> {
+  let begun = "";
+  for (const [at, line] of linesOf(text.trimEnd()).entries()) {
+    const code = line.replace(/#.*|^\s*mtllib.*/, "").trimEnd();
+    if (code.endsWith("\\")) {
+      begun += code.slice(0, -1);
+    } else {
+      yield [at + 1, wordsOf(begun + code)];
+      begun = "";
+    }
+  }
+  if (begun) refuse("the file is truncated: its last line is unfinished");
+}
+
+/** A face has three corners or more, and they all have the same form. */
+function isWholeFace(corners: string[]): boolean {
+  const [first = "", last = ""] = [corners[0], corners.at(-1)];
+  return (
+    corners.length >= 3 && last.split("/").length >= first.split("/").length && /\d$/.test(last)
+  );
+}
+
+export function readObj(bytes: Uint8Array): Part[] {
+  const text = textOf(bytes);
+  if (text.includes("\0")) refuse("it is not OBJ, which is plain text");
+  const [positions, indices, faceSizes]: [number[], number[], number[]] = [[], [], []];
+  let whole = true;
+  for (const [line, [keyword, ...values]] of statementsOf(text)) {
+    if (keyword) whole = keyword !== "f" || isWholeFace(values);
+    if (keyword === "v") {
+      const weight = values.length === 4 ? numberOf(values[3], line) : 1; // more are a colour
+      for (const axis of [0, 1, 2]) positions.push(numberOf(values[axis], line) / weight);
+    } else if (keyword === "f") {
+      for (const corner of values) {
+        const index = numberOf(corner.split("/")[0], line);
+        indices.push(index < 0 ? positions.length / 3 + index : index - 1);
+      }
+      faceSizes.push(values.length);
+    }
+  }
+  if (!whole) refuse("the file is truncated: its last line is unfinished");
+  return [{ positions, indices, faceSizes }];
+}

@@ -1,0 +1,69 @@
+// What every format is read into, and how the parts become one mesh.
+import { Matrix4 } from "three/src/math/Matrix4.js";
+import { Vector3 } from "three/src/math/Vector3.js";
+import type { MeshArrays } from "../api.js";
+import { SiltError } from "../error.js";
+
+/** SILT_MAX_TRIANGLES. */
+const MAX_TRIANGLES = 2 ** 25;
+
+export interface Part extends MeshArrays {
+  place?: Matrix4;
+}
+
+export function refuse(message: string): never {
+  throw new SiltError("input", message);
+}
+
+export function checkLimit(triangles: number, vertices = 0): void {
+  if (triangles > MAX_TRIANGLES || vertices > 4 * MAX_TRIANGLES) {
+    throw new SiltError("limit", `the mesh is past the limit of ${MAX_TRIANGLES} triangles`);
+  }
+}
+
+const cornersOf = (part: Part): number => part.indices?.length ?? part.positions.length / 3;
+const facesOf = (part: Part): number => part.faceSizes?.length ?? Math.ceil(cornersOf(part) / 3);
+
+/** Points and lines, which are faces of under three corners, are left out. */
+export function merge(parts: Part[]): MeshArrays {
+  const total = (count: (part: Part) => number): number =>
+    parts.reduce((sum, part) => sum + count(part), 0);
+  const vertexCount = total((part) => part.positions.length / 3);
+  checkLimit(total(cornersOf) - 2 * total(facesOf), vertexCount);
+  const positions = new Float32Array(3 * vertexCount);
+  const indices = new Uint32Array(total(cornersOf));
+  const faceSizes = new Uint32Array(total(facesOf));
+  const point = new Vector3();
+  let [vertices, corners, faces] = [0, 0, 0];
+
+  for (const part of parts) {
+    const count = part.positions.length / 3;
+    const place = part.place ?? new Matrix4();
+    const mirrored = place.determinant() < 0; // which would turn it inside out
+    if (!Number.isInteger(count)) refuse("its last vertex is unfinished");
+    for (let face = 0, first = 0; face < facesOf(part); face++) {
+      const size = part.faceSizes?.[face] ?? Math.min(3, cornersOf(part) - first);
+      for (let k = 0; size >= 3 && k < size; k++) {
+        const corner = first + (mirrored ? size - 1 - k : k);
+        const index = part.indices?.[corner] ?? corner;
+        if (!(Number.isInteger(index) && index >= 0 && index < count)) {
+          refuse(`face ${face} uses vertex ${index}, but there are only ${count}`);
+        }
+        indices[corners++] = vertices + index;
+      }
+      if (size >= 3) faceSizes[faces++] = size;
+      first += size;
+    }
+    for (let vertex = 0; vertex < count; vertex++) {
+      point.fromArray(part.positions, 3 * vertex).applyMatrix4(place);
+      point.toArray(positions, 3 * vertices++);
+    }
+  }
+  if (faces === 0) refuse("the mesh has no faces");
+  if (!positions.every(Number.isFinite)) refuse("a vertex is not finite");
+  return {
+    positions,
+    indices: indices.subarray(0, corners),
+    faceSizes: faceSizes.subarray(0, faces),
+  };
+}

@@ -1,0 +1,40 @@
+// Mesh files, read as native silt reads them through Assimp. Faces keep all their corners, so that
+// the engine, which minds notches, is what triangulates them.
+import type { MeshArrays } from "../api.js";
+import { SiltError } from "../error.js";
+import { readFbx } from "./fbx.js";
+import { type ReadBeside, readGltf } from "./gltf.js";
+import { readObj } from "./obj.js";
+import { merge, type Part, refuse } from "./parts.js";
+import { readPly } from "./ply.js";
+import { readStl } from "./stl.js";
+
+type Reader = (bytes: Uint8Array, readBeside: ReadBeside) => Part[] | Promise<Part[]>;
+
+const READERS: Record<string, Reader> = {
+  ".obj": readObj,
+  ".stl": readStl,
+  ".ply": readPly,
+  ".gltf": readGltf,
+  ".glb": readGltf,
+  ".fbx": readFbx,
+};
+
+/** Every part of the file in its place, as one mesh. Messages leave out the file's name. */
+export async function readMesh(
+  name: string,
+  bytes: Uint8Array,
+  readBeside: ReadBeside,
+): Promise<MeshArrays> {
+  const extension = /\.\w+$/.exec(name.toLowerCase())?.[0] ?? "";
+  const read =
+    READERS[extension] ??
+    refuse("a mesh file's name must end in .obj, .stl, .ply, .gltf, .glb or .fbx");
+  if (bytes.length === 0) refuse("the file is empty");
+  try {
+    return merge(await read(bytes, readBeside));
+  } catch (error) {
+    if (error instanceof SiltError) throw error;
+    refuse(`it is not a whole and valid ${extension} file: ${(error as Error).message}`);
+  }
+}
