@@ -9,7 +9,7 @@ FUZZ_SEEDS_ply = $(wildcard tests/fuzz/seeds/*.ply)
 FUZZ_SEEDS_checkpoint = tests/released/frame_5.silt
 
 .PHONY: fuzz fuzzer
-fuzz: fuzz/scene fuzz/csv fuzz/ply fuzz/checkpoint
+fuzz: fuzz/scene fuzz/csv fuzz/ply fuzz/checkpoint fuzz/web-meshes
 
 fuzzer:
 	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZ)/fuzzer
@@ -23,3 +23,8 @@ fuzz/%: fuzzer
 	cp examples/anvil.obj tests/released/particles.csv $(FUZZ)/$*
 	SILT_FUZZ=$* SILT_FUZZ_DIR=$(FUZZ)/$* LP_NUM_THREADS=0 $(FUZZ)/fuzzer $(FUZZ)/$*/corpus \
 		-artifact_prefix=$(FUZZ)/$*/ -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_final_stats=1
+
+# The browser's mesh readers are TypeScript, so their property tests run for that long instead.
+fuzz/web-meshes: $$(NODE_MODULES)
+	cd bindings/web && BUILD="$(abspath $(BUILD))" CHROMIUM=unused FUZZ_SECONDS=$(FUZZ_SECONDS) \
+		npx playwright test tests/mesh.spec.ts --grep properties

@@ -32,7 +32,8 @@ function transformsOf(model: FbxRecord): { local: Matrix4; geometric: Matrix4 } 
     );
   const about = (pivot: string, ...changes: Matrix4[]): Matrix4 =>
     product(move(pivot), ...changes, move(pivot).invert());
-  const rotation = turn("Lcl Rotation", numbers("RotationOrder")?.[0]);
+  const order = numbers("RotationOrder")?.[0];
+  const rotation = turn("Lcl Rotation", order);
   return {
     local: product(
       move("Lcl Translation"),
@@ -43,7 +44,7 @@ function transformsOf(model: FbxRecord): { local: Matrix4; geometric: Matrix4 } 
     ),
     geometric: product(
       move("GeometricTranslation"),
-      turn("GeometricRotation"),
+      turn("GeometricRotation", order),
       scale("GeometricScaling"),
     ),
   };

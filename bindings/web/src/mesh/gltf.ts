@@ -9,7 +9,7 @@ import { textOf } from "./text.js";
 export type ReadBeside = (relativePath: string) => Promise<Uint8Array>;
 
 const [TRIANGLES, STRIP, FAN] = [4, 5, 6];
-const NO_BEARING_ON_SHAPE = /materials|texture|lights|mesh_quantization/;
+const NO_BEARING_ON_SHAPE = /materials|technique|texture|lights|mesh_quantization/;
 
 /** It knows one file, whose name is "". Every other is empty, so that nothing is fetched. */
 class OneFileIO extends PlatformIO {

@@ -90,7 +90,7 @@ export function readPly(file: Uint8Array): Part[] {
   // In Latin-1, each byte is one character.
   const start = new TextDecoder("latin1").decode(bytes.subarray(0, 1 << 20));
   const end =
-    /^[ \t]*end_header[ \t]*\r?\n/m.exec(start) ??
+    /^[ \t]*end_header[ \t]*(\r\n?|\n)/m.exec(start) ??
     refuse("the file is truncated, or is not PLY: it has no 'end_header'");
   const header = linesOf(start.slice(0, end.index));
   const format =
