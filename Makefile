@@ -3,9 +3,10 @@
 # make demo    record examples/elastic.yaml into build/demo
 # make test    run the tests; needs no GPU and no display
 # make install and make uninstall, with PREFIX and DESTDIR
+# make web     build the site into build/web, and the npm package into build/dist
 # make static  build static libraries, and the solvers as one
 # make dist, make validate, make gallery, make lint, make sanitize, make fuzz,
-# make test-farm, make validate-slurm, make check-install, make clean
+# make test-web, make test-farm, make validate-slurm, make check-install, make clean
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -53,7 +54,10 @@ FLAGS_examples = $(PUBLIC)
 flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1)
 
 files_of = $(sort $(wildcard $(addsuffix /*.$2,$1) $(addsuffix /*/*.$2,$1)))
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(call files_of,$1,c))
+# Files for another system, and those that they stand in for.
+WEB_ONLY = base/os/web_library.c gl/device/headless_web.c
+NOT_WEB = base/os/posix_library.c gl/device/headless_egl.c
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(WEB_ONLY),$(call files_of,$1,c)))
 EMBED = $(BUILD)/bin/silt-embed
 EMBEDDED = $(patsubst %,$(BUILD)/glsl/%.h,$(call files_of,shaders solvers plugins tests,glsl))
 BASE = $(BUILD)/obj/base.a
@@ -64,7 +68,7 @@ PLUGINS = $(patsubst plugins/%/Makefile,$(BUILD)/plugins/%.so,$(wildcard plugins
 # The plugins that are of use as they are go on the search path too.
 ALTERNATES = $(addprefix $(BUILD)/lib/silt/,boids.so dfsph.so nbody.so)
 PUBLIC_HEADERS = $(wildcard include/silt/*.h)
-KIT = $(addprefix $(BUILD)/,$(PUBLIC_HEADERS)) $(EMBED) \
+KIT = $(addprefix $(BUILD)/,$(PUBLIC_HEADERS)) $(EMBED) $(BUILD)/bin/silt-wasm \
 	$(BUILD)/lib/pkgconfig/silt.pc $(BUILD)/lib/pkgconfig/silt-io.pc
 AS_THIRD_PARTY = PKG_CONFIG_PATH="$(abspath $(BUILD))/lib/pkgconfig" $(MAKE) -B --no-print-directory OUT="$(abspath $(@D))"
 BENCH = $(patsubst examples/%,$(BUILD)/share/silt/%,$(wildcard examples/bench/*.yaml))
@@ -86,7 +90,8 @@ static: $(STATIC)
 
 deps:
 	@sh tools/install-packages.sh $(PACKAGES) \
-		$(if $(filter validate validate-slurm,$(MAKECMDGOALS)),$(SLURM_PACKAGES))
+		$(if $(filter validate validate-slurm,$(MAKECMDGOALS)),$(SLURM_PACKAGES)) \
+		$(if $(filter web test-web lint-web,$(MAKECMDGOALS)),$(WEB_PACKAGES))
 
 demo: all
 	$(BUILD)/silt record examples/elastic.yaml -o $(BUILD)/demo --force
@@ -123,6 +128,9 @@ $(BUILD)/obj/glad/%.o: $(BUILD)/glad/src/%.c
 $(EMBED): tools/embed.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $<
+
+$(BUILD)/bin/silt-wasm: tools/silt-wasm.sh
+	install -D $< $@
 
 $(BUILD)/glsl/%.h: % $(EMBED)
 	@mkdir -p $(@D)
@@ -259,7 +267,7 @@ sanitize:
 
 LINTED = base gl engine core io app tests solvers plugins examples tools
 SOURCES = $(call files_of,$(LINTED),c)
-lint: $(addprefix lint/,$(SOURCES) app/viewer/panel.cpp $(PUBLIC_HEADERS)) layers
+lint: $(addprefix lint/,$(filter-out $(WEB_ONLY),$(SOURCES)) app/viewer/panel.cpp $(PUBLIC_HEADERS)) layers
 	clang-format --dry-run --Werror $(SOURCES) $(call files_of,$(LINTED),h) $(PUBLIC_HEADERS)
 	shellcheck $(call files_of,$(LINTED),sh) .ci/run
 
@@ -286,5 +294,5 @@ lint/%.cpp:
 	@$(if $(LINT_32_BITS),$(CC) -m32 $(call flags_for,$*.c) -Werror -fsyntax-only $*.c)
 	@clang-tidy --quiet $*.cpp -- $(PANEL_FLAGS) 2>/dev/null
 
-include tools/install.mk tools/fuzz.mk
+include tools/install.mk tools/fuzz.mk tools/web.mk
 -include $(call files_of,$(BUILD)/obj/* $(BUILD)/obj/static/*,d)

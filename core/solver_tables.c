@@ -110,6 +110,21 @@ const silt_figure *silt_solver_figure(const silt_solver *solver, size_t index) {
     return index < solver->figure_count ? &solver->figures[index] : NULL;
 }
 
+const silt_source *silt_solver_source(const silt_solver *solver, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, solver);
+    for (uint32_t k = 0; k < solver->kernel_count; k++) {
+        const silt_source *source = solver->kernels[k].source;
+        uint32_t first = 0;
+        while (strcmp(solver->kernels[first].source->file, source->file) != 0) {
+            first++;
+        }
+        if (first == k && index-- == 0) {
+            return source;
+        }
+    }
+    return index == 0 && solver->kernel_count ? solver->kernels[0].common : NULL;
+}
+
 bool silt_param_choice(const silt_param *param, size_t index, char word[SILT_NAME_MAX + 1]) {
     RETURN_IF_NULL(false, NULL, param, word);
     const char *cursor = param->type == SILT_CHOICE ? param->choices : NULL;

@@ -18,7 +18,7 @@ $(BUILD)/include/silt/%.h: include/silt/%.h
 
 install: all
 	install -d $(foreach d,bin include/silt lib/silt lib/pkgconfig share/man/man1 share/doc/silt,$(ROOT)/$d)
-	install $(BUILD)/silt $(EMBED) $(ROOT)/bin
+	install $(BUILD)/silt $(EMBED) $(BUILD)/bin/silt-wasm $(ROOT)/bin
 	install $(SOLVERS) $(ALTERNATES) $(ROOT)/lib/silt
 	install -m644 $(PUBLIC_HEADERS) $(ROOT)/include/silt
 	for name in silt silt-io; do \
@@ -39,7 +39,7 @@ install: all
 
 # Solvers that others have put in lib/silt are left there.
 uninstall:
-	rm -f $(ROOT)/bin/silt $(ROOT)/bin/silt-embed $(ROOT)/share/man/man1/silt.1 \
+	rm -f $(ROOT)/bin/silt $(ROOT)/bin/silt-embed $(ROOT)/bin/silt-wasm $(ROOT)/share/man/man1/silt.1 \
 		$(foreach so,$(notdir $(SOLVERS) $(ALTERNATES)),$(ROOT)/lib/silt/$(so)) \
 		$(foreach name,silt silt-io,$(ROOT)/lib/lib$(name).so $(ROOT)/lib/lib$(name).so.$(SOVERSION) \
 		$(ROOT)/lib/pkgconfig/$(name).pc)
@@ -47,10 +47,11 @@ uninstall:
 	[ ! -d $(ROOT)/lib/silt ] || rmdir --ignore-fail-on-non-empty $(ROOT)/lib/silt
 
 DISTRIBUTED = Makefile README.md CONTRIBUTING.md LICENSE .ci .clang-format .clang-tidy .gitignore \
-	app base core docs engine examples gl include io plugins shaders solvers tests tools
+	app base bindings core docs engine examples gl include io plugins shaders solvers tests tools
 dist:
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/silt-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude='*.so' --exclude='*.glsl.h' \
+		--exclude='*.wasm' --exclude=node_modules \
 		--transform 's|^|silt-$(VERSION)/|S' $(DISTRIBUTED)
 
 check-install: dist

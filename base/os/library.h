@@ -18,6 +18,14 @@ const void *os_library_symbol(os_library library, const char *name);
 void os_library_close(os_library library);
 
 // A solver's source, as os_read_file gives it. Failure is SILT_ERROR_SOLVER.
-char *os_read_solver_file(const char *path, size_t limit, size_t *size, silt_error *error);
+static inline char *os_read_solver_file(const char *path, size_t limit, size_t *size,
+                                        silt_error *error) {
+    char *data = os_read_file(path, limit, size, error);
+    if (!data && error) {
+        error->code = SILT_ERROR_SOLVER;
+    }
+    return data;
+}
+
 // The directory that libsilt was loaded from, to be freed; NULL if it cannot be told.
 char *os_own_directory(void);

@@ -9,14 +9,6 @@
 
 enum { MAX_LIBRARY_BYTES = 1 << 30 };
 
-char *os_read_solver_file(const char *path, size_t limit, size_t *size, silt_error *error) {
-    char *data = os_read_file(path, limit, size, error);
-    if (!data && error) {
-        error->code = SILT_ERROR_SOLVER;
-    }
-    return data;
-}
-
 // The loader would map a segment that the file lacks, and crash on it.
 static bool is_truncated(const char *data, size_t size) {
     ElfW(Ehdr) header;

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -38,7 +37,7 @@ static void name_machine(char prefix[PREFIX_SIZE]) {
 // Hidden, beside its file, and told apart from those of other threads and machines.
 static void name_temporary(os_output *output) {
     uint64_t suffix = (uint64_t)getpid();
-    (void)!getrandom(&suffix, sizeof suffix, GRND_NONBLOCK);
+    (void)!getentropy(&suffix, sizeof suffix);
     char prefix[PREFIX_SIZE];
     char name[NAME_SIZE];
     name_machine(prefix);

@@ -175,6 +175,8 @@ static bool build(silt_emitter *made, const silt_emitter_desc *desc, double bega
     if (!read_desc(&known, desc, dimensions, error)) {
         return false;
     }
+    made->given = silt_emitter_defaults();
+    silt_read_desc(&made->given, desc, "silt_emitter_desc", NULL);
     made->desc = known;
     made->desc.values = NULL;
     made->desc.bursts = duplicate(known.bursts, known.burst_count, sizeof *known.bursts);
@@ -250,6 +252,27 @@ void silt_emitter_remove(silt_emitter *emitter) {
         free_parts(emitter);
         list_delete(emitter->siblings, emitter);
     }
+}
+
+// Its start values are unpacked afresh, since the group may have been given another solver.
+const silt_emitter_desc *silt_emitter_get_desc(silt_emitter *emitter) {
+    RETURN_IF_NULL(NULL, NULL, emitter);
+    silt_emitter_desc *given = &emitter->given;
+    given->motion.keyframes = emitter->path.motion.keyframes;
+    given->bursts = emitter->desc.bursts;
+    given->values = emitter->given_values;
+    given->value_count = 0;
+    const particle_set *set = emitter->target;
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < set->schema->field_count; f++) {
+        const gpu_field *field = &set->data.layout.fields[f];
+        if (!(field->desc->flags & SILT_FIELD_HIDDEN)) {
+            uint32_t *words = emitter->given_words[f];
+            memcpy(words, &emitter->start_values[field->column][field->offset],
+                   field->words * sizeof *words);
+            emitter->given_values[given->value_count++] = (silt_values){field->desc->name, words};
+        }
+    }
+    return given;
 }
 
 uint32_t silt_emitter_id(const silt_emitter *emitter) {

@@ -16,6 +16,11 @@ struct silt_emitter {
     pooled_mesh *pooled;
     uint32_t start_values[GPU_MAX_COLUMNS][4];
 
+    // For silt_emitter_get_desc.
+    silt_emitter_desc given;
+    silt_values given_values[GPU_MAX_FIELDS];
+    uint32_t given_words[GPU_MAX_FIELDS][4];
+
     double owed;     // the share of a particle, or of a nozzle's layer, that its rate has built up
     uint32_t serial; // how many it has made
     float mass[2], mass_power; // in this frame; see gpu_emitter

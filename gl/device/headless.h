@@ -1,4 +1,4 @@
-// OpenGL contexts without a display, through EGL.
+// OpenGL contexts without a display, through EGL, or in a browser the one that JavaScript gives.
 #pragma once
 
 #include <silt/device.h>

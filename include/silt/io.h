@@ -21,12 +21,22 @@ typedef struct silt_scene_desc {
     // Of the whole scene. Lower them for files that you do not trust.
     uint32_t max_particles, max_triangles;
     silt_device *device; // if given, a group that it cannot hold is refused before it is made
+
+    // For a program that keeps its own assets. Each is optional, is given `user`, and stops the load
+    // by failing. `on_input` hears of each file that the scene names, and may still put it there.
+    bool (*on_input)(void *user, const char *path, silt_error *error);
+    // In place of silt_mesh_load. The scene destroys the mesh.
+    silt_mesh *(*load_mesh)(void *user, const char *path, silt_error *error);
+    // In place of the registry, for a name or a path.
+    const silt_solver *(*find_solver)(void *user, const char *name, silt_error *error);
 } silt_scene_desc;
 
 static inline silt_scene_desc silt_scene_defaults(void) {
-    silt_scene_desc desc = {
-        sizeof desc,        NULL, NULL, 0, false, 0, NULL, NULL, SILT_MAX_PARTICLES,
-        SILT_MAX_TRIANGLES, NULL};
+    silt_scene_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    desc.max_particles = SILT_MAX_PARTICLES;
+    desc.max_triangles = SILT_MAX_TRIANGLES;
     return desc;
 }
 

@@ -48,6 +48,8 @@ SILT_API const silt_param *silt_solver_param(const silt_solver *solver, size_t i
 SILT_API const silt_field *silt_solver_field(const silt_solver *solver, size_t index);
 SILT_API const silt_scalar *silt_solver_scalar(const silt_solver *solver, size_t index);
 SILT_API const silt_figure *silt_solver_figure(const silt_solver *solver, size_t index);
+// Its GLSL files, each once.
+SILT_API const silt_source *silt_solver_source(const silt_solver *solver, size_t index);
 
 // A quantity is a scalar's name, a vector field's name (its length) or "speed".
 SILT_API bool silt_solver_check_quantity(const silt_solver *solver, const char *quantity,

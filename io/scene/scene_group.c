@@ -21,11 +21,15 @@ static void read_solver(reader *in, silt_registry *registry, scene_group *group)
         reader_fail(in, group->at, "a group needs a `solver`");
         return;
     }
-    silt_error cause;
+    silt_error cause = {SILT_ERROR_SOLVER, "there is no such solver"};
     char lowered[2 * SILT_NAME_MAX];
     const char *path = NULL;
-    if (!strpbrk(name, "/.")) {
-        group->solver = silt_registry_find(registry, lower_name(name, lowered), &cause);
+    bool is_path = strpbrk(name, "/.") != NULL;
+    name = is_path ? name : lower_name(name, lowered);
+    if (in->desc->find_solver) {
+        group->solver = in->desc->find_solver(in->desc->user, name, &cause);
+    } else if (!is_path) {
+        group->solver = silt_registry_find(registry, name, &cause);
     } else if (value->file && !in->desc->allow_plugin) {
         silt_fail(
             &cause, SILT_ERROR_INPUT,

@@ -83,6 +83,10 @@ static silt_mesh *read_model(reader *in, const node *map, silt_error *cause) {
     return reader_ok(in) && has_room(in, map, triangles) ? mesh_bumpy_ball(triangles, cause) : NULL;
 }
 
+static silt_mesh *load_mesh(const silt_scene_desc *desc, const char *path, silt_error *cause) {
+    return desc->load_mesh ? desc->load_mesh(desc->user, path, cause) : silt_mesh_load(path, cause);
+}
+
 silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
     bool flat = in->dimensions == 2;
     const node *file = node_find(map, "file");
@@ -96,6 +100,9 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
         return NULL;
     }
     const char *path = read_path(in, file);
+    if (!reader_ok(in)) {
+        return NULL;
+    }
     for (size_t i = 0; path && i < scene->meshes.count; i++) {
         const scene_mesh *loaded = scene->meshes.items[i];
         if (loaded->path && strcmp(loaded->path, path) == 0) {
@@ -107,9 +114,9 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
         silt_out_of_memory(sticky_slot(&in->errors));
         return NULL;
     }
-    silt_error cause = {0};
+    silt_error cause = {SILT_ERROR_INPUT, "there is no such mesh"};
     made->path = path;
-    made->mesh = path   ? silt_mesh_load(path, &cause)
+    made->mesh = path   ? load_mesh(in->desc, path, &cause)
                  : flat ? read_polygon(in, points, &cause)
                         : read_model(in, map, &cause);
     if (!made->mesh) {

@@ -297,6 +297,11 @@ const char *read_path(reader *in, const node *value) {
     bool read = read_text(in, value, &path) &&
                 (os_path_beside(value->file ? value->file : "", path, joined) ||
                  reader_fail(in, value, "the path is too long"));
+    silt_error cause = {SILT_ERROR_INPUT, "the file was refused"};
+    if (read && in->desc->on_input && !in->desc->on_input(in->desc->user, joined, &cause)) {
+        reader_fail_from(in, value, &cause);
+        return NULL;
+    }
     return read ? add_input(in, joined) : NULL;
 }
 

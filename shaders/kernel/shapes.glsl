@@ -172,6 +172,14 @@ bool silt_is_buried(SiltShape shape, vec3 p) {
 }
 #endif
 
+// WebGL has no ?: for structs.
+SiltGap silt_reversed(SiltGap gap, bool reverse) {
+    if (reverse) {
+        gap = SiltGap(-gap.normal, -gap.width, true);
+    }
+    return gap;
+}
+
 // From the shape to p, along the way out: the width is negative where p is buried. It may be any
 // width of `reach` or more if that is so.
 SiltGap silt_gap(SiltShape shape, vec3 p, float reach) {
@@ -180,10 +188,10 @@ SiltGap silt_gap(SiltShape shape, vec3 p, float reach) {
         bool buried = silt_is_buried(shape, p);
         SiltGap gap = silt_mesh_gap(shape, p, buried ? 1e18 : reach);
         // On the surface itself, either normal will do: the next call sees which side it led to.
-        return buried ? SiltGap(-gap.normal, -gap.width, true) : gap;
+        return silt_reversed(gap, buried);
     }
 #endif
     SiltGap gap = silt_convex_gap(shape, p);
     bool within = shape.side < 0 || (shape.side == 0 && gap.width < 0.0);
-    return within ? SiltGap(-gap.normal, -gap.width, true) : gap;
+    return silt_reversed(gap, within);
 }

@@ -50,6 +50,7 @@ static void try_solvers(void) {
     GIVES(NULL, silt_solver_param(P(solver), 0));
     GIVES(NULL, silt_solver_field(P(solver), 0));
     GIVES(NULL, silt_solver_scalar(P(solver), 0));
+    GIVES(NULL, silt_solver_source(P(solver), 0));
     GIVES(NULL, silt_solver_figure(P(solver), 0));
     FAILS(silt_solver_check_quantity(P(solver), P("x"), e));
     FAILS(silt_param_check(P(param), P(param->value), e));
@@ -146,6 +147,7 @@ static void try_scenery(void) {
     FAILS(silt_emitter_set(P(emitter), P(&source), e));
     FAILS(silt_emitter_move(P(emitter), P(x), P(x), e));
     PASSES(silt_emitter_remove(P(emitter)));
+    GIVES(NULL, silt_emitter_get_desc(P(emitter)));
     GIVES(0, silt_emitter_id(P(emitter)));
     GIVES(NULL, silt_group_emitter(P(fx.group), 0));
     FAILS(silt_force_add(P(fx.world), P(&drag), e));

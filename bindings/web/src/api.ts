@@ -5,6 +5,8 @@
 export type Vec3 = [number, number, number];
 /** What silt takes: three numbers, or two in 2D. */
 export type Vector = ArrayLike<number>;
+/** Degrees about x, y and z. In 2D, one number will do. */
+export type Turn = Vector | number;
 export type FileData = string | ArrayBuffer | ArrayBufferView | Blob;
 
 export interface SiltOptions {
@@ -72,7 +74,7 @@ export interface LoadOptions {
 }
 
 export interface MeshArrays {
-  /** x, y and z of each vertex. */
+  /** x, y and z of each vertex. In 2D, these are the corners of a polygon. */
   positions: ArrayLike<number>;
   /** The corners of each face in turn. Without them, the vertices are taken in order. */
   indices?: ArrayLike<number>;
@@ -266,10 +268,10 @@ export interface Group {
 /** Steady motion from a pose. A rotation turns about x, then y, then z; 2D uses only z. */
 export interface Motion {
   position?: Vector;
-  rotation?: Vector;
+  rotation?: Turn;
   velocity?: Vector;
   /** Degrees a second, about this vector. */
-  spin?: Vector;
+  spin?: Turn;
 }
 
 /** The members of silt_collider_desc; see silt/scenery.h. */
@@ -283,7 +285,7 @@ export interface ColliderOptions extends Motion {
   radius?: number;
   length?: number;
   extent?: Vector;
-  scale?: Vector;
+  scale?: Vector | number;
   restitution?: number;
   friction?: number;
   slip?: number;
@@ -309,10 +311,12 @@ export interface ColliderState {
 export interface Collider {
   /** Empty if it has none. */
   readonly name: string;
+  readonly shape: NonNullable<ColliderOptions["shape"]>;
+  readonly side: NonNullable<ColliderOptions["side"]>;
   readonly mass: number;
   readonly state: ColliderState;
   /** Glides there over the next frame, pushing what it meets. By default it does not turn. */
-  move(position: Vector, rotation?: Vector): void;
+  move(position: Vector, rotation?: Turn): void;
   set(changes: ColliderOptions): void;
   remove(): void;
 }
@@ -345,7 +349,7 @@ export interface Emitter {
   /** What its particles have in their `emitter` field. */
   readonly id: number;
   /** Glides there over the next frame, emitting along the way. By default it does not turn. */
-  move(position: Vector, rotation?: Vector): void;
+  move(position: Vector, rotation?: Turn): void;
   set(changes: EmitterOptions): void;
   remove(): void;
 }

@@ -47,3 +47,7 @@ export class SiltError extends Error {
     this.locations = locate(message);
   }
 }
+
+export function reason(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}

@@ -1,0 +1,58 @@
+// Callers' numbers as the typed arrays and meshes that C takes.
+import type { Field, FieldArray, MeshArrays } from "./api.js";
+import type { Engine } from "./engine.js";
+import { SiltError } from "./error.js";
+import { isList } from "./structs.js";
+
+export const ARRAY_TYPES = { float: Float32Array, vector: Float32Array, int: Int32Array, uint: Uint32Array };
+
+export function widthOf(field: Field): number {
+  return field.type === "vector" ? 3 : 1;
+}
+
+/** A typed array would silently round, wrap or zero what does not fit it. */
+export function toArray(name: string, values: unknown, type: Field["type"]): FieldArray {
+  const Type = ARRAY_TYPES[type];
+  if (values instanceof Type) return values;
+  if (!isList(values)) throw new SiltError("input", `'${name}' must be an array of numbers`);
+  const array = new Type(values.length);
+  for (let i = 0; i < array.length; i++) {
+    const value = values[i];
+    if (typeof value === "number") array[i] = value;
+    if (typeof value !== "number" || (Type !== Float32Array && array[i] !== value)) {
+      const wanted = Type === Float32Array ? "a number" : `a whole number that fits ${type}32`;
+      throw new SiltError("input", `item ${i} of '${name}' must be ${wanted}, not ${JSON.stringify(value)}`);
+    }
+  }
+  return array;
+}
+
+/** A silt_mesh, for the caller to destroy. In 2D, `positions` are the corners of a polygon. */
+export function createMesh(engine: Engine, mesh: MeshArrays, dimensions = 3): number {
+  const { heap } = engine;
+  const positions = toArray("positions", (mesh as MeshArrays | null)?.positions, "float");
+  const vertexCount = positions.length / 3;
+  if (!Number.isInteger(vertexCount)) {
+    throw new SiltError("input", `a mesh needs three numbers for each vertex, and has ${positions.length}`);
+  }
+  if (dimensions === 2) {
+    const points = positions.filter((_, i) => i % 3 < 2);
+    return engine.ask("silt_mesh_create_polygon", heap.copy(points), vertexCount);
+  }
+  const indices = mesh.indices
+    ? toArray("indices", mesh.indices, "uint")
+    : Uint32Array.from({ length: vertexCount }, (_, i) => i);
+  const sizes = mesh.faceSizes && (toArray("faceSizes", mesh.faceSizes, "uint") as Uint32Array);
+  const corners = sizes ? sizes.reduce((sum, size) => sum + size, 0) : 3 * Math.ceil(indices.length / 3);
+  if (corners !== indices.length) {
+    throw new SiltError("input", `the mesh's faces need ${corners} corners, and it has ${indices.length}`);
+  }
+  const desc = engine.defaults("mesh_desc", "silt_web_mesh_defaults").write({
+    vertexCount,
+    positions: heap.copy(positions),
+    faceCount: sizes ? sizes.length : corners / 3,
+    faceSizes: sizes ? heap.copy(sizes) : 0,
+    indices: heap.copy(indices),
+  });
+  return engine.ask("silt_mesh_create", desc);
+}

@@ -1,0 +1,209 @@
+// Colliders, emitters and forces. Each is valid until it is removed, or its world restarts or ends.
+import type * as api from "./api.js";
+import { createMesh } from "./arrays.js";
+import type { CFunction, Engine } from "./engine.js";
+import { SiltError } from "./error.js";
+import { type Struct, choose, toNumbers } from "./structs.js";
+
+// In the order of their C enums.
+const SHAPES = ["plane", "sphere", "box", "capsule", "mesh"];
+const SIDES = ["usual", "solid", "container", "hollow"];
+const EMITS = ["point", "cone", "sphere", "box", "mesh", "nozzle"];
+const FORCES = ["wind", "attractor", "vortex", "turbulence"];
+
+/** A world from one start to the next, with the objects that stand for what is in it. */
+export interface Stage {
+  readonly engine: Engine;
+  readonly dimensions: number;
+  readonly handles: Map<number, Handle>;
+}
+
+export abstract class Handle {
+  constructor(
+    protected readonly stage: Stage,
+    private readonly at: number,
+    private readonly noun: string,
+  ) {
+    stage.handles.set(at, this);
+  }
+
+  protected get address(): number {
+    if (this.stage.handles.get(this.at) === this) return this.at;
+    throw new SiltError("input", `this ${this.noun} was removed, or its world was restarted or disposed`);
+  }
+
+  protected removeWith(remove: CFunction): void {
+    const { engine, handles } = this.stage;
+    if (handles.get(this.at) === this && handles.delete(this.at) && !engine.ended) engine.act(remove, this.at);
+  }
+
+  protected moveWith(move: CFunction, position: api.Vector, rotation: api.Turn): void {
+    const { engine, dimensions } = this.stage;
+    const floats = (name: string, value: unknown): number =>
+      engine.heap.copy(Float32Array.from(toNumbers(name, value, 3, dimensions)));
+    engine.scope(() => engine.ask(move, this.address, floats("position", position), floats("rotation", rotation)));
+  }
+}
+
+/** Fills in a descriptor, and gives it to a function that adds or sets. */
+function submit(
+  { engine, dimensions }: Stage,
+  to: CFunction,
+  owner: number,
+  desc: Struct,
+  { mesh, groups, ...members }: { mesh?: api.MeshArrays; groups?: string[] } & Record<string, unknown>,
+): number {
+  desc.write(members, dimensions);
+  if (groups) {
+    if (!Array.isArray(groups)) throw new SiltError("input", "'groups' must be an array of names");
+    desc.write({ "groups.names": engine.heap.texts(groups), "groups.count": groups.length });
+  }
+  const made = mesh ? createMesh(engine, mesh, dimensions) : 0;
+  try {
+    return engine.call(to, owner, made ? desc.write({ mesh: made }) : desc);
+  } finally {
+    if (made) engine.get("silt_mesh_destroy", made);
+  }
+}
+
+function colliderMembers(options: api.ColliderOptions): Record<string, unknown> {
+  const shape = choose("shape", options.shape ?? (options.mesh && "mesh"), SHAPES);
+  return { ...options, shape, side: choose("side", options.side, SIDES) };
+}
+
+/** Degrees about x, then y, then z. This form holds where y is a right angle, too. */
+function rotationOf([x, y, z, w]: api.ColliderState["orientation"]): api.Vec3 {
+  const sum = Math.atan2(z + x, w - y);
+  const difference = Math.atan2(z - x, w + y);
+  const aboutY = 2 * Math.atan2(Math.hypot(w + y, z - x), Math.hypot(w - y, z + x)) - Math.PI / 2;
+  return [sum - difference, aboutY, sum + difference].map((angle) => (angle * 180) / Math.PI) as api.Vec3;
+}
+
+export class Collider extends Handle implements api.Collider {
+  static at(stage: Stage, address: number): Collider {
+    return (stage.handles.get(address) as Collider | undefined) ?? new Collider(stage, address, "collider");
+  }
+
+  static add(stage: Stage, world: number, options: api.ColliderOptions): Collider {
+    return stage.engine.scope(() => {
+      const desc = stage.engine.defaults("collider_desc", "silt_web_collider_defaults");
+      return Collider.at(stage, submit(stage, "silt_collider_add", world, desc, colliderMembers(options)));
+    });
+  }
+
+  private get desc(): Struct {
+    const { engine } = this.stage;
+    return engine.struct("collider_desc", engine.get("silt_collider_get_desc", this.address));
+  }
+
+  get name(): string {
+    return this.desc.read<{ name: string }>().name;
+  }
+
+  get mass(): number {
+    return this.desc.read<{ mass: number }>().mass;
+  }
+
+  get shape(): api.Collider["shape"] {
+    return SHAPES[this.desc.read<{ shape: number }>().shape] as api.Collider["shape"];
+  }
+
+  get side(): api.Collider["side"] {
+    return SIDES[this.desc.read<{ side: number }>().side] as api.Collider["side"];
+  }
+
+  get state(): api.ColliderState {
+    const { engine } = this.stage;
+    const { measured } = this.desc.read<{ measured: boolean }>();
+    const state = engine[measured ? "act" : "get"]("silt_collider_get_state", this.address);
+    return engine.struct("collider_state", state).read();
+  }
+
+  move(position: api.Vector, rotation: api.Turn = rotationOf(this.state.orientation)): void {
+    this.moveWith("silt_collider_move", position, rotation);
+  }
+
+  set(changes: api.ColliderOptions): void {
+    this.stage.engine.scope(() =>
+      submit(this.stage, "silt_collider_set", this.address, this.desc.copy(), colliderMembers(changes)),
+    );
+  }
+
+  remove(): void {
+    this.removeWith("silt_collider_remove");
+  }
+}
+
+/** A nozzle has a speed or a flow, so giving one drops the other. */
+function emitterMembers(options: api.EmitterOptions): Record<string, unknown> {
+  const other = options.flow ? { speed: 0 } : options.speed ? { flow: 0 } : {};
+  return { ...other, ...options, shape: choose("shape", options.shape ?? (options.mesh && "mesh"), EMITS) };
+}
+
+export class Emitter extends Handle implements api.Emitter {
+  private rotation?: api.Turn;
+
+  static at(stage: Stage, address: number): Emitter {
+    return (stage.handles.get(address) as Emitter | undefined) ?? new Emitter(stage, address, "emitter");
+  }
+
+  static add(stage: Stage, group: number, options: api.EmitterOptions): Emitter {
+    return stage.engine.scope(() => {
+      const defaults = options.shape === "nozzle" ? "silt_web_nozzle_defaults" : "silt_web_emitter_defaults";
+      const desc = stage.engine.defaults("emitter_desc", defaults);
+      return Emitter.at(stage, submit(stage, "silt_emitter_add", group, desc, emitterMembers(options)));
+    });
+  }
+
+  private get desc(): Struct {
+    const { engine } = this.stage;
+    return engine.struct("emitter_desc", engine.get("silt_emitter_get_desc", this.address));
+  }
+
+  get id(): number {
+    return this.stage.engine.get("silt_emitter_id", this.address);
+  }
+
+  move(position: api.Vector, rotation?: api.Turn): void {
+    const turn = rotation ?? this.rotation ?? this.desc.read<{ rotation: api.Vec3 }>().rotation;
+    this.moveWith("silt_emitter_move", position, turn);
+    this.rotation = turn;
+  }
+
+  set(changes: api.EmitterOptions): void {
+    this.stage.engine.scope(() =>
+      submit(this.stage, "silt_emitter_set", this.address, this.desc.copy(), emitterMembers(changes)),
+    );
+    this.rotation = changes.rotation ?? this.rotation;
+  }
+
+  remove(): void {
+    this.removeWith("silt_emitter_remove");
+  }
+}
+
+function submitForce(stage: Stage, to: CFunction, owner: number, options: api.ForceOptions): number {
+  return stage.engine.scope(() => {
+    const desc = stage.engine.defaults("force_desc", "silt_web_force_defaults");
+    return submit(stage, to, owner, desc, { ...options, kind: choose("kind", options.kind, FORCES) });
+  });
+}
+
+export class Force extends Handle implements api.Force {
+  private options: api.ForceOptions;
+
+  constructor(stage: Stage, world: number, options: api.ForceOptions) {
+    super(stage, submitForce(stage, "silt_force_add", world, options), "force");
+    this.options = structuredClone(options);
+  }
+
+  set(changes: api.ForceOptions): void {
+    const options = { ...this.options, ...changes };
+    submitForce(this.stage, "silt_force_set", this.address, options);
+    this.options = structuredClone(options);
+  }
+
+  remove(): void {
+    this.removeWith("silt_force_remove");
+  }
+}
