@@ -55,8 +55,8 @@ flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1
 
 files_of = $(sort $(wildcard $(addsuffix /*.$2,$1) $(addsuffix /*/*.$2,$1)))
 # Files for another system, and those that they stand in for.
-WEB_ONLY = base/os/web_library.c gl/device/headless_web.c
-NOT_WEB = base/os/posix_library.c gl/device/headless_egl.c
+WEB_ONLY = $(wildcard base/os/web_*.c) gl/device/headless_web.c
+NOT_WEB = $(subst /web_,/posix_,$(wildcard base/os/web_*.c)) gl/device/headless_egl.c
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(WEB_ONLY),$(call files_of,$1,c)))
 EMBED = $(BUILD)/bin/silt-embed
 EMBEDDED = $(patsubst %,$(BUILD)/glsl/%.h,$(call files_of,shaders solvers plugins tests,glsl))

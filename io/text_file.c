@@ -1,35 +1,18 @@
 #include "text_file.h"
 
+#include "base/os/decode.h"
 #include "base/os/file.h"
 
-#include <iconv.h>
 #include <stdlib.h>
-
-// Returns the end of the UTF-8 that it wrote, which is at most three bytes for each one, or NULL.
-// Given the size of the encoding's `unit`, it replaces one that is invalid instead of failing.
-static char *decode(const char *encoding, size_t unit, char *in, size_t left, char *out) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        return NULL;
-    }
-    while (iconv(converter, &in, &left, &out, &(size_t){3 * left}) == (size_t)-1 && unit &&
-           left >= unit) {
-        out = stpcpy(out, "\xEF\xBF\xBD");
-        in += unit;
-        left -= unit;
-    }
-    iconv_close(converter);
-    return unit || left == 0 ? out : NULL;
-}
 
 // Without a byte-order mark, UTF-16 shows by the zero byte in its first character.
 static char *decode_any(char *in, size_t size, char *out) {
     bool big_endian = size >= 2 && (!in[0] || strncmp(in, "\xFE\xFF", 2) == 0);
     if (big_endian || (size >= 2 && (!in[1] || strncmp(in, "\xFF\xFE", 2) == 0))) {
-        return decode(big_endian ? "UTF-16BE" : "UTF-16LE", 2, in, size, out);
+        return os_decode(big_endian ? "UTF-16BE" : "UTF-16LE", 2, in, size, out);
     }
-    char *end = decode("UTF-8", 0, in, size, out);
-    return end ? end : decode("WINDOWS-1252", 1, in, size, out);
+    char *end = os_decode("UTF-8", 0, in, size, out);
+    return end ? end : os_decode("WINDOWS-1252", 1, in, size, out);
 }
 
 char *text_file_read(const char *path, uint64_t limit, silt_error *error) {
@@ -44,7 +27,8 @@ char *text_file_read(const char *path, uint64_t limit, silt_error *error) {
     if (!text) {
         silt_out_of_memory(error);
     } else if (!end) {
-        silt_fail(error, SILT_ERROR_UNSUPPORTED, "iconv cannot decode %s; save it as UTF-8", path);
+        silt_fail(error, SILT_ERROR_UNSUPPORTED, "this system cannot decode %s; save it as UTF-8",
+                  path);
     } else if (text + strlen(text) != end) {
         silt_fail(error, SILT_ERROR_INPUT, "%s is not a text file: it has a zero byte", path);
     } else {

@@ -5,7 +5,8 @@ WASM = $(BUILD)/wasm
 SOURCE_PACKAGES = $(BUILD)/sources
 WEB_PACKAGES = emscripten dpkg-dev $(if $(shell command -v npm),,npm) \
 	$(if $(filter test-web,$(MAKECMDGOALS)),chromium)
-EMCC ?= emcc
+# Debian's emcc needs its Node modules, which only Debian's own Node finds unaided.
+EMCC ?= NODE_PATH=/usr/share/nodejs emcc
 
 .PHONY: web test-web lint-web
 
@@ -48,7 +49,7 @@ LIBRARY_SOURCES = $(call files_of,bindings/web/src,ts)
 $(WASM)/exports.txt: $(LIBRARY_SOURCES) bindings/web/libc.txt
 	@mkdir -p $(@D)
 	@{ grep -oh '"silt_[a-z_]*"' $(LIBRARY_SOURCES) | tr -d '"'; grep -v '^#' bindings/web/libc.txt | xargs -n1; } \
-		| sed 's/^/_/' | sort -u > $@.new
+		| sed '/silt_plugin/d; s/^/_/' | sort -u > $@.new
 	@cmp -s $@.new $@ || mv $@.new $@
 
 $(WASM)/engine.a: $(WEB_OBJECTS)
@@ -58,7 +59,8 @@ $(WASM)/engine.js $(WASM)/engine.wasm &: $(WASM)/engine.a $(WASM)/exports.txt
 	$(EMCC) -Os -o $(WASM)/engine.js $< --no-entry -sMAIN_MODULE=2 -sMODULARIZE -sENVIRONMENT=web \
 		-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 \
 		-sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -sWASM_BIGINT -sFORCE_FILESYSTEM \
-		-sEXPORTED_FUNCTIONS=@$(WASM)/exports.txt -sEXPORTED_RUNTIME_METHODS=FS,GL,addFunction,UTF8ToString
+		-sEXPORTED_FUNCTIONS=@$(WASM)/exports.txt \
+		-sEXPORTED_RUNTIME_METHODS=FS,GL,addFunction,loadWebAssemblyModule,UTF8ToString
 
 $(WEB)/silt.wasm: $(WASM)/engine.wasm
 	install -Dm644 $< $@

@@ -16,8 +16,10 @@ typedef struct member {
 
 // NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression)
 #define MEMBER(type, name)                                                                         \
-    {#type, #name, sizeof(silt_##type), offsetof(silt_##type, name),                               \
-     sizeof((silt_##type *)0)->name, KIND(((silt_##type *)0)->name)}
+    {                                                                                              \
+#type, #name, sizeof(silt_##type), offsetof(silt_##type, name),                            \
+            sizeof((silt_##type *)0)->name, KIND(((silt_##type *)0)->name)                         \
+    }
 
 #define MOTION(type)                                                                               \
     MEMBER(type, motion.position), MEMBER(type, motion.rotation), MEMBER(type, motion.velocity),   \

@@ -46,7 +46,8 @@ static bool identify(gpu_context *gpu, silt_gl_loader *loader) {
     gpu->es = strncmp(info->version, "OpenGL ES", 9) == 0;
     gpu->llvmpipe = strstr(info->renderer, "llvmpipe") != NULL;
     info->software = gpu->llvmpipe || strstr(info->renderer, "softpipe") ||
-                     strstr(info->renderer, "SwiftShader") || strstr(info->renderer, "Basic Render");
+                     strstr(info->renderer, "SwiftShader") ||
+                     strstr(info->renderer, "Basic Render");
     gpu->gl = (GladGLContext){0};
     return (gpu->es ? gladLoadGLES2Context : gladLoadGLContext)(&gpu->gl, loader) != 0;
 }

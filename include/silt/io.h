@@ -22,8 +22,9 @@ typedef struct silt_scene_desc {
     uint32_t max_particles, max_triangles;
     silt_device *device; // if given, a group that it cannot hold is refused before it is made
 
-    // For a program that keeps its own assets. Each is optional, is given `user`, and stops the load
-    // by failing. `on_input` hears of each file that the scene names, and may still put it there.
+    // For a program that keeps its own assets. Each is optional, is given `user`, and stops the
+    // load by failing. `on_input` hears of each file that the scene names, and may still put it
+    // there.
     bool (*on_input)(void *user, const char *path, silt_error *error);
     // In place of silt_mesh_load. The scene destroys the mesh.
     silt_mesh *(*load_mesh)(void *user, const char *path, silt_error *error);

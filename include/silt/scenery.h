@@ -195,7 +195,8 @@ SILT_API bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *d
 SILT_API bool silt_emitter_move(silt_emitter *emitter, const float position[3],
                                 const float rotation[3], silt_error *error);
 SILT_API void silt_emitter_remove(silt_emitter *emitter); // its particles live on
-// Owned by the emitter until it or its group is changed. To change one member, copy this and set it.
+// Owned by the emitter until it or its group is changed. To change one member, copy this and set
+// it.
 SILT_API const silt_emitter_desc *silt_emitter_get_desc(silt_emitter *emitter);
 // What its particles have in their `emitter` field. No other in the world ever has it.
 SILT_API uint32_t silt_emitter_id(const silt_emitter *emitter);

@@ -4,7 +4,12 @@ import type { Engine } from "./engine.js";
 import { SiltError } from "./error.js";
 import { isList } from "./structs.js";
 
-export const ARRAY_TYPES = { float: Float32Array, vector: Float32Array, int: Int32Array, uint: Uint32Array };
+export const ARRAY_TYPES = {
+  float: Float32Array,
+  vector: Float32Array,
+  int: Int32Array,
+  uint: Uint32Array,
+};
 
 export function widthOf(field: Field): number {
   return field.type === "vector" ? 3 : 1;
@@ -21,7 +26,10 @@ export function toArray(name: string, values: unknown, type: Field["type"]): Fie
     if (typeof value === "number") array[i] = value;
     if (typeof value !== "number" || (Type !== Float32Array && array[i] !== value)) {
       const wanted = Type === Float32Array ? "a number" : `a whole number that fits ${type}32`;
-      throw new SiltError("input", `item ${i} of '${name}' must be ${wanted}, not ${JSON.stringify(value)}`);
+      throw new SiltError(
+        "input",
+        `item ${i} of '${name}' must be ${wanted}, not ${JSON.stringify(value)}`,
+      );
     }
   }
   return array;
@@ -33,7 +41,10 @@ export function createMesh(engine: Engine, mesh: MeshArrays, dimensions = 3): nu
   const positions = toArray("positions", (mesh as MeshArrays | null)?.positions, "float");
   const vertexCount = positions.length / 3;
   if (!Number.isInteger(vertexCount)) {
-    throw new SiltError("input", `a mesh needs three numbers for each vertex, and has ${positions.length}`);
+    throw new SiltError(
+      "input",
+      `a mesh needs three numbers for each vertex, and has ${positions.length}`,
+    );
   }
   if (dimensions === 2) {
     const points = positions.filter((_, i) => i % 3 < 2);
@@ -43,9 +54,14 @@ export function createMesh(engine: Engine, mesh: MeshArrays, dimensions = 3): nu
     ? toArray("indices", mesh.indices, "uint")
     : Uint32Array.from({ length: vertexCount }, (_, i) => i);
   const sizes = mesh.faceSizes && (toArray("faceSizes", mesh.faceSizes, "uint") as Uint32Array);
-  const corners = sizes ? sizes.reduce((sum, size) => sum + size, 0) : 3 * Math.ceil(indices.length / 3);
+  const corners = sizes
+    ? sizes.reduce((sum, size) => sum + size, 0)
+    : 3 * Math.ceil(indices.length / 3);
   if (corners !== indices.length) {
-    throw new SiltError("input", `the mesh's faces need ${corners} corners, and it has ${indices.length}`);
+    throw new SiltError(
+      "input",
+      `the mesh's faces need ${corners} corners, and it has ${indices.length}`,
+    );
   }
   const desc = engine.defaults("mesh_desc", "silt_web_mesh_defaults").write({
     vertexCount,

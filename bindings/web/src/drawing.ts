@@ -4,7 +4,13 @@ import type { Engine } from "./engine.js";
 import type { Struct } from "./structs.js";
 
 /** A silt_view with these changes. A fitted camera depends on some of them, and yields to others. */
-export function changedView(engine: Engine, world: number, base: Struct, changes: Partial<View>, dimensions: number): Struct {
+export function changedView(
+  engine: Engine,
+  world: number,
+  base: Struct,
+  changes: Partial<View>,
+  dimensions: number,
+): Struct {
   const view = base.copy().write(changes, dimensions);
   if (view.read<{ fit: boolean }>().fit) {
     view.write({ overlay: false });
@@ -15,7 +21,12 @@ export function changedView(engine: Engine, world: number, base: Struct, changes
 }
 
 /** The engine knows a framebuffer by its number in Emscripten's table, which is lent for the call. */
-export function draw(engine: Engine, world: number, view: Struct, framebuffer: WebGLFramebuffer | null): void {
+export function draw(
+  engine: Engine,
+  world: number,
+  view: Struct,
+  framebuffer: WebGLFramebuffer | null,
+): void {
   const table = engine.module.GL.framebuffers;
   const id = framebuffer ? engine.foreignFramebuffer : 0;
   table[id] = framebuffer;
@@ -40,7 +51,11 @@ export async function capture(engine: Engine, world: number, view: Struct): Prom
     return engine.scope(() => {
       const pixels = heap.zeroed(4 * width * height);
       engine.call("silt_canvas_take", canvas, pixels);
-      return { width, height, data: new Uint8ClampedArray(heap.readBytes(pixels, 4 * width * height)) };
+      return {
+        width,
+        height,
+        data: new Uint8ClampedArray(heap.readBytes(pixels, 4 * width * height)),
+      };
     });
   } finally {
     if (!engine.ended) {

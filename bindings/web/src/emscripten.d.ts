@@ -5,6 +5,8 @@ declare module "emscripten-engine" {
     HEAPU8: Uint8Array<ArrayBuffer>;
     UTF8ToString(address: number): string;
     addFunction(body: (...values: number[]) => unknown, signature: string): number;
+    loadWebAssemblyModule(bytes: Uint8Array, flags: { loadAsync: true }): Promise<object>;
+    preloadedWasm: Record<string, object>;
     FS: {
       analyzePath(path: string): { exists: boolean };
       chdir(path: string): void;

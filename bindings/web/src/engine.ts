@@ -10,7 +10,7 @@ import { borrow } from "./host_state.js";
 import { type Layout, Struct, readLayouts } from "./structs.js";
 
 /** The build exports each function that the source names in quotes. */
-export type CFunction = `silt_${string}` | "emscripten_dlopen" | "dlerror";
+export type CFunction = `silt_${string}`;
 type Argument = number | string | Struct;
 
 const BACKEND_FRAGMENT = 2;
@@ -27,11 +27,18 @@ export class Engine {
 
   private cause: SiltError | null = null;
   private readonly layouts: Map<string, Layout>;
-  private readonly callbacks = new Map<string, { pointer: number; body: (...values: number[]) => unknown }>();
+  private readonly callbacks = new Map<
+    string,
+    { pointer: number; body: (...values: number[]) => unknown }
+  >();
   private depth = 0;
   private giveBack: (() => void) | null = null;
 
-  static async create(gl: WebGL2RenderingContext, shared: boolean, debug: boolean): Promise<Engine> {
+  static async create(
+    gl: WebGL2RenderingContext,
+    shared: boolean,
+    debug: boolean,
+  ): Promise<Engine> {
     requireFloatTargets(gl);
     const wasmBinary = await fetchBytes(new URL("./silt.wasm", import.meta.url), "unsupported");
     const module = await instantiate({ wasmBinary }).catch((cause: unknown) => {
@@ -106,12 +113,21 @@ export class Engine {
   get(name: CFunction, ...values: Argument[]): number {
     return this.scope(() => {
       const numbers = values.map((value) =>
-        value instanceof Struct ? value.address : typeof value === "string" ? this.heap.text(value) : value,
+        value instanceof Struct
+          ? value.address
+          : typeof value === "string"
+            ? this.heap.text(value)
+            : value,
       );
       try {
         return (this.module[`_${name}`] as (...values: number[]) => number)(...numbers);
       } catch (cause) {
-        throw this.end(new SiltError("solver", `silt or a solver crashed in ${name} (${reason(cause)}), and every world is lost`));
+        throw this.end(
+          new SiltError(
+            "solver",
+            `silt or a solver crashed in ${name} (${reason(cause)}), and every world is lost`,
+          ),
+        );
       }
     });
   }
@@ -137,7 +153,7 @@ export class Engine {
   /** The results of a function that takes an index last, and gives NULL past the end. */
   list(name: CFunction, owner: number): number[] {
     const rows: number[] = [];
-    for (let row; (row = this.get(name, owner, rows.length)); ) rows.push(row);
+    for (let row; (row = this.get(name, owner, rows.length));) rows.push(row);
     return rows;
   }
 
@@ -175,7 +191,9 @@ export class Engine {
   /** Fills in a callback's silt_error. */
   fail(address: number, { code, message }: SiltError): 0 {
     const error = this.struct("error", address).write({ code: CODES.indexOf(code) + 1 });
-    const room = this.heap.bytes.subarray(address + MESSAGE_OFFSET, address + error.layout.size).fill(0);
+    const room = this.heap.bytes
+      .subarray(address + MESSAGE_OFFSET, address + error.layout.size)
+      .fill(0);
     new TextEncoder().encodeInto(message, room.subarray(0, -1));
     return 0;
   }

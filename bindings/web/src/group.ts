@@ -19,7 +19,10 @@ export interface Owner {
 function find<Row extends { name: string }>(rows: Row[], name: string, lack: string): Row {
   const row = rows.find((each) => each.name === name);
   if (row) return row;
-  throw new SiltError("input", `${lack} '${name}'; it has ${rows.map((each) => each.name).join(", ") || "none"}`);
+  throw new SiltError(
+    "input",
+    `${lack} '${name}'; it has ${rows.map((each) => each.name).join(", ") || "none"}`,
+  );
 }
 
 /** A value for each of `count` particles, from that or from one for all. */
@@ -63,7 +66,9 @@ export class Group implements api.Group {
   }
 
   get emitters(): Emitter[] {
-    return this.engine.list("silt_group_emitter", this.address).map((at) => Emitter.at(this.owner.stage, at));
+    return this.engine
+      .list("silt_group_emitter", this.address)
+      .map((at) => Emitter.at(this.owner.stage, at));
   }
 
   get params(): Record<string, api.ParamValue> {
@@ -89,7 +94,8 @@ export class Group implements api.Group {
         engine.ask("silt_param_check", rows[solver.params.indexOf(param)] ?? 0, numbers);
         return { name, numbers };
       });
-      for (const { name, numbers } of checked) engine.call("silt_group_set_param", address, name, numbers);
+      for (const { name, numbers } of checked)
+        engine.call("silt_group_set_param", address, name, numbers);
     });
   }
 
@@ -97,7 +103,9 @@ export class Group implements api.Group {
     const { engine, owner } = this;
     const name = typeof solver === "string" ? solver : solver.name;
     const own = solver instanceof LoadedSolver && owner.solvers.has(solver);
-    const { address } = await (own ? solver : await owner.solvers.find(engine, name)).linkInto(engine);
+    const { address } = await (own ? solver : await owner.solvers.find(engine, name)).linkInto(
+      engine,
+    );
     engine.call("silt_group_set_solver", this.address, address);
     owner.reload();
   }
@@ -115,21 +123,32 @@ export class Group implements api.Group {
     const position = toArray("position", particles.position, "vector");
     const count = position.length / 3;
     if (!Number.isInteger(count)) {
-      throw new SiltError("input", `'position' needs three numbers for each particle, and has ${position.length}`);
+      throw new SiltError(
+        "input",
+        `'position' needs three numbers for each particle, and has ${position.length}`,
+      );
     }
     engine.scope(() => {
       const rows = Object.entries({ ...particles, position }).flatMap(([name, given]) => [
         engine.heap.text(name),
         engine.heap.copy(spread(this.field(name), given, count)),
       ]);
-      engine.call("silt_group_add", this.address, count, engine.heap.copy(Uint32Array.from(rows)), rows.length / 2);
+      engine.call(
+        "silt_group_add",
+        this.address,
+        count,
+        engine.heap.copy(Uint32Array.from(rows)),
+        rows.length / 2,
+      );
     });
   }
 
   remove(ids: ArrayLike<number>): void {
     const { engine } = this;
     const array = toArray("ids", ids, "uint");
-    engine.scope(() => engine.call("silt_group_remove", this.address, engine.heap.copy(array), array.length));
+    engine.scope(() =>
+      engine.call("silt_group_remove", this.address, engine.heap.copy(array), array.length),
+    );
   }
 
   async read<Name extends string>(names: readonly Name[]): Promise<api.FieldArrays<Name>> {
@@ -143,7 +162,10 @@ export class Group implements api.Group {
       const count = engine.get("silt_snapshot_count", snapshot);
       const entries = fields.map((field) => {
         const data = engine.get("silt_snapshot_field", snapshot, field.name);
-        return [field.name, new ARRAY_TYPES[field.type](engine.heap.readBytes(data, 4 * widthOf(field) * count))];
+        return [
+          field.name,
+          new ARRAY_TYPES[field.type](engine.heap.readBytes(data, 4 * widthOf(field) * count)),
+        ];
       });
       return Object.fromEntries(entries) as api.FieldArrays<Name>;
     } finally {

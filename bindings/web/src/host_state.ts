@@ -34,12 +34,19 @@ const STORES = {
   UNPACK_SKIP_ROWS: 0,
 };
 
-const BUFFERS = ["ARRAY", "COPY_READ", "COPY_WRITE", "PIXEL_PACK", "PIXEL_UNPACK", "UNIFORM"] as const;
+const BUFFERS = [
+  "ARRAY",
+  "COPY_READ",
+  "COPY_WRITE",
+  "PIXEL_PACK",
+  "PIXEL_UNPACK",
+  "UNIFORM",
+] as const;
 
 /** Gives what silt assumes its initial value. Returns the function that undoes that, and silt's work. */
 export function borrow(gl: GL): () => void {
   // The page's own errors would be taken for silt's.
-  for (let left = 8; left > 0 && gl.getError() !== gl.NO_ERROR; ) left--;
+  for (let left = 8; left > 0 && gl.getError() !== gl.NO_ERROR;) left--;
 
   const undo: (() => void)[] = [];
   const keep = <T>(name: GLenum, set: (value: T) => void, initial?: T): void => {
@@ -72,16 +79,29 @@ export function borrow(gl: GL): () => void {
   }
 
   // A program that was deleted while in use is gone once another has been used.
-  keep<WebGLProgram | null>(gl.CURRENT_PROGRAM, (used) => gl.useProgram(gl.isProgram(used) ? used : null));
-  keep<WebGLVertexArrayObject | null>(gl.VERTEX_ARRAY_BINDING, (array) => gl.bindVertexArray(array));
-  keep<WebGLRenderbuffer | null>(gl.RENDERBUFFER_BINDING, (bound) => gl.bindRenderbuffer(gl.RENDERBUFFER, bound));
+  keep<WebGLProgram | null>(gl.CURRENT_PROGRAM, (used) =>
+    gl.useProgram(gl.isProgram(used) ? used : null),
+  );
+  keep<WebGLVertexArrayObject | null>(gl.VERTEX_ARRAY_BINDING, (array) =>
+    gl.bindVertexArray(array),
+  );
+  keep<WebGLRenderbuffer | null>(gl.RENDERBUFFER_BINDING, (bound) =>
+    gl.bindRenderbuffer(gl.RENDERBUFFER, bound),
+  );
   for (const name of ["DRAW_FRAMEBUFFER", "READ_FRAMEBUFFER"] as const) {
-    keep<WebGLFramebuffer | null>(gl[`${name}_BINDING`], (bound) => gl.bindFramebuffer(gl[name], bound));
+    keep<WebGLFramebuffer | null>(gl[`${name}_BINDING`], (bound) =>
+      gl.bindFramebuffer(gl[name], bound),
+    );
   }
 
   keep<Four<number>>(gl.VIEWPORT, (box) => gl.viewport(...box));
   keep<Four<number>>(gl.COLOR_CLEAR_VALUE, (color) => gl.clearColor(...color));
-  keep<Four<boolean>>(gl.COLOR_WRITEMASK, (mask) => gl.colorMask(...mask), [true, true, true, true]);
+  keep<Four<boolean>>(gl.COLOR_WRITEMASK, (mask) => gl.colorMask(...mask), [
+    true,
+    true,
+    true,
+    true,
+  ]);
   keep<boolean>(gl.DEPTH_WRITEMASK, (mask) => gl.depthMask(mask));
   keep<number>(gl.DEPTH_CLEAR_VALUE, (depth) => gl.clearDepth(depth), 1);
   keep<[number, number]>(gl.DEPTH_RANGE, (range) => gl.depthRange(...range), [0, 1]);
@@ -97,7 +117,9 @@ export function borrow(gl: GL): () => void {
 function keepBlock(gl: GL, block: number): () => void {
   const buffer = gl.getIndexedParameter(gl.UNIFORM_BUFFER_BINDING, block) as WebGLBuffer | null;
   const [start = 0, size = 0] = buffer
-    ? [gl.UNIFORM_BUFFER_START, gl.UNIFORM_BUFFER_SIZE].map((name) => gl.getIndexedParameter(name, block) as number)
+    ? [gl.UNIFORM_BUFFER_START, gl.UNIFORM_BUFFER_SIZE].map(
+        (name) => gl.getIndexedParameter(name, block) as number,
+      )
     : [];
   return () =>
     size
@@ -107,7 +129,9 @@ function keepBlock(gl: GL, block: number): () => void {
 
 function keepBlending(gl: GL): () => void {
   const get = (name: GLenum): GLenum => gl.getParameter(name) as GLenum;
-  const factors = [gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA, gl.BLEND_DST_ALPHA].map(get);
+  const factors = [gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA, gl.BLEND_DST_ALPHA].map(
+    get,
+  );
   const equations = [gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA].map(get);
   return () => {
     gl.blendFuncSeparate(...(factors as Four<GLenum>));

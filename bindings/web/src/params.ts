@@ -17,7 +17,9 @@ interface ParamRow extends Pick<Param, "name" | "min" | "max" | "unit" | "help">
 
 export function readParams(engine: Engine, solver: number): Param[] {
   return engine.list("silt_solver_param", solver).map((address) => {
-    const { type, flags, value, choices, ...rest } = engine.struct("param", address).read<ParamRow>();
+    const { type, flags, value, choices, ...rest } = engine
+      .struct("param", address)
+      .read<ParamRow>();
     const param = {
       ...rest,
       type: TYPES[type] as Param["type"],
@@ -35,13 +37,20 @@ export function readFields(engine: Engine, solver: number): Field[] {
   });
 }
 
-export function decodeParam({ type, choices }: Pick<Param, "type" | "choices">, value: Vec3): ParamValue {
+export function decodeParam(
+  { type, choices }: Pick<Param, "type" | "choices">,
+  value: Vec3,
+): ParamValue {
   if (type === "vector") return value;
   if (type === "bool") return value[0] !== 0;
   return type === "choice" ? (choices[value[0]] ?? "") : value[0];
 }
 
-export function encodeParam({ name, type, choices }: Param, value: unknown, dimensions: number): Float64Array {
+export function encodeParam(
+  { name, type, choices }: Param,
+  value: unknown,
+  dimensions: number,
+): Float64Array {
   const numbers = new Float64Array(3);
   if (type === "choice") {
     numbers[0] = choose(name, value ?? null, choices) ?? 0;

@@ -35,7 +35,9 @@ function normalize(path: string): string {
 
 /** By its path or else, since dropped files have no folders, by its bare name. */
 function lookUp<T>(table: Record<string, T> | undefined, path: string): T | undefined {
-  const named = new Map(Object.entries(table ?? {}).map(([name, value]) => [normalize(name), value]));
+  const named = new Map(
+    Object.entries(table ?? {}).map(([name, value]) => [normalize(name), value]),
+  );
   return named.get(normalize(path)) ?? named.get(normalize(path).split("/").at(-1) ?? "");
 }
 
@@ -118,13 +120,17 @@ class SceneLoad {
 
   private solver(name: string): number {
     const { engine, solvers } = this;
-    if (!solvers.linked(engine, name)) this.need(`solver ${name}`, () => solvers.find(engine, name));
+    if (!solvers.linked(engine, name))
+      this.need(`solver ${name}`, () => solvers.find(engine, name));
     return solvers.linked(engine, name) ?? 0;
   }
 
   private provide(path: string): number {
     if (!lookUp(this.options.meshes, path) && !this.written.has(path)) {
-      this.write(path, this.need(`file ${path}`, () => this.read(path)));
+      this.write(
+        path,
+        this.need(`file ${path}`, () => this.read(path)),
+      );
     }
     return 1;
   }
@@ -135,9 +141,11 @@ class SceneLoad {
       this.need(`mesh ${path}`, async () => {
         const { readMesh } = await import("./mesh/read_mesh.js");
         const beside = (name: string): Promise<Uint8Array> => this.read(`${path}/../${name}`);
-        return readMesh(path, this.settled.get(`file ${path}`) as Uint8Array, beside).catch((cause: unknown) => {
-          throw new SiltError(asSiltError(cause).code, `${path}: ${reason(cause)}`);
-        });
+        return readMesh(path, this.settled.get(`file ${path}`) as Uint8Array, beside).catch(
+          (cause: unknown) => {
+            throw new SiltError(asSiltError(cause).code, `${path}: ${reason(cause)}`);
+          },
+        );
       })
     );
   }
@@ -148,7 +156,10 @@ class SceneLoad {
     const given: FileData | undefined = lookUp(files, path);
     if (given !== undefined) return toBytes(given);
     if (baseUrl === undefined) {
-      throw new SiltError("input", `cannot read ${normalize(path)}: it is not among the files given`);
+      throw new SiltError(
+        "input",
+        `cannot read ${normalize(path)}: it is not among the files given`,
+      );
     }
     const relative = normalize(path).split("/").map(encodeURIComponent).join("/");
     return fetchBytes(new URL(relative, new URL(baseUrl, location.href)), "input");
@@ -165,7 +176,9 @@ class SceneLoad {
       FS.writeFile(resolved, bytes);
       this.written.add(resolved);
     } catch (cause) {
-      throw cause instanceof RangeError ? cause : new SiltError("input", `a file cannot be called ${path}`);
+      throw cause instanceof RangeError
+        ? cause
+        : new SiltError("input", `a file cannot be called ${path}`);
     }
   }
 }
@@ -177,7 +190,8 @@ export async function loadScene(
   scene: FileData | object,
   options: LoadOptions,
 ): Promise<{ address: number; warnings: string[] }> {
-  if (!scene && scene !== "") throw new SiltError("input", "a scene must be text, bytes or an object");
+  if (!scene && scene !== "")
+    throw new SiltError("input", "a scene must be text, bytes or an object");
   const load = new SceneLoad(engine, solvers, options);
   const address = await load.run(await toBytes(isFileData(scene) ? scene : describe(scene)));
   return { address, warnings: load.warnings };

@@ -29,19 +29,25 @@ export abstract class Handle {
 
   protected get address(): number {
     if (this.stage.handles.get(this.at) === this) return this.at;
-    throw new SiltError("input", `this ${this.noun} was removed, or its world was restarted or disposed`);
+    throw new SiltError(
+      "input",
+      `this ${this.noun} was removed, or its world was restarted or disposed`,
+    );
   }
 
   protected removeWith(remove: CFunction): void {
     const { engine, handles } = this.stage;
-    if (handles.get(this.at) === this && handles.delete(this.at) && !engine.ended) engine.act(remove, this.at);
+    if (handles.get(this.at) === this && handles.delete(this.at) && !engine.ended)
+      engine.act(remove, this.at);
   }
 
   protected moveWith(move: CFunction, position: api.Vector, rotation: api.Turn): void {
     const { engine, dimensions } = this.stage;
     const floats = (name: string, value: unknown): number =>
       engine.heap.copy(Float32Array.from(toNumbers(name, value, 3, dimensions)));
-    engine.scope(() => engine.ask(move, this.address, floats("position", position), floats("rotation", rotation)));
+    engine.scope(() =>
+      engine.ask(move, this.address, floats("position", position), floats("rotation", rotation)),
+    );
   }
 }
 
@@ -51,7 +57,11 @@ function submit(
   to: CFunction,
   owner: number,
   desc: Struct,
-  { mesh, groups, ...members }: { mesh?: api.MeshArrays; groups?: string[] } & Record<string, unknown>,
+  {
+    mesh,
+    groups,
+    ...members
+  }: { mesh?: api.MeshArrays; groups?: string[] } & Record<string, unknown>,
 ): number {
   desc.write(members, dimensions);
   if (groups) {
@@ -76,18 +86,26 @@ function rotationOf([x, y, z, w]: api.ColliderState["orientation"]): api.Vec3 {
   const sum = Math.atan2(z + x, w - y);
   const difference = Math.atan2(z - x, w + y);
   const aboutY = 2 * Math.atan2(Math.hypot(w + y, z - x), Math.hypot(w - y, z + x)) - Math.PI / 2;
-  return [sum - difference, aboutY, sum + difference].map((angle) => (angle * 180) / Math.PI) as api.Vec3;
+  return [sum - difference, aboutY, sum + difference].map(
+    (angle) => (angle * 180) / Math.PI,
+  ) as api.Vec3;
 }
 
 export class Collider extends Handle implements api.Collider {
   static at(stage: Stage, address: number): Collider {
-    return (stage.handles.get(address) as Collider | undefined) ?? new Collider(stage, address, "collider");
+    return (
+      (stage.handles.get(address) as Collider | undefined) ??
+      new Collider(stage, address, "collider")
+    );
   }
 
   static add(stage: Stage, world: number, options: api.ColliderOptions): Collider {
     return stage.engine.scope(() => {
       const desc = stage.engine.defaults("collider_desc", "silt_web_collider_defaults");
-      return Collider.at(stage, submit(stage, "silt_collider_add", world, desc, colliderMembers(options)));
+      return Collider.at(
+        stage,
+        submit(stage, "silt_collider_add", world, desc, colliderMembers(options)),
+      );
     });
   }
 
@@ -125,7 +143,13 @@ export class Collider extends Handle implements api.Collider {
 
   set(changes: api.ColliderOptions): void {
     this.stage.engine.scope(() =>
-      submit(this.stage, "silt_collider_set", this.address, this.desc.copy(), colliderMembers(changes)),
+      submit(
+        this.stage,
+        "silt_collider_set",
+        this.address,
+        this.desc.copy(),
+        colliderMembers(changes),
+      ),
     );
   }
 
@@ -137,21 +161,31 @@ export class Collider extends Handle implements api.Collider {
 /** A nozzle has a speed or a flow, so giving one drops the other. */
 function emitterMembers(options: api.EmitterOptions): Record<string, unknown> {
   const other = options.flow ? { speed: 0 } : options.speed ? { flow: 0 } : {};
-  return { ...other, ...options, shape: choose("shape", options.shape ?? (options.mesh && "mesh"), EMITS) };
+  return {
+    ...other,
+    ...options,
+    shape: choose("shape", options.shape ?? (options.mesh && "mesh"), EMITS),
+  };
 }
 
 export class Emitter extends Handle implements api.Emitter {
   private rotation?: api.Turn;
 
   static at(stage: Stage, address: number): Emitter {
-    return (stage.handles.get(address) as Emitter | undefined) ?? new Emitter(stage, address, "emitter");
+    return (
+      (stage.handles.get(address) as Emitter | undefined) ?? new Emitter(stage, address, "emitter")
+    );
   }
 
   static add(stage: Stage, group: number, options: api.EmitterOptions): Emitter {
     return stage.engine.scope(() => {
-      const defaults = options.shape === "nozzle" ? "silt_web_nozzle_defaults" : "silt_web_emitter_defaults";
+      const defaults =
+        options.shape === "nozzle" ? "silt_web_nozzle_defaults" : "silt_web_emitter_defaults";
       const desc = stage.engine.defaults("emitter_desc", defaults);
-      return Emitter.at(stage, submit(stage, "silt_emitter_add", group, desc, emitterMembers(options)));
+      return Emitter.at(
+        stage,
+        submit(stage, "silt_emitter_add", group, desc, emitterMembers(options)),
+      );
     });
   }
 
@@ -172,7 +206,13 @@ export class Emitter extends Handle implements api.Emitter {
 
   set(changes: api.EmitterOptions): void {
     this.stage.engine.scope(() =>
-      submit(this.stage, "silt_emitter_set", this.address, this.desc.copy(), emitterMembers(changes)),
+      submit(
+        this.stage,
+        "silt_emitter_set",
+        this.address,
+        this.desc.copy(),
+        emitterMembers(changes),
+      ),
     );
     this.rotation = changes.rotation ?? this.rotation;
   }
@@ -182,10 +222,18 @@ export class Emitter extends Handle implements api.Emitter {
   }
 }
 
-function submitForce(stage: Stage, to: CFunction, owner: number, options: api.ForceOptions): number {
+function submitForce(
+  stage: Stage,
+  to: CFunction,
+  owner: number,
+  options: api.ForceOptions,
+): number {
   return stage.engine.scope(() => {
     const desc = stage.engine.defaults("force_desc", "silt_web_force_defaults");
-    return submit(stage, to, owner, desc, { ...options, kind: choose("kind", options.kind, FORCES) });
+    return submit(stage, to, owner, desc, {
+      ...options,
+      kind: choose("kind", options.kind, FORCES),
+    });
   });
 }
 

@@ -1,39 +1,47 @@
 // Linking a solver's .wasm into an engine.
 import type { Engine } from "./engine.js";
-import { SiltError } from "./error.js";
+import { SiltError, reason } from "./error.js";
 
-const RTLD_NOW = 2;
-const FROM_THE_LINKER = ["memory", "__indirect_function_table", "__memory_base", "__table_base", "__stack_pointer"];
+const FROM_THE_LINKER = [
+  "abort",
+  "memory",
+  "__indirect_function_table",
+  "__memory_base",
+  "__table_base",
+  "__stack_pointer",
+];
 
 let linked = 0;
-let queue: Promise<unknown> = Promise.resolve();
 
 /** Emscripten would leave a missing function to crash the first time that it is called. */
 async function check(engine: Engine, bytes: Uint8Array<ArrayBuffer>, label: string): Promise<void> {
   const compiled = await WebAssembly.compile(bytes).catch(() => null);
   const exported = compiled ? WebAssembly.Module.exports(compiled).map(({ name }) => name) : [];
-  if (!compiled || !exported.includes("silt_plugin") || !WebAssembly.Module.customSections(compiled, "dylink.0").length) {
+  if (
+    !compiled ||
+    !exported.includes("silt_plugin") ||
+    !WebAssembly.Module.customSections(compiled, "dylink.0").length
+  ) {
     const what = compiled ? "is WebAssembly, but not a silt solver" : "is not WebAssembly";
-    throw new SiltError("solver", `${label} ${what}; build a solver for the browser with silt-wasm`);
+    throw new SiltError(
+      "solver",
+      `${label} ${what}; build a solver for the browser with silt-wasm`,
+    );
   }
   const missing = WebAssembly.Module.imports(compiled)
     .map(({ name }) => name)
-    .filter((name) => !FROM_THE_LINKER.includes(name) && !exported.includes(name) && !(`_${name}` in engine.module));
+    .filter(
+      (name) =>
+        !FROM_THE_LINKER.includes(name) &&
+        !exported.includes(name) &&
+        !(`_${name}` in engine.module),
+    );
   if (missing.length) {
-    throw new SiltError("solver", `${label} uses ${missing.join(", ")}, which silt does not offer solvers in a browser`);
+    throw new SiltError(
+      "solver",
+      `${label} uses ${missing.join(", ")}, which silt does not offer solvers in a browser`,
+    );
   }
-}
-
-/** Older browsers compile only a few kilobytes synchronously, so the module is opened ahead of C. */
-function open(engine: Engine, path: string, label: string): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const refuse = (): void => {
-      const cause = engine.heap.readText(engine.get("dlerror"));
-      reject(new SiltError("solver", `cannot load ${label}: ${cause}`));
-    };
-    const opened = engine.callback("opened", "vii", resolve);
-    engine.get("emscripten_dlopen", path, RTLD_NOW, 0, opened, engine.callback("refused", "vii", refuse));
-  });
 }
 
 /** Gives the silt_solver, and the folder in which the engine watches for edits of its GLSL. */
@@ -45,15 +53,21 @@ export async function link(
   await check(engine, bytes, label);
   const folder = `/solvers/${++linked}`;
   const path = `${folder}/solver.wasm`;
-  engine.module.FS.mkdirTree(folder);
-  engine.module.FS.writeFile(path, bytes);
-  engine.module.FS.utime(path, 0, 0);
-  const opening = queue.then(() => open(engine, path, label));
-  queue = opening.catch(() => null);
-  await opening;
+  const { module } = engine;
+  module.FS.mkdirTree(folder);
+  module.FS.writeFile(path, bytes);
+  module.FS.utime(path, 0, 0);
+  // Older browsers compile only a few kilobytes synchronously, so this is done ahead of dlopen.
+  module.preloadedWasm[path] = await module
+    .loadWebAssemblyModule(bytes, { loadAsync: true })
+    .catch((cause: unknown) => {
+      throw new SiltError("solver", `cannot load ${label}: ${reason(cause)}`);
+    });
   try {
     return { address: engine.ask("silt_registry_load", engine.registry, path), folder };
   } catch (cause) {
-    throw cause instanceof SiltError ? new SiltError(cause.code, cause.message.replace(path, label)) : cause;
+    throw cause instanceof SiltError
+      ? new SiltError(cause.code, cause.message.replace(path, label))
+      : cause;
   }
 }

@@ -31,7 +31,9 @@ class Silt implements api.Silt {
       options.onContextLost?.(lostContext());
     };
     gl.canvas.addEventListener("webglcontextlost", onLost, { signal });
-    gl.canvas.addEventListener("webglcontextrestored", () => options.onContextRestored?.(), { signal });
+    gl.canvas.addEventListener("webglcontextrestored", () => options.onContextRestored?.(), {
+      signal,
+    });
   }
 
   get info(): api.DeviceInfo {
@@ -56,7 +58,10 @@ class Silt implements api.Silt {
   async load(scene: api.FileData | object, options: api.LoadOptions = {}): Promise<api.World> {
     const { solvers, worlds } = this;
     const engine = await this.livingEngine();
-    const warn = options.onWarning ?? this.options.onWarning ?? ((message) => console.warn(`silt: ${message}`));
+    const warn =
+      options.onWarning ??
+      this.options.onWarning ??
+      ((message) => console.warn(`silt: ${message}`));
     const { address, warnings } = await loadScene(engine, solvers, scene, options);
     const world = new World({ engine, solvers, worlds, warn }, address);
     warnings.forEach((warning) => warn(warning));
@@ -66,7 +71,10 @@ class Silt implements api.Silt {
   resize(width: number, height: number): void {
     const { canvas } = this.gl;
     if (![width, height].every((side) => Number.isInteger(side) && side > 0)) {
-      throw new SiltError("input", `a canvas's sides must be whole numbers of pixels, not ${width} x ${height}`);
+      throw new SiltError(
+        "input",
+        `a canvas's sides must be whole numbers of pixels, not ${width} x ${height}`,
+      );
     }
     // Setting either clears the canvas.
     if (canvas.width !== width) canvas.width = width;

@@ -67,9 +67,13 @@ export class LoadedSolver implements Solver {
     const original = this.#originals.get(file);
     if (original === undefined) {
       const known = [...this.#originals.keys()].join(", ");
-      throw new SiltError("input", `the ${this.name} solver has no source '${file}'; it has ${known}`);
+      throw new SiltError(
+        "input",
+        `the ${this.name} solver has no source '${file}'; it has ${known}`,
+      );
     }
-    if (glsl !== null && typeof glsl !== "string") throw new SiltError("input", "GLSL must be text");
+    if (glsl !== null && typeof glsl !== "string")
+      throw new SiltError("input", "GLSL must be text");
     this.#save(engine, file, glsl ?? original);
     try {
       reload();
@@ -120,10 +124,16 @@ export class Solvers {
   /** The solver that a silt_solver is a build of. */
   of(engine: Engine, address: number): LoadedSolver {
     const path = engine.heap.readText(engine.get("silt_solver_path", address));
-    return this.all.find((solver) => path.startsWith(`${solver.linkIn(engine)?.folder}/`)) as LoadedSolver;
+    return this.all.find((solver) =>
+      path.startsWith(`${solver.linkIn(engine)?.folder}/`),
+    ) as LoadedSolver;
   }
 
-  private async create(engine: Engine, bytes: Uint8Array<ArrayBuffer>, label: string): Promise<LoadedSolver> {
+  private async create(
+    engine: Engine,
+    bytes: Uint8Array<ArrayBuffer>,
+    label: string,
+  ): Promise<LoadedSolver> {
     const solver = new LoadedSolver(engine, bytes, await link(engine, bytes, label));
     this.all.push(solver);
     return solver;
@@ -131,7 +141,8 @@ export class Solvers {
 
   private async builtIn(engine: Engine, name: string): Promise<LoadedSolver> {
     const url = BUILT_IN.get(name);
-    if (!url) throw new SiltError(COMPUTE_ONLY.includes(name) ? "unsupported" : "solver", this.lack(name));
+    if (!url)
+      throw new SiltError(COMPUTE_ONLY.includes(name) ? "unsupported" : "solver", this.lack(name));
     const fetching =
       this.fetching.get(name) ??
       fetchBytes(url, "solver")
@@ -145,7 +156,8 @@ export class Solvers {
   }
 
   private lack(name: string): string {
-    if (COMPUTE_ONLY.includes(name)) return `the ${name} solver needs compute shaders, which WebGL 2 lacks`;
+    if (COMPUTE_ONLY.includes(name))
+      return `the ${name} solver needs compute shaders, which WebGL 2 lacks`;
     return /[./]/.test(name)
       ? `'${name}' is a path, and a scene may not load code; load the solver's .wasm first, and give its name`
       : `there is no solver '${name}'; there are ${this.names.join(", ")}`;

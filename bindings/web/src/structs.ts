@@ -54,7 +54,10 @@ export function toNumbers(name: string, value: unknown, count: number, dimension
   }
   if (values.length !== count || !values.every((each) => typeof each === "number")) {
     const wanted = flat ? (turn ? 1 : 2) : count;
-    throw new SiltError("input", `'${name}' must be ${wanted > 1 ? `${wanted} numbers` : "a number"}`);
+    throw new SiltError(
+      "input",
+      `'${name}' must be ${wanted > 1 ? `${wanted} numbers` : "a number"}`,
+    );
   }
   return values;
 }
@@ -68,13 +71,19 @@ export class Struct {
 
   copy(): Struct {
     const { heap, layout, address } = this;
-    return new Struct(heap, layout, heap.copy(new Uint8Array(heap.readBytes(address, layout.size))));
+    return new Struct(
+      heap,
+      layout,
+      heap.copy(new Uint8Array(heap.readBytes(address, layout.size))),
+    );
   }
 
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
   read<T>(): T {
     const entries = Array.from(this.layout.members, ([name, { offset, kind, count }]) => {
-      const values = Array.from({ length: count }, (_, i) => this.load(kind, offset + i * WIDTHS[kind]));
+      const values = Array.from({ length: count }, (_, i) =>
+        this.load(kind, offset + i * WIDTHS[kind]),
+      );
       return [name, count === 1 ? values[0] : values];
     });
     return Object.fromEntries(entries) as T;
@@ -85,7 +94,10 @@ export class Struct {
       const member = this.layout.members.get(name);
       if (!member) {
         const known = [...this.layout.members.keys()].map((key) => key.split(".")[0]);
-        throw new SiltError("input", `there is no option '${name}'; there are ${[...new Set(known)].join(", ")}`);
+        throw new SiltError(
+          "input",
+          `there is no option '${name}'; there are ${[...new Set(known)].join(", ")}`,
+        );
       }
       if (value !== undefined) {
         this.encode(name, member, value, dimensions).forEach((number, i) => {
@@ -96,7 +108,12 @@ export class Struct {
     return this;
   }
 
-  private encode(name: string, { kind, count }: Member, value: unknown, dimensions: number): number[] {
+  private encode(
+    name: string,
+    { kind, count }: Member,
+    value: unknown,
+    dimensions: number,
+  ): number[] {
     if (kind === "s") return [this.heap.text(value as string)];
     if (kind === "b") {
       if (typeof value === "boolean") return [Number(value)];
@@ -104,7 +121,10 @@ export class Struct {
     }
     const numbers = toNumbers(name, value, count, dimensions);
     if ("iu".includes(kind) && numbers.some((n) => n !== (kind === "i" ? n | 0 : n >>> 0))) {
-      throw new SiltError("input", `'${name}' must be a whole number in range, not ${numbers.join()}`);
+      throw new SiltError(
+        "input",
+        `'${name}' must be a whole number in range, not ${numbers.join()}`,
+      );
     }
     return numbers;
   }
@@ -136,7 +156,10 @@ export function choose(name: string, word: unknown, words: readonly string[]): n
   if (word === undefined) return undefined;
   const index = words.indexOf(word as string);
   if (index < 0) {
-    throw new SiltError("input", `'${name}' must be one of ${words.join(", ")}, not ${JSON.stringify(word)}`);
+    throw new SiltError(
+      "input",
+      `'${name}' must be one of ${words.join(", ")}, not ${JSON.stringify(word)}`,
+    );
   }
   return index;
 }

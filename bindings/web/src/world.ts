@@ -23,7 +23,10 @@ function named<T extends { name: string }>(things: T[], name: string, noun: stri
   const found = things.find((thing) => thing.name === name);
   if (found) return found;
   const known = things.map((thing) => thing.name).filter(Boolean);
-  throw new SiltError("input", `there is no ${noun} '${name}'; those with names are ${known.join(", ") || "none"}`);
+  throw new SiltError(
+    "input",
+    `there is no ${noun} '${name}'; those with names are ${known.join(", ") || "none"}`,
+  );
 }
 
 export class World implements api.World {
@@ -46,7 +49,9 @@ export class World implements api.World {
     const info = engine
       .struct("scene_info", engine.get("silt_scene_get_info", scene))
       .read<Record<"world" | "view" | "fps" | "frames", number>>();
-    const { dimensions, ...domain } = engine.struct("world_desc", info.world).read<{ dimensions: 2 | 3 } & api.World["domain"]>();
+    const { dimensions, ...domain } = engine
+      .struct("world_desc", info.world)
+      .read<{ dimensions: 2 | 3 } & api.World["domain"]>();
     const { width, height } = engine.struct("view", info.view).read<api.View>();
     this.dimensions = dimensions;
     this.domain = domain;
@@ -61,8 +66,15 @@ export class World implements api.World {
       this.dispose();
       throw cause;
     }
-    const owner = { stage: this.stage, solvers: home.solvers, address: () => this.address, reload: () => this.reloadAll() };
-    this.groups = engine.list("silt_world_group", this.world).map((_, index) => new Group(owner, index));
+    const owner = {
+      stage: this.stage,
+      solvers: home.solvers,
+      address: () => this.address,
+      reload: () => this.reloadAll(),
+    };
+    this.groups = engine
+      .list("silt_world_group", this.world)
+      .map((_, index) => new Group(owner, index));
     home.worlds.add(this);
   }
 
@@ -84,7 +96,9 @@ export class World implements api.World {
   }
 
   get colliders(): Collider[] {
-    return this.engine.list("silt_world_collider", this.address).map((at) => Collider.at(this.stage, at));
+    return this.engine
+      .list("silt_world_collider", this.address)
+      .map((at) => Collider.at(this.stage, at));
   }
 
   group(name: string): Group {
@@ -104,7 +118,8 @@ export class World implements api.World {
   }
 
   step(seconds = 1 / this.fps): void {
-    if (typeof seconds !== "number") throw new SiltError("input", "a step must be a number of seconds");
+    if (typeof seconds !== "number")
+      throw new SiltError("input", "a step must be a number of seconds");
     this.engine.call("silt_world_step", this.address, seconds);
   }
 
@@ -113,7 +128,9 @@ export class World implements api.World {
   }
 
   view(changes: Partial<api.View> = {}): api.View {
-    const view = this.engine.scope(() => this.canvasView(changes).read<api.View & { fit?: boolean }>());
+    const view = this.engine.scope(() =>
+      this.canvasView(changes).read<api.View & { fit?: boolean }>(),
+    );
     delete view.fit;
     return view;
   }
@@ -130,12 +147,16 @@ export class World implements api.World {
   }
 
   pickCollider(ray: api.Ray): { collider: Collider; distance: number } | null {
-    const { found, distance } = this.pick(ray, (...values) => this.engine.get("silt_world_pick_collider", ...values));
+    const { found, distance } = this.pick(ray, (...values) =>
+      this.engine.get("silt_world_pick_collider", ...values),
+    );
     return found ? { collider: Collider.at(this.stage, found), distance } : null;
   }
 
   pickParticle(ray: api.Ray): number | null {
-    const { distance } = this.pick(ray, (...values) => this.engine.call("silt_world_pick_particle", ...values));
+    const { distance } = this.pick(ray, (...values) =>
+      this.engine.call("silt_world_pick_particle", ...values),
+    );
     return Number.isFinite(distance) ? distance : null;
   }
 
@@ -161,7 +182,9 @@ export class World implements api.World {
     try {
       engine.call("silt_checkpoint_read", address, CHECKPOINT, engine.collector(warnings), 0);
     } catch (cause) {
-      throw cause instanceof SiltError ? new SiltError(cause.code, cause.message.replace(CHECKPOINT, "these bytes")) : cause;
+      throw cause instanceof SiltError
+        ? new SiltError(cause.code, cause.message.replace(CHECKPOINT, "these bytes"))
+        : cause;
     } finally {
       engine.module.FS.unlink(CHECKPOINT);
     }
@@ -211,11 +234,18 @@ export class World implements api.World {
     return this.sceneView({ width, height, ...changes });
   }
 
-  private pick(ray: api.Ray, run: (...values: number[]) => number): { found: number; distance: number } {
+  private pick(
+    ray: api.Ray,
+    run: (...values: number[]) => number,
+  ): { found: number; distance: number } {
     const { engine } = this;
     return engine.scope(() => {
       const out = engine.heap.zeroed(4);
-      const found = run(this.address, engine.struct("ray").write(ray, this.dimensions).address, out);
+      const found = run(
+        this.address,
+        engine.struct("ray").write(ray, this.dimensions).address,
+        out,
+      );
       return { found, distance: engine.heap.data.getFloat32(out, true) };
     });
   }
