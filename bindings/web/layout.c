@@ -44,6 +44,7 @@ static const member members[] = {
     MEMBER(scene_info, frames),
 
     MEMBER(world_desc, dimensions), MEMBER(world_desc, min), MEMBER(world_desc, max),
+    MEMBER(world_desc, gravity),
 
     MEMBER(view, width), MEMBER(view, height), MEMBER(view, supersample), MEMBER(view, background),
     MEMBER(view, transparent), MEMBER(view, orthographic), MEMBER(view, position),

@@ -163,6 +163,7 @@ export interface Ray {
 export interface World {
   readonly dimensions: 2 | 3;
   readonly domain: { min: Vec3; max: Vec3 };
+  readonly gravity: Vec3;
   /** The scene's frame rate, length and picture size. */
   readonly fps: number;
   readonly frames: number;

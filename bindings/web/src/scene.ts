@@ -46,6 +46,29 @@ function asSiltError(thrown: unknown): SiltError {
   return new SiltError(thrown instanceof RangeError ? "memory" : "input", reason(thrown));
 }
 
+/** A name is never taken for a URL, so a scene cannot reach another site. */
+export async function readFile(path: string, { files, baseUrl }: LoadOptions): Promise<Uint8Array> {
+  const given: FileData | undefined = lookUp(files, path);
+  if (given !== undefined) return toBytes(given);
+  if (baseUrl === undefined) {
+    throw new SiltError("input", `cannot read ${normalize(path)}: it is not among the files given`);
+  }
+  const relative = normalize(path).split("/").map(encodeURIComponent).join("/");
+  return fetchBytes(new URL(relative, new URL(baseUrl, location.href)), "input");
+}
+
+export async function parseMesh(
+  path: string,
+  bytes: Uint8Array,
+  options: LoadOptions,
+): Promise<MeshArrays> {
+  const { readMesh } = await import("./mesh/read_mesh.js");
+  const beside = (name: string): Promise<Uint8Array> => readFile(`${path}/../${name}`, options);
+  return readMesh(path, bytes, beside).catch((cause: unknown) => {
+    throw new SiltError(asSiltError(cause).code, `${path}: ${reason(cause)}`);
+  });
+}
+
 class SceneLoad {
   readonly warnings: string[] = [];
   private readonly settled = new Map<string, unknown>();
@@ -129,40 +152,18 @@ class SceneLoad {
     if (!lookUp(this.options.meshes, path) && !this.written.has(path)) {
       this.write(
         path,
-        this.need(`file ${path}`, () => this.read(path)),
+        this.need(`file ${path}`, () => readFile(path, this.options)),
       );
     }
     return 1;
   }
 
   private mesh(path: string): MeshArrays {
+    const bytes = this.settled.get(`file ${path}`) as Uint8Array;
     return (
       lookUp(this.options.meshes, path) ??
-      this.need(`mesh ${path}`, async () => {
-        const { readMesh } = await import("./mesh/read_mesh.js");
-        const beside = (name: string): Promise<Uint8Array> => this.read(`${path}/../${name}`);
-        return readMesh(path, this.settled.get(`file ${path}`) as Uint8Array, beside).catch(
-          (cause: unknown) => {
-            throw new SiltError(asSiltError(cause).code, `${path}: ${reason(cause)}`);
-          },
-        );
-      })
+      this.need(`mesh ${path}`, () => parseMesh(path, bytes, this.options))
     );
-  }
-
-  /** A name is never taken for a URL, so a scene cannot reach another site. */
-  private async read(path: string): Promise<Uint8Array> {
-    const { files, baseUrl } = this.options;
-    const given: FileData | undefined = lookUp(files, path);
-    if (given !== undefined) return toBytes(given);
-    if (baseUrl === undefined) {
-      throw new SiltError(
-        "input",
-        `cannot read ${normalize(path)}: it is not among the files given`,
-      );
-    }
-    const relative = normalize(path).split("/").map(encodeURIComponent).join("/");
-    return fetchBytes(new URL(relative, new URL(baseUrl, location.href)), "input");
   }
 
   private write(path: string, bytes: Uint8Array): void {

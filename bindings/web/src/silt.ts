@@ -4,7 +4,7 @@ import { fetchBytes, toBytes } from "./bytes.js";
 import { lostContext, openContext } from "./context.js";
 import { Engine } from "./engine.js";
 import { SiltError } from "./error.js";
-import { loadScene } from "./scene.js";
+import { loadScene, parseMesh, readFile } from "./scene.js";
 import { Solvers } from "./solvers.js";
 import { World } from "./world.js";
 
@@ -111,4 +111,12 @@ function startEngine(gl: WebGL2RenderingContext, options: api.SiltOptions): Prom
 export async function createSilt(options: api.SiltOptions = {}): Promise<api.Silt> {
   const gl = openContext(options);
   return new Silt(gl, options, await startEngine(gl, options));
+}
+
+/** A mesh file's arrays, as a scene that named it would have them. */
+export async function readMesh(
+  file: string,
+  options: Pick<api.LoadOptions, "files" | "baseUrl">,
+): Promise<api.MeshArrays> {
+  return parseMesh(file, await readFile(file, options), options);
 }

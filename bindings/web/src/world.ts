@@ -32,6 +32,7 @@ function named<T extends { name: string }>(things: T[], name: string, noun: stri
 export class World implements api.World {
   readonly dimensions: 2 | 3;
   readonly domain: api.World["domain"];
+  readonly gravity: api.Vec3;
   readonly fps: number;
   readonly frames: number;
   readonly size: [number, number];
@@ -49,12 +50,13 @@ export class World implements api.World {
     const info = engine
       .struct("scene_info", engine.get("silt_scene_get_info", scene))
       .read<Record<"world" | "view" | "fps" | "frames", number>>();
-    const { dimensions, ...domain } = engine
+    const { dimensions, gravity, ...domain } = engine
       .struct("world_desc", info.world)
-      .read<{ dimensions: 2 | 3 } & api.World["domain"]>();
+      .read<{ dimensions: 2 | 3; gravity: api.Vec3 } & api.World["domain"]>();
     const { width, height } = engine.struct("view", info.view).read<api.View>();
     this.dimensions = dimensions;
     this.domain = domain;
+    this.gravity = gravity;
     this.fps = info.fps;
     this.frames = info.frames;
     this.size = [width, height];
