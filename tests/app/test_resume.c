@@ -77,23 +77,25 @@ TEST(resume, so_do_the_plugins_and_scenes_that_stand_still) {
                   "groups: {a: {solver: vfx, sources: [{fill: box, count: 300, speed: 9}]}}");
 }
 
+// A file names the backend that wrote it, so only one that has come back can equal the first.
 TEST(resume, a_checkpoint_from_one_backend_opens_on_the_other) {
     const char *scene = "dimensions: 2\ngroups: {a: {solver: pbd, sources: [{fill: box, max: [1, "
                         "0.1], speed: 1}]}}";
-    particles ends[2];
-    for (int k = 0; k < 2; k++) {
-        use_backend(k ? SILT_BACKEND_FRAGMENT : SILT_BACKEND_COMPUTE);
+    static const char *const files[] = {"first", "other", "back"};
+    particles ends[3];
+    for (int k = 0; k < 3; k++) {
+        use_backend(k == 1 ? SILT_BACKEND_FRAGMENT : SILT_BACKEND_COMPUTE);
         load_scene(scene);
         if (k == 0) {
             step(5, 0.01);
         } else {
-            OK(resume("0"));
+            OK(resume(files[k - 1]));
         }
-        save(k ? "1" : "0");
+        save(files[k]);
         step(1, 0.01);
         ends[k] = read_particles();
     }
-    REQUIRE(same_files("0", "1") && ends[1].count == 250);
+    REQUIRE(same_files("first", "back") && ends[1].count == 250);
     for (uint32_t i = 0; i < 250; i++) {
         NEAR(ends[0].x[i][1], ends[1].x[i][1], 1e-4);
     }
@@ -130,9 +132,9 @@ TEST(resume, damage_and_other_scenes_are_refused_and_change_nothing) {
         REFUSED(resume("bad"), SILT_ERROR_INPUT, "cannot resume from");
         data[at] ^= 4;
     }
-    data[32] = 3;
+    data[32] = 99;
     REFUSED(silt_world_restore(fx.world, data + 32, size - 32, NULL, NULL, &fx.error),
-            SILT_ERROR_INPUT, "format 3");
+            SILT_ERROR_INPUT, "format 99");
     REFUSED(resume("missing"), SILT_ERROR_INPUT, "No such file");
     REQUIRE(silt_world_frame(fx.world) == 0 && stats().max_speed == 0);
 }
