@@ -80,7 +80,8 @@ static void run(const silt_host *host, const char *kernel) {
     } else if (may_run(host, kernel) &&
                gpu_kernel_run(&group->solver.kernels[index], &group->particles.data,
                               &group->solver.params)) {
-        reactions_collect(&group->reactions, &group->binding.colliders, &group->particles.data);
+        reactions_collect(&group->reactions, &group->world->scenery, &group->binding.colliders,
+                          &group->particles.data);
     }
 }
 

@@ -140,6 +140,7 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
             emission_step(&group->sources, &group->particles, step);
         }
     }
+    reactions_end_step(&world->scenery);
     colliders_end_step(&world->scenery);
 }
 

@@ -74,6 +74,7 @@ void silt_world_destroy(silt_world *world) {
         silt_force_remove(props->forces.items[props->forces.count - 1]);
     }
     gpu_array_free(world->gpu, &world->globals.geometry);
+    gpu_reaction_reader_free(world->gpu, &props->reactions);
     renderer_free(&world->renderer);
     gpu_fence_free(world->gpu, &world->stepped);
     gpu_fence_free(world->gpu, &world->progress.throttle.fence);

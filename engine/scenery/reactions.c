@@ -17,9 +17,8 @@ void reactions_begin_frame(reactions *all, const list *colliders) {
     }
 }
 
-static void collect_now(reactions *all, const list *colliders, gpu_particles *particles) {
-    size_t count = 0;
-    gpu_reaction *records = gpu_reactions_read(&all->reader, particles, &count);
+static void add_records(const void *user, const gpu_reaction *records, size_t count) {
+    const list *colliders = user;
     for (size_t i = 0; i < count; i++) {
         const gpu_reaction *record = &records[i];
         dvec3 impulse = from_floats(record->impulse);
@@ -41,18 +40,25 @@ static void collect_now(reactions *all, const list *colliders, gpu_particles *pa
             collider->contacts++;
         }
     }
-    free(records);
 }
 
-void reactions_collect(reactions *all, const list *colliders, gpu_particles *particles) {
+void reactions_collect(reactions *all, scenery *owner, const list *colliders,
+                       gpu_particles *particles) {
     if (particles->globals->dt == 0) { // in `start`, which takes no time
         return;
     }
     if (all->count) {
         gpu_reaction_sums_add(&all->sums, particles, all->rows, all->count);
-    } else {
-        collect_now(all, colliders, particles);
+        return;
     }
+    gpu_reactions_hold(&owner->reactions, particles, colliders);
+    if (gpu_reactions_are_due(&owner->reactions, particles)) {
+        reactions_end_step(owner);
+    }
+}
+
+void reactions_end_step(scenery *owner) {
+    gpu_reactions_read(owner->gpu, &owner->reactions, add_records);
 }
 
 void reactions_end_frame(reactions *all, gpu_context *gpu) {
@@ -79,6 +85,5 @@ void reactions_take(reactions *all, const scenery *owner) {
 }
 
 void reactions_free(reactions *all, gpu_context *gpu) {
-    gpu_reaction_reader_free(gpu, &all->reader);
     gpu_reaction_sums_free(gpu, &all->sums);
 }

@@ -9,15 +9,17 @@
 enum { MAX_DEFERRED = 16 };
 
 typedef struct reactions {
-    gpu_reaction_reader reader;
     uint32_t count, rows[MAX_DEFERRED], ids[MAX_DEFERRED]; // of the deferred
     gpu_reaction_sums sums;
 } reactions;
 
 // `colliders` are the group's, by row of its table.
 void reactions_begin_frame(reactions *all, const list *colliders);
-// Sums the records that the group's last kernel left.
-void reactions_collect(reactions *all, const list *colliders, gpu_particles *particles);
+// Takes the records that the group's last kernel left.
+void reactions_collect(reactions *all, scenery *owner, const list *colliders,
+                       gpu_particles *particles);
+// Waits for those of all groups that are not deferred, and adds them to the colliders' impulses.
+void reactions_end_step(scenery *owner);
 void reactions_end_frame(reactions *all, gpu_context *gpu);
 // Waits for the last frame's sums, if the GPU has any, and adds them to the colliders' states.
 void reactions_take(reactions *all, const scenery *owner);

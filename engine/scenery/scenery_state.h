@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/list.h"
-#include "gl/sim/particles.h"
+#include "gl/sim/reaction_records.h"
 
 typedef struct scenery {
     gpu_context *gpu;
@@ -11,4 +11,5 @@ typedef struct scenery {
     uint32_t colliders_made, emitters_made, forces_made;
     uint64_t revision;   // from 1; rises whenever a collider, force or mesh comes, goes or changes
     bool colliders_move; // in this frame
+    gpu_reaction_reader reactions; // what all groups have given colliders in this step
 } scenery;

@@ -3,6 +3,7 @@
 #include "pass.h"
 
 #include "shaders/device/fragment.glsl.h"
+#include "shaders/device/over_marked.glsl.h"
 
 static GLsizei rows_of(uint32_t count) {
     return (GLsizei)gpu_blocks(count, GPU_TEXTURE_WIDTH);
@@ -107,10 +108,16 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
             output++;
         }
     }
+    text vertex = {0};
+    if (pass->over_marked) {
+        text_add(&shader, "#define SILT_OVER_MARKED\n");
+        gpu_begin_shader(gpu, &vertex);
+        gpu_include(&vertex, &over_marked_glsl);
+    }
     gpu_include(&shader, &fragment_glsl);
     text_add(&shader, "%s", body);
 
-    return gpu_link_draw(gpu, pass->name, NULL, &shader);
+    return gpu_link_draw(gpu, pass->name, pass->over_marked ? &vertex : NULL, &shader);
 }
 
 static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,

@@ -58,15 +58,16 @@ void gpu_bind_samplers(gpu_context *gpu, const gpu_ports *ports, gpu_array *cons
     }
 }
 
-gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
-                       const silt_source *source) {
+static gpu_pass *new_pass(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
+                          const silt_source *source, bool over_marked) {
     text body = prefix ? *prefix : (text){0};
     gpu_pass *pass = allocate(gpu->errors, 1, sizeof *pass);
     if (!pass) {
         text_free(&body);
         return NULL;
     }
-    *pass = (gpu_pass){.ports = *ports, .port_count = gpu_port_count(ports)};
+    *pass = (gpu_pass){
+        .ports = *ports, .port_count = gpu_port_count(ports), .over_marked = over_marked};
     snprintf(pass->name, sizeof pass->name, "%s", name);
     uint32_t having[GPU_SHARED + 1] = {0};
     for (uint32_t i = 0; i < pass->port_count; i++) {
@@ -105,6 +106,16 @@ gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *port
     return pass;
 }
 
+gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
+                       const silt_source *source) {
+    return new_pass(gpu, name, ports, prefix, source, false);
+}
+
+gpu_pass *gpu_pass_new_over_marked(gpu_context *gpu, const char *name, const gpu_ports *ports,
+                                   text *prefix, const silt_source *source) {
+    return new_pass(gpu, name, ports, prefix, source, true);
+}
+
 void gpu_pass_delete(gpu_context *gpu, gpu_pass **pass) {
     if (*pass) {
         for (uint32_t i = 0; i < (*pass)->part_count; i++) {
@@ -140,7 +151,7 @@ void gpu_pass_run_range(gpu_context *gpu, const gpu_pass *pass, gpu_array *const
         }
         gpu->backend->dispatch(gpu, pass, part, arrays, first, end);
     }
-    for (uint32_t i = 0; gpu->profile && i < pass->port_count; i++) {
+    for (uint32_t i = 0; gpu->profile && !pass->over_marked && i < pass->port_count; i++) {
         gpu_profile_add_bytes(gpu, 4.0 * gpu_formats[pass->ports.at[i].format].words *
                                        gpu_min(end - first, arrays[i]->length));
     }

@@ -39,6 +39,7 @@ typedef struct gpu_pass {
     bool fetch;  // inputs are read through textures
     bool shares; // it has a shared port
     bool walks;  // it reads the neighbour grid
+    bool over_marked;
     gpu_part parts[GPU_MAX_PORTS];
     uint32_t part_count;
 } gpu_pass;
@@ -51,6 +52,11 @@ void gpu_add_port(gpu_ports *ports, const char *name, int number, gpu_access acc
 // The body is `prefix` (which it frees, and may be NULL), then `source`. NULL on failure.
 gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
                        const silt_source *source);
+// The same, for the fragment backend only. Run with the count that its port `marks` was selected
+// from, it runs for each i below the number that were marked, which it may read as `silt_marked`.
+// The host need not know that number, and the rest of the count costs nothing.
+gpu_pass *gpu_pass_new_over_marked(gpu_context *gpu, const char *name, const gpu_ports *ports,
+                                   text *prefix, const silt_source *source);
 void gpu_pass_delete(gpu_context *gpu, gpu_pass **pass);
 // `arrays` has one entry per port. `args` is four numbers, or NULL.
 void gpu_pass_run(gpu_context *gpu, const gpu_pass *pass, gpu_array *const *arrays, uint32_t count,

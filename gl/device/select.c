@@ -1,10 +1,8 @@
 #include "select.h"
 
-#include "profile.h"
-
 #include "shaders/device/select.glsl.h"
 
-enum { WORD = 32, SCAN_RADIX = 8 };
+enum { WORD = 32, LARGEST_RADIX = 32 };
 
 void gpu_declare_selection(text *shader) {
     gpu_include(shader, &select_glsl);
@@ -18,15 +16,27 @@ static gpu_pass *compile(gpu_context *gpu, const char *name, gpu_port input, con
     return gpu_pass_new(gpu, name, &ports, &shader, &select_glsl);
 }
 
-uint32_t gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion criterion,
-                    gpu_array *source, uint32_t count) {
+// The least with which the scan takes no more passes than it does with the largest.
+static uint32_t scan_radix(uint32_t words) {
+    for (uint32_t radix = 2;; radix++) {
+        uint64_t covered = 1;
+        for (uint64_t most = 1; most < words; most *= LARGEST_RADIX) {
+            covered *= radix;
+        }
+        if (covered >= words) {
+            return radix;
+        }
+    }
+}
+
+void gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion criterion,
+                gpu_array *source, uint32_t count) {
     if (!selection->mark) {
         selection->mark = compile(gpu, "select mark", (gpu_port){"source", GPU_IN, source->format},
                                   "SILT_CRITERION", (int)criterion);
     }
     if (!selection->scan) {
-        selection->scan =
-            compile(gpu, "select scan", (gpu_port){GPU_MARKS_IN}, "SILT_SCAN_RADIX", SCAN_RADIX);
+        selection->scan = compile(gpu, "select scan", (gpu_port){GPU_MARKS_IN}, "SILT_SCAN", 1);
     }
     gpu_array *marks = &selection->marks;
     gpu_array_reserve(gpu, marks, GPU_UVEC2, source->length / WORD + 1, 0);
@@ -35,15 +45,12 @@ uint32_t gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion cr
     uint32_t words = count / WORD + 1;
     gpu_pass_run(gpu, selection->mark, (gpu_array *[]){source, marks}, words,
                  (const uint32_t[4]){count});
-    for (uint32_t stride = 1; stride < words; stride *= SCAN_RADIX) {
+    uint32_t radix = scan_radix(words);
+    for (uint32_t stride = 1; stride < words; stride *= radix) {
         gpu_pass_run(gpu, selection->scan, (gpu_array *[]){marks, &selection->back}, words,
-                     (const uint32_t[4]){stride});
+                     (const uint32_t[4]){stride, radix});
         gpu_array_swap(marks, &selection->back);
     }
-    uint32_t last[4] = {0};
-    gpu_array_read_one(gpu, marks, words - 1, last);
-    gpu_profile_mark(gpu, "select wait");
-    return last[1];
 }
 
 void gpu_selection_free(gpu_context *gpu, gpu_selection *selection) {

@@ -19,7 +19,7 @@ typedef struct gpu_selection {
 void gpu_declare_selection(text *shader);
 
 // Marks those of the first `count` elements that meet the criterion, which is the same at every
-// call. Returns how many there are, which waits for the GPU.
-uint32_t gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion criterion,
-                    gpu_array *source, uint32_t count);
+// call. Only later passes learn how many there are, so nothing waits.
+void gpu_select(gpu_context *gpu, gpu_selection *selection, gpu_criterion criterion,
+                gpu_array *source, uint32_t count);
 void gpu_selection_free(gpu_context *gpu, gpu_selection *selection);

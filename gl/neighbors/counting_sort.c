@@ -9,23 +9,24 @@ enum { CELLS_PER_THREAD = 16, CELLS_PER_GROUP = 4096 };
 _Static_assert(GPU_MIN_TABLE % CELLS_PER_GROUP == 0, "the scan runs over whole groups");
 
 static const gpu_sort_step steps[] = {
-    [STEP_COUNT] = {"count",
-                    {{{"place", GPU_IN, GPU_VEC4},
-                      {"counts", GPU_SHARED, GPU_UINT},
-                      {"ticket", GPU_OUT, GPU_UVEC2}}}},
-    [STEP_TOTAL] = {"total",
-                    {{{"counts", GPU_SHARED, GPU_UVEC4}, {"totals", GPU_SHARED, GPU_UINT}}}},
-    [STEP_SCAN] = {"scan",
-                   {{{"counts", GPU_SHARED, GPU_UVEC4},
-                     {"totals", GPU_IN, GPU_UINT},
-                     {"starts", GPU_SHARED, GPU_UVEC4}}}},
-    [STEP_PLACE] = {"place",
-                    {{{"ticket", GPU_IN, GPU_UVEC2},
-                      {"start", GPU_IN, GPU_UINT},
-                      {"order", GPU_OUT, GPU_UINT}}}},
+    [STEP_COUNT] = {.name = "count",
+                    .ports = {{{"place", GPU_IN, GPU_VEC4},
+                               {"counts", GPU_SHARED, GPU_UINT},
+                               {"ticket", GPU_OUT, GPU_UVEC2}}}},
+    [STEP_TOTAL] = {.name = "total",
+                    .ports = {{{"counts", GPU_SHARED, GPU_UVEC4},
+                               {"totals", GPU_SHARED, GPU_UINT}}}},
+    [STEP_SCAN] = {.name = "scan",
+                   .ports = {{{"counts", GPU_SHARED, GPU_UVEC4},
+                              {"totals", GPU_IN, GPU_UINT},
+                              {"starts", GPU_SHARED, GPU_UVEC4}}}},
+    [STEP_PLACE] = {.name = "place",
+                    .ports = {{{"ticket", GPU_IN, GPU_UVEC2},
+                               {"start", GPU_IN, GPU_UINT},
+                               {"order", GPU_OUT, GPU_UINT}}}},
 };
 
-static bool find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route) {
+static void find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route) {
     gpu_context *gpu = set->gpu;
     gpu_array *own = sort->arrays;
     gpu_array *starts = &set->neighbors->cell_start;
@@ -51,7 +52,6 @@ static bool find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route
     gpu_pass_run(gpu, sort->steps[STEP_PLACE], (gpu_array *[]){&own[TICKETS], starts, &own[ORDER]},
                  slots, NULL);
     *route = (gpu_route){.arrays = {&own[TICKETS], starts, &own[ORDER]}};
-    return true;
 }
 
 const gpu_sorter gpu_counting_sorter = {

@@ -5,7 +5,7 @@
 
 enum { STEP_KEY, STEP_PICK, STEP_MERGE, STEP_LAND, STEP_HINT, STEP_START };
 enum { KEYS, MOVERS, MOVERS_BACK, LANDINGS, HINTS, STARTS_BACK };
-enum { WORD = 32 };
+enum { WORD = 32, MERGE_RADIX = 4 };
 
 #define KEYS_IN "keys", GPU_IN, GPU_UINT
 
@@ -15,51 +15,62 @@ enum { WORD = 32 };
 #define STARTS_IN "old_start", GPU_IN, GPU_UINT
 
 static const gpu_sort_step steps[] = {
-    [STEP_KEY] = {"key",
-                  {{{"place", GPU_IN, GPU_VEC4}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
-    [STEP_PICK] = {"pick", {{{KEYS_IN}, {GPU_MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
-    [STEP_MERGE] = {"merge", {{{MOVERS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
-    [STEP_LAND] = {"land",
-                   {{{MOVERS_IN}, {GPU_MARKS_IN}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
-    [STEP_HINT] = {"hint",
-                   {{{MOVERS_IN}, {GPU_MARKS_IN}, {LANDINGS_IN}, {"result", GPU_OUT, GPU_UVEC4}}}},
-    [STEP_START] =
-        {"start",
-         {{{MOVERS_IN}, {GPU_MARKS_IN}, {STARTS_IN}, {HINTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+    [STEP_KEY] =
+        {.name = "key",
+         .ports = {{{"place", GPU_IN, GPU_VEC4}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+    [STEP_PICK] = {.name = "pick",
+                   .over_marked = true,
+                   .ports = {{{KEYS_IN}, {GPU_MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
+    [STEP_MERGE] = {.name = "merge",
+                    .over_marked = true,
+                    .ports = {{{MOVERS_IN}, {GPU_MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
+    [STEP_LAND] =
+        {.name = "land",
+         .over_marked = true,
+         .ports = {{{MOVERS_IN}, {GPU_MARKS_IN}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
+    [STEP_HINT] =
+        {.name = "hint",
+         .ports = {{{MOVERS_IN}, {GPU_MARKS_IN}, {LANDINGS_IN}, {"result", GPU_OUT, GPU_UVEC4}}}},
+    [STEP_START] = {.name = "start",
+                    .ports = {{{MOVERS_IN},
+                               {GPU_MARKS_IN},
+                               {STARTS_IN},
+                               {HINTS_IN},
+                               {"result", GPU_OUT, GPU_UINT}}}},
 };
 
 // silt_args, as the shader names them.
-enum { ARG_SLOTS, ARG_MOVERS, ARG_HAS_OLD_GRID, ARG_STRIDE };
+enum { ARG_SLOTS, ARG_HAS_OLD_GRID, ARG_RUN };
 
 static void run(gpu_sort *sort, const gpu_sortable *set, int step, uint32_t count,
                 const uint32_t *args, gpu_array *const *arrays) {
     gpu_pass_run(set->gpu, sort->steps[step], arrays, count, args);
 }
 
-// Marks the movers and returns how many there are, which waits for the GPU.
-static uint32_t mark_movers(gpu_sort *sort, const gpu_sortable *set, const uint32_t *args) {
+static void mark_movers(gpu_sort *sort, const gpu_sortable *set, const uint32_t *args) {
     gpu_array *keys = &sort->arrays[KEYS];
     gpu_array_reserve(set->gpu, keys, GPU_UINT, set->columns->capacity, 0);
     run(sort, set, STEP_KEY, set->columns->slots, args,
         (gpu_array *[]){&set->columns->at[0].front, &set->neighbors->cell_start, keys});
-    return gpu_select(set->gpu, &sort->movers, GPU_SELECT_MOVERS, keys, set->columns->slots);
+    gpu_select(set->gpu, &sort->movers, GPU_SELECT_MOVERS, keys, set->columns->slots);
 }
 
 static void sort_movers(gpu_sort *sort, const gpu_sortable *set, uint32_t *args) {
     gpu_array *own = sort->arrays;
-    uint32_t movers = args[ARG_MOVERS];
+    uint32_t slots = set->columns->slots;
     gpu_array_reserve(set->gpu, &own[MOVERS], GPU_UVEC2, set->columns->capacity, 0);
     gpu_array_reserve(set->gpu, &own[MOVERS_BACK], GPU_UVEC2, set->columns->capacity, 0);
 
-    run(sort, set, STEP_PICK, movers, args,
+    run(sort, set, STEP_PICK, slots, args,
         (gpu_array *[]){&own[KEYS], &sort->movers.marks, &own[MOVERS]});
-    for (args[ARG_STRIDE] = 1; args[ARG_STRIDE] < movers; args[ARG_STRIDE] *= 2) {
-        run(sort, set, STEP_MERGE, movers, args, (gpu_array *[]){&own[MOVERS], &own[MOVERS_BACK]});
+    for (args[ARG_RUN] = 1; args[ARG_RUN] < slots; args[ARG_RUN] *= MERGE_RADIX) {
+        run(sort, set, STEP_MERGE, slots, args,
+            (gpu_array *[]){&own[MOVERS], &sort->movers.marks, &own[MOVERS_BACK]});
         gpu_array_swap(&own[MOVERS], &own[MOVERS_BACK]);
     }
 }
 
-static bool find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route) {
+static void find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route) {
     gpu_context *gpu = set->gpu;
     gpu_array *own = sort->arrays;
     gpu_array *starts = &set->neighbors->cell_start;
@@ -71,24 +82,20 @@ static bool find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route
     uint32_t *args = route->args;
 
     gpu_array_reserve(gpu, starts, GPU_UINT, cells + 1, 0);
-    args[ARG_MOVERS] = mark_movers(sort, set, args);
-    if (args[ARG_MOVERS] == 0) {
-        return false;
-    }
+    mark_movers(sort, set, args);
     sort_movers(sort, set, args);
 
     uint32_t hints = (cells > set->columns->slots ? cells : set->columns->slots) / WORD + 2;
     gpu_array_reserve(gpu, &own[LANDINGS], GPU_UINT, set->columns->capacity, 0);
     gpu_array_reserve(gpu, &own[HINTS], GPU_UVEC4, hints, 0);
     gpu_array_reserve(gpu, &own[STARTS_BACK], GPU_UINT, cells + 1, 0);
-    run(sort, set, STEP_LAND, args[ARG_MOVERS], args,
+    run(sort, set, STEP_LAND, set->columns->slots, args,
         (gpu_array *[]){&own[MOVERS], &sort->movers.marks, starts, &own[LANDINGS]});
     run(sort, set, STEP_HINT, hints, args,
         (gpu_array *[]){&own[MOVERS], &sort->movers.marks, &own[LANDINGS], &own[HINTS]});
     run(sort, set, STEP_START, cells + 1, args,
         (gpu_array *[]){&own[MOVERS], &sort->movers.marks, starts, &own[HINTS], &own[STARTS_BACK]});
     gpu_array_swap(starts, &own[STARTS_BACK]);
-    return true;
 }
 
 const gpu_sorter gpu_merge_sorter = {

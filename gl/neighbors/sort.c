@@ -2,7 +2,6 @@
 
 #include "gl/sim/accessors.h"
 
-#include "shaders/device/merge.glsl.h"
 #include "shaders/kernel/grid.glsl.h"
 #include "shaders/sim/compact.glsl.h"
 #include "shaders/sim/permute.glsl.h"
@@ -34,8 +33,6 @@ static void begin_step(const gpu_sortable *set, const char *name, const gpu_port
     for (uint32_t i = 0; i < gpu_port_count(ports); i++) {
         if (strcmp(ports->at[i].name, "marks") == 0) {
             gpu_declare_selection(shader);
-        } else if (strcmp(ports->at[i].name, "movers") == 0) {
-            gpu_include(shader, &merge_glsl);
         }
     }
 }
@@ -47,7 +44,8 @@ static void compile_steps(gpu_sort *sort, const gpu_sortable *set, const gpu_sor
         snprintf(name, sizeof name, "grid %s", step->name);
         text shader = {0};
         begin_step(set, step->name, &step->ports, &shader);
-        sort->steps[i] = gpu_pass_new(set->gpu, name, &step->ports, &shader, sorter->source);
+        sort->steps[i] = (step->over_marked ? gpu_pass_new_over_marked : gpu_pass_new)(
+            set->gpu, name, &step->ports, &shader, sorter->source);
     }
 }
 
@@ -100,10 +98,9 @@ void gpu_sort_columns(gpu_sort *sort, const gpu_sortable *set) {
         compile_steps(sort, set, sorter);
     }
     gpu_route route = {0};
-    if (sorter->find_order(sort, set, &route)) {
-        router by = {"grid move", sorter->source, &sorter->route_ports};
-        move_columns(set, &sort->sorting, &by, &route, set->columns->slots);
-    }
+    sorter->find_order(sort, set, &route);
+    router by = {"grid move", sorter->source, &sorter->route_ports};
+    move_columns(set, &sort->sorting, &by, &route, set->columns->slots);
     if (!gpu_ok(gpu)) {
         gpu_sort_free(gpu, sort); // nothing half-built may be trusted by the next sort
         return;
@@ -130,15 +127,16 @@ void gpu_sort_run(gpu_sort *sort, gpu_particles *particles) {
 void gpu_sort_compact(gpu_sort *sort, gpu_particles *particles) {
     static const gpu_ports ports = {{{GPU_MARKS_IN}}};
     static const router by = {"compact", &compact_glsl, &ports};
-    uint32_t living = gpu_select(particles->gpu, &sort->living, GPU_SELECT_LIVING,
-                                 &particles->columns.at[0].front, particles->columns.slots);
+    uint32_t living = particles->columns.alive;
+    gpu_select(particles->gpu, &sort->living, GPU_SELECT_LIVING, &particles->columns.at[0].front,
+               particles->columns.slots);
     gpu_route route = {.arrays = {&sort->living.marks}, .args = {particles->columns.slots}};
     gpu_sortable set = bind_sortable(particles);
     move_columns(&set, &sort->compacting, &by, &route, living);
     particles->neighbors.noted = false;
     if (gpu_ok(particles->gpu)) {
         sort->table_size = 0;
-        particles->columns.slots = particles->columns.alive = living;
+        particles->columns.slots = living;
         particles->columns.expired = particles->columns.scratch;
         particles->neighbors.sorted = false;
     }

@@ -37,6 +37,7 @@ typedef struct gpu_sortable {
 typedef struct gpu_sort_step {
     const char *name;
     gpu_ports ports;
+    bool over_marked; // see gpu_pass_new_over_marked
 } gpu_sort_step;
 
 // What the section SILT_STEP_route needs in order to say which particle goes to which slot.
@@ -51,8 +52,8 @@ typedef struct gpu_sorter {
     uint32_t step_count;
     uint32_t columns_per_move; // at least GPU_COLUMNS_PER_MOVE
     gpu_ports route_ports;
-    // Fills in cell_start and the route. Returns false if no particle has to move.
-    bool (*find_order)(gpu_sort *sort, const gpu_sortable *set, gpu_route *route);
+    // Fills in cell_start and the route.
+    void (*find_order)(gpu_sort *sort, const gpu_sortable *set, gpu_route *route);
 } gpu_sorter;
 
 extern const gpu_sorter gpu_counting_sorter, gpu_merge_sorter;

@@ -1,5 +1,5 @@
-// What the last kernel's particles gave to measured colliders: read back at once, or summed on the
-// GPU through a frame for colliders that need no answer in it.
+// What particles gave to measured colliders: read back once a step, or summed on the GPU through a
+// frame for colliders that need no answer in it.
 #pragma once
 
 #include "gl/device/select.h"
@@ -12,15 +12,34 @@ typedef struct gpu_reaction {
     float mass; // that took part
 } gpu_reaction;
 
+// One kernel's records, taken from its particles so that the next kernel does not overwrite them.
+typedef struct gpu_held_reactions {
+    gpu_particles *particles;
+    const void *user;
+    gpu_array records[GPU_REACTION_ARRAYS];
+    gpu_selection selection; // of the slots that have any
+    uint32_t slots;
+    uint32_t expected; // the most of those lately
+    uint32_t at, room; // its first texel among the packed, and the particles that fit there
+} gpu_held_reactions;
+
 typedef struct gpu_reaction_reader {
-    gpu_selection selection;
+    gpu_held_reactions *held;
+    size_t count, made, capacity; // those past the count keep their arrays for later
     gpu_pass *gather;
     gpu_array packed;
 } gpu_reaction_reader;
 
-// Waits for the records, in order of slot. They are to be freed. NULL if there are none.
-gpu_reaction *gpu_reactions_read(gpu_reaction_reader *reader, gpu_particles *particles,
-                                 size_t *count);
+typedef void gpu_reactions_fn(const void *user, const gpu_reaction *records, size_t count);
+
+// Keeps the last kernel's records until the next read, which must come within the step.
+void gpu_reactions_hold(gpu_reaction_reader *reader, gpu_particles *particles, const void *user);
+// Whether so many of these particles' kernels are held that they should be read now, to save
+// memory.
+bool gpu_reactions_are_due(const gpu_reaction_reader *reader, const gpu_particles *particles);
+// Hands over each held kernel's records in turn, in order of slot. It waits once, and a second time
+// if there are many more than there have been lately.
+void gpu_reactions_read(gpu_context *gpu, gpu_reaction_reader *reader, gpu_reactions_fn *take);
 void gpu_reaction_reader_free(gpu_context *gpu, gpu_reaction_reader *reader);
 
 typedef struct gpu_reaction_sums {

@@ -4,6 +4,13 @@ uniform int silt_first;
 uniform int silt_count;
 uniform ivec4 silt_args;
 
+#ifdef SILT_OVER_MARKED
+flat in int silt_marked;
+#define SILT_END silt_marked
+#else
+#define SILT_END silt_count
+#endif
+
 void silt_run(int i);
 
 // Texels past the count, in the last row, are left undefined.
@@ -12,7 +19,7 @@ void main() {
     if (i < silt_first) {
         discard;
     }
-    if (i < silt_count) {
+    if (i < SILT_END) {
         silt_run(i);
     }
 }

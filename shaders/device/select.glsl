@@ -36,15 +36,20 @@ void silt_run(int word) {
     }
     result = uvec2(bits, count_bits(bits));
 }
-#elif defined(SILT_SCAN_RADIX)
+#elif defined(SILT_SCAN)
+#define STRIDE silt_args.x
+#define RADIX silt_args.y
+
 void silt_run(int word) {
     uvec2 sum = marks(word);
-    for (int k = 1; k < SILT_SCAN_RADIX && k * silt_args.x <= word; k++) {
-        sum.y += marks(word - k * silt_args.x).y;
+    for (int k = 1; k < RADIX && k * STRIDE <= word; k++) {
+        sum.y += marks(word - k * STRIDE).y;
     }
     result = sum;
 }
 #else
+int count_marked(int total) { return int(marks(total >> 5).y); }
+
 // The index of the marked element that has n before it, among `total` elements.
 int nth_marked(int n, int total) {
     int word = 0;

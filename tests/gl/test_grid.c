@@ -251,3 +251,30 @@ TEST(grid, both_backends_find_the_same_order) {
         used[slots[0][i]] = true;
     }
 }
+
+// Among particles that stand still, those just added are the only movers. Their numbers lie either
+// side of a run of the merge and of a texture row, and many share a cell.
+TEST(grid, the_order_is_the_same_for_any_number_of_movers) {
+    static const uint32_t added[] = {4097, 0, 1, 2, 3, 4, 5, 15, 17, 63, 65, 257, 1023, 1024, 1025};
+    enum { MOST = 8192 };
+    float(*x)[3] = test_alloc(MOST, sizeof *x);
+    for (int i = 0; i < MOST; i++) {
+        x[i][0] = i < 2 ? (float)i : (float)test_random(0, 1);
+        x[i][1] = i < 2 ? (float)i : (float)test_random(0, 1);
+    }
+    const int32_t *expected[SILT_COUNT(added)];
+    for (int fragment = 0; fragment < 2; fragment++) {
+        use_backend(fragment ? SILT_BACKEND_FRAGMENT : SILT_BACKEND_COMPUTE);
+        open_box(2, 4, SILT_WALL_OPEN, SILT_WALL_OPEN, SILT_WALL_OPEN);
+        for (uint32_t k = 0, count = 0; k < SILT_COUNT(added); count += added[k++]) {
+            if (added[k] > 0) {
+                add_particles(added[k], x + count, NULL, 0.008F);
+            }
+            step(1, 1);
+            const int32_t *slots = silt_snapshot_field(read_particles().snapshot, "slot");
+            expected[k] = fragment ? expected[k] : slots;
+            CHECK(memcmp(slots, expected[k], (count + added[k]) * sizeof *slots) == 0,
+                  "the orders differ with %u movers", added[k]);
+        }
+    }
+}
