@@ -35,6 +35,7 @@ void gpu_columns_free(gpu_context *gpu, gpu_columns *columns) {
 bool gpu_column_clear(gpu_context *gpu, gpu_columns *columns, uint32_t column) {
     gpu_column *cleared = &columns->at[column];
     gpu_array_reserve(gpu, &cleared->front, cleared->format, columns->capacity, 0);
+    columns->revision++;
     void *zeros = allocate(gpu->errors, columns->slots, GPU_TEXEL);
     if (gpu_ok(gpu)) {
         gpu->backend->upload(gpu, &cleared->front, 0, columns->slots, zeros);
@@ -87,6 +88,7 @@ void gpu_add_columns(const gpu_columns *columns, gpu_ports *ports, gpu_column_se
 }
 
 void gpu_columns_swap(gpu_context *gpu, gpu_columns *columns, gpu_column_set set) {
+    columns->revision++; // even if the set is empty, after a kernel that writes only in place
     for (uint32_t c = 0; c < columns->count && gpu_ok(gpu); c++) {
         if (set & GPU_COLUMN(c)) {
             gpu_array_swap(&columns->at[c].front, &columns->at[c].back);

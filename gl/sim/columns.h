@@ -25,6 +25,8 @@ typedef struct gpu_columns {
     gpu_column_set expired; // scratch that has not been written since it last lapsed
     int loop_guard;         // on llvmpipe, flags particles whose loops were cut short; else -1
 
+    uint64_t revision; // rises whenever a value in them may have changed
+
     uint32_t slots; // in use, by the living and the removed
     uint32_t alive; // an upper bound
     uint32_t capacity;

@@ -45,6 +45,7 @@ bool gpu_particles_trim(gpu_particles *particles) {
 
 void gpu_particles_count_in(gpu_particles *particles, uint32_t count) {
     if (gpu_ok(particles->gpu)) {
+        particles->columns.revision++;
         particles->columns.slots += count;
         particles->columns.alive += count;
         particles->neighbors.sorted = false;

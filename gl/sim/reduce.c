@@ -1,21 +1,15 @@
 #include "reduce.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "shaders/sim/reduce.glsl.h"
 
 // The host finishes the last blocks in double precision. None of them covers more than 2^24
 // particles, so counts kept as floats are exact.
-enum { FAN_IN = 32, HOST_BLOCKS = 64, MAX_CHANNELS = 5 };
+enum { FAN_IN = 32, HOST_BLOCKS = 64 };
+enum { MOST_UNUSED = 8 }; // and then a follower is forgotten
 
-// A reduction has channels of four numbers each. The first are summed, the rest maximised.
-typedef struct channels {
-    uint32_t sums, total;
-    uint32_t argument;
-} channels;
-
-static const channels summary_channels = {2, 5, 0};
-static const channels quantity_channels = {1, 2, 0};
 static const gpu_field_set summary_fields = GPU_FIELD(GPU_FIELD_POSITION) |
                                             GPU_FIELD(GPU_FIELD_VELOCITY) |
                                             GPU_FIELD(GPU_FIELD_RADIUS) | GPU_FIELD(GPU_FIELD_MASS);
@@ -61,56 +55,107 @@ void gpu_reducer_free(gpu_context *gpu, gpu_reducer *reducer) {
     gpu_pass_delete(gpu, &reducer->sizes);
     gpu_pass_delete(gpu, &reducer->fold);
     gpu_arrays_free(gpu, reducer->partials, 2);
-    gpu_download_free(gpu, &reducer->pending);
+    gpu_array_free(gpu, &reducer->last_level);
+    gpu_download_free(gpu, &reducer->with_summary.download);
+    gpu_download_free(gpu, &reducer->latest.download);
 }
 
-static void begin(gpu_reducer *reducer, gpu_particles *particles, const gpu_pass *measure,
-                  gpu_field_set fields, channels shape, gpu_download *download) {
+// Leaves each channel's blocks in the last level, from element `at`.
+static void run_levels(gpu_reducer *reducer, gpu_particles *particles,
+                       const gpu_reduction *reduction, uint32_t at) {
     gpu_context *gpu = particles->gpu;
-    gpu_array *arrays[GPU_MAX_PORTS] = {&reducer->partials[0]};
-    gpu_list_fronts(&particles->columns, columns_for(particles, fields), arrays + 1);
-    gpu_bind_world(particles, &particles->neighbors.grid);
-
+    gpu_array *arrays[GPU_MAX_PORTS] = {0};
+    gpu_list_fronts(&particles->columns, columns_for(particles, reduction->fields), arrays + 1);
     uint32_t count = particles->columns.slots;
     for (int level = 0; level == 0 || count > HOST_BLOCKS; level++) {
         uint32_t blocks = gpu_blocks(count, FAN_IN);
-        if (level > 0) {
-            arrays[1] = arrays[0];
-            arrays[0] = &reducer->partials[level % 2];
+        bool last = blocks <= HOST_BLOCKS;
+        arrays[1] = level > 0 ? arrays[0] : arrays[1];
+        arrays[0] = last ? &reducer->last_level : &reducer->partials[level % 2];
+        if (!last) {
+            gpu_array_reserve(gpu, arrays[0], GPU_VEC4, blocks * GPU_MAX_CHANNELS, 0);
         }
-        gpu_array_reserve(gpu, arrays[0], GPU_VEC4, blocks * MAX_CHANNELS, 0);
-        gpu_pass_run(gpu, level == 0 ? measure : reducer->fold, arrays, blocks * shape.total,
-                     (const uint32_t[4]){count, blocks, shape.sums, shape.argument});
+        uint32_t first = last ? at : 0;
+        gpu_pass_run_range(
+            gpu, level == 0 ? reduction->measure : reducer->fold, arrays, first,
+            first + blocks * reduction->channels,
+            (const uint32_t[4]){count, blocks, reduction->sums, reduction->argument});
         count = blocks;
     }
-    gpu_download_begin(gpu, download, arrays[0], count * shape.total);
 }
 
-static void end(gpu_context *gpu, const gpu_download *download, channels shape,
-                double result[][4]) {
-    float partials[MAX_CHANNELS * HOST_BLOCKS][4] = {0};
-    gpu_download_end(gpu, download, partials);
-    uint32_t blocks = download->count / shape.total;
-    for (uint32_t channel = 0; channel < shape.total; channel++) {
-        for (int lane = 0; lane < 4; lane++) {
-            double value = partials[(size_t)channel * blocks][lane];
-            for (uint32_t block = 1; block < blocks; block++) {
-                double next = partials[channel * blocks + block][lane];
-                value = channel < shape.sums ? value + next : fmax(value, next);
-            }
-            result[channel][lane] = value;
+static void begin(gpu_reducer *reducer, gpu_particles *particles, gpu_reduction leader,
+                  gpu_reduction_batch *batch) {
+    gpu_context *gpu = particles->gpu;
+    const gpu_columns *columns = &particles->columns;
+    batch->reductions[0] = leader;
+    batch->count = 1;
+    uint32_t channels = leader.channels;
+    for (size_t i = 0; i < GPU_MAX_FOLLOWERS && leader.measure; i++) {
+        gpu_follower *follower = &reducer->followers[i];
+        if (follower->leader != leader.measure) {
+            continue;
+        }
+        if (follower->unused++ == MOST_UNUSED) {
+            follower->leader = NULL;
+        } else if (!(gpu_columns_of(&particles->layout, follower->reduction.fields) &
+                     columns->expired)) {
+            batch->reductions[batch->count++] = follower->reduction;
+            channels += follower->reduction.channels;
         }
     }
+    batch->revision = columns->revision;
+    batch->slots = batch->blocks = columns->slots;
+    do {
+        batch->blocks = gpu_blocks(batch->blocks, FAN_IN);
+    } while (batch->blocks > HOST_BLOCKS);
+
+    gpu_array_reserve(gpu, &reducer->last_level, GPU_VEC4, channels * batch->blocks, 0);
+    gpu_bind_world(particles, &particles->neighbors.grid);
+    for (uint32_t i = 0, at = 0; i < batch->count; i++) {
+        run_levels(reducer, particles, &batch->reductions[i], at);
+        at += batch->reductions[i].channels * batch->blocks;
+    }
+    gpu_download_begin(gpu, &batch->download, &reducer->last_level, channels * batch->blocks);
+    batch->pending = true;
+    batch->count = gpu_ok(gpu) ? batch->count : 0;
+}
+
+// After a failure the batch is empty, and its results are zeros.
+static void end(gpu_context *gpu, gpu_reduction_batch *batch) {
+    if (!batch->pending) {
+        return;
+    }
+    batch->pending = false;
+    memset(batch->results, 0, sizeof batch->results);
+    float(*partials)[4] = allocate(gpu->errors, batch->download.count, sizeof *partials);
+    gpu_download_end(gpu, &batch->download, partials);
+    batch->count = gpu_ok(gpu) ? batch->count : 0;
+    size_t at = 0;
+    for (uint32_t i = 0; i < batch->count && batch->blocks > 0; i++) {
+        const gpu_reduction *reduction = &batch->reductions[i];
+        for (uint32_t channel = 0; channel < reduction->channels; channel++, at += batch->blocks) {
+            for (int lane = 0; lane < 4; lane++) {
+                double value = partials[at][lane];
+                for (uint32_t block = 1; block < batch->blocks; block++) {
+                    double next = partials[at + block][lane];
+                    value = channel < reduction->sums ? value + next : fmax(value, next);
+                }
+                batch->results[i][channel][lane] = value;
+            }
+        }
+    }
+    free(partials);
 }
 
 void gpu_summary_begin(gpu_reducer *reducer, gpu_particles *particles) {
-    begin(reducer, particles, reducer->summary, summary_fields, summary_channels,
-          &reducer->pending);
+    gpu_reduction summary = {reducer->summary, summary_fields, 2, GPU_MAX_CHANNELS, 0};
+    begin(reducer, particles, summary, &reducer->with_summary);
 }
 
 gpu_summary gpu_summary_end(gpu_reducer *reducer, gpu_particles *particles) {
-    double r[MAX_CHANNELS][4];
-    end(particles->gpu, &reducer->pending, summary_channels, r);
+    end(particles->gpu, &reducer->with_summary);
+    double(*r)[4] = reducer->with_summary.results[0];
     gpu_summary summary = {.broken = (uint32_t)r[1][3], .loops_cut = r[4][1] > 0};
     if (r[0][0] > 0) {
         summary.stats = (silt_stats){.count = (uint32_t)r[0][0],
@@ -129,22 +174,64 @@ gpu_summary gpu_summary_end(gpu_reducer *reducer, gpu_particles *particles) {
     return summary;
 }
 
+static bool is_current(const gpu_reduction_batch *batch, const gpu_columns *columns) {
+    return batch->count > 0 && batch->revision == columns->revision &&
+           batch->slots == columns->slots;
+}
+
+// One that finds the table full only goes on costing a wait of its own.
+static void note_follower(gpu_reducer *reducer, const gpu_pass *leader, gpu_reduction reduction) {
+    gpu_follower *entry = NULL;
+    for (size_t i = 0; i < GPU_MAX_FOLLOWERS; i++) {
+        gpu_follower *follower = &reducer->followers[i];
+        if (follower->leader == leader && follower->reduction.measure == reduction.measure) {
+            entry = follower;
+            break;
+        }
+        entry = entry || follower->leader ? entry : follower;
+    }
+    if (entry && leader != reduction.measure) {
+        *entry = (gpu_follower){leader, reduction, 0};
+    }
+}
+
+// Of one summed channel and one maximised.
 static void reduce_now(gpu_reducer *reducer, gpu_particles *particles, const gpu_pass *measure,
-                       gpu_field_set fields, channels shape, double result[][4]) {
-    gpu_download download = {0};
-    begin(reducer, particles, measure, fields, shape, &download);
-    end(particles->gpu, &download, shape, result);
-    gpu_download_free(particles->gpu, &download);
+                       gpu_field_set fields, uint32_t argument, double result[2][4]) {
+    gpu_reduction wanted = {measure, fields, 1, 2, argument};
+    gpu_reduction_batch *batches[] = {&reducer->with_summary, &reducer->latest};
+    bool noted = false;
+    for (size_t b = 0; b < SILT_COUNT(batches) && gpu_ok(particles->gpu); b++) {
+        gpu_reduction_batch *batch = batches[b];
+        if (!is_current(batch, &particles->columns)) {
+            continue;
+        }
+        if (!noted) {
+            note_follower(reducer, batch->reductions[0].measure, wanted);
+            noted = true;
+        }
+        // The summary is left for gpu_summary_end, which must learn of a failure to read it.
+        for (uint32_t i = 0; i < batch->count && !batch->pending; i++) {
+            if (batch->reductions[i].measure == measure &&
+                batch->reductions[i].argument == argument) {
+                memcpy(result, batch->results[i], 2 * sizeof *result);
+                return;
+            }
+        }
+    }
+    begin(reducer, particles, wanted, &reducer->latest);
+    end(particles->gpu, &reducer->latest);
+    memcpy(result, reducer->latest.results[0], 2 * sizeof *result);
 }
 
 gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, gpu_particles *particles, float radius) {
     gpu_field_set fields = GPU_FIELD(GPU_FIELD_RADIUS);
     reducer->sizes =
         reducer->sizes ? reducer->sizes : compile_measure(particles, "SIZES", fields, NULL);
-    channels shape = quantity_channels;
-    memcpy(&shape.argument, &radius, sizeof radius);
-    double r[MAX_CHANNELS][4];
-    reduce_now(reducer, particles, reducer->sizes, fields, shape, r);
+    uint32_t bits = 0;
+    memcpy(&bits, &radius, sizeof radius);
+    double r[2][4];
+    reduce_now(reducer, particles, reducer->sizes, fields, bits, r);
     gpu_sizes sizes;
     for (int k = 0; k < 4; k++) {
         sizes.larger[k] = r[0][k];
@@ -159,8 +246,8 @@ silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_particles *particles,
     gpu_pass **pass = &reducer->quantities[quantity.field][quantity.component + 1];
     *pass = *pass ? *pass
                   : compile_measure(particles, "QUANTITY", GPU_FIELD(quantity.field), &quantity);
-    double r[MAX_CHANNELS][4];
-    reduce_now(reducer, particles, *pass, GPU_FIELD(quantity.field), quantity_channels, r);
+    double r[2][4];
+    reduce_now(reducer, particles, *pass, GPU_FIELD(quantity.field), 0, r);
 
     double count = r[0][0];
     if (count == 0) {

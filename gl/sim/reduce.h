@@ -1,13 +1,44 @@
 // Reductions over a group's living particles, summed in the same fixed order on both backends.
+//
+// A solver asks for much the same ones in every frame. So the reducer notes which follow each other
+// with the particles unchanged, and from then on reads them back together, in one wait. That
+// changes when a result is computed, and never what it is.
 #pragma once
 
 #include "accessors.h"
 
+enum { GPU_MAX_CHANNELS = 5, GPU_MAX_FOLLOWERS = 15 };
+
+// A reduction has channels of four numbers each. The first are summed, the rest maximised.
+typedef struct gpu_reduction {
+    const gpu_pass *measure;
+    gpu_field_set fields;
+    uint32_t sums, channels;
+    uint32_t argument;
+} gpu_reduction;
+
+typedef struct gpu_follower {
+    const gpu_pass *leader; // NULL in a free entry
+    gpu_reduction reduction;
+    uint32_t unused; // times in a row that it was computed for nothing
+} gpu_follower;
+
+// A reduction and its followers, of the particles as they were at one time.
+typedef struct gpu_reduction_batch {
+    gpu_reduction reductions[1 + GPU_MAX_FOLLOWERS];
+    double results[1 + GPU_MAX_FOLLOWERS][GPU_MAX_CHANNELS][4];
+    uint32_t count, slots, blocks;
+    uint64_t revision;
+    gpu_download download;
+    bool pending; // the results are still to be read
+} gpu_reduction_batch;
+
 typedef struct gpu_reducer {
     gpu_pass *summary, *sizes, *fold;
     gpu_pass *quantities[GPU_MAX_FIELDS][4]; // by field and component; compiled on first use
-    gpu_array partials[2];
-    gpu_download pending; // the summary
+    gpu_array partials[2], last_level;
+    gpu_reduction_batch with_summary, latest;
+    gpu_follower followers[GPU_MAX_FOLLOWERS];
 } gpu_reducer;
 
 typedef struct gpu_summary {

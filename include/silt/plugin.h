@@ -154,7 +154,8 @@ struct silt_host {
     void (*vector_param)(const silt_host *host, const char *name, double value[3]);
     // Sets a derived parameter from one number, or from three for a vector.
     void (*derive)(const silt_host *host, const char *name, const double *value);
-    // Reduces a field now. This waits for the GPU.
+    // Reduces a field now. In `step` this waits for the GPU. What `plan` asks for in every frame is
+    // read back ahead, with the frame's summary.
     double (*reduce)(const silt_host *host, const char *field, silt_reduction reduction);
     // Rebuilds the neighbour grid, which reorders the particles. In `start` and `step` only.
     void (*sort)(const silt_host *host);

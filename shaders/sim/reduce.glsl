@@ -53,7 +53,8 @@ vec4 silt_measure(int channel, int i) {
 vec4 silt_measure(int channel, int i) { return silt_partial(channel * INPUTS + i); }
 #endif
 
-void silt_run(int element) {
+void silt_run(int target) {
+    int element = target - silt_first;
     int channel = element / BLOCKS;
     vec4 folded = silt_identity(channel);
     for (int i = element - channel * BLOCKS; i < INPUTS; i += BLOCKS) {
