@@ -249,9 +249,12 @@ test: all $(TESTS) $(if $(findstring --filter,$(TEST_FLAGS)),,test-farm)
 test-farm: all
 	bash tests/farm/parallel.sh $(BUILD)
 
+# The suites that have long forms, or runs that `make test` skips.
+VALIDATED = physics|pouring|reshaping|resume|stopping|leaks|faults
+
 # Slurm comes last, so that a machine that cannot run it still gets the rest.
 validate: all $(TESTS)
-	SILT_VALIDATE=1 $(TESTS) --filter '@(physics|leaks|faults)/!(*_es30)' $(TEST_FLAGS)
+	SILT_VALIDATE=1 $(TESTS) --filter '@($(VALIDATED))/!(*_es30)' $(TEST_FLAGS)
 	python3 tools/plot.py $(BUILD)/plots docs/plots
 	$(if $(findstring --filter,$(TEST_FLAGS)),,$(VALIDATE_SLURM))
 

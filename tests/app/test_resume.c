@@ -54,16 +54,16 @@ static void check_resumes(const char *scene) {
           "%s", scene);
 }
 
-#define RESUMES(solver)                                                                            \
-    BACKEND_TEST(resume, solver##_goes_on_bit_for_bit) {                                           \
+#define RESUMES(KIND, solver)                                                                      \
+    KIND(resume, solver##_goes_on_bit_for_bit) {                                                   \
         check_resumes(scene_for(#solver, scenery));                                                \
     }
 
-RESUMES(elastic)
-RESUMES(pbd)
-RESUMES(sph)
-RESUMES(verlet)
-RESUMES(vfx)
+RESUMES(SLOW_TEST, elastic)
+RESUMES(BACKEND_TEST, pbd)
+RESUMES(SLOW_TEST, sph)
+RESUMES(SLOW_TEST, verlet)
+RESUMES(BACKEND_TEST, vfx)
 
 TEST(resume, so_do_the_plugins_and_scenes_that_stand_still) {
     static const char *const solvers[] = {"dfsph", "boids", "nbody"};

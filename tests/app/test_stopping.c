@@ -23,7 +23,7 @@ static void stop_within_frame(pid_t child, int whole, int number) {
     CONTAINS(text_of("log"), test_format("stopped after frame %d", whole));
 }
 
-BACKEND_TEST(stopping, a_long_frame_is_given_up_and_the_last_whole_one_is_kept) {
+SLOW_TEST(stopping, a_long_frame_is_given_up_and_the_last_whole_one_is_kept) {
     for (int whole = 0; whole <= 6; whole += 6) {
         write_scene("pbd", whole);
         const char *out = test_format("out%d", whole);
@@ -57,7 +57,7 @@ static bool stop_at_once(void *user, double share) {
 }
 
 // How soon the callback comes depends on the machine, so frames are tried until it does.
-BACKEND_TEST(stopping, a_stopped_world_that_is_restored_goes_on_bit_for_bit) {
+SLOW_TEST(stopping, a_stopped_world_that_is_restored_goes_on_bit_for_bit) {
     static const char *const solvers[] = {"elastic", "pbd", "sph", "dfsph"};
     for (size_t i = 0; i < SILT_COUNT(solvers); i++) {
         write_scene(solvers[i], 1000);

@@ -114,7 +114,7 @@ BACKEND_TEST(physics, nothing_escapes_a_container_of_any_shape) {
     }
 }
 
-GPU_TEST(physics, rebound_height_follows_restitution_squared) {
+BACKEND_TEST(physics, rebound_height_follows_restitution_squared) {
     open_scene(2, 9.81, "restitution: 0.8",
                "a: {shape: box, position: [0, -0.5], restitution: 0.3}, b: {shape: circle, "
                "position: [2, -0.5], restitution: 0.6},"
@@ -209,7 +209,7 @@ GPU_TEST(physics, what_starts_inside_is_pushed_out_without_gaining_speed) {
     NEAR(stats().max_speed, 0, 0);
 }
 
-BACKEND_TEST(physics, elastic_discs_pile_up_in_a_concave_polygon) {
+SLOW_TEST(physics, elastic_discs_pile_up_in_a_concave_polygon) {
     load_scene("dimensions: 2\ndomain: {walls: open}\ngroups: {a: {solver: elastic, radius: 0.02, "
                "params: {restitution: 0.3}, "
                "sources: [{fill: box, min: [0.3, 0.6], max: [0.7, 0.98], count: 60}]}}\n"

@@ -21,7 +21,7 @@ static double norm(const float v[3]) {
     return hypotf(hypotf(v[0], v[1]), v[2]);
 }
 
-BACKEND_TEST(physics, the_live_count_is_rate_times_lifetime) {
+SLOW_TEST(physics, the_live_count_is_rate_times_lifetime) {
     static const int rates[] = {24, 60, 240};
     load_scene(weightless(3, "vfx", ""));
     silt_emitter_desc desc = silt_emitter_defaults();

@@ -10,11 +10,6 @@ static const char *vector(int d, double x, double y, double z) {
     return d == 2 ? test_format("[%g, %g]", x, y) : test_format("[%g, %g, %g]", x, y, z);
 }
 
-// In the short forms, the solvers take turns with the backends.
-static bool is_due(size_t solver, size_t turn) {
-    return validating() || (solver + turn + fx.target) % 2 == 0;
-}
-
 static double speed_of(particles p, uint32_t i) {
     return hypotf(hypotf(p.v[i][0], p.v[i][1]), p.v[i][2]);
 }
@@ -146,7 +141,7 @@ BACKEND_TEST(pouring, a_jet_is_as_wide_and_as_fast_as_ballistics_gives) {
                                 "v -0.012 0 0.012\nf 1 2 3 4\n");
     for (size_t k = 0; k < (validating() ? SILT_COUNT(jets) : 2); k++) {
         for (size_t s = 0; s < SILT_COUNT(liquids); s++) {
-            if (is_due(s, k)) {
+            if (has_turn(s + k)) {
                 check_jet(&jets[k], liquids[s]);
             }
         }
@@ -241,7 +236,7 @@ static void check_submerged(int d, const char *solver, double viscosity) {
 
 BACKEND_TEST(pouring, a_moving_nozzle_under_water_raises_the_level_by_its_flow) {
     for (size_t s = 0; s < SILT_COUNT(liquids); s++) {
-        if (is_due(s, 0)) {
+        if (has_turn(s)) {
             check_submerged(2, liquids[s], 0.001);
         }
         if (validating()) {
@@ -288,7 +283,7 @@ static void check_thick(int d, const char *solver, double viscosity) {
 
 GPU_TEST(pouring, a_thick_liquid_leaves_at_the_speed_of_its_nozzle) {
     for (size_t s = 0; s < SILT_COUNT(liquids); s++) {
-        if (is_due(s, 1)) {
+        if (has_turn(s + 1)) {
             check_thick(2, liquids[s], 30);
         }
         if (validating()) {

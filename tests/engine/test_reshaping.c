@@ -77,7 +77,7 @@ GPU_TEST(reshaping, an_open_mesh_keeps_what_lies_on_it) {
     }
 }
 
-GPU_TEST(reshaping, a_closed_mesh_keeps_particles_out_or_in) {
+BACKEND_TEST(reshaping, a_closed_mesh_keeps_particles_out_or_in) {
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
         for (int solid = 0; solid < 2; solid++) {
             silt_side side = solid ? SILT_SIDE_SOLID : SILT_SIDE_HOLLOW;
@@ -92,7 +92,7 @@ GPU_TEST(reshaping, a_closed_mesh_keeps_particles_out_or_in) {
 }
 
 // First it is left with them near its underside, and then it passes them altogether.
-GPU_TEST(reshaping, a_thin_solid_does_not_slip_past) {
+BACKEND_TEST(reshaping, a_thin_solid_does_not_slip_past) {
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
         open_row(dimensions, 6, 0.29F, 0.3F, SILT_SIDE_SOLID, 0.3F);
         change_to_box(dimensions, 6, 0.308F, 0.318F, SILT_SIDE_SOLID);
@@ -102,7 +102,7 @@ GPU_TEST(reshaping, a_thin_solid_does_not_slip_past) {
     }
 }
 
-BACKEND_TEST(reshaping, any_shape_may_become_any_other) {
+SLOW_TEST(reshaping, any_shape_may_become_any_other) {
     load_scene("dimensions: 3\ngravity: [0, 0, 0]\ndomain: {min: [-2, -2, -2], max: [2, 2, 2]}\n"
                "groups: {a: {solver: vfx, sources: []}}\n"
                "colliders: [{shape: mesh, model: bumpy_ball, triangles: 500, scale: 0.5}]");
@@ -153,7 +153,7 @@ static void change_radius(float radius) {
 }
 
 // The ball grows by four radii of the particles, and they rise by 1.6 cm to make room.
-BACKEND_TEST(reshaping, a_ball_that_grows_in_a_pool_throws_nothing) {
+SLOW_TEST(reshaping, a_ball_that_grows_in_a_pool_throws_nothing) {
     static const char *const solvers[] = {"sph", "dfsph", "pbd"};
     for (size_t k = 0; k < SILT_COUNT(solvers); k++) {
         open_pool(solvers[k]);
@@ -173,7 +173,7 @@ BACKEND_TEST(reshaping, a_ball_that_grows_in_a_pool_throws_nothing) {
     }
 }
 
-BACKEND_TEST(reshaping, a_change_that_meets_no_particle_changes_nothing) {
+SLOW_TEST(reshaping, a_change_that_meets_no_particle_changes_nothing) {
     double energies[2];
     for (int changes = 0; changes < 2; changes++) {
         load_scene(
@@ -186,7 +186,7 @@ BACKEND_TEST(reshaping, a_change_that_meets_no_particle_changes_nothing) {
     NEAR(energies[1], energies[0], 0);
 }
 
-BACKEND_TEST(reshaping, a_resumed_run_is_held_back_as_the_whole_one_is) {
+SLOW_TEST(reshaping, a_resumed_run_is_held_back_as_the_whole_one_is) {
     open_pool("sph");
     step(2, frame);
     change_radius(0.06F);

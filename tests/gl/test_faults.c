@@ -152,8 +152,9 @@ TEST(faults, a_nan_stops_a_recording_with_group_frame_and_particle) {
     }
 }
 
-// Every solver and every kind of scenery and picture is in this scene.
-GPU_TEST(faults, the_least_limits_that_a_driver_may_have_change_no_result) {
+// Every solver and every kind of scenery and picture is in this scene. ES has the fewest draw
+// buffers, so in the short form it stands for the fragment backend.
+SLOW_GPU_TEST(faults, the_least_limits_that_a_driver_may_have_change_no_result) {
     particles ends[2][5];
     picture seen[2];
     RUN(0, "cp", repository_path("tests/released/particles.csv"), ".");

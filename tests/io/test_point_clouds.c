@@ -51,7 +51,7 @@ TEST(point_clouds, an_export_has_the_ids_and_colours_that_blender_reads) {
                  "uchar") "end_header\n");
 }
 
-GPU_TEST(point_clouds, an_export_is_a_source_that_gives_what_the_csv_does) {
+BACKEND_TEST(point_clouds, an_export_is_a_source_that_gives_what_the_csv_does) {
     load_scene("groups:\n  dust: {solver: vfx, sources: [{emit: point, rate: 500, lifetime: 1}]}\n"
                "  red wine: {solver: sph, radius: 0.02, sources: [{fill: box, count: 40, speed: 1, "
                "color: '#800020'}]}");

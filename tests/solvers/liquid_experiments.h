@@ -6,6 +6,11 @@
 extern const char *const liquid_solvers[2];
 #define EACH_LIQUID(solver)                                                                        \
     for (const char *const *solver = liquid_solvers; (solver) < liquid_solvers + 2; (solver)++)
+// In the short forms, one for each backend. `turn` swaps them. Tests of the same kind of scene take
+// the same turn, and so share their shaders.
+#define LIQUIDS_IN_TURN(solver, turn)                                                              \
+    EACH_LIQUID (solver)                                                                           \
+        if (has_turn((size_t)((solver)-liquid_solvers) + (turn)))
 
 double mean_of(const char *quantity);
 // In 2D, 1 m high. `more` is top-level YAML.

@@ -68,7 +68,7 @@ GPU_TEST(physics, overlap_is_shared_by_inverse_mass_and_parting_pairs_get_no_imp
     REQUIRE(p.v[0][0] == -1e-6F && p.v[1][0] == 1e-6F);
 }
 
-GPU_TEST(physics, particles_at_one_place_come_apart) {
+BACKEND_TEST(physics, particles_at_one_place_come_apart) {
     open_weightless(2);
     const float x[12][3] = {{0}};
     add_particles(12, x, NULL, 0.1F);
@@ -209,16 +209,16 @@ static void check_gas(double fill) {
     NEAR(after.max, 0, 0.25);
 }
 
-GPU_TEST(physics, a_thin_gas_keeps_energy_and_momentum_and_becomes_maxwellian) {
+BACKEND_TEST(physics, a_thin_gas_keeps_energy_and_momentum_and_becomes_maxwellian) {
     check_gas(0.2);
 }
 
-GPU_TEST(physics, a_dense_gas_keeps_energy_and_momentum_and_becomes_maxwellian) {
+SLOW_TEST(physics, a_dense_gas_keeps_energy_and_momentum_and_becomes_maxwellian) {
     check_gas(0.6);
 }
 
 // Haff 1983, with Enskog's collision rate and Henderson's contact value g.
-GPU_TEST(physics, an_inelastic_gas_cools_by_haffs_law) {
+SLOW_TEST(physics, an_inelastic_gas_cools_by_haffs_law) {
     const double f = 0.2;
     const double e = 0.9;
     start_gas(f, 1);
@@ -239,24 +239,28 @@ GPU_TEST(physics, an_inelastic_gas_cools_by_haffs_law) {
     report("at most %.1f%% from Haff's law", 100 * worst);
 }
 
-GPU_TEST(physics, an_overfull_box_is_warned_of_and_stays_finite_and_inside) {
-    load_scene("dimensions: 2\ndomain: {max: [1200, 800]}\ngroups: {a: {solver: elastic, "
-               "radius: [2, 6], sources: [{fill: box, count: 50000, velocity_spread: 30}]}}");
+BACKEND_TEST(physics, an_overfull_box_is_warned_of_and_stays_finite_and_inside) {
+    double scale = validating() ? 1 : 0.2;
+    uint32_t count = (uint32_t)lround(50000 * scale * scale);
+    load_scene(
+        test_format("dimensions: 2\ndomain: {max: [%g, %g]}\ngroups: {a: {solver: elastic, "
+                    "radius: [2, 6], sources: [{fill: box, count: %u, velocity_spread: 30}]}}",
+                    1200 * scale, 800 * scale, count));
     CONTAINS(fx.warnings, "would fill 28");
     double start = stats().kinetic_energy;
     step(validating() ? 300 : 2, 1.0 / 60);
     particles p = read_particles();
-    REQUIRE(p.count == 50000);
+    REQUIRE(p.count == count);
     for (uint32_t i = 0; i < p.count; i++) {
-        NEAR(p.x[i][0], 600, 600 - p.radius[i] + 1e-3);
-        NEAR(p.x[i][1], 400, 400 - p.radius[i] + 1e-3);
+        NEAR(p.x[i][0], 600 * scale, 600 * scale - p.radius[i] + 1e-3);
+        NEAR(p.x[i][1], 400 * scale, 400 * scale - p.radius[i] + 1e-3);
         NEAR(hypotf(p.v[i][0], p.v[i][1]), 0, 1000);
     }
     report("kinetic energy %.2f of the start's", stats().kinetic_energy / start);
 }
 
 // Random packings of discs fill about 0.84, which gives the height of the centre of mass.
-GPU_TEST(physics, a_pile_holds_its_height_and_comes_to_rest) {
+BACKEND_TEST(physics, a_pile_holds_its_height_and_comes_to_rest) {
     int layers = validating() ? 40 : 8;
     double depth = layers * 0.02;
     uint32_t count = (uint32_t)(0.84 * 0.4 * depth / (M_PI * 1e-4));
@@ -273,7 +277,7 @@ GPU_TEST(physics, a_pile_holds_its_height_and_comes_to_rest) {
     NEAR(rms_speed(), 0, 0.03);
 }
 
-GPU_TEST(physics, two_runs_give_the_same_bits) {
+BACKEND_TEST(physics, two_runs_give_the_same_bits) {
     const char *scene = test_format("domain: {walls: [periodic, closed, open]}\ngroups: {a: "
                                     "{solver: elastic, radius: [%g, %g], "
                                     "sources: [{fill: box, count: %d, velocity_spread: 1}]}}",
@@ -282,7 +286,7 @@ GPU_TEST(physics, two_runs_give_the_same_bits) {
     particles runs[2];
     for (int run = 0; run < 2; run++) {
         load_scene(scene);
-        step(validating() ? 4 : 5, 1.0 / 60);
+        step(validating() ? 4 : 2, 1.0 / 60);
         runs[run] = read_particles();
     }
     size_t count = runs[0].count;

@@ -76,7 +76,7 @@ static void check_pile(const char *grains, int count, double height) {
     NEAR(rms_speed(), 0, 0.05); // grains are still finding their places
 }
 
-BACKEND_TEST(physics, a_pile_of_radii_three_to_one_keeps_its_overlaps_small) {
+SLOW_TEST(physics, a_pile_of_radii_three_to_one_keeps_its_overlaps_small) {
     check_pile("radius: [0.005, 0.015]", 120, 0.2);
 }
 
@@ -101,11 +101,11 @@ static void check_energy(double height, double spread, double tolerance) {
     NEAR(gain, 0, tolerance * seconds);
 }
 
-GPU_TEST(physics, a_lively_crowd_keeps_its_energy_under_gravity) {
+BACKEND_TEST(physics, a_lively_crowd_keeps_its_energy_under_gravity) {
     check_energy(0.3, 0.5, 2e-4);
 }
 
-BACKEND_TEST(physics, a_barely_moving_crowd_keeps_its_energy_under_gravity) {
+SLOW_TEST(physics, a_barely_moving_crowd_keeps_its_energy_under_gravity) {
     check_energy(0.22, 0.05, 6e-4);
 }
 
@@ -128,12 +128,12 @@ static void drop_balls(const char *world, double restitution, const char *balls)
                            world, restitution, balls));
 }
 
-GPU_TEST(physics, a_pile_gains_no_energy_as_it_forms) {
+SLOW_TEST(physics, a_pile_gains_no_energy_as_it_forms) {
     drop_balls("dimensions: 2", 0.8, "sources: [{fill: box, min: [0.2, 0.3], max: [0.8, 0.7]}]");
     report("the worst frame gains %.3f%%", 100 * worst_gain(validating() ? 300 : 24));
 }
 
-BACKEND_TEST(physics, no_inelastic_pile_gains_energy) {
+SLOW_TEST(physics, no_inelastic_pile_gains_energy) {
     static const char *const piles[][2] = {
         {"dimensions: 2",
          "radius: 0.1, sources: [{fill: box, min: [0.2, 0.1], max: [0.8, 0.5], speed: 0.2}]"},
@@ -155,7 +155,7 @@ BACKEND_TEST(physics, no_inelastic_pile_gains_energy) {
 }
 
 // Energy could also be kept down by leaving the pile crushed. Random packings fill about 0.84.
-BACKEND_TEST(physics, a_column_that_lands_hard_keeps_its_height) {
+SLOW_TEST(physics, a_column_that_lands_hard_keeps_its_height) {
     drop_balls("dimensions: 2\ndomain: {max: [0.2, 2]}", 0.5,
                "radius: [0.009, 0.011], sources: [{fill: box, min: [0, 0.1], max: [0.2, 0.7], "
                "count: 200, velocity: [0, -4]}]");
@@ -163,7 +163,7 @@ BACKEND_TEST(physics, a_column_that_lands_hard_keeps_its_height) {
     NEAR(pile_depth() / (200 * M_PI * 1e-4 / (0.84 * 0.2)), 1, 0.08);
 }
 
-BACKEND_TEST(physics, a_pile_rises_on_a_lift_and_out_of_an_overfull_start) {
+SLOW_TEST(physics, a_pile_rises_on_a_lift_and_out_of_an_overfull_start) {
     const char *balls = "radius: [0.009, 0.011], sources: [{fill: box, max: [0.2, %g], count: 80}]";
     double depth = 80 * M_PI * 1e-4 / (0.84 * 0.2);
     drop_balls("dimensions: 2\ndomain: {max: [0.2, 2]}", 0.8, test_format(balls, 0.07));

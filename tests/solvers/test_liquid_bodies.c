@@ -53,7 +53,7 @@ BACKEND_TEST(physics, a_denser_body_reaches_the_floor) {
                                        {2, false, 1100, 0.09},
                                        {3, true, 1100, 0.1},
                                        {3, false, 3000, 0.22}};
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 0) {
         for (size_t k = 0; k < (validating() ? SILT_COUNT(bodies) : 2); k++) {
             double radius = open_body(*solver, bodies[k]);
             step(validating() ? 40 : 15, 0.1);
@@ -81,7 +81,7 @@ BACKEND_TEST(physics, a_lighter_body_floats_at_archimedes_level) {
         {2, false, 20, 0.21},  {2, false, 500, 0.21}, {2, true, 950, 0.12},
         {2, false, 950, 0.21}, {2, true, 20, 0.21},   {2, false, 800, 0.05},
         {3, false, 20, 0.21},  {3, true, 500, 0.21},  {3, true, 950, 0.12}};
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 0) {
         for (size_t k = 0; k < (validating() ? SILT_COUNT(bodies) : 3); k++) {
             double radius = open_body(*solver, bodies[k]);
             step(validating() ? 40 : 10, 0.1);
@@ -98,7 +98,7 @@ BACKEND_TEST(physics, a_lighter_body_floats_at_archimedes_level) {
 
 // A block of steel, which fits the column to a tenth of a radius.
 BACKEND_TEST(physics, a_heavy_piston_holds_still) {
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 0) {
         open_tank(*solver, 0.08, 0.005,
                   "colliders: [{shape: box, size: [0.079, 0.1], position: [0.04, 0.15], mass: 64}]",
                   "", "{fill: box, max: [0.08, 0.1]}");
@@ -118,11 +118,11 @@ BACKEND_TEST(physics, a_heavy_piston_holds_still) {
 }
 
 TEST(physics, a_body_far_from_the_particles_has_no_say_in_their_step) {
-    static const char *const solvers[] = {"pbd", "sph", "dfsph"};
+    static const char *const solvers[] = {"sph", "pbd", "dfsph"};
     static const char *const far[] = {
         "", "{shape: circle, radius: 0.05, position: [0.8, -20], velocity: [0, -50], mass: 5}",
         "{shape: box, size: [0.2, 0.02], position: [30, 0.5], spin: 9000}"};
-    for (size_t s = 0; s < SILT_COUNT(solvers); s++) {
+    for (size_t s = 0; s < (validating() ? SILT_COUNT(solvers) : 1); s++) {
         uint32_t substeps[3];
         for (size_t k = 0; k < SILT_COUNT(far); k++) {
             load_scene(test_format(

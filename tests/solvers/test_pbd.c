@@ -47,7 +47,7 @@ BACKEND_TEST(physics, grains_at_one_place_part_gently_and_repeatably) {
 }
 
 // Twice as many as fit, at random. Falling from the top of the heap would give 2 m/s.
-BACKEND_TEST(physics, a_start_full_of_overlaps_does_not_explode) {
+SLOW_TEST(physics, a_start_full_of_overlaps_does_not_explode) {
     float x[250][3] = {{0}};
     for (int i = 0; i < 250; i++) {
         x[i][0] = (float)test_random(0.01, 0.29);
@@ -100,7 +100,7 @@ BACKEND_TEST(physics, cohesion_holds_up_to_its_strength) {
     }
 }
 
-BACKEND_TEST(physics, grains_press_on_their_support_with_their_weight_and_fall_when_it_goes) {
+SLOW_TEST(physics, grains_press_on_their_support_with_their_weight_and_fall_when_it_goes) {
     open_scene(
         "dimensions: 2\ndomain: {max: [0.4, 3], walls: [periodic, closed]}\n"
         "colliders: {shelf: {shape: box, position: [0.2, 1.95], size: [1, 0.1], measure: true}}",

@@ -32,7 +32,7 @@ static void check_column(int dimensions, double radius, int across) {
     NEAR(moved, 0, 0.05);
 }
 
-BACKEND_TEST(physics, a_column_of_grains_settles_without_jitter_or_creep) {
+SLOW_TEST(physics, a_column_of_grains_settles_without_jitter_or_creep) {
     check_column(2, 0.005, validating() ? 30 : 5);
     if (validating()) {
         check_column(2, 0.01, 30);
@@ -87,7 +87,7 @@ static void check_packing(int dimensions, int across, int layers, double expecte
     NEAR(mean_overlap(width), 0, 0.005);
 }
 
-BACKEND_TEST(physics, frictionless_grains_pack_as_hard_ones_do) {
+SLOW_TEST(physics, frictionless_grains_pack_as_hard_ones_do) {
     check_packing(2, validating() ? 40 : 12, validating() ? 30 : 14, 0.84);
     if (validating()) {
         check_packing(3, 14, 24, 0.64);
@@ -145,7 +145,7 @@ BACKEND_TEST(physics, a_poured_heap_holds_its_slope) {
     }
 }
 
-BACKEND_TEST(physics, a_heap_is_steeper_with_more_friction) {
+SLOW_TEST(physics, a_heap_is_steeper_with_more_friction) {
     static const double frictions[] = {0.05, 0.15, 0.25, 0.35, 0.5};
     double last = 0;
     plot_begin("heap", "friction", "slope, degrees");
@@ -204,21 +204,18 @@ static void check_exponent(void) {
 
 // Grains leave at about the speed of a fall through the slot's width, so C is near sqrt(g / d).
 // The bed is deep, since the law fails as it empties. Flows from different packings have a
-// deviation of 8%, and the bound is three deviations of their mean. Fragment shaders are slow, so
-// there the short form tries only one.
-BACKEND_TEST(physics, a_hopper_follows_beverloo) {
-    int seeds = fx.target == TARGET_COMPUTE || validating() ? 4 : 1;
+// deviation of 8%, and the bound is three deviations of their mean.
+VALIDATION_TEST(physics, a_hopper_follows_beverloo) {
+    const int seeds = 4;
     double ratio = 0;
     for (int seed = 0; seed < seeds; seed++) {
         ratio += flow(10, 24, 60, 0.8, seed) / (sqrt(9.81 / 0.02) * pow(10 - 1.4, 1.5)) / seeds;
     }
     report("C is %.3f of sqrt(g / d)", ratio);
     NEAR(ratio, 1, 3 * 0.08 / sqrt(seeds));
-    if (validating()) {
-        double shallow = flow(12, 40, 70, 1.5, 0);
-        double deep = flow(12, 40, 150, 1.5, 0);
-        report("%.0f grains a second from 70 deep, and %.0f from 150", shallow, deep);
-        NEAR(deep / shallow, 1, 0.15);
-        check_exponent();
-    }
+    double shallow = flow(12, 40, 70, 1.5, 0);
+    double deep = flow(12, 40, 150, 1.5, 0);
+    report("%.0f grains a second from 70 deep, and %.0f from 150", shallow, deep);
+    NEAR(deep / shallow, 1, 0.15);
+    check_exponent();
 }

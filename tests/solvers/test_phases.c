@@ -23,7 +23,7 @@ static heights light_phase(void) {
 }
 
 BACKEND_TEST(physics, oil_released_beneath_water_ends_on_top) {
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 1) {
         open_tank(
             *solver, 0.24, validating() ? 0.003 : 0.0075, "", "",
             "{fill: box, max: [0.12, 0.12], density: 700, viscosity: 0.05, color: '#e0a020'}, "
@@ -61,7 +61,7 @@ BACKEND_TEST(physics, unmixing_takes_nothing_through_a_thin_shelf) {
 }
 
 BACKEND_TEST(physics, air_stays_at_rest_on_water) {
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 1) {
         open_tank(
             *solver, 0.096, 0.004, "", "",
             "{fill: box, max: [0.096, 0.048]}, {fill: box, min: [0, 0.048], max: [0.096, 0.096], "
@@ -80,7 +80,7 @@ BACKEND_TEST(physics, air_stays_at_rest_on_water) {
 // Collins 1965: a plane bubble rises at 0.5 sqrt(g R). R, the radius of its cap, is near its own,
 // a.
 BACKEND_TEST(physics, a_bubble_rises) {
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 1) {
         open_tank(*solver, 0.16, validating() ? 0.002 : 0.005, "", "",
                   "{fill: box, max: [0.16, 0.02]}, {fill: box, min: [0, 0.06], max: [0.16, 0.18]},"
                   "{fill: box, min: [0.06, 0.02], max: [0.1, 0.06], density: 1},"

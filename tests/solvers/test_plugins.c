@@ -1,7 +1,7 @@
 // The physics of the solvers in plugins/.
 #include "liquid_experiments.h"
 
-BACKEND_TEST(physics, dfsph_collapses_as_martin_and_moyce_at_five_times_the_step) {
+SLOW_TEST(physics, dfsph_collapses_as_martin_and_moyce_at_five_times_the_step) {
     for (int across = validating() ? 25 : 16; across <= (validating() ? 50 : 16); across *= 2) {
         REQUIRE(5 * check_martin_and_moyce("dfsph", across) <=
                 check_martin_and_moyce("sph", across));
@@ -9,7 +9,7 @@ BACKEND_TEST(physics, dfsph_collapses_as_martin_and_moyce_at_five_times_the_step
 }
 
 // At the quick size, one of its steps is already a whole frame.
-BACKEND_TEST(physics, dfsph_breaks_as_kleefsmans_dam) {
+SLOW_TEST(physics, dfsph_breaks_as_kleefsmans_dam) {
     uint32_t steps = check_kleefsman("dfsph", validating() ? 0.01 : 0.045);
     NEAR(mean_of("compression"), 0, 0.01);
     REQUIRE(!validating() || 5 * steps <= check_kleefsman("sph", 0.01));

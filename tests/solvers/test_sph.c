@@ -13,7 +13,7 @@ GPU_TEST(physics, still_water_is_hydrostatic) {
 }
 
 // The fill is wider than the tank, and skips what is outside it.
-BACKEND_TEST(physics, still_water_in_a_mesh_is_hydrostatic_too) {
+SLOW_TEST(physics, still_water_in_a_mesh_is_hydrostatic_too) {
     write_scratch("tank.obj",
                   "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n"
                   "f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 4 1 5 8\nf 3 4 8 7\n");
@@ -27,7 +27,7 @@ BACKEND_TEST(physics, still_water_in_a_mesh_is_hydrostatic_too) {
 
 // The first sloshing mode, started by its velocity. Its height goes as the centre of mass's sway.
 // Numerical damping takes about 30% in a period. The bounds allow half as much, or a third more.
-BACKEND_TEST(physics, a_small_wave_keeps_most_of_its_height) {
+SLOW_TEST(physics, a_small_wave_keeps_most_of_its_height) {
     int across = validating() ? 80 : 40;
     double pitch = 0.6 / across;
     double k = M_PI / 0.6;
@@ -59,7 +59,7 @@ BACKEND_TEST(physics, a_small_wave_keeps_most_of_its_height) {
     REQUIRE(peaks[1] > 0.6 * peaks[0] && peaks[1] < 0.85 * peaks[0]);
 }
 
-GPU_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
+SLOW_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
     uint32_t substeps[2];
     for (int ddr = 0; ddr < 2; ddr++) {
         open_tank("sph", 0.6, 0.01, "", ddr ? "method: ddr" : "", "{fill: box, max: [0.2, 0.3]}");
@@ -75,7 +75,7 @@ GPU_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
 }
 
 // A fall from the tap gives 2.9 m/s.
-BACKEND_TEST(physics, a_tap_and_an_overfull_start_do_not_spray) {
+SLOW_TEST(physics, a_tap_and_an_overfull_start_do_not_spray) {
     open_tank("sph", 0.4, 0.01, "", "",
               "{emit: cone, position: [0.2, 0.4], direction: [0, -1], angle: 0, radius: 0.04, "
               "speed: 1, rate: 200, stop: 0.5},"
@@ -99,13 +99,13 @@ TEST(physics, a_step_forced_too_long_stops_with_its_cause) {
     REFUSED(silt_world_step(fx.world, 1.0 / 60, &fx.error), SILT_ERROR_UNSTABLE, "surface tension");
 }
 
-GPU_TEST(physics, a_column_collapses_as_martin_and_moyces_did) {
+BACKEND_TEST(physics, a_column_collapses_as_martin_and_moyces_did) {
     check_martin_and_moyce("sph", validating() ? 25 : 12);
     if (validating()) {
         check_martin_and_moyce("sph", 50);
     }
 }
 
-BACKEND_TEST(physics, a_dam_breaks_as_kleefsmans_did) {
+SLOW_TEST(physics, a_dam_breaks_as_kleefsmans_did) {
     check_kleefsman("sph", validating() ? 0.01 : 0.045);
 }

@@ -52,8 +52,8 @@ static void check_square(const char *solver) {
     NEAR(end.max_position[0] - end.min_position[0] + 0.001, 2 * radius, 0.1 * radius);
 }
 
-GPU_TEST(physics, a_weightless_square_becomes_round) {
-    EACH_LIQUID (solver) {
+BACKEND_TEST(physics, a_weightless_square_becomes_round) {
+    LIQUIDS_IN_TURN (solver, 0) {
         check_square(*solver);
     }
 }
@@ -61,7 +61,7 @@ GPU_TEST(physics, a_weightless_square_becomes_round) {
 // Rayleigh 1879: w^2 = 6 sigma / (rho R^3).
 static void check_rayleigh(const char *solver) {
     open_drop(solver, 0.001);
-    double size = validating() ? 0.025 : 0.012;
+    double size = 0.025;
     double radius = add_drop(size * sqrt(1.2), size / sqrt(1.2), 2);
     double expected = 2 * M_PI / sqrt(6 * 0.072 / (1000 * pow(radius, 3)));
     double crossings[3] = {0};
@@ -80,7 +80,7 @@ static void check_rayleigh(const char *solver) {
     NEAR(crossings[2] - crossings[0], 1, 0.2);
 }
 
-BACKEND_TEST(physics, a_drop_oscillates_with_rayleighs_period) {
+VALIDATION_TEST(physics, a_drop_oscillates_with_rayleighs_period) {
     EACH_LIQUID (solver) {
         check_rayleigh(*solver);
     }

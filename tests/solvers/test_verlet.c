@@ -25,7 +25,7 @@ static void add_leaves(uint32_t count, const void *x, float radius, float mass) 
 
 // Circles of several sizes, far enough apart that a leaf meets one at most. With all twelve, the
 // broad phase is used.
-GPU_TEST(physics, leaves_are_pushed_out_of_circles_as_on_the_host) {
+BACKEND_TEST(physics, leaves_are_pushed_out_of_circles_as_on_the_host) {
     static const uint32_t counts[] = {1, 7, 8, 1000};
     for (size_t run = 0; run < 2 * SILT_COUNT(counts); run++) {
         uint32_t count = counts[run / 2];
@@ -170,11 +170,11 @@ static void check_tree(int dimensions) {
     NEAR(left, 0, 0.005);
 }
 
-BACKEND_TEST(physics, a_tree_stands_sways_keeps_its_lengths_and_springs_back) {
+SLOW_TEST(physics, a_tree_stands_sways_keeps_its_lengths_and_springs_back) {
     check_tree(2);
 }
 
-GPU_TEST(physics, a_tree_does_so_in_3d_too) {
+VALIDATION_TEST(physics, a_tree_does_so_in_3d_too) {
     check_tree(3);
 }
 
@@ -199,7 +199,7 @@ BACKEND_TEST(physics, a_link_swings_with_the_pendulums_period) {
     }
 }
 
-BACKEND_TEST(physics, a_rope_falls_without_gaining_energy_and_drapes_over_a_peg) {
+SLOW_TEST(physics, a_rope_falls_without_gaining_energy_and_drapes_over_a_peg) {
     char *nodes = "x,y,parent\n";
     for (int i = 0; i < 21; i++) {
         nodes = test_format("%s%g,0,%d\n", nodes, 0.1 * i, i - 1);
@@ -221,7 +221,7 @@ BACKEND_TEST(physics, a_rope_falls_without_gaining_energy_and_drapes_over_a_peg)
 }
 
 // In free fall it would be on the ground in a second.
-BACKEND_TEST(physics, foliage_holds_a_light_body_and_slows_a_heavy_one) {
+SLOW_TEST(physics, foliage_holds_a_light_body_and_slows_a_heavy_one) {
     for (int heavy = 0; heavy < 2; heavy++) {
         open_scene(
             2,

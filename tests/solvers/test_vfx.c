@@ -97,7 +97,7 @@ static double drift(void) {
            sqrt(2 * now.kinetic_energy * now.mass);
 }
 
-BACKEND_TEST(physics, a_vfx_cloud_clumps_and_keeps_its_momentum) {
+SLOW_TEST(physics, a_vfx_cloud_clumps_and_keeps_its_momentum) {
     open_cloud("collide: true, restitution: 0.2, attraction: 1");
     double width = cloud_width();
     step(90, 1.0 / 60);

@@ -26,7 +26,7 @@ static void check_poiseuille(const char *solver) {
 }
 
 BACKEND_TEST(physics, flow_between_plates_is_poiseuilles_parabola) {
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 1) {
         check_poiseuille(*solver);
     }
 }
@@ -58,7 +58,7 @@ static double drain_film(const char *solver, int dimensions, double viscosity, c
 // Nusselt 1916: the mean speed is g sin(a) H^2 / (3 nu).
 BACKEND_TEST(physics, a_film_drains_as_nusselt_says) {
     static const double viscosities[] = {3, 1, 100};
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 1) {
         for (int k = 0; k < (validating() ? 6 : 1); k++) {
             double nu = viscosities[k % 3] / 1000;
             double speed = drain_film(*solver, 2 + k / 3, 1000 * nu, "", "",
@@ -72,7 +72,7 @@ BACKEND_TEST(physics, a_film_drains_as_nusselt_says) {
 
 // With free slip the film slides as a block. Without any, even water is held back.
 BACKEND_TEST(physics, slip_frees_a_film_from_a_wall_or_a_collider) {
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 1) {
         double block = DOWN_SLOPE * 0.1;
         NEAR(drain_film(*solver, 2, 3, "slip: 1", "", 0.1) / block, 1, 0.01);
         double half = drain_film(*solver, 2, 3, "slip: 0.5", "", 0.1);
@@ -100,7 +100,7 @@ BACKEND_TEST(physics, a_block_of_honey_spreads_as_huppert_says) {
         int dimensions;
         double side, viscosity, seconds;
     } blocks[] = {{2, 0.02, 100, 1.5}, {2, 0.02, 10, 1.5}, {3, 0.02, 10, 1.5}, {2, 0.1, 1e4, 200}};
-    EACH_LIQUID (solver) {
+    LIQUIDS_IN_TURN (solver, 1) {
         for (size_t k = 0; k < (validating() ? SILT_COUNT(blocks) : 1); k++) {
             double side = blocks[k].side;
             int across = validating() ? 20 : 10;
@@ -132,8 +132,8 @@ TEST(physics, a_thick_liquid_takes_no_more_steps_than_water) {
 }
 
 // Viscosity resists only deformation.
-GPU_TEST(physics, a_lump_of_pitch_falls_freely) {
-    EACH_LIQUID (solver) {
+BACKEND_TEST(physics, a_lump_of_pitch_falls_freely) {
+    LIQUIDS_IN_TURN (solver, 1) {
         open_tank(*solver, 0.4, 0.005, "", "viscosity: 10000",
                   "{fill: box, min: [0.1, 0.8], max: [0.16, 0.86], velocity: [0.3, 0]}");
         run_for(0.2);

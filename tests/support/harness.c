@@ -33,6 +33,10 @@ bool validating(void) {
     return getenv("SILT_VALIDATE") != NULL;
 }
 
+bool has_turn(size_t which) {
+    return validating() || (which + fx.target) % 2 == 0;
+}
+
 void report(const char *format, ...) {
     char message[1024];
     va_list arguments;

@@ -27,12 +27,17 @@ extern fixture fx;
 void fixture_open(target chosen);
 void fixture_close(void);
 
-#define TEST_ON(suite, name, suffix, chosen)                                                       \
+#define TEST_IF(due, suite, name, suffix, chosen)                                                  \
     Test(suite, name##_##suffix, .timeout = 3600) {                                                \
+        if (!(due)) {                                                                              \
+            cr_skip_test("left to `make validate`");                                               \
+        }                                                                                          \
         fixture_open(chosen);                                                                      \
         suite##_##name##_body();                                                                   \
         fixture_close();                                                                           \
     }
+
+#define TEST_ON(suite, name, suffix, chosen) TEST_IF(true, suite, name, suffix, chosen)
 
 // A test that runs once, and one that runs on each target. Any GL debug message fails either.
 #define TEST(suite, name)                                                                          \
@@ -51,6 +56,25 @@ void fixture_close(void);
     static void suite##_##name##_body(void);                                                       \
     TEST_ON(suite, name, es30, TARGET_ES30)                                                        \
     BACKEND_TEST(suite, name)
+
+// These leave runs to `make validate`, so their suite must be in the Makefile's VALIDATED. The
+// slow ones leave their fragment run, and are for code that other tests run on that backend.
+#define SLOW_TEST(suite, name)                                                                     \
+    static void suite##_##name##_body(void);                                                       \
+    TEST_ON(suite, name, compute, TARGET_COMPUTE)                                                  \
+    TEST_IF(validating(), suite, name, fragment, TARGET_FRAGMENT)                                  \
+    static void suite##_##name##_body(void)
+
+#define SLOW_GPU_TEST(suite, name)                                                                 \
+    static void suite##_##name##_body(void);                                                       \
+    TEST_ON(suite, name, es30, TARGET_ES30)                                                        \
+    SLOW_TEST(suite, name)
+
+#define VALIDATION_TEST(suite, name)                                                               \
+    static void suite##_##name##_body(void);                                                       \
+    TEST_IF(validating(), suite, name, compute, TARGET_COMPUTE)                                    \
+    TEST_IF(validating(), suite, name, fragment, TARGET_FRAGMENT)                                  \
+    static void suite##_##name##_body(void)
 
 // Criterion's own assertions report every pass to the runner, which is slow in a loop.
 _Noreturn SILT_PRINTF(3) void test_fail(const char *file, int line, const char *format, ...);
@@ -72,6 +96,8 @@ _Noreturn SILT_PRINTF(3) void test_fail(const char *file, int line, const char *
 
 // Whether this is `make validate`, which runs the long forms and prints their figures.
 bool validating(void);
+// In the short forms, the cases of a test take turns with the backends.
+bool has_turn(size_t which);
 SILT_PRINTF(1) void report(const char *format, ...);
 // It also keeps points for tools/plot.py, which tells what a series' name means.
 void plot_begin(const char *name, const char *x_label, const char *y_label);
