@@ -32,7 +32,7 @@ export function openContext({ canvas, gl }: SiltOptions): WebGL2RenderingContext
       "silt needs WebGL 2, which this browser lacks or has turned off, unless the canvas already has another kind of context",
     );
   }
-  return made as WebGL2RenderingContext;
+  return made;
 }
 
 /** A restored context has to be asked again. */

@@ -78,7 +78,6 @@ export class Struct {
     );
   }
 
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
   read<T>(): T {
     const entries = Array.from(this.layout.members, ([name, { offset, kind, count }]) => {
       const values = Array.from({ length: count }, (_, i) =>
