@@ -40,7 +40,15 @@ export class Engine {
     debug: boolean,
   ): Promise<Engine> {
     requireFloatTargets(gl);
-    const wasmBinary = await fetchBytes(new URL("./silt.wasm", import.meta.url), "unsupported");
+    const url = new URL("./silt.wasm", import.meta.url);
+    const wasmBinary = await fetchBytes(url, "unsupported");
+    // Development servers answer with their front page for any file that they lack.
+    if (new TextDecoder().decode(wasmBinary.subarray(0, 4)) !== "\0asm") {
+      throw new SiltError(
+        "unsupported",
+        `${url.href} is not WebAssembly; silt.wasm must be served from beside silt.js`,
+      );
+    }
     const module = await instantiate({ wasmBinary }).catch((cause: unknown) => {
       throw /memory/i.test(reason(cause))
         ? new SiltError("memory", "out of memory: the browser has too little to start silt")

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import type { Page } from "@playwright/test";
 import { build, createServer } from "vite";
+import { openBlank } from "./library.js";
 import { BUILD, expect, ROOT, serve, test } from "./support.js";
 
 const read = (path: string) => readFileSync(path, "utf8");
@@ -70,4 +71,13 @@ test("it runs from the vite dev server", async ({ page }) => {
   await server.listen();
   const { port } = server.httpServer?.address() as AddressInfo;
   await checkProject(page, `http://127.0.0.1:${port}/`).finally(() => server.close());
+});
+
+test("a server that sends a page in place of silt.wasm gets a plain message", async ({ page }) => {
+  const server = await serve(`${root}/node_modules/silt`);
+  await page.route("**/silt.wasm", (route) => route.fulfill({ body: "<!doctype html>" }));
+  await openBlank(page, server.url).finally(server.close);
+  expect(await page.evaluate(() => refusal(() => lib.createSilt()))).toContain(
+    `unsupported: ${server.url}silt.wasm is not WebAssembly`,
+  );
 });
