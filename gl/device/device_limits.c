@@ -4,18 +4,23 @@
 
 #include <silt/world.h>
 
-// The least of the limits in `names`, which ends with 0. Some do not fit 32 bits, or are pairs.
+// The least of the limits in `names`, which ends with 0. One does not fit 32 bits, and one is a
+// pair, which Emscripten gives only in 32.
 static int limit(const gpu_context *gpu, int guaranteed, const GLenum *names) {
     if (gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS) {
         return guaranteed;
     }
     GLint64 least = INT32_MAX;
     for (; *names; names++) {
-        GLint64 values[2] = {guaranteed, INT32_MAX};
-        gpu->gl.GetInteger64v(*names, values);
-        for (int i = 0; i < 2; i++) {
-            least = values[i] > 0 && values[i] < least ? values[i] : least;
+        GLint64 value = guaranteed;
+        if (*names == GL_MAX_VIEWPORT_DIMS) {
+            GLint pair[2] = {guaranteed, guaranteed};
+            gpu->gl.GetIntegerv(*names, pair);
+            value = pair[0] < pair[1] ? pair[0] : pair[1];
+        } else {
+            gpu->gl.GetInteger64v(*names, &value);
         }
+        least = value > 0 && value < least ? value : least;
     }
     return (int)least;
 }
