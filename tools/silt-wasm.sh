@@ -23,6 +23,9 @@ ln -s "$prefix/bin/silt-embed" "$work/silt-embed"
 printf 'embed=%s/silt-embed\nName: silt\nDescription: silt\nVersion: 0\nCflags: -I%s/include\n' \
     "$work" "$work" >"$work/silt.pc"
 
+# Debian's emcc needs its Node modules, which only Debian's own Node finds unaided.
+export NODE_PATH="${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs"
+
 # shellcheck disable=SC2016 # for make's shell to expand
 PKG_CONFIG_PATH=$work make -s -B -C "$folder" CC=emcc OUT="$work/out" \
     CFLAGS='-O2 -Wall -Wextra -sSIDE_MODULE=1 -sWASM_BIGINT -fvisibility=hidden -ffile-prefix-map="$$PWD"=.'

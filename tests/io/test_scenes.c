@@ -165,3 +165,49 @@ TEST(scenes, a_mesh_in_other_units_or_far_away_is_warned_of) {
               i, fx.warnings);
     }
 }
+
+static bool write_input(void *user, const char *path, silt_error *error) {
+    (void)error;
+    *(int *)user += 1;
+    write_scratch(strrchr(path, '/') + 1, "x,y,z\n0.25,0.5,0.75\n");
+    return true;
+}
+
+static silt_mesh *make_triangle(void *user, const char *path, silt_error *error) {
+    (void)user;
+    CONTAINS(path, "ramp");
+    silt_mesh_desc desc = silt_mesh_defaults();
+    desc.vertex_count = 3;
+    desc.positions = (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0};
+    desc.face_count = 1;
+    desc.indices = (const uint32_t[]){0, 1, 2};
+    return silt_mesh_create(&desc, error);
+}
+
+static const silt_solver *find_by_nickname(void *user, const char *name, silt_error *error) {
+    (void)user;
+    return silt_registry_find(fx.registry, strcmp(name, "sparks") == 0 ? "vfx" : "absent", error);
+}
+
+TEST(scenes, a_program_may_supply_the_files_meshes_and_solvers) {
+    int inputs = 0;
+    silt_scene_desc desc = silt_scene_defaults();
+    desc.path = write_scratch("s.yaml", "groups: {a: {solver: sparks, sources: [{file: p.csv}]}}\n"
+                                        "colliders: [{shape: mesh, file: ramp}]");
+    desc.user = &inputs;
+    desc.on_input = write_input;
+    desc.load_mesh = make_triangle;
+    desc.find_solver = find_by_nickname;
+    silt_scene *scene = silt_scene_load(&desc, fx.registry, &fx.error);
+    OK(scene);
+    OK(fx.world = silt_scene_create_world(scene, test_device(), &fx.error));
+    silt_scene_destroy(scene);
+    fx.group = silt_world_group(fx.world, 0);
+    REQUIRE(inputs == 2 && strcmp(silt_solver_name(silt_group_solver(fx.group)), "vfx") == 0);
+    NEAR(read_particles().x[0][2], 0.75, 0);
+    NEAR(silt_mesh_get_info(silt_collider_get_desc(silt_world_collider(fx.world, 0))->mesh)->area,
+         0.5, 1e-6);
+
+    desc.path = write_scratch("s.yaml", GROUP);
+    REFUSED(silt_scene_load(&desc, fx.registry, &fx.error), SILT_ERROR_SOLVER, "absent");
+}

@@ -256,6 +256,8 @@ export interface Group {
    * back the original. If it does not compile, the groups run on as they were.
    */
   setSource(file: string, glsl: string | null): void;
+  /** Compiles all its kernels now, for the scenery as it is, so that no frame has to. */
+  compile(): void;
   addEmitter(options: EmitterOptions): Emitter;
 
   add(particles: NewParticles): void;

@@ -114,6 +114,10 @@ export class Group implements api.Group {
     this.solver.edit(this.engine, file, glsl, () => this.owner.reload());
   }
 
+  compile(): void {
+    this.engine.call("silt_group_compile", this.address);
+  }
+
   addEmitter(options: api.EmitterOptions): Emitter {
     return Emitter.add(this.owner.stage, this.address, options);
   }
