@@ -132,7 +132,7 @@ static void open_template(void) {
                "[{fill: box, count: 400, speed: 1}]}, b: *a}");
 }
 
-BACKEND_TEST(reload, edits_take_effect_with_the_state_kept_and_mistakes_do_not) {
+SLOW_TEST(reload, edits_take_effect_with_the_state_kept_and_mistakes_do_not) {
     watch_template();
     open_template();
     step(8, 0.01);

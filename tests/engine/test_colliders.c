@@ -177,7 +177,7 @@ BACKEND_TEST(physics, a_moving_surface_gives_its_velocity_and_feels_the_impulse)
     NEAR(collider_state(0)->impulse[0], 0, 0);
 }
 
-BACKEND_TEST(physics, a_turntable_carries_particles_and_bears_their_weight) {
+SLOW_TEST(physics, a_turntable_carries_particles_and_bears_their_weight) {
     open_scene(3, 9.81, "friction: 1, restitution: 0",
                "t: {shape: box, size: [4, 1, 4], position: [0, -0.5, 0], spin: [0, 90, 0], "
                "measure: true}");

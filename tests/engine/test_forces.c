@@ -108,7 +108,7 @@ static void check_turbulence(int d) {
     NEAR(dispersion, 1, 4 * sqrt(2.0 / CELLS));
 }
 
-BACKEND_TEST(physics, turbulence_stirs_without_gathering) {
+GPU_TEST(physics, turbulence_stirs_without_gathering) {
     check_turbulence(2);
     check_turbulence(3);
 }

@@ -157,7 +157,7 @@ TEST(pouring, a_jet_that_falls_back_on_its_opening_stays_finite) {
     }
 }
 
-BACKEND_TEST(pouring, a_nozzle_pours_grains) {
+SLOW_TEST(pouring, a_nozzle_pours_grains) {
     static const jet jets[] = {
         {2, 0.0025, 0.15, 0.5, 0, "emit: nozzle, radius: 0.018, speed: 0.5" DOWN_2D, 0, 0},
         {3, 0.002, 0.1, 0.95, 0, "emit: nozzle, radius: 0.011, speed: 0.8" DOWN_3D, 0, 0.5}};

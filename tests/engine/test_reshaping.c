@@ -77,7 +77,7 @@ GPU_TEST(reshaping, an_open_mesh_keeps_what_lies_on_it) {
     }
 }
 
-BACKEND_TEST(reshaping, a_closed_mesh_keeps_particles_out_or_in) {
+SLOW_TEST(reshaping, a_closed_mesh_keeps_particles_out_or_in) {
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
         for (int solid = 0; solid < 2; solid++) {
             silt_side side = solid ? SILT_SIDE_SOLID : SILT_SIDE_HOLLOW;
@@ -92,7 +92,7 @@ BACKEND_TEST(reshaping, a_closed_mesh_keeps_particles_out_or_in) {
 }
 
 // First it is left with them near its underside, and then it passes them altogether.
-BACKEND_TEST(reshaping, a_thin_solid_does_not_slip_past) {
+SLOW_TEST(reshaping, a_thin_solid_does_not_slip_past) {
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
         open_row(dimensions, 6, 0.29F, 0.3F, SILT_SIDE_SOLID, 0.3F);
         change_to_box(dimensions, 6, 0.308F, 0.318F, SILT_SIDE_SOLID);
@@ -155,7 +155,7 @@ static void change_radius(float radius) {
 // The ball grows by four radii of the particles, and they rise by 1.6 cm to make room.
 SLOW_TEST(reshaping, a_ball_that_grows_in_a_pool_throws_nothing) {
     static const char *const solvers[] = {"sph", "dfsph", "pbd"};
-    for (size_t k = 0; k < SILT_COUNT(solvers); k++) {
+    for (size_t k = 0; k < (validating() ? SILT_COUNT(solvers) : 1); k++) {
         open_pool(solvers[k]);
         step(40, frame);
         silt_stats before = stats();

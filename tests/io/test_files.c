@@ -14,7 +14,7 @@ static const char *exported(void) {
     return read_whole_file(path, NULL);
 }
 
-GPU_TEST(files, an_export_is_a_source_that_gives_the_same_bits) {
+BACKEND_TEST(files, an_export_is_a_source_that_gives_the_same_bits) {
     load_scene("domain: {walls: open}\ngroups: {a: {solver: elastic, radius: [0.01, 0.03], "
                "sources: [{fill: box, count: 1500, velocity_spread: 1}]}}");
     step(3, 1.0 / 60);

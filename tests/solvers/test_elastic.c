@@ -277,7 +277,7 @@ BACKEND_TEST(physics, a_pile_holds_its_height_and_comes_to_rest) {
     NEAR(rms_speed(), 0, 0.03);
 }
 
-BACKEND_TEST(physics, two_runs_give_the_same_bits) {
+SLOW_TEST(physics, two_runs_give_the_same_bits) {
     const char *scene = test_format("domain: {walls: [periodic, closed, open]}\ngroups: {a: "
                                     "{solver: elastic, radius: [%g, %g], "
                                     "sources: [{fill: box, count: %d, velocity_spread: 1}]}}",

@@ -84,7 +84,7 @@ BACKEND_TEST(physics, a_pile_of_radii_ten_to_one_keeps_its_overlaps_small) {
     check_pile("radius: [0.002, 0.02]", 80, 0.2);
 }
 
-BACKEND_TEST(physics, a_pile_of_unequal_masses_keeps_its_overlaps_small) {
+SLOW_TEST(physics, a_pile_of_unequal_masses_keeps_its_overlaps_small) {
     check_pile("radius: [0.009, 0.011], mass: [0.01, 1]", 90, 0.15);
 }
 
@@ -101,7 +101,7 @@ static void check_energy(double height, double spread, double tolerance) {
     NEAR(gain, 0, tolerance * seconds);
 }
 
-BACKEND_TEST(physics, a_lively_crowd_keeps_its_energy_under_gravity) {
+SLOW_TEST(physics, a_lively_crowd_keeps_its_energy_under_gravity) {
     check_energy(0.3, 0.5, 2e-4);
 }
 

@@ -67,7 +67,7 @@ SLOW_TEST(physics, a_start_full_of_overlaps_does_not_explode) {
 }
 
 // A grain rests on top of a large pinned one, and is pulled sideways ever harder.
-BACKEND_TEST(physics, a_grain_holds_on_another_up_to_static_friction) {
+SLOW_TEST(physics, a_grain_holds_on_another_up_to_static_friction) {
     open_scene("domain: {min: [-1, -1, -1], max: [1, 1, 1]}",
                "friction: 0.3, static_friction: 0.5, iterations: 2",
                "{fill: box, min: [-0.1, -0.1, -0.1], max: [0.1, 0.1, 0.1], particle_radius: 0.1, "

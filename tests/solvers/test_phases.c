@@ -48,7 +48,7 @@ TEST(physics, unmixing_does_not_dissolve_a_layer_of_oil_upwards) {
     NEAR(light_phase().most, 0, 0.065);
 }
 
-BACKEND_TEST(physics, unmixing_takes_nothing_through_a_thin_shelf) {
+SLOW_TEST(physics, unmixing_takes_nothing_through_a_thin_shelf) {
     open_tank("sph", 0.12, 0.004,
               "colliders: [{shape: box, size: [0.4, 0.0002], position: [0.1, 0.032]}]",
               "unmixing: 5",

@@ -58,7 +58,7 @@ BACKEND_TEST(physics, leaves_are_pushed_out_of_circles_as_on_the_host) {
     NEAR(hypotf(read_particles().x[1000][0], read_particles().x[1000][1]), 0.25, 1e-6);
 }
 
-BACKEND_TEST(physics, a_leaf_and_a_body_of_equal_mass_each_move_half_the_overlap) {
+SLOW_TEST(physics, a_leaf_and_a_body_of_equal_mass_each_move_half_the_overlap) {
     open_scene(2, "gravity: [0, 0]\ncolliders: [{shape: circle, radius: 1, mass: 2}]",
                "sources: []");
     add_leaves(1, (const float[3]){0.54F, 0.72F}, 0.2F, 2);

@@ -109,7 +109,7 @@ SLOW_TEST(physics, a_vfx_cloud_clumps_and_keeps_its_momentum) {
 }
 
 // Random packings of discs fill about 0.84, which gives the height of the centre of mass.
-BACKEND_TEST(physics, a_vfx_pile_of_five_layers_stands) {
+SLOW_TEST(physics, a_vfx_pile_of_five_layers_stands) {
     load_scene("dimensions: 2\ndomain: {max: [0.4, 2]}\ngroups: {a: {solver: vfx, params: "
                "{collide: true}, "
                "radius: [0.009, 0.011], sources: [{fill: box, max: [0.4, 0.15], count: 107}]}}");
@@ -120,7 +120,7 @@ BACKEND_TEST(physics, a_vfx_pile_of_five_layers_stands) {
     NEAR(rms_speed(), 0, 0.05);
 }
 
-BACKEND_TEST(physics, a_neighbour_budget_keeps_the_push_and_adds_no_drift) {
+SLOW_TEST(physics, a_neighbour_budget_keeps_the_push_and_adds_no_drift) {
     double growth[2];
     for (int budget = 0; budget < 2; budget++) {
         open_cloud(
