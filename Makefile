@@ -79,7 +79,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 LINK_IO = -lyaml -ldeflate $(ASSIMP) -lm -pthread
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGIN/../lib'
 
-.PHONY: all static deps demo gallery test test-farm validate validate-slurm lint layers sanitize clean always
+.PHONY: all static deps demo gallery test test-farm test-host validate validate-slurm lint layers sanitize clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -250,7 +250,7 @@ test-farm: all
 	bash tests/farm/parallel.sh $(BUILD)
 
 # The suites that have long forms, or runs that `make test` skips.
-VALIDATED = physics|pouring|reshaping|resume|stopping|leaks|faults
+VALIDATED = physics|pouring|reshaping|resume|stopping|reload|leaks|faults
 
 # Slurm comes last, so that a machine that cannot run it still gets the rest.
 validate: all $(TESTS)
@@ -263,10 +263,21 @@ validate-slurm: all
 	$(VALIDATE_SLURM)
 
 SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# Sanitizers see only the host's code. Of physics that leaves the rigid bodies, the queries and a
+# short test of each solver; nbody's is in `faults`. ES differs on the host only in the device.
+SANITIZED_PHYSICS = bodies_come_to_rest|a_ball_rolls|two_balls_meet|a_particle_pushes|$\
+	mesh_queries|polygon_queries|thousands_of_colliders|two_bodies_match|overlapping_grains|$\
+	a_column_collapses|dfsph_is_hydrostatic|a_link_swings|vfx_pairs|boids_order
+SANITIZED = @(!(physics)/*_@(once|compute|fragment)|@(embedding|kernels)/*_es30|$\
+	physics/@($(SANITIZED_PHYSICS))*_@(once|compute))
 sanitize:
 	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1 \
 	SILT_TEST_CACHES="$(abspath $(BUILD))/tests/cache" \
-	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test-host
+
+test-host: all $(TESTS)
+	@rm -rf $(BUILD)/tests/scratch
+	$(TESTS) --filter '$(SANITIZED)' $(TEST_FLAGS)
 
 LINTED = base gl engine core io app tests solvers plugins examples tools
 SOURCES = $(call files_of,$(LINTED),c)
