@@ -47,7 +47,7 @@ test("too little memory", async ({ app, page }) => {
   await page.evaluate(
     () => (WebAssembly.Memory.prototype.grow = () => new ArrayBuffer(-1).byteLength),
   );
-  await app.drop({ "big.yaml": DOTS.replace("0.01", "0.00003") });
+  await app.drop({ "big.yaml": DOTS.replace("0.01", "0.0001") });
   await expect(app.alert).toContainText("There is not enough memory for big.yaml");
   await app.step(1);
   await expect(app.count).toHaveText("100");

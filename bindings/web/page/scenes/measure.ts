@@ -57,11 +57,10 @@ function spacingOf(positions: Float32Array): number {
 }
 
 export async function measureCloud(silt: Silt, file: string, files: Files): Promise<Cloud> {
+  const groups = { particles: { solver: "vfx", radius: UNSET, sources: [{ file }] } };
+  const domain = { walls: "open" }; // closed ones would move the particles in
   const probe = (dimensions: number): ReturnType<Silt["load"]> =>
-    silt.load(
-      { dimensions, groups: { particles: { solver: "vfx", radius: UNSET, sources: [{ file }] } } },
-      { files, onWarning: () => undefined },
-    );
+    silt.load({ dimensions, domain, groups }, { files, onWarning: () => undefined });
   const world = await probe(3).catch((error: unknown) => {
     if (messageOf(error).includes("no column z")) return probe(2);
     throw error;

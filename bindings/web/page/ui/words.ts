@@ -6,7 +6,7 @@ export function messageOf(error: unknown): string {
 
 /** silt's messages start in lower case, to follow a prefix. */
 export function sentence(message: string): string {
-  return message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  return message.replace(/^(?!silt )[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
 }
 
 export function counted(count: number): string {
