@@ -18,6 +18,8 @@ export interface Cloud extends Bounds {
 const AXES = [0, 1, 2] as const;
 /** The probe's radius, which shows that the file gave none. */
 const UNSET = 2 ** -10;
+/** Where the probe's walls are. Nearer ones would move or remove the particles beyond them. */
+const FAR = 1e15;
 
 export function union(all: Bounds[]): Bounds {
   return {
@@ -58,9 +60,11 @@ function spacingOf(positions: Float32Array): number {
 
 export async function measureCloud(silt: Silt, file: string, files: Files): Promise<Cloud> {
   const groups = { particles: { solver: "vfx", radius: UNSET, sources: [{ file }] } };
-  const domain = { walls: "open" }; // closed ones would move the particles in
-  const probe = (dimensions: number): ReturnType<Silt["load"]> =>
-    silt.load({ dimensions, domain, groups }, { files, onWarning: () => undefined });
+  const probe = (dimensions: number): ReturnType<Silt["load"]> => {
+    const corner = (at: number): number[] => Array<number>(dimensions).fill(at);
+    const domain = { min: corner(-FAR), max: corner(FAR) };
+    return silt.load({ dimensions, domain, groups }, { files, onWarning: () => undefined });
+  };
   const world = await probe(3).catch((error: unknown) => {
     if (messageOf(error).includes("no column z")) return probe(2);
     throw error;
