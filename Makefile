@@ -89,7 +89,7 @@ all: $(BUILD)/silt $(SOLVERS) $(PLUGINS) $(ALTERNATES) $(BENCH) $(KIT)
 static: $(STATIC)
 
 deps:
-	@sh tools/install-packages.sh $(PACKAGES) \
+	@sh tools/install-packages.sh $(PACKAGES) $(PORT_PACKAGES) \
 		$(if $(filter validate validate-slurm,$(MAKECMDGOALS)),$(SLURM_PACKAGES)) \
 		$(if $(filter web test-web lint-web,$(MAKECMDGOALS)),$(WEB_PACKAGES))
 
@@ -309,4 +309,5 @@ lint/%.cpp:
 	@clang-tidy --quiet $*.cpp -- $(PANEL_FLAGS) 2>/dev/null
 
 include tools/install.mk tools/fuzz.mk tools/web.mk
+-include tools/windows.mk tools/macos.mk tools/python.mk
 -include $(call files_of,$(BUILD)/obj/* $(BUILD)/obj/static/*,d)
