@@ -82,8 +82,10 @@ silt_group *silt_group_create(silt_world *world, const char *name, const silt_so
     silt_group *group = calloc(1, sizeof *group);
     char *copy = strdup(name);
     if (!group || !copy || !list_add(&world->groups, group) ||
-        !list_add(&world->renderer.groups, &group->look)) {
+        !list_add(&world->renderer.groups, &group->look) ||
+        !list_add(&world->probes.groups, &group->particles)) {
         free(copy);
+        list_remove(&world->renderer.groups, group ? &group->look : NULL);
         list_delete(&world->groups, group);
         silt_out_of_memory(error);
         return NULL;
@@ -105,6 +107,7 @@ silt_group *silt_group_create(silt_world *world, const char *name, const silt_so
 void group_destroy(silt_group *group) {
     list_remove(&group->world->groups, group);
     list_remove(&group->world->renderer.groups, &group->look);
+    list_remove(&group->world->probes.groups, &group->particles);
     list *emitters = &group->sources.emitters;
     while (emitters->count) {
         silt_emitter_remove(emitters->items[emitters->count - 1]);

@@ -4,6 +4,7 @@
 
 #include "engine/energy/displacement.h"
 #include "engine/energy/energy_budget.h"
+#include "engine/probes/probe.h"
 #include "engine/render/appearance.h"
 #include "engine/render/renderer.h"
 #include "engine/scenery/binding.h"
@@ -29,6 +30,7 @@ struct silt_world {
     gpu_globals globals;
     list groups;
     scenery scenery;
+    probe_set probes;
     renderer renderer;
     gpu_fence stepped; // the end of the last frame
     progress_watch progress;

@@ -174,7 +174,7 @@ bool silt_group_reduce(silt_group *group, const char *quantity, silt_spread *spr
     RETURN_IF_NULL(false, error, group, quantity, spread);
     particle_set *set = &group->particles;
     gpu_quantity found;
-    if (!solver_find_quantity(group->solver.tables, quantity, &found, error)) {
+    if (!schema_find_quantity(set->schema, quantity, &found, error)) {
         return false;
     }
     gpu_enter(group->world->gpu);

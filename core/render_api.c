@@ -14,7 +14,7 @@ bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error
     gpu_quantity shown = {0};
     if (!silt_read_desc(&known, style, "silt_style", error) ||
         (known.color_by &&
-         !solver_find_quantity(group->solver.tables, known.color_by, &shown, error))) {
+         !schema_find_quantity(group->particles.schema, known.color_by, &shown, error))) {
         return false;
     }
     gpu_enter(group->world->gpu);

@@ -45,7 +45,7 @@ static void build_successor(silt_group *next, const silt_group *old, const silt_
     group_build(next, solver);
     next->particles.next_id = old->particles.next_id;
     carry_params(&next->solver, &old->solver, rebuilt);
-    bool known = solver_find_quantity(solver, old->look.color_by, &shown, NULL);
+    bool known = schema_find_quantity(&solver->schema, old->look.color_by, &shown, NULL);
     appearance_inherit(&next->look, &old->look, &next->particles, known ? &shown : NULL);
     if (data->layout.impact_column >= 0 && gpu_ok(data->gpu)) {
         group_watch_hits(next, data->uniforms.least_impact);

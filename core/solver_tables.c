@@ -23,36 +23,11 @@ int solver_find_kernel(const silt_solver *solver, const char *name) {
     return find_row(solver->kernels, sizeof(gpu_kernel_desc), solver->kernel_count, name);
 }
 
-bool solver_find_quantity(const silt_solver *solver, const char *name, gpu_quantity *quantity,
-                          silt_error *error) {
-    int scalar = find_row(solver->scalars, sizeof(silt_scalar), solver->scalar_count, name);
-    if (scalar >= 0) {
-        const silt_scalar *found = &solver->scalars[scalar];
-        *quantity =
-            (gpu_quantity){(uint32_t)(found->field - solver->schema.fields), found->component};
-        return true;
-    }
-    int field =
-        strcmp(name, "speed") == 0 ? GPU_FIELD_VELOCITY : schema_find_field(&solver->schema, name);
-    if (field >= 0 && !(solver->schema.fields[field].flags & SILT_FIELD_HIDDEN)) {
-        *quantity = (gpu_quantity){(uint32_t)field, -1};
-        return true;
-    }
-    text known = {0};
-    for (uint32_t i = 0; i < solver->scalar_count; i++) {
-        text_add(&known, ", %s", solver->scalars[i].name);
-    }
-    silt_fail(error, SILT_ERROR_INPUT, "the %s solver has no field '%s'; it has speed%s",
-              solver->desc.name, name, text_get(&known));
-    text_free(&known);
-    return false;
-}
-
 bool silt_solver_check_quantity(const silt_solver *solver, const char *quantity,
                                 silt_error *error) {
     RETURN_IF_NULL(false, error, solver, quantity);
     gpu_quantity found;
-    return solver_find_quantity(solver, quantity, &found, error);
+    return schema_find_quantity(&solver->schema, quantity, &found, error);
 }
 
 const char *silt_solver_name(const silt_solver *solver) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/os/library.h"
-#include "engine/particles/particle_set.h"
+#include "engine/particles/quantity.h"
 
 #include <silt/solver.h>
 
@@ -27,7 +27,7 @@ struct silt_solver {
     gpu_kernel_desc kernels[MAX_KERNELS];
     silt_figure figures[MAX_FIGURES];
     silt_scalar scalars[MAX_SCALARS];
-    char scalar_names[MAX_SCALARS][SILT_NAME_MAX + 3];
+    char scalar_names[MAX_SCALARS][SCALAR_NAME_SIZE];
     uint32_t param_count, kernel_count, figure_count, scalar_count;
 };
 
@@ -46,7 +46,3 @@ bool solver_is_name(const char *name);
 // These return -1 if there is none of that name. They find derived and hidden rows too.
 int solver_find_param(const silt_solver *solver, const char *name);
 int solver_find_kernel(const silt_solver *solver, const char *name);
-
-// Resolves a name that users may give. See silt_solver_check_quantity.
-bool solver_find_quantity(const silt_solver *solver, const char *name, gpu_quantity *quantity,
-                          silt_error *error);

@@ -54,6 +54,7 @@ silt_world *silt_world_create(silt_device *device, const silt_world_desc *desc, 
         (silt_world){.gpu = &device->gpu,
                      .globals.domain = known,
                      .scenery = {.gpu = &device->gpu, .globals = &world->globals, .revision = 1},
+                     .probes = {.gpu = &device->gpu, .domain = &world->globals.domain},
                      .renderer.picture = {.gpu = &device->gpu, .domain = &world->globals.domain}};
     return world;
 }
@@ -75,6 +76,7 @@ void silt_world_destroy(silt_world *world) {
     }
     gpu_array_free(world->gpu, &world->globals.geometry);
     gpu_reaction_reader_free(world->gpu, &props->reactions);
+    probes_free(&world->probes);
     renderer_free(&world->renderer);
     gpu_fence_free(world->gpu, &world->stepped);
     gpu_fence_free(world->gpu, &world->progress.throttle.fence);

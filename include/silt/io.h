@@ -85,7 +85,8 @@ SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_devic
 // group that has been given another solver is left out.
 SILT_API bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *error);
 // Tunes the scene, and makes a new world in which each group has the solver and the parameters that
-// it has in `world`. Start values and colours that a new solver has no field for are left out.
+// it has in `world`. Start values, colours and probes that a new solver has no field for are left
+// out.
 SILT_API silt_world *silt_scene_restart_world(silt_scene *scene, const silt_world *world,
                                               silt_device *device, silt_error *error);
 // Writes the scene with its overrides and tuning, but without its comments. A view, if one is

@@ -10,6 +10,7 @@
 #include "access.h"
 #include "debug.h"
 #include "device.h"
+#include "probe.h"
 #include "render.h"
 #include "scenery.h"
 #include "solver.h"

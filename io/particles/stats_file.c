@@ -1,9 +1,10 @@
-// A row of statistics per frame: the world's totals, each group's own figures, then the
-// motion of each measured collider and the impulse on it.
+// A row of statistics per frame: the world's totals, each group's own figures, the motion of each
+// measured collider and the impulse on it, and then the probes.
 #include "base/error.h"
 #include "base/os/thread.h"
 #include "csv.h"
 #include "frame_table.h"
+#include "probe_columns.h"
 
 #include <silt/io.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ struct silt_stats_file {
     size_t group_count;     // when the header was written
     uint32_t *collider_ids; // of the measured ones then
     size_t collider_count;
+    probe_columns probes;
     size_t figure_count;
     figure_column figures[];
 };
@@ -92,6 +94,12 @@ static void write_header(silt_stats_file *file, FILE *stream) {
         }
     }
     write_collider_names(file, stream);
+    for (size_t i = 0; i < file->probes.count; i++) {
+        char suffix[2 * SILT_NAME_MAX];
+        snprintf(suffix, sizeof suffix, ".%s", file->probes.at[i].name);
+        fputc(',', stream);
+        csv_write_name(stream, file->probes.at[i].probe, suffix);
+    }
     fputc('\n', stream);
 }
 
@@ -122,15 +130,16 @@ static silt_stats_file *allocate_for(silt_world *world, silt_error *error) {
     }
     silt_stats_file *file = calloc(1, sizeof *file + figures * sizeof *file->figures);
     uint32_t *ids = calloc(colliders + 1, sizeof *ids);
-    if (file) {
-        *file = (silt_stats_file){.world = world, .group_count = groups, .collider_ids = ids};
-    }
-    if (!file || !ids) {
+    probe_columns probes;
+    if (!probe_columns_create(&probes, world) || !file || !ids) {
+        probe_columns_free(&probes);
         free(ids);
         free(file);
         silt_out_of_memory(error);
         return NULL;
     }
+    *file = (silt_stats_file){
+        .world = world, .group_count = groups, .collider_ids = ids, .probes = probes};
     return file;
 }
 
@@ -199,6 +208,9 @@ bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *erro
             return false;
         }
     }
+    if (!probe_columns_read(&file->probes, file->world, error)) {
+        return false;
+    }
 
     text row = {0};
     void *locale = os_enter_c_locale();
@@ -211,6 +223,7 @@ bool silt_stats_file_add(silt_stats_file *file, uint32_t frame, silt_error *erro
         text_add(&row, file->figures[i].known ? ",%.9g" : ",", file->figures[i].value);
     }
     write_colliders(file, &row);
+    probe_columns_write(&file->probes, &row);
     text_add(&row, "\n");
     os_leave_c_locale(locale);
     bool added = row.failed ? silt_out_of_memory(error)
@@ -227,6 +240,7 @@ bool silt_stats_file_flush(silt_stats_file *file, silt_error *error) {
 void silt_stats_file_destroy(silt_stats_file *file) {
     if (file) {
         frame_table_close(&file->table);
+        probe_columns_free(&file->probes);
         free(file->collider_ids);
         free(file);
     }

@@ -41,6 +41,12 @@ typedef struct scene_force {
     silt_force_desc desc;
 } scene_force;
 
+typedef struct scene_probe {
+    const node *at;
+    silt_probe_desc desc;
+    char field[2 * SILT_NAME_MAX];
+} scene_probe;
+
 typedef struct camera_keyframe {
     double time;
     silt_view view;
@@ -63,7 +69,8 @@ struct silt_scene {
     scene_group *groups;
     scene_collider *colliders;
     scene_force *forces;
-    size_t group_count, collider_count, force_count;
+    scene_probe *probes;
+    size_t group_count, collider_count, force_count, probe_count;
     list meshes; // of scene_mesh
 };
 
@@ -73,6 +80,7 @@ void scene_domain_centre(const silt_scene *scene, float centre[3]);
 void read_view(reader *in, silt_scene *scene);
 void read_colliders(reader *in, silt_scene *scene);
 void read_forces(reader *in, silt_scene *scene);
+void read_probes(reader *in, silt_scene *scene);
 // A group but for its sources. Then every group's fills are counted, before any is made.
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group);
 void count_fills(reader *in, const silt_scene *scene, const scene_group *group);

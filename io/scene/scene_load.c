@@ -154,9 +154,9 @@ static void read_rate(reader *in, const node *value, double *fps) {
 
 static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
     static const char *const keys[] = {
-        "dimensions", "domain",      "gravity",     "seed",  "fps",     "frames", "size",
-        "background", "supersample", "transparent", "light", "shadows", "floor",  "camera",
-        "groups",     "colliders",   "forces",      "bench", NULL};
+        "dimensions", "domain",      "gravity",     "seed",   "fps",     "frames", "size",
+        "background", "supersample", "transparent", "light",  "shadows", "floor",  "camera",
+        "groups",     "colliders",   "forces",      "probes", "bench",   NULL};
     const node *root = scene->document.root;
     scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120};
     uint32_t dimensions = 3;
@@ -172,6 +172,7 @@ static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
     read_limits(in, scene);
     read_colliders(in, scene);
     read_forces(in, scene);
+    read_probes(in, scene);
 }
 
 static bool is_complete(const silt_scene_desc *desc, silt_error *error) {

@@ -143,6 +143,17 @@ static void join_groups(reader *in, silt_world *world, const silt_scene *scene, 
     }
 }
 
+// On a restart they have been checked once, so a fault can only be a field that a new solver lacks.
+static void create_probes(reader *in, silt_world *world, const silt_scene *scene, bool restart) {
+    silt_error cause;
+    for (size_t i = 0; i < scene->probe_count && reader_ok(in); i++) {
+        if (!silt_probe_add(world, &scene->probes[i].desc, &cause) &&
+            !(restart && cause.code == SILT_ERROR_INPUT)) {
+            reader_fail_from(in, scene->probes[i].at, &cause);
+        }
+    }
+}
+
 // The scenery comes first, so that each kernel is compiled once, for what it will meet.
 static silt_world *create_world(const silt_scene *scene, const silt_world *earlier,
                                 silt_device *device, silt_error *error) {
@@ -158,6 +169,7 @@ static silt_world *create_world(const silt_scene *scene, const silt_world *earli
     for (size_t g = 0; g < scene->group_count; g++) {
         join_groups(&in, world, scene, g);
     }
+    create_probes(&in, world, scene, earlier != NULL);
     if (!sticky_take(&in.errors, error)) {
         silt_world_destroy(world);
         return NULL;

@@ -62,6 +62,8 @@ TEST(docs, every_key_of_a_scene_is_on_a_page) {
         {AT_TOP("forces: [{type: wind, zz: 1}]"), "effects"},
         {AT_TOP("forces: [{type: vortex, zz: 1}]"), "effects"},
         {AT_TOP("forces: [{type: turbulence, zz: 1}]"), "effects"},
+        {AT_TOP("probes: [{type: point, zz: 1}]"), "probes"},
+        {AT_TOP("probes: [{type: box, zz: 1}]"), "probes"},
         {IN_GROUP("zz: 1"), "scenes"},
         {IN_GROUP("style: {zz: 1}"), "pictures"},
         {IN_GROUP("style: {over_life: {zz: 1}}"), "pictures"},

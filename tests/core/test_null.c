@@ -159,6 +159,20 @@ static void try_scenery(void) {
     GIVES(NULL, silt_mesh_get_info(P(NULL)));
 }
 
+static void try_probes(void) {
+    silt_probe_desc box = silt_probe_defaults();
+    box.kind = SILT_PROBE_BOX;
+    silt_probe *probe = silt_probe_add(fx.world, &box, e);
+    double values[SILT_PROBE_VALUES];
+    OK(probe);
+    FAILS(silt_probe_add(P(fx.world), P(&box), e));
+    FAILS(silt_probe_read(P(probe), P(values), e));
+    PASSES(silt_probe_remove(P(probe)));
+    GIVES(NULL, silt_world_probe(P(fx.world), 0));
+    GIVES(NULL, silt_probe_get_desc(P(probe)));
+    GIVES(NULL, silt_probe_value_name(P(probe), 0));
+}
+
 static void try_drawing(void) {
     silt_style style = silt_style_defaults();
     silt_view seen = silt_view_defaults();
@@ -252,6 +266,7 @@ TEST(null, every_public_function_refuses_it_or_does_nothing) {
     try_worlds();
     try_groups();
     try_scenery();
+    try_probes();
     try_drawing();
     try_files();
     step(1, 0.01);
