@@ -4,11 +4,21 @@
 # make test    run the tests; needs no GPU and no display
 # make install and make uninstall, with PREFIX and DESTDIR
 # make web     build the site into build/web, and the npm package into build/dist
+# make windows cross-build a zip for Windows into build/dist
 # make static  build static libraries, and the solvers as one
 # make dist, make validate, make gallery, make lint, make sanitize, make fuzz,
-# make test-web, make test-farm, make validate-slurm, make check-install, make clean
+# make test-web, make test-windows, make check-macos, make test-farm, make validate-slurm,
+# make check-install, make clean
 
+# Apple's make is from 2006. It can install a newer one.
+ifeq ($(filter grouped-target,$(.FEATURES))$(filter deps,$(MAKECMDGOALS)),)
+$(error silt needs GNU Make 4.3 or later. On macOS, run `make deps`, and then use `gmake`)
+endif
+
+# What to build for: the name of a file in tools/systems.
+SYSTEM := $(if $(filter Darwin,$(shell uname -s)),macos,linux)
 BUILD ?= build
+HOST_CC = $(CC) $(CFLAGS) $(LDFLAGS)
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LANGUAGE = -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
@@ -54,37 +64,46 @@ FLAGS_examples = $(PUBLIC)
 flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1)
 
 files_of = $(sort $(wildcard $(addsuffix /*.$2,$1) $(addsuffix /*/*.$2,$1)))
-# Files for another system, and those that they stand in for.
-WEB_ONLY = $(wildcard base/os/web_*.c) gl/device/headless_web.c
-NOT_WEB = $(subst /web_,/posix_,$(wildcard base/os/web_*.c)) gl/device/headless_egl.c
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(WEB_ONLY),$(call files_of,$1,c)))
+# Files that are named for a system, and the ones among them that this system leaves out.
+PER_SYSTEM = $(wildcard $(foreach name,posix linux macos windows web,base/os/$(name)_*.c) gl/device/headless_*.c)
+FOREIGN = $(filter-out $(SYSTEM_FILES),$(PER_SYSTEM))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(FOREIGN),$(call files_of,$1,c)))
+COMMAND = $(BUILD)/silt
+LIBRARY_FOLDER = $(BUILD)/lib
+SOLVER_FILE = $(BUILD)/lib/silt/%.so
 EMBED = $(BUILD)/bin/silt-embed
 EMBEDDED = $(patsubst %,$(BUILD)/glsl/%.h,$(call files_of,shaders solvers plugins tests,glsl))
 BASE = $(BUILD)/obj/base.a
-ENGINE = $(call objects_of,core engine gl) $(BUILD)/obj/glad/gl.o $(BUILD)/obj/glad/egl.o $(BASE)
+ENGINE = $(call objects_of,core engine gl) $(BUILD)/obj/glad/gl.o $(CONTEXT_LOADER) $(BASE)
 GLAD = $(BUILD)/glad/src/gl.c $(BUILD)/glad/src/egl.c
-SOLVERS = $(patsubst solvers/%,$(BUILD)/lib/silt/%.so,$(wildcard solvers/*))
+SOLVERS = $(patsubst solvers/%,$(SOLVER_FILE),$(wildcard solvers/*))
 PLUGINS = $(patsubst plugins/%/Makefile,$(BUILD)/plugins/%.so,$(wildcard plugins/*/Makefile))
 # The plugins that are of use as they are go on the search path too.
-ALTERNATES = $(addprefix $(BUILD)/lib/silt/,boids.so dfsph.so nbody.so)
+ALTERNATES = $(patsubst %,$(SOLVER_FILE),boids dfsph nbody)
 PUBLIC_HEADERS = $(wildcard include/silt/*.h)
 KIT = $(addprefix $(BUILD)/,$(PUBLIC_HEADERS)) $(EMBED) $(BUILD)/bin/silt-wasm \
 	$(BUILD)/lib/pkgconfig/silt.pc $(BUILD)/lib/pkgconfig/silt-io.pc
 AS_THIRD_PARTY = PKG_CONFIG_PATH="$(abspath $(BUILD))/lib/pkgconfig" $(MAKE) -B --no-print-directory OUT="$(abspath $(@D))"
 BENCH = $(patsubst examples/%,$(BUILD)/share/silt/%,$(wildcard examples/bench/*.yaml))
-LIBRARIES = $(BUILD)/lib/libsilt.so $(BUILD)/lib/libsilt-io.so
+# Programs load the first two, and are linked against the others.
+SHARED_LIBRARIES = $(foreach name,silt silt-io,$(LIBRARY_FOLDER)/$(call shared_library,$(name)))
+LIBRARIES = $(foreach name,silt silt-io,$(BUILD)/lib/$(call link_name,$(name)))
+MAKE_LINK_NAME = ln -sf $(<F) $@
 STATIC = $(addprefix $(BUILD)/lib/libsilt,-solvers.a -io.a .a)
 COMPILE = $(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
-LINK_IO = -lyaml -ldeflate $(ASSIMP) -lm -pthread
-LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt -lm -Wl,-rpath,'$$ORIGIN/lib:$$ORIGIN/../lib'
+LINK_IO = -lyaml -ldeflate $(ASSIMP) $(LINK_SYSTEM) -pthread
+LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt $(LINK_SYSTEM) $(call search_in,lib ../lib)
 
 .PHONY: all static deps demo gallery test test-farm test-host validate validate-slurm lint layers sanitize clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
+.DEFAULT_GOAL := all
 
-all: $(BUILD)/silt $(SOLVERS) $(PLUGINS) $(ALTERNATES) $(BENCH) $(KIT)
+include tools/systems/$(SYSTEM).mk
+
+all: $(COMMAND) $(SOLVERS) $(PLUGINS) $(ALTERNATES) $(BENCH) $(KIT)
 
 static: $(STATIC)
 
@@ -127,10 +146,11 @@ $(BUILD)/obj/glad/%.o: $(BUILD)/glad/src/%.c
 
 $(EMBED): tools/embed.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $<
+	$(HOST_CC) -o $@ $<
 
 $(BUILD)/bin/silt-wasm: tools/silt-wasm.sh
-	install -D $< $@
+	@mkdir -p $(@D)
+	install $< $@
 
 $(BUILD)/glsl/%.h: % $(EMBED)
 	@mkdir -p $(@D)
@@ -156,18 +176,18 @@ $(BUILD)/obj/app/viewer/panel.o: app/viewer/panel.cpp $(BUILD)/optional.txt
 	@mkdir -p $(@D)
 	$(if $(IMGUI),$(CXX) $(PANEL_FLAGS) $(CPPFLAGS) -MMD -MP $<,$(CC) -x c /dev/null) $(CFLAGS) -fPIC -c -o $@
 
-$(LIBRARIES): %: %.$(SOVERSION)
-	ln -sf $(<F) $@
+$(LIBRARIES): $(BUILD)/lib/$(call link_name,%): $(LIBRARY_FOLDER)/$(call shared_library,%)
+	$(MAKE_LINK_NAME)
 
 $(BASE): $(call objects_of,base)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/lib/libsilt.so.$(SOVERSION): $(ENGINE)
-	@mkdir -p $(@D)
-	$(LINK) -shared -Wl,-soname,$(@F) -lm
+$(firstword $(SHARED_LIBRARIES)): $(ENGINE)
+	@mkdir -p $(@D) $(BUILD)/lib
+	$(LINK) $(AS_LIBRARY) $(LINK_SYSTEM)
 
-$(BUILD)/lib/libsilt-io.so.$(SOVERSION): $(call objects_of,io) $(BASE) $(BUILD)/lib/libsilt.so
-	$(LINK) -shared -Wl,-soname,$(@F) -L$(BUILD)/lib -lsilt $(LINK_IO) -Wl,-rpath,'$$ORIGIN'
+$(lastword $(SHARED_LIBRARIES)): $(call objects_of,io) $(BASE) $(firstword $(LIBRARIES))
+	$(LINK) $(AS_LIBRARY) -L$(BUILD)/lib -lsilt $(LINK_IO) $(call search_in,.)
 
 # A static library's members are whole, and show only public symbols, so no name of a program's can
 # clash with one inside silt.
@@ -176,19 +196,19 @@ $(BUILD)/obj/whole/silt-io.o: $(call objects_of,io) $(BASE)
 $(BUILD)/obj/whole/%.o: $$(patsubst $(BUILD)/obj/$$(PERCENT),$(BUILD)/obj/static/$$(PERCENT),\
 		$$(call objects_of,solvers/$$* plugins/$$*))
 	@mkdir -p $(@D)
-	$(LD) -r -o $@ $^ && objcopy --localize-hidden $@
+	$(LINK_WHOLE)
 PERCENT = %
 
 $(BUILD)/lib/libsilt.a $(BUILD)/lib/libsilt-io.a: $(BUILD)/lib/lib%.a: $(BUILD)/obj/whole/%.o
-$(BUILD)/lib/libsilt-solvers.a: $(patsubst $(BUILD)/lib/silt/%.so,$(BUILD)/obj/whole/%.o,$(SOLVERS) $(ALTERNATES))
+$(BUILD)/lib/libsilt-solvers.a: $(patsubst $(SOLVER_FILE),$(BUILD)/obj/whole/%.o,$(SOLVERS) $(ALTERNATES))
 $(STATIC):
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/silt: $(call objects_of,app) $(BUILD)/obj/app/viewer/panel.o $(BASE) $(LIBRARIES)
-	$(LINK) $(LINK_SILT) $(IMGUI) -lglfw
+$(COMMAND): $(call objects_of,app) $(BUILD)/obj/app/viewer/panel.o $(BASE) $(LIBRARIES)
+	$(LINK) $(LINK_SILT) $(IMGUI) $(LINK_GLFW)
 
-$(SOLVERS): $(BUILD)/lib/silt/%.so: $$(call objects_of,solvers/$$*)
+$(SOLVERS) $(DIRECT_PLUGINS): $(SOLVER_FILE): $$(call objects_of,solvers/$$* plugins/$$*)
 	@mkdir -p $(@D)
 	$(LINK) -shared -lm
 
@@ -198,9 +218,9 @@ $(BUILD)/plugins/%.so: $$(wildcard plugins/$$*/*.c plugins/$$*/*.glsl) $(KIT) | 
 
 $(BUILD)/plugins/dfsph.so: $(wildcard plugins/liquid/*)
 
-$(ALTERNATES): $(BUILD)/lib/silt/%: $(BUILD)/plugins/%
+$(filter-out $(DIRECT_PLUGINS),$(ALTERNATES)): $(SOLVER_FILE): $(BUILD)/plugins/%.so
 	@mkdir -p $(@D)
-	ln -sf ../../plugins/$* $@
+	ln -sf ../../plugins/$(@F) $@
 
 $(BUILD)/embed/window: $(wildcard examples/embed/*.c) $(KIT) $(LIBRARIES)
 	@mkdir -p $(@D)
@@ -281,7 +301,7 @@ test-host: all $(TESTS)
 
 LINTED = base gl engine core io app tests solvers plugins examples tools
 SOURCES = $(call files_of,$(LINTED),c)
-lint: $(addprefix lint/,$(filter-out $(WEB_ONLY),$(SOURCES)) app/viewer/panel.cpp $(PUBLIC_HEADERS)) layers
+lint: $(addprefix lint/,$(filter-out $(FOREIGN) tests/windows/%,$(SOURCES)) app/viewer/panel.cpp $(PUBLIC_HEADERS)) layers
 	clang-format --dry-run --Werror $(SOURCES) $(call files_of,$(LINTED),h) $(PUBLIC_HEADERS)
 	shellcheck $(call files_of,$(LINTED),sh) .ci/run
 
@@ -305,7 +325,6 @@ lint/%.cpp:
 	@echo lint $*.cpp
 	@clang-format --dry-run --Werror $*.cpp
 	@$(CXX) $(PANEL_FLAGS) -Werror -O2 -S -o /dev/null $*.cpp
-	@$(if $(LINT_32_BITS),$(CC) -m32 $(call flags_for,$*.c) -Werror -fsyntax-only $*.c)
 	@clang-tidy --quiet $*.cpp -- $(PANEL_FLAGS) 2>/dev/null
 
 include tools/install.mk tools/fuzz.mk tools/web.mk

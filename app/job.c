@@ -21,9 +21,8 @@ bool job_checkpoint_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX
 
 static bool names_a_still(const batch_job *job) {
     const char *output = job->sim.given->output;
-    const char *slash = strrchr(output, '/');
     return job->first == job->last && os_has_extension(output, ".png") &&
-           !strchr(slash ? slash : output, '%') && !os_is_directory(output);
+           !strchr(os_base_name(output), '%') && !os_is_directory(output);
 }
 
 bool job_name_clip(batch_job *job) {

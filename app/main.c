@@ -1,4 +1,6 @@
 // The `silt` command.
+#include "base/os/process.h"
+#include "base/os/system.h"
 #include "commands.h"
 #include "setup.h"
 
@@ -13,8 +15,8 @@ static const command commands[] = {
      command_bench},
     {"solvers", "[NAME]", "List the solvers found, or one's parameters and fields.", SOLVERS,
      command_solvers},
-    {"check", "PLUGIN.so", "Try a solver on each backend: compiling, NaN, repeating, agreeing.",
-     CHECK, command_check},
+    {"check", "PLUGIN" OS_LIBRARY_SUFFIX,
+     "Try a solver on each backend: compiling, NaN, repeating, agreeing.", CHECK, command_check},
     {"info", "", "Show the devices, their limits, and the backend chosen and why.", INFO,
      command_info},
 };
@@ -67,6 +69,7 @@ static int dispatch(int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+    os_start_program(&count, &arguments);
     int status = dispatch(count, arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         perror("silt: cannot write to standard output");

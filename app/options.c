@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "base/os/system.h"
 #include "base/text.h"
 
 #include <stddef.h>
@@ -179,11 +180,11 @@ static const option table[] = {
      AT(gles)},
     {"--plugin-path", "DIR", "look here for solvers first; may be repeated",
      SCENE | SOLVERS | CHECK, parse_item, AT(plugin_paths)},
-    {"--allow-plugin", NULL, "let the scene file load a .so by path", SCENE, parse_flag,
-     AT(allow_plugin)},
+    {"--allow-plugin", NULL, "let the scene file load a " OS_LIBRARY_SUFFIX " by path", SCENE,
+     parse_flag, AT(allow_plugin)},
     {"--gl-debug", NULL, "stop at any OpenGL debug message", SCENE, parse_flag, AT(gl_debug)},
-    {"--dump-shaders", "DIR", "save every assembled shader in this existing directory", SCENE,
-     parse_text, AT(shader_directory)},
+    {"--dump-shaders", "DIR", "save every assembled shader in this directory", SCENE, parse_text,
+     AT(shader_directory)},
     {"--quiet", NULL, "show no progress", SCENE, parse_flag, AT(quiet)},
     {"--help", NULL, "show this; -h for short", ALL, parse_flag, AT(help)},
 };

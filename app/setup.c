@@ -1,6 +1,7 @@
 #include "setup.h"
 
-#include <errno.h>
+#include "base/os/output.h"
+
 #include <string.h>
 
 void warn_user(const char *format, ...) {
@@ -22,10 +23,9 @@ static void dump_shader(void *user, const char *name, const char *kind, const ch
     char path[SILT_PATH_MAX];
     snprintf(path, sizeof path, "%s/%03u %s.%s", sim->given->shader_directory,
              sim->shaders_dumped++, name, kind);
-    FILE *file = fopen(path, "w");
-    bool written = file && fputs(text, file) >= 0;
-    if (!file || fclose(file) != 0 || !written) {
-        warn_user("cannot write %s: %s", path, strerror(errno));
+    silt_error error;
+    if (!os_output_append(path, 0, text, strlen(text), &error)) {
+        warn_user("%s", error.message);
     }
 }
 
@@ -36,8 +36,8 @@ silt_registry *open_registry(const options *given, silt_error *error) {
 
 const silt_solver *find_solver(silt_registry *registry, const char *name_or_path,
                                silt_error *error) {
-    return (strpbrk(name_or_path, "/.") ? silt_registry_load
-                                        : silt_registry_find)(registry, name_or_path, error);
+    return (strpbrk(name_or_path, OS_SEPARATORS ".") ? silt_registry_load : silt_registry_find)(
+        registry, name_or_path, error);
 }
 
 silt_device_desc device_desc_for(const options *given) {

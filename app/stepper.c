@@ -28,7 +28,7 @@ static bool save_if_due(stepper *steps) {
         return false;
     }
     double began = os_seconds();
-    free(steps->state);
+    silt_free(steps->state);
     steps->state = silt_world_save(sim->world, &steps->state_size, &sim->error);
     steps->saving_seconds = os_seconds() - began;
     steps->replay_seconds = 0;
@@ -68,5 +68,5 @@ bool stepper_rewind(stepper *steps) {
 }
 
 void stepper_free(stepper *steps) {
-    free(steps->state);
+    silt_free(steps->state);
 }

@@ -1,6 +1,7 @@
 // Finding solvers by name, and loading them.
 #include "base/list.h"
 #include "base/os/library.h"
+#include "base/os/process.h"
 #include "solver_tables.h"
 
 #include <stdlib.h>
@@ -95,14 +96,18 @@ silt_registry *silt_registry_create(const char *const *directories, size_t count
         }
     }
     // Unlike in PATH, an empty item does not mean the current directory.
-    for (const char *item = getenv("SILT_PLUGIN_PATH"); item && *item;) {
+    text listed = {0};
+    os_add_variable(&listed, "SILT_PLUGIN_PATH");
+    for (const char *item = text_get(&listed); *item;) {
         size_t length = strcspn(item, OS_PATH_LIST_SEPARATOR);
         search(registry, item, length, "");
         item += length + (item[length] != '\0');
     }
+    registry->out_of_memory |= listed.failed;
+    text_free(&listed);
     char *own = os_own_directory();
     if (own) {
-        search(registry, own, strlen(own), "/silt");
+        search(registry, own, strlen(own), OS_SOLVER_DIRECTORY);
         free(own);
     }
     if (registry->out_of_memory) {

@@ -10,15 +10,14 @@ enum { MAX_SOURCE_BYTES = 1 << 24 };
 // found from a directory above the shared object. Otherwise beside that object.
 static void find_sources(const silt_solver *solver, text *directory) {
     const char *file = solver->desc.built_from ? solver->desc.built_from : "";
-    const char *slash = strrchr(file, '/');
-    int folder = slash ? (int)(slash - file) : 0;
-    if (file[0] == '/' && os_modified(file)) {
+    int folder = os_base_name(file) > file ? (int)(os_base_name(file) - file) - 1 : 0;
+    if (os_is_absolute(file) && os_modified(file)) {
         text_add(directory, "%.*s", folder, file);
         return;
     }
     char *path = os_real_path(solver->path);
     const char *own = path ? strrchr(path, '/') : NULL;
-    for (int end = own ? (int)(own - path) : 0; end > 0 && slash && !directory->length; end--) {
+    for (int end = own ? (int)(own - path) : 0; end > 0 && folder && !directory->length; end--) {
         text candidate = {0};
         text_add(&candidate, "%.*s/%s", end, path, file);
         if (path[end] == '/' && os_modified(text_get(&candidate))) {
@@ -44,7 +43,8 @@ static uint64_t edited(const silt_source *source, const text *directory, uint64_
     if (!source) {
         return 0;
     }
-    text_add(path, "%s/%s", source->file[0] == '/' ? "" : text_get(directory), source->file);
+    bool whole = os_is_absolute(source->file);
+    text_add(path, "%s%s%s", whole ? "" : text_get(directory), whole ? "" : "/", source->file);
     uint64_t saved = os_modified(text_get(path));
     return saved > built ? saved : 0;
 }

@@ -188,6 +188,10 @@ static void archive_world(walk *all, silt_world *world) {
     }
 }
 
+void silt_free(void *bytes) {
+    free(bytes);
+}
+
 void *silt_world_save(silt_world *world, size_t *size, silt_error *error) {
     RETURN_IF_NULL(NULL, error, world, size);
     walk all = {.file = {.errors = world->gpu->errors, .mode = ARCHIVE_WRITING}};

@@ -20,7 +20,7 @@ struct silt_claim {
 static size_t common_folder(const char *a, const char *b) {
     size_t length = 0;
     for (size_t i = 0; a[i] && a[i] == b[i]; i++) {
-        length = a[i] == '/' ? i + 1 : length;
+        length = os_is_separator(a[i]) ? i + 1 : length;
     }
     return length;
 }

@@ -29,11 +29,11 @@ typedef enum folder_numbers { NO_NUMBERS, NUMBERS_OUTSIDE_WORDS, ALL_NUMBERS } f
 // printf.
 static int expand(const char *pattern, folder_numbers folders, uint32_t frame,
                   char path[SILT_PATH_MAX]) {
-    const char *slash = strrchr(pattern, '/');
+    const char *name = os_base_name(pattern);
     size_t length = 0;
     int numbers = 0;
     for (const char *c = pattern; *c && length <= SILT_PATH_MAX - 128;) {
-        bool in_folder = slash && c < slash;
+        bool in_folder = c < name;
         size_t number = number_at(c);
         folder_numbers needed =
             isalpha((unsigned char)c[number]) ? ALL_NUMBERS : NUMBERS_OUTSIDE_WORDS;

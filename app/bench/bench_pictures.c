@@ -125,9 +125,9 @@ static bool time_writing(simulation *sim, silt_canvas *canvas, const silt_view *
              time_recording(sim, view, directory, times);
         for (unsigned i = 0; i < NAMES; i++) {
             snprintf(path, sizeof path, "%s/%u.png", directory, i);
-            remove(path);
+            os_remove(path);
         }
-        remove(directory);
+        os_remove(directory);
     }
     os_release_stop_signals();
     return ok && is_wanted(sim);

@@ -155,7 +155,7 @@ static silt_backend bench_backend(series *all, const char *path, silt_backend ba
     given.backend = backend;
     simulation sim = {.given = &given};
     bench_result result = {0};
-    const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *file = os_base_name(path);
     snprintf(result.scene, sizeof result.scene, "%.*s", (int)strcspn(file, "."), file);
 
     bool ready = simulation_open_device(&sim, NULL);

@@ -7,8 +7,7 @@
 static bool unused_name(viewer *v, const char *directory, const char *suffix,
                         char path[SILT_PATH_MAX]) {
     const char *scene = v->sim.given->operand;
-    const char *slash = strrchr(scene, '/');
-    const char *name = slash ? slash + 1 : scene;
+    const char *name = os_base_name(scene);
     const char *dot = strrchr(name, '.');
     const char *from = directory ? name : scene;
     int length = (int)((dot ? dot : name + strlen(name)) - from);

@@ -12,8 +12,8 @@ static bool no_window(silt_error *error, const char *what) {
     const char *cause = NULL;
     glfwGetError(&cause);
     return silt_fail(error, SILT_ERROR_UNSUPPORTED,
-                     "%s (%s); `silt record` writes frames without a window", what,
-                     cause ? cause : "no reason given");
+                     "%s (%s); `silt record` writes frames without a window%s", what,
+                     cause ? cause : "no reason given", OS_GL_ADVICE);
 }
 
 // A robust context reports a GPU's reset, where another would hang or go on with lost memory. The

@@ -1,9 +1,7 @@
-// Reading files, and asking about files, directories and paths.
+// Reading files, and asking about them.
 #pragma once
 
-#include <silt/base.h>
-
-#define OS_PATH_MAX 4096
+#include "directory.h"
 
 // The file's bytes and a terminating zero, to be freed. Failure is SILT_ERROR_INPUT or _LIMIT.
 char *os_read_file(const char *path, uint64_t limit, size_t *size, silt_error *error);
@@ -20,14 +18,3 @@ bool os_same_file(const char *a, const char *b);
 uint64_t os_file_size(const char *path);
 uint64_t os_modified(const char *path);   // in nanoseconds
 uint64_t os_file_stamp(const char *path); // changes whenever the file does
-
-// Calls `visit` with each entry's name, in order. Returns false if the directory cannot be read.
-bool os_list_directory(const char *path, void (*visit)(void *user, const char *name), void *user);
-bool os_make_temporary_directory(char path[OS_PATH_MAX], silt_error *error);
-
-bool os_has_extension(const char *path, const char *extension); // in any letter case
-// `path` as seen from the directory that holds `file`.
-bool os_path_beside(const char *file, const char *path, char joined[OS_PATH_MAX]);
-// Absolute and without links, to be freed; NULL if there is no such file.
-char *os_real_path(const char *path);
-char *os_real_directory(const char *file); // likewise, of the directory that holds it

@@ -3,12 +3,9 @@
 
 #include "file.h"
 
-#define OS_LIBRARY_SUFFIX ".so"
-#define OS_PATH_LIST_SEPARATOR ":"
-
 typedef struct os_library {
     void *handle; // NULL on failure
-    int copy;     // a file that must stay open, or 0
+    int copy;     // nonzero if it was loaded from one, which may be a file that must stay open
 } os_library;
 
 // With `from_copy` it is loaded afresh even if it is loaded already, and its file may then be

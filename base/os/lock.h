@@ -9,7 +9,7 @@
 // Zeroed, or after a failure to open, it is closed, and the other functions do nothing.
 typedef struct os_locks {
     bool open;
-    intptr_t file;
+    int file;
     char path[OS_PATH_MAX];
 } os_locks;
 

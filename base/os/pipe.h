@@ -4,8 +4,8 @@
 #include "output.h"
 
 typedef struct os_pipe {
-    long process; // 0 if none is running
-    int input;
+    intptr_t process; // 0 if none is running
+    intptr_t input;
     FILE *messages;
 } os_pipe;
 

@@ -1,112 +1,113 @@
-#include "file.h"
+#include "posix.h"
 
 #include "base/hash.h"
-#include "base/list.h"
 
 #include <dirent.h>
-#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <sys/stat.h>
+#include <sys/random.h>
 #include <unistd.h>
 
-static bool cannot_read(const char *path, silt_error *error) {
-    return silt_fail(error, SILT_ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
+const char *os_reason(int cause) {
+    return strerror(cause);
 }
 
-// A pipe has no size, so that is only the first guess. A device may never end.
-char *os_read_file(const char *path, uint64_t limit, size_t *size, silt_error *error) {
-    FILE *stream = fopen(path, "rbe");
-    struct stat found = {0};
-    bool ok = (stream && fstat(fileno(stream), &found) == 0) || cannot_read(path, error);
-    limit = limit < SIZE_MAX / 2 ? limit : SIZE_MAX / 2;
-    uint64_t expected = S_ISCHR(found.st_mode) ? UINT64_MAX : (uint64_t)found.st_size;
-    char *data = NULL;
-    *size = 0;
-    for (size_t capacity = 0; ok && *size == capacity && expected <= limit; expected = *size) {
-        ok = array_grow(&data, &capacity, (size_t)expected + 1, 1) || silt_out_of_memory(error);
-        *size += ok ? fread(data + *size, 1, capacity - *size, stream) : 0;
-        ok = ok && (!ferror(stream) || cannot_read(path, error));
-    }
-    ok = ok && (expected <= limit ||
-                silt_fail(error, SILT_ERROR_LIMIT, "%s is not a file within the limit of %zu MiB",
-                          path, (size_t)(limit >> 20)));
-    if (stream) {
-        fclose(stream);
-    }
-    if (!ok || !data) {
-        free(data);
-        return NULL;
-    }
-    data[*size] = '\0';
-    return data;
+static bool describe(const struct stat *found, file_status *status) {
+    struct timespec time = posix_modified(found);
+    *status = (file_status){
+        .kind = S_ISREG(found->st_mode)   ? KIND_REGULAR
+                : S_ISDIR(found->st_mode) ? KIND_DIRECTORY
+                : S_ISCHR(found->st_mode) ? KIND_DEVICE
+                                          : KIND_OTHER,
+        .volume = (uint64_t)found->st_dev,
+        .index = found->st_ino,
+        .size = (uint64_t)found->st_size,
+        .modified = (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec,
+    };
+    return true;
 }
 
-bool os_read_part(const char *path, long offset, void *data, size_t size) {
+bool native_status(const char *path, file_status *status) {
     struct stat found;
-    FILE *stream = stat(path, &found) == 0 && S_ISREG(found.st_mode) ? fopen(path, "rbe") : NULL;
-    bool read = stream && fseek(stream, offset, offset < 0 ? SEEK_END : SEEK_SET) == 0 &&
-                fread(data, 1, size, stream) == size;
-    if (stream) {
-        fclose(stream);
+    return stat(path, &found) == 0 && describe(&found, status);
+}
+
+bool native_link_status(const char *path, file_status *status) {
+    struct stat found;
+    return lstat(path, &found) == 0 && describe(&found, status);
+}
+
+bool native_file_status(int file, file_status *status) {
+    struct stat found;
+    return fstat(file, &found) == 0 && describe(&found, status);
+}
+
+bool native_is_readable(const char *path) {
+    return access(path, R_OK) == 0;
+}
+
+int native_open(const char *path, open_mode mode) {
+    static const int flags[] = {
+        [OPEN_READ] = O_RDONLY,
+        [OPEN_UPDATE] = O_WRONLY,
+        [OPEN_REPLACE] = O_WRONLY | O_CREAT | O_TRUNC,
+        [OPEN_APPEND] = O_WRONLY | O_CREAT | O_APPEND,
+        [OPEN_LOCKS] = O_RDWR | O_CREAT | O_NOFOLLOW,
+    };
+    return open(path, flags[mode] | O_CLOEXEC, 0666);
+}
+
+int native_duplicate(int file) {
+    return fcntl(file, F_DUPFD_CLOEXEC, 0);
+}
+
+bool native_truncate(int file, uint64_t size) {
+    return ftruncate(file, (off_t)size) == 0;
+}
+
+bool native_make_directory(const char *path) {
+    return mkdir(path, 0777) == 0;
+}
+
+bool native_rename(const char *from, const char *to) {
+    return rename(from, to) == 0;
+}
+
+static struct flock range_of(short type, uint64_t first, uint64_t count) {
+    return (struct flock){
+        .l_type = type, .l_whence = SEEK_SET, .l_start = (off_t)first, .l_len = (off_t)count};
+}
+
+bool native_lock(int file, uint64_t byte, lock_kind kind, bool wait) {
+    struct flock range = range_of(kind == SHARED_LOCK ? F_RDLCK : F_WRLCK, byte, 1);
+    while (fcntl(file, wait ? F_OFD_SETLKW : F_OFD_SETLK, &range) != 0) {
+        if (errno != EINTR) {
+            return false;
+        }
     }
-    return read;
+    return true;
 }
 
-bool os_is_readable(const char *path, silt_error *error) {
-    return access(path, R_OK) == 0 || cannot_read(path, error);
+void native_unlock(int file, uint64_t byte) {
+    struct flock range = range_of(F_UNLCK, byte, 1);
+    fcntl(file, F_OFD_SETLK, &range);
 }
 
-bool os_exists(const char *path) {
-    struct stat found;
-    return lstat(path, &found) == 0;
+bool native_is_locked(int file, uint64_t first, uint64_t count) {
+    struct flock range = range_of(F_WRLCK, first, count);
+    return fcntl(file, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
 
-bool os_is_directory(const char *path) {
-    struct stat found;
-    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+uint32_t native_machine_hash(void) {
+    char host[256] = "";
+    gethostname(host, sizeof host - 1);
+    return hash_name(host);
 }
 
-bool os_is_stream(const char *path) {
-    struct stat found;
-    if (stat(path, &found) != 0) {
-        return false;
-    }
-    bool stream = !S_ISREG(found.st_mode) && !S_ISDIR(found.st_mode);
-    for (int file = STDOUT_FILENO; file <= STDERR_FILENO; file++) {
-        struct stat own;
-        stream |=
-            fstat(file, &own) == 0 && own.st_dev == found.st_dev && own.st_ino == found.st_ino;
-    }
-    return stream;
-}
-
-bool os_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-uint64_t os_file_size(const char *path) {
-    struct stat found;
-    return stat(path, &found) == 0 ? (uint64_t)found.st_size : 0;
-}
-
-uint64_t os_modified(const char *path) {
-    struct stat found;
-    return stat(path, &found) == 0
-               ? (uint64_t)found.st_mtim.tv_sec * 1000000000 + (uint64_t)found.st_mtim.tv_nsec + 1
-               : 0;
-}
-
-uint64_t os_file_stamp(const char *path) {
-    struct stat found;
-    if (stat(path, &found) != 0) {
-        return 0;
-    }
-    uint64_t stamp = hash_bytes(os_modified(path), &found.st_size, sizeof found.st_size);
-    return hash_bytes(stamp, &found.st_ino, sizeof found.st_ino);
+uint64_t native_random(void) {
+    uint64_t number = (uint64_t)getpid();
+    (void)!getentropy(&number, sizeof number);
+    return number;
 }
 
 bool os_list_directory(const char *path, void (*visit)(void *user, const char *name), void *user) {
@@ -127,25 +128,10 @@ bool os_make_temporary_directory(char path[OS_PATH_MAX], silt_error *error) {
            silt_fail(error, SILT_ERROR_FILE, "cannot make %s: %s", path, strerror(errno));
 }
 
-bool os_has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
-bool os_path_beside(const char *file, const char *path, char joined[OS_PATH_MAX]) {
-    const char *slash = strrchr(file, '/');
-    int directory = path[0] == '/' || !slash ? 0 : (int)(slash - file) + 1;
-    return snprintf(joined, OS_PATH_MAX, "%.*s%s", directory, file, path) < OS_PATH_MAX;
+void os_remove(const char *path) {
+    remove(path);
 }
 
 char *os_real_path(const char *path) {
     return realpath(path, NULL);
-}
-
-char *os_real_directory(const char *file) {
-    char *path = realpath(file, NULL);
-    if (path) {
-        *strrchr(path, '/') = '\0';
-    }
-    return path;
 }

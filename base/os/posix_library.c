@@ -1,48 +1,10 @@
-#include "library.h"
+#include "loader.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <link.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { MAX_LIBRARY_BYTES = 1 << 30 };
-
-// The loader would map a segment that the file lacks, and crash on it.
-static bool is_truncated(const char *data, size_t size) {
-    ElfW(Ehdr) header;
-    if (size < sizeof header || memcmp(data, ELFMAG, SELFMAG) != 0) {
-        return false;
-    }
-    memcpy(&header, data, sizeof header);
-    return header.e_ehsize == sizeof header &&
-           (header.e_shoff > size ||
-            size - header.e_shoff < (size_t)header.e_shnum * header.e_shentsize);
-}
-
-// The loader knows libraries by name, and may keep one that was closed. So the name must be new.
-static os_library open_copy(const char *data, size_t size) {
-    int file = memfd_create("silt solver", MFD_CLOEXEC);
-    bool written = file >= 0 && write(file, data, size) == (ssize_t)size;
-    os_library library = {0};
-    for (int lowest = 3; written && (library.copy = fcntl(file, F_DUPFD_CLOEXEC, lowest)) > 0;) {
-        char name[32];
-        snprintf(name, sizeof name, "/proc/self/fd/%d", library.copy);
-        void *stale = dlopen(name, RTLD_NOW | RTLD_NOLOAD);
-        library.handle = stale ? NULL : dlopen(name, RTLD_NOW | RTLD_LOCAL);
-        if (library.handle) {
-            break;
-        }
-        os_library_close((os_library){stale, library.copy});
-        written = stale != NULL;
-        lowest = library.copy + 1;
-    }
-    if (file >= 0) {
-        close(file);
-    }
-    return library.handle ? library : (os_library){0};
-}
 
 os_library os_library_open(const char *path, bool from_copy, silt_error *error) {
     size_t size = 0;
@@ -50,10 +12,10 @@ os_library os_library_open(const char *path, bool from_copy, silt_error *error) 
     // Given a bare file name, dlopen would search the system's directories.
     char *absolute = data ? realpath(path, NULL) : NULL;
     os_library library = {0};
-    if (data && (!absolute || is_truncated(data, size))) {
+    if (data && (!absolute || posix_library_is_truncated(data, size))) {
         silt_fail(error, SILT_ERROR_SOLVER, "cannot load %s: the file is incomplete", path);
     } else if (data) {
-        library = from_copy ? open_copy(data, size) : library;
+        library = from_copy ? posix_library_open_copy(data, size) : library;
         // A copy cannot find libraries beside the original, which can be loaded only once.
         const char *message = from_copy && !library.handle ? dlerror() : NULL;
         char cause[512];

@@ -1,6 +1,7 @@
 #include "pipe.h"
 
-#include <errno.h>
+#include "posix.h"
+
 #include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
@@ -21,7 +22,7 @@ const char *os_pipe_output_path(const os_output *output) {
 int os_pipe_open(os_pipe *program, const char *const *arguments, const os_output *output) {
     int ends[2];
     *program = (os_pipe){.messages = tmpfile()};
-    if (!program->messages || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (!program->messages || !posix_socket_pair(ends)) {
         int cause = errno;
         if (program->messages) {
             fclose(program->messages);
@@ -44,8 +45,8 @@ int os_pipe_open(os_pipe *program, const char *const *arguments, const os_output
     posix_spawnattr_setsigmask(&attributes, &blocked);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     pid_t child = 0;
-    int cause =
-        posix_spawnp(&child, arguments[0], &actions, &attributes, (char **)arguments, environ);
+    int cause = posix_spawnp(&child, arguments[0], &actions, &attributes, (char **)arguments,
+                             posix_environment());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
@@ -60,7 +61,8 @@ int os_pipe_open(os_pipe *program, const char *const *arguments, const os_output
 
 bool os_pipe_write(os_pipe *program, const void *data, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t sent = send(program->input, (const char *)data + done, size - done, MSG_NOSIGNAL);
+        ssize_t sent =
+            send((int)program->input, (const char *)data + done, size - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR) {
             return false;
         }
@@ -71,7 +73,7 @@ bool os_pipe_write(os_pipe *program, const void *data, size_t size) {
 
 bool os_pipe_close(os_pipe *program, char *printed, size_t size) {
     int status = -1;
-    close(program->input);
+    close((int)program->input);
     while (waitpid((pid_t)program->process, &status, 0) < 0 && errno == EINTR) {
     }
     rewind(program->messages);

@@ -1,10 +1,21 @@
 #include "process.h"
 
-#include "file.h"
-
 #include <signal.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
+
+// NOLINTNEXTLINE(readability-non-const-parameter): Windows changes them
+void os_start_program(int *count, char ***arguments) {
+    (void)count, (void)arguments;
+}
+
+void os_add_variable(text *value, const char *name) {
+    const char *found = getenv(name);
+    if (found) {
+        text_add(value, "%s", found);
+    }
+}
 
 double os_seconds(void) {
     struct timespec now;
@@ -55,8 +66,4 @@ void os_ignore_write_signals(void) {
 
 bool os_stop_was_asked(void) {
     return asked_at != 0;
-}
-
-char *os_program_directory(void) {
-    return os_real_directory("/proc/self/exe");
 }

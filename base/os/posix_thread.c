@@ -1,6 +1,7 @@
 #include "thread.h"
 
-#include <locale.h>
+#include "posix.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>

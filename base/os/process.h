@@ -1,9 +1,12 @@
-// What the command asks of the operating system.
+// What a program asks of the operating system.
 #pragma once
 
-#include <silt/base.h>
+#include "base/text.h"
 
-double os_seconds(void); // from an arbitrary start
+// The first call of `main`. From now on the arguments, and what is printed, are UTF-8.
+void os_start_program(int *count, char ***arguments);
+void os_add_variable(text *value, const char *name); // of the environment, if it is set
+double os_seconds(void);                             // from an arbitrary start
 bool os_stderr_is_terminal(void);
 // From now on Ctrl-C, SIGTERM and a hang-up only ask it to stop. Ctrl-C again, a while later, kills
 // it.

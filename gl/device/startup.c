@@ -1,6 +1,7 @@
 #include "startup.h"
 
 #include "backend.h"
+#include "base/os/system.h"
 #include "base/text.h"
 #include "device_limits.h"
 #include "profile.h"
@@ -112,13 +113,11 @@ static bool explain_refusal(const silt_device_desc *desc, const text *found, sil
                              ? "the compute backend needs OpenGL 4.3"
                              : "silt needs OpenGL 3.3, or OpenGL ES 3.0 with float targets";
     if (found->length) {
-        return silt_fail(error, SILT_ERROR_UNSUPPORTED, "%s, but this machine has %s", needed,
-                         text_get(found));
+        return silt_fail(error, SILT_ERROR_UNSUPPORTED, "%s, but this machine has %s%s", needed,
+                         text_get(found), OS_GL_ADVICE);
     }
     return silt_fail(error, SILT_ERROR_UNSUPPORTED, "%s, but %s", needed,
-                     desc->loader ? "no context is current"
-                                  : "EGL offers no OpenGL at all; without a GPU, install Mesa "
-                                    "(Debian: libegl1 libegl-mesa0 libgl1-mesa-dri)");
+                     desc->loader ? "no context is current" : OS_NO_GL OS_GL_ADVICE);
 }
 
 bool gpu_open(gpu_context *gpu, sticky_error *errors, const silt_device_desc *desc,

@@ -11,12 +11,22 @@
 
 #define SILT_VERSION "0.1.0"
 
-#ifdef __GNUC__
+// A DLL exports only what it defines, so one spelling serves the libraries, their users and
+// solvers.
+#if defined(_WIN32)
+#define SILT_VISIBLE __declspec(dllexport)
+#elif defined(__GNUC__)
 #define SILT_VISIBLE __attribute__((visibility("default")))
-#define SILT_PRINTF(format_at) __attribute__((format(printf, (format_at), (format_at) + 1)))
 #else
 #define SILT_VISIBLE
-#define SILT_PRINTF(format_at)
+#endif
+
+#if defined(__MINGW_PRINTF_FORMAT)
+#define SILT_PRINTF(at) __attribute__((format(__MINGW_PRINTF_FORMAT, (at), (at) + 1)))
+#elif defined(__GNUC__)
+#define SILT_PRINTF(at) __attribute__((format(printf, (at), (at) + 1)))
+#else
+#define SILT_PRINTF(at)
 #endif
 
 #ifdef __cplusplus

@@ -77,9 +77,11 @@ SILT_API uint32_t silt_world_frame(const silt_world *world); // how many it has 
 SILT_API const silt_world_desc *silt_world_get_desc(const silt_world *world);
 SILT_API silt_group *silt_world_group(const silt_world *world, size_t index); // NULL past the last
 
-// All that stepping changes, as bytes to be freed with free(). They suit either backend, and later
-// silts.
+// All that stepping changes, as bytes to be freed with silt_free. They suit either backend, and
+// later silts.
 SILT_API void *silt_world_save(silt_world *world, size_t *size, silt_error *error);
+// The same as free(), except on Windows, where a program may have another C library than silt's.
+SILT_API void silt_free(void *bytes);
 // Puts that into a world with the same groups, emitters and colliders, which then goes on exactly
 // as the first would. Its own parameters, shapes, forces and styles stay; `warn`, if given, hears
 // of parameters and start values that differ. A state that does not match changes nothing.

@@ -125,7 +125,7 @@ static bool start_video(silt_clip *clip, silt_error *error) {
                      "writing %s needs ffmpeg, which %s%s; install it, or record PNG frames into a "
                      "directory",
                      clip->desc.path, cause == ENOENT ? "is not on the PATH" : "did not start: ",
-                     cause == ENOENT ? "" : strerror(cause));
+                     cause == ENOENT ? "" : os_reason(cause));
 }
 
 silt_clip *silt_clip_create(silt_device *device, const silt_clip_desc *desc, silt_error *error) {

@@ -30,7 +30,7 @@ bool silt_checkpoint_write(silt_world *world, const char *path, silt_error *erro
         fwrite(state, 1, size, output.stream);
         written = os_output_close(&output, os_output_sync(&output, error), error);
     }
-    free(state);
+    silt_free(state);
     return written;
 }
 

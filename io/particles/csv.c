@@ -1,5 +1,7 @@
 #include "csv.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 static bool is_blank(char c, char delimiter) {
@@ -97,16 +99,13 @@ static bool needs_guard(const char *name) {
     return name[0] && strchr("=+-@\t\r'", name[0]);
 }
 
-void csv_write_name(FILE *stream, const char *name, const char *suffix) {
-    bool quoted = strpbrk(name, ",;\" \t\r\n") != NULL;
-    fprintf(stream, "%s%s", quoted ? "\"" : "", needs_guard(name) ? "'" : "");
+void csv_add_name(text *row, const char *name, const char *suffix) {
+    const char *quote = strpbrk(name, ",;\" \t\r\n") ? "\"" : "";
+    text_add(row, "%s%s", quote, needs_guard(name) ? "'" : "");
     for (const char *c = name; *c; c++) {
-        if (*c == '"') {
-            fputc('"', stream);
-        }
-        fputc(*c, stream);
+        text_add(row, "%s%c", *c == '"' ? "\"" : "", *c);
     }
-    fprintf(stream, "%s%s", suffix, quoted ? "\"" : "");
+    text_add(row, "%s%s", suffix, quote);
 }
 
 const char *csv_unguard(const char *cell) {

@@ -3,6 +3,8 @@
 
 #include <silt/base.h>
 
+struct text;
+
 enum { CSV_MAX_CELLS = 1024, CSV_MAX_ROW = 1 << 16 };
 
 typedef struct csv_cursor {
@@ -22,7 +24,7 @@ typedef struct csv_row {
 // Reads the next row that has anything in it. Returns false at the end.
 bool csv_next_row(csv_cursor *cursor, csv_row *row);
 
-// Writes name + suffix as one cell that stays text. A name that a spreadsheet would take for a
+// Adds name + suffix as one cell that stays text. A name that a spreadsheet would take for a
 // formula gets an apostrophe before it, which csv_unguard removes.
-void csv_write_name(FILE *stream, const char *name, const char *suffix);
+void csv_add_name(struct text *row, const char *name, const char *suffix);
 const char *csv_unguard(const char *cell);

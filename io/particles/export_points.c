@@ -2,11 +2,12 @@
 #include "export_table.h"
 
 #include "base/allocate.h"
+#include "base/text.h"
 #include "csv.h"
 
-static void write_csv_row(FILE *stream, const export_table *table, size_t group,
+static void write_csv_row(FILE *stream, const export_table *table, const char *group,
                           const export_cells *cells, size_t particle) {
-    csv_write_name(stream, silt_group_name(table->groups[group].group), "");
+    fputs(group, stream);
     for (size_t c = 0; c < table->column_count; c++) {
         word value = export_value(cells[c], particle, cells[c].type);
         if (!cells[c].values) {
@@ -32,14 +33,19 @@ bool export_csv(FILE *stream, const export_table *table, silt_error *error) {
     if (!cells) {
         return false;
     }
-    for (size_t g = 0; g < table->group_count; g++) {
+    bool named = true;
+    for (size_t g = 0; named && g < table->group_count; g++) {
+        text name = {0};
+        csv_add_name(&name, silt_group_name(table->groups[g].group), "");
+        named = !name.failed;
         export_row_cells(table, g, cells);
         for (size_t i = 0, count = silt_snapshot_count(table->groups[g].snapshot); i < count; i++) {
-            write_csv_row(stream, table, g, cells, i);
+            write_csv_row(stream, table, text_get(&name), cells, i);
         }
+        text_free(&name);
     }
     free(cells);
-    return true;
+    return named || silt_out_of_memory(error);
 }
 
 // Three columns running may be one vector.

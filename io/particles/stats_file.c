@@ -37,7 +37,7 @@ static const silt_figure *figure_of(const silt_world *world, size_t group, size_
 // Each has a column for x, y and z.
 static const char *const collider_vectors[] = {"", "v", "impulse_", "angular_impulse_"};
 
-static void write_collider_names(silt_stats_file *file, FILE *stream) {
+static void write_collider_names(silt_stats_file *file, text *header) {
     silt_collider *collider = NULL;
     for (size_t i = 0; (collider = silt_world_collider(file->world, i)); i++) {
         const silt_collider_desc *desc = silt_collider_get_desc(collider);
@@ -47,8 +47,8 @@ static void write_collider_names(silt_stats_file *file, FILE *stream) {
         for (size_t k = 0; desc->measured && k < 3 * SILT_COUNT(collider_vectors); k++) {
             char suffix[32];
             snprintf(suffix, sizeof suffix, ".%s%c", collider_vectors[k / 3], "xyz"[k % 3]);
-            fputc(',', stream);
-            csv_write_name(stream, desc->name[0] ? desc->name : number, suffix);
+            text_add(header, ",");
+            csv_add_name(header, desc->name[0] ? desc->name : number, suffix);
         }
         file->collider_ids[file->collider_count] = id;
         file->collider_count += desc->measured;
@@ -77,10 +77,10 @@ static void write_colliders(const silt_stats_file *file, text *row) {
     }
 }
 
-static void write_header(silt_stats_file *file, FILE *stream) {
-    fputs(FIRST_COLUMNS "kinetic_energy,potential_energy,"
-                        "momentum_x,momentum_y,momentum_z,max_speed,substeps",
-          stream);
+static text make_header(silt_stats_file *file) {
+    text header = {0};
+    text_add(&header, FIRST_COLUMNS "kinetic_energy,potential_energy,"
+                                    "momentum_x,momentum_y,momentum_z,max_speed,substeps");
     for (size_t g = 0; g < file->group_count; g++) {
         const silt_figure *figure = NULL;
         for (size_t i = 0; (figure = figure_of(file->world, g, i)); i++) {
@@ -89,30 +89,18 @@ static void write_header(silt_stats_file *file, FILE *stream) {
             snprintf(column->name, sizeof column->name, "%s", figure->name);
             char suffix[SILT_NAME_MAX + 2];
             snprintf(suffix, sizeof suffix, ".%s", figure->name);
-            fputc(',', stream);
-            csv_write_name(stream, silt_group_name(silt_world_group(file->world, g)), suffix);
+            text_add(&header, ",");
+            csv_add_name(&header, silt_group_name(silt_world_group(file->world, g)), suffix);
         }
     }
-    write_collider_names(file, stream);
+    write_collider_names(file, &header);
     for (size_t i = 0; i < file->probes.count; i++) {
         char suffix[2 * SILT_NAME_MAX];
         snprintf(suffix, sizeof suffix, ".%s", file->probes.at[i].name);
-        fputc(',', stream);
-        csv_write_name(stream, file->probes.at[i].probe, suffix);
+        text_add(&header, ",");
+        csv_add_name(&header, file->probes.at[i].probe, suffix);
     }
-    fputc('\n', stream);
-}
-
-static text make_header(silt_stats_file *file) {
-    char *line = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&line, &length);
-    if (stream) {
-        write_header(file, stream);
-    }
-    text header = {.failed = !stream || fclose(stream) != 0 || !line};
-    text_add(&header, "%s", header.failed ? "" : line);
-    free(line);
+    text_add(&header, "\n");
     return header;
 }
 

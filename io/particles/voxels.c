@@ -1,10 +1,13 @@
 #include "voxels.h"
 
-#include <search.h>
+#include "base/search_tree.h"
+
 #include <stdlib.h>
 
 static int compare_origins(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(int32_t[3]));
+    size_t size = sizeof(int32_t[3]);
+    int order = compare_by_hash(a, size, b, size);
+    return order ? order : memcmp(a, b, size);
 }
 
 voxel_block *voxels_block(voxels *field, const int32_t node[3], bool make) {
@@ -12,7 +15,7 @@ voxel_block *voxels_block(voxels *field, const int32_t node[3], bool make) {
     voxel_block **recent = &field->recent[((node[0] & VOXEL_SIDE) + 2 * (node[1] & VOXEL_SIDE) +
                                            4 * (node[2] & VOXEL_SIDE)) /
                                           VOXEL_SIDE];
-    if (*recent && compare_origins((*recent)->origin, origin) == 0) {
+    if (*recent && memcmp((*recent)->origin, origin, sizeof origin) == 0) {
         return *recent;
     }
     voxel_block **found = tfind(origin, &field->by_origin, compare_origins);
@@ -20,20 +23,19 @@ voxel_block *voxels_block(voxels *field, const int32_t node[3], bool make) {
         return found ? *recent = *found : NULL;
     }
     voxel_block *block = calloc(1, sizeof *block);
-    if (!block || !tsearch(memcpy(block->origin, origin, sizeof origin), &field->by_origin,
-                           compare_origins)) {
+    if (!block || !list_add(&field->blocks, block)) {
         free(block);
         return NULL;
     }
-    return list_add(&field->blocks, block) ? block : NULL;
-}
-
-static void free_block(void *block) {
-    free(((voxel_block *)block)->vertices);
-    free(block);
+    memcpy(block->origin, origin, sizeof origin);
+    return tsearch(block, &field->by_origin, compare_origins) ? block : NULL;
 }
 
 void voxels_free(voxels *field) {
-    tdestroy(field->by_origin, free_block);
+    search_tree_clear(&field->by_origin);
+    EACH (voxel_block, block, field->blocks) {
+        free(block->vertices);
+        free(block);
+    }
     list_free(&field->blocks);
 }

@@ -1,6 +1,8 @@
 // Reading a group: its solver and parameters.
 #include "scene_shapes.h"
 
+#include "base/os/system.h"
+
 #include <string.h>
 
 enum { MAX_WORDS = 128 };
@@ -24,7 +26,7 @@ static void read_solver(reader *in, silt_registry *registry, scene_group *group)
     silt_error cause = {SILT_ERROR_SOLVER, "there is no such solver"};
     char lowered[2 * SILT_NAME_MAX];
     const char *path = NULL;
-    bool is_path = strpbrk(name, "/.") != NULL;
+    bool is_path = strpbrk(name, OS_SEPARATORS ".") != NULL;
     name = is_path ? name : lower_name(name, lowered);
     if (in->desc->find_solver) {
         group->solver = in->desc->find_solver(in->desc->user, name, &cause);

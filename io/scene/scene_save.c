@@ -151,8 +151,9 @@ static bool emit_text(yaml_emitter_t *emitter, const char *string, bool null) {
 
 // A path from an override is relative to the current directory, rather than to the scene.
 static bool emit_scalar(yaml_emitter_t *emitter, const node *at) {
-    bool is_path = at->key && (!strcmp(at->key, "file") || !strcmp(at->key, "texture") ||
-                               (!strcmp(at->key, "solver") && strpbrk(at->text, "/.")));
+    bool is_path =
+        at->key && (!strcmp(at->key, "file") || !strcmp(at->key, "texture") ||
+                    (!strcmp(at->key, "solver") && strpbrk(at->text, OS_SEPARATORS ".")));
     char *absolute = is_path && !at->file ? os_real_path(at->text) : NULL;
     bool emitted = emit_text(emitter, absolute ? absolute : at->text, at->null);
     free(absolute);

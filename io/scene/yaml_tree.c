@@ -1,9 +1,9 @@
 #include "yaml_tree.h"
 
+#include "base/search_tree.h"
 #include "base/text.h"
 #include "io/text_file.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
@@ -148,12 +148,19 @@ static bool next_event(parser *p, yaml_event_t *event, const node *within) {
                      context ? context : "");
 }
 
+static int compare_addresses(const node *a, const node *b) {
+    int order = compare_by_hash(&a, sizeof(void *), &b, sizeof(void *));
+    return order ? order : (uintptr_t)a < (uintptr_t)b ? -1 : 1;
+}
+
 static int compare_names(const void *a, const void *b) {
     const node *first = a;
     const node *second = b;
-    return first->parent == second->parent                        ? strcmp(first->key, second->key)
-           : (uintptr_t)first->parent < (uintptr_t)second->parent ? -1
-                                                                  : 1;
+    if (first->parent != second->parent) {
+        return compare_addresses(first->parent, second->parent);
+    }
+    int order = compare_by_hash(first->key, strlen(first->key), second->key, strlen(second->key));
+    return order ? order : strcmp(first->key, second->key);
 }
 
 static node *find_name(const parser *p, node *map, const char *key) {
@@ -168,10 +175,6 @@ static node *add_name(parser *p, const node *named) {
         silt_out_of_memory(p->error);
     }
     return found ? *found : NULL;
-}
-
-static void keep_node(void *named) {
-    (void)named; // the document owns it
 }
 
 static bool add_anchor(parser *p, const yaml_char_t *name, node *target) {
@@ -319,7 +322,7 @@ static bool parse(tree *document, const char *string, size_t size, node *into, s
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&p.yaml);
-    tdestroy(p.names, keep_node);
+    search_tree_clear(&p.names);
     return read && (values > 0 || node_fail(into, error, "there is nothing here"));
 }
 

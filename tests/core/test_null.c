@@ -82,6 +82,7 @@ static void try_worlds(void) {
     GIVES(NULL, silt_world_get_desc(P(fx.world)));
     GIVES(NULL, silt_world_group(P(fx.world), 0));
     FAILS(silt_world_save(P(fx.world), P(&size), e));
+    PASSES(silt_free(P(NULL)));
     FAILS(silt_world_restore(P(fx.world), P("state"), 5, NULL, NULL, e));
     FAILS(silt_world_check_renderer(P(fx.world), e));
 }

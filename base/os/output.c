@@ -1,27 +1,28 @@
 #include "output.h"
 
-#include "base/hash.h"
+#include "native.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
+#include <limits.h>
 #include <time.h>
 #include <unistd.h>
 
 static bool cannot_write(const char *path, silt_error *error) {
-    return silt_fail(error, SILT_ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
+    return silt_fail(error, SILT_ERROR_FILE, "cannot write %s: %s", path, os_reason(errno));
 }
 
-// A directory that cannot be made shows up, with its cause, when the file is opened.
+// Returns 0, or an errno. That is the cause to give if the file then cannot be opened.
 static int make_parents(char *path) {
-    int cause = 0;
-    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (path[0] && mkdir(path, 0777) != 0 && errno != EEXIST && cause == 0) {
-            cause = errno;
-        }
-        *slash = '/';
+    size_t length = (size_t)(os_base_name(path) - path);
+    if (length < 2) {
+        return 0;
     }
+    char separator = path[length - 1];
+    path[length - 1] = '\0';
+    int cause = os_is_directory(path) ? 0 : make_parents(path);
+    if (!cause && !os_exists(path) && !native_make_directory(path) && errno != EEXIST) {
+        cause = errno;
+    }
+    path[length - 1] = separator;
     return cause;
 }
 
@@ -29,55 +30,45 @@ enum { PREFIX_SIZE = 16, NAME_SIZE = 48 };
 
 // How the names of this machine's temporary files begin.
 static void name_machine(char prefix[PREFIX_SIZE]) {
-    char host[256] = "";
-    gethostname(host, sizeof host - 1);
-    snprintf(prefix, PREFIX_SIZE, ".silt-%08x", hash_name(host));
+    snprintf(prefix, PREFIX_SIZE, ".silt-%08x", native_machine_hash());
 }
 
 // Hidden, beside its file, and told apart from those of other threads and machines.
 static void name_temporary(os_output *output) {
-    uint64_t suffix = (uint64_t)getpid();
-    (void)!getentropy(&suffix, sizeof suffix);
     char prefix[PREFIX_SIZE];
     char name[NAME_SIZE];
     name_machine(prefix);
-    snprintf(name, sizeof name, "%s%016llx.part", prefix, (unsigned long long)suffix);
+    snprintf(name, sizeof name, "%s%016llx.part", prefix, (unsigned long long)native_random());
     os_path_beside(output->path, name, output->temporary);
 }
 
 // A temporary file is locked for as long as it is wanted. The byte is one that is never written.
-static bool lock_temporary(int file, int command) {
-    struct flock range = {
-        .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = (off_t)1 << 62, .l_len = 1};
-    return fcntl(file, command, &range) == 0;
+static bool lock_temporary(int file, bool wait) {
+    return native_lock(file, (uint64_t)1 << 62, SOLE_LOCK, wait);
 }
 
 // A sweep may take the file between the making and the locking.
 static FILE *open_named(os_output *output) {
     for (int tries = 1;; tries++) {
-        FILE *stream = fopen(output->temporary, "wbe");
-        if (!stream || !lock_temporary(fileno(stream), F_OFD_SETLKW) ||
-            os_exists(output->temporary) || tries == 3) {
+        FILE *stream = open_stream(output->temporary, OPEN_REPLACE);
+        if (!stream || !lock_temporary(fileno(stream), true) || os_exists(output->temporary) ||
+            tries == 3) {
             return stream;
         }
         fclose(stream);
     }
 }
 
-// A file without a name leaves nothing behind if the program is killed. Not every file system has
-// them.
 static FILE *open_nameless(os_output *output) {
     char directory[OS_PATH_MAX];
     os_path_beside(output->path, ".", directory);
-    int file = access("/proc/self/fd", X_OK) == 0
-                   ? open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
-                   : -1;
+    int file = native_open_nameless(directory);
     FILE *stream = file >= 0 ? fdopen(file, "wb") : NULL;
     if (file >= 0 && !stream) {
         close(file);
     }
     if (stream) {
-        lock_temporary(file, F_OFD_SETLK);
+        lock_temporary(file, false);
     }
     output->nameless = stream != NULL;
     return stream;
@@ -91,13 +82,13 @@ bool os_output_open(os_output *output, const char *path, bool whole, silt_error 
     }
     int cause = make_parents(output->path);
     // Renaming over a link, pipe or device would replace it rather than write to it.
-    struct stat existing;
-    if (whole && (lstat(path, &existing) != 0 || S_ISREG(existing.st_mode))) {
+    file_status existing;
+    if (whole && (!native_link_status(path, &existing) || existing.kind == KIND_REGULAR)) {
         name_temporary(output);
         output->stream = open_nameless(output);
         output->stream = output->stream ? output->stream : open_named(output);
     } else {
-        output->stream = fopen(path, "wbe");
+        output->stream = open_stream(path, OPEN_REPLACE);
     }
     if (!output->stream) {
         errno = cause ? cause : errno;
@@ -107,9 +98,10 @@ bool os_output_open(os_output *output, const char *path, bool whole, silt_error 
 }
 
 bool os_output_check(const char *path, silt_error *error) {
-    struct stat existing;
+    file_status existing;
     os_output output;
-    if (lstat(path, &existing) == 0 && !S_ISREG(existing.st_mode) && !S_ISDIR(existing.st_mode)) {
+    if (native_link_status(path, &existing) && existing.kind != KIND_REGULAR &&
+        existing.kind != KIND_DIRECTORY) {
         return true; // to open it would be to write it
     }
     bool opened = os_output_open(&output, path, true, error);
@@ -121,7 +113,7 @@ bool os_output_check(const char *path, silt_error *error) {
 
 bool os_output_sync(os_output *output, silt_error *error) {
     return os_output_flush(output, error) &&
-           (!output->temporary[0] || fsync(fileno(output->stream)) == 0 ||
+           (!output->temporary[0] || native_sync(fileno(output->stream)) ||
             cannot_write(output->path, error));
 }
 
@@ -133,23 +125,21 @@ bool os_output_flush(os_output *output, silt_error *error) {
 bool os_output_close(os_output *output, bool keep, silt_error *error) {
     keep = keep && os_output_flush(output, error);
     if (keep && output->nameless) {
-        char own[32];
-        snprintf(own, sizeof own, "/proc/self/fd/%d", fileno(output->stream));
-        keep = linkat(AT_FDCWD, own, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0 ||
+        keep = native_give_name(fileno(output->stream), output->temporary) ||
                cannot_write(output->path, error);
     }
     // Closing is what reports some failures, and the lock must outlast it.
-    int lock = output->temporary[0] ? fcntl(fileno(output->stream), F_DUPFD_CLOEXEC, 0) : -1;
+    int lock = output->temporary[0] ? native_duplicate(fileno(output->stream)) : -1;
     if (fclose(output->stream) != 0 && keep) {
         keep = cannot_write(output->path, error);
     }
     output->stream = NULL;
     if (output->temporary[0]) {
-        if (keep && rename(output->temporary, output->path) != 0) {
+        if (keep && !native_rename(output->temporary, output->path)) {
             keep = cannot_write(output->path, error);
         }
         if (!keep) {
-            remove(output->temporary);
+            os_remove(output->temporary);
         }
     }
     if (lock >= 0) {
@@ -160,7 +150,8 @@ bool os_output_close(os_output *output, bool keep, silt_error *error) {
 
 static bool write_all(int file, const char *data, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t written = write(file, data + done, size - done);
+        ssize_t written =
+            write(file, data + done, size - done < INT_MAX ? (unsigned)(size - done) : INT_MAX);
         if (written < 0 && errno != EINTR) {
             return false;
         }
@@ -171,23 +162,24 @@ static bool write_all(int file, const char *data, size_t size) {
 
 bool os_output_append(const char *path, uint64_t kept, const void *data, size_t size,
                       silt_error *error) {
-    int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (kept == 0 ? O_TRUNC : 0);
-    int file = open(path, flags, 0666);
+    open_mode mode = kept == 0 ? OPEN_REPLACE : OPEN_APPEND;
+    int file = native_open(path, mode);
     if (file < 0 && errno == ENOENT) {
         char parents[OS_PATH_MAX];
         snprintf(parents, sizeof parents, "%s", path);
         errno = make_parents(parents);
-        file = errno ? -1 : open(path, flags, 0666);
+        file = errno ? -1 : native_open(path, mode);
     }
     if (file < 0) {
         return cannot_write(path, error);
     }
-    bool cut = kept == 0 || kept == OS_KEEP_ALL || ftruncate(file, (off_t)kept) == 0;
+    bool cut = kept == 0 || kept == OS_KEEP_ALL || native_truncate(file, kept);
     off_t start = cut ? lseek(file, 0, SEEK_END) : -1;
     bool ok = (start >= 0 && write_all(file, data, size)) || cannot_write(path, error);
     ok = (close(file) == 0 || cannot_write(path, ok ? error : NULL)) && ok;
-    if (!ok && start >= 0) {
-        (void)!truncate(path, start);
+    if (!ok && start >= 0 && (file = native_open(path, OPEN_UPDATE)) >= 0) {
+        native_truncate(file, (uint64_t)start);
+        close(file);
     }
     return ok;
 }
@@ -201,15 +193,16 @@ static void sweep_entry(void *beside, const char *name) {
     }
     char prefix[PREFIX_SIZE];
     name_machine(prefix);
-    struct stat found;
-    if (lstat(path, &found) != 0 || !S_ISREG(found.st_mode) ||
-        (strncmp(name, prefix, strlen(prefix)) != 0 && time(NULL) - found.st_mtime < 3600)) {
+    file_status found;
+    if (!native_link_status(path, &found) || found.kind != KIND_REGULAR ||
+        (strncmp(name, prefix, strlen(prefix)) != 0 &&
+         time(NULL) - (time_t)(found.modified / 1000000000) < 3600)) {
         return;
     }
-    int file = open(path, O_WRONLY | O_CLOEXEC);
+    int file = native_open(path, OPEN_UPDATE);
     if (file >= 0) {
-        if (lock_temporary(file, F_OFD_SETLK)) {
-            unlink(path);
+        if (lock_temporary(file, false)) {
+            os_remove(path);
         }
         close(file);
     }
