@@ -69,6 +69,17 @@ bool silt_group_generate(silt_group *group, float radius, uint64_t seed, silt_er
     return gpu_leave(group->world->gpu, error);
 }
 
+bool silt_group_set_values(silt_group *group, uint32_t count, const silt_values *values,
+                           size_t value_count, silt_error *error) {
+    RETURN_IF_NULL(false, error, group, values);
+    gpu_enter(group->world->gpu);
+    if (group_sync(group) && particles_overwrite(&group->particles, count, values, value_count)) {
+        group->binding.revision = 0;
+        budget_excuse(&group->energy);
+    }
+    return gpu_leave(group->world->gpu, error);
+}
+
 bool silt_group_remove(silt_group *group, const uint32_t *ids, uint32_t count, silt_error *error) {
     RETURN_IF_NULL(false, error, group);
     if (count > 0) {

@@ -60,6 +60,11 @@ silt_force *silt_force_add(silt_world *world, const silt_force_desc *desc, silt_
     return force_create(&world->scenery, desc, error);
 }
 
+silt_force *silt_world_force(const silt_world *world, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, world);
+    return list_at(&world->scenery.forces, index);
+}
+
 silt_emitter *silt_emitter_add(silt_group *group, const silt_emitter_desc *desc,
                                silt_error *error) {
     RETURN_IF_NULL(NULL, error, group, desc);

@@ -15,7 +15,7 @@ static void add_forces(supply *found, const scenery *owner, const char *group) {
     }
     EACH (silt_force, force, owner->forces) {
         const gpu_force *row = &force->row;
-        if (!group_filter_passes(&force->groups, group) || row->strength == 0) {
+        if (!group_filter_passes(&force->desc.groups, group) || row->strength == 0) {
             continue;
         }
         if (row->kind == SILT_FORCE_WIND) {

@@ -192,3 +192,50 @@ void batch_insert(batch *added, solver_hooks solver) {
         set->state = PARTICLES_ADDED;
     }
 }
+
+// `given` holds the living in order of id, and `contents` every slot.
+static void scatter_by_id(batch *contents, const batch *given, const uint32_t *ids) {
+    const particle_schema *schema = given->set->schema;
+    const uint32_t *slot_ids = contents->values[GPU_FIELD_ID];
+    const float *radii = contents->values[GPU_FIELD_RADIUS];
+    for (size_t slot = 0; slot < contents->shown.count && sticky_ok(given->set->errors); slot++) {
+        const uint32_t *found = radii[slot] < 0 ? NULL
+                                                : bsearch(&slot_ids[slot], ids, given->shown.count,
+                                                          sizeof *ids, compare_ids);
+        for (uint32_t f = 0; found && f < schema->field_count; f++) {
+            size_t size = (size_t)gpu_host_words(&schema->fields[f]) * 4;
+            char *to = given->values[f] ? batch_field(contents, f) : NULL;
+            if (to) {
+                memcpy(to + slot * size, (char *)given->values[f] + (size_t)(found - ids) * size,
+                       size);
+            }
+        }
+    }
+}
+
+bool particles_overwrite(particle_set *set, uint32_t count, const silt_values *values,
+                         size_t value_count) {
+    silt_snapshot *living = snapshot_take(set, 0);
+    if (living && silt_snapshot_count(living) != count) {
+        sticky_fail(set->errors, SILT_ERROR_INPUT, "group '%s' has %u particles, not %u", set->name,
+                    silt_snapshot_count(living), count);
+    }
+    batch given = batch_begin(set, count);
+    for (size_t i = 0; i < value_count && sticky_ok(set->errors); i++) {
+        batch_copy_values(&given, &values[i]);
+    }
+    if (given.values[GPU_FIELD_ID]) {
+        sticky_fail(set->errors, SILT_ERROR_INPUT, "a particle's id never changes");
+    }
+    check_all(&given);
+    batch contents = sticky_ok(set->errors) ? batch_download(set) : batch_begin(set, 0);
+    scatter_by_id(&contents, &given, silt_snapshot_field(living, "id"));
+    if (count > 0 && sticky_ok(set->errors)) {
+        apply_walls(&contents);
+        batch_upload(&contents, false);
+    }
+    batch_free(&contents);
+    batch_free(&given);
+    silt_snapshot_destroy(living);
+    return sticky_ok(set->errors);
+}

@@ -14,3 +14,6 @@ void batch_copy_values(batch *added, const silt_values *given);
 // Adds the values that it holds to `hashes`, one for each field. Zeros add nothing.
 void batch_hash(const batch *added, uint64_t *hashes);
 void batch_insert(batch *added, solver_hooks solver);
+// Gives the living, in order of id, new values, which are checked as those of new particles are.
+bool particles_overwrite(particle_set *set, uint32_t count, const silt_values *values,
+                         size_t value_count);

@@ -24,7 +24,7 @@ void binding_select(scenery_binding *binding, const scenery *owner, const emissi
         }
     }
     EACH (silt_force, force, owner->forces) {
-        features |= group_filter_passes(&force->groups, set->name) ? GPU_HAS_FORCES : 0U;
+        features |= group_filter_passes(&force->desc.groups, set->name) ? GPU_HAS_FORCES : 0U;
     }
     EACH (silt_emitter, emitter, sources->emitters) {
         features |= (emitter->pooled ? GPU_HAS_MESHES : 0U) |
@@ -119,11 +119,11 @@ static void write_rows(const scenery_binding *binding, const scenery *owner, par
     }
     uint32_t count = 0;
     EACH (silt_force, force, owner->forces) {
-        count += group_filter_passes(&force->groups, set->name);
+        count += group_filter_passes(&force->desc.groups, set->name);
     }
     gpu_force *forces = gpu_scenery_section(gpu, table, GPU_FORCES, count, sizeof *forces);
     EACH (silt_force, force, owner->forces) {
-        if (forces && group_filter_passes(&force->groups, set->name)) {
+        if (forces && group_filter_passes(&force->desc.groups, set->name)) {
             *forces++ = force->row;
         }
     }

@@ -200,6 +200,19 @@ bool collider_same_shape(const silt_collider *a, const silt_collider *b) {
     return same;
 }
 
+bool silt_collider_restart(silt_collider *collider, const silt_motion *motion, silt_error *error) {
+    RETURN_IF_NULL(false, error, collider, motion);
+    silt_collider_desc desc = collider->desc;
+    desc.motion = *motion;
+    silt_collider made = {.owner = collider->owner, .id = collider->id};
+    if (!build(&made, &desc, collider->owner->globals->time, error)) {
+        return false;
+    }
+    collider_free_parts(collider);
+    *collider = made;
+    return true;
+}
+
 bool silt_collider_move(silt_collider *collider, const float position[3], const float rotation[3],
                         silt_error *error) {
     RETURN_IF_NULL(false, error, collider, position, rotation);

@@ -23,6 +23,11 @@ static const char *fault_of(const silt_force_desc *desc, int dimensions) {
     return desc->kind == SILT_FORCE_WIND && desc->strength < 0 ? "drag cannot be negative" : NULL;
 }
 
+static void free_parts(silt_force *force) {
+    free((void *)force->desc.name);
+    group_filter_free(&force->desc.groups);
+}
+
 bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *error) {
     RETURN_IF_NULL(false, error, force, desc);
     silt_force_desc known = silt_force_defaults();
@@ -31,11 +36,14 @@ bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *
         !no_fault(fault_of(&known, dimensions), error)) {
         return false;
     }
-    if (!group_filter_copy(&known.groups, error)) {
+    char *name = strdup(known.name ? known.name : "");
+    if (!(name || silt_out_of_memory(error)) || !group_filter_copy(&known.groups, error)) {
+        free(name);
         return false;
     }
-    group_filter_free(&force->groups);
-    force->groups = known.groups;
+    free_parts(force);
+    force->desc = known;
+    force->desc.name = name;
     force->row =
         (gpu_force){.radius = known.radius,
                     .strength = known.strength,
@@ -70,9 +78,14 @@ silt_force *force_create(scenery *owner, const silt_force_desc *desc, silt_error
 void silt_force_remove(silt_force *force) {
     if (force) {
         force->owner->revision++;
-        group_filter_free(&force->groups);
+        free_parts(force);
         list_delete(&force->owner->forces, force);
     }
+}
+
+const silt_force_desc *silt_force_get_desc(const silt_force *force) {
+    RETURN_IF_NULL(NULL, NULL, force);
+    return &force->desc;
 }
 
 double forces_predict(const scenery *owner, const char *group, silt_stats *expected,
@@ -81,7 +94,7 @@ double forces_predict(const scenery *owner, const char *group, silt_stats *expec
     double *speed = &expected->max_speed;
     EACH (silt_force, force, owner->forces) {
         const gpu_force *row = &force->row;
-        if (group_filter_passes(&force->groups, group)) {
+        if (group_filter_passes(&force->desc.groups, group)) {
             double lag = fmax(length(from_floats(row->vector)) - *speed, 0);
             *speed += row->kind == SILT_FORCE_WIND ? lag * fmin(row->strength * seconds, 1)
                                                    : fabsf(row->strength) * seconds;

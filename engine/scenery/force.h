@@ -7,7 +7,7 @@
 
 struct silt_force {
     scenery *owner;
-    silt_group_names groups;
+    silt_force_desc desc; // which owns its name and groups
     gpu_force row;
 };
 

@@ -28,8 +28,14 @@ typedef struct silt_scene_desc {
     bool (*on_input)(void *user, const char *path, silt_error *error);
     // In place of silt_mesh_load. The scene destroys the mesh.
     silt_mesh *(*load_mesh)(void *user, const char *path, silt_error *error);
-    // In place of the registry, for a name or a path.
+    // In place of the registry, for a name or a path. To leave one to the registry after all, it
+    // returns NULL and sets the code to SILT_OK.
     const silt_solver *(*find_solver)(void *user, const char *name, silt_error *error);
+
+    // If given, the scene itself, as UTF-8. `path` is then optional, and is not read: it names the
+    // scene in messages, and says where its files are.
+    const char *text;
+    bool allow_empty; // of groups or of sources, for a scene that will be extended
 } silt_scene_desc;
 
 static inline silt_scene_desc silt_scene_defaults(void) {
@@ -72,7 +78,7 @@ SILT_API void silt_scene_destroy(silt_scene *scene);
 SILT_API const silt_scene_info *silt_scene_get_info(const silt_scene *scene);
 // The view at this time, where the camera has keyframes. Owned by the scene until the next call.
 SILT_API const silt_view *silt_scene_view_at(silt_scene *scene, double time);
-// The files that it was read from, its own first. NULL past the last.
+// The files that it was read from, its own first, or "" if it has no path. NULL past the last.
 SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
 // A number that is the same for the chunks of one shot: a hash of the scene with its overrides and
 // the files that it reads, but for its length. Without `pictures`, the view does not count either.
@@ -81,6 +87,12 @@ SILT_API bool silt_scene_fingerprint(const silt_scene *scene, bool pictures, uin
 // A new world at frame 0. It does not refer to the scene.
 SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                              silt_error *error);
+// Adds to a world that was made from the scene, as if the scene had had these too. `more` has only
+// `groups`, `colliders`, `forces` and `probes`. A group that the world has already takes only
+// further `sources`, and a new `style`. A fault in `more` itself changes nothing. Later worlds, and
+// silt_scene_save, do not have the additions.
+SILT_API bool silt_scene_extend(silt_scene *scene, silt_world *world, const silt_scene_desc *more,
+                                silt_registry *registry, silt_error *error);
 // Takes the present parameters of a world made from the scene, for later worlds and for saving. A
 // group that has been given another solver is left out.
 SILT_API bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *error);

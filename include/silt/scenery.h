@@ -105,6 +105,9 @@ SILT_API silt_collider *silt_collider_add(silt_world *world, const silt_collider
 // that they were on, and gain no speed. That waits for the GPU. See docs/colliders.md.
 SILT_API bool silt_collider_set(silt_collider *collider, const silt_collider_desc *desc,
                                 silt_error *error);
+// Jumps to the start of a new motion, whose times count from now.
+SILT_API bool silt_collider_restart(silt_collider *collider, const silt_motion *motion,
+                                    silt_error *error);
 // Glides to this pose over the next frame, pushing what it meets, and stays there.
 SILT_API bool silt_collider_move(silt_collider *collider, const float position[3],
                                  const float rotation[3], silt_error *error);
@@ -218,13 +221,14 @@ typedef struct silt_force_desc {
     float position[3], vector[3];
     float radius; // if not 0, it fades to nothing this far from `position`, or from a vortex's axis
     float length;
-    float frequency; // how many times a second the turbulence changes
-    float gusts;     // the share by which a wind's speed varies, in fronts `length` apart
+    float frequency;  // how many times a second the turbulence changes
+    float gusts;      // the share by which a wind's speed varies, in fronts `length` apart
+    const char *name; // optional
 } silt_force_desc;
 
 static inline silt_force_desc silt_force_defaults(void) {
     silt_force_desc desc = {
-        sizeof desc, SILT_FORCE_WIND, {NULL, 0}, 1, {0, 0, 0}, {0, 0, 0}, 0, 1, 1, 0};
+        sizeof desc, SILT_FORCE_WIND, {NULL, 0}, 1, {0, 0, 0}, {0, 0, 0}, 0, 1, 1, 0, NULL};
     return desc;
 }
 
@@ -232,6 +236,9 @@ SILT_API silt_force *silt_force_add(silt_world *world, const silt_force_desc *de
                                     silt_error *error);
 SILT_API bool silt_force_set(silt_force *force, const silt_force_desc *desc, silt_error *error);
 SILT_API void silt_force_remove(silt_force *force);
+// Owned by the force until it is changed. To change one member, copy this and set it.
+SILT_API const silt_force_desc *silt_force_get_desc(const silt_force *force);
+SILT_API silt_force *silt_world_force(const silt_world *world, size_t index); // or NULL
 
 // Whether the particles of two groups push each other apart. At first no groups do.
 SILT_API bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error);

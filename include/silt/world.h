@@ -139,6 +139,12 @@ SILT_API bool silt_group_fill(silt_group *group, uint32_t count, const silt_valu
 SILT_API bool silt_group_generate(silt_group *group, float radius, uint64_t seed,
                                   silt_error *error);
 
+// Overwrites fields of all `count` living particles, in order of id, or changes nothing if it
+// fails. Walls act as on new particles, and the solver's `start` runs again. This waits for the
+// GPU.
+SILT_API bool silt_group_set_values(silt_group *group, uint32_t count, const silt_values *values,
+                                    size_t value_count, silt_error *error);
+
 // Ids that it does not have are ignored. This does not wait for the GPU.
 SILT_API bool silt_group_remove(silt_group *group, const uint32_t *ids, uint32_t count,
                                 silt_error *error);

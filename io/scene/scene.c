@@ -18,6 +18,15 @@ void scene_domain_centre(const silt_scene *scene, float centre[3]) {
     }
 }
 
+silt_group *find_group(const silt_world *world, const char *name) {
+    silt_group *group = NULL;
+    for (size_t i = 0;
+         (group = silt_world_group(world, i)) && strcmp(silt_group_name(group), name) != 0;) {
+        i++;
+    }
+    return group;
+}
+
 void silt_scene_destroy(silt_scene *scene) {
     if (!scene) {
         return;
@@ -33,6 +42,7 @@ void silt_scene_destroy(silt_scene *scene) {
     }
     tree_free(&scene->document);
     list_free(&scene->meshes);
+    list_free(&scene->extensions);
     list_free(&scene->inputs);
     free(scene);
 }

@@ -4,6 +4,9 @@
 #include "io/particles/point_cloud.h"
 #include "values.h"
 
+#define DEFAULT_RADIUS 0.01F
+enum { MAX_GROUPS = 256 };
+
 typedef struct scene_param {
     const char *name;
     double value[3];
@@ -27,6 +30,7 @@ typedef struct scene_group {
     scene_param *params;
     scene_source *sources;
     size_t param_count, source_count;
+    size_t earlier_sources; // that the group had before this extension
     silt_group_names touches;
     bool watch_energy;
 } scene_group;
@@ -71,9 +75,21 @@ struct silt_scene {
     scene_force *forces;
     scene_probe *probes;
     size_t group_count, collider_count, force_count, probe_count;
-    list meshes; // of scene_mesh
+    list meshes;     // of scene_mesh
+    list extensions; // what scene_extend.c remembers of groups
 };
 
+typedef void scene_read_fn(reader *in, silt_scene *scene, void *user);
+// Parses the document, applies its overrides, and has `read` make a scene of it.
+silt_scene *scene_read(const silt_scene_desc *desc, scene_read_fn *read, void *user,
+                       silt_error *error);
+void warn_if_overfull(const reader *in, const silt_world_desc *world, const scene_group *group);
+// Puts what the scene has into a world. A group that the world has already gets only its sources,
+// and its style if it gives one.
+void populate_world(reader *in, silt_world *world, const silt_scene *scene,
+                    const silt_world *earlier);
+
+silt_group *find_group(const silt_world *world, const char *name); // or NULL
 bool domain_contains(const silt_world_desc *world, const float point[3]);
 void scene_domain_centre(const silt_scene *scene, float centre[3]);
 

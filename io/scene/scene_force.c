@@ -25,6 +25,7 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
     }
     read_map(in, map, types[type].keys);
     *desc = silt_force_defaults();
+    desc->name = map->key;
     desc->kind = types[type].kind;
     desc->vector[1] = type == VORTEX ? 1 : 0;
     read_float(in, node_find(map, "strength"), type <= WIND ? 0 : -FLT_MAX, FLT_MAX,

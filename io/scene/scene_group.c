@@ -30,7 +30,15 @@ static void read_solver(reader *in, silt_registry *registry, scene_group *group)
     name = is_path ? name : lower_name(name, lowered);
     if (in->desc->find_solver) {
         group->solver = in->desc->find_solver(in->desc->user, name, &cause);
-    } else if (!is_path) {
+        if (group->solver) {
+            return;
+        }
+    }
+    if (in->desc->find_solver && cause.code != SILT_OK) {
+        reader_fail_from(in, value, &cause);
+        return;
+    }
+    if (!is_path) {
         group->solver = silt_registry_find(registry, name, &cause);
     } else if (value->file && !in->desc->allow_plugin) {
         silt_fail(
@@ -108,7 +116,7 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     if (!reader_ok(in)) {
         return;
     }
-    group->radius[0] = group->radius[1] = 0.01F;
+    group->radius[0] = group->radius[1] = DEFAULT_RADIUS;
     read_positive_range(in, node_find(group->at, "radius"), group->radius);
     read_positive_range(in, node_find(group->at, "mass"), group->mass);
     group->watch_energy = true;

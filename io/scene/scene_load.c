@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_FRAMES = 100000000, MAX_GROUPS = 256 };
+enum { MAX_FRAMES = 100000000 };
 
 static void read_bench(reader *in, const node *root, silt_bench_plan *bench) {
     static const char *const keys[] = {"count",    "warmup", "frames", "energy_tolerance",
@@ -35,7 +35,7 @@ static void read_limits(reader *in, silt_scene *scene) {
     const char *keys[SILT_MAX_LIMITS + 1] = {0};
     silt_bench_plan *bench = &scene->bench;
     const silt_figure *figure = NULL;
-    for (size_t i = 0; reader_ok(in) && i < SILT_MAX_LIMITS &&
+    for (size_t i = 0; reader_ok(in) && scene->group_count && i < SILT_MAX_LIMITS &&
                        (figure = silt_solver_figure(scene->groups[0].solver, i));
          i++) {
         keys[i] = figure->name;
@@ -91,8 +91,7 @@ static void read_world(reader *in, const node *root, silt_world_desc *world) {
 }
 
 // Particles that cannot all fit will overlap for ever, whatever the solver does.
-static void warn_if_overfull(const reader *in, const silt_world_desc *world,
-                             const scene_group *group) {
+void warn_if_overfull(const reader *in, const silt_world_desc *world, const scene_group *group) {
     double room = 1;
     for (int axis = 0; axis < world->dimensions; axis++) {
         room *= (double)world->max[axis] - world->min[axis];
@@ -120,7 +119,11 @@ static void warn_if_overfull(const reader *in, const silt_world_desc *world,
 static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) {
     const node *root = scene->document.root;
     const node *groups = node_find(root, "groups");
-    if (!read_map(in, groups, NULL) || groups->count == 0 || groups->count > MAX_GROUPS) {
+    bool empty = !read_map(in, groups, NULL) || groups->count == 0;
+    if (empty && in->desc->allow_empty) {
+        return;
+    }
+    if (empty || groups->count > MAX_GROUPS) {
         reader_fail(in, groups ? groups : root, "a scene needs `groups`, with 1 to %d groups in it",
                     MAX_GROUPS);
         return;
@@ -152,7 +155,7 @@ static void read_rate(reader *in, const node *value, double *fps) {
     }
 }
 
-static void read_scene(reader *in, silt_scene *scene, silt_registry *registry) {
+static void read_scene(reader *in, silt_scene *scene, void *registry) {
     static const char *const keys[] = {
         "dimensions", "domain",      "gravity",     "seed",   "fps",     "frames", "size",
         "background", "supersample", "transparent", "light",  "shadows", "floor",  "camera",
@@ -180,14 +183,14 @@ static bool is_complete(const silt_scene_desc *desc, silt_error *error) {
     for (size_t i = 0; overrides && i < desc->override_count; i++) {
         overrides = desc->overrides && desc->overrides[i];
     }
-    return (desc->path && overrides) ||
+    bool named = desc->path || desc->text;
+    return (named && overrides) ||
            silt_fail(error, SILT_ERROR_INPUT, "a silt_scene_desc has NULL %s",
-                     desc->path ? "among its `overrides`" : "for its `path`");
+                     named ? "among its `overrides`" : "for its `path`");
 }
 
-silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry,
-                            silt_error *error) {
-    RETURN_IF_NULL(NULL, error, desc, registry);
+silt_scene *scene_read(const silt_scene_desc *desc, scene_read_fn *read, void *user,
+                       silt_error *error) {
     silt_scene_desc known = silt_scene_defaults();
     if (!silt_read_desc(&known, desc, "silt_scene_desc", error) || !is_complete(&known, error)) {
         return NULL;
@@ -206,14 +209,17 @@ silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry
                  .document = &scene->document,
                  .inputs = &scene->inputs};
     void *locale = os_enter_c_locale();
-    if (add_input(&in, known.path)) {
-        tree_load(&scene->document, scene->inputs.items[0], &in.errors.first);
+    const char *path = add_input(&in, known.path ? known.path : "");
+    if (path && known.text) {
+        tree_read(&scene->document, path, known.text, &in.errors.first);
+    } else if (path) {
+        tree_load(&scene->document, path, &in.errors.first);
     }
     for (size_t i = 0; i < known.override_count && reader_ok(&in); i++) {
         tree_override(&scene->document, known.overrides[i], &in.errors.first);
     }
     if (reader_ok(&in)) {
-        read_scene(&in, scene, registry);
+        read(&in, scene, user);
     }
     os_leave_c_locale(locale);
     yaml_hint hint = scene->document.hint;
@@ -225,4 +231,10 @@ silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry
         return NULL;
     }
     return scene;
+}
+
+silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry *registry,
+                            silt_error *error) {
+    RETURN_IF_NULL(NULL, error, desc, registry);
+    return scene_read(desc, read_scene, registry, error);
 }

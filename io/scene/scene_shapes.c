@@ -134,14 +134,15 @@ void read_group_names(reader *in, silt_scene *scene, const node *value, silt_gro
     }
     bool many = value->kind == NODE_LIST;
     size_t count = many ? value->count : 1;
-    if (count > node_find(scene->document.root, "groups")->count) {
+    const node *groups = node_find(scene->document.root, "groups");
+    if (count > (in->extended ? MAX_GROUPS : groups ? groups->count : 0)) {
         reader_fail(in, value, "this names more groups than there are");
     }
     const char **kept = reader_allocate(in, count, sizeof *kept);
     const node *item = many ? value->first : value;
     for (size_t i = 0; kept && i < count; i++, item = item->next) {
         if (!read_text(in, item, &kept[i]) ||
-            !node_find(node_find(scene->document.root, "groups"), kept[i])) {
+            !(node_find(groups, kept[i]) || find_group(in->extended, kept[i]))) {
             reader_fail(in, item, "there is no group '%s'", kept[i] ? kept[i] : "");
         }
     }

@@ -257,7 +257,7 @@ static void read_source(reader *in, silt_scene *scene, const scene_group *group,
     for (const char *c = group->at->key; *c; c++) {
         random_mix(&source.random, (unsigned char)*c);
     }
-    random_mix(&source.random, (uint64_t)(made - group->sources));
+    random_mix(&source.random, group->earlier_sources + (uint64_t)(made - group->sources));
 
     read_map(in, source.at, NULL);
     if (is_given(in, node_find(source.at, "generate"))) {
@@ -292,7 +292,9 @@ static void read_source(reader *in, silt_scene *scene, const scene_group *group,
 void read_sources(reader *in, silt_scene *scene, scene_group *group) {
     const node *items = node_find(group->at, "sources");
     if (!is_given(in, items)) {
-        reader_warn(in, group->at, "it has no `sources`, and so no particles");
+        if (!in->desc->allow_empty) {
+            reader_warn(in, group->at, "it has no `sources`, and so no particles");
+        }
         return;
     }
     if (items->count > MAX_SOURCES) {

@@ -99,6 +99,28 @@ static bool is_generated(const scene_group *group) {
     return generated;
 }
 
+// Sources that bring their own ids go first, so that the others are numbered after them.
+static void add_sources(reader *in, silt_group *group, const scene_group *from) {
+    silt_error cause;
+    for (int with_ids = 1; with_ids >= 0; with_ids--) {
+        for (size_t s = 0; reader_ok(in) && s < from->source_count; s++) {
+            const scene_source *source = &from->sources[s];
+            if ((point_cloud_find(&source->particles, "id") != NULL) == with_ids &&
+                !add_source(group, from, source, &cause)) {
+                reader_fail_from(in, source->at, &cause);
+            }
+        }
+    }
+}
+
+static void extend_group(reader *in, silt_group *group, const scene_group *from) {
+    silt_error cause;
+    if (node_find(from->at, "style") && !set_style(group, from->style, &cause)) {
+        reader_fail_from(in, from->at, &cause);
+    }
+    add_sources(in, group, from);
+}
+
 // `switched`, if given, has the solver and parameters to use in place of the scene's. They decide
 // the particles' masses, so they come first, unless the scene's solver has to generate those.
 static void create_group(reader *in, silt_world *world, const scene_group *from,
@@ -110,34 +132,29 @@ static void create_group(reader *in, silt_world *world, const scene_group *from,
     silt_group_watch_energy(group, from->watch_energy);
     bool made = group && set_style(group, from->style, &cause) &&
                 (at_once ? copy_params(group, switched, &cause) : set_params(group, from, &cause));
-    // Sources that bring their own ids go first, so that the others are numbered after them.
-    const node *at = from->at;
-    for (int with_ids = 1; with_ids >= 0; with_ids--) {
-        for (size_t s = 0; made && s < from->source_count; s++) {
-            if ((point_cloud_find(&from->sources[s].particles, "id") != NULL) == with_ids) {
-                made = add_source(group, from, &from->sources[s], &cause);
-                at = made ? at : from->sources[s].at;
-            }
-        }
+    if (made) {
+        add_sources(in, group, from);
+    }
+    if (!reader_ok(in)) {
+        return;
     }
     if (made && switched && !at_once) {
         made = silt_group_set_solver(group, silt_group_solver(switched), &cause) &&
                copy_params(group, switched, &cause);
     }
     if (!made || !silt_group_stats(group, &cause)) {
-        reader_fail_from(in, at, &cause);
+        reader_fail_from(in, from->at, &cause);
     }
 }
 
-static void join_groups(reader *in, silt_world *world, const silt_scene *scene, size_t g) {
-    const silt_group_names *touches = &scene->groups[g].touches;
-    for (size_t other = 0; other < scene->group_count; other++) {
-        for (size_t i = 0; i < touches->count && reader_ok(in); i++) {
+static void join_groups(reader *in, silt_world *world, const scene_group *from) {
+    silt_group *other = NULL;
+    for (size_t g = 0; (other = silt_world_group(world, g)); g++) {
+        for (size_t i = 0; i < from->touches.count && reader_ok(in); i++) {
             silt_error cause;
-            if (strcmp(touches->names[i], scene->groups[other].at->key) == 0 &&
-                !silt_group_set_touch(silt_world_group(world, g), silt_world_group(world, other),
-                                      true, &cause)) {
-                reader_fail_from(in, node_find(scene->groups[g].at, "touches"), &cause);
+            if (strcmp(from->touches.names[i], silt_group_name(other)) == 0 &&
+                !silt_group_set_touch(find_group(world, from->at->key), other, true, &cause)) {
+                reader_fail_from(in, node_find(from->at, "touches"), &cause);
             }
         }
     }
@@ -155,21 +172,32 @@ static void create_probes(reader *in, silt_world *world, const silt_scene *scene
 }
 
 // The scenery comes first, so that each kernel is compiled once, for what it will meet.
+void populate_world(reader *in, silt_world *world, const silt_scene *scene,
+                    const silt_world *earlier) {
+    create_scenery(in, world, scene);
+    for (size_t g = 0; g < scene->group_count && reader_ok(in); g++) {
+        const scene_group *from = &scene->groups[g];
+        silt_group *present = find_group(world, from->at->key);
+        const silt_group *live = earlier ? silt_world_group(earlier, g) : NULL;
+        bool switched = live && strcmp(silt_solver_name(silt_group_solver(live)),
+                                       silt_solver_name(from->solver)) != 0;
+        if (present) {
+            extend_group(in, present, from);
+        } else {
+            create_group(in, world, from, switched ? live : NULL);
+        }
+    }
+    for (size_t g = 0; g < scene->group_count; g++) {
+        join_groups(in, world, &scene->groups[g]);
+    }
+    create_probes(in, world, scene, earlier != NULL);
+}
+
 static silt_world *create_world(const silt_scene *scene, const silt_world *earlier,
                                 silt_device *device, silt_error *error) {
     reader in = {0};
     silt_world *world = silt_world_create(device, &scene->world, &in.errors.first);
-    create_scenery(&in, world, scene);
-    for (size_t g = 0; g < scene->group_count && reader_ok(&in); g++) {
-        const silt_group *live = earlier ? silt_world_group(earlier, g) : NULL;
-        bool switched = live && strcmp(silt_solver_name(silt_group_solver(live)),
-                                       silt_solver_name(scene->groups[g].solver)) != 0;
-        create_group(&in, world, &scene->groups[g], switched ? live : NULL);
-    }
-    for (size_t g = 0; g < scene->group_count; g++) {
-        join_groups(&in, world, scene, g);
-    }
-    create_probes(&in, world, scene, earlier != NULL);
+    populate_world(&in, world, scene, earlier);
     if (!sticky_take(&in.errors, error)) {
         silt_world_destroy(world);
         return NULL;

@@ -17,6 +17,7 @@ typedef struct reader {
     tree *document;
     list *inputs;                // every path read so far
     double particles, triangles; // counted so far
+    const silt_world *extended;  // or NULL: the world that this adds to
 } reader;
 
 static inline bool reader_ok(const reader *in) {

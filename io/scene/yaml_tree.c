@@ -79,11 +79,13 @@ bool node_fail(const node *at, silt_error *error, const char *format, ...) {
     text path = {0};
     write_path(at, &path);
     char line[32] = "";
-    if (at->file) {
-        snprintf(line, sizeof line, ":%zu", at->line);
+    if (!at->file) {
+        snprintf(line, sizeof line, ": ");
+    } else if (at->file[0]) {
+        snprintf(line, sizeof line, ":%zu: ", at->line);
     }
-    silt_fail(error, SILT_ERROR_INPUT, "%s%s: %.255s%s%s", at->file ? at->file : "command line",
-              line, text_get(&path), path.length ? ": " : "", message);
+    silt_fail(error, SILT_ERROR_INPUT, "%s%s%.255s%s%s", at->file ? at->file : "command line", line,
+              text_get(&path), path.length ? ": " : "", message);
     text_free(&path);
     return false;
 }
@@ -326,15 +328,19 @@ static bool parse(tree *document, const char *string, size_t size, node *into, s
     return read && (values > 0 || node_fail(into, error, "there is nothing here"));
 }
 
-bool tree_load(tree *document, const char *path, silt_error *error) {
-    char *string = text_file_read(path, MAX_BYTES, error);
-    document->root =
-        string ? add_node(document, NULL, &(node){.file = path, .line = 1}, error) : NULL;
+bool tree_read(tree *document, const char *path, const char *string, silt_error *error) {
+    document->root = add_node(document, NULL, &(node){.file = path, .line = 1}, error);
     bool loaded = document->root && parse(document, string, strlen(string), document->root, error);
-    document->hint = string ? yaml_hint_find(string, !loaded) : (yaml_hint){0};
-    free(string);
+    document->hint = path[0] ? yaml_hint_find(string, !loaded) : (yaml_hint){0};
     return loaded && (document->root->kind == NODE_MAP ||
                       node_fail(document->root, error, "expected a scene: keys such as `groups:`"));
+}
+
+bool tree_load(tree *document, const char *path, silt_error *error) {
+    char *string = text_file_read(path, MAX_BYTES, error);
+    bool loaded = string && tree_read(document, path, string, error);
+    free(string);
+    return loaded;
 }
 
 // Finds or makes the child that one part of a dotted key names.

@@ -28,6 +28,8 @@ typedef struct tree {
 
 // Into a tree that has no root yet. The root is a map. `path` must outlive the tree.
 bool tree_load(tree *document, const char *path, silt_error *error);
+// The same from text. If `path` is empty, messages give no place but the key.
+bool tree_read(tree *document, const char *path, const char *string, silt_error *error);
 // Applies "dotted.key=YAML". A number in the key indexes a list, and missing maps are made.
 bool tree_override(tree *document, const char *assignment, silt_error *error);
 // Zeroed memory that lasts as long as the tree.

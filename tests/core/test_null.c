@@ -103,6 +103,7 @@ static void try_groups(void) {
     FAILS(
         silt_group_add(P(group), 1, ((silt_values[]){{P("position"), P(x)}, {"radius", x}}), 2, e));
     FAILS(silt_group_fill(P(group), 1, P(&(silt_values){0}), 1, e));
+    FAILS(silt_group_set_values(P(group), 0, P(&(silt_values){0}), 1, e));
     FAILS(silt_group_generate(P(group), 1, 0, e));
     FAILS(silt_group_remove(P(group), P(&(uint32_t){0}), 1, e));
     FAILS(silt_group_stats(P(group), e));
@@ -135,6 +136,7 @@ static void try_scenery(void) {
     float x[6] = {0};
     FAILS(silt_collider_add(P(fx.world), P(&shape), e));
     FAILS(silt_collider_set(P(collider), P(&shape), e));
+    FAILS(silt_collider_restart(P(collider), P(&shape.motion), e));
     FAILS(silt_collider_move(P(collider), P(x), P(x), e));
     PASSES(silt_collider_remove(P(collider)));
     GIVES(NULL, silt_collider_get_desc(P(collider)));
@@ -154,6 +156,8 @@ static void try_scenery(void) {
     FAILS(silt_force_add(P(fx.world), P(&drag), e));
     FAILS(silt_force_set(P(force), P(&drag), e));
     PASSES(silt_force_remove(P(force)));
+    GIVES(NULL, silt_force_get_desc(P(force)));
+    GIVES(NULL, silt_world_force(P(fx.world), 0));
     FAILS(silt_mesh_create(P(&faces), e));
     FAILS(silt_mesh_create_polygon(P(x), 3, e));
     PASSES(silt_mesh_destroy(P(NULL)));
@@ -223,6 +227,7 @@ static void try_files(void) {
     GIVES(NULL, silt_scene_view_at(P(scene), 0));
     GIVES(NULL, silt_scene_input(P(scene), 0));
     FAILS(silt_scene_create_world(P(scene), P(fx.device), e));
+    FAILS(silt_scene_extend(P(scene), P(fx.world), P(&desc), P(fx.registry), e));
     FAILS(silt_scene_tune(P(scene), P(fx.world), e));
     FAILS(silt_scene_restart_world(P(scene), P(fx.world), P(fx.device), e));
     FAILS(silt_scene_fingerprint(P(scene), true, P(&(uint64_t){0}), e));
