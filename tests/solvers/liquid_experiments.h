@@ -4,8 +4,10 @@
 #include "grains.h"
 
 extern const char *const liquid_solvers[2];
+// NOLINTBEGIN(bugprone-macro-parentheses): the name is being declared
 #define EACH_LIQUID(solver)                                                                        \
     for (const char *const *solver = liquid_solvers; (solver) < liquid_solvers + 2; (solver)++)
+// NOLINTEND(bugprone-macro-parentheses)
 // In the short forms, one for each backend. `turn` swaps them. Tests of the same kind of scene take
 // the same turn, and so share their shaders.
 #define LIQUIDS_IN_TURN(solver, turn)                                                              \

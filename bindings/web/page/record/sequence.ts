@@ -22,7 +22,7 @@ export async function recordSequence(
   const parts: Blob[] = []; // a browser can keep these on disk
   const zip = new Zip((error, chunk) => {
     if (error) throw error;
-    parts.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
+    parts.push(new Blob([chunk]));
   });
   for (let frame = 0; frame < frames; frame++) {
     signal.throwIfAborted();
