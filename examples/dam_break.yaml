@@ -16,3 +16,7 @@ groups:
     style: {draw: surface, clarity: 0.33}
 colliders:
   box: {shape: box, position: [0.744, 0.0805, 0.5], size: [0.161, 0.161, 0.403], color: "#d9822b"}
+probes: # for --stats: two wave gauges, and the pressure low on the front of the box
+  upstream: {type: height, position: [1.488, 0, 0.5]}
+  before_box: {type: height, position: [0.992, 0, 0.5]}
+  on_box: {type: point, position: [0.8245, 0.021, 0.5], field: pressure}

@@ -60,8 +60,6 @@ static const member members[] = {
 
     MEMBER(source, file), MEMBER(source, text),
 
-   
-
     MEMBER(stats, count), MEMBER(stats, substeps), MEMBER(stats, mass),
     MEMBER(stats, kinetic_energy), MEMBER(stats, potential_energy), MEMBER(stats, momentum),
     MEMBER(stats, max_speed), MEMBER(stats, min_radius), MEMBER(stats, max_radius),
@@ -95,6 +93,10 @@ static const member members[] = {
     MEMBER(force_desc, strength), MEMBER(force_desc, position), MEMBER(force_desc, vector),
     MEMBER(force_desc, radius), MEMBER(force_desc, length), MEMBER(force_desc, frequency),
     MEMBER(force_desc, gusts),
+
+    MEMBER(probe_desc, kind), MEMBER(probe_desc, name), MEMBER(probe_desc, groups.names),
+    MEMBER(probe_desc, groups.count), MEMBER(probe_desc, field), MEMBER(probe_desc, position),
+    MEMBER(probe_desc, radius), MEMBER(probe_desc, min), MEMBER(probe_desc, max),
     // clang-format on
     {0},
 };
@@ -118,3 +120,4 @@ DEFAULTS(collider, collider_desc)
 DEFAULTS(emitter, emitter_desc)
 DEFAULTS(nozzle, emitter_desc)
 DEFAULTS(force, force_desc)
+DEFAULTS(probe, probe_desc)

@@ -41,35 +41,27 @@ uint32_t check_martin_and_moyce(const char *solver, int across) {
     return steps;
 }
 
-// The water's depth at a gauge, as the volume in a strip across the middle of the tank.
-static double depth_at(particles p, double x, double radius) {
-    double half = fmax(2 * radius, 0.02);
-    double volume = 0;
-    for (uint32_t i = 0; i < p.count; i++) {
-        volume +=
-            fabs(p.x[i][0] - x) < half && fabs(p.x[i][2] - 0.5) < 0.2 ? pow(2 * radius, 3) : 0;
-    }
-    return volume / (2 * half * 0.4);
-}
-
 // Kleefsman et al. 2005: when 2 cm of water reach two gauges.
 uint32_t check_kleefsman(const char *solver, double radius) {
     static const double gauges[][2] = {{1.488, 0.218}, {0.992, 0.368}};
     load_scene(test_format("domain: {max: [3.22, 1, 1]}\ncolliders: [{shape: box, position: "
                            "[0.744, 0.0805, 0.5], size: [0.161, 0.161, 0.403]}]\n"
                            "groups: {a: {solver: %s, radius: %g, sources: [{fill: box, min: [%.9g, "
-                           "0, 0], max: [3.2201, %.9g, 1]}]}}",
+                           "0, 0], max: [3.2201, %.9g, 1]}]}}\n"
+                           "probes: [{type: height, position: [%g, 0, 0.5]}, "
+                           "{type: height, position: [%g, 0, 0.5]}]",
                            solver, radius, 3.22 - 2 * radius * round(0.614 / radius),
-                           2.0001 * radius * round(0.275 / radius)));
+                           2.0001 * radius * round(0.275 / radius), gauges[0][0], gauges[1][0]));
     double arrivals[2] = {0};
     uint32_t steps = 0;
     plot_begin("kleefsman", "time, s", "depth, m");
     for (int frame = 1; frame <= (validating() ? 60 : 44); frame++) {
         step(1, 0.01);
         steps += stats().substeps;
-        particles p = read_particles();
-        for (int g = 0; g < 2; g++) {
-            double depth = depth_at(p, gauges[g][0], radius);
+        for (size_t g = 0; g < 2; g++) {
+            double gauge[SILT_PROBE_VALUES];
+            OK(silt_probe_read(silt_world_probe(fx.world, g), gauge, &fx.error));
+            double depth = gauge[1];
             arrivals[g] = arrivals[g] == 0 && depth >= 0.02 ? frame / 100.0 : arrivals[g];
             plot_point(test_format("%s, x = %g", solver, gauges[g][0]), frame / 100.0, depth);
         }

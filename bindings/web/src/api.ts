@@ -175,11 +175,14 @@ export interface World {
   readonly ready: boolean;
   readonly groups: Group[];
   readonly colliders: Collider[];
+  readonly probes: Probe[];
 
   group(name: string): Group;
   collider(name: string): Collider;
+  probe(name: string): Probe;
   addCollider(options: ColliderOptions): Collider;
   addForce(options: ForceOptions): Force;
+  addProbe(options: ProbeOptions): Probe;
 
   /** Advances one frame, by default of 1 / `fps` seconds. */
   step(seconds?: number): void;
@@ -372,5 +375,24 @@ export interface ForceOptions {
 
 export interface Force {
   set(changes: ForceOptions): void;
+  remove(): void;
+}
+
+/** The members of silt_probe_desc; see silt/probe.h. */
+export interface ProbeOptions {
+  kind?: "point" | "height" | "box";
+  name?: string;
+  groups?: string[];
+  field?: string;
+  position?: Vector;
+  radius?: number;
+  min?: Vector;
+  max?: Vector;
+}
+
+export interface Probe {
+  readonly name: string;
+  /** Such as `{ height, depth }`, or NaN at a point that sees no particle. Waits for the GPU. */
+  read(): Record<string, number>;
   remove(): void;
 }

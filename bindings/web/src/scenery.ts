@@ -52,7 +52,7 @@ export abstract class Handle {
 }
 
 /** Fills in a descriptor, and gives it to a function that adds or sets. */
-function submit(
+export function submit(
   { engine, dimensions }: Stage,
   to: CFunction,
   owner: number,

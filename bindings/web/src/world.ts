@@ -5,6 +5,7 @@ import { capture, changedView, draw } from "./drawing.js";
 import type { Engine } from "./engine.js";
 import { SiltError, reason } from "./error.js";
 import { Group } from "./group.js";
+import { Probe } from "./probe.js";
 import { Collider, Force, type Stage } from "./scenery.js";
 import type { Solvers } from "./solvers.js";
 import type { Struct } from "./structs.js";
@@ -103,6 +104,10 @@ export class World implements api.World {
       .map((at) => Collider.at(this.stage, at));
   }
 
+  get probes(): Probe[] {
+    return this.engine.list("silt_world_probe", this.address).map((at) => Probe.at(this.stage, at));
+  }
+
   group(name: string): Group {
     return named(this.groups, name, "group");
   }
@@ -111,12 +116,20 @@ export class World implements api.World {
     return named(this.colliders, name, "collider");
   }
 
+  probe(name: string): Probe {
+    return named(this.probes, name, "probe");
+  }
+
   addCollider(options: api.ColliderOptions): Collider {
     return Collider.add(this.stage, this.address, options);
   }
 
   addForce(options: api.ForceOptions): Force {
     return new Force(this.stage, this.address, options);
+  }
+
+  addProbe(options: api.ProbeOptions): Probe {
+    return Probe.add(this.stage, this.address, options);
   }
 
   step(seconds = 1 / this.fps): void {

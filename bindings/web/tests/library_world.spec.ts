@@ -21,6 +21,43 @@ test("a ball falls as Galileo says, and starts again", async ({ page }) => {
   expect(seen.again).toEqual(near([0, 0, 0.5, 0.5, 0, 0, 0, 0]));
 });
 
+test("probes read a point, a line and a box", async ({ page }) => {
+  const seen = await page.evaluate(async () => {
+    const sources = [{ fill: "box", max: [1, 0.3], velocity: [2, 0] }];
+    const probes = { gauge: { type: "height", position: [0.4, 0] } };
+    const silt = await lib.createSilt({ debug: true });
+    const world = await silt.load(flat({ radius: 0.025, mass: 2, sources }, { probes }));
+    const bin = world.addProbe({ kind: "box", max: [0.5, 1] });
+    world.addProbe({ name: "wet", field: "velocity", position: [0.5, 0.1] });
+    world.addProbe({ name: "dry", field: "speed", position: [0.5, 0.9] });
+    const readings = world.probes.map((probe) => [probe.name, probe.read()]);
+    bin.remove();
+    world.restart();
+    return {
+      readings,
+      again: world.probe("gauge").read(),
+      refusals: [
+        await refusal(() => bin.read()),
+        await refusal(() => world.probe("wet")),
+        await refusal(() => world.addProbe({ field: "heat" })),
+      ],
+    };
+  });
+  const level = { height: expect.closeTo(0.3, 5), depth: expect.closeTo(0.3, 5) };
+  expect(seen.readings).toEqual([
+    ["gauge", level],
+    ["probe_2", { count: 60, mass: 120 }],
+    ["wet", { vx: expect.closeTo(2, 5), vy: 0, vz: 0 }],
+    ["dry", { speed: NaN }],
+  ]);
+  expect(seen.again).toEqual(level);
+  expect(seen.refusals).toEqual(
+    [/was removed/, /no probe 'wet'/, /no field 'heat'/].map((words) =>
+      expect.stringMatching(words),
+    ),
+  );
+});
+
 test("particles are added, read in order of id, and removed", async ({ page }) => {
   const seen = await page.evaluate(async () => {
     const world = await (await lib.createSilt()).load(flat({ sources: [] }, { gravity: [0, 0] }));
