@@ -17,7 +17,7 @@ test("a lone table or mesh gets a scene that fits it", async ({ app, page }) => 
   await app.drop({ [name]: CLOUD });
   await app.shows(name);
   await expect(app.count).toHaveText("27");
-  await expect(app.code).toContainText("domain: {min: [98.875, -1.125, -1.125], max: [103.125,");
+  await expect(app.code).toContainText("domain: {min: [99.5, -0.5, -0.5], max: [102.5, 2.5, 2.5]}");
   await expect(app.code).toContainText(`{file: ${JSON.stringify(name)}}`);
   await expect(page.locator("img[src=x]")).toHaveCount(0);
 
