@@ -1,4 +1,4 @@
-# make deps    install the Debian packages that are missing
+# make deps    install the packages that are missing
 # make         build into build/
 # make demo    record examples/elastic.yaml into build/demo
 # make test    run the tests; needs no GPU and no display
@@ -327,6 +327,6 @@ lint/%.cpp:
 	@$(CXX) $(PANEL_FLAGS) -Werror -O2 -S -o /dev/null $*.cpp
 	@clang-tidy --quiet $*.cpp -- $(PANEL_FLAGS) 2>/dev/null
 
-include tools/install.mk tools/fuzz.mk tools/web.mk
+include tools/deps.mk tools/cmake.mk tools/install.mk tools/fuzz.mk tools/web.mk
 -include tools/windows.mk tools/macos.mk tools/python.mk
 -include $(call files_of,$(BUILD)/obj/* $(BUILD)/obj/static/*,d)

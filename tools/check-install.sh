@@ -6,6 +6,7 @@ unset MAKEFLAGS MAKELEVEL BUILD SILT_PLUGIN_PATH
 
 tarball=$(realpath "$1")
 repository=$PWD
+cmake_checks=$PWD/tests/install/cmake.sh
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -40,6 +41,9 @@ try_out() (
         int main() { return silt_view_defaults().width > 0 && silt_device_count() >= 0 ? 0 : 1; }' |
         c++ -x c++ -Wall -Wextra -Werror - "${flags[@]}" -o plus
     LD_LIBRARY_PATH="$1/lib" ./plus
+    read -ra flags < <(pkg-config --cflags --libs --static silt-io | sed -E 's/-l(silt[-io]*)/-l:lib\1.a/g')
+    cc embed/headless.c "${flags[@]}" -o whole
+    SILT_PLUGIN_PATH="$1/lib/silt" ./whole 1
 )
 
 tar -xzf "$tarball"
@@ -59,3 +63,6 @@ git clone -q "file://$repository" clone
 install_from clone "$work/from_clone"
 try_out "$work/from_clone"
 echo "Installed from a clone, silt works."
+
+mv from_clone "moved (and renamed)"
+bash "$cmake_checks" "$work/moved (and renamed)"

@@ -3,12 +3,13 @@
 
 PREFIX ?= /usr/local
 ROOT = "$(DESTDIR)$(PREFIX)"
-SCENES = $(filter-out %/bench %/embed %/farm,$(wildcard examples/*))
-fill_in = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@PREFIX@|$(subst $() ,\\ ,$1)|'
+SCENES = $(wildcard examples/*.*)
+fill_in = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@PREFIX@|$(subst $() ,\\ ,$1)|' \
+	-e 's|@LINK_IO@|$(call system_libraries,$(LINK_IO))|'
 
 .PHONY: install uninstall dist check-install
 
-$(BUILD)/lib/pkgconfig/%.pc: tools/%.pc.in include/silt/base.h
+$(BUILD)/lib/pkgconfig/%.pc: tools/%.pc.in include/silt/base.h $(BUILD)/optional.txt
 	@mkdir -p $(@D)
 	$(call fill_in,$${pcfiledir}/../..) $< > $@
 
@@ -16,35 +17,38 @@ $(BUILD)/include/silt/%.h: include/silt/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 
-install: all
-	install -d $(foreach d,bin include/silt lib/silt lib/pkgconfig share/man/man1 share/doc/silt,$(ROOT)/$d)
-	install $(BUILD)/silt $(EMBED) $(BUILD)/bin/silt-wasm $(ROOT)/bin
+# The tools are called only in ways that macOS's know too.
+install: all static
+	install -d $(foreach d,bin include/silt lib/silt lib/pkgconfig lib/cmake/silt share/man/man1 \
+		share/doc/silt/plots share/silt/bench share/silt/examples,$(ROOT)/$d)
+	install $(COMMAND) $(EMBED) $(BUILD)/bin/silt-wasm $(ROOT)/bin
 	install $(SOLVERS) $(ALTERNATES) $(ROOT)/lib/silt
 	install -m644 $(PUBLIC_HEADERS) $(ROOT)/include/silt
+	install $(SHARED_LIBRARIES) $(ROOT)/lib
+	install -m644 $(STATIC) $(ROOT)/lib
+	install -m644 $(CMAKE_PACKAGE) $(ROOT)/lib/cmake/silt
 	for name in silt silt-io; do \
-		install $(BUILD)/lib/lib$$name.so.$(SOVERSION) $(ROOT)/lib && \
-		ln -sf lib$$name.so.$(SOVERSION) $(ROOT)/lib/lib$$name.so && \
+		ln -sf $(call shared_library,$${name}) $(ROOT)/lib/$(call link_name,$${name}) && \
 		$(call fill_in,$(PREFIX)) tools/$$name.pc.in > $(ROOT)/lib/pkgconfig/$$name.pc || exit; \
 	done
 	$(call fill_in,$(PREFIX)) docs/silt.1 > $(ROOT)/share/man/man1/silt.1
 	install -m644 LICENSE docs/*.md $(ROOT)/share/doc/silt
-	install -Dm644 -t $(ROOT)/share/doc/silt/plots docs/plots/*
-	install -Dm644 -t $(ROOT)/share/silt/bench examples/bench/*
-	install -Dm644 -t $(ROOT)/share/silt/examples $(SCENES)
+	install -m644 docs/plots/* $(ROOT)/share/doc/silt/plots
+	install -m644 examples/bench/* $(ROOT)/share/silt/bench
+	install -m644 $(SCENES) $(ROOT)/share/silt/examples
 	for folder in $(filter-out $(SCENES),$(wildcard examples/* plugins/*)); do \
 		install -d $(ROOT)/share/silt/$$folder && \
 		find $$folder -maxdepth 1 -type f ! -name '*.so' ! -name '*.glsl.h' -exec cp {} $(ROOT)/share/silt/$$folder \; || exit; \
 	done
-	-[ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || ldconfig
+	-[ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || [ $(SYSTEM) != linux ] || ldconfig
 
 # Solvers that others have put in lib/silt are left there.
 uninstall:
 	rm -f $(ROOT)/bin/silt $(ROOT)/bin/silt-embed $(ROOT)/bin/silt-wasm $(ROOT)/share/man/man1/silt.1 \
-		$(foreach so,$(notdir $(SOLVERS) $(ALTERNATES)),$(ROOT)/lib/silt/$(so)) \
-		$(foreach name,silt silt-io,$(ROOT)/lib/lib$(name).so $(ROOT)/lib/lib$(name).so.$(SOVERSION) \
-		$(ROOT)/lib/pkgconfig/$(name).pc)
-	rm -rf $(ROOT)/include/silt $(ROOT)/share/silt $(ROOT)/share/doc/silt
-	[ ! -d $(ROOT)/lib/silt ] || rmdir --ignore-fail-on-non-empty $(ROOT)/lib/silt
+		$(ROOT)/lib/pkgconfig/silt.pc $(ROOT)/lib/pkgconfig/silt-io.pc \
+		$(foreach file,$(call in_prefix,$(SOLVERS) $(ALTERNATES) $(SHARED_LIBRARIES) $(LIBRARIES) $(STATIC)),$(ROOT)/$(file))
+	rm -rf $(ROOT)/include/silt $(ROOT)/lib/cmake/silt $(ROOT)/share/silt $(ROOT)/share/doc/silt
+	rmdir $(ROOT)/lib/silt 2>/dev/null || true
 
 DISTRIBUTED = Makefile README.md CONTRIBUTING.md LICENSE .ci .clang-format .clang-tidy .gitignore \
 	app base bindings core docs engine examples gl include io plugins shaders solvers tests tools
@@ -54,5 +58,6 @@ dist:
 		--exclude='*.wasm' --exclude=node_modules \
 		--transform 's|^|silt-$(VERSION)/|S' $(DISTRIBUTED)
 
-check-install: dist
+check-install: dist | $(AFTER_DEPS)
+	bash tests/install/packages.sh
 	bash tools/check-install.sh $(BUILD)/silt-$(VERSION).tar.gz
