@@ -5,10 +5,11 @@
 # make install and make uninstall, with PREFIX and DESTDIR
 # make web     build the site into build/web, and the npm package into build/dist
 # make windows cross-build a zip for Windows into build/dist
+# make python  build a wheel into build/dist
 # make static  build static libraries, and the solvers as one
 # make dist, make validate, make gallery, make lint, make sanitize, make fuzz,
 # make test-web, make test-windows, make check-macos, make test-farm, make validate-slurm,
-# make check-install, make clean
+# make test-python, make check-install, make clean
 
 # Apple's make is from 2006. It can install a newer one.
 ifeq ($(filter grouped-target,$(.FEATURES))$(filter deps,$(MAKECMDGOALS)),)

@@ -50,12 +50,12 @@ uninstall:
 	rm -rf $(ROOT)/include/silt $(ROOT)/lib/cmake/silt $(ROOT)/share/silt $(ROOT)/share/doc/silt
 	rmdir $(ROOT)/lib/silt 2>/dev/null || true
 
-DISTRIBUTED = Makefile README.md CONTRIBUTING.md LICENSE .ci .clang-format .clang-tidy .gitignore \
+DISTRIBUTED = Makefile pyproject.toml README.md CONTRIBUTING.md LICENSE .ci .clang-format .clang-tidy .gitignore \
 	app base bindings core docs engine examples gl include io plugins shaders solvers tests tools
 dist:
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/silt-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude='*.so' --exclude='*.glsl.h' \
-		--exclude='*.wasm' --exclude=node_modules \
+		--exclude='*.wasm' --exclude=node_modules --exclude=__pycache__ \
 		--transform 's|^|silt-$(VERSION)/|S' $(DISTRIBUTED)
 
 check-install: dist | $(AFTER_DEPS)

@@ -53,7 +53,8 @@ def text(x: float, y: float, words: str, anchor: str, more: str = "") -> str:
 def marks(kind: str, points: list[Point], color: str) -> str:
     shapes = {"fragment": "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "+": "m-4-4l8 8m0-8l-8 8"}
     if kind in shapes:
-        path = "".join(f"M{x:.0f} {y:.0f}{shapes[kind]}" for x, y in points[:: len(points) // 24 + 1])
+        shown = points[:: len(points) // 24 + 1]
+        path = "".join(f"M{x:.0f} {y:.0f}{shapes[kind]}" for x, y in shown)
     else:
         path = "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
     dashes = ' stroke-dasharray="5 3"' if kind == "=" else ""

@@ -16,20 +16,21 @@ def check_points(table: str, path: str) -> None:
     with open(table, newline="") as stream:
         rows: list[dict[str, str]] = list(csv.DictReader(stream))
     mesh = meshio.read(path)
-    found: dict[str, numpy.ndarray] = dict(zip("xyz", mesh.points.T))
+    found: dict[str, numpy.ndarray] = dict(zip("xyz", mesh.points.T, strict=True))
     for name, data in mesh.point_data.items():
         if data.size == len(rows):
             found[name] = data.ravel()
         else:
             prefix = "v" if name == "velocity" else name + "_"
-            found.update({prefix + axis: column for axis, column in zip("xyz", data.T)})
+            found.update(zip([prefix + axis for axis in "xyz"], data.T, strict=True))
     if path.endswith(".ply"):
         assert numpy.array_equal(found.pop("particle_id"), found["id"])
         assert all(found.pop(name).itemsize == 1 for name in ("red", "green", "blue"))
     assert set(found) == set(rows[0]), (path, sorted(found))
     groups = sorted({row["group"] for row in rows})
     for name, column in found.items():
-        cells = [groups.index(row[name]) if name == "group" else float(row[name] or 0) for row in rows]
+        texts = [row[name] for row in rows]
+        cells = [groups.index(text) if name == "group" else float(text or 0) for text in texts]
         assert numpy.array_equal(column, numpy.array(cells).astype(column.dtype)), (path, name)
     assert found["id"].dtype.kind == "u"
 

@@ -1,0 +1,44 @@
+"""Meshes from arrays."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arrays import Array, cast
+from ._calls import call
+from ._errors import InputError
+from ._library import CData, defaults, ffi, lib
+
+
+def table_of(name: str, values: ArrayLike, dtype: type[np.generic], width: int | None) -> Array:
+    array = np.ascontiguousarray(cast(name, values, dtype))
+    if array.ndim != 2 or width not in (None, array.shape[1]):
+        raise InputError(f"{name} must have the shape (n, {width or 'k'}), not {array.shape}")
+    return array
+
+
+class Mesh:
+    """A 3D mesh, to give as the `mesh` of a collider or an emitter in place of a `file`.
+
+    `vertices` is (n, 3). `faces` is (m, 3) for triangles, (m, 4) for quads, and so on.
+    """
+
+    def __init__(self, vertices: ArrayLike, faces: ArrayLike) -> None:
+        self._vertices = table_of("vertices", vertices, np.float32, 3)
+        self._faces = table_of("faces", faces, np.uint32, None)
+
+    def __repr__(self) -> str:
+        return f"<silt.Mesh of {len(self._vertices)} vertices and {len(self._faces)} faces>"
+
+    def _create(self, error: CData) -> CData:
+        sizes = np.full(len(self._faces), self._faces.shape[1], np.uint32)
+        desc = defaults("mesh")
+        desc.vertex_count, desc.face_count = len(self._vertices), len(self._faces)
+        desc.positions = ffi.from_buffer("float[]", self._vertices)
+        desc.indices = ffi.from_buffer("uint32_t[]", self._faces)
+        desc.face_sizes = ffi.from_buffer("uint32_t[]", sizes)
+        return lib.silt_mesh_create(desc, error)
+
+
+def create_polygon(points: ArrayLike) -> CData:
+    corners = table_of("points", points, np.float32, 2)
+    return call(lib.silt_mesh_create_polygon, ffi.from_buffer("float[]", corners), len(corners))

@@ -1,0 +1,157 @@
+"""The files that a run writes, frame by frame. All are checked before any is touched."""
+
+import csv
+import os
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ._arrays import Array
+from ._calls import call
+from ._errors import FileError, InputError
+from ._library import CData, StrPath, decode, defaults, encode, ffi, lib
+from ._picture import view_now
+from ._session import Session
+from ._structs import reals, whole
+
+OTHER_MEDIA = (".png", ".jpg", ".jpeg", ".exr", ".tif", ".tiff", ".webp", ".webm", ".mkv", ".avi")
+COUNTS = ("frame", "count", "substeps")
+
+
+def check_replaceable(session: Session, path: StrPath, allowed: bool) -> None:
+    if not os.path.isfile(path):
+        return
+    if any(os.path.exists(read) and os.path.samefile(path, read) for read in session.inputs()):
+        raise FileError(f"this would overwrite {path}, which the scene was read from")
+    if not allowed:
+        raise FileError(f"{path} exists; pass force=True to replace it")
+
+
+def frame_path(pattern: StrPath, frame: int) -> str:
+    path = ffi.new("char[]", lib.SILT_PATH_MAX)
+    call(lib.silt_frame_path, encode(pattern), frame, path)
+    return decode(path)
+
+
+def read_table(path: Path) -> dict[str, Array]:
+    """The columns of a file of statistics. An empty cell is NaN."""
+    with path.open(newline="", encoding="utf-8") as file:
+        names, *rows = csv.reader(file)
+    cells = np.array([[float(cell or "nan") for cell in row] for row in rows])
+    columns = zip(names, cells.reshape(len(rows), len(names)).T, strict=True)
+    return {name: column.astype(int if name in COUNTS else float) for name, column in columns}
+
+
+class Outputs(ExitStack):
+    """Each `plan_` method checks an output. Then `open` opens them all."""
+
+    def __init__(self, session: Session, frames: range, force: bool) -> None:
+        super().__init__()
+        self._session, self._frames, self._force = session, frames, force
+        self._openers: list[Callable[[], object]] = []
+        self._writers: list[Callable[[int], object]] = []
+        self._finishers: list[Callable[[], object]] = []
+
+    def _hold(self, pointer: CData, destroy: CData, finish: CData) -> CData:
+        self._finishers.append(lambda: call(finish, pointer))
+        return self.enter_context(self._session.resources.holding(pointer, destroy))
+
+    def plan_stats(self, path: StrPath) -> None:
+        session, frames = self._session, self._frames
+        is_empty = os.path.isfile(path) and os.path.getsize(path) == 0
+        is_stats = os.path.isfile(path) and lib.silt_is_stats_file(encode(path))
+        check_replaceable(session, path, self._force or is_empty or is_stats)
+
+        def open_file() -> None:
+            replace = self._force or frames[0] == 0
+            span = (frames[0], frames[-1])
+            opened = call(lib.silt_stats_file_open, session.world, encode(path), *span, replace)
+            file = self._hold(opened, lib.silt_stats_file_destroy, lib.silt_stats_file_flush)
+            self._writers.append(lambda frame: call(lib.silt_stats_file_add, file, frame))
+
+        self._openers.append(open_file)
+
+    def plan_export(self, pattern: StrPath) -> None:
+        session = self._session
+        call(lib.silt_export_check, encode(pattern), session.dimensions)
+        for frame in self._frames:
+            check_replaceable(session, frame_path(pattern, frame), self._force)
+        self._writers.append(
+            lambda frame: call(lib.silt_export, session.world, encode(frame_path(pattern, frame)))
+        )
+
+    def plan_sequence(self, folder: StrPath, changes: Mapping[str, Any]) -> None:
+        session, first = self._session, view_now(self._session, changes)
+        if os.path.isfile(folder) or (
+            Path(folder).suffix.lower() in OTHER_MEDIA and not os.path.isdir(folder)
+        ):
+            raise InputError(
+                f"cannot record to {folder}: give a directory, a .mp4, .mov or .gif, "
+                "or a .png with a sheet"
+            )
+
+        def path_of(frame: int) -> Path:
+            return Path(folder, f"frame_{frame:04d}.png")
+
+        for frame in self._frames:
+            check_replaceable(session, path_of(frame), self._force)
+
+        def open_recorder() -> None:
+            call(lib.silt_output_check, encode(path_of(self._frames[0])))
+            made = call(lib.silt_recorder_create, session.device, first.width, first.height)
+            recorder = self._hold(made, lib.silt_recorder_destroy, lib.silt_recorder_finish)
+
+            def add(frame: int) -> None:
+                view, path = view_now(session, changes), encode(path_of(frame))
+                call(lib.silt_recorder_add, recorder, session.world, view, path)
+
+            self._writers.append(add)
+
+        self._openers.insert(0, open_recorder)
+
+    def plan_clip(self, path: StrPath, sheet: Any, changes: Mapping[str, Any]) -> None:
+        session, first = self._session, view_now(self._session, changes)
+        check_replaceable(session, path, self._force)
+        desc = defaults("clip")
+        desc.path = self._path = ffi.new("char[]", encode(path))
+        desc.width, desc.height, desc.transparent = first.width, first.height, first.transparent
+        desc.fps = session.fps
+        if sheet is not None:
+            if len(self._frames) > cells_of(sheet) or Path(path).suffix.lower() != ".png":
+                raise InputError(
+                    f"a sheet is a .png, with a cell for each of {len(self._frames)} frames"
+                )
+            desc.columns, desc.rows = sheet
+
+        def open_clip() -> None:
+            call(lib.silt_output_check, encode(path))
+            made = call(lib.silt_clip_create, session.device, desc)
+            clip = self._hold(made, lib.silt_clip_destroy, lib.silt_clip_finish)
+            self._writers.append(
+                lambda _: call(lib.silt_clip_add, clip, session.world, view_now(session, changes))
+            )
+
+        self._openers.insert(0, open_clip)
+
+    def open(self) -> None:
+        for opener in self._openers:
+            opener()
+
+    def write(self, frame: int) -> None:
+        self._session.resources.check()
+        for writer in self._writers:
+            writer(frame)
+
+    def finish(self) -> None:
+        self._session.resources.check()
+        for finisher in self._finishers:
+            finisher()
+
+
+def cells_of(sheet: Any) -> int:
+    reals("sheet", sheet, 2)
+    columns, rows = (whole("each side of a sheet", side, 1, 16384) for side in sheet)
+    return columns * rows
