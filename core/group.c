@@ -37,7 +37,7 @@ void group_build(silt_group *group, const silt_solver *solver) {
     for (uint32_t k = 0; k < solver->kernel_count && gpu_ok(gpu); k++) {
         particles_require(&group->particles, solver->kernels[k].reads | solver->kernels[k].writes);
         gpu_kernel_create(&own->kernels[k], &group->particles.data, &solver->kernels[k]);
-        gpu_kernel_check(&own->kernels[k], &group->particles.data, &own->params);
+        particles_check_kernel(&group->particles, &own->kernels[k], &own->params);
     }
 }
 
@@ -51,7 +51,7 @@ static void forget_passes(silt_group *group) {
     }
     emission_forget_passes(&group->sources, gpu);
     displacement_forget_passes(&group->displaced, gpu);
-    gpu_sort_free(gpu, &group->particles.sort);
+    particles_forget_sorts(&group->particles);
 }
 
 void group_unbuild(silt_group *group) {
@@ -141,6 +141,7 @@ static void start_solver(silt_group *group) {
         group_update_scenery(group);
         group->binding.revision = 0;
         set->data.columns.expired = set->data.columns.scratch;
+        gpu_sets_expire(&set->data.sets);
         host_start(group);
         particles_measure(set);
     }
@@ -177,7 +178,7 @@ bool silt_group_compile(silt_group *group, silt_error *error) {
     gpu_enter(group->world->gpu);
     group_select_scenery(group);
     for (uint32_t k = 0; k < own->tables->kernel_count && gpu_ok(group->world->gpu); k++) {
-        gpu_kernel_link(&own->kernels[k], &group->particles.data, &own->params);
+        particles_link_kernel(&group->particles, &own->kernels[k], &own->params);
     }
     return gpu_leave(group->world->gpu, error);
 }

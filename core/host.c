@@ -72,17 +72,30 @@ static void sort(const silt_host *host) {
     }
 }
 
-static void run(const silt_host *host, const char *kernel) {
+static void build_lattice(const silt_host *host) {
+    particle_set *set = &group_of(host)->particles;
+    if (!set->data.sets.lattice) {
+        misuse(host, "has no lattice, and so cannot", "build_lattice");
+    } else if (may_run(host, "build_lattice")) {
+        gpu_lattice_build(&set->lattice, &set->data, set->name);
+    }
+}
+
+static void run_level(const silt_host *host, const char *kernel, int level) {
     silt_group *group = group_of(host);
     int index = solver_find_kernel(group->solver.tables, kernel);
     if (index < 0) {
         misuse(host, "has no kernel", kernel);
     } else if (may_run(host, kernel) &&
-               gpu_kernel_run(&group->solver.kernels[index], &group->particles.data,
-                              &group->solver.params)) {
+               particles_run_kernel(&group->particles, &group->solver.kernels[index],
+                                    &group->solver.params, level)) {
         reactions_collect(&group->reactions, &group->world->scenery, &group->binding.colliders,
                           &group->particles.data);
     }
+}
+
+static void run(const silt_host *host, const char *kernel) {
+    run_level(host, kernel, 0);
 }
 
 static void fail(const silt_host *host, const char *message) {
@@ -114,7 +127,9 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .run = run,
                       .fail = fail,
                       .driven = group->plan.driven,
-                      .body_pressure = group->plan.body_pressure};
+                      .body_pressure = group->plan.body_pressure,
+                      .build_lattice = build_lattice,
+                      .run_level = run_level};
     for (int axis = 0; axis < world->dimensions; axis++) {
         host.gravity[axis] = world->gravity[axis];
         host.min_position[axis] = stats->min_position[axis];
@@ -180,7 +195,10 @@ uint32_t host_plan(silt_group *group, double seconds) {
     if (stats->count == 0) {
         return 0;
     }
-    silt_plan plan = {.substeps = 1, .reach = 2 * stats->max_radius};
+    silt_plan plan = {.substeps = 1,
+                      .reach = 2 * stats->max_radius,
+                      .spacing = 4 * stats->max_radius,
+                      .levels = 1};
     if (group->solver.tables->desc.plan) {
         call made = begin_call(group, seconds, false);
         group->solver.tables->desc.plan(&made.host, &plan);
@@ -208,6 +226,11 @@ uint32_t host_plan(silt_group *group, double seconds) {
                     "particle moves at %g m/s and its smallest has a radius of %g m",
                     group->name, plan.substeps, group->world->globals.frames + 1, SILT_MAX_SUBSTEPS,
                     stats->max_speed, stats->min_radius);
+    }
+    if (group->particles.data.sets.lattice) {
+        double fall = length(from_floats(group->world->globals.domain.gravity)) * seconds;
+        gpu_lattice_plan(&group->particles.lattice, &group->particles.data, group->name, &plan,
+                         stats->max_speed + fall);
     }
     if (!gpu_ok(gpu)) {
         return 0;
@@ -241,10 +264,15 @@ void host_step(silt_group *group, double seconds, uint32_t substep) {
         return;
     }
     bool sorted = false;
+    bool built = false;
     for (uint32_t k = 0; k < solver->kernel_count; k++) {
         if ((solver->kernels[k].uses & GPU_USES_NEIGHBORS) && !sorted) {
             sort(&made.host);
             sorted = true;
+        }
+        if (gpu_needs_lattice(&solver->kernels[k].access) && !built) {
+            build_lattice(&made.host);
+            built = true;
         }
         run(&made.host, solver->kernels[k].name);
     }

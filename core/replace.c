@@ -1,6 +1,7 @@
 #include "replace.h"
 
 #include "engine/particles/migration.h"
+#include "engine/particles/set_archive.h"
 #include "host.h"
 
 // What the user has set carries over. What they have not takes the new default.
@@ -33,12 +34,12 @@ static void link_as_before(silt_group *next, const solver_instance *old) {
     for (uint32_t k = 0; k < own->tables->kernel_count && gpu_ok(next->world->gpu); k++) {
         int before = solver_find_kernel(old->tables, own->tables->kernels[k].name);
         if (before < 0 || old->kernels[before].has_run) {
-            gpu_kernel_link(&own->kernels[k], &next->particles.data, &own->params);
+            particles_link_kernel(&next->particles, &own->kernels[k], &own->params);
         }
     }
 }
 
-static void build_successor(silt_group *next, const silt_group *old, const silt_solver *solver,
+static void build_successor(silt_group *next, silt_group *old, const silt_solver *solver,
                             batch *before, bool rebuilt) {
     const gpu_particles *data = &old->particles.data;
     gpu_quantity shown;
@@ -54,6 +55,7 @@ static void build_successor(silt_group *next, const silt_group *old, const silt_
         particles_migrate(&next->particles, before, rebuilt, host_hooks(next));
     }
     if (rebuilt) {
+        carry_sets(&next->particles, &old->particles);
         link_as_before(next, &old->solver);
     }
 }

@@ -1,11 +1,12 @@
 // A world's state as bytes: all that stepping changes, and nothing that its scene gives. The order
 // of the walks below is the format. Parameters go by name, so that solvers may gain and lose them.
 #include "engine/particles/particle_archive.h"
+#include "engine/particles/set_archive.h"
 #include "group.h"
 
-// Version 2 is version 1 followed by its origin, and version 3 adds what limits each group's
-// energy.
-enum { STATE_VERSION = 3 };
+// Version 2 is version 1 followed by its origin. Version 3 adds what limits each group's
+// energy, and version 4 its sets and scalars.
+enum { STATE_VERSION = 4 };
 
 typedef struct walk {
     archive file;
@@ -185,6 +186,9 @@ static void archive_world(walk *all, silt_world *world) {
         silt_group *group = world->groups.items[i];
         archive_budget(file, &group->energy, world->scenery.revision);
         archive_displacement(file, &group->displaced);
+        if (version >= 4) {
+            archive_sets(file, &group->particles);
+        }
     }
 }
 

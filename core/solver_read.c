@@ -1,76 +1,19 @@
-// Checking a descriptor. Names end up in GLSL and in CSV headers, so they are held to identifiers.
+// Checking a descriptor.
+#include "engine/solver/kernel_access.h"
 #include "solver_tables.h"
 
 #include <stddef.h>
 #include <string.h>
-
-// Words that GLSL has taken, which no name can be.
-static const char keywords[] =
-    "active asm atomic_uint attribute bool break buffer bvec2 bvec3 bvec4 case cast centroid class "
-    "coherent common const continue default discard do double else enum extern external false "
-    "filter fixed flat float for goto half highp if in inline inout input int interface invariant "
-    "ivec2 ivec3 ivec4 layout long lowp mat2 mat3 mat4 mediump namespace noinline noperspective "
-    "out output packed partition patch precise precision public readonly resource restrict return "
-    "sample shared short sizeof smooth static struct subroutine superp switch template this true "
-    "typedef uint uniform union unsigned using uvec2 uvec3 uvec4 varying vec vec2 vec3 vec4 void "
-    "volatile while writeonly";
-
-// Functions, columns and keys of a source that exist already, which a field or kernel would hide.
-static const char vocabulary[] =
-    "abs acos acosh all any asin asinh atan atanh barrier ceil clamp cos cosh cross degrees "
-    "determinant distance dot equal exp exp2 faceforward floor fma fract frexp fwidth inverse "
-    "inversesqrt isinf isnan ldexp length log log2 main max min mix mod modf normalize not pow "
-    "radians reflect refract round sign sin sinh smoothstep sqrt step tan tanh texture transpose "
-    "trunc "
-    "acceleration alive colliders find friction_of nearest_wall press share_against "
-    "surface_velocity surfaces_near fly for_neighbors for_some_neighbors for_within neighbor_notes "
-    "forces "
-    "inside_walls "
-    "nearest_collider neighbor_weight neighbors param push_out random random_direction "
-    "remove_particle ride "
-    "separation slide sweep world "
-    "group speed hits report_hit slot_count tally workgroup";
-
-static bool is_listed(const char *list, const char *name) {
-    const char *word = NULL;
-    int length = 0;
-    while (next_word(&list, &word, &length)) {
-        if (strncmp(word, name, (size_t)length) == 0 && name[length] == '\0') {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool solver_is_name(const char *name) {
-    size_t length = name ? strlen(name) : 0;
-    return length > 0 && length <= SILT_NAME_MAX && name[0] >= 'a' && name[0] <= 'z' &&
-           strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == length && !strstr(name, "__") &&
-           name[length - 1] != '_';
-}
 
 static bool too_new(silt_error *error) {
     return silt_fail(error, SILT_ERROR_SOLVER,
                      "it uses features of a newer silt than this, which is " SILT_VERSION);
 }
 
-static bool check_name(const char *kind, const char *name, bool taken, silt_error *error) {
-    if (!solver_is_name(name)) {
-        return silt_fail(error, SILT_ERROR_SOLVER,
-                         "the %s name '%.64s' must be up to %d lower-case letters, digits and "
-                         "single inner underscores, starting with a letter",
-                         kind, name ? name : "", SILT_NAME_MAX);
-    }
-    if (is_listed(keywords, name) || strncmp(name, "gl_", 3) == 0 ||
-        strncmp(name, "silt_", 5) == 0) {
-        return silt_fail(error, SILT_ERROR_SOLVER, "the %s name '%s' is reserved", kind, name);
-    }
-    return !taken ||
-           silt_fail(error, SILT_ERROR_SOLVER, "the %s name '%s' is already in use", kind, name);
-}
-
 static bool names_a_function(const silt_solver *solver, const char *name) {
-    return name && (is_listed(vocabulary, name) || schema_find_field(&solver->schema, name) >= 0 ||
+    return name && (is_vocabulary(name) || schema_find_field(&solver->schema, name) >= 0 ||
+                    schema_find_set_field(&solver->schema, name, &(uint32_t){0}) >= 0 ||
+                    schema_find_scalar(&solver->schema, name) >= 0 ||
                     solver_find_kernel(solver, name) >= 0);
 }
 
@@ -130,6 +73,15 @@ static bool add_field(silt_solver *solver, const silt_field *field, silt_error *
     return true;
 }
 
+static bool check_type(const silt_field *field, bool hidden, silt_error *error) {
+    return field->type <= SILT_UINT ||
+           (hidden && (field->type == SILT_WORDS || field->type == SILT_MATRIX)) ||
+           silt_fail(error, SILT_ERROR_SOLVER,
+                     "field '%s' must be a float, vector, int or uint, or hidden words or a hidden "
+                     "matrix",
+                     field->name);
+}
+
 static bool read_field(silt_solver *solver, const void *row, silt_error *error) {
     const silt_field *field = row;
     if (!check_name("field", field->name, names_a_function(solver, field->name), error)) {
@@ -138,10 +90,8 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
     if (field->flags >= 2 * SILT_FIELD_OPTIONAL) {
         return too_new(error);
     }
-    if (field->type > (field->flags & SILT_FIELD_HIDDEN ? SILT_WORDS : SILT_UINT)) {
-        return silt_fail(error, SILT_ERROR_SOLVER,
-                         "field '%s' must be a float, vector, int or uint, or hidden words",
-                         field->name);
+    if (!check_type(field, field->flags & SILT_FIELD_HIDDEN, error)) {
+        return false;
     }
     if ((field->flags & SILT_FIELD_PINS) &&
         ((field->flags & SILT_FIELD_SCRATCH) ||
@@ -161,49 +111,6 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
     return add_field(solver, field, error);
 }
 
-static uint32_t service_named(const char *name, bool written) {
-    if (strcmp(name, "colliders") == 0) {
-        return GPU_USES_COLLIDERS | (written ? GPU_USES_FLIGHT : 0U);
-    }
-    if (strcmp(name, "colliders.properties") == 0 && !written) {
-        return GPU_USES_COLLIDERS | GPU_USES_PROPERTIES;
-    }
-    if (strcmp(name, "emitters.inlets") == 0 && !written) {
-        return GPU_USES_COLLIDERS | GPU_USES_INLETS;
-    }
-    if (strcmp(name, "neighbor_notes") == 0) {
-        return GPU_USES_NEIGHBORS | (written ? GPU_TAKES_NOTES : GPU_USES_NOTES);
-    }
-    if (strcmp(name, "tally") == 0) {
-        return written ? GPU_WRITES_TALLY : GPU_USES_TALLY;
-    }
-    return written                          ? 0
-           : strcmp(name, "neighbors") == 0 ? GPU_USES_NEIGHBORS
-           : strcmp(name, "forces") == 0    ? GPU_USES_FORCES
-           : strcmp(name, "workgroup") == 0 ? GPU_USES_WORKGROUP
-                                            : 0;
-}
-
-static bool read_field_list(const silt_solver *solver, gpu_kernel_desc *kernel, const char *list,
-                            bool written, silt_error *error) {
-    const char *word = NULL;
-    int length = 0;
-    while (next_word(&list, &word, &length)) {
-        char name[2 * SILT_NAME_MAX];
-        snprintf(name, sizeof name, "%.*s", length, word);
-        int field = schema_find_field(&solver->schema, name);
-        if (field >= 0) {
-            *(written ? &kernel->writes : &kernel->reads) |= GPU_FIELD(field);
-        } else if (service_named(name, written)) {
-            kernel->uses |= service_named(name, written);
-        } else {
-            return silt_fail(error, SILT_ERROR_SOLVER, "kernel '%s' %s '%s', which is not a field",
-                             kernel->name, written ? "writes" : "reads", name);
-        }
-    }
-    return true;
-}
-
 static bool is_source(const silt_source *source) {
     return source && source->file && source->text;
 }
@@ -213,8 +120,7 @@ static bool read_kernel(silt_solver *solver, const void *row, silt_error *error)
     const char *name = kernel->name;
     gpu_kernel_desc read = {.name = name, .common = solver->desc.common, .source = kernel->source};
     if (!check_name("kernel", name, names_a_function(solver, name), error) ||
-        !read_field_list(solver, &read, kernel->reads, false, error) ||
-        !read_field_list(solver, &read, kernel->writes, true, error)) {
+        !read_kernel_access(&solver->schema, kernel, solver->kernel_count, &read, error)) {
         return false;
     }
     bool computes = read.uses & (GPU_USES_WORKGROUP | GPU_USES_TALLY | GPU_WRITES_TALLY);
@@ -222,16 +128,10 @@ static bool read_kernel(silt_solver *solver, const void *row, silt_error *error)
         !is_source(kernel->source) ? "has no source"
         : computes && !silt_solver_needs_compute(solver)
             ? "uses workgroup or tally, which need the flag SILT_SOLVER_COMPUTE_ONLY"
-        : read.writes == 0 && !(read.uses & GPU_WRITES_TALLY) ? "writes nothing"
-        : read.writes & GPU_FIELD(GPU_FIELD_ID)               ? "writes id, which never changes"
-                                                              : NULL;
+            : NULL;
     if (fault) {
         return silt_fail(error, SILT_ERROR_SOLVER, "kernel '%s' %s", name, fault);
     }
-    for (uint32_t f = 0; f < solver->schema.field_count; f++) {
-        solver->schema.writers[f] |= (read.writes >> f & 1) << solver->kernel_count;
-    }
-    solver->schema.uses |= read.uses;
     solver->kernels[solver->kernel_count++] = read;
     return true;
 }
@@ -245,7 +145,9 @@ static bool read_figure(silt_solver *solver, const void *row, silt_error *error)
     if (!check_name("figure", figure->name, taken, error)) {
         return false;
     }
-    if (schema_find_field(&solver->schema, figure->field) < 0 || figure->reduction > SILT_MAX) {
+    if ((schema_find_field(&solver->schema, figure->field) < 0 &&
+         schema_find_scalar(&solver->schema, figure->field) < 0) ||
+        figure->reduction > SILT_MAX) {
         return silt_fail(error, SILT_ERROR_SOLVER, "figure '%s' needs a field and a reduction",
                          figure->name);
     }
@@ -253,9 +155,32 @@ static bool read_figure(silt_solver *solver, const void *row, silt_error *error)
     return true;
 }
 
+static bool read_scalar(silt_solver *solver, const void *row, silt_error *error) {
+    const silt_device_scalar *scalar = row;
+    if (!check_name("scalar", scalar->name, names_a_function(solver, scalar->name), error)) {
+        return false;
+    }
+    solver->schema.sets.scalars[solver->schema.sets.scalar_count++] = *scalar;
+    return (scalar->reduction <= SILT_MAX && scalar->reduction != SILT_MEAN) ||
+           silt_fail(error, SILT_ERROR_SOLVER, "scalar '%s' must be a sum, a minimum or a maximum",
+                     scalar->name);
+}
+
+static bool read_set_field(silt_solver *solver, const void *row, silt_error *error) {
+    const silt_field *field = row;
+    gpu_set_desc *set = &solver->schema.sets.sets[solver->schema.sets.set_count - 1];
+    if (!check_name("field", field->name, names_a_function(solver, field->name), error)) {
+        return false;
+    }
+    set->fields[set->field_count++] = (silt_field){field->name, .type = field->type};
+    return check_type(field, true, error);
+}
+
+static bool read_set(silt_solver *solver, const void *row, silt_error *error);
+
 typedef struct table_kind {
     const char *name;
-    size_t offset;       // in the descriptor
+    size_t offset;       // in the descriptor, or the set
     size_t row_size;     // now
     size_t min_row_size; // in the first release
     uint32_t max_rows;
@@ -270,6 +195,10 @@ static const table_kind table_kinds[] = {
      GPU_MAX_PARAMS, read_param},
     {"fields", offsetof(silt_solver_desc, fields), sizeof(silt_field), END_OF(silt_field, help),
      GPU_MAX_FIELDS - GPU_ENGINE_FIELDS, read_field},
+    {"sets", offsetof(silt_solver_desc, sets), sizeof(silt_set), END_OF(silt_set, fields),
+     GPU_MAX_SETS, read_set},
+    {"scalars", offsetof(silt_solver_desc, scalars), sizeof(silt_device_scalar),
+     END_OF(silt_device_scalar, help), GPU_MAX_SCALARS, read_scalar},
     {"kernels", offsetof(silt_solver_desc, kernels), sizeof(silt_kernel),
      END_OF(silt_kernel, writes), MAX_KERNELS, read_kernel},
     {"figures", offsetof(silt_solver_desc, figures), sizeof(silt_figure),
@@ -290,8 +219,9 @@ static bool copy_sized(void *known, size_t known_size, const void *given, size_t
     return true;
 }
 
-static bool read_table(silt_solver *solver, const table_kind *kind, silt_error *error) {
-    const silt_table *table = (const silt_table *)((const char *)&solver->desc + kind->offset);
+static bool read_table(silt_solver *solver, const void *owner, const table_kind *kind,
+                       silt_error *error) {
+    const silt_table *table = (const silt_table *)((const char *)owner + kind->offset);
     if (table->count > kind->max_rows) {
         return silt_fail(error, SILT_ERROR_SOLVER, "it has %u %s, and the limit is %u",
                          table->count, kind->name, kind->max_rows);
@@ -307,6 +237,8 @@ static bool read_table(silt_solver *solver, const table_kind *kind, silt_error *
             silt_field field;
             silt_kernel kernel;
             silt_figure figure;
+            silt_set set;
+            silt_device_scalar scalar;
         } row;
         if (!copy_sized(&row, kind->row_size, (const char *)table->rows + i * table->row_size,
                         table->row_size, error) ||
@@ -315,6 +247,18 @@ static bool read_table(silt_solver *solver, const table_kind *kind, silt_error *
         }
     }
     return true;
+}
+
+static bool read_set(silt_solver *solver, const void *row, silt_error *error) {
+    static const table_kind fields = {"fields in a set",  offsetof(silt_set, fields),
+                                      sizeof(silt_field), END_OF(silt_field, help),
+                                      GPU_MAX_FIELDS,     read_set_field};
+    const silt_set *set = row;
+    if (set->kind > SILT_SET_LATTICE) {
+        return too_new(error);
+    }
+    return check_name("set", set->name, schema_find_set(&solver->schema, set->name) >= 0, error) &&
+           schema_add_set(&solver->schema, set, error) && read_table(solver, set, &fields, error);
 }
 
 bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *error) {
@@ -346,7 +290,7 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
         add_field(solver, &gpu_engine_fields[f], NULL);
     }
     for (size_t i = 0; i < SILT_COUNT(table_kinds); i++) {
-        if (!read_table(solver, &table_kinds[i], error)) {
+        if (!read_table(solver, &solver->desc, &table_kinds[i], error)) {
             return false;
         }
     }

@@ -3,6 +3,7 @@
 
 #include "base/os/library.h"
 #include "engine/particles/quantity.h"
+#include "engine/solver/identifiers.h"
 
 #include <silt/solver.h>
 
@@ -41,7 +42,6 @@ const silt_solver *solver_newest(const silt_solver *solver);
 
 // Fills in a zeroed solver from a descriptor, or says what is wrong with the descriptor.
 bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *error);
-bool solver_is_name(const char *name);
 
 // These return -1 if there is none of that name. They find derived and hidden rows too.
 int solver_find_param(const silt_solver *solver, const char *name);

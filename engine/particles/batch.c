@@ -104,7 +104,7 @@ batch batch_download(particle_set *set) {
     for (uint32_t c = 0; c < data->columns.count; c++) { // one at a time, to spare the GPU's memory
         gpu_download columns[GPU_MAX_COLUMNS] = {0};
         for (uint32_t f = 0; f < data->layout.field_count && (held & GPU_COLUMN(c)); f++) {
-            if (data->layout.fields[f].column == c && batch_field(&contents, f) &&
+            if (gpu_words_in(&data->layout.fields[f], c) && batch_field(&contents, f) &&
                 !columns[c].count) {
                 gpu_download_begin(data->gpu, &columns[c], &data->columns.at[c].front,
                                    data->columns.slots);
@@ -125,6 +125,7 @@ void batch_upload(const batch *contents, bool whole) {
     }
     particles->columns.slots = particles->columns.alive = 0;
     set->sort.table_size = 0;
+    gpu_lattice_forget(&set->lattice);
     particles_require(set, ~missing);
     if (contents->shown.count > 0 && particles_have_room(set, contents->shown.count)) {
         gpu_particles_append(particles, contents->shown.count,

@@ -48,8 +48,14 @@ bool particles_are_sound(particle_set *set) {
 }
 
 double particles_reduce(particle_set *set, const char *field, silt_reduction reduction) {
+    int scalar = schema_find_scalar(set->schema, field);
+    if (scalar >= 0) {
+        float values[2];
+        gpu_scalars_read(set->data.gpu, &set->data.sets, (uint32_t)scalar, values);
+        return values[0];
+    }
     int index = schema_find_field(set->schema, field);
-    if (index < 0 || reduction > SILT_MAX) {
+    if (index < 0 || reduction > SILT_MAX || set->schema->fields[index].type == SILT_MATRIX) {
         sticky_fail(set->errors, SILT_ERROR_SOLVER, "the %s solver has no field '%s' to reduce",
                     set->schema->solver, field ? field : "");
         return 0;

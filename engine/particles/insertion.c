@@ -24,7 +24,7 @@ void batch_copy_values(batch *added, const silt_values *given) {
 static void check_floats(const batch *added, uint32_t f) {
     const silt_field *field = &added->set->schema->fields[f];
     const float *values = added->values[f];
-    if (!values || (field->type != SILT_FLOAT && field->type != SILT_VECTOR)) {
+    if (!values || !gpu_holds_floats(field)) {
         return;
     }
     bool positive = f == GPU_FIELD_RADIUS || f == GPU_FIELD_MASS;

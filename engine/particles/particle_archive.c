@@ -2,6 +2,8 @@
 
 #include "batch.h"
 
+#include <math.h>
+
 // A sort leaves the removed in no fixed order, which must not show in the bytes. Only links, and a
 // reduction's look at the first slot, ever read what they hold.
 static void blank_removed(batch *contents) {
@@ -28,7 +30,7 @@ static void write_particles(archive *file, particle_set *set) {
         const silt_field *field = &set->schema->fields[f];
         if (contents.values[f]) {
             archive_name(file, field->name);
-            archive_peek(file, field->type, SILT_WORDS);
+            archive_peek(file, field->type, SILT_MATRIX);
             archive_peek(file, field->flags & SILT_FIELD_SCRATCH, 1);
             archive_bytes(file, contents.values[f],
                           (size_t)contents.shown.count * gpu_host_words(field) * 4);
@@ -46,9 +48,10 @@ static void read_particles(archive *file, particle_set *set) {
     batch contents = batch_begin(set, (uint32_t)archive_peek(file, 0, SILT_MAX_PARTICLES));
     gpu_field_set found = 0;
     for (const char *name = NULL; (name = archive_name(file, ""))[0];) {
-        silt_field stored = {.type = (silt_type)archive_peek(file, 0, SILT_WORDS)};
+        silt_field stored = {.type = (silt_type)archive_peek(file, 0, SILT_MATRIX)};
         bool scratch = archive_peek(file, 0, 1);
-        size_t size = (size_t)contents.shown.count * gpu_host_words(&stored) * 4; // at most 2 GiB
+        size_t size =
+            (size_t)fmin(4.0 * contents.shown.count * gpu_host_words(&stored), 0x1p32 - 1);
         const void *values = archive_bytes(file, NULL, size);
         int f = schema_find_field(schema, name);
         if (f >= 0 && schema->fields[f].type == stored.type) {

@@ -12,16 +12,28 @@ int schema_find_field(const particle_schema *schema, const char *name) {
     return -1;
 }
 
-// Of the grid and its sort. A solver with links has neither.
-enum { GRID_BYTES = 32 };
+int schema_find_scalar(const particle_schema *schema, const char *name) {
+    for (uint32_t k = 0; name && k < schema->sets.scalar_count; k++) {
+        if (strcmp(schema->sets.scalars[k].name, name) == 0) {
+            return (int)k;
+        }
+    }
+    return -1;
+}
+
+// Of the grid and its sort, which a solver with links lacks, and of a small lattice.
+enum { GRID_BYTES = 32, LATTICE_BYTES = 64 };
 
 // Each lasting field has a front and a back array. Packing into columns may add a little.
 static double bytes_per_particle(const particle_schema *schema, int dimensions) {
     double bytes = 2 * (2 * GPU_TEXEL + 4);
     for (uint32_t f = GPU_ENGINE_FIELDS; f < schema->field_count; f++) {
         const silt_field *field = &schema->fields[f];
-        double words = field->type == SILT_VECTOR ? dimensions : (double)gpu_host_words(field);
+        double words = gpu_device_words(field, dimensions);
         bytes += words * (field->flags & SILT_FIELD_SCRATCH ? 4 : 8);
+    }
+    for (uint32_t s = 0; s < schema->sets.set_count; s++) {
+        bytes += schema->sets.sets[s].is_lattice * LATTICE_BYTES;
     }
     bool sorts = schema->uses & GPU_USES_NEIGHBORS;
     bool notes = schema->uses & GPU_TAKES_NOTES;
@@ -54,6 +66,7 @@ void particles_create(particle_set *set, const char *name, const particle_schema
     *data = (gpu_particles){.gpu = gpu, .globals = globals, .uniforms.stream = hash_name(name)};
     gpu_layout_create(gpu, &data->layout, &data->columns, globals->domain.dimensions,
                       schema->fields, schema->writers, schema->field_count);
+    gpu_sets_create(gpu, &data->sets, &schema->sets, globals->domain.dimensions);
     gpu_reducer_create(&set->reducer, data);
     gpu_kernel_create(&set->advance_age, data, &gpu_advance_age);
 }
@@ -64,6 +77,8 @@ void particles_free(particle_set *set) {
     gpu_pass_delete(gpu, &set->removal);
     gpu_touch_free(gpu, &set->touch);
     gpu_sort_free(gpu, &set->sort);
+    gpu_lattice_free(gpu, &set->lattice);
+    gpu_trial_free(gpu, &set->trial);
     gpu_reducer_free(gpu, &set->reducer);
     gpu_particles_free(&set->data);
 }
@@ -76,11 +91,44 @@ bool particles_have_room(particle_set *set, double more) {
 void particles_require(particle_set *set, gpu_field_set fields) {
     if ((fields & GPU_LIFE_FIELDS) && !gpu_has_life(&set->data)) {
         gpu_particles_wake(&set->data);
-        gpu_sort_free(set->data.gpu, &set->sort); // it has one more column to carry
+        particles_forget_sorts(set);
     }
 }
 
+void particles_forget_sorts(particle_set *set) {
+    gpu_sort_free(set->data.gpu, &set->sort);
+    gpu_sort_free(set->data.gpu, &set->lattice.sort);
+}
+
+void particles_link_kernel(particle_set *set, gpu_kernel *kernel, const gpu_params *params) {
+    if (kernel->desc->set) {
+        gpu_set_kernel_link(kernel, &set->data, params);
+    } else {
+        gpu_kernel_link(kernel, &set->data, params);
+    }
+}
+
+void particles_check_kernel(particle_set *set, gpu_kernel *kernel, const gpu_params *params) {
+    set->data.gpu->checking = true;
+    particles_link_kernel(set, kernel, params);
+    set->data.gpu->checking = false;
+    gpu_variants_free(set->data.gpu, &kernel->variants);
+}
+
+bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *params, int level) {
+    if (kernel->desc->set) {
+        return gpu_set_kernel_run(kernel, &set->data, params, &set->lattice, &set->trial, level);
+    }
+    if (level != 0) {
+        sticky_fail(set->errors, SILT_ERROR_SOLVER,
+                    "%s runs over particles, which have no level %d", kernel->desc->name, level);
+    }
+    return gpu_kernel_run(kernel, &set->data, params);
+}
+
 void particles_measure(particle_set *set) {
+    gpu_lattice_send(&set->lattice, &set->data);
+    gpu_scalars_send(set->data.gpu, &set->data.sets);
     gpu_summary_begin(&set->reducer, &set->data);
     // After a failure nothing was asked for, and no summary must not pass for no particles.
     set->state = sticky_ok(set->errors) ? PARTICLES_MEASURING : PARTICLES_ADDED;
@@ -88,6 +136,7 @@ void particles_measure(particle_set *set) {
 
 void particles_collect_summary(particle_set *set) {
     set->summary = gpu_summary_end(&set->reducer, &set->data);
+    gpu_lattice_collect(&set->lattice, &set->data, set->name);
     if (sticky_ok(set->errors)) {
         set->data.columns.alive = set->summary.stats.count;
         set->state = PARTICLES_MEASURED;
@@ -101,10 +150,12 @@ void particles_begin_frame(particle_set *set, bool steps) {
     } else if (set->sort.runs == set->sorts_seen && columns->alive < columns->slots / 4 * 3) {
         // A solver that does not sort would carry its removed particles for ever.
         gpu_sort_compact(&set->sort, &set->data);
+        set->lattice.sort.table_size = 0;
     }
     if (gpu_particles_trim(&set->data)) {
-        gpu_sort_free(set->data.gpu, &set->sort);
+        particles_forget_sorts(set);
     }
+    gpu_sets_expire(&set->data.sets);
     set->sorts_seen = set->sort.runs;
     columns->expired = steps ? columns->scratch : columns->expired;
     set->data.neighbors.sorted = false;

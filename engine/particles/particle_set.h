@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gl/neighbors/touch.h"
-#include "gl/sim/kernel.h"
+#include "gl/sets/set_kernel.h"
 #include "gl/sim/reduce.h"
 
 #include <silt/access.h>
@@ -15,6 +15,7 @@ typedef struct particle_schema {
     uint32_t field_count;
     uint32_t uses; // the services of all its kernels
     bool even_births;
+    gpu_sets_desc sets;
 } particle_schema;
 
 typedef enum particle_state {
@@ -37,6 +38,8 @@ typedef struct particle_set {
 
     gpu_sort sort;
     uint64_t sorts_seen; // when the last frame began
+    gpu_lattice lattice;
+    gpu_trial trial;
     gpu_touch touch;
     gpu_kernel advance_age;
     gpu_pass *removal;
@@ -44,6 +47,7 @@ typedef struct particle_set {
 } particle_set;
 
 int schema_find_field(const particle_schema *schema, const char *name); // or -1
+int schema_find_scalar(const particle_schema *schema, const char *name);
 // Fails, with the memory that they would need, if the device cannot hold so many.
 bool schema_fits(const particle_schema *schema, gpu_context *gpu, int dimensions, double count);
 
@@ -53,6 +57,14 @@ void particles_free(particle_set *set);
 bool particles_have_room(particle_set *set, double more);
 // Makes sure that they have these fields.
 void particles_require(particle_set *set, gpu_field_set fields);
+
+// Any kernel of the solver's. Checking finds compile errors; linking can take seconds, and
+// otherwise waits until it is first run. Running returns whether it has left reaction records.
+void particles_check_kernel(particle_set *set, gpu_kernel *kernel, const gpu_params *params);
+void particles_link_kernel(particle_set *set, gpu_kernel *kernel, const gpu_params *params);
+bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *params, int level);
+// For when the columns have changed.
+void particles_forget_sorts(particle_set *set);
 
 // Asks the GPU for a summary of the particles as they are, and waits for it.
 void particles_measure(particle_set *set);

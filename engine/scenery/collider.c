@@ -262,6 +262,7 @@ gpu_collider collider_row(const silt_collider *collider) {
         .density = yield > 0
                        ? (float)body_density(solid, collider->owner->globals->domain.dimensions)
                        : 0};
+    row.transform.whole_inverse_mass = yield > 0 ? (float)solid->inverse_mass : 0;
     to_floats(solid->size, row.size);
     to_floats(vscale(solid->inverse_inertia, yield), row.inverse_inertia);
     return row;

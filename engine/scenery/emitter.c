@@ -145,7 +145,7 @@ static bool pack_start_values(silt_emitter *made, const silt_emitter_desc *desc,
         const silt_values *given = desc->values ? &desc->values[i] : &(silt_values){0};
         int f = schema_find_field(schema, given->field);
         if (f < GPU_ENGINE_FIELDS || !given->data ||
-            (schema->fields[f].type <= SILT_VECTOR &&
+            (gpu_holds_floats(&schema->fields[f]) &&
              !all_finite(given->data, (int)particles->layout.fields[f].words))) {
             return silt_fail(error, SILT_ERROR_INPUT,
                              "'%s' must be one of the %s solver's own fields, with a finite value",

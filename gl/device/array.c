@@ -47,6 +47,22 @@ bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uin
     return gpu_ok(gpu);
 }
 
+bool gpu_array_reserve_zeros(gpu_context *gpu, gpu_array *array, gpu_format format,
+                             uint32_t length) {
+    if (!gpu_array_reserve(gpu, array, format, length, 0)) {
+        return false;
+    }
+    void *zeros =
+        allocate(gpu->errors, array->length, sizeof(uint32_t) * gpu_formats[format].words);
+    if (zeros) {
+        gpu->backend->upload(gpu, array, 0, array->length, zeros);
+    } else {
+        gpu_array_free(gpu, array);
+    }
+    free(zeros);
+    return gpu_ok(gpu);
+}
+
 void gpu_array_free(gpu_context *gpu, gpu_array *array) {
     gpu->gl.DeleteTextures(1, &array->texture);
     gpu->gl.DeleteBuffers(1, &array->buffer);

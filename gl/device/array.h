@@ -44,6 +44,9 @@ bool gpu_array_reserve(gpu_context *gpu, gpu_array *array, gpu_format format, ui
 // Makes a new array whether it is to be larger or smaller.
 bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
                       uint32_t keep);
+// As gpu_array_reserve, but a new array is filled with zeros.
+bool gpu_array_reserve_zeros(gpu_context *gpu, gpu_array *array, gpu_format format,
+                             uint32_t length);
 void gpu_array_free(gpu_context *gpu, gpu_array *array);
 void gpu_arrays_free(gpu_context *gpu, gpu_array *arrays, size_t count);
 void gpu_array_swap(gpu_array *a, gpu_array *b);

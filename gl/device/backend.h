@@ -34,7 +34,7 @@ struct gpu_backend {
     GLuint (*compile)(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
                       const char *body);
     void (*dispatch)(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
-                     gpu_array *const *arrays, uint32_t first, uint32_t end);
+                     gpu_array *const *arrays, uint32_t first, uint32_t end, const uint32_t *args);
 };
 
 extern const gpu_backend gpu_compute_backend, gpu_fragment_backend;

@@ -9,6 +9,9 @@ enum { MAX_GROUPS_PER_AXIS = 65535 };
 // Apart from the scans', these measured best: small groups for a walk over
 // neighbours, and large ones, which make the compiler spare registers, for the rest.
 static uint32_t group_size(const gpu_context *gpu, const gpu_pass *pass) {
+    if (pass->form.group || pass->form.range == GPU_OVER_EXTENT) {
+        return pass->form.group ? pass->form.group : GPU_EXTENT_GROUP;
+    }
     return gpu_min(gpu->max_group, pass->shares                                ? GPU_SCAN_GROUP
                                    : pass->walks || !gpu_acts_as_hardware(gpu) ? 128
                                                                                : 512);
@@ -22,6 +25,7 @@ static void order_after(gpu_context *gpu, uint64_t since, gpu_consumer consumer)
         [GPU_USE_FETCH] = GL_TEXTURE_FETCH_BARRIER_BIT,
         [GPU_USE_TRANSFER] = GL_BUFFER_UPDATE_BARRIER_BIT,
         [GPU_USE_VERTICES] = GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT,
+        [GPU_USE_COMMAND] = GL_COMMAND_BARRIER_BIT,
     };
     if (since > gpu->visible[consumer]) {
         gpu->gl.MemoryBarrier(bits[consumer]);
@@ -121,6 +125,9 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
     text stores = {0};
     gpu_begin_shader(gpu, &shader);
     text_add(&shader, "#define SILT_GROUP_SIZE %u\n", group_size(gpu, pass));
+    text_add(&shader, "#define SILT_END %s\n",
+             pass->form.range == GPU_OVER_EXTENT ? "int(silt_extents(silt_args.z).w)"
+                                                 : "silt_count");
     if (pass->fetch) {
         gpu_declare_samplers(gpu, &shader, &pass->ports);
     }
@@ -158,7 +165,7 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
 }
 
 static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
-                     gpu_array *const *arrays, uint32_t first, uint32_t end) {
+                     gpu_array *const *arrays, uint32_t first, uint32_t end, const uint32_t *args) {
     uint32_t bound[GPU_MAX_PORTS];
     uint32_t bindings = storage_ports(pass, part, bound);
     for (uint32_t binding = 0; binding < bindings; binding++) {
@@ -169,9 +176,15 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
         gpu->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, array->buffer);
     }
 
-    uint32_t groups = gpu_blocks(end - first, group_size(gpu, pass));
-    uint32_t rows = gpu_blocks(groups, MAX_GROUPS_PER_AXIS);
-    gpu->gl.DispatchCompute(gpu_blocks(groups, rows), rows, 1);
+    if (pass->form.range == GPU_OVER_EXTENT && !getenv("SILT_X_DIRECT")) {
+        order_after(gpu, arrays[0]->written, GPU_USE_COMMAND);
+        gpu->gl.BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, arrays[0]->buffer);
+        gpu->gl.DispatchComputeIndirect(bytes(arrays[0], args[2]));
+    } else {
+        uint32_t groups = gpu_blocks(end - first, group_size(gpu, pass));
+        uint32_t rows = gpu_blocks(groups, MAX_GROUPS_PER_AXIS);
+        gpu->gl.DispatchCompute(gpu_blocks(groups, rows), rows, 1);
+    }
 
     gpu->dispatches++;
     for (uint32_t i = 0; i < pass->port_count; i++) {

@@ -21,6 +21,7 @@ typedef enum gpu_consumer {
     GPU_USE_FETCH,
     GPU_USE_TRANSFER,
     GPU_USE_VERTICES,
+    GPU_USE_COMMAND,
     GPU_CONSUMERS,
 } gpu_consumer;
 
@@ -75,6 +76,10 @@ static inline bool gpu_acts_as_hardware(const gpu_context *gpu) {
 
 static inline uint32_t gpu_min(uint32_t a, uint32_t b) {
     return a < b ? a : b;
+}
+
+static inline uint32_t gpu_max(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
 }
 
 static inline uint32_t gpu_blocks(uint32_t count, uint32_t block) {

@@ -4,6 +4,7 @@
 
 #include "shaders/device/fragment.glsl.h"
 #include "shaders/device/over_marked.glsl.h"
+#include "shaders/device/over_points.glsl.h"
 
 static GLsizei rows_of(uint32_t count) {
     return (GLsizei)gpu_blocks(count, GPU_TEXTURE_WIDTH);
@@ -93,8 +94,24 @@ static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, const uint32_t *hav
     return (uint32_t)gpu->info.draw_buffers;
 }
 
+static GLuint compile_points(gpu_context *gpu, const gpu_pass *pass, const char *body) {
+    text vertex = {0};
+    gpu_begin_shader(gpu, &vertex);
+    gpu_declare_samplers(gpu, &vertex, &pass->ports);
+    text_add(&vertex, "#define SILT_VERTEX\n");
+    gpu_include(&vertex, &over_points_glsl);
+    text_add(&vertex, "%s", body);
+    text fragment = {0};
+    gpu_begin_shader(gpu, &fragment);
+    gpu_include(&fragment, &over_points_glsl);
+    return gpu_link_draw(gpu, pass->name, &vertex, &fragment);
+}
+
 static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
                       const char *body) {
+    if (pass->form.range == GPU_OVER_POINTS) {
+        return compile_points(gpu, pass, body);
+    }
     text shader = {0};
     gpu_begin_shader(gpu, &shader);
     gpu_declare_samplers(gpu, &shader, &pass->ports);
@@ -109,19 +126,32 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
         }
     }
     text vertex = {0};
-    if (pass->over_marked) {
+    bool shrinks = pass->form.range != GPU_OVER_COUNT;
+    if (shrinks) {
         text_add(&shader, "#define SILT_OVER_MARKED\n");
         gpu_begin_shader(gpu, &vertex);
+        text_add(&vertex, "#define SILT_BY_EXTENT %d\n", pass->form.range == GPU_OVER_EXTENT);
         gpu_include(&vertex, &over_marked_glsl);
     }
     gpu_include(&shader, &fragment_glsl);
     text_add(&shader, "%s", body);
 
-    return gpu_link_draw(gpu, pass->name, pass->over_marked ? &vertex : NULL, &shader);
+    return gpu_link_draw(gpu, pass->name, shrinks ? &vertex : NULL, &shader);
+}
+
+static void draw_points(gpu_context *gpu, const gpu_part *part, const gpu_array *output,
+                        uint32_t count) {
+    if (!gpu->es) {
+        gpu->gl.Enable(GL_PROGRAM_POINT_SIZE);
+    }
+    gpu->gl.Uniform1i(part->count_at, rows_of(output->length));
+    gpu->gl.Viewport(0, 0, GPU_TEXTURE_WIDTH, rows_of(output->length));
+    gpu->gl.DrawArrays(GL_POINTS, 0, (GLsizei)count);
 }
 
 static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
-                     gpu_array *const *arrays, uint32_t first, uint32_t end) {
+                     gpu_array *const *arrays, uint32_t first, uint32_t end, const uint32_t *args) {
+    (void)args;
     GLuint targets[GPU_MAX_PORTS];
     uint32_t target_count = 0;
     for (uint32_t i = 0, output = 0; i < pass->port_count; i++) {
@@ -130,6 +160,10 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
         }
     }
     attach(gpu, targets, target_count);
+    if (pass->form.range == GPU_OVER_POINTS) {
+        draw_points(gpu, part, arrays[pass->port_count - 1], end);
+        return;
+    }
     GLint row = (GLint)(first / GPU_TEXTURE_WIDTH);
     gpu->gl.Viewport(0, row, columns_of(end), rows_of(end) - row);
     gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3);

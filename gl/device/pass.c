@@ -58,16 +58,15 @@ void gpu_bind_samplers(gpu_context *gpu, const gpu_ports *ports, gpu_array *cons
     }
 }
 
-static gpu_pass *new_pass(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
-                          const silt_source *source, bool over_marked) {
+gpu_pass *gpu_pass_new_as(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
+                          const silt_source *source, gpu_pass_form form) {
     text body = prefix ? *prefix : (text){0};
     gpu_pass *pass = allocate(gpu->errors, 1, sizeof *pass);
     if (!pass) {
         text_free(&body);
         return NULL;
     }
-    *pass = (gpu_pass){
-        .ports = *ports, .port_count = gpu_port_count(ports), .over_marked = over_marked};
+    *pass = (gpu_pass){.ports = *ports, .port_count = gpu_port_count(ports), .form = form};
     snprintf(pass->name, sizeof pass->name, "%s", name);
     uint32_t having[GPU_SHARED + 1] = {0};
     for (uint32_t i = 0; i < pass->port_count; i++) {
@@ -75,7 +74,7 @@ static gpu_pass *new_pass(gpu_context *gpu, const char *name, const gpu_ports *p
         pass->walks |= strcmp(ports->at[i].name, "silt_cell_start") == 0;
     }
     pass->shares = having[GPU_SHARED] > 0;
-    uint32_t at_once = gpu->backend->plan(gpu, pass, having);
+    uint32_t at_once = gpu_max(gpu->backend->plan(gpu, pass, having), 1);
     if (pass->fetch && having[GPU_IN] > (uint32_t)gpu->texture_units) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
                     "'%s' reads %u arrays, and this device has %d texture units", name,
@@ -108,12 +107,7 @@ static gpu_pass *new_pass(gpu_context *gpu, const char *name, const gpu_ports *p
 
 gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
                        const silt_source *source) {
-    return new_pass(gpu, name, ports, prefix, source, false);
-}
-
-gpu_pass *gpu_pass_new_over_marked(gpu_context *gpu, const char *name, const gpu_ports *ports,
-                                   text *prefix, const silt_source *source) {
-    return new_pass(gpu, name, ports, prefix, source, true);
+    return gpu_pass_new_as(gpu, name, ports, prefix, source, (gpu_pass_form){0});
 }
 
 void gpu_pass_delete(gpu_context *gpu, gpu_pass **pass) {
@@ -149,9 +143,10 @@ void gpu_pass_run_range(gpu_context *gpu, const gpu_pass *pass, gpu_array *const
             gl->Uniform4i(part->args_at, (GLint)args[0], (GLint)args[1], (GLint)args[2],
                           (GLint)args[3]);
         }
-        gpu->backend->dispatch(gpu, pass, part, arrays, first, end);
+        gpu->backend->dispatch(gpu, pass, part, arrays, first, end, args);
     }
-    for (uint32_t i = 0; gpu->profile && !pass->over_marked && i < pass->port_count; i++) {
+    bool sized = pass->form.range == GPU_OVER_COUNT;
+    for (uint32_t i = 0; gpu->profile && sized && i < pass->port_count; i++) {
         gpu_profile_add_bytes(gpu, 4.0 * gpu_formats[pass->ports.at[i].format].words *
                                        gpu_min(end - first, arrays[i]->length));
     }

@@ -7,7 +7,7 @@
 #include "array.h"
 #include "program.h"
 
-enum { GPU_MAX_PORTS = 72 };
+enum { GPU_MAX_PORTS = 72, GPU_EXTENT_GROUP = 128 };
 
 typedef enum gpu_access {
     GPU_IN,
@@ -32,6 +32,28 @@ typedef struct gpu_part {
     uint32_t first_output, end_output; // counted among the outputs
 } gpu_part;
 
+// Which elements a pass runs for. In the middle two the host gives only an upper bound, and what
+// lies between that and the real number costs nothing.
+typedef enum gpu_range {
+    GPU_OVER_COUNT,
+    // Fragment only. Run with the count that its port `marks` was selected from, it runs for each i
+    // below the number that were marked, which it may read as `silt_marked`.
+    GPU_OVER_MARKED,
+    // Its first port is `silt_extents`, of GPU_UVEC4. The element that silt_args.z names has the
+    // work groups along each axis, and then the count.
+    GPU_OVER_EXTENT,
+    // Fragment only. The body is a vertex shader. It sets `silt_target` to the element of its last
+    // port, a GPU_UINT output, that is to take the value silt_args.w, or leaves it at -1.
+    GPU_OVER_POINTS,
+} gpu_range;
+
+typedef struct gpu_pass_form {
+    gpu_range range;
+    uint32_t group; // invocations in a work group; 0 lets the backend choose
+} gpu_pass_form;
+
+#define GPU_EXTENTS_IN "silt_extents", GPU_IN, GPU_UVEC4
+
 typedef struct gpu_pass {
     char name[48];
     gpu_ports ports;
@@ -39,7 +61,7 @@ typedef struct gpu_pass {
     bool fetch;  // inputs are read through textures
     bool shares; // it has a shared port
     bool walks;  // it reads the neighbour grid
-    bool over_marked;
+    gpu_pass_form form;
     gpu_part parts[GPU_MAX_PORTS];
     uint32_t part_count;
 } gpu_pass;
@@ -52,11 +74,8 @@ void gpu_add_port(gpu_ports *ports, const char *name, int number, gpu_access acc
 // The body is `prefix` (which it frees, and may be NULL), then `source`. NULL on failure.
 gpu_pass *gpu_pass_new(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
                        const silt_source *source);
-// The same, for the fragment backend only. Run with the count that its port `marks` was selected
-// from, it runs for each i below the number that were marked, which it may read as `silt_marked`.
-// The host need not know that number, and the rest of the count costs nothing.
-gpu_pass *gpu_pass_new_over_marked(gpu_context *gpu, const char *name, const gpu_ports *ports,
-                                   text *prefix, const silt_source *source);
+gpu_pass *gpu_pass_new_as(gpu_context *gpu, const char *name, const gpu_ports *ports, text *prefix,
+                          const silt_source *source, gpu_pass_form form);
 void gpu_pass_delete(gpu_context *gpu, gpu_pass **pass);
 // `arrays` has one entry per port. `args` is four numbers, or NULL.
 void gpu_pass_run(gpu_context *gpu, const gpu_pass *pass, gpu_array *const *arrays, uint32_t count,

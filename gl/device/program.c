@@ -140,11 +140,10 @@ static GLuint link(gpu_context *gpu, const char *name, const stage *stages, size
         gl->DeleteProgram(program);
         return 0;
     }
-    static const char *const blocks[] = {[GPU_BLOCK_WORLD] = "SiltWorld",
-                                         [GPU_BLOCK_PARAMS] = "SiltParams",
-                                         [GPU_BLOCK_CAMERA] = "SiltCamera",
-                                         [GPU_BLOCK_STYLE] = "SiltStyle",
-                                         [GPU_BLOCK_VIEW] = "SiltView"};
+    static const char *const blocks[] = {
+        [GPU_BLOCK_WORLD] = "SiltWorld",   [GPU_BLOCK_PARAMS] = "SiltParams",
+        [GPU_BLOCK_CAMERA] = "SiltCamera", [GPU_BLOCK_STYLE] = "SiltStyle",
+        [GPU_BLOCK_VIEW] = "SiltView",     [GPU_BLOCK_LATTICE] = "SiltLattice"};
     for (GLuint slot = 0; slot < SILT_COUNT(blocks); slot++) {
         GLuint index = gl->GetUniformBlockIndex(program, blocks[slot]);
         if (index != GL_INVALID_INDEX) {
@@ -195,6 +194,10 @@ void gpu_block_bind(gpu_context *gpu, gpu_block *block, gpu_block_slot slot, con
         gl->BufferSubData(GL_UNIFORM_BUFFER, 0, (GLsizeiptr)size, data);
     }
     memcpy(block->copy, data, size);
+}
+
+void gpu_block_rebind(gpu_context *gpu, const gpu_block *block, gpu_block_slot slot) {
+    gpu->gl.BindBufferBase(GL_UNIFORM_BUFFER, slot, block->buffer);
 }
 
 void gpu_block_free(gpu_context *gpu, gpu_block *block) {

@@ -23,6 +23,7 @@ typedef enum gpu_block_slot {
     GPU_BLOCK_CAMERA,
     GPU_BLOCK_STYLE,
     GPU_BLOCK_VIEW,
+    GPU_BLOCK_LATTICE,
     GPU_BLOCK_SLOTS,
 } gpu_block_slot;
 
@@ -35,4 +36,5 @@ typedef struct gpu_block {
 // `size` is the same at every call.
 void gpu_block_bind(gpu_context *gpu, gpu_block *block, gpu_block_slot slot, const void *data,
                     size_t size);
+void gpu_block_rebind(gpu_context *gpu, const gpu_block *block, gpu_block_slot slot);
 void gpu_block_free(gpu_context *gpu, gpu_block *block);

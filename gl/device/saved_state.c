@@ -74,14 +74,16 @@ static const GLenum stores[] = {GL_PACK_ALIGNMENT,   GL_UNPACK_ALIGNMENT,   GL_P
                                 GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_PACK_SWAP_BYTES,
                                 GL_UNPACK_SWAP_BYTES};
 
-// Each target and its query. The last is the compute backend's alone.
-static const GLenum buffers[][2] = {{GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING},
-                                    {GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING},
-                                    {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING},
-                                    {GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING},
-                                    {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
-                                    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING},
-                                    {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING}};
+// Each target and its query. The last two are the compute backend's alone.
+static const GLenum buffers[][2] = {
+    {GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING},
+    {GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING},
+    {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING},
+    {GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING},
+    {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
+    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING},
+    {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING},
+    {GL_DISPATCH_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER_BINDING}};
 
 static const GLenum blend_queries[] = {GL_BLEND_SRC_RGB,      GL_BLEND_DST_RGB,
                                        GL_BLEND_SRC_ALPHA,    GL_BLEND_DST_ALPHA,
@@ -155,7 +157,7 @@ static void restore_ranges(const GladGLContext *gl, GLenum target, const buffer_
 
 static void keep_bindings(const gpu_context *gpu, gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
-    for (size_t i = 0; i < SILT_COUNT(buffers) - !computes(gpu); i++) {
+    for (size_t i = 0; i < SILT_COUNT(buffers) - (computes(gpu) ? 0 : 2); i++) {
         gl->GetIntegerv(buffers[i][1], &host->buffers[i]);
         gl->BindBuffer(buffers[i][0], 0);
     }
@@ -197,7 +199,7 @@ static void restore_bindings(const gpu_context *gpu, gpu_saved_state *host) {
     }
     restore_ranges(gl, GL_UNIFORM_BUFFER, host->uniform_blocks, GPU_BLOCK_SLOTS);
     restore_ranges(gl, GL_SHADER_STORAGE_BUFFER, host->storage_blocks, gpu->info.storage_blocks);
-    for (size_t i = 0; i < SILT_COUNT(buffers) - !computes(gpu); i++) {
+    for (size_t i = 0; i < SILT_COUNT(buffers) - (computes(gpu) ? 0 : 2); i++) {
         gl->BindBuffer(buffers[i][0], surviving(gl->IsBuffer, host->buffers[i]));
     }
     for (GLuint unit = 0; unit < (GLuint)gpu->texture_units; unit++) {

@@ -43,8 +43,7 @@ static void find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route
     gpu_array_reserve(gpu, &own[ORDER], GPU_UINT, set->columns->capacity, 0);
 
     gpu_pass_run(gpu, sort->steps[STEP_COUNT],
-                 (gpu_array *[]){&set->columns->at[0].front, &own[COUNTS], &own[TICKETS]}, slots,
-                 NULL);
+                 (gpu_array *[]){gpu_sort_input(set), &own[COUNTS], &own[TICKETS]}, slots, NULL);
     gpu_pass_run(gpu, sort->steps[STEP_TOTAL], (gpu_array *[]){&own[COUNTS], &own[TOTALS]},
                  cells / CELLS_PER_THREAD, NULL);
     gpu_pass_run(gpu, sort->steps[STEP_SCAN], (gpu_array *[]){&own[COUNTS], &own[TOTALS], starts},

@@ -19,14 +19,14 @@ static const gpu_sort_step steps[] = {
         {.name = "key",
          .ports = {{{"place", GPU_IN, GPU_VEC4}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
     [STEP_PICK] = {.name = "pick",
-                   .over_marked = true,
+                   .range = GPU_OVER_MARKED,
                    .ports = {{{KEYS_IN}, {GPU_MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
     [STEP_MERGE] = {.name = "merge",
-                    .over_marked = true,
+                    .range = GPU_OVER_MARKED,
                     .ports = {{{MOVERS_IN}, {GPU_MARKS_IN}, {"result", GPU_OUT, GPU_UVEC2}}}},
     [STEP_LAND] =
         {.name = "land",
-         .over_marked = true,
+         .range = GPU_OVER_MARKED,
          .ports = {{{MOVERS_IN}, {GPU_MARKS_IN}, {STARTS_IN}, {"result", GPU_OUT, GPU_UINT}}}},
     [STEP_HINT] =
         {.name = "hint",
@@ -51,7 +51,7 @@ static void mark_movers(gpu_sort *sort, const gpu_sortable *set, const uint32_t 
     gpu_array *keys = &sort->arrays[KEYS];
     gpu_array_reserve(set->gpu, keys, GPU_UINT, set->columns->capacity, 0);
     run(sort, set, STEP_KEY, set->columns->slots, args,
-        (gpu_array *[]){&set->columns->at[0].front, &set->neighbors->cell_start, keys});
+        (gpu_array *[]){gpu_sort_input(set), &set->neighbors->cell_start, keys});
     gpu_select(set->gpu, &sort->movers, GPU_SELECT_MOVERS, keys, set->columns->slots);
 }
 

@@ -43,9 +43,15 @@ static void compile_steps(gpu_sort *sort, const gpu_sortable *set, const gpu_sor
         char name[32];
         snprintf(name, sizeof name, "grid %s", step->name);
         text shader = {0};
-        begin_step(set, step->name, &step->ports, &shader);
-        sort->steps[i] = (step->over_marked ? gpu_pass_new_over_marked : gpu_pass_new)(
-            set->gpu, name, &step->ports, &shader, sorter->source);
+        gpu_ports ports = step->ports;
+        if (i == 0 && set->keys) {
+            ports.at[0] = (gpu_port){"given_key", GPU_IN, GPU_UINT};
+        }
+        text_add(&shader, "#define SILT_KEY_OF(i) %s\n",
+                 set->keys ? "int(given_key(i))" : "silt_sort_key(place(i))");
+        begin_step(set, step->name, &ports, &shader);
+        sort->steps[i] = gpu_pass_new_as(set->gpu, name, &ports, &shader, sorter->source,
+                                         (gpu_pass_form){.range = step->range});
     }
 }
 
@@ -97,6 +103,9 @@ void gpu_sort_columns(gpu_sort *sort, const gpu_sortable *set) {
     if (!sort->steps[0]) {
         compile_steps(sort, set, sorter);
     }
+    if (set->columns->slots < sort->slots) { // another sort has dropped some
+        sort->table_size = 0;
+    }
     gpu_route route = {0};
     sorter->find_order(sort, set, &route);
     router by = {"grid move", sorter->source, &sorter->route_ports};
@@ -108,6 +117,7 @@ void gpu_sort_columns(gpu_sort *sort, const gpu_sortable *set) {
     sort->table_size = set->neighbors->grid.size;
     sort->runs++;
     set->columns->slots = gpu_min(set->columns->slots, set->columns->alive);
+    sort->slots = set->columns->slots;
     set->columns->expired = set->columns->scratch;
     set->neighbors->sorted = true;
     set->neighbors->noted = false;
@@ -116,7 +126,7 @@ void gpu_sort_columns(gpu_sort *sort, const gpu_sortable *set) {
 static gpu_sortable bind_sortable(gpu_particles *particles) {
     gpu_bind_world(particles, &particles->neighbors.grid);
     return (gpu_sortable){particles->gpu, particles->globals, &particles->columns,
-                          &particles->neighbors};
+                          &particles->neighbors, NULL};
 }
 
 void gpu_sort_run(gpu_sort *sort, gpu_particles *particles) {

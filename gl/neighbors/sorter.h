@@ -22,6 +22,7 @@ typedef struct gpu_sort {
     gpu_selection movers, living;
     gpu_moves sorting, compacting;
     uint32_t table_size; // of the last sort; 0 if its order no longer holds
+    uint32_t slots;      // after the last sort
     uint64_t runs;
 } gpu_sort;
 
@@ -31,13 +32,19 @@ typedef struct gpu_sortable {
     const gpu_globals *globals;
     gpu_columns *columns;
     gpu_neighbors *neighbors;
+    gpu_array *keys; // of each slot, up to the table's size for the removed; NULL to go by the grid
 } gpu_sortable;
+
+// What a sorter's first step reads, as its first port.
+static inline gpu_array *gpu_sort_input(const gpu_sortable *set) {
+    return set->keys ? set->keys : &set->columns->at[0].front;
+}
 
 // A pass whose body is the section `#ifdef SILT_STEP_name` of the sorter's source.
 typedef struct gpu_sort_step {
     const char *name;
     gpu_ports ports;
-    bool over_marked; // see gpu_pass_new_over_marked
+    gpu_range range;
 } gpu_sort_step;
 
 // What the section SILT_STEP_route needs in order to say which particle goes to which slot.

@@ -119,7 +119,7 @@ void gpu_touch_sort(gpu_touch *touch, gpu_particles *particles, gpu_sort *sort) 
     copy->sort.table_size = 0;
     gpu_bind_world(particles, &copy->neighbors.grid);
     gpu_sort_columns(&copy->sort, &(gpu_sortable){particles->gpu, particles->globals,
-                                                  &copy->columns, &copy->neighbors});
+                                                  &copy->columns, &copy->neighbors, NULL});
 }
 
 void gpu_touch_run(gpu_touch *a, gpu_particles *of_a, gpu_touch *b, gpu_particles *of_b) {

@@ -64,54 +64,84 @@ void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
                    sizeof block);
 }
 
-// How a field is spelled in GLSL, and how it is converted from and to its column.
+static const char *type_of(const gpu_field *field) {
+    static const char *const types[] = {
+        [SILT_FLOAT] = "float", [SILT_VECTOR] = "vec",  [SILT_INT] = "int",
+        [SILT_UINT] = "uint",   [SILT_WORDS] = "uvec4", [SILT_MATRIX] = "mat3"};
+    return field->desc->type == SILT_MATRIX && field->words == 4 ? "mat2"
+                                                                 : types[field->desc->type];
+}
+
+// How a field's words in one column are picked out, and converted from and to that column.
 typedef struct spelling {
-    const char *type, *unpack, *pack;
+    const char *unpack, *pack;
     char swizzle[6];
 } spelling;
 
-static spelling spell(const gpu_particles *particles, const gpu_field *field) {
-    const gpu_format_info *format = &gpu_formats[particles->columns.at[field->column].format];
-    spelling result = {"uint", "", "", ""};
+static spelling spell(const gpu_columns *columns, const gpu_field *field, uint32_t column) {
+    const gpu_format_info *format = &gpu_formats[columns->at[column].format];
+    spelling result = {"", "", ""};
     if (field->desc->type == SILT_INT) {
-        result = (spelling){"int", "int", "uint", ""};
-    } else if (field->desc->type == SILT_WORDS) {
-        result.type = "uvec4";
-    } else if (field->desc->type != SILT_UINT) {
-        result.type = field->desc->type == SILT_VECTOR ? "vec" : "float";
-        result.unpack = format->integer ? "uintBitsToFloat" : "";
-        result.pack = format->integer ? "floatBitsToUint" : "";
+        result = (spelling){"int", "uint", ""};
+    } else if (gpu_holds_floats(field->desc) && format->integer) {
+        result = (spelling){"uintBitsToFloat", "floatBitsToUint", ""};
     }
     if (format->words > 1) {
-        snprintf(result.swizzle, sizeof result.swizzle, ".%.*s", (int)field->words,
+        snprintf(result.swizzle, sizeof result.swizzle, ".%.*s", (int)gpu_words_in(field, column),
                  &"xyzw"[field->offset]);
     }
     return result;
 }
 
 // The argument is in upper case, as no field can be.
-void gpu_declare_getters(const gpu_particles *particles, text *shader, gpu_field_set fields) {
-    text_add(shader, "SILT_ALIVE_ACCESSOR\n");
-    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
-        const gpu_field *field = &particles->layout.fields[f];
-        if (fields & GPU_FIELD(f)) {
-            spelling as = spell(particles, field);
-            text_add(shader, "%s %s(int J) { return %s(silt_column%u(J)%s); }\n", as.type,
-                     field->desc->name, f == GPU_FIELD_RADIUS ? "abs" : as.unpack, field->column,
+void gpu_declare_field_getters(const gpu_layout *layout, const gpu_columns *columns, text *shader,
+                               gpu_field_set fields, const char *port, const char *prefix) {
+    for (uint32_t f = 0; f < layout->field_count; f++) {
+        const gpu_field *field = &layout->fields[f];
+        if (!(fields & GPU_FIELD(f))) {
+            continue;
+        }
+        bool is_radius = strcmp(field->desc->name, "radius") == 0;
+        text_add(shader, "%s %s%s(int J) { return %s(", type_of(field), prefix, field->desc->name,
+                 is_radius ? "abs" : type_of(field));
+        for (uint32_t c = field->column; gpu_words_in(field, c) > 0; c++) {
+            spelling as = spell(columns, field, c);
+            text_add(shader, "%s%s(%s%u(J)%s)", c > field->column ? ", " : "", as.unpack, port, c,
                      as.swizzle);
         }
+        text_add(shader, "); }\n");
+    }
+}
+
+void gpu_declare_getters(const gpu_particles *particles, text *shader, gpu_field_set fields) {
+    text_add(shader, "SILT_ALIVE_ACCESSOR\n");
+    gpu_declare_field_getters(&particles->layout, &particles->columns, shader, fields,
+                              "silt_column", "");
+}
+
+void gpu_declare_field_setters(const gpu_layout *layout, const gpu_columns *columns, text *shader,
+                               gpu_field_set fields) {
+    static const char *const mat3_parts[] = {"vec4(value[0], value[1].x)",
+                                             "vec4(value[1].yz, value[2].xy)", "value[2].z"};
+    for (uint32_t f = 0; f < layout->field_count; f++) {
+        const gpu_field *field = &layout->fields[f];
+        if (!(fields & GPU_FIELD(f))) {
+            continue;
+        }
+        text_add(shader, "void set_%s(%s value) {", field->desc->name, type_of(field));
+        for (uint32_t c = field->column; gpu_words_in(field, c) > 0; c++) {
+            spelling as = spell(columns, field, c);
+            const char *part = field->desc->type != SILT_MATRIX ? "value"
+                               : field->words == 4              ? "vec4(value[0], value[1])"
+                                                   : mat3_parts[(c - field->column) % 3];
+            text_add(shader, " silt_out%u%s = %s(%s);", c, as.swizzle, as.pack, part);
+        }
+        text_add(shader, " }\n");
     }
 }
 
 void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field_set fields) {
-    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
-        const gpu_field *field = &particles->layout.fields[f];
-        if (fields & GPU_FIELD(f)) {
-            spelling as = spell(particles, field);
-            text_add(shader, "void set_%s(%s value) { silt_out%u%s = %s(value); }\n",
-                     field->desc->name, as.type, field->column, as.swizzle, as.pack);
-        }
-    }
+    gpu_declare_field_setters(&particles->layout, &particles->columns, shader, fields);
 }
 
 static void declare_loop_guard(const gpu_columns *columns, text *shader, gpu_column_set written) {
@@ -120,18 +150,23 @@ static void declare_loop_guard(const gpu_columns *columns, text *shader, gpu_col
              guarded ? "" : "//", columns->loop_guard);
 }
 
-void gpu_declare_load(const gpu_columns *columns, text *shader, gpu_column_set copied,
-                      gpu_column_set zeroed) {
+void gpu_declare_load_from(const gpu_columns *columns, text *shader, gpu_column_set copied,
+                           gpu_column_set zeroed, const char *port) {
     text_add(shader, "void silt_load(int j) {\n");
     for (uint32_t c = 0; c < columns->count; c++) {
         if (copied & GPU_COLUMN(c)) {
-            text_add(shader, "    silt_out%u = silt_column%u(j);\n", c, c);
+            text_add(shader, "    silt_out%u = %s%u(j);\n", c, port, c);
         } else if (zeroed & GPU_COLUMN(c)) {
             text_add(shader, "    silt_out%u = %s(0);\n", c,
                      gpu_formats[columns->at[c].format].glsl);
         }
     }
     text_add(shader, "}\n");
+}
+
+void gpu_declare_load(const gpu_columns *columns, text *shader, gpu_column_set copied,
+                      gpu_column_set zeroed) {
+    gpu_declare_load_from(columns, shader, copied, zeroed, "silt_column");
     declare_loop_guard(columns, shader, copied);
 }
 

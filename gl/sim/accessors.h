@@ -20,6 +20,14 @@ void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field
 // Declares `silt_load(j)`, which fills these outputs from particle j's inputs, or with zeros.
 void gpu_declare_load(const gpu_columns *columns, text *shader, gpu_column_set copied,
                       gpu_column_set zeroed);
+// The same three for any columns, whose inputs are called `port` and a number. A getter's name
+// starts with `prefix`. Those that are both copied and zeroed are copied.
+void gpu_declare_field_getters(const gpu_layout *layout, const gpu_columns *columns, text *shader,
+                               gpu_field_set fields, const char *port, const char *prefix);
+void gpu_declare_field_setters(const gpu_layout *layout, const gpu_columns *columns, text *shader,
+                               gpu_field_set fields);
+void gpu_declare_load_from(const gpu_columns *columns, text *shader, gpu_column_set copied,
+                           gpu_column_set zeroed, const char *port);
 // Declares `silt_start_values(texel)`, which fills every column from the scenery's table.
 void gpu_declare_start_values(const gpu_columns *columns, text *shader);
 // Declares `silt_quantity(j)`. The field must have a getter.

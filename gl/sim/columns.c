@@ -79,16 +79,21 @@ gpu_array **gpu_list_backs(gpu_context *gpu, gpu_columns *columns, gpu_column_se
 
 void gpu_add_columns(const gpu_columns *columns, gpu_ports *ports, gpu_column_set set,
                      gpu_access access) {
+    gpu_add_columns_as(columns, ports, set, access, access == GPU_IN ? "silt_column" : "silt_out");
+}
+
+void gpu_add_columns_as(const gpu_columns *columns, gpu_ports *ports, gpu_column_set set,
+                        gpu_access access, const char *name) {
     for (uint32_t c = 0; c < columns->count; c++) {
         if (set & GPU_COLUMN(c)) {
-            gpu_add_port(ports, access == GPU_IN ? "silt_column" : "silt_out", (int)c, access,
-                         columns->at[c].format);
+            gpu_add_port(ports, name, (int)c, access, columns->at[c].format);
         }
     }
 }
 
 void gpu_columns_swap(gpu_context *gpu, gpu_columns *columns, gpu_column_set set) {
     columns->revision++; // even if the set is empty, after a kernel that writes only in place
+    columns->placement += set & GPU_COLUMN(0);
     for (uint32_t c = 0; c < columns->count && gpu_ok(gpu); c++) {
         if (set & GPU_COLUMN(c)) {
             gpu_array_swap(&columns->at[c].front, &columns->at[c].back);

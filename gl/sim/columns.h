@@ -25,7 +25,8 @@ typedef struct gpu_columns {
     gpu_column_set expired; // scratch that has not been written since it last lapsed
     int loop_guard;         // on llvmpipe, flags particles whose loops were cut short; else -1
 
-    uint64_t revision; // rises whenever a value in them may have changed
+    uint64_t revision;  // rises whenever a value in them may have changed
+    uint64_t placement; // and this, whenever a position or the order may have
 
     uint32_t slots; // in use, by the living and the removed
     uint32_t alive; // an upper bound
@@ -54,6 +55,8 @@ uint32_t gpu_columns_watch_use(const gpu_context *gpu, gpu_columns *columns, dou
 // Adds a port for each column: silt_columnN as an input, or silt_outN as an output.
 void gpu_add_columns(const gpu_columns *columns, gpu_ports *ports, gpu_column_set set,
                      gpu_access access);
+void gpu_add_columns_as(const gpu_columns *columns, gpu_ports *ports, gpu_column_set set,
+                        gpu_access access, const char *name);
 // Appends the front arrays of these columns to a pass's arrays, and returns where the next go.
 gpu_array **gpu_list_fronts(gpu_columns *columns, gpu_column_set set, gpu_array **arrays);
 // The same for the back arrays, which are made on first use.

@@ -23,11 +23,11 @@ static gpu_format format_for(uint32_t words, bool integer) {
 // Fields share a column only if the same kernels write them, so that no pass copies what it does
 // not change. A column with an integer in it holds its floats as bits.
 static void pack_solver_fields(gpu_context *gpu, gpu_layout *layout, gpu_columns *columns,
-                               const uint64_t *writers) {
+                               const uint64_t *writers, uint32_t first_field) {
     uint32_t used[GPU_MAX_COLUMNS] = {0};
     uint64_t column_writers[GPU_MAX_COLUMNS] = {0};
     uint32_t first_column = columns->count;
-    for (uint32_t f = GPU_ENGINE_FIELDS; f < layout->field_count; f++) {
+    for (uint32_t f = first_field; f < layout->field_count; f++) {
         gpu_field *field = &layout->fields[f];
         bool scratch = field->desc->flags & SILT_FIELD_SCRATCH;
         uint32_t c = first_column;
@@ -36,21 +36,35 @@ static void pack_solver_fields(gpu_context *gpu, gpu_layout *layout, gpu_columns
                 (bool)(columns->scratch & GPU_COLUMN(c)) != scratch)) {
             c++;
         }
-        if (c == GPU_MAX_COLUMNS) {
+        if (c + gpu_blocks(field->words, 4) > GPU_MAX_COLUMNS) {
             sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
                         "the solver's fields need more than %d arrays", GPU_MAX_COLUMNS);
             return;
         }
-        columns->count += c == columns->count;
-        columns->scratch |= scratch ? GPU_COLUMN(c) : 0;
-        column_writers[c] = writers[f];
         field->column = c;
         field->offset = used[c];
-        used[c] += field->words;
-        bool integer = field->desc->type > SILT_VECTOR;
-        gpu_column *column = &columns->at[c];
-        column->format = format_for(used[c], integer || gpu_formats[column->format].integer);
+        for (; gpu_words_in(field, c) > 0; c++) {
+            columns->count += c == columns->count;
+            columns->scratch |= scratch ? GPU_COLUMN(c) : 0;
+            column_writers[c] = writers[f];
+            used[c] += gpu_words_in(field, c);
+            gpu_column *column = &columns->at[c];
+            column->format = format_for(used[c], !gpu_holds_floats(field->desc) ||
+                                                     gpu_formats[column->format].integer);
+        }
     }
+}
+
+void gpu_set_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *columns,
+                           int dimensions, const silt_field *fields, const uint64_t *writers,
+                           uint32_t field_count) {
+    *columns = (gpu_columns){.loop_guard = -1};
+    *layout = (gpu_layout){.field_count = field_count};
+    for (uint32_t f = 0; f < field_count; f++) {
+        layout->fields[f] =
+            (gpu_field){.desc = &fields[f], .words = gpu_device_words(&fields[f], dimensions)};
+    }
+    pack_solver_fields(gpu, layout, columns, writers, 0);
 }
 
 void gpu_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *columns, int dimensions,
@@ -87,20 +101,21 @@ void gpu_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *column
             (fields[f].flags & (SILT_FIELD_LINK | SILT_FIELD_HIDDEN)) == SILT_FIELD_LINK) {
             layout->drawn_link = (int)f;
         }
-        layout->fields[f].words =
-            fields[f].type == SILT_VECTOR ? (uint32_t)dimensions : gpu_host_words(&fields[f]);
+        layout->fields[f].words = gpu_device_words(&fields[f], dimensions);
     }
     if (gpu->llvmpipe) {
         columns->loop_guard = (int)columns->count;
         columns->at[columns->count++].format = GPU_FLOAT;
     }
-    pack_solver_fields(gpu, layout, columns, writers);
+    pack_solver_fields(gpu, layout, columns, writers, GPU_ENGINE_FIELDS);
 }
 
 gpu_column_set gpu_columns_of(const gpu_layout *layout, gpu_field_set fields) {
     gpu_column_set columns = 0;
     for (uint32_t f = 0; f < layout->field_count; f++) {
-        columns |= fields & GPU_FIELD(f) ? GPU_COLUMN(layout->fields[f].column) : 0;
+        const gpu_field *field = &layout->fields[f];
+        gpu_column_set own = GPU_COLUMN(gpu_blocks(field->words, 4)) - 1;
+        columns |= fields & GPU_FIELD(f) ? own << field->column : 0;
     }
     return columns;
 }
@@ -125,9 +140,10 @@ void gpu_column_pack(const gpu_layout *layout, uint32_t column, uint32_t stride,
     memset(packed, 0, (size_t)count * stride * 4);
     for (uint32_t f = 0; f < layout->field_count; f++) {
         const gpu_field *field = &layout->fields[f];
-        if (field->column == column && values[f]) {
-            copy_strided(packed + field->offset, stride, values[f], gpu_host_words(field->desc),
-                         field->words, count);
+        if (gpu_words_in(field, column) && values[f]) {
+            copy_strided(packed + field->offset, stride,
+                         (const uint32_t *)values[f] + (size_t)4 * (column - field->column),
+                         gpu_host_words(field->desc), gpu_words_in(field, column), count);
         }
     }
 }
@@ -140,9 +156,10 @@ void gpu_fields_unpack(gpu_context *gpu, const gpu_layout *layout, const gpu_dow
         gpu_download_end(gpu, &columns[c], packed);
         for (uint32_t f = 0; packed && f < layout->field_count; f++) {
             const gpu_field *field = &layout->fields[f];
-            if (field->column == c && values[f]) {
-                copy_strided(values[f], gpu_host_words(field->desc), packed + field->offset,
-                             columns[c].words, field->words, columns[c].count);
+            if (gpu_words_in(field, c) && values[f]) {
+                copy_strided((uint32_t *)values[f] + (size_t)4 * (c - field->column),
+                             gpu_host_words(field->desc), packed + field->offset, columns[c].words,
+                             gpu_words_in(field, c), columns[c].count);
             }
         }
         free(packed);

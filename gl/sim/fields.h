@@ -26,13 +26,34 @@ typedef uint64_t gpu_field_set;
 
 // The words that one value takes on the host.
 static inline uint32_t gpu_host_words(const silt_field *field) {
-    return field->type == SILT_WORDS ? 4 : field->type == SILT_VECTOR ? 3 : 1;
+    return field->type == SILT_MATRIX   ? 9
+           : field->type == SILT_WORDS  ? 4
+           : field->type == SILT_VECTOR ? 3
+                                        : 1;
 }
 
+// And on the GPU.
+static inline uint32_t gpu_device_words(const silt_field *field, int dimensions) {
+    return field->type == SILT_MATRIX   ? (uint32_t)(dimensions * dimensions)
+           : field->type == SILT_VECTOR ? (uint32_t)dimensions
+                                        : gpu_host_words(field);
+}
+
+static inline bool gpu_holds_floats(const silt_field *field) {
+    return field->type <= SILT_VECTOR || field->type == SILT_MATRIX;
+}
+
+// One of more than four words starts a column, and runs on through the next.
 typedef struct gpu_field {
     const silt_field *desc;
     uint32_t column, offset, words;
 } gpu_field;
+
+// How many of a field's words lie in this column.
+static inline uint32_t gpu_words_in(const gpu_field *field, uint32_t column) {
+    uint32_t before = 4 * (column - field->column);
+    return column < field->column || before >= field->words ? 0 : gpu_min(field->words - before, 4);
+}
 
 // The two columns of a particle's hardest hit. See press.glsl.
 typedef struct gpu_impact_place {
@@ -57,6 +78,10 @@ typedef struct gpu_layout {
 // writes it.
 void gpu_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *columns, int dimensions,
                        const silt_field *fields, const uint64_t *writers, uint32_t field_count);
+// The same for a set, which has none of the engine's fields.
+void gpu_set_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *columns,
+                           int dimensions, const silt_field *fields, const uint64_t *writers,
+                           uint32_t field_count);
 gpu_column_set gpu_columns_of(const gpu_layout *layout, gpu_field_set fields);
 gpu_column_set gpu_impact_columns(const gpu_layout *layout);
 gpu_field_set gpu_pin_fields(const gpu_layout *layout); // empty if no field pins particles

@@ -76,16 +76,64 @@ static bool is_quoted(const char *message, const char *prefix, const char *name)
 }
 
 // To a driver, a field that the kernel did not declare is only an unknown function.
-static void explain_missing_accessors(const gpu_particles *particles, const gpu_kernel_desc *desc) {
-    char *message = particles->gpu->errors->first.message;
-    for (uint32_t i = 0; i < 2 * particles->layout.field_count; i++) {
-        const char *name = particles->layout.fields[i / 2].desc->name;
+static void explain_missing_accessors(silt_error *error, const gpu_layout *layout,
+                                      gpu_field_set reads, gpu_field_set writes) {
+    for (uint32_t i = 0; i < 2 * layout->field_count; i++) {
+        const char *name = layout->fields[i / 2].desc->name;
         bool sets = i % 2;
-        size_t length = strlen(message);
-        if (!((sets ? desc->writes : desc->reads) & GPU_FIELD(i / 2)) &&
-            is_quoted(message, sets ? "set_" : "", name)) {
-            snprintf(message + length, sizeof particles->gpu->errors->first.message - length,
+        size_t length = strlen(error->message);
+        if (!((sets ? writes : reads) & GPU_FIELD(i / 2)) &&
+            is_quoted(error->message, sets ? "set_" : "", name)) {
+            snprintf(error->message + length, sizeof error->message - length,
                      "\nIn the kernel's table, add %s to .%s", name, sets ? "writes" : "reads");
+        }
+    }
+}
+
+gpu_pass *gpu_kernel_new_pass(const gpu_kernel_desc *desc, const gpu_particles *particles,
+                              const char *name, const gpu_ports *ports, text *shader,
+                              const silt_source *wrapper, gpu_pass_form form) {
+    silt_error *error = &particles->gpu->errors->first;
+    bool sound = gpu_ok(particles->gpu);
+    gpu_pass *pass = gpu_pass_new_as(particles->gpu, name, ports, shader, wrapper, form);
+    if (sound && error->code == SILT_ERROR_SOLVER) {
+        explain_missing_accessors(error, &particles->layout, desc->reads, desc->writes);
+        for (uint32_t s = 0; s < particles->sets.desc->set_count; s++) {
+            explain_missing_accessors(error, &particles->sets.at[s].layout, desc->access.reads[s],
+                                      s + 1 == desc->set ? desc->set_writes : 0);
+        }
+    }
+    return pass;
+}
+
+// A solver that has no sets and no matrix may have its own use for the word `mat`.
+static bool knows_matrices(const gpu_particles *particles) {
+    bool found = particles->sets.desc->set_count > 0;
+    for (uint32_t f = 0; f < particles->layout.field_count; f++) {
+        found |= particles->layout.fields[f].desc->type == SILT_MATRIX;
+    }
+    return found;
+}
+
+void gpu_kernel_begin_shader(const gpu_kernel_desc *desc, const gpu_particles *particles,
+                             const gpu_params *params, text *shader) {
+    text_add(shader, "#define SILT_KERNEL %s\n#define KERNEL_%s\n", desc->name, desc->name);
+    if (knows_matrices(particles)) {
+        text_add(shader, "#define mat mat%d\n", particles->globals->domain.dimensions);
+    }
+    gpu_declare_world(particles->globals, shader);
+    if (params) {
+        gpu_declare_params(params, shader);
+    }
+}
+
+void gpu_kernel_add_sources(const gpu_kernel_desc *desc, const gpu_context *gpu, text *shader) {
+    const silt_source *const sources[] = {desc->common, desc->source};
+    for (size_t i = !desc->common; i < SILT_COUNT(sources); i++) {
+        if (desc->uses & GPU_WRITES_TALLY) {
+            gpu_tally_include(gpu, shader, sources[i]);
+        } else {
+            gpu_include(shader, sources[i]);
         }
     }
 }
@@ -104,7 +152,6 @@ const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
     gpu_add_columns(&particles->columns, &ports, kernel->in_place, GPU_OUT);
 
     text shader = {0};
-    text_add(&shader, "#define SILT_KERNEL %s\n#define KERNEL_%s\n", desc->name, desc->name);
     if (desc->writes & FIELD(POSITION)) {
         text_add(&shader, "#define SILT_MOVES\n");
     }
@@ -116,10 +163,8 @@ const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
                  "#define SILT_IMPACT_PLACE silt_out%d\n#define SILT_IMPACT_REST silt_out%d\n",
                  particles->layout.impact_column, particles->layout.impact_column + 1);
     }
-    gpu_declare_world(particles->globals, &shader);
-    if (params) {
-        gpu_declare_params(params, &shader);
-    }
+    gpu_kernel_begin_shader(desc, particles, params, &shader);
+    gpu_declare_set_access(particles, &desc->access, &ports, &shader);
     gpu_declare_load(&particles->columns, &shader, kernel->swapped, kernel->in_place);
     gpu_declare_services(services, &ports, &shader);
     if (particles->layout.has_links) {
@@ -130,19 +175,9 @@ const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
         gpu_declare_pinned(particles, &shader);
     }
     gpu_declare_setters(particles, &shader, desc->writes);
-    const silt_source *const sources[] = {desc->common, desc->source};
-    for (size_t i = !desc->common; i < SILT_COUNT(sources); i++) {
-        if (desc->uses & GPU_WRITES_TALLY) {
-            gpu_tally_include(particles->gpu, &shader, sources[i]);
-        } else {
-            gpu_include(&shader, sources[i]);
-        }
-    }
-    bool sound = gpu_ok(particles->gpu);
-    *pass = gpu_pass_new(particles->gpu, desc->name, &ports, &shader, &kernel_glsl);
-    if (sound && particles->gpu->errors->first.code == SILT_ERROR_SOLVER) {
-        explain_missing_accessors(particles, desc);
-    }
+    gpu_kernel_add_sources(desc, particles->gpu, &shader);
+    *pass = gpu_kernel_new_pass(desc, particles, desc->name, &ports, &shader, &kernel_glsl,
+                                (gpu_pass_form){0});
     if (*pass && (*pass)->shares && (*pass)->part_count > 1) {
         sticky_fail(particles->gpu->errors, SILT_ERROR_LIMIT,
                     "'%s' has too many outputs: it writes %u arrays beside the tally, which cannot "
@@ -152,13 +187,6 @@ const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
         gpu_pass_delete(particles->gpu, pass);
     }
     return *pass;
-}
-
-void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params) {
-    particles->gpu->checking = true;
-    gpu_kernel_link(kernel, particles, params);
-    particles->gpu->checking = false;
-    gpu_variants_free(particles->gpu, &kernel->variants);
 }
 
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params) {
@@ -193,6 +221,9 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
     gpu_array **next = gpu_list_fronts(&particles->columns, kernel->inputs, arrays);
     next = gpu_list_backs(particles->gpu, &particles->columns, kernel->swapped, next);
     next = gpu_list_fronts(&particles->columns, kernel->in_place, next);
+    gpu_span span = {particles->columns.capacity, -1, particles->columns.slots};
+    next = gpu_list_set_access(particles, &desc->access, span, desc->name, next);
+    particles->workspace.reacting = span.count = particles->columns.slots;
     gpu_list_services(services, particles, &particles->neighbors, next);
 
     if (params) {
@@ -204,7 +235,11 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
         count = gpu_whole_rows(count);
     }
     kernel->args[1] = gpu_tally_size(particles);
+    if (desc->access.scalars_read) {
+        kernel->args[3] = particles->sets.scalars.turns;
+    }
     gpu_pass_run(gpu, pass, arrays, count, kernel->args);
+    gpu_scalars_reduce(gpu, &particles->sets, desc->access.scalars_written, span);
     if (desc->uses & GPU_WRITES_TALLY) {
         gpu_tally_check(particles, desc->name);
     }

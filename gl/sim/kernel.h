@@ -3,6 +3,7 @@
 
 #include "params.h"
 #include "services.h"
+#include "set_access.h"
 
 typedef struct gpu_kernel_desc {
     const char *name;
@@ -10,6 +11,10 @@ typedef struct gpu_kernel_desc {
     gpu_field_set reads, writes;
     uint32_t uses;
     bool spares_pinned; // it may ask silt_is_pinned
+    gpu_set_access access;
+    uint32_t set;             // 1 + the index of the one that it writes; 0 for the particles
+    gpu_field_set set_writes; // and `writes` is then empty
+    bool transfers;
 } gpu_kernel_desc;
 
 // The engine's own kernels, which run with no parameters. See life.glsl.
@@ -28,9 +33,15 @@ typedef struct gpu_kernel {
 
 void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc);
-// Finds its compile errors. Linking can take seconds, and waits until it is first run.
-void gpu_kernel_check(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
 const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
                                 const gpu_params *params);
 // Returns whether it has left reaction records.
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params);
+
+// The start, the end and the compiling of any kernel's shader. The last frees it.
+void gpu_kernel_begin_shader(const gpu_kernel_desc *desc, const gpu_particles *particles,
+                             const gpu_params *params, text *shader);
+void gpu_kernel_add_sources(const gpu_kernel_desc *desc, const gpu_context *gpu, text *shader);
+gpu_pass *gpu_kernel_new_pass(const gpu_kernel_desc *desc, const gpu_particles *particles,
+                              const char *name, const gpu_ports *ports, text *shader,
+                              const silt_source *wrapper, gpu_pass_form form);

@@ -19,6 +19,7 @@ void gpu_particles_free(gpu_particles *particles) {
     gpu_columns_free(gpu, &particles->columns);
     gpu_array_free(gpu, &particles->neighbors.cell_start);
     gpu_pass_delete(gpu, &particles->workspace.order_threads);
+    gpu_sets_free(gpu, &particles->sets);
     gpu_scenery_free(gpu, &particles->scenery);
     gpu_block_free(gpu, &particles->uniforms.block);
 }
@@ -46,6 +47,7 @@ bool gpu_particles_trim(gpu_particles *particles) {
 void gpu_particles_count_in(gpu_particles *particles, uint32_t count) {
     if (gpu_ok(particles->gpu)) {
         particles->columns.revision++;
+        particles->columns.placement++;
         particles->columns.slots += count;
         particles->columns.alive += count;
         particles->neighbors.sorted = false;

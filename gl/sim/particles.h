@@ -4,6 +4,7 @@
 #include "fields.h"
 #include "grid.h"
 #include "scenery_table.h"
+#include "sets.h"
 
 enum { GPU_REACTION_ARRAYS = 4 };
 
@@ -26,6 +27,7 @@ typedef struct gpu_uniforms {
 // Arrays that last from one pass to the next, and are made on first use.
 typedef struct gpu_workspace {
     gpu_array reactions[GPU_REACTION_ARRAYS]; // on colliders; see press.glsl
+    uint32_t reacting;                        // the elements that have such records
     gpu_array contacts;                       // with another group
     gpu_array tally;                          // what kernels count in with atomics
     gpu_array thread_order, order_counts;     // see thread_order.h
@@ -41,6 +43,7 @@ typedef struct gpu_particles {
     gpu_scenery_table scenery;
     gpu_uniforms uniforms;
     gpu_workspace workspace;
+    gpu_sets sets;
 } gpu_particles;
 
 static inline bool gpu_has_life(const gpu_particles *particles) {

@@ -38,7 +38,7 @@ void gpu_reactions_hold(gpu_reaction_reader *reader, gpu_particles *particles, c
     gpu_held_reactions *held = &reader->held[reader->count++];
     held->particles = particles;
     held->user = user;
-    held->slots = particles->columns.slots;
+    held->slots = particles->workspace.reacting;
     swap_records(held);
     gpu_select(gpu, &held->selection, GPU_SELECT_REACTIONS, &held->records[0], held->slots);
 }
@@ -154,7 +154,7 @@ void gpu_reaction_sums_add(gpu_reaction_sums *sums, gpu_particles *particles, co
             (gpu_array *[]){&sums->front, &sums->back, &records[0], &records[1], &records[2],
                             &records[3]},
             c * texels, (c + 1) * texels,
-            (const uint32_t[4]){particles->columns.slots, sums->lanes, rows[c] + 1, begun});
+            (const uint32_t[4]){particles->workspace.reacting, sums->lanes, rows[c] + 1, begun});
     }
     gpu_array_swap(&sums->front, &sums->back);
 }

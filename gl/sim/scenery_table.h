@@ -28,7 +28,7 @@ typedef struct gpu_transform {
     float velocity[3];
     uint32_t flag; // a collider is measured; an emitter is local
     float spin[3];
-    uint32_t padding;
+    float whole_inverse_mass; // of a dynamic body, before it is shared among its contacts
 } gpu_transform;
 
 typedef enum gpu_shape { GPU_SHAPE_ROUNDED_BOX, GPU_SHAPE_PLANE, GPU_SHAPE_MESH } gpu_shape;

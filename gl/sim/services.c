@@ -87,7 +87,7 @@ void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_neig
     }
     for (int k = 0; k < GPU_REACTION_ARRAYS && (services.features & GPU_HAS_MEASURED); k++) {
         gpu_array_reserve(particles->gpu, &particles->workspace.reactions[k], GPU_VEC4,
-                          particles->columns.capacity, 0);
+                          gpu_max(particles->columns.capacity, particles->workspace.reacting), 0);
         *arrays++ = &particles->workspace.reactions[k];
     }
 }

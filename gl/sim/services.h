@@ -19,6 +19,8 @@ enum {
     GPU_WRITES_TALLY = 512,
     GPU_USES_PROPERTIES = 1024, // of the colliders, which it needs
     GPU_USES_INLETS = 2048,     // which needs the colliders
+    GPU_READS_TRIAL = 4096, // this and the next need the properties, and are for kernels over sets
+    GPU_WRITES_TRIAL = 8192,
 };
 
 typedef struct gpu_services {

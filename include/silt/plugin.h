@@ -51,6 +51,7 @@ typedef enum silt_type {
     SILT_WORDS,  // hidden fields only: a uvec4
     SILT_BOOL,   // parameters only
     SILT_CHOICE, // parameters only: the index of a word in `choices`
+    SILT_MATRIX, // hidden fields only: mat2 or mat3; nine floats on the host, column by column
 } silt_type;
 
 enum {
@@ -101,8 +102,25 @@ typedef struct silt_field {
     const char *help;
 } silt_field;
 
-// One pass over the particles. It reads any particle, writes only its own, and sees the state from
-// before the pass.
+typedef enum silt_set_kind {
+    SILT_SET_PLAIN, // `count` elements, whose fields start at zero and last
+    // The centres of those cells of a regular grid that hold a particle or touch one that does,
+    // with coarser levels over them. Their fields last until the next `build_lattice` or frame. A
+    // solver may have one.
+    SILT_SET_LATTICE,
+} silt_set_kind;
+
+// Elements other than particles, with fields of their own. Those are never exported, and need no
+// flags.
+typedef struct silt_set {
+    const char *name;
+    silt_set_kind kind;
+    uint32_t count;
+    silt_table fields; // of silt_field
+} silt_set;
+
+// One pass over the particles, or over a set. It reads any element, writes only its own, and sees
+// the state from before the pass.
 typedef struct silt_kernel {
     const char *name;          // `source` defines `void NAME(int i)`
     const silt_source *source; // in the common subset of GLSL 3.30 and ES 3.00
@@ -111,11 +129,25 @@ typedef struct silt_kernel {
     // push on them. One that writes "neighbor_notes" spares a later one that reads them its search.
     const char *reads;
     const char *writes;
+    const char *over; // a set; NULL for the particles
+    // A lattice, for a transfer: `void NAME(int i, vec to_node)` says with `add_FIELD(value)` what
+    // particle i adds to one of the nodes round it, and the engine sums that at every node.
+    const char *into;
 } silt_kernel;
 
 typedef enum silt_reduction { SILT_SUM, SILT_MEAN, SILT_MIN, SILT_MAX } silt_reduction;
 
-// A column of `--stats`: one field reduced over the group. A vector counts by its length.
+// A number that stays on the GPU. A kernel that writes it gives `reduce_NAME(value)` for each of
+// its elements. Later ones that read it see `NAME()`, and the value before that as
+// `previous_NAME()`. It starts at zero, and lasts.
+typedef struct silt_device_scalar {
+    const char *name;
+    silt_reduction reduction; // not the mean
+    const char *help;
+} silt_device_scalar;
+
+// A column of `--stats`: one field reduced over the group, or a scalar as it is. A vector counts by
+// its length.
 typedef struct silt_figure {
     const char *name;
     const char *field;
@@ -154,8 +186,8 @@ struct silt_host {
     void (*vector_param)(const silt_host *host, const char *name, double value[3]);
     // Sets a derived parameter from one number, or from three for a vector.
     void (*derive)(const silt_host *host, const char *name, const double *value);
-    // Reduces a field now. In `step` this waits for the GPU. What `plan` asks for in every frame is
-    // read back ahead, with the frame's summary.
+    // Reduces a field now, or gives a scalar as it is. In `step` this waits for the GPU. What
+    // `plan` asks for in every frame is read back ahead, with the frame's summary.
     double (*reduce)(const silt_host *host, const char *field, silt_reduction reduction);
     // Rebuilds the neighbour grid, which reorders the particles. In `start` and `step` only.
     void (*sort)(const silt_host *host);
@@ -171,6 +203,11 @@ struct silt_host {
     // The most that a dynamic collider near the group presses down with: its weight over its
     // footprint, Pa.
     double body_pressure;
+
+    // Lays the lattice round the particles, which it reorders. In `start` and `step` only.
+    void (*build_lattice)(const silt_host *host);
+    // Runs a kernel over one level of the lattice. `run` takes level 0, the finest.
+    void (*run_level)(const silt_host *host, const char *kernel, int level);
 };
 
 // New particles, on the host. It is valid during the call.
@@ -197,7 +234,15 @@ typedef struct silt_plan {
     // this much less: 1 for contacts. That lets the grid suit the many if a few are much larger.
     // Arrives as 0.
     double reach_slope;
+
+    // The lattice's cells are about this wide, m: along each axis, a whole number fill the domain.
+    // Arrives as 4 * max_radius.
+    double spacing;
+    int levels; // each has cells twice as wide as the last; arrives as 1
 } silt_plan;
+
+// The most levels that a lattice may have.
+#define SILT_MAX_LEVELS(dimensions) ((dimensions) == 2 ? 8 : 6)
 
 enum {
     // It needs OpenGL 4.3, and its kernels may use all of GLSL 4.30, "workgroup" and "tally".
@@ -231,7 +276,7 @@ typedef struct silt_solver_desc {
     // Brings the solver's fields up to date after particles were added, without advancing time.
     void (*start)(const silt_host *host);
     // Advances by host->dt. Default: every kernel in order, with a sort before the first that
-    // reads the neighbours.
+    // reads the neighbours, and `build_lattice` before the first that needs the lattice.
     void (*step)(const silt_host *host);
     // Fills in the solver's fields for particles that are being added, though not for those that
     // emitters make. They have their ids and masses; with links, they are in order of id.
@@ -239,6 +284,9 @@ typedef struct silt_solver_desc {
     // Makes particles for the source `generate: NAME`, where NAME is `generates`.
     const char *generates;
     void (*generate)(const silt_host *host, silt_batch *batch);
+
+    silt_table sets;    // of silt_set
+    silt_table scalars; // of silt_device_scalar
 } silt_solver_desc;
 
 // The first three members of every descriptor.

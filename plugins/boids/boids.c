@@ -39,7 +39,8 @@ static const silt_param params[] = {
 static const silt_field fields[] = {
     {.name = "seen", .type = SILT_INT, .help = "How many others are in its sight"}};
 
-static const silt_kernel kernels[] = {{"steer", &boids_glsl,
+static const silt_kernel kernels[] = {{.name = "steer",
+                                       &boids_glsl,
                                        "id position velocity radius mass neighbors forces",
                                        "position velocity seen colliders"}};
 

@@ -10,9 +10,9 @@
     {.name = "jam_shear", .type = SILT_VECTOR, .flags = INTERNAL, .unit = "Pa"}
 
 #define JAMMING_KERNELS \
-    {"measure_jamming", &jamming_glsl, "position radius pressure neighbor_notes colliders", \
+    {.name = "measure_jamming", &jamming_glsl, "position radius pressure neighbor_notes colliders", \
      "jam_diagonal jam_shear"}, \
-    {"relieve_jamming", &jamming_glsl, \
+    {.name = "relieve_jamming", &jamming_glsl, \
      "position velocity radius rest_density jam_diagonal jam_shear neighbor_notes", "velocity"}
 // clang-format on
 

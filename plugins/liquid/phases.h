@@ -36,7 +36,7 @@ enum { CARRIED = SILT_FIELD_HIDDEN | SILT_FIELD_OPTIONAL };
     {.name = "thinnest", .flags = DERIVED, .help = "The least, or 0 if that is not known"}
 
 #define LIQUID_KERNELS \
-    {"assign_phase", &phase_glsl, "position radius mass density rest_density neighbors", \
+    {.name = "assign_phase", &phase_glsl, "position radius mass density rest_density neighbors", \
      "radius mass rest_density"}
 // clang-format on
 

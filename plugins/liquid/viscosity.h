@@ -36,15 +36,15 @@
 
 #define ITERATES "direction spin_direction residual spin_residual change spin_change mobility"
 #define VISCOSITY_KERNELS \
-    {"prepare_viscosity", &viscosity_glsl, \
+    {.name = "prepare_viscosity", &viscosity_glsl, \
      "position velocity radius viscosity tension neighbor_notes colliders.properties", \
      "tension start_velocity wall_force wall_diagonal wall_shear solved_viscosity"}, \
-    {"begin_viscosity", &viscosity_glsl, \
+    {.name = "begin_viscosity", &viscosity_glsl, \
      "position velocity radius mass rest_density spin tension start_velocity wall_force " \
      "solved_viscosity neighbors emitters.inlets", ITERATES " neighbor_notes"}, \
-    {"iterate_viscosity", &viscosity_glsl, \
+    {.name = "iterate_viscosity", &viscosity_glsl, \
      "position radius wall_diagonal wall_shear solved_viscosity neighbor_notes " ITERATES, ITERATES}, \
-    {"apply_viscosity", &viscosity_glsl, \
+    {.name = "apply_viscosity", &viscosity_glsl, \
      "position radius spin tension start_velocity solved_viscosity change spin_change " \
      "colliders.properties", "velocity spin colliders"}
 // clang-format on

@@ -27,9 +27,13 @@ static const silt_field fields[] = {
 };
 
 static const silt_kernel kernels[] = {
-    {"kick_drift", &nbody_glsl, "position velocity radius mass pull forces",
+    {.name = "kick_drift",
+     &nbody_glsl,
+     "position velocity radius mass pull forces",
      "position velocity colliders"},
-    {"force_kick", &nbody_glsl, "position velocity radius mass workgroup",
+    {.name = "force_kick",
+     &nbody_glsl,
+     "position velocity radius mass workgroup",
      "velocity pull potential haste"},
 };
 

@@ -16,7 +16,7 @@ void silt_store(int i);
 void main() {
     uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
     int i = silt_first + int(group * uint(SILT_GROUP_SIZE) + gl_LocalInvocationID.x);
-    if (i < silt_count) {
+    if (i < SILT_END) {
         silt_target = i;
         silt_run(i);
         silt_store(silt_target);

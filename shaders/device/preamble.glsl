@@ -17,5 +17,7 @@ precision highp usampler2D;
 #define SILT_FETCH_INPUT(type, name, source) type name(int j) { return type(texelFetch(source, SILT_TEXEL(j))); }
 #define SILT_STORAGE_INPUT(type, name, source) type name(int j) { return source[j]; }
 
+#define SILT_ADD(a, b) ((a) + (b))
+
 // Raises `low` to the first index k below `high` at which `before` is false.
 #define SILT_SEARCH(low, high, before) for (int top = high; low < top;) { int k = (low + top) >> 1; if (before) { low = k + 1; } else { top = k; } }

@@ -1,22 +1,6 @@
 // Selecting some of an array's elements, in order. They are marked one bit each, 32 to a word, and
 // each word is paired with the number of marks up to its end.
 
-// GLSL 3.30 has no bitCount.
-int count_bits(uint bits) {
-    bits -= (bits >> 1u) & 0x55555555u;
-    bits = (bits & 0x33333333u) + ((bits >> 2u) & 0x33333333u);
-    return int((((bits + (bits >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u);
-}
-
-// The position of the set bit that has n set bits below it.
-int find_bit(uint bits, int n) {
-    int at = 0;
-    for (int width = 16; width > 0; width /= 2) {
-        at += count_bits(bits << uint(32 - at - width)) <= n ? width : 0;
-    }
-    return at;
-}
-
 #if defined(SILT_CRITERION)
 // As gpu_criterion lists them.
 bool is_marked(int j) {
@@ -34,7 +18,7 @@ void silt_run(int word) {
     for (int j = 32 * word; j < min(32 * word + 32, silt_args.x); j++) {
         bits |= uint(is_marked(j)) << uint(j & 31);
     }
-    result = uvec2(bits, count_bits(bits));
+    result = uvec2(bits, silt_count_bits(bits));
 }
 #elif defined(SILT_SCAN)
 #define STRIDE silt_args.x
@@ -55,6 +39,6 @@ int nth_marked(int n, int total) {
     int word = 0;
     SILT_SEARCH(word, total >> 5, int(marks(k).y) <= n)
     uvec2 found = marks(word);
-    return 32 * word + find_bit(found.x, n - int(found.y) + count_bits(found.x));
+    return 32 * word + silt_find_bit(found.x, n - int(found.y) + silt_count_bits(found.x));
 }
 #endif

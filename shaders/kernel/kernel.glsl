@@ -26,4 +26,5 @@ void silt_run(int i) {
 #endif
         SILT_GUARD_LOOPS
     }
+    SILT_STORE_TERMS
 }

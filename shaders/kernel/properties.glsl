@@ -5,16 +5,29 @@ struct Properties {
     float slip;    // of liquids along it, from 0 to 1; negative if the scene does not say
     float density; // of a dynamic body; otherwise 0
     vec position;  // of a collider
+    float depth;   // that is sure to be solid behind the surface: 0 for a mesh or a shell
 };
 
 Properties properties_of(Contact met) {
 #ifdef SILT_HAS_COLLIDERS
     if (met.silt_row >= 0) {
         vec4 material = silt_floats(SILT_COLLIDERS, met.silt_row, 7);
-        return Properties(material.z, material.w, vec(silt_floats(SILT_COLLIDERS, met.silt_row, 0)));
+        SiltShape shape = silt_shape_of(met.silt_row);
+        float depth = 2.0 * (shape.rounding + min(min(shape.size.x, shape.size.y), shape.size[DIMENSIONS - 1]));
+        depth = shape.kind == SILT_MESH || shape.side == 0 ? 0.0 : shape.kind == SILT_PLANE || shape.side < 0 ? 1e30 : depth;
+        return Properties(material.z, material.w, vec(silt_floats(SILT_COLLIDERS, met.silt_row, 0)), depth);
     }
 #endif
-    return Properties(world.silt_period.w, 0.0, vec(0.0));
+    return Properties(world.silt_period.w, 0.0, vec(0.0), 1e30);
+}
+
+// A contact with the collider that has this id, which an earlier kernel has kept. It is not `found` for 0.
+Contact contact_with(uint collider, vec normal) {
+    int row = SILT_WALL;
+#ifdef SILT_HAS_COLLIDERS
+    row = silt_find_row(SILT_COLLIDERS, collider);
+#endif
+    return Contact(row >= 0, 0.0, normal, collider, row);
 }
 
 // The surface that a dynamic body would land on, if it is within about `reach` of the body's underside.

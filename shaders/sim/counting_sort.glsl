@@ -9,7 +9,7 @@
 
 #ifdef SILT_STEP_count
 void silt_run(int i) {
-    int key = silt_sort_key(place(i));
+    int key = SILT_KEY_OF(i);
     ticket = uvec2(key, atomicAdd(counts[key], 1u));
 }
 #endif

@@ -24,7 +24,7 @@ const uint MOVED = 0x80000000u;
 #if defined(SILT_STEP_land) || defined(SILT_STEP_start)
 int stayers_before(int slot) {
     uvec2 word = marks(slot >> 5);
-    return slot - int(word.y) + count_bits(word.x >> uint(slot & 31));
+    return slot - int(word.y) + silt_count_bits(word.x >> uint(slot & 31));
 }
 #endif
 
@@ -40,7 +40,7 @@ ivec2 old_span(int key) {
 
 #ifdef SILT_STEP_key
 void silt_run(int i) {
-    int key = silt_sort_key(place(i));
+    int key = SILT_KEY_OF(i);
     ivec2 span = HAS_OLD_GRID ? old_span(key) : ivec2(0);
     result = uint(key) | (i >= span.x && i < span.y ? 0u : MOVED);
 }
@@ -138,7 +138,7 @@ int silt_route(int slot) {
     int word = from.z;
     SILT_SEARCH(word, to.z, stayers_through(k) <= stayer)
     uvec2 found = marks(word);
-    int earlier = 32 * word - int(found.y) + count_bits(found.x);
-    return 32 * word + find_bit(~found.x, stayer - earlier);
+    int earlier = 32 * word - int(found.y) + silt_count_bits(found.x);
+    return 32 * word + silt_find_bit(~found.x, stayer - earlier);
 }
 #endif

@@ -77,9 +77,12 @@ static const silt_field fields[] = {
 #define GRAIN "position velocity radius mass id pinned crowd slack tags slips more_slips neighbors"
 
 static const silt_kernel kernels[] = {
-    {"project_velocity", &project_glsl, GRAIN, "velocity " HISTORY},
-    {"advance", &project_glsl, GRAIN " forces", "position velocity colliders " HISTORY},
-    {"advance_iterated", &project_glsl, GRAIN " forces", "position velocity colliders " HISTORY},
+    {.name = "project_velocity", &project_glsl, GRAIN, "velocity " HISTORY},
+    {.name = "advance", &project_glsl, GRAIN " forces", "position velocity colliders " HISTORY},
+    {.name = "advance_iterated",
+     &project_glsl,
+     GRAIN " forces",
+     "position velocity colliders " HISTORY},
 };
 
 static const silt_figure figures[] = {

@@ -132,7 +132,8 @@ static const silt_field fields[] = {
 };
 
 static const silt_kernel kernels[] = {
-    {"advance", &verlet_glsl,
+    {.name = "advance",
+     &verlet_glsl,
      "position velocity radius mass parent leaf child rooted rest stiffness level turn_axis "
      "tension forces",
      "position velocity turn_axis tension colliders"},

@@ -74,11 +74,15 @@ static const silt_field fields[] = {
 };
 
 static const silt_kernel kernels[] = {
-    {"advance", &vfx_glsl, "position velocity radius mass stuck forces",
+    {.name = "advance",
+     &vfx_glsl,
+     "position velocity radius mass stuck forces",
      "position velocity stuck colliders"},
-    {"count_contacts", &interact_glsl, "position radius neighbors", "contacts"},
-    {"interact", &interact_glsl,
-     "position velocity radius mass id stuck contacts neighbors colliders", "position velocity"},
+    {.name = "count_contacts", &interact_glsl, "position radius neighbors", "contacts"},
+    {.name = "interact",
+     &interact_glsl,
+     "position velocity radius mass id stuck contacts neighbors colliders",
+     "position velocity"},
 };
 
 static bool interacts(const silt_host *host) {

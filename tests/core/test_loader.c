@@ -21,7 +21,7 @@ static draft *valid_draft(void) {
                           .figures = SILT_TABLE(d->figures)},
                  .params = {{.name = "rate", .max = 1}, {.name = "heat", .max = 1}},
                  .fields = {{.name = "heat"}, {.name = "spin", .type = SILT_VECTOR}},
-                 .kernels = {{"warm", &source, "heat neighbors", "heat"}},
+                 .kernels = {{.name = "warm", &source, "heat neighbors", "heat"}},
                  .figures = {{"hottest", "heat", SILT_MAX}}};
     return d;
 }

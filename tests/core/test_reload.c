@@ -106,8 +106,8 @@ TEST(reload, atomics_count_in_the_tally_unless_the_pass_would_be_split) {
                                         {"b", .type = SILT_VECTOR},   {"c", .type = SILT_VECTOR},
                                         {"d", .type = SILT_VECTOR},   {"e", .type = SILT_VECTOR},
                                         {"f", .type = SILT_VECTOR}};
-    silt_kernel kernels[] = {{"vote", &tally_glsl, "id", "tally"},
-                             {"look", &tally_glsl, "tally", "votes"}};
+    silt_kernel kernels[] = {{.name = "vote", &tally_glsl, "id", "tally"},
+                             {.name = "look", &tally_glsl, "tally", "votes"}};
     silt_solver_desc desc = {SILT_SOLVER_HEADER, .name = "poll", .fields = SILT_TABLE(fields),
                              .kernels = SILT_TABLE(kernels)};
     REFUSED(silt_registry_add(fx.registry, &desc, &fx.error), SILT_ERROR_SOLVER,
@@ -222,7 +222,7 @@ TEST(reload, check_passes_a_sound_plugin_and_names_each_fault) {
 
 TEST(reload, an_index_past_the_tally_is_reported) {
     static const silt_param params[] = {{"to", SILT_INT, .min = -1e9, .max = 1e9}};
-    static const silt_kernel kernels[] = {{"stray", &tally_glsl, "id", "tally"}};
+    static const silt_kernel kernels[] = {{.name = "stray", &tally_glsl, "id", "tally"}};
     silt_solver_desc desc = {SILT_SOLVER_HEADER, .name = "poll", .flags = SILT_SOLVER_COMPUTE_ONLY,
                              .params = SILT_TABLE(params), .kernels = SILT_TABLE(kernels)};
     silt_world_desc world = silt_world_defaults();

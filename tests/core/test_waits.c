@@ -104,7 +104,7 @@ static const silt_source push_glsl = {"push.glsl",
                                       "}\n"};
 static const silt_field push_fields[] = {{.name = "pushes"}};
 static const silt_kernel push_kernels[] = {
-    {"push", &push_glsl, "position pushes colliders", "pushes colliders"}};
+    {.name = "push", &push_glsl, "position pushes colliders", "pushes colliders"}};
 
 static int runs;
 static double pushes_at_plan;

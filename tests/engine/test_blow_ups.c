@@ -18,7 +18,8 @@ static void open_scene(int dimensions, const char *world, const char *group) {
         {.name = "growth", .max = 1e9}, {.name = "push", .max = 1e9},
         {.name = "jerk", .max = 1e9},   {.name = "burst", .max = 1e9},
         {.name = "onset", .max = 1e9},  {.name = "substeps", .type = SILT_INT, .max = 100}};
-    static const silt_kernel kernels[] = {{"heat", &heat_glsl,
+    static const silt_kernel kernels[] = {{.name = "heat",
+                                           &heat_glsl,
                                            "id position velocity radius mass forces",
                                            "position velocity colliders"}};
     static const silt_solver_desc solver = {SILT_SOLVER_HEADER, .name = "heat",

@@ -7,7 +7,7 @@ static const double PITCH = 0.01;
 
 static const silt_source drift = {
     "drift.glsl", "void drift(int i) { set_position(position(i) + velocity(i) * world.dt); }"};
-static const silt_kernel kernels[] = {{"drift", &drift, "position velocity", "position"}};
+static const silt_kernel kernels[] = {{.name = "drift", &drift, "position velocity", "position"}};
 static const silt_solver_desc drifting = {SILT_SOLVER_HEADER, .name = "drifting",
                                           .flags = SILT_SOLVER_EVEN_BIRTHS,
                                           .kernels = SILT_TABLE(kernels)};

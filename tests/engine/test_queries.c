@@ -61,7 +61,7 @@ static double gap_at(const float x[3], const float travel[3], double share) {
 static void open_probes(int dimensions) {
     static const silt_field fields[] = {{.name = "gap"}, {.name = "share"}};
     static const silt_kernel kernels[] = {
-        {"query", &query_glsl, "position velocity radius colliders", "gap share"}};
+        {.name = "query", &query_glsl, "position velocity radius colliders", "gap share"}};
     static const silt_solver_desc solver = {SILT_SOLVER_HEADER, .name = "query",
                                             .fields = SILT_TABLE(fields),
                                             .kernels = SILT_TABLE(kernels)};

@@ -11,10 +11,12 @@ static const silt_field fields[] = {{.name = "met", .type = SILT_INT},
                                     {.name = "slot", .type = SILT_INT},
                                     {.name = "candidates", .type = SILT_INT}};
 static const silt_kernel kernels[] = {
-    {"drift", &drift_glsl, "position velocity", "position"},
-    {"probe", &probe_glsl, "position radius id neighbors",
+    {.name = "drift", &drift_glsl, "position velocity", "position"},
+    {.name = "probe",
+     &probe_glsl,
+     "position radius id neighbors",
      "met signature until_break slot candidates neighbor_notes"},
-    {"recount", &recount_glsl, "id met signature neighbor_notes", "met"}};
+    {.name = "recount", &recount_glsl, "id met signature neighbor_notes", "met"}};
 static const silt_solver_desc prober = {SILT_SOLVER_HEADER, .name = "prober",
                                         .fields = SILT_TABLE(fields),
                                         .kernels = SILT_TABLE(kernels)};

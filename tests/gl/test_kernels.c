@@ -35,7 +35,9 @@ GPU_TEST(kernels, wide_passes_are_split_and_every_type_survives_sorting) {
         {"g", .type = SILT_VECTOR},  {"h", .type = SILT_VECTOR},  {"k", .type = SILT_VECTOR},
         {"whole", .type = SILT_INT}, {"bits", .type = SILT_UINT}, {"real", .type = SILT_FLOAT},
         {"mode", .type = SILT_INT}};
-    static const silt_kernel kernels[] = {{"widen", &wide_glsl, "id a b c d e f g h whole",
+    static const silt_kernel kernels[] = {{.name = "widen",
+                                           &wide_glsl,
+                                           "id a b c d e f g h whole",
                                            "a b c d e f g h k whole bits real mode"}};
     static const silt_solver_desc solver = {SILT_SOLVER_HEADER,
                                             .name = "wide",
@@ -71,7 +73,7 @@ static const silt_param case_params[] = {
     {.name = "amount", .max = 1e6}};
 static const silt_field case_fields[] = {{.name = "value"}};
 static const silt_kernel case_kernels[] = {
-    {"act", &cases_glsl, "id position value", "position value"}};
+    {.name = "act", &cases_glsl, "id position value", "position value"}};
 static const silt_solver_desc actor = {
     SILT_SOLVER_HEADER, .name = "actor", .params = SILT_TABLE(case_params),
     .fields = SILT_TABLE(case_fields), .kernels = SILT_TABLE(case_kernels)};
@@ -138,7 +140,7 @@ GPU_TEST(kernels, a_long_loop_runs_to_its_end_or_is_reported) {
 GPU_TEST(kernels, a_compile_error_names_the_file_and_line) {
     static const silt_source source = {
         "mine.glsl", "// This is meant not to compile.\nvoid act(int i) {\n    set_mass(nil);\n}"};
-    static const silt_kernel kernels[] = {{"act", &source, "", "mass"}};
+    static const silt_kernel kernels[] = {{.name = "act", &source, "", "mass"}};
     static const silt_solver_desc broken = {SILT_SOLVER_HEADER, .name = "broken",
                                             .kernels = SILT_TABLE(kernels)};
     open_world(&actor, 2, 5);

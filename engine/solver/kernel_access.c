@@ -1,0 +1,199 @@
+#include "kernel_access.h"
+
+#include <string.h>
+
+int schema_find_set(const particle_schema *schema, const char *name) {
+    for (uint32_t s = 0; name && s < schema->sets.set_count; s++) {
+        if (strcmp(schema->sets.sets[s].name, name) == 0) {
+            return (int)s;
+        }
+    }
+    return -1;
+}
+
+int schema_find_set_field(const particle_schema *schema, const char *name, uint32_t *field) {
+    for (uint32_t s = 0; name && s < schema->sets.set_count; s++) {
+        for (*field = 0; *field < schema->sets.sets[s].field_count; ++*field) {
+            if (strcmp(schema->sets.sets[s].fields[*field].name, name) == 0) {
+                return (int)s;
+            }
+        }
+    }
+    return -1;
+}
+
+bool schema_add_set(particle_schema *schema, const silt_set *set, silt_error *error) {
+    bool is_lattice = set->kind == SILT_SET_LATTICE;
+    bool taken = false;
+    for (uint32_t s = 0; s < schema->sets.set_count; s++) {
+        taken |= schema->sets.sets[s].is_lattice;
+    }
+    for (uint32_t f = 0; f < schema->field_count; f++) {
+        taken |= (schema->fields[f].flags & SILT_FIELD_LINK) != 0;
+    }
+    if (is_lattice ? taken : set->count == 0 || set->count > SILT_MAX_PARTICLES) {
+        return silt_fail(error, SILT_ERROR_SOLVER, "set '%s' %s", set->name,
+                         is_lattice ? "is a lattice, which cannot go with another, or with links"
+                                    : "needs a count, from 1 to 2^27");
+    }
+    gpu_set_desc *added = &schema->sets.sets[schema->sets.set_count++];
+    added->name = set->name;
+    added->is_lattice = is_lattice;
+    added->count = is_lattice ? 0 : set->count;
+    return true;
+}
+
+static uint32_t service_named(const char *name, bool written) {
+    if (strcmp(name, "colliders") == 0) {
+        return GPU_USES_COLLIDERS | (written ? GPU_USES_FLIGHT : 0U);
+    }
+    if (strcmp(name, "colliders.properties") == 0 && !written) {
+        return GPU_USES_COLLIDERS | GPU_USES_PROPERTIES;
+    }
+    if (strcmp(name, "colliders.trial") == 0) {
+        return GPU_USES_COLLIDERS | GPU_USES_PROPERTIES |
+               (written ? GPU_WRITES_TRIAL : GPU_READS_TRIAL);
+    }
+    if (strcmp(name, "emitters.inlets") == 0 && !written) {
+        return GPU_USES_COLLIDERS | GPU_USES_INLETS;
+    }
+    if (strcmp(name, "neighbor_notes") == 0) {
+        return GPU_USES_NEIGHBORS | (written ? GPU_TAKES_NOTES : GPU_USES_NOTES);
+    }
+    if (strcmp(name, "tally") == 0) {
+        return written ? GPU_WRITES_TALLY : GPU_USES_TALLY;
+    }
+    return written                          ? 0
+           : strcmp(name, "neighbors") == 0 ? GPU_USES_NEIGHBORS
+           : strcmp(name, "forces") == 0    ? GPU_USES_FORCES
+           : strcmp(name, "workgroup") == 0 ? GPU_USES_WORKGROUP
+                                            : 0;
+}
+
+static const char *after(const char *prefix, const char *name) {
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+}
+
+// These return what is wrong with the name, or NULL.
+static const char *add_read(const particle_schema *schema, gpu_kernel_desc *kernel,
+                            const char *name) {
+    gpu_set_access *access = &kernel->access;
+    const char *finer = after("finer.", name);
+    const char *coarser = after("coarser.", name);
+    uint32_t field = 0;
+    int set = schema_find_set_field(schema, finer ? finer : coarser ? coarser : name, &field);
+    bool of_lattice = set >= 0 && schema->sets.sets[set].is_lattice;
+    if ((finer || coarser) && !(of_lattice && access->on_lattice && !kernel->transfers)) {
+        return "which must be a field of the lattice that the kernel runs over";
+    }
+    if (set >= 0) {
+        *(finer     ? &access->finer
+          : coarser ? &access->coarser
+                    : &access->reads[set]) |= GPU_FIELD(field);
+        access->finds_nodes |= of_lattice && (!access->on_lattice || kernel->transfers);
+    } else if (strcmp(name, "lattice.particles") == 0 && access->on_lattice) {
+        access->lists_cells = true;
+    } else if (schema_find_field(schema, name) >= 0) {
+        kernel->reads |= GPU_FIELD(schema_find_field(schema, name));
+    } else if (schema_find_scalar(schema, name) >= 0) {
+        access->scalars_read |= 1U << schema_find_scalar(schema, name);
+    } else if (service_named(name, false)) {
+        kernel->uses |= service_named(name, false);
+    } else {
+        return "which is not a field";
+    }
+    return NULL;
+}
+
+static const char *add_write(const particle_schema *schema, gpu_kernel_desc *kernel,
+                             const char *name) {
+    uint32_t field = 0;
+    int set = schema_find_set_field(schema, name, &field);
+    int own = schema_find_field(schema, name);
+    if ((set >= 0 || own >= 0) && (uint32_t)(set + 1) != kernel->set) {
+        return "which is not a field of what it runs over; see `over` and `into`";
+    }
+    if (kernel->transfers && (set < 0 || schema->sets.sets[set].fields[field].type > SILT_VECTOR)) {
+        return "but a transfer adds only to floats and vectors of the lattice";
+    }
+    if (set >= 0) {
+        kernel->set_writes |= GPU_FIELD(field);
+    } else if (own >= 0) {
+        kernel->writes |= GPU_FIELD(own);
+    } else if (schema_find_scalar(schema, name) >= 0) {
+        kernel->access.scalars_written |= 1U << schema_find_scalar(schema, name);
+    } else if (service_named(name, true)) {
+        kernel->uses |= service_named(name, true);
+    } else {
+        return "which is not a field";
+    }
+    return NULL;
+}
+
+static bool read_list(const particle_schema *schema, gpu_kernel_desc *kernel, const char *list,
+                      bool written, silt_error *error) {
+    const char *word = NULL;
+    int length = 0;
+    while (next_word(&list, &word, &length)) {
+        char name[2 * SILT_NAME_MAX];
+        snprintf(name, sizeof name, "%.*s", length, word);
+        const char *fault = (written ? add_write : add_read)(schema, kernel, name);
+        if (fault) {
+            return silt_fail(error, SILT_ERROR_SOLVER, "kernel '%s' %s '%s', %s", kernel->name,
+                             written ? "writes" : "reads", name, fault);
+        }
+    }
+    return true;
+}
+
+static const char *choose_set(const particle_schema *schema, const silt_kernel *kernel,
+                              gpu_kernel_desc *read) {
+    int set = schema_find_set(schema, kernel->into ? kernel->into : kernel->over);
+    read->set = (uint32_t)(set + 1);
+    read->access.on_lattice = set >= 0 && schema->sets.sets[set].is_lattice;
+    read->transfers = read->access.lists_cells = kernel->into != NULL;
+    return kernel->into && kernel->over               ? "has both `over` and `into`"
+           : kernel->into && !read->access.on_lattice ? "has an `into` that names no lattice"
+           : kernel->over && set < 0                  ? "has an `over` that names no set"
+                                                      : NULL;
+}
+
+static const char *access_fault(const gpu_kernel_desc *read) {
+    const uint32_t for_particles =
+        GPU_USES_NEIGHBORS | GPU_USES_WORKGROUP | GPU_USES_TALLY | GPU_WRITES_TALLY;
+    uint32_t scalars = 0;
+    for (uint32_t left = read->access.scalars_written; left; left &= left - 1) {
+        scalars++;
+    }
+    uint32_t writing = GPU_WRITES_TALLY | GPU_WRITES_TRIAL | (read->set ? GPU_USES_FLIGHT : 0U);
+    bool writes = read->writes || read->set_writes || scalars || (read->uses & writing);
+    return !writes                                  ? "writes nothing"
+           : read->writes & GPU_FIELD(GPU_FIELD_ID) ? "writes id, which never changes"
+           : scalars > GPU_SCALARS_PER_KERNEL       ? "writes more than four scalars"
+           : read->set && (read->uses & for_particles)
+               ? "uses neighbors, workgroup or tally, which are for kernels over particles"
+           : !read->set && (read->uses & (GPU_READS_TRIAL | GPU_WRITES_TRIAL))
+               ? "uses colliders.trial, which is for kernels over sets"
+           : read->transfers && (read->access.reads[read->set - 1] & read->set_writes)
+               ? "reads a field that it adds to"
+               : NULL;
+}
+
+bool read_kernel_access(particle_schema *schema, const silt_kernel *kernel, uint32_t index,
+                        gpu_kernel_desc *read, silt_error *error) {
+    const char *fault = choose_set(schema, kernel, read);
+    if (!fault && !(read_list(schema, read, kernel->reads, false, error) &&
+                    read_list(schema, read, kernel->writes, true, error))) {
+        return false;
+    }
+    fault = fault ? fault : access_fault(read);
+    if (fault) {
+        return silt_fail(error, SILT_ERROR_SOLVER, "kernel '%s' %s", kernel->name, fault);
+    }
+    uint64_t *writers = read->set ? schema->sets.sets[read->set - 1].writers : schema->writers;
+    for (uint32_t f = 0; f < GPU_MAX_FIELDS; f++) {
+        writers[f] |= ((read->writes | read->set_writes) >> f & 1) << index;
+    }
+    schema->uses |= read->uses;
+    return true;
+}

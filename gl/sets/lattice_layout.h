@@ -1,0 +1,48 @@
+// How a lattice cuts up the domain, and how much room it is given. See lattice.glsl.
+#pragma once
+
+#include "gl/sim/sets.h"
+
+#include <silt/world.h>
+
+enum { GPU_BLOCK_NODES = 64 };
+
+// SiltLattice in lattice.glsl, laid out by std140.
+typedef struct gpu_lattice_layout {
+    float spacing[4], scale[4];
+    int32_t cells[3];
+    uint32_t levels;
+    uint32_t pages[3], page_shift;
+    uint32_t block_room[GPU_MAX_LEVELS];
+    uint32_t page_room, sparse_pages, padding[2];
+} gpu_lattice_layout;
+
+// What a build needed, and what has happened to the particles since.
+typedef struct gpu_lattice_needs {
+    uint32_t blocks[GPU_MAX_LEVELS], pages;
+    double travel; // the most that any may have moved, in cells
+    double births;
+} gpu_lattice_needs;
+
+// A transfer's tile is a block, and the layer of nodes round it.
+static inline uint32_t gpu_tile_nodes(int dimensions) {
+    return dimensions == 2 ? 10 * 10 : 6 * 6 * 6;
+}
+
+static inline uint32_t gpu_tile_group(int dimensions) {
+    return dimensions == 2 ? GPU_BLOCK_NODES : 3 * GPU_BLOCK_NODES;
+}
+
+static inline uint32_t gpu_pages_in_domain(const gpu_lattice_layout *layout) {
+    return layout->pages[0] * layout->pages[1] * layout->pages[2];
+}
+
+// Fills in all but the room. Returns false if the domain has too many such cells.
+bool gpu_lattice_lay_out(gpu_lattice_layout *layout, const gpu_context *gpu,
+                         const silt_world_desc *world, double spacing, uint32_t levels);
+// Gives it room to spare for these needs, as far as the device allows.
+void gpu_lattice_make_room(gpu_lattice_layout *layout, const gpu_context *gpu,
+                           const silt_world_desc *world, const gpu_lattice_needs *needs);
+// Whether it has room for all that the needs can have grown to, with so many particles.
+bool gpu_lattice_has_room(const gpu_lattice_layout *layout, const silt_world_desc *world,
+                          const gpu_lattice_needs *needs, double particles);

@@ -1,0 +1,88 @@
+#include "sets.h"
+
+#include <stdlib.h>
+
+static void create_set(gpu_context *gpu, gpu_set *set, const gpu_set_desc *desc, int dimensions) {
+    gpu_columns *finest = &set->levels[0];
+    set->desc = desc;
+    gpu_set_layout_create(gpu, &set->layout, finest, dimensions, desc->fields, desc->writers,
+                          desc->field_count);
+    finest->scratch = finest->expired = desc->is_lattice ? gpu_awake_columns(finest) : 0;
+    for (int level = 1; level < GPU_MAX_LEVELS; level++) {
+        set->levels[level] = *finest;
+    }
+    finest->slots = finest->capacity = desc->count;
+    for (uint32_t c = 0; c < finest->count && !desc->is_lattice; c++) {
+        gpu_array_reserve_zeros(gpu, &finest->at[c].front, finest->at[c].format, desc->count);
+    }
+}
+
+void gpu_sets_create(gpu_context *gpu, gpu_sets *sets, const gpu_sets_desc *desc, int dimensions) {
+    *sets = (gpu_sets){.desc = desc, .scalars.known = true};
+    sets->at = desc->set_count ? allocate(gpu->errors, desc->set_count, sizeof *sets->at) : NULL;
+    for (uint32_t s = 0; sets->at && s < desc->set_count; s++) {
+        create_set(gpu, &sets->at[s], &desc->sets[s], dimensions);
+        sets->lattice = desc->sets[s].is_lattice ? &sets->at[s] : sets->lattice;
+    }
+    if (desc->scalar_count) {
+        gpu_array_reserve_zeros(gpu, &sets->scalars.values, GPU_FLOAT, 2 * desc->scalar_count);
+    }
+}
+
+void gpu_sets_free(gpu_context *gpu, gpu_sets *sets) {
+    for (uint32_t s = 0; sets->at && s < sets->desc->set_count; s++) {
+        for (int level = 0; level < GPU_MAX_LEVELS; level++) {
+            gpu_columns_free(gpu, &sets->at[s].levels[level]);
+        }
+    }
+    free(sets->at);
+
+    gpu_node_map *map = &sets->map;
+    gpu_array_free(gpu, &map->extents);
+    gpu_array_free(gpu, &map->blocks);
+    gpu_array_free(gpu, &map->cell_start);
+    gpu_selection_free(gpu, &map->pages);
+    gpu_selection_free(gpu, &map->finest);
+    gpu_block_free(gpu, &map->uniforms);
+
+    gpu_scalars *scalars = &sets->scalars;
+    gpu_array_free(gpu, &scalars->values);
+    gpu_arrays_free(gpu, scalars->terms, SILT_COUNT(scalars->terms));
+    gpu_arrays_free(gpu, scalars->partials, SILT_COUNT(scalars->partials));
+    for (size_t i = 0; i < SILT_COUNT(scalars->fold); i++) {
+        gpu_pass_delete(gpu, &scalars->fold[i]);
+    }
+    gpu_download_free(gpu, &scalars->download);
+    *sets = (gpu_sets){0};
+}
+
+void gpu_sets_expire(gpu_sets *sets) {
+    sets->map.levels = 0;
+    for (int level = 0; sets->lattice && level < GPU_MAX_LEVELS; level++) {
+        sets->lattice->levels[level].expired = sets->lattice->levels[level].scratch;
+    }
+}
+
+// Columns hand their back arrays on, so a level has only as many as one kernel needs.
+static void borrow_back(gpu_columns *level, gpu_column *column, gpu_column_set busy) {
+    for (uint32_t c = 0; c < level->count && column->back.length == 0; c++) {
+        if (!(busy & GPU_COLUMN(c)) && level->at[c].format == column->format) {
+            gpu_array_swap(&column->back, &level->at[c].back);
+        }
+    }
+}
+
+void gpu_set_prepare_outputs(gpu_context *gpu, gpu_columns *level, gpu_column_set written,
+                             gpu_column_set swapped) {
+    for (uint32_t c = 0; c < level->count; c++) {
+        gpu_column *column = &level->at[c];
+        if (written & GPU_COLUMN(c)) {
+            gpu_array_reserve(gpu, &column->front, column->format, level->capacity, 0);
+        }
+        if (swapped & GPU_COLUMN(c)) {
+            borrow_back(level, column, swapped);
+            gpu_array_reserve(gpu, &column->back, column->format, level->capacity, 0);
+        }
+    }
+    level->expired &= ~written;
+}

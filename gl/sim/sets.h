@@ -1,0 +1,63 @@
+// A solver's sets and scalars as they lie on the GPU: all of them that a kernel may be given.
+#pragma once
+
+#include "fields.h"
+#include "gl/device/select.h"
+
+enum { GPU_MAX_SETS = 8, GPU_MAX_LEVELS = 8, GPU_MAX_SCALARS = 32, GPU_SCALARS_PER_KERNEL = 4 };
+
+typedef struct gpu_set_desc {
+    const char *name;
+    bool is_lattice;
+    uint32_t count; // of a plain set
+    silt_field fields[GPU_MAX_FIELDS];
+    uint64_t writers[GPU_MAX_FIELDS]; // a bit per kernel
+    uint32_t field_count;
+} gpu_set_desc;
+
+typedef struct gpu_sets_desc {
+    gpu_set_desc sets[GPU_MAX_SETS];
+    silt_device_scalar scalars[GPU_MAX_SCALARS];
+    uint32_t set_count, scalar_count;
+} gpu_sets_desc;
+
+// A plain set has only level 0. A column gets its arrays at a level when it is first written there.
+typedef struct gpu_set {
+    const gpu_set_desc *desc;
+    gpu_layout layout;
+    gpu_columns levels[GPU_MAX_LEVELS];
+} gpu_set;
+
+// Where the lattice's nodes are. See lattice.glsl.
+typedef struct gpu_node_map {
+    gpu_array extents, blocks, cell_start;
+    gpu_selection pages, finest;
+    gpu_block uniforms;
+    uint32_t levels; // 0 until it is built in this frame
+} gpu_node_map;
+
+// Each scalar has two elements, which hold its value and the one before by turns.
+typedef struct gpu_scalars {
+    gpu_array values, terms[GPU_VEC4 + 1], partials[2];
+    uint32_t turns; // a bit for each
+    gpu_pass *fold[GPU_VEC4 + 1];
+    gpu_download download;
+    bool sent;  // the download has the present values
+    bool known; // and so has `copy`
+    float copy[GPU_MAX_SCALARS][2];
+} gpu_scalars;
+
+typedef struct gpu_sets {
+    const gpu_sets_desc *desc;
+    gpu_set *at, *lattice; // the lattice is one of them, or NULL
+    gpu_node_map map;
+    gpu_scalars scalars;
+} gpu_sets;
+
+void gpu_sets_create(gpu_context *gpu, gpu_sets *sets, const gpu_sets_desc *desc, int dimensions);
+void gpu_sets_free(gpu_context *gpu, gpu_sets *sets);
+// The lattice's nodes and fields lapse.
+void gpu_sets_expire(gpu_sets *sets);
+// Gives these columns front arrays, and those that are `swapped` back arrays too.
+void gpu_set_prepare_outputs(gpu_context *gpu, gpu_columns *level, gpu_column_set written,
+                             gpu_column_set swapped);
