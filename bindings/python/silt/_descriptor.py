@@ -31,7 +31,7 @@ def c_name(ctype: CData) -> str:
 def split(name: str, value: object) -> list[str]:
     if isinstance(value, str):
         return value.split()
-    words = list(value) if isinstance(value, Iterable) else [value]
+    words: list[Any] = list(value) if isinstance(value, Iterable) else [value]
     if not all(isinstance(word, str) for word in words):
         raise mismatch(name, "a string, or a list of them", value)
     return words

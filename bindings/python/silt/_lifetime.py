@@ -15,12 +15,26 @@ from ._errors import StateError
 from ._library import CData
 
 
+class Process:
+    """Knows its id without a system call, which would be much of the cost of a step."""
+
+    def __init__(self) -> None:
+        self.refresh()
+        os.register_at_fork(after_in_child=self.refresh)
+
+    def refresh(self) -> None:
+        self.id = os.getpid()
+
+
+process = Process()
+
+
 class Resources:
     """The C objects of one world, which are destroyed in the reverse of their order."""
 
     def __init__(self, owner: object) -> None:
         self._held: list[tuple[CData, Callable[[CData], None]]] = []
-        self._thread = (os.getpid(), threading.get_ident())
+        self._process, self._thread = process.id, threading.get_ident()
         self._thread_name = threading.current_thread().name
         self.closed = self.abandoned = False
         self._siblings = local.made.open
@@ -45,7 +59,7 @@ class Resources:
                 destroy(pointer)
 
     def is_on_own_thread(self) -> bool:
-        return self._thread == (os.getpid(), threading.get_ident())
+        return self._thread == threading.get_ident() and self._process == process.id
 
     def is_usable(self) -> bool:
         return not self.closed and self.is_on_own_thread() and not state.inside
@@ -56,7 +70,7 @@ class Resources:
         if not self.is_on_own_thread():
             raise StateError(
                 f"a world can be used only on the thread that made it, {self._thread_name}"
-                if self._thread[0] == os.getpid()
+                if self._process == process.id
                 else "a world can be used only in the process that made it"
             )
         refuse_in_callback()

@@ -50,7 +50,7 @@ def real(name: str, value: object) -> float:
 
 
 def whole(name: str, value: object, least: int, most: int) -> int:
-    if not isinstance(value, numbers.Integral):
+    if not isinstance(value, int | np.integer):
         raise mismatch(name, "a whole number", value)
     if not least <= int(value) <= most:
         raise InputError(f"{name} must be from {least} to {most}, not {value}")

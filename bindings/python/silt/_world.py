@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -202,10 +201,11 @@ class World:
         session = self._session
         session.resources.check()
         length = 1 / session.fps if seconds is None else real("seconds", seconds)
-        # Only while it runs a solver's Python functions could Ctrl-C break a frame in two.
-        calls_back = bool(session.registry.written_in_python)
         for _ in range(whole("frames", frames, 0, MAX_FRAME)):
-            with interrupt_deferred() if calls_back else nullcontext():
+            if session.registry.written_in_python:  # only then could Ctrl-C break a frame in two
+                with interrupt_deferred():
+                    call(lib.silt_world_step, session.world, length)
+            else:
                 call(lib.silt_world_step, session.world, length)
 
     def wait(self) -> None:
