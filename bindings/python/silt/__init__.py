@@ -30,7 +30,7 @@ from ._registry import describe, solvers
 from ._scenery import Collider, Emitter, Force
 from ._solver import Solver
 from ._solver_info import FieldInfo, ParamInfo, SolverInfo
-from ._tables import Field, Figure, Kernel, Param
+from ._tables import Field, Figure, Kernel, Param, Scalar, Set
 from ._world import DeviceInfo, World, load
 
 __version__ = VERSION
@@ -59,6 +59,8 @@ __all__ = [
     "Picture",
     "Plan",
     "Probe",
+    "Scalar",
+    "Set",
     "SiltWarning",
     "Solver",
     "SolverError",

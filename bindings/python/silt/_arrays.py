@@ -19,17 +19,19 @@ LAYOUTS: dict[str, tuple[type[np.generic], tuple[int, ...]]] = {
     "int": (np.int32, ()),
     "uint": (np.uint32, ()),
     "words": (np.uint32, (4,)),
-    "matrix": (np.float32, (3, 3)),
+    "matrix": (np.float32, (9,)),
 }
 
 
-def view_of(data: CData, kind: str, count: int) -> Array:
+def view_of(data: CData, kind: str, count: int, dimensions: int) -> Array:
     """An array over C's own memory, which must not outlive it."""
     dtype, shape = LAYOUTS[kind]
     size = 4 * count * int(np.prod(shape))
-    return np.frombuffer(ffi.buffer(data, size) if size else bytearray(), dtype).reshape(
-        count, *shape
-    )
+    memory = ffi.buffer(data, size) if size else bytearray()
+    array = np.frombuffer(memory, dtype).reshape(count, *shape)
+    if kind == "matrix":  # C has them column by column, and in 2D uses the first four numbers
+        return array[:, : dimensions**2].reshape(count, dimensions, dimensions).swapaxes(1, 2)
+    return array
 
 
 def cast(name: str, values: ArrayLike, dtype: type[np.generic]) -> Array:
@@ -49,6 +51,7 @@ def cast(name: str, values: ArrayLike, dtype: type[np.generic]) -> Array:
 def conform(name: str, values: ArrayLike, kind: str, count: int, dimensions: int) -> Array:
     """A value for each of `count` particles, from that or from one value for all."""
     dtype, shape = LAYOUTS[kind]
+    shape = (dimensions, dimensions) if kind == "matrix" else shape
     given = array = cast(name, values, dtype)
     if kind == "vector" and dimensions == 2 and array.shape[-1:] == (2,):
         array = np.concatenate([array, np.zeros_like(array[..., :1])], axis=-1)

@@ -15,7 +15,6 @@ from ._handles import Handle, handles
 from ._library import CData, decode, encode, ffi, lib, rows
 from ._registry import SolverLike
 from ._scenery import Emitter
-from ._session import Session
 from ._solver_info import (
     ParamInfo,
     ParamValue,
@@ -107,11 +106,7 @@ class Params(Mapping[str, ParamValue]):
 class Group(Handle):
     """Particles that one solver runs. `group[field]` is a copy of a field, in order of id."""
 
-    __slots__ = ("_solver",)
-
-    def __init__(self, session: Session, pointer: CData) -> None:
-        super().__init__(session, pointer)
-        self._solver: SolverInfo | None = None
+    __slots__ = ()
 
     def _choose_name(self) -> str:
         return decode(lib.silt_group_name(self._c))
@@ -119,13 +114,15 @@ class Group(Handle):
     @property
     def solver(self) -> SolverInfo:
         group = self._c
-        self._solver = self._solver or describe_solver(lib.silt_group_solver(group))
-        return self._solver
+        if "solver" not in self._notes:
+            self._notes["solver"] = describe_solver(lib.silt_group_solver(group))
+        info: SolverInfo = self._notes["solver"]
+        return info
 
     def set_solver(self, solver: SolverLike) -> None:
         """Keeps the particles, and the fields and changed parameters that both solvers have."""
         group = self._c
-        self._solver = None
+        self._notes.pop("solver", None)
         call(lib.silt_group_set_solver, group, self._session.registry.find(solver))
 
     @property
@@ -170,10 +167,11 @@ class Group(Handle):
         with self._snapshot(" ".join(types)) as snapshot:
             call(lib.silt_snapshot_finish, snapshot)
             count = lib.silt_snapshot_count(snapshot)
-            return {
-                field: view_of(lib.silt_snapshot_field(snapshot, encode(field)), kind, count).copy()
-                for field, kind in types.items()
-            }
+            arrays = {}
+            for field, kind in types.items():
+                data = lib.silt_snapshot_field(snapshot, encode(field))
+                arrays[field] = view_of(data, kind, count, self._session.dimensions).copy()
+        return arrays
 
     def _submit(self, function: CData, count: int, given: Mapping[str, ArrayLike]) -> None:
         converter = Converter(self._session.dimensions)

@@ -11,36 +11,38 @@ from ._session import Session
 class Handle:
     """Something in a world. It keeps that world from being collected."""
 
-    __slots__ = ("_name", "_pointer", "_session")
+    __slots__ = ("__weakref__", "_notes", "_pointer", "_session")
 
     def __init__(self, session: Session, pointer: CData) -> None:
         self._session, self._pointer = session, pointer
-        self._name = self._choose_name()
+        self._notes = session.notes.setdefault(pointer, {})
+        if "name" not in self._notes:
+            self._notes["name"] = self._choose_name()
 
     def _choose_name(self) -> str:
         raise NotImplementedError
 
     @property
     def name(self) -> str:
-        return self._name
+        return str(self._notes["name"])
 
     @property
     def _c(self) -> CData:
         self._session.resources.check()
         if self._pointer is None:
-            raise StateError(f"the {type(self).__name__.lower()} {self._name!r} has been removed")
+            raise StateError(f"the {type(self).__name__.lower()} {self.name!r} has been removed")
         return self._pointer
 
     def _remove(self, remove: Callable[[CData], None]) -> None:
         pointer, self._pointer = self._c, None
-        del self._session.handles[pointer]
+        del self._session.handles[pointer], self._session.notes[pointer]
         remove(pointer)
 
     def __reduce__(self) -> str:
         raise TypeError("a part of a world cannot be pickled or copied")
 
     def __repr__(self) -> str:
-        return f"<silt.{type(self).__name__} {self._name!r}>"
+        return f"<silt.{type(self).__name__} {self.name!r}>"
 
 
 H = TypeVar("H", bound=Handle)
@@ -49,9 +51,10 @@ H = TypeVar("H", bound=Handle)
 def handles(session: Session, kind: type[H], getter: Callable[..., CData], owner: CData) -> list[H]:
     found = []
     for pointer in rows(getter, owner):
-        if pointer not in session.handles:
-            session.handles[pointer] = kind(session, pointer)
-        found.append(session.handles[pointer])
+        handle = session.handles.get(pointer)
+        if handle is None:
+            handle = session.handles[pointer] = kind(session, pointer)
+        found.append(handle)
     return found
 
 

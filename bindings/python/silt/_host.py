@@ -92,6 +92,8 @@ class Host(Borrowed):
     sort: Callable[[], None]
     run: Callable[[str], None]
     fail: Callable[[str], None]
+    build_lattice: Callable[[], None]
+    run_level: Callable[[str, int], None]
 
     def vector_param(self, name: str) -> Vector:
         value = ffi.new("double[3]")
@@ -106,6 +108,8 @@ class Plan(Borrowed):
     substeps: float
     reach: float
     reach_slope: float
+    spacing: float
+    levels: int
 
     if not TYPE_CHECKING:
 
@@ -139,7 +143,8 @@ class Batch(Borrowed):
             raise unknown("field", name, self._types)
         batch = self._struct()
         data = batch.field(batch, encode(name))
-        return view_of(data, self._types[name], batch.count if data else 0)
+        count = batch.count if data else 0
+        return view_of(data, self._types[name], count, self._converter.dimensions)
 
     def _store(self) -> None:
         for name, array in self._arrays.items():

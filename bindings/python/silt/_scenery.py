@@ -13,7 +13,7 @@ from ._errors import InputError
 from ._keys import Changeable, Color, Groups, Key, Material, Repeated
 from ._library import CData, decode, encode, ffi, lib
 from ._mesh import Mesh, create_polygon
-from ._session import Session, loading
+from ._session import loading
 from ._structs import Converter, Vector, choose, mismatch, reals, word_of, words
 
 MESH_KEYS = ("mesh", "file", "points")
@@ -190,7 +190,7 @@ class Placed(Key[Vector]):
         if thing is None:
             return self
         began = tuple(getattr(thing._desc().motion, self.name))
-        return thing._moved.get(self.name, began)
+        return thing._notes.get(self.name, began)
 
     def write(self, desc: CData, value: object, converter: Converter) -> None:
         """The pose is set as a whole."""
@@ -213,7 +213,7 @@ class Emitter(Changeable):
     `set` also takes a new `mesh`, `file` or `points`.
     """
 
-    __slots__ = ("_moved",)
+    __slots__ = ()
 
     position = Placed()
     rotation = Placed()
@@ -235,10 +235,6 @@ class Emitter(Changeable):
     particle_radius = Repeated()
     mass = Repeated()
     seed = Key[int]()
-
-    def __init__(self, session: Session, pointer: CData) -> None:
-        super().__init__(session, pointer)
-        self._moved: dict[str, Vector] = {}
 
     def _choose_name(self) -> str:
         return f"emitter_{self.id}"
@@ -275,7 +271,7 @@ class Emitter(Changeable):
         """Glides there over the next frame, emitting on the way, and stays."""
         pose = pose_of(self, position, rotation)
         call(lib.silt_emitter_move, self._c, *pose)
-        self._moved = {"position": tuple(pose[0]), "rotation": tuple(pose[1])}
+        self._notes.update(position=tuple(pose[0]), rotation=tuple(pose[1]))
 
     def remove(self) -> None:
         """Its particles live on."""
@@ -290,7 +286,7 @@ class Strength(Key[float]):
 
 
 class Force(Changeable):
-    __slots__ = ("_sign",)
+    __slots__ = ()
 
     strength = Strength()
     position = Key[Vector]()
@@ -302,14 +298,15 @@ class Force(Changeable):
     gusts = Key[float]()
     groups = Groups()
 
-    def __init__(self, session: Session, pointer: CData) -> None:
-        super().__init__(session, pointer)
+    @property
+    def _sign(self) -> float:
+        """That of its first strength, so that a repeller stays one."""
         desc = self._desc()
-        attracts = desc.kind == lib.SILT_FORCE_ATTRACTOR
-        self._sign = math.copysign(1, desc.strength) if attracts else 1.0
+        first = math.copysign(1, desc.strength) if desc.kind == lib.SILT_FORCE_ATTRACTOR else 1
+        return float(self._notes.setdefault("sign", first))
 
     def _choose_name(self) -> str:
-        taken = {handle.name for handle in self._session.handles.values()}
+        taken = {notes.get("name") for notes in self._session.notes.values()}
         numbered = (f"force_{number}" for number in range(1, len(taken) + 2))
         return decode(self._desc().name) or next(name for name in numbered if name not in taken)
 

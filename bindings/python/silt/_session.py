@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Mapping
 from typing import Any
+from weakref import WeakValueDictionary
 
 from ._calls import call, relayed_warnings, warn
 from ._errors import InputError, StateError
@@ -42,7 +43,10 @@ class Session:
         self.resources.hold(self.registry.pointer, lib.silt_registry_destroy)
         for solver in [solvers] if isinstance(solvers, str | os.PathLike | Solver) else solvers:
             self.registry.add(solver)
-        self.handles: dict[CData, Any] = {}  # the one Python object for each C object
+        # The one Python object for each C object, and what is known of that beyond what C says.
+        # There is no cycle, so the GPU's memory is freed as soon as the last reference goes.
+        self.handles: WeakValueDictionary[CData, Any] = WeakValueDictionary()
+        self.notes: dict[CData, dict[str, Any]] = {}
         self.device: CData = None
         self.scene: CData = None
         self._world: CData = None

@@ -9,7 +9,7 @@ from ._host import Batch, Host, Plan
 from ._library import decode, ffi, lib
 from ._solver_info import SolverInfo, describe_solver
 from ._structs import word_of
-from ._tables import Field, Figure, Kernel, Param, Source, Words
+from ._tables import Field, Figure, Kernel, Param, Scalar, Set, Source, Words
 
 
 class Solver:
@@ -27,6 +27,8 @@ class Solver:
         params: Sequence[Param] = (),
         fields: Sequence[Field] = (),
         figures: Sequence[Figure] = (),
+        sets: Sequence[Set] = (),
+        scalars: Sequence[Scalar] = (),
         summary: str = "",
         flags: Words = (),
         common: Source | None = None,

@@ -31,7 +31,7 @@ class Param(Named, total=False):
 class Field(Named, total=False):
     """A `silt_field`."""
 
-    type: Literal["float", "vector", "int", "uint", "words"]
+    type: Literal["float", "vector", "int", "uint", "words", "matrix"]
     unit: str
     help: str
     flags: Words
@@ -43,6 +43,23 @@ class Kernel(Named, total=False):
     source: Source
     reads: Words
     writes: Words
+    over: str
+    into: str
+
+
+class Set(Named, total=False):
+    """A `silt_set`: a lattice, or `count` plain elements."""
+
+    kind: Literal["plain", "lattice"]
+    count: int
+    fields: Sequence[Field]
+
+
+class Scalar(Named, total=False):
+    """A `silt_device_scalar`."""
+
+    reduction: Literal["sum", "min", "max"]
+    help: str
 
 
 class Figure(Named, total=False):

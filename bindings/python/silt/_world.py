@@ -310,7 +310,7 @@ class World:
         """Takes up plugins that were rebuilt, or whose GLSL was edited, and counts their groups."""
         total, count = 0, ffi.new("size_t *")
         for group in self.groups.values():
-            group._solver = None
+            group._notes.pop("solver", None)
         for _ in range(2):  # a file must look the same twice running
             call(lib.silt_world_reload, self._session.world, count)
             total += count[0]

@@ -128,7 +128,6 @@ def test_a_world_lasts_as_long_as_its_parts_and_no_longer():
     gc.collect()
     assert len(gas) == 50
     del gas
-    gc.collect()
     assert resources.closed
 
 

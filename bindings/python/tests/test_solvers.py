@@ -134,7 +134,7 @@ def test_a_solver_can_be_defined_again_under_its_name(world):
     ("change", "error", "message"),
     [
         ({"kernels": []}, silt.SolverError, "no kernels"),
-        ({"kernels": [{"name": "grow"}]}, silt.SolverError, "has no source"),
+        ({"kernels": [{"name": "grow", "writes": "size"}]}, silt.SolverError, "has no source"),
         ({"kernels": [{}]}, silt.SolverError, "kernel name"),
         ({"fields": []}, silt.SolverError, "reads 'size', which is not a field"),
         ({"fields": ["size"]}, TypeError, "a dict"),
@@ -239,6 +239,8 @@ def test_a_blow_up_is_raised_when_the_particles_are_next_looked_at(world):
         (silt.Field, "silt_field"),
         (silt.Kernel, "silt_kernel"),
         (silt.Figure, "silt_figure"),
+        (silt.Set, "silt_set"),
+        (silt.Scalar, "silt_device_scalar"),
         (silt.Plan, "silt_plan"),
         (silt.Host, "silt_host"),
         (silt.Batch, "silt_batch"),
