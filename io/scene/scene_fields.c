@@ -1,6 +1,8 @@
 // The start values that a source gives to fields.
 #include "scene.h"
 
+#include "io/number.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -34,6 +36,15 @@ void check_source_keys(reader *in, const scene_group *group, const node *source,
     read_map(in, source, keys);
 }
 
+static void fill_field(reader *in, const silt_field *field, const word start[3],
+                       point_cloud *particles) {
+    size_t words = words_of(field);
+    word *values = point_cloud_field(particles, field->name, words, sticky_slot(&in->errors));
+    for (size_t i = 0; values && i < particles->count; i++) {
+        memcpy(&values[i * words], start, words * sizeof *start);
+    }
+}
+
 void read_start_value(reader *in, const node *value, const silt_field *field,
                       point_cloud *particles) {
     word start[3] = {0};
@@ -54,11 +65,30 @@ void read_start_value(reader *in, const node *value, const silt_field *field,
         reader_fail(in, value, "expected a 32-bit whole number%s",
                     field->type == SILT_UINT ? " from 0" : "");
     }
-    size_t words = words_of(field);
-    word *values = point_cloud_field(particles, field->name, words, sticky_slot(&in->errors));
-    for (size_t i = 0; values && i < particles->count; i++) {
-        memcpy(&values[i * words], start, words * sizeof *start);
+    fill_field(in, field, start, particles);
+}
+
+// An int field that is named as a choice parameter takes its words too. They count from 1, since 0
+// is what a particle has whose source says nothing. Returns whether the value is such a word.
+static bool read_start_word(reader *in, const scene_group *group, const node *value,
+                            const silt_field *field, point_cloud *particles) {
+    double number = 0;
+    if (field->type != SILT_INT || !is_given(in, value) || value->kind != NODE_SCALAR ||
+        parse_number(value->text, &number)) {
+        return false;
     }
+    const silt_param *param = NULL;
+    for (size_t i = 0; (param = silt_solver_param(group->solver, i)); i++) {
+        if (param->type == SILT_CHOICE && strcmp(param->name, field->name) == 0) {
+            double choice[3] = {0};
+            word start[3] = {0};
+            read_param(in, value, param, choice);
+            word_from_number(field->type, choice[0] + 1, start);
+            fill_field(in, field, start, particles);
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_listed(const char *const *keys, const char *name) {
@@ -77,6 +107,8 @@ void read_field_values(reader *in, const scene_group *group, const node *source,
         if (!value && !is_listed(own, field->name) && !is_listed(common_keys, field->name)) {
             value = node_find(source, field->name);
         }
-        read_start_value(in, value, field, particles);
+        if (!read_start_word(in, group, value, field, particles)) {
+            read_start_value(in, value, field, particles);
+        }
     }
 }

@@ -1,0 +1,215 @@
+// The moving least squares material point method (Hu et al. 2018), for jelly, snow and sand.
+#include "mpm.glsl.h"
+#include "mpm_boundary.glsl.h"
+#include "mpm_materials.glsl.h"
+
+#include <math.h>
+
+enum { DERIVED = SILT_PARAM_DERIVED, HIDDEN = SILT_FIELD_HIDDEN };
+enum { JELLY, SNOW, SAND, MATERIALS };
+
+static const struct {
+    double youngs_modulus, density;
+    const char *modulus_param, *density_param;
+} usual[MATERIALS] = {[JELLY] = {5e4, 1000, "jelly_modulus", "jelly_density"},
+                      [SNOW] = {1.4e5, 400, "snow_modulus", "snow_density"},
+                      [SAND] = {3.5e5, 1600, "sand_modulus", "sand_density"}};
+
+static const silt_param params[] = {
+    {.name = "material",
+     .type = SILT_CHOICE,
+     .choices = "jelly snow sand",
+     .help = "Unless a source gives its own"},
+    {.name = "youngs_modulus",
+     .max = 1e12,
+     .unit = "Pa",
+     .help = "0 gives jelly 50 kPa, snow 140 kPa and sand 350 kPa"},
+    {.name = "poisson_ratio",
+     .value = {0.3},
+     .max = 0.49,
+     .help = "Nearer to 0.5, it keeps its volume better and takes more steps"},
+    {.name = "density",
+     .max = 1e6,
+     .unit = "kg/m^3",
+     .help = "0 gives jelly 1,000, snow 400 and sand 1,600"},
+    {.name = "friction",
+     .value = {0.5},
+     .max = 100,
+     .help = "Against walls and colliders that give none"},
+    {.name = "friction_angle",
+     .value = {30},
+     .max = 60,
+     .unit = "degrees",
+     .help = "Within sand: about the steepest slope that it keeps"},
+    {.name = "critical_compression",
+     .value = {0.025},
+     .max = 0.5,
+     .help = "The strain at which snow packs"},
+    {.name = "critical_stretch",
+     .value = {0.0075},
+     .max = 0.5,
+     .help = "The strain at which snow breaks"},
+    {.name = "hardening",
+     .value = {10},
+     .max = 50,
+     .help = "How quickly snow grows stronger as it packs, and weaker as it breaks"},
+    {.name = "substeps",
+     .type = SILT_INT,
+     .max = 100000,
+     .help = "In each frame; 0 follows the speed of its waves"},
+    {.name = "jelly_modulus", .flags = DERIVED, .help = "For a source that gives none"},
+    {.name = "snow_modulus", .flags = DERIVED, .help = "For a source that gives none"},
+    {.name = "sand_modulus", .flags = DERIVED, .help = "For a source that gives none"},
+    {.name = "jelly_density", .flags = DERIVED, .help = "For a source that gives none"},
+    {.name = "snow_density", .flags = DERIVED, .help = "For a source that gives none"},
+    {.name = "sand_density", .flags = DERIVED, .help = "For a source that gives none"},
+    {.name = "shear", .flags = DERIVED, .help = "Lame's mu, over Young's modulus"},
+    {.name = "lame", .flags = DERIVED, .help = "Lame's lambda, over Young's modulus"},
+    {.name = "cone", .flags = DERIVED, .help = "Sand's greatest shear strain over its compression"},
+};
+
+// In 3D these fill five arrays exactly, and the last of them is never written.
+static const silt_field fields[] = {
+    {.name = "affine",
+     .type = SILT_MATRIX,
+     .flags = HIDDEN,
+     .unit = "1/s",
+     .help = "The velocity's gradient, with the impulse of the stress"},
+    {.name = "normal_strain", .type = SILT_VECTOR, .flags = HIDDEN, .help = "Of F F^T - I"},
+    {.name = "shear_strain", .type = SILT_VECTOR, .flags = HIDDEN, .help = "Its xy, yz and zx"},
+    {.name = "dilation", .help = "The logarithm of its plastic change of volume"},
+    {.name = "material",
+     .type = SILT_INT,
+     .help = "1 for jelly, 2 for snow, 3 for sand, and 0 for the group's"},
+    {.name = "youngs_modulus", .unit = "Pa", .help = "Its own, or 0"},
+    {.name = "density", .unit = "kg/m^3 at rest", .help = "Its own, or 0"},
+    {.name = "color", .type = SILT_UINT, .flags = SILT_FIELD_COLOR, .help = "Its own"},
+};
+
+static const silt_field node_fields[] = {
+    {.name = "node_momentum", .type = SILT_VECTOR},
+    {.name = "node_mass"},
+    {.name = "node_velocity", .type = SILT_VECTOR},
+};
+
+static const silt_set sets[] = {
+    {.name = "grid", .kind = SILT_SET_LATTICE, .fields = SILT_TABLE(node_fields)},
+};
+
+static const silt_device_scalar scalars[] = {
+    {"wave_speed", SILT_MAX, "Of the fastest pressure wave, m/s"},
+};
+
+#define OWN "radius mass material youngs_modulus density "
+#define STRAIN "normal_strain shear_strain dilation "
+#define GATHERED "position velocity affine node_velocity " STRAIN OWN
+#define ADVANCED "position velocity mass affine colliders " STRAIN
+
+static const silt_kernel kernels[] = {
+    {.name = "particles_to_grid",
+     &mpm_glsl,
+     "position velocity mass affine",
+     "node_momentum node_mass",
+     .into = "grid"},
+    {.name = "update_grid",
+     &mpm_boundary_glsl,
+     "node_momentum node_mass forces colliders.properties",
+     "node_velocity colliders",
+     .over = "grid"},
+    {.name = "grid_to_particles", &mpm_glsl, GATHERED, ADVANCED},
+    {.name = "grid_to_free_particles", &mpm_glsl, GATHERED, ADVANCED},
+    {.name = "measure_waves", &mpm_glsl, STRAIN OWN, "wave_speed"},
+};
+
+static const silt_figure figures[] = {{"wave_speed", "wave_speed", SILT_MAX}};
+
+// The share of a cell that a wave may cross in a step.
+static const double courant = 0.45;
+
+static void derive(const silt_host *host, const char *name, double value) {
+    host->derive(host, name, &value);
+}
+
+static double given_or(const silt_host *host, const char *name, double fallback) {
+    double given = host->param(host, name);
+    return given > 0 ? given : fallback;
+}
+
+static double group_density(const silt_host *host) {
+    return given_or(host, "density", usual[(int)host->param(host, "material")].density);
+}
+
+static double mass(const silt_host *host, double radius) {
+    return group_density(host) * pow(2 * radius, host->dimensions);
+}
+
+// The Drucker-Prager cone: in 3D that of Klar et al. 2016, and in 2D Mohr and Coulomb's exactly.
+static double cone(const silt_host *host, double shear, double lame) {
+    double sine = sin(host->param(host, "friction_angle") * acos(-1) / 180);
+    double alpha = host->dimensions == 2 ? sine / sqrt(2) : sqrt(2.0 / 3) * 2 * sine / (3 - sine);
+    return alpha * (host->dimensions * lame + 2 * shear) / (2 * shear);
+}
+
+static void plan(const silt_host *host, silt_plan *result) {
+    for (int k = 0; k < MATERIALS; k++) {
+        derive(host, usual[k].modulus_param,
+               given_or(host, "youngs_modulus", usual[k].youngs_modulus));
+        derive(host, usual[k].density_param, given_or(host, "density", usual[k].density));
+    }
+    double nu = host->param(host, "poisson_ratio");
+    double shear = 0.5 / (1 + nu);
+    double lame = nu / ((1 + nu) * (1 - 2 * nu));
+    derive(host, "shear", shear);
+    derive(host, "lame", lame);
+    derive(host, "cone", cone(host, shear, lame));
+
+    double wave = host->reduce(host, "wave_speed", SILT_MAX);
+    if (wave == 0) { // nothing has been born yet
+        double modulus = host->param(host, usual[(int)host->param(host, "material")].modulus_param);
+        wave = sqrt((lame + 2 * shear) * modulus / group_density(host));
+    }
+    result->substeps =
+        given_or(host, "substeps",
+                 host->frame_time * (wave + host->max_speed) / (courant * result->spacing));
+}
+
+static void transfer(const silt_host *host) {
+    host->build_lattice(host);
+    host->run(host, "particles_to_grid");
+    host->run(host, "update_grid");
+    host->run(host, host->undisturbed ? "grid_to_free_particles" : "grid_to_particles");
+}
+
+// Steps of no time give new particles the gradient of their velocities, which the first real step
+// would otherwise take out of their spin. Each round reaches further into the corners.
+static void start(const silt_host *host) {
+    for (int round = 0; round < 8; round++) {
+        transfer(host);
+    }
+    host->run(host, "measure_waves");
+}
+
+static void step(const silt_host *host) {
+    transfer(host);
+    if (host->substep + 1 == host->substeps) {
+        host->run(host, "measure_waves");
+    }
+}
+
+const silt_solver_desc silt_plugin = {
+    SILT_SOLVER_HEADER,
+    .name = "mpm",
+    .summary = "Jelly, snow and sand, as continua",
+    .flags = SILT_SOLVER_EVEN_BIRTHS,
+    .params = SILT_TABLE(params),
+    .fields = SILT_TABLE(fields),
+    .kernels = SILT_TABLE(kernels),
+    .figures = SILT_TABLE(figures),
+    .common = &mpm_materials_glsl,
+    .mass = mass,
+    .plan = plan,
+    .start = start,
+    .step = step,
+    .sets = SILT_TABLE(sets),
+    .scalars = SILT_TABLE(scalars),
+};
