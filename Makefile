@@ -302,7 +302,7 @@ test-host: all $(TESTS)
 
 LINTED = base gl engine core io app tests solvers plugins examples tools
 SOURCES = $(call files_of,$(LINTED),c)
-lint: $(addprefix lint/,$(filter-out $(FOREIGN) tests/windows/%,$(SOURCES)) app/viewer/panel.cpp $(PUBLIC_HEADERS)) layers
+lint: $(addprefix lint/,$(filter-out $(FOREIGN) tests/windows/%,$(SOURCES)) $(call files_of,$(LINTED),cpp) $(PUBLIC_HEADERS)) layers
 	clang-format --dry-run --Werror $(SOURCES) $(call files_of,$(LINTED),h) $(PUBLIC_HEADERS)
 	shellcheck $(call files_of,$(LINTED),sh) .ci/run
 
