@@ -1,6 +1,6 @@
 // ANGLE is a stricter judge of GLSL than any native driver. These have it compile and link every
 // variant, but skip the draws, at which a driver would spend seconds on each.
-import { readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import type { ColliderOptions } from "../src/api.js";
 import { BUILD, ROOT, expect, test } from "./library.js";
@@ -141,4 +141,29 @@ test("every style links, in 2D and 3D", async ({ page }) => {
   expect(await spy.evaluate(({ defined }) => defined())).toEqual(
     expect.arrayContaining(traits.map((name) => `SILT_${name}`)),
   );
+});
+
+// The native tests reach passes of the engine that no scene here does.
+test("every ES shader that `make test` saved compiles", async ({ page }) => {
+  const folder = `${BUILD}/tests/shaders`;
+  const shaders = (existsSync(folder) ? readdirSync(folder) : [])
+    .map((file) => ({ file, text: readFileSync(`${folder}/${file}`, "utf8") }))
+    .filter(({ text }) => text.startsWith("#version 300 es"));
+  test.skip(shaders.length === 0, "run `make test` first");
+  const refused = await page.evaluate((shaders) => {
+    const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
+    return shaders.flatMap(({ file, text }) => {
+      const shader = gl?.createShader(
+        file.endsWith(".vert") ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER,
+      );
+      if (!gl || !shader) throw new Error("there is no WebGL 2");
+      gl.shaderSource(shader, text);
+      gl.compileShader(shader);
+      const compiled = gl.getShaderParameter(shader, gl.COMPILE_STATUS);
+      const log = gl.getShaderInfoLog(shader);
+      gl.deleteShader(shader);
+      return compiled ? [] : [`${file}: ${log}`];
+    });
+  }, shaders);
+  expect(refused).toEqual([]);
 });
