@@ -93,7 +93,10 @@ test("an edited example is kept when another is chosen, and on a reload", async 
   await app.shows("Sparks");
   await app.tab("Scene");
   await expect(app.code).toContainText("rate: 3500");
+  await app.type("fps: 7");
+  await expect(app.button("Sparks, edited")).toContainText("fps: 7");
   await app.type(DOTS);
+  await expect(app.button("Sparks, edited")).toContainText("dots:");
   await expect(app.count).toHaveText("100");
   await app.button("Sparks").click();
   await expect(app.code).toContainText("rate: 3500");

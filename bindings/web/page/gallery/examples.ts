@@ -138,7 +138,7 @@ export const EXAMPLES: Example[] = [
   {
     id: "honey",
     title: "Honey",
-    poster: 0.6,
+    poster: 1.1,
     changes: { fps: 180, frames: 720, "groups.honey.radius": 0.0012 },
   },
   {

@@ -48,6 +48,7 @@ export function setUpGallery(session: Session, opener: Opener, shelf: Shelf): vo
     if (added) fill();
     describe();
     const card = cards.get(scene);
+    if (edited) card?.firstChild?.replaceWith(thumbnail(scene));
     if (!card || (edited && !added)) return;
     const left = card.offsetLeft - row.scrollLeft;
     if (left < 0 || left + card.offsetWidth > row.clientWidth) {
