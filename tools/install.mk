@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 ROOT = "$(DESTDIR)$(PREFIX)"
 SCENES = $(wildcard examples/*.*)
 fill_in = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@PREFIX@|$(subst $() ,\\ ,$1)|' \
-	-e 's|@LINK_IO@|$(call system_libraries,$(LINK_IO))|'
+	-e 's|@LINK_SYSTEM@|$(call system_libraries,$(LINK_SYSTEM))|' -e 's|@LINK_IO@|$(call system_libraries,$(LINK_IO))|'
 
 .PHONY: install uninstall dist check-install
 
