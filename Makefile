@@ -45,7 +45,8 @@ ASSIMP = $(eval ASSIMP := $(FIND_ASSIMP))$(ASSIMP)
 FIND_IMGUI = $(shell $(CXX) $(CPPFLAGS) -E -include imgui/imgui.h -x c++ /dev/null >/dev/null 2>&1 \
 	&& echo -limgui -lstb -lstdc++)
 IMGUI = $(eval IMGUI := $(FIND_IMGUI))$(IMGUI)
-PANEL_FLAGS = -std=c++17 -Wall -Wextra -Wconversion -Wshadow $(PUBLIC) -isystem /usr/include/imgui
+IMGUI_HEADERS = /usr/include/imgui
+PANEL_FLAGS = -std=c++17 -Wall -Wextra -Wconversion -Wshadow $(PUBLIC) -isystem $(IMGUI_HEADERS)
 
 # Includes name their folder from the root. tools/check-layers.sh holds them to the layers.
 PUBLIC = -Iinclude
@@ -64,9 +65,9 @@ FLAGS_plugins = $(FLAGS_solvers)
 FLAGS_examples = $(PUBLIC)
 flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1)
 
-files_of = $(sort $(wildcard $(addsuffix /*.$2,$1) $(addsuffix /*/*.$2,$1)))
-# Files that are named for a system, and the ones among them that this system leaves out.
-PER_SYSTEM = $(wildcard $(foreach name,posix linux macos windows web,base/os/$(name)_*.c) gl/device/headless_*.c)
+files_of = $(sort $(wildcard $(foreach depth,/* /*/* /os/*/*,$(addsuffix $(depth).$2,$1))))
+# Files that are for some systems only, and the ones among them that this system leaves out.
+PER_SYSTEM = $(wildcard base/os/*/*.c gl/device/headless_*.c)
 FOREIGN = $(filter-out $(SYSTEM_FILES),$(PER_SYSTEM))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(FOREIGN),$(call files_of,$1,c)))
 COMMAND = $(BUILD)/silt
@@ -93,7 +94,7 @@ MAKE_LINK_NAME = ln -sf $(<F) $@
 STATIC = $(addprefix $(BUILD)/lib/libsilt,-solvers.a -io.a .a)
 COMPILE = $(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
-LINK_IO = -lyaml -ldeflate $(ASSIMP) $(LINK_SYSTEM) -pthread
+LINK_IO = -lyaml -ldeflate $(ASSIMP) $(LINK_SYSTEM) $(THREADS)
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt $(LINK_SYSTEM) $(call search_in,lib ../lib)
 
 .PHONY: all static deps demo gallery test test-farm test-host validate validate-slurm lint layers sanitize clean always

@@ -28,6 +28,6 @@ faults=$(
     sources core | xargs cat | awk 'END { if (NR > 3000) print "core/ has " NR " lines, over 3000" }'
     grep -lE '\bgl(\.|->)[A-Z]|glad/' "${product[@]}" | grep -v '^gl/' | sed 's/$/ calls OpenGL/' || true
     grep -lE '<(sys/.*|unistd|fcntl|dirent|dlfcn|pthread|signal|spawn|time|locale|windows)\.h>' \
-        "${product[@]}" | grep -v '^base/os/' | sed 's/$/ calls the operating system/' || true
+        "${product[@]}" | grep -Ev '^(base/os/|gl/device/headless_)' | sed 's/$/ calls the operating system/' || true
 )
 [ -z "$faults" ] || { echo "$faults" >&2; exit 1; }

@@ -22,13 +22,14 @@ static GLFWwindow *open_window(const simulation *sim) {
     static const struct {
         int api, major, minor;
     } contexts[] = {{GLFW_OPENGL_API, 4, 3},
+                    {GLFW_OPENGL_API, 4, 1}, // the newest on macOS
                     {GLFW_OPENGL_API, 3, 3},
                     {GLFW_OPENGL_ES_API, 3, 0},
                     {GLFW_OPENGL_API, 1, 0}};
     char title[256];
     snprintf(title, sizeof title, "silt: %s", sim->given->operand);
     GLFWwindow *window = NULL;
-    for (size_t i = sim->given->gles ? 2 : 0; i < SILT_COUNT(contexts) && !window; i++) {
+    for (size_t i = sim->given->gles ? 3 : 0; i < SILT_COUNT(contexts) && !window; i++) {
         bool core = contexts[i].api == GLFW_OPENGL_API && contexts[i].major >= 3;
         glfwWindowHint(GLFW_CLIENT_API, contexts[i].api);
         glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, contexts[i].major);

@@ -14,6 +14,15 @@
     "https://github.com/pal1000/mesa-dist-win/releases and put the opengl32.dll and "              \
     "libgallium_wgl.dll of its x64 folder beside the program"
 
+// POSIX's, which MinGW lacks.
+#include <stdio.h>
+#include <string.h>
+#define putc_unlocked _putc_nolock
+static inline char *stpcpy(char *to, const char *from) {
+    size_t length = strlen(from);
+    return (char *)memcpy(to, from, length + 1) + length;
+}
+
 #else
 
 #define OS_SEPARATORS "/"
@@ -23,7 +32,7 @@
 #define OS_SOLVER_DIRECTORY "/silt"
 #define OS_GL_ADVICE ""
 #ifdef __APPLE__
-#define OS_NO_GL "macOS offers this session no OpenGL at all"
+#define OS_NO_GL "macOS offers no such context here; it never has OpenGL ES"
 #else
 #define OS_NO_GL                                                                                   \
     "EGL offers no OpenGL at all; without a GPU, install Mesa "                                    \

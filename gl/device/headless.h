@@ -1,4 +1,5 @@
-// OpenGL contexts without a display, through EGL, or in a browser the one that JavaScript gives.
+// OpenGL contexts that show no window, through EGL, WGL or CGL, or in a browser the one that
+// JavaScript gives.
 #pragma once
 
 #include <silt/device.h>

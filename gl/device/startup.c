@@ -23,10 +23,13 @@ static void GLAD_API_PTR on_debug_output(GLenum source, GLenum type, GLuint id, 
 
 static void watch_debug_output(gpu_context *gpu, GLDEBUGPROC callback) {
     const GladGLContext *gl = &gpu->gl;
-    if ((gpu->desc.flags & SILT_DEVICE_DEBUG) && gl->KHR_debug) {
+    // Wine lists the extension on ES, but lacks its functions.
+    PFNGLDEBUGMESSAGECALLBACKPROC set_callback =
+        gpu->es ? gl->DebugMessageCallbackKHR : gl->DebugMessageCallback;
+    if ((gpu->desc.flags & SILT_DEVICE_DEBUG) && gl->KHR_debug && set_callback) {
         gl->Enable(GL_DEBUG_OUTPUT);
         gl->Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-        (gpu->es ? gl->DebugMessageCallbackKHR : gl->DebugMessageCallback)(callback, gpu);
+        set_callback(callback, gpu);
     }
 }
 
@@ -48,7 +51,8 @@ static bool identify(gpu_context *gpu, silt_gl_loader *loader) {
     gpu->llvmpipe = strstr(info->renderer, "llvmpipe") != NULL;
     info->software = gpu->llvmpipe || strstr(info->renderer, "softpipe") ||
                      strstr(info->renderer, "SwiftShader") ||
-                     strstr(info->renderer, "Basic Render");
+                     strstr(info->renderer, "Basic Render") ||
+                     strstr(info->renderer, "Apple Software Renderer");
     gpu->gl = (GladGLContext){0};
     return (gpu->es ? gladLoadGLES2Context : gladLoadGLContext)(&gpu->gl, loader) != 0;
 }

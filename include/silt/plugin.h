@@ -35,10 +35,20 @@ typedef struct silt_source {
 #define SILT_DATA_SECTION ".pushsection .rodata\n"
 #endif
 
+// Windows' assembler cannot return to a section, so there the text lies in an uncalled function.
+#ifdef _WIN32
+#define SILT_ASSEMBLE(name, code)                                                                  \
+    __attribute__((used)) static void silt_holds_##name(void) {                                    \
+        __asm__(code);                                                                             \
+    }
+#else
+#define SILT_ASSEMBLE(name, code) __asm__(SILT_DATA_SECTION code ".popsection");
+#endif
+
 // In place of silt-embed, where there is a GNU assembler: embeds a file as `static const
 // silt_source name`. It is looked for in the current directory and in those given with -I.
 #define SILT_GLSL(name, path)                                                                      \
-    __asm__(SILT_DATA_SECTION "silt_glsl_" #name ":\n.incbin \"" path "\"\n.byte 0\n.popsection"); \
+    SILT_ASSEMBLE(name, "silt_glsl_" #name ":\n.incbin \"" path "\"\n.byte 0\n")                   \
     extern const char name##_text[] __asm__("silt_glsl_" #name)                                    \
         __attribute__((visibility("hidden")));                                                     \
     static const silt_source name = {path, name##_text}

@@ -3,6 +3,8 @@
 // copy.
 #include "mesh_formats.h"
 
+#include "base/os/system.h"
+
 #include <stdlib.h>
 
 // A vertex or a face has three values or more, and a face's corners all have the same form.

@@ -3,6 +3,8 @@
 #include "mesh_formats.h"
 #include "ply_reader.h"
 
+#include "base/os/system.h"
+
 #include <stdlib.h>
 
 static char *append(char *to, ply_span part) {

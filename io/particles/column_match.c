@@ -2,6 +2,8 @@
 
 #include "units.h"
 
+#include "base/os/system.h"
+
 #include <stdlib.h>
 #include <strings.h>
 

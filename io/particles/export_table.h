@@ -1,6 +1,7 @@
 // What the writers of particle files share: every group's particles under one set of columns.
 #pragma once
 
+#include "base/os/system.h"
 #include "point_cloud.h"
 
 typedef struct export_column {

@@ -1,5 +1,5 @@
 // The browser's own decoder spares the download iconv's tables.
-#include "decode.h"
+#include "base/os/decode.h"
 
 #include <emscripten.h>
 

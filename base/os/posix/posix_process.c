@@ -1,4 +1,4 @@
-#include "process.h"
+#include "base/os/process.h"
 
 #include <signal.h>
 #include <stdlib.h>

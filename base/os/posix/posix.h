@@ -1,7 +1,7 @@
 // Where Linux and macOS differ, beyond native.h.
 #pragma once
 
-#include "native.h"
+#include "base/os/native.h"
 
 #include <locale.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 // Solvers as Emscripten's side modules. One cannot be unloaded, and its file never changes, so to
 // open it again is to share it.
-#include "library.h"
+#include "base/os/library.h"
 
 #include <dlfcn.h>
 

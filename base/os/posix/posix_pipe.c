@@ -1,4 +1,4 @@
-#include "pipe.h"
+#include "base/os/pipe.h"
 
 #include "posix.h"
 

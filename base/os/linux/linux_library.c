@@ -1,4 +1,4 @@
-#include "loader.h"
+#include "base/os/posix/loader.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

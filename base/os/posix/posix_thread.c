@@ -1,4 +1,4 @@
-#include "thread.h"
+#include "base/os/thread.h"
 
 #include "posix.h"
 

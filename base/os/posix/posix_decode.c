@@ -1,4 +1,4 @@
-#include "decode.h"
+#include "base/os/decode.h"
 
 #include <iconv.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "posix.h"
+#include "base/os/posix/posix.h"
 
 #include <fcntl.h>
 #include <sys/socket.h>

@@ -1,7 +1,7 @@
 // Where the loaders of Linux and macOS differ.
 #pragma once
 
-#include "library.h"
+#include "base/os/library.h"
 
 // Whether the loader would crash on a shared object with these bytes, for want of the rest.
 bool posix_library_is_truncated(const char *data, size_t size);
