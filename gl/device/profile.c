@@ -42,9 +42,18 @@ static void collect(gpu_context *gpu) {
     profile->marks = 0;
 }
 
+// OpenGL ES has no timers, and a driver may give them no bits, as Apple's does.
+static bool has_timestamps(const gpu_context *gpu) {
+    GLint bits = 0;
+    if (!gpu->es) {
+        gpu->gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+    }
+    return bits > 0;
+}
+
 void gpu_profile_begin(gpu_context *gpu) {
     gpu_profile_free(gpu);
-    gpu->profile = gpu->es ? NULL : allocate(gpu->errors, 1, sizeof *gpu->profile);
+    gpu->profile = has_timestamps(gpu) ? allocate(gpu->errors, 1, sizeof *gpu->profile) : NULL;
     if (gpu->profile) {
         gpu->profile->running = true;
         gpu->gl.GenQueries(MARKS, gpu->profile->queries);

@@ -72,7 +72,8 @@ SILT_API const silt_device_info *silt_device_get_info(const silt_device *device)
 // Waits until the GPU has done everything asked of it.
 SILT_API bool silt_device_finish(silt_device *device, silt_error *error);
 
-// Times every pass between these two calls, which slows them a little. OpenGL ES has no timers.
+// Times every pass between these two calls, which slows them a little. OpenGL ES and macOS have
+// no timers.
 SILT_API void silt_device_begin_profile(silt_device *device);
 SILT_API bool silt_device_end_profile(silt_device *device, silt_error *error);
 // Profiles a pass that only copies memory, to compare others with.
