@@ -30,7 +30,8 @@ python-native: $(PYTHON_NATIVE)/_ffi.py $(PYTHON_NATIVE)/lib/libsilt-python.so $
 	rm -rf $(PYTHON_NATIVE)/lib/silt && mkdir $(PYTHON_NATIVE)/lib/silt
 	cp -L $(SOLVERS) $(ALTERNATES) $(PYTHON_NATIVE)/lib/silt
 
-python: python-native
+# pip runs a second make, which must not find this one at work in the same folder.
+python: python-native | $(if $(filter test-python,$(MAKECMDGOALS)),all)
 	rm -f $(BUILD)/dist/silt-*.whl
 	+SILT_BUILD="$(BUILD)" $(PYTHON) -m pip wheel --quiet --no-index --no-deps --no-build-isolation -w $(BUILD)/dist .
 	chmod a+r $(BUILD)/dist/silt-*.whl

@@ -12,6 +12,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 class NativeHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            sys.exit("silt cannot be installed as editable, since part of the package is compiled.")
         build = os.environ.get("SILT_BUILD", "build")
         make = [os.environ.get("MAKE", "make"), f"-j{os.cpu_count() or 1}", "--silent"]
         command = [*make, "python-native", f"BUILD={build}", f"PYTHON={sys.executable}"]

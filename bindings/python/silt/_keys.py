@@ -29,10 +29,13 @@ class Key(Generic[T]):
     def __get__(self, thing: "Changeable", owner: type) -> T: ...
 
     def __get__(self, thing: "Changeable | None", owner: type) -> Any:
-        return self if thing is None else self.read(thing._desc())
+        return self if thing is None else self.get(thing)
 
     def __set__(self, thing: "Changeable", value: Any) -> None:
         thing.set(**{self.name: value})
+
+    def get(self, thing: Any) -> Any:
+        return self.read(thing._desc())
 
     def read(self, desc: CData) -> Any:
         return to_python(getattr(desc, self.member))

@@ -22,7 +22,7 @@ COUNTS = ("frame", "count", "substeps")
 
 
 def check_replaceable(session: Session, path: StrPath, allowed: bool) -> None:
-    if not os.path.isfile(path):
+    if not Path(path).is_file():
         return
     if any(os.path.exists(read) and os.path.samefile(path, read) for read in session.inputs()):
         raise FileError(f"this would overwrite {path}, which the scene was read from")

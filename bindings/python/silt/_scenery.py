@@ -14,7 +14,7 @@ from ._keys import Changeable, Color, Groups, Key, Material, Repeated
 from ._library import CData, decode, encode, ffi, lib
 from ._mesh import Mesh, create_polygon
 from ._session import loading
-from ._structs import Converter, Vector, choose, mismatch, reals, word_of, words
+from ._structs import Converter, Vector, choose, members, mismatch, reals, word_of, words
 
 MESH_KEYS = ("mesh", "file", "points")
 MOTION_KEYS = ("position", "rotation", "velocity", "spin", "keyframes", "loop")
@@ -54,7 +54,7 @@ def new_mesh(desc: CData, changes: Mapping[str, Any]) -> Iterator[None]:
         mesh = call(changes["mesh"]._create)
     if mesh:
         desc.mesh = mesh
-        desc.shape = words(dict(ffi.typeof(desc).item.fields)["shape"].type)["mesh"]
+        desc.shape = words(members(ffi.typeof(desc))["shape"])["mesh"]
     try:
         yield
     finally:
@@ -75,9 +75,7 @@ class Shape(Key[str]):
 class Present(Key[Vector]):
     """A part of a collider's motion. It reads as it is now, rather than as it began."""
 
-    def __get__(self, thing: Any, owner: type) -> Any:
-        if thing is None:
-            return self
+    def get(self, thing: Any) -> Any:
         state = lib.silt_collider_get_state(thing._c)
         if self.name == "rotation":
             return euler_angles(*state.orientation)
@@ -186,9 +184,7 @@ def pose_of(thing: "Collider | Emitter", position: object, rotation: object) -> 
 class Placed(Key[Vector]):
     """A part of an emitter's pose, as it began or was last given."""
 
-    def __get__(self, thing: Any, owner: type) -> Any:
-        if thing is None:
-            return self
+    def get(self, thing: Any) -> Any:
         began = tuple(getattr(thing._desc().motion, self.name))
         return thing._notes.get(self.name, began)
 
@@ -281,8 +277,8 @@ class Emitter(Changeable):
 class Strength(Key[float]):
     """In C a repeller is an attractor of negative strength."""
 
-    def __get__(self, thing: Any, owner: type) -> Any:
-        return self if thing is None else thing._desc().strength * thing._sign
+    def get(self, thing: Any) -> Any:
+        return thing._desc().strength * thing._sign
 
 
 class Force(Changeable):
