@@ -33,7 +33,7 @@ folder_of() {
 is_installed() {
     case $1:$system in
     pip:*) "$unpackaged/python/bin/pip" show "${1#pip:}" ;;
-    git:*) test -d "$(folder_of "$1")" ;;
+    git:*@*) test -d "$(folder_of "$1")" ;;
     *:debian) dpkg-query -W -f='${db:Status-Status}\n' "$1" | grep -qx installed ;;
     *:fedora) rpm -q --whatprovides "$1" ;;
     *:arch) pacman -T "$1" ;;
@@ -96,7 +96,7 @@ for package in "$@"; do
         unknown="$unknown $package"
     elif [ -n "$system" ] && [ "$name" != - ] && ! is_installed "$name"; then
         case "$name:$missing " in
-        pip:* | git:*) fetched="$fetched $name" ;;
+        pip:* | git:*@*) fetched="$fetched $name" ;;
         *" $name "*) ;;
         *) missing="$missing $name" ;;
         esac
