@@ -12,8 +12,10 @@
 # make test-python, make check-install, make clean
 
 # Apple's make is from 2006. It can install a newer one.
-ifeq ($(filter grouped-target,$(.FEATURES))$(filter deps,$(MAKECMDGOALS)),)
-$(error silt needs GNU Make 4.3 or later. On macOS, run `make deps`, and then use `gmake`)
+ifeq ($(filter grouped-target,$(.FEATURES)),)
+ifneq ($(MAKECMDGOALS),deps)
+$(error silt needs GNU Make 4.3 or later. On macOS, run `make deps` alone, and then use `gmake`)
+endif
 endif
 
 # What to build for: the name of a file in tools/systems.
