@@ -11,8 +11,8 @@
 #define OS_NO_GL "Windows offers no OpenGL at all"
 #define OS_GL_ADVICE                                                                               \
     "; install the GPU's own driver, or for software rendering get Mesa from "                     \
-    "https://github.com/pal1000/mesa-dist-win/releases and put the opengl32.dll and "              \
-    "libgallium_wgl.dll of its x64 folder beside the program"
+    "https://github.com/pal1000/mesa-dist-win/releases and copy opengl32.dll and the "             \
+    "other DLLs of its x64 folder to the program's folder"
 
 // POSIX's, which MinGW lacks.
 #include <stdio.h>

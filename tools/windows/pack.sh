@@ -13,7 +13,7 @@ cp -r "$built"/bin/{*.exe,*.dll,solvers} "$tree/bin"
 cp -r "$built"/lib/* "$tree/lib"
 cp -r examples/bench "$tree/share/silt"
 tar -c --exclude={'*.so','*.wasm','*.dll','*.glsl.h',build,__pycache__,examples/farm,docs/silt.1} \
-    README.md CONTRIBUTING.md include docs examples plugins | tar -xC "$tree"
+    -- *.md include docs examples plugins | tar -xC "$tree"
 cp LICENSE "$tree/LICENSE.txt"
 
 # Debian's copyright files cover whatever a package bundles, and refer to the long licences by name.
