@@ -30,7 +30,7 @@ run_on() {
     printf '%s\n' "${@:2}" >release
     : >calls
     KERNEL=$1 OS_RELEASE=release PATH=$work/bin /bin/sh "$script" \
-        gcc g++ python3-glad libcglm-dev libstb-dev libglfw3-dev xdotool >said 2>&1
+        gcc g++ python3-glad libcglm-dev libstb-dev libglfw3-dev xdotool git >said 2>&1
 }
 
 fail() {
@@ -44,11 +44,11 @@ called() {
 }
 
 run_on Linux ID=linuxmint 'ID_LIKE="ubuntu debian"'
-called 'sudo env .* apt-get install .*recommends gcc g++ python3-glad libcglm-dev libstb-dev xdotool'
+called 'sudo env .* apt-get install .*recommends gcc g++ python3-glad libcglm-dev libstb-dev xdotool git'
 
 run_on Linux ID=fedora
 called 'sudo dnf install -y gcc gcc-c++ glad2 cglm-devel stb-devel'
-grep -q 'Debian calls: xdotool$' said || fail "it did not name what it left out"
+grep -q 'Debian calls: xdotool git$' said || fail "it did not name what it left out"
 
 run_on Linux ID=manjaro ID_LIKE=arch
 called 'sudo pacman -S --needed --noconfirm gcc glad stb'
