@@ -125,5 +125,8 @@ Response respond(int kind, vec strain, float dilation) {
     if (kind == material_sand) {
         return sand(strain, dilation);
     }
-    return kind == material_snow ? snow(strain, dilation) : jelly(strain);
+    if (kind == material_snow) {
+        return snow(strain, dilation);
+    }
+    return jelly(strain);
 }
