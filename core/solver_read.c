@@ -22,7 +22,7 @@ static bool read_param(silt_solver *solver, const void *row, silt_error *error) 
     if (!check_name("parameter", param->name, solver_find_param(solver, param->name) >= 0, error)) {
         return false;
     }
-    if (param->flags >= 2 * SILT_PARAM_SOURCE) {
+    if (param->flags >= 2 * SILT_PARAM_IGNORED) {
         return too_new(error);
     }
     if (param->type > SILT_CHOICE || param->type == SILT_UINT || param->type == SILT_WORDS) {

@@ -96,7 +96,7 @@ static void show_group(viewer *v, silt_group *group, size_t index) {
     const silt_param *param = NULL;
     for (size_t i = 0; (param = silt_solver_param(solver, i)); i++) {
         double value[3];
-        if (!(param->flags & SILT_PARAM_SOURCE) &&
+        if (!(param->flags & (SILT_PARAM_SOURCE | SILT_PARAM_IGNORED)) &&
             silt_group_get_param(group, param->name, value, NULL) &&
             edit_param(param, value, dimensions) &&
             !silt_group_set_param(group, param->name, value, &v->sim.error)) {

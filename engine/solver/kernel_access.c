@@ -161,10 +161,7 @@ static const char *choose_set(const particle_schema *schema, const silt_kernel *
 static const char *access_fault(const gpu_kernel_desc *read) {
     const uint32_t for_particles =
         GPU_USES_NEIGHBORS | GPU_USES_WORKGROUP | GPU_USES_TALLY | GPU_WRITES_TALLY;
-    uint32_t scalars = 0;
-    for (uint32_t left = read->access.scalars_written; left; left &= left - 1) {
-        scalars++;
-    }
+    uint32_t scalars = gpu_count_bits(read->access.scalars_written);
     uint32_t writing = GPU_WRITES_TALLY | GPU_WRITES_TRIAL | (read->set ? GPU_USES_FLIGHT : 0U);
     bool writes = read->writes || read->set_writes || scalars || (read->uses & writing);
     return !writes                                  ? "writes nothing"

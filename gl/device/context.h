@@ -82,6 +82,14 @@ static inline uint32_t gpu_max(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
+static inline uint32_t gpu_count_bits(uint32_t bits) {
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1) {
+        count++;
+    }
+    return count;
+}
+
 static inline uint32_t gpu_blocks(uint32_t count, uint32_t block) {
     return (count + block - 1) / block;
 }

@@ -109,7 +109,6 @@ static void make_room(gpu_lattice *lattice, gpu_particles *particles) {
         uint32_t nodes = GPU_BLOCK_NODES * lattice->layout.block_room[level];
         if (columns->capacity != nodes) {
             gpu_columns_free(gpu, columns);
-            gpu_arrays_free(gpu, lattice->tiles, level == 0 ? GPU_TRANSFER_COLUMNS : 0);
             columns->capacity = nodes;
         }
     }
@@ -298,7 +297,6 @@ void gpu_lattice_free(gpu_context *gpu, gpu_lattice *lattice) {
     gpu_array_free(gpu, &lattice->block_stamps);
     gpu_array_free(gpu, &lattice->old_extents);
     gpu_array_free(gpu, &lattice->keys);
-    gpu_arrays_free(gpu, lattice->tiles, GPU_TRANSFER_COLUMNS);
     gpu_selection_free(gpu, &lattice->coarse);
     gpu_sort_free(gpu, &lattice->sort);
     gpu_download_free(gpu, &lattice->download);

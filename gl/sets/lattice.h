@@ -8,7 +8,7 @@
 #include "gl/neighbors/sort.h"
 #include "lattice_layout.h"
 
-enum { GPU_LATTICE_STEPS = 7, GPU_TRANSFER_COLUMNS = 4 };
+enum { GPU_LATTICE_STEPS = 7 };
 // The elements of the extents, as lattice.glsl names them.
 enum { GPU_TILES = 8, GPU_ROWS, GPU_LEVEL_COUNTS, GPU_PAGE_COUNT = 18, GPU_EXTENTS };
 
@@ -27,7 +27,6 @@ typedef struct gpu_lattice {
     gpu_array page_stamps, block_stamps, old_extents, keys;
     gpu_selection coarse;
     gpu_sort sort;
-    gpu_array tiles[GPU_TRANSFER_COLUMNS]; // see transfer.glsl
 } gpu_lattice;
 
 // Before each frame. `name` is the group's, for errors.

@@ -71,8 +71,7 @@ static uint32_t room_for(uint32_t room, double needed, double spare, double most
 void gpu_lattice_make_room(gpu_lattice_layout *layout, const gpu_context *gpu,
                            const silt_world_desc *world, const gpu_lattice_needs *needs) {
     const double grain = 64; // which makes whole groups of the sort's scan
-    double most =
-        floor((double)gpu->max_length / gpu_tile_nodes(world->dimensions) / grain) * grain;
+    double most = floor((gpu->max_length - 4.0) / GPU_BLOCK_NODES / grain) * grain;
     for (uint32_t level = 0; level < layout->levels; level++) {
         double all = ceil((blocks_in_domain(layout, world, level) + 1) / grain) * grain;
         layout->block_room[level] = room_for(layout->block_room[level], needs->blocks[level],

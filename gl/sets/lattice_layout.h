@@ -24,13 +24,9 @@ typedef struct gpu_lattice_needs {
     double births;
 } gpu_lattice_needs;
 
-// A transfer's tile is a block, and the layer of nodes round it.
-static inline uint32_t gpu_tile_nodes(int dimensions) {
-    return dimensions == 2 ? 10 * 10 : 6 * 6 * 6;
-}
-
+// The threads that sum one block in a transfer. See transfer.glsl.
 static inline uint32_t gpu_tile_group(int dimensions) {
-    return dimensions == 2 ? GPU_BLOCK_NODES : 3 * GPU_BLOCK_NODES;
+    return dimensions == 2 ? 10 * 10 : 6 * 6 * 4;
 }
 
 static inline uint32_t gpu_pages_in_domain(const gpu_lattice_layout *layout) {

@@ -3,9 +3,11 @@
 #include "shaders/sets/set_kernel.glsl.h"
 #include "shaders/sets/transfer.glsl.h"
 
-typedef enum pass_kind { OVER_SET, GATHER, TILE, MERGE } pass_kind;
+typedef enum pass_kind { OVER_SET, GATHER, TILE } pass_kind;
 
-// One of a kernel's passes, and what it is given.
+enum { MOST_TRANSFER_COLUMNS = 4 };
+
+// A kernel's pass, and what it is given.
 typedef struct assembly {
     const gpu_kernel_desc *desc;
     pass_kind kind;
@@ -18,23 +20,20 @@ typedef struct assembly {
 
 // llvmpipe takes longer over a work group's barriers than over the gather's extra reading.
 static bool sums_tiles(const gpu_context *gpu) {
-    return gpu->info.backend == SILT_BACKEND_COMPUTE && gpu_acts_as_hardware(gpu);
+    return gpu->info.backend == SILT_BACKEND_COMPUTE &&
+           (gpu_acts_as_hardware(gpu) || getenv("SILT_X_TILE"));
 }
 
-static pass_kind first_kind(const gpu_kernel_desc *desc, const gpu_context *gpu) {
-    return !desc->transfers ? OVER_SET : sums_tiles(gpu) ? TILE : GATHER;
-}
-
-static assembly assemble(const gpu_kernel_desc *desc, const gpu_particles *particles,
-                         pass_kind kind) {
+static assembly assemble(const gpu_kernel_desc *desc, const gpu_particles *particles) {
     gpu_set *set = &particles->sets.at[desc->set - 1];
-    assembly made = {.desc = desc, .kind = kind, .set = set, .access.on_lattice = true};
-    made.written = gpu_columns_of(&set->layout, desc->set_writes);
-    if (kind == MERGE) {
-        return made;
-    }
-    made.access = desc->access;
-    made.services = gpu_services_for(particles, desc->uses);
+    assembly made = {.desc = desc,
+                     .kind = !desc->transfers             ? OVER_SET
+                             : sums_tiles(particles->gpu) ? TILE
+                                                          : GATHER,
+                     .set = set,
+                     .access = desc->access,
+                     .services = gpu_services_for(particles, desc->uses),
+                     .written = gpu_columns_of(&set->layout, desc->set_writes)};
     if (desc->reads || desc->transfers) {
         made.particle_inputs =
             gpu_columns_of(&particles->layout, desc->reads | GPU_FIELD(GPU_FIELD_RADIUS));
@@ -56,49 +55,31 @@ static gpu_pass_form form_of(const assembly *pass, int dimensions) {
 
 // The sums are an array of vec4, with an element for each column. Each is assigned whole, because
 // Mesa 22 mixes up the parts of an element that are assigned apart.
-static void declare_sums(const assembly *pass, gpu_ports *ports, text *shader) {
+static void declare_sums(const assembly *pass, text *shader) {
     const gpu_columns *columns = pass->set->levels;
     const gpu_layout *layout = &pass->set->layout;
-    text stores = {0};
-    text adds = {0};
-    int count = 0;
-    for (uint32_t c = 0; c < columns->count; c++) {
-        if (!(pass->written & GPU_COLUMN(c))) {
-            continue;
+    text_add(shader, "const int SILT_COLUMNS = %u;\nvec4 silt_sum[SILT_COLUMNS];\n",
+             gpu_count_bits(pass->written));
+    for (uint32_t f = 0; f < layout->field_count; f++) {
+        const gpu_field *field = &layout->fields[f];
+        uint32_t at = gpu_count_bits(pass->written & (GPU_COLUMN(field->column) - 1));
+        if (pass->desc->set_writes & GPU_FIELD(f)) {
+            text_add(shader,
+                     "void add_%s(%s value) { vec4 sum = silt_sum[%u]; sum.%.*s += value; "
+                     "silt_sum[%u] = sum; }\n",
+                     field->desc->name, field->words > 1 ? "vec" : "float", at, (int)field->words,
+                     &"xyzw"[field->offset], at);
         }
-        if (pass->kind == TILE) {
-            text_add(&stores, " silt_tiles%d[at] = silt_sum[%d];", count, count);
-        } else {
-            text_add(&stores, " silt_out%u = %s(silt_sum[%d]);", c,
-                     gpu_formats[columns->at[c].format].glsl, count);
-        }
-        if (pass->kind == MERGE) {
-            text_add(&adds, " silt_sum[%d] += silt_tiles%d(at);", count, count);
-        }
-        for (uint32_t f = 0; f < layout->field_count && pass->kind != MERGE; f++) {
-            const gpu_field *field = &layout->fields[f];
-            if (field->column == c) {
-                text_add(&adds,
-                         "void add_%s(%s value) { vec4 sum = silt_sum[%d]; sum.%.*s += value; "
-                         "silt_sum[%d] = sum; }\n",
-                         field->desc->name, field->words > 1 ? "vec" : "float", count,
-                         (int)field->words, &"xyzw"[field->offset], count);
-            }
-        }
-        if (pass->kind != GATHER) {
-            gpu_add_port(ports, "silt_tiles", count, pass->kind == TILE ? GPU_SHARED : GPU_IN,
-                         GPU_VEC4);
-        }
-        count++;
     }
-    text_add(shader, "const int SILT_COLUMNS = %d;\nvec4 silt_sum[SILT_COLUMNS];\n", count);
-    text_add(shader, "#define SILT_STORE_%s%s\n", pass->kind == TILE ? "TILE(at)" : "SUMS",
-             text_get(&stores));
-    text_add(shader, "%s%s\n", pass->kind == MERGE ? "#define SILT_ADD_TILE(at)" : "",
-             text_get(&adds));
-    shader->failed |= stores.failed || adds.failed;
-    text_free(&stores);
-    text_free(&adds);
+    text_add(shader, "#define SILT_STORE_SUMS(n)");
+    for (uint32_t c = 0, at = 0; c < columns->count; c++) {
+        if (pass->written & GPU_COLUMN(c)) {
+            text_add(shader, " silt_out%u%s = %s(silt_sum[%u]);", c,
+                     pass->kind == TILE ? "[n]" : "", gpu_formats[columns->at[c].format].glsl,
+                     at++);
+        }
+    }
+    text_add(shader, "\n");
 }
 
 // On llvmpipe, a kernel whose loops were cut short leaves a NaN, which stops the run.
@@ -117,7 +98,6 @@ static void declare_loop_guard(const assembly *pass, const gpu_context *gpu, tex
 
 static gpu_pass *compile(const assembly *pass, const gpu_particles *particles,
                          const gpu_params *params) {
-    static const char *const steps[] = {[GATHER] = "gather", [TILE] = "tile", [MERGE] = "merge"};
     const gpu_kernel_desc *desc = pass->desc;
     const gpu_set *set = pass->set;
     gpu_ports ports = {0};
@@ -126,7 +106,8 @@ static gpu_pass *compile(const assembly *pass, const gpu_particles *particles,
         ports.at[0] = (gpu_port){GPU_EXTENTS_IN};
     }
     if (pass->kind != OVER_SET) {
-        text_add(&shader, "#define SILT_TRANSFER\n#define SILT_STEP_%s\n", steps[pass->kind]);
+        text_add(&shader, "#define SILT_TRANSFER\n#define SILT_STEP_%s\n",
+                 pass->kind == TILE ? "tile" : "gather");
     }
     gpu_kernel_begin_shader(desc, particles, params, &shader);
     gpu_declare_set_access(particles, &pass->access, &ports, &shader);
@@ -135,33 +116,32 @@ static gpu_pass *compile(const assembly *pass, const gpu_particles *particles,
     if (pass->particle_inputs) {
         gpu_declare_getters(particles, &shader, desc->reads);
     }
-    gpu_add_columns(set->levels, &ports, pass->kind == TILE ? 0 : pass->written, GPU_OUT);
+    gpu_add_columns(set->levels, &ports, pass->written, pass->kind == TILE ? GPU_SHARED : GPU_OUT);
     if (pass->kind == OVER_SET) {
         char port[16];
         gpu_name_set_ports(&particles->sets, set, port);
         gpu_declare_load_from(set->levels, &shader, pass->swapped, pass->written, port);
         gpu_declare_field_setters(&set->layout, set->levels, &shader, desc->set_writes);
     } else {
-        declare_sums(pass, &ports, &shader);
+        declare_sums(pass, &shader);
     }
     declare_loop_guard(pass, particles->gpu, &shader);
     gpu_declare_services(pass->services, &ports, &shader);
     gpu_declare_trial(pass->trial, &shader);
-    if (pass->kind != MERGE) {
-        gpu_kernel_add_sources(desc, particles->gpu, &shader);
-    }
-    char name[SILT_NAME_MAX + 8];
-    snprintf(name, sizeof name, "%s%s", desc->name, pass->kind == MERGE ? " merge" : "");
-    return gpu_kernel_new_pass(desc, particles, name, &ports, &shader,
+    gpu_kernel_add_sources(desc, particles->gpu, &shader);
+    return gpu_kernel_new_pass(desc, particles, desc->name, &ports, &shader,
                                pass->kind == OVER_SET ? &set_kernel_glsl : &transfer_glsl,
                                form_of(pass, particles->globals->domain.dimensions));
 }
 
-// A transfer's merge is kept as a variant that no scenery has.
 static const gpu_pass *link(gpu_kernel *kernel, const assembly *pass,
                             const gpu_particles *particles, const gpu_params *params) {
-    gpu_pass **made =
-        &kernel->variants.of[pass->kind == MERGE ? GPU_HAS_THREAD_ORDER : pass->services.features];
+    gpu_pass **made = &kernel->variants.of[pass->services.features];
+    if (pass->kind != OVER_SET && gpu_count_bits(pass->written) > MOST_TRANSFER_COLUMNS) {
+        sticky_fail(particles->gpu->errors, SILT_ERROR_LIMIT,
+                    "the transfer '%s' writes %u arrays of four words, and the limit is %d",
+                    kernel->desc->name, gpu_count_bits(pass->written), MOST_TRANSFER_COLUMNS);
+    }
     if (!*made && gpu_ok(particles->gpu)) {
         *made = compile(pass, particles, params);
     }
@@ -169,34 +149,13 @@ static const gpu_pass *link(gpu_kernel *kernel, const assembly *pass,
 }
 
 void gpu_set_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params) {
-    assembly pass = assemble(kernel->desc, particles, first_kind(kernel->desc, particles->gpu));
-    uint32_t columns = 0;
-    for (gpu_column_set left = pass.written; left; left &= left - 1) {
-        columns++;
-    }
-    if (kernel->desc->transfers && columns > GPU_TRANSFER_COLUMNS) {
-        sticky_fail(particles->gpu->errors, SILT_ERROR_LIMIT,
-                    "the transfer '%s' writes %u arrays of four words, and the limit is %d",
-                    kernel->desc->name, columns, GPU_TRANSFER_COLUMNS);
-    }
+    assembly pass = assemble(kernel->desc, particles);
     link(kernel, &pass, particles, params);
-}
-
-static gpu_array **list_tiles(const assembly *pass, gpu_particles *particles, gpu_lattice *lattice,
-                              gpu_array **arrays) {
-    uint32_t length =
-        lattice->layout.block_room[0] * gpu_tile_nodes(particles->globals->domain.dimensions);
-    gpu_array *tiles = lattice->tiles;
-    for (gpu_column_set left = pass->written; left; left &= left - 1) {
-        gpu_array_reserve(particles->gpu, tiles, GPU_VEC4, length, 0);
-        *arrays++ = tiles++;
-    }
-    return arrays;
 }
 
 // In the order of `compile`.
 static void run_pass(const gpu_pass *linked, const assembly *pass, gpu_particles *particles,
-                     gpu_lattice *lattice, gpu_trial *trial, gpu_span span) {
+                     gpu_trial *trial, gpu_span span) {
     gpu_context *gpu = particles->gpu;
     uint32_t level = span.level < 0 ? 0 : (uint32_t)span.level;
     gpu_columns *columns = &pass->set->levels[level];
@@ -205,17 +164,12 @@ static void run_pass(const gpu_pass *linked, const assembly *pass, gpu_particles
                                            arrays + pass->set->desc->is_lattice);
     next = gpu_list_trial(trial, particles, pass->trial, span.count, next);
     next = gpu_list_fronts(&particles->columns, pass->particle_inputs, next);
-    if (pass->kind != TILE) {
-        gpu_set_prepare_outputs(gpu, columns, pass->written, pass->swapped);
-        for (uint32_t c = 0; c < columns->count; c++) {
-            gpu_column *column = &columns->at[c];
-            if (pass->written & GPU_COLUMN(c)) {
-                *next++ = pass->swapped & GPU_COLUMN(c) ? &column->back : &column->front;
-            }
+    gpu_set_prepare_outputs(gpu, columns, pass->written, pass->swapped);
+    for (uint32_t c = 0; c < columns->count; c++) {
+        gpu_column *column = &columns->at[c];
+        if (pass->written & GPU_COLUMN(c)) {
+            *next++ = pass->swapped & GPU_COLUMN(c) ? &column->back : &column->front;
         }
-    }
-    if (pass->kind == TILE || pass->kind == MERGE) {
-        next = list_tiles(pass, particles, lattice, next);
     }
     particles->workspace.reacting = span.count;
     gpu_list_services(pass->services, particles, &particles->neighbors, next);
@@ -254,7 +208,7 @@ bool gpu_set_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params
                         gpu_lattice *lattice, gpu_trial *trial, int level) {
     gpu_context *gpu = particles->gpu;
     const gpu_kernel_desc *desc = kernel->desc;
-    assembly pass = assemble(desc, particles, first_kind(desc, gpu));
+    assembly pass = assemble(desc, particles);
     check_run(&pass, particles, lattice, level);
     if (!gpu_ok(gpu) || particles->columns.slots == 0) {
         return false;
@@ -265,11 +219,7 @@ bool gpu_set_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params
     }
     gpu_bind_world(particles, &particles->neighbors.grid);
     gpu_bind_params(gpu, params);
-    run_pass(link(kernel, &pass, particles, params), &pass, particles, lattice, trial, span);
-    if (pass.kind == TILE) {
-        assembly merge = assemble(desc, particles, MERGE);
-        run_pass(link(kernel, &merge, particles, params), &merge, particles, lattice, trial, span);
-    }
+    run_pass(link(kernel, &pass, particles, params), &pass, particles, trial, span);
     kernel->has_run = true;
     gpu_scalars_reduce(gpu, &particles->sets, desc->access.scalars_written, span);
     if (pass.trial & GPU_WRITES_TRIAL) {

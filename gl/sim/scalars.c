@@ -7,16 +7,8 @@
 // A lane takes about this many terms, alone or as one of a work group's.
 enum { TERMS_PER_LANE = 64, TERMS_PER_GROUP = 16384, MOST_GROUPS = 1024 };
 
-static uint32_t count_of(uint32_t bits) {
-    uint32_t count = 0;
-    for (; bits; bits &= bits - 1) {
-        count++;
-    }
-    return count;
-}
-
 gpu_format gpu_terms_format(uint32_t written) {
-    uint32_t count = count_of(written);
+    uint32_t count = gpu_count_bits(written);
     return count == 1 ? GPU_FLOAT : count == 2 ? GPU_VEC2 : GPU_VEC4;
 }
 
@@ -45,7 +37,7 @@ void gpu_declare_scalars(const gpu_sets_desc *desc, text *shader, uint32_t read,
     }
     text_add(shader, "#define SILT_STORE_TERMS %s silt_terms = %s(%s%s);\n", written ? "" : "//",
              gpu_formats[gpu_terms_format(written)].glsl, text_get(&stores),
-             count_of(written) == 3 ? ", 0.0" : "");
+             gpu_count_bits(written) == 3 ? ", 0.0" : "");
     shader->failed |= stores.failed;
     text_free(&stores);
 }

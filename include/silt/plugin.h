@@ -67,6 +67,7 @@ typedef enum silt_type {
 enum {
     SILT_PARAM_DERIVED = 1, // set by the solver through host->derive, and hidden from users
     SILT_PARAM_SOURCE = 2,  // for `generate` alone: a key of its source, rather than of the group
+    SILT_PARAM_IGNORED = 4, // accepted, so that scenes for a like solver run, and given no slider
 };
 
 // Kernels see a parameter as `param.NAME`, and each choice as the constant `NAME_CHOICE`.

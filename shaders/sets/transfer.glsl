@@ -2,14 +2,10 @@
 // that the sort has fixed, so there is nothing to overflow and no mass is too small to count.
 //
 //   gather  Each node goes through those particles. This is the fragment backend's way.
-//   tile    A work group sums what one block's particles add to its tile: the block, and a layer round it.
-//           A thread takes one cell and one plane of nine nodes, and sums them in its registers. All then add
-//           to the tile in shared memory in nine rounds, in each of which no two have the same node.
-//   merge   Each node adds up the tiles that cover it.
-
-const int SILT_TILE_WIDTH = SILT_WIDTH + 2;
-const int SILT_PLANE_NODES = SILT_TILE_WIDTH * SILT_TILE_WIDTH;
-const int SILT_TILE_NODES = DIMENSIONS == 2 ? SILT_PLANE_NODES : SILT_PLANE_NODES * SILT_TILE_WIDTH;
+//   tile    A work group sums one block's nodes in shared memory. A thread has one plane of them, and one column
+//           of cells across that plane, in the block or beside it. It sums in its registers what the column's
+//           particles add to the nine nodes round it. All then add to the tile in nine rounds, in each of
+//           which no two have the same node.
 
 #define SILT_EACH_COLUMN for (int c = 0; c < SILT_COLUMNS; c++)
 
@@ -23,74 +19,60 @@ void silt_run(int n) {
             SILT_KERNEL(j, offset_to_node(vec(silt_column0(j))) - vec(step));
         }
     }
-    SILT_STORE_SUMS
+    SILT_STORE_SUMS(n)
     SILT_GUARD_LOOPS
 }
 #endif
 
 #ifdef SILT_STEP_tile
-const int SILT_PLANES = DIMENSIONS == 2 ? 1 : 3;
-const int SILT_DEPTH = DIMENSIONS == 2 ? 1 : SILT_WIDTH;
-const int SILT_LAYERS = SILT_PLANES * SILT_DEPTH; // each plane of threads has its own
+const int SILT_PLANES = DIMENSIONS == 2 ? 1 : SILT_WIDTH;
+const int SILT_SPAN = SILT_WIDTH + 2;   // of the cells that are read
+const int SILT_STRIDE = SILT_WIDTH + 4; // of the nodes that they reach
+const int SILT_TILE_SIZE = SILT_PLANES * SILT_STRIDE * SILT_STRIDE;
 
-shared vec4 silt_tile[SILT_COLUMNS][SILT_LAYERS * SILT_PLANE_NODES];
+shared vec4 silt_tile[SILT_COLUMNS][SILT_TILE_SIZE];
 
 // Spelled out, so that the sums stay in registers whatever the compiler would unroll.
 #define SILT_NINE(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8)
 #define SILT_CLEAR(k) SILT_EACH_COLUMN { sums[k][c] = vec4(0.0); }
-#define SILT_ADD_PARTICLE(k) silt_sum = sums[k]; SILT_KERNEL(j, offset + vec(vec3(k % 3 - 1, k / 3 - 1, plane - 1))); sums[k] = silt_sum;
-#define SILT_ROUND(k) memoryBarrierShared(); barrier(); SILT_EACH_COLUMN { silt_tile[c][corner + k % 3 + k / 3 * SILT_TILE_WIDTH] += sums[k][c]; }
+#define SILT_ADD_PARTICLE(k) silt_sum = sums[k]; SILT_KERNEL(j, offset + vec(vec3(k % 3 - 1, k / 3 - 1, -rise))); sums[k] = silt_sum;
+#define SILT_ROUND(k) memoryBarrierShared(); barrier(); SILT_EACH_COLUMN { silt_tile[c][corner + k % 3 + k / 3 * SILT_STRIDE] += sums[k][c]; }
+
+int silt_in_tile(ivec local) { return silt_dot(local, ivec3(1, SILT_STRIDE, SILT_STRIDE * SILT_STRIDE)); }
 
 void silt_run(int i) {
     int block = i / SILT_GROUP_SIZE;
     int thread = int(gl_LocalInvocationID.x);
-    int plane = thread % SILT_PLANES;
-    int cell = 64 * block + thread / SILT_PLANES;
-    for (int at = thread; at < SILT_LAYERS * SILT_PLANE_NODES; at += SILT_GROUP_SIZE) {
+    for (int at = thread; at < SILT_TILE_SIZE; at += SILT_GROUP_SIZE) {
         SILT_EACH_COLUMN { silt_tile[c][at] = vec4(0.0); }
+    }
+    ivec last = ivec(SILT_WIDTH - 1);
+    if (any(SILT_PERIODIC)) {
+        last = min(last, silt_stored_cells(0) - 1 - silt_stored(0, 64 * block));
     }
 
     vec4 sums[9][SILT_COLUMNS];
     SILT_NINE(SILT_CLEAR)
-    for_particles_in(j, cell) {
-        vec offset = offset_to_node(vec(silt_column0(j)));
-        SILT_NINE(SILT_ADD_PARTICLE)
+    ivec3 column = ivec3(thread / SILT_PLANES % SILT_SPAN, thread / (SILT_PLANES * SILT_SPAN), thread % SILT_PLANES);
+    for (int rise = 2 - DIMENSIONS; rise <= DIMENSIONS - 2; rise++) {
+        ivec local = ivec(column + ivec3(-1, -1, rise));
+        ivec within = clamp(local, ivec(0), last);
+        int cell = all(lessThanEqual(local, last + 1)) ? node_near(silt_node_in(block, within), local - within) : 0;
+        for_particles_in(j, cell) {
+            vec offset = offset_to_node(vec(silt_column0(j)));
+            SILT_NINE(SILT_ADD_PARTICLE)
+        }
     }
-    int corner = plane * SILT_DEPTH * SILT_PLANE_NODES + silt_dot(silt_local(cell), ivec3(1, SILT_TILE_WIDTH, SILT_PLANE_NODES));
+    int corner = silt_in_tile(ivec(column));
     SILT_NINE(SILT_ROUND)
 
     memoryBarrierShared();
     barrier();
-    for (int at = thread; at < SILT_TILE_NODES; at += SILT_GROUP_SIZE) {
-        SILT_EACH_COLUMN { silt_sum[c] = vec4(0.0); }
-        for (int from = 0; from < SILT_PLANES; from++) {
-            int layer = at / SILT_PLANE_NODES - from;
-            if (layer >= 0 && layer < SILT_DEPTH) {
-                SILT_EACH_COLUMN { silt_sum[c] += silt_tile[c][(from * SILT_DEPTH + layer) * SILT_PLANE_NODES + at % SILT_PLANE_NODES]; }
-            }
-        }
-        SILT_STORE_TILE(block * SILT_TILE_NODES + at)
+    if (thread < 64) {
+        int n = 64 * block + thread;
+        int at = silt_in_tile(silt_local(n) + ivec(ivec3(2, 2, 0)));
+        SILT_EACH_COLUMN { silt_sum[c] = silt_is_node(n) ? silt_tile[c][at] : vec4(0.0); }
+        SILT_STORE_SUMS(n)
     }
-}
-#endif
-
-#ifdef SILT_STEP_merge
-void silt_run(int n) {
-    SILT_EACH_COLUMN { silt_sum[c] = vec4(0.0); }
-    ivec local = silt_local(n);
-    ivec last = ivec(equal(local, ivec(SILT_WIDTH - 1)));
-    if (any(SILT_PERIODIC)) {
-        last |= ivec(equal(silt_stored(0, n) + 1, silt_stored_cells(0)));
-    }
-    ivec low = -ivec(equal(local, ivec(0)));
-    ivec choices = 1 + last - low;
-    int count = silt_is_node(n) ? choices.x * choices.y * (DIMENSIONS == 2 ? 1 : choices[DIMENSIONS - 1]) : 0;
-    for (int k = 0; k < count; k++) {
-        ivec step = low + ivec(ivec3(k, k / choices.x, k / (choices.x * choices.y))) % choices;
-        int cell = node_near(n, step);
-        int at = silt_dot(silt_local(cell) - step + 1, ivec3(1, SILT_TILE_WIDTH, SILT_PLANE_NODES));
-        SILT_ADD_TILE((cell >> 6) * SILT_TILE_NODES + at)
-    }
-    SILT_STORE_SUMS
 }
 #endif

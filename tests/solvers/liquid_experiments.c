@@ -116,3 +116,22 @@ void check_still(const char *series, double depth, double floor, double pitch, d
     NEAR(fastest, 0, 0.01);
     NEAR(stats().min_position[1] - floor, pitch / 2, 0.1 * pitch);
 }
+
+double open_wave(const char *solver, int across) {
+    double pitch = 0.6 / across;
+    double k = M_PI / 0.6;
+    double w = sqrt(9.81 * k * tanh(k * 0.3));
+    uint32_t count = (uint32_t)(across * across / 2);
+    float(*x)[3] = test_alloc(count, sizeof *x);
+    float(*v)[3] = test_alloc(count, sizeof *v);
+    for (int i = 0; i < (int)count; i++) {
+        int row = i / across;
+        x[i][0] = (float)((i % across + 0.5) * pitch);
+        x[i][1] = (float)((row + 0.5) * pitch);
+        v[i][0] = (float)(-0.03 * w * cosh(k * x[i][1]) / sinh(k * 0.3) * sin(k * x[i][0]));
+        v[i][1] = (float)(0.03 * w * sinh(k * x[i][1]) / sinh(k * 0.3) * cos(k * x[i][0]));
+    }
+    open_tank(solver, 0.6, pitch / 2, "", "", "");
+    add_particles(count, x, v, (float)(pitch / 2));
+    return w;
+}

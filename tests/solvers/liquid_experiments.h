@@ -19,6 +19,9 @@ double mean_of(const char *quantity);
 void open_tank(const char *solver, double width, double radius, const char *more,
                const char *params, const char *sources);
 void check_still(const char *series, double depth, double floor, double pitch, double tolerance);
+// The first sloshing mode of a tank 0.6 m wide and 0.3 m deep, 3 cm high, started by its velocity.
+// Returns theory's angular frequency.
+double open_wave(const char *solver, int across);
 // These return the substeps that they took.
 uint32_t check_martin_and_moyce(const char *solver, int across);
 uint32_t check_kleefsman(const char *solver, double radius);

@@ -47,20 +47,24 @@ static const char *describe(const char *solver, body_case body) {
                        body.round ? "ball" : "box", body.density);
 }
 
-BACKEND_TEST(physics, a_denser_body_reaches_the_floor) {
+static void check_sinking(const char *solver, double radii) {
     static const body_case bodies[] = {{2, true, 1100, 0.1},
                                        {2, false, 3000, 0.22},
                                        {2, false, 1100, 0.09},
                                        {3, true, 1100, 0.1},
                                        {3, false, 3000, 0.22}};
+    for (size_t k = 0; k < (validating() ? SILT_COUNT(bodies) : 2); k++) {
+        double radius = open_body(solver, bodies[k]);
+        step(validating() ? 40 : 15, 0.1);
+        double gap = (body_state()->position[1] - HALF_HEIGHT) / radius;
+        report("%s: %.2f radii from the floor", describe(solver, bodies[k]), gap);
+        NEAR(gap, 0, radii);
+    }
+}
+
+BACKEND_TEST(physics, a_denser_body_reaches_the_floor) {
     LIQUIDS_IN_TURN (solver, 0) {
-        for (size_t k = 0; k < (validating() ? SILT_COUNT(bodies) : 2); k++) {
-            double radius = open_body(*solver, bodies[k]);
-            step(validating() ? 40 : 15, 0.1);
-            double gap = (body_state()->position[1] - HALF_HEIGHT) / radius;
-            report("%s: %.2f radii from the floor", describe(*solver, bodies[k]), gap);
-            NEAR(gap, 0, 1);
-        }
+        check_sinking(*solver, 1);
     }
 }
 
@@ -76,24 +80,37 @@ static double archimedes_height(body_case body) {
 }
 
 // It is measured by its mean height, since it may still bob.
-BACKEND_TEST(physics, a_lighter_body_floats_at_archimedes_level) {
+static void check_floating(const char *solver, double radii) {
     static const body_case bodies[] = {
         {2, false, 20, 0.21},  {2, false, 500, 0.21}, {2, true, 950, 0.12},
         {2, false, 950, 0.21}, {2, true, 20, 0.21},   {2, false, 800, 0.05},
         {3, false, 20, 0.21},  {3, true, 500, 0.21},  {3, true, 950, 0.12}};
-    LIQUIDS_IN_TURN (solver, 0) {
-        for (size_t k = 0; k < (validating() ? SILT_COUNT(bodies) : 3); k++) {
-            double radius = open_body(*solver, bodies[k]);
-            step(validating() ? 40 : 10, 0.1);
-            double error = 0;
-            for (int look = 0; look < 10; look++) {
-                step(1, 0.1);
-                error += (body_state()->position[1] - archimedes_height(bodies[k])) / radius / 10;
-            }
-            report("%s: %+.2f radii from its level", describe(*solver, bodies[k]), error);
-            NEAR(error, 0, 1);
+    for (size_t k = 0; k < (validating() ? SILT_COUNT(bodies) : 3); k++) {
+        double radius = open_body(solver, bodies[k]);
+        step(validating() ? 40 : 10, 0.1);
+        double error = 0;
+        for (int look = 0; look < 10; look++) {
+            step(1, 0.1);
+            error += (body_state()->position[1] - archimedes_height(bodies[k])) / radius / 10;
         }
+        report("%s: %+.2f radii from its level", describe(solver, bodies[k]), error);
+        NEAR(error, 0, radii);
     }
+}
+
+BACKEND_TEST(physics, a_lighter_body_floats_at_archimedes_level) {
+    LIQUIDS_IN_TURN (solver, 0) {
+        check_floating(*solver, 1);
+    }
+}
+
+// A cell is four radii.
+SLOW_TEST(physics, flip_floats_bodies_within_a_cell_of_archimedes_level) {
+    check_floating("flip", 4);
+}
+
+VALIDATION_TEST(physics, flip_lets_denser_bodies_sink) {
+    check_sinking("flip", 4);
 }
 
 // A block of steel, which fits the column to a tenth of a radius.

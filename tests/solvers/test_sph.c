@@ -25,25 +25,11 @@ SLOW_TEST(physics, still_water_in_a_mesh_is_hydrostatic_too) {
     check_still("3D, in a mesh", 0.4, 0.2, 0.04, 0.05);
 }
 
-// The first sloshing mode, started by its velocity. Its height goes as the centre of mass's sway.
+// A wave's height goes as the centre of mass's sway.
 // Numerical damping takes about 30% in a period. The bounds allow half as much, or a third more.
 SLOW_TEST(physics, a_small_wave_keeps_most_of_its_height) {
-    int across = validating() ? 80 : 40;
-    double pitch = 0.6 / across;
     double k = M_PI / 0.6;
-    double w = sqrt(9.81 * k * tanh(k * 0.3));
-    uint32_t count = (uint32_t)(across * across / 2);
-    float(*x)[3] = test_alloc(count, sizeof *x);
-    float(*v)[3] = test_alloc(count, sizeof *v);
-    for (int i = 0; i < (int)count; i++) {
-        int row = i / across;
-        x[i][0] = (float)((i % across + 0.5) * pitch);
-        x[i][1] = (float)((row + 0.5) * pitch);
-        v[i][0] = (float)(-0.03 * w * cosh(k * x[i][1]) / sinh(k * 0.3) * sin(k * x[i][0]));
-        v[i][1] = (float)(0.03 * w * sinh(k * x[i][1]) / sinh(k * 0.3) * cos(k * x[i][0]));
-    }
-    open_tank("sph", 0.6, pitch / 2, "", "", "");
-    add_particles(count, x, v, (float)(pitch / 2));
+    double w = open_wave("sph", validating() ? 80 : 40);
     double peaks[2] = {0};
     plot_begin("wave", "time over the period", "sway of the centre of mass, mm");
     for (int frame = 1; frame <= (validating() ? 120 : 56); frame++) {

@@ -80,6 +80,10 @@ static void check_rayleigh(const char *solver) {
     NEAR(crossings[2] - crossings[0], 1, 0.2);
 }
 
+VALIDATION_TEST(physics, flip_gives_a_drop_rayleighs_period) {
+    check_rayleigh("flip");
+}
+
 VALIDATION_TEST(physics, a_drop_oscillates_with_rayleighs_period) {
     EACH_LIQUID (solver) {
         check_rayleigh(*solver);

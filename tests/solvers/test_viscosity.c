@@ -95,26 +95,56 @@ static void open_block(const char *solver, int dimensions, double side, int acro
 }
 
 // Huppert 1982: an area A spreads from a wall to x = 1.411 (g A^3 t / (3 nu))^(1/5).
-BACKEND_TEST(physics, a_block_of_honey_spreads_as_huppert_says) {
+static void check_huppert(const char *solver) {
     static const struct {
         int dimensions;
         double side, viscosity, seconds;
     } blocks[] = {{2, 0.02, 100, 1.5}, {2, 0.02, 10, 1.5}, {3, 0.02, 10, 1.5}, {2, 0.1, 1e4, 200}};
-    LIQUIDS_IN_TURN (solver, 1) {
-        for (size_t k = 0; k < (validating() ? SILT_COUNT(blocks) : 1); k++) {
-            double side = blocks[k].side;
-            int across = validating() ? 20 : 10;
-            open_block(*solver, blocks[k].dimensions, side, across, blocks[k].viscosity);
-            step(15, blocks[k].seconds / 15);
-            double front = stats().max_position[0] + side / across / 2;
-            double law =
-                1.411 *
-                pow(9810 * pow(side, 6) * blocks[k].seconds / (3 * blocks[k].viscosity), 0.2);
-            report("%s, %dD, %g Pa s: the front is at %.3f of Huppert's", *solver,
-                   blocks[k].dimensions, blocks[k].viscosity, front / law);
-            NEAR(front / law, 1, 0.2);
-        }
+    for (size_t k = 0; k < (validating() ? SILT_COUNT(blocks) : 1); k++) {
+        double side = blocks[k].side;
+        int across = validating() ? 20 : 10;
+        open_block(solver, blocks[k].dimensions, side, across, blocks[k].viscosity);
+        step(15, blocks[k].seconds / 15);
+        double front = stats().max_position[0] + side / across / 2;
+        double law =
+            1.411 * pow(9810 * pow(side, 6) * blocks[k].seconds / (3 * blocks[k].viscosity), 0.2);
+        report("%s, %dD, %g Pa s: the front is at %.3f of Huppert's", solver, blocks[k].dimensions,
+               blocks[k].viscosity, front / law);
+        NEAR(front / law, 1, 0.2);
     }
+}
+
+BACKEND_TEST(physics, a_block_of_honey_spreads_as_huppert_says) {
+    LIQUIDS_IN_TURN (solver, 1) {
+        check_huppert(*solver);
+    }
+}
+
+// Its velocities are half a step behind its positions.
+BACKEND_TEST(physics, flip_lets_a_lump_of_pitch_fall_freely) {
+    open_tank("flip", 0.4, 0.005, "", "viscosity: 10000",
+              "{fill: box, min: [0.1, 0.8], max: [0.16, 0.86], velocity: [0.3, 0]}");
+    run_for(0.2);
+    NEAR(mean_of("x"), 0.13 + 0.3 * 0.2, 0.001);
+    NEAR(mean_of("y"), 0.83 - 9.81 * 0.2 * 0.2 / 2, 0.002);
+}
+
+BACKEND_TEST(physics, flip_spreads_honey_as_huppert_says) {
+    check_huppert("flip");
+}
+
+VALIDATION_TEST(physics, flip_drains_a_film_and_fills_a_channel) {
+    for (int k = 0; k < 4; k++) {
+        double nu = k % 2 ? 0.1 : 0.003;
+        double speed =
+            drain_film("flip", 2 + k / 2, 1000 * nu, "", "", fmax(2.5 * 0.02 * 0.02 / nu, 0.3));
+        double ratio = speed / (DOWN_SLOPE * 0.02 * 0.02 / (3 * nu));
+        report("%dD, %g Pa s: %.3f of Nusselt's", 2 + k / 2, 1000 * nu, ratio);
+        NEAR(ratio, 1, 0.2);
+    }
+    NEAR(drain_film("flip", 2, 3, "slip: 0", "{shape: plane, slip: 1}", 0.1) / (DOWN_SLOPE * 0.1),
+         1, 0.01);
+    check_poiseuille("flip");
 }
 
 TEST(physics, a_thick_liquid_takes_no_more_steps_than_water) {

@@ -97,6 +97,8 @@ export interface Param {
   choices: string[];
   /** It belongs to the solver's generator of particles, and does nothing while a world runs. */
   source: boolean;
+  /** It is accepted so that scenes for a like solver run, and has no effect. */
+  ignored: boolean;
 }
 
 export interface Field {

@@ -7,6 +7,7 @@ import { choose, toNumbers } from "./structs.js";
 /** In the order of silt_type. */
 const TYPES = ["float", "vector", "int", "uint", "words", "bool", "choice"] as const;
 const PARAM_SOURCE = 2;
+const PARAM_IGNORED = 4;
 
 interface ParamRow extends Pick<Param, "name" | "min" | "max" | "unit" | "help"> {
   type: number;
@@ -25,6 +26,7 @@ export function readParams(engine: Engine, solver: number): Param[] {
       type: TYPES[type] as Param["type"],
       choices: choices.split(" ").filter(Boolean),
       source: (flags & PARAM_SOURCE) !== 0,
+      ignored: (flags & PARAM_IGNORED) !== 0,
     };
     return { ...param, default: decodeParam(param, value) };
   });

@@ -50,7 +50,7 @@ function describe(controls: Controller[], { unit, help }: Param): void {
 function addGroup(folder: GUI, session: Session, { world, written }: Running, group: Group): void {
   const values = { ...group.params };
   const usual = untuned(group, written);
-  const params = group.solver.params.filter(({ source }) => !source);
+  const params = group.solver.params.filter(({ source, ignored }) => !source && !ignored);
   const set = (changes: Record<string, ParamValue>): boolean => {
     try {
       group.setParams(changes);
