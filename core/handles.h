@@ -4,7 +4,7 @@
 
 #include "engine/energy/displacement.h"
 #include "engine/energy/energy_budget.h"
-#include "engine/probes/probe.h"
+#include "engine/probes/probe_set.h"
 #include "engine/render/appearance.h"
 #include "engine/render/renderer.h"
 #include "engine/scenery/binding.h"

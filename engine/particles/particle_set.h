@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gl/neighbors/touch.h"
+#include "gl/readback/reduce.h"
 #include "gl/sets/set_kernel.h"
-#include "gl/sim/reduce.h"
 
 #include <silt/access.h>
 

@@ -2,7 +2,7 @@
 // double precision, in order of group and slot.
 #pragma once
 
-#include "probe.h"
+#include "probe_set.h"
 
 // Every group's summary must be up to date.
 void probe_read(silt_probe *probe, double values[SILT_PROBE_VALUES]);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collider.h"
-#include "gl/sim/reaction_records.h"
+#include "gl/readback/reaction_records.h"
 
 // Measured colliders that are not dynamic need their impulses only after the frame, so the GPU can
 // sum them without being waited for. That takes a pass for each, and so is done only for a few.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/list.h"
-#include "gl/sim/reaction_records.h"
+#include "gl/readback/reaction_records.h"
 
 typedef struct scenery {
     gpu_context *gpu;

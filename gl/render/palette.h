@@ -1,7 +1,7 @@
 // The colours of a style, and the values that they stand for.
 #pragma once
 
-#include "gl/sim/reduce.h"
+#include "gl/readback/reduce.h"
 
 #include <silt/render.h>
 

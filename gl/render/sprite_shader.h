@@ -2,7 +2,7 @@
 #pragma once
 
 #include "depth_sort.h"
-#include "gl/sim/reduce.h"
+#include "gl/readback/reduce.h"
 
 // What a draw of the particles lays down.
 typedef enum gpu_layer {

@@ -1,7 +1,7 @@
 // Drawing a group's particles, and the links between them.
 #pragma once
 
-#include "gl/sim/reduce.h"
+#include "gl/readback/reduce.h"
 #include "sprite_shader.h"
 
 // `shown` is the quantity to colour by, or NULL. If it fails, the old style stays.

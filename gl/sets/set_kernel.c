@@ -18,18 +18,13 @@ typedef struct assembly {
     gpu_column_set particle_inputs, written, swapped;
 } assembly;
 
-// llvmpipe takes longer over a work group's barriers than over the gather's extra reading.
-static bool sums_tiles(const gpu_context *gpu) {
-    return gpu->info.backend == SILT_BACKEND_COMPUTE &&
-           (gpu_acts_as_hardware(gpu) || getenv("SILT_X_TILE"));
-}
-
 static assembly assemble(const gpu_kernel_desc *desc, const gpu_particles *particles) {
     gpu_set *set = &particles->sets.at[desc->set - 1];
+    bool computes = particles->gpu->info.backend == SILT_BACKEND_COMPUTE;
     assembly made = {.desc = desc,
-                     .kind = !desc->transfers             ? OVER_SET
-                             : sums_tiles(particles->gpu) ? TILE
-                                                          : GATHER,
+                     .kind = !desc->transfers ? OVER_SET
+                             : computes       ? TILE
+                                              : GATHER,
                      .set = set,
                      .access = desc->access,
                      .services = gpu_services_for(particles, desc->uses),

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gl/sim/kernel.h"
-#include "lattice.h"
+#include "lattice_build.h"
 #include "trial.h"
 
 void gpu_set_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);

@@ -28,7 +28,7 @@ const int SILT_COORDINATES = 27;
 const int SILT_PARENT = 30;
 const int SILT_CHILDREN = 31; // the first one's number, above a bit for each that there is
 
-// The elements of silt_extents after those of the levels' nodes. See lattice.c.
+// The elements of silt_extents after those of the levels' nodes. See lattice_build.c.
 const int SILT_TILES = 8;
 const int SILT_ROWS = 9;
 const int SILT_LEVEL_COUNTS = 10; // for each level: its first row, and the blocks that it needs

@@ -5,7 +5,7 @@
 // changes when a result is computed, and never what it is.
 #pragma once
 
-#include "accessors.h"
+#include "gl/sim/accessors.h"
 
 enum { GPU_MAX_CHANNELS = 5, GPU_MAX_FOLLOWERS = 15 };
 

@@ -1,4 +1,4 @@
-#include "probe.h"
+#include "probe_set.h"
 
 #include "base/vector.h"
 #include "engine/scenery/group_filter.h"

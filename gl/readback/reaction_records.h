@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gl/device/select.h"
-#include "particles.h"
+#include "gl/sim/particles.h"
 
 typedef struct gpu_reaction {
     float impulse[3];

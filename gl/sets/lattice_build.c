@@ -1,4 +1,4 @@
-#include "lattice.h"
+#include "lattice_build.h"
 
 #include "gl/sim/set_access.h"
 
