@@ -68,7 +68,7 @@ static const silt_param params[] = {
     {.name = "cone", .flags = DERIVED, .help = "Sand's greatest shear strain over its compression"},
 };
 
-// In 3D these fill five arrays exactly, and the last of them is never written.
+// In this order, 3D wastes no word of an array. No kernel writes the last four.
 static const silt_field fields[] = {
     {.name = "affine",
      .type = SILT_MATRIX,
@@ -78,6 +78,7 @@ static const silt_field fields[] = {
     {.name = "normal_strain", .type = SILT_VECTOR, .flags = HIDDEN, .help = "Of F F^T - I"},
     {.name = "shear_strain", .type = SILT_VECTOR, .flags = HIDDEN, .help = "Its xy, yz and zx"},
     {.name = "dilation", .help = "The logarithm of its plastic change of volume"},
+    {.name = "plastic_strain", .help = "All that it has yielded so far"},
     {.name = "material",
      .type = SILT_INT,
      .help = "1 for jelly, 2 for snow, 3 for sand, and 0 for the group's"},
@@ -101,8 +102,8 @@ static const silt_device_scalar scalars[] = {
 };
 
 #define OWN "radius mass material youngs_modulus density "
-#define STRAIN "normal_strain shear_strain dilation "
-#define GATHERED "position velocity affine node_velocity " STRAIN OWN
+#define STRAIN "normal_strain shear_strain dilation plastic_strain "
+#define GATHERED "id position velocity affine node_velocity " STRAIN OWN
 #define ADVANCED "position velocity mass affine colliders " STRAIN
 
 static const silt_kernel kernels[] = {

@@ -69,7 +69,8 @@ float stable_modulus() {
     return param.substeps > 0 ? 1e30 : 0.8 * speed * speed / (float(DIMENSIONS) * param.lame + 2.0 * param.shear);
 }
 
-void deform(int i, mat gradient) {
+// Returns the plastic strain of the step.
+float deform(int i, mat gradient) {
     // b becomes (I + dt C) b (I + dt C)^T.
     mat change = world.dt * gradient;
     mat strain = strain_tensor(i);
@@ -79,28 +80,47 @@ void deform(int i, mat gradient) {
     mat axes;
     vec trial = principal_values(strain, axes);
     Response response = respond(kind_of(i), trial, dilation(i));
-    strain += along_axes(axes, response.strain - trial);
+    vec yielded = response.strain - trial;
+    strain += along_axes(axes, yielded);
     set_normal_strain(on_diagonal(strain));
     set_shear_strain(off_diagonal(strain));
     set_dilation(response.dilation);
 
     float modulus = min(specific_modulus(i), stable_modulus() / response.stiffness);
     set_affine(gradient - along_axes(axes, modulus * response.stress) * diagonal(4.0 * world.dt / (lattice_spacing * lattice_spacing)));
+    return 0.5 * length(yielded);
 }
 
-// The grid does the work of contact. This only sees to it that no particle crosses a surface.
-void move(int i, vec v) {
+// Flow would draw the rows of a fill out into streaks. So over its first plastic strain of this much, each
+// particle drifts to a random place in its own cube, which leaves the material as dense as it was.
+const float SCATTERING_STRAIN = 0.3;
+
+vec scattering(int i, float yielded) {
+    uvec3 bits = uvec3(id(i)) * uvec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
+    bits = (bits ^ bits >> 15u) * 0x2c1b3c6du;
+    bits = (bits ^ bits >> 13u) * 0x297a2d39u;
+    float share = clamp(SCATTERING_STRAIN - plastic_strain(i), 0.0, yielded) / SCATTERING_STRAIN;
+    return share * radius(i) * (vec(bits >> 8u) / 8388608.0 - 1.0);
+}
+
+// The grid does the work of contact. This only sees to it that no centre crosses a surface. To keep them a whole
+// radius off would lift a layer that is spreading thin, and so give it volume and energy.
+void move(int i, vec v, vec drift) {
     vec x = position(i);
+    float clearance = 0.25 * radius(i);
 #ifdef KERNEL_grid_to_free_particles
-    vec unhindered = x + world.dt * v;
-    x = inside_walls(unhindered, radius(i));
-    if (x != unhindered) {
-        Contact wall = nearest_wall(x, 2.0 * radius(i));
+    x += world.dt * v + drift;
+    Contact wall = nearest_wall(x, clearance);
+    if (wall.found && dot(v, wall.normal) < 0.0) {
         report_hit(wall, x, -dot(v, wall.normal));
-        v = mix(v, vec(0.0), lessThan((x - unhindered) * v, vec(0.0)));
+        v += stopping(v, wall.normal, friction_of(wall, param.friction));
     }
+    x = inside_walls(x, clearance);
 #else
-    fly(x, v, vec(0.0), radius(i), mass(i), 0.0, param.friction, BOUNCE);
+    fly(x, v, vec(0.0), clearance, mass(i), 0.0, param.friction, BOUNCE);
+    if (drift != vec(0.0)) {
+        x += sweep(x, drift, clearance).found ? vec(0.0) : drift;
+    }
 #endif
     set_position(x);
     set_velocity(v);
@@ -111,8 +131,9 @@ void grid_to_particles(int i) {
     vec v = interpolate(position(i), gradient);
     set_mass(mass_of(i));
     if (world.dt > 0.0) {
-        deform(i, gradient);
-        move(i, v);
+        float yielded = deform(i, gradient);
+        set_plastic_strain(plastic_strain(i) + yielded);
+        move(i, v, scattering(i, yielded));
     } else if (strain_tensor(i) == mat(0.0)) {
         set_affine(gradient);
     }

@@ -11,61 +11,78 @@ float filled(float depth) {
     return depth > 0.0 ? 1.0 - tail : tail;
 }
 
-// The change that stops an approach, with Coulomb's friction.
-vec stopping(vec relative, vec normal, float friction) {
-    float approach = -dot(relative, normal);
-    vec sliding = relative + approach * normal;
-    return approach * normal - sliding * min(friction * abs(approach) / max(length(sliding), 1e-18), 1.0);
+// A node's place beside a surface.
+struct Edge {
+    ivec across;    // the step towards the surface
+    float t;        // how many such steps away it is
+    vec normal;     // towards the material
+    bool buried;    // the node is on the other side
+    bool two_sided; // there is material on both
+};
+
+// A thin surface has no inside, so its outside is the side where the line of nodes has its centre of mass.
+void find_material(int n, inout Edge edge) {
+    float moment = 0.0;
+    float most = 0.0;
+    vec2 sides = vec2(0.0); // the masses of over a cell from the surface
+    int at = node_near(n, -edge.across);
+    for (float height = edge.t + 1.0; height > -2.0; height -= 1.0) {
+        float m = node_mass(at);
+        moment += height * m;
+        most = max(most, m);
+        sides += m * step(1.0, vec2(height, -height));
+        at = node_exists(at) ? node_near(at, edge.across) : height > edge.t + 0.5 ? n : 0;
+    }
+    edge.two_sided = min(sides.x, sides.y) > 0.25 * most;
+    bool buried = moment < 0.0 && !edge.two_sided;
+    edge.normal *= buried == edge.buried ? 1.0 : -1.0;
+    edge.buried = buried;
 }
 
-// The change in velocity that a surface gives node n. `gained` is what it has had so far in this step.
-vec meet(Contact met, int n, vec x, vec gained) {
+Edge edge_to(Contact met, int n) {
     vec slopes = abs(met.normal) * lattice_spacing;
     float rise = largest_of(slopes);
     int axis = slopes.x == rise ? 0 : slopes.y == rise ? 1 : DIMENSIONS - 1;
-    ivec across = axis_step(axis) * ((met.normal[axis] > 0.0) == (met.distance > 0.0) ? -1 : 1);
-    int other = node_near(n, across);
-    float t = abs(met.distance) / rise; // the other's weight
-    vec2 masses = vec2(node_mass(n), node_mass(other));
-
-    // A thin surface has no inside. Its outside is where the material is, which may be both sides.
-    bool thin = properties_of(met).depth == 0.0;
     bool buried = met.distance <= 0.0;
-    bool two_sided = false;
-    vec normal = met.normal;
-    if (thin) {
-        vec2 beyond = vec2(node_mass(node_near(n, -across)), node_mass(node_near(other, across)));
-        buried = dot(masses, vec2(t, t - 1.0)) + dot(beyond, vec2(t + 1.0, t - 2.0)) < 0.0;
-        two_sided = min(beyond.x, beyond.y) > 0.15 * max(masses.x, masses.y);
-        normal *= buried == (met.distance > 0.0) ? -1.0 : 1.0;
+    ivec across = axis_step(axis) * ((met.normal[axis] > 0.0) == buried ? 1 : -1);
+    Edge edge = Edge(across, abs(met.distance) / rise, met.normal, buried, false);
+    if (properties_of(met).depth == 0.0 && edge.t < 4.0) {
+        find_material(n, edge);
     }
+    return edge;
+}
 
-    if (t >= 1.0) {
-        if (thin || !buried) {
-            return vec(0.0);
-        }
-        t = 0.0;
-    } else if (!two_sided) {
-        // The grid feels a surface from a cell away. The masses tell whether the material has come up to it.
-        vec2 flush = vec2(filled(buried ? -t : t), filled(buried ? 1.0 - t : t - 1.0));
-        vec2 fullness = masses / flush;
-        if (masses.y == 0.0 || (buried ? fullness.x < 0.5 * fullness.y : fullness.y < 0.5 * fullness.x)) {
-            return vec(0.0);
-        }
-    }
+// The impulse that a surface gives node n. `gained` is the velocity that the step has added so far.
+// `closeness` is 0 where the material has only just come up to the surface, and 1 where it lies flush.
+vec meet(Contact met, int n, vec x, vec gained, out float closeness) {
+    Edge edge = edge_to(met, n);
+    int other = node_near(n, edge.across);
+    vec2 masses = vec2(node_mass(n), node_mass(other));
+    float t = edge.t < 1.0 ? edge.t : 0.0; // the other's weight; a node that is deep inside is on its own
+
+    // The grid feels a surface from a cell away. The masses tell whether the material is there yet.
+    float side = edge.buried ? -1.0 : 1.0;
+    vec2 fullness = masses / vec2(filled(side * t), filled(side * (t - 1.0)));
+    closeness = 2.0 * (edge.buried ? fullness.x / max(fullness.y, 1e-30) : fullness.y / fullness.x) - 1.0;
+    closeness = edge.t >= 1.0 ? (edge.buried ? 0.25 : -1.0) : edge.two_sided ? 0.25 : closeness;
 
     masses.y = max(masses.y, 1e-9 * masses.x);
-    vec crossing = x + t * vec(across) * lattice_spacing;
-    vec relative = mix(node_momentum(n) / masses.x, node_momentum(other) / masses.y, t) + gained - surface_velocity(met, crossing);
-    if (dot(relative, normal) >= 0.0 && !two_sided) {
+    vec between = mix(node_momentum(n) / masses.x, node_momentum(other) / masses.y, t);
+    vec relative = between + gained - surface_velocity(met, x + t * vec(edge.across) * lattice_spacing);
+    if (closeness < 0.0 || (dot(relative, edge.normal) >= 0.0 && !edge.two_sided)) {
         return vec(0.0);
     }
     float m = masses.x / ((1.0 - t) * (1.0 - t) + t * t * masses.x / masses.y);
     m *= (1.0 - t) * share_against(met, x, m);
-    vec impulse = m * stopping(relative, normal, friction_of(met, param.friction));
+    vec impulse = m * stopping(relative, edge.normal, friction_of(met, param.friction));
     press(met, x, m, -impulse, vec(0.0));
-    return impulse / masses.x;
+    return impulse;
 }
+
+// A dynamic body learns of its contacts only after it has moved, and each takes only a share of it. So it would
+// sink through the material, in each step by what its load would move it in a few. It is shifted back by up to
+// this many steps' worth, the more as it comes closer.
+const float MOST_LAG = 10.0;
 
 void update_grid(int n) {
     if (node_mass(n) < 1e-30) {
@@ -76,11 +93,22 @@ void update_grid(int n) {
     vec gained = vec(0.0);
     if (world.dt > 0.0) {
         gained = world.dt * acceleration(x, v);
-        Surfaces near = surfaces_near(x, largest_of(lattice_spacing));
+        Surfaces near = surfaces_near(x, 2.0 * largest_of(lattice_spacing));
+        Contact body = near.at[0];
+        vec shift = vec(0.0);
         for (int k = 0; k < 3; k++) {
             if (near.at[k].found) {
-                gained += meet(near.at[k], n, x, gained);
+                float closeness;
+                vec impulse = meet(near.at[k], n, x, gained, closeness);
+                gained += impulse / node_mass(n);
+                if (properties_of(near.at[k]).density > 0.0 && impulse != vec(0.0)) {
+                    body = near.at[k];
+                    shift = -MOST_LAG * min(closeness, 1.0) * world.dt * impulse;
+                }
             }
+        }
+        if (shift != vec(0.0)) { // last, since a node has only two records, and impulses matter more
+            press(body, x, 0.0, vec(0.0), shift);
         }
     }
     set_node_velocity(v + gained);

@@ -130,3 +130,10 @@ Response respond(int kind, vec strain, float dilation) {
     }
     return jelly(strain);
 }
+
+// The change of velocity that stops an approach to a surface, with Coulomb's friction.
+vec stopping(vec relative, vec normal, float friction) {
+    float approach = -dot(relative, normal);
+    vec sliding = relative + approach * normal;
+    return approach * normal - sliding * min(friction * abs(approach) / max(length(sliding), 1e-18), 1.0);
+}
