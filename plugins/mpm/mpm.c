@@ -6,14 +6,11 @@
 #include <math.h>
 
 enum { DERIVED = SILT_PARAM_DERIVED, HIDDEN = SILT_FIELD_HIDDEN };
-enum { JELLY, SNOW, SAND, MATERIALS };
+enum { JELLY, SNOW, SAND };
 
-static const struct {
-    double youngs_modulus, density;
-    const char *modulus_param, *density_param;
-} usual[MATERIALS] = {[JELLY] = {5e4, 1000, "jelly_modulus", "jelly_density"},
-                      [SNOW] = {1.4e5, 400, "snow_modulus", "snow_density"},
-                      [SAND] = {3.5e5, 1600, "sand_modulus", "sand_density"}};
+// What each material has unless the scene says. Sand's modulus follows the scene instead.
+static const double usual_density[] = {[JELLY] = 1000, [SNOW] = 400, [SAND] = 1600};
+static const double usual_modulus[] = {[JELLY] = 5e4, [SNOW] = 1.4e5};
 
 static const silt_param params[] = {
     {.name = "material",
@@ -23,7 +20,7 @@ static const silt_param params[] = {
     {.name = "youngs_modulus",
      .max = 1e12,
      .unit = "Pa",
-     .help = "0 gives jelly 50 kPa, snow 140 kPa and sand 350 kPa"},
+     .help = "0 gives jelly 50 kPa, snow 140 kPa, and sand enough to settle by about 1%"},
     {.name = "poisson_ratio",
      .value = {0.3},
      .max = 0.49,
@@ -33,7 +30,7 @@ static const silt_param params[] = {
      .unit = "kg/m^3",
      .help = "0 gives jelly 1,000, snow 400 and sand 1,600"},
     {.name = "friction",
-     .value = {0.5},
+     .value = {0.7},
      .max = 100,
      .help = "Against walls and colliders that give none"},
     {.name = "friction_angle",
@@ -63,6 +60,7 @@ static const silt_param params[] = {
     {.name = "jelly_density", .flags = DERIVED, .help = "For a source that gives none"},
     {.name = "snow_density", .flags = DERIVED, .help = "For a source that gives none"},
     {.name = "sand_density", .flags = DERIVED, .help = "For a source that gives none"},
+    {.name = "head", .flags = DERIVED, .help = "The most pressure over density that it has had"},
     {.name = "shear", .flags = DERIVED, .help = "Lame's mu, over Young's modulus"},
     {.name = "lame", .flags = DERIVED, .help = "Lame's lambda, over Young's modulus"},
     {.name = "cone", .flags = DERIVED, .help = "Sand's greatest shear strain over its compression"},
@@ -124,9 +122,6 @@ static const silt_kernel kernels[] = {
 
 static const silt_figure figures[] = {{"wave_speed", "wave_speed", SILT_MAX}};
 
-// The share of a cell that a wave may cross in a step.
-static const double courant = 0.45;
-
 static void derive(const silt_host *host, const char *name, double value) {
     host->derive(host, name, &value);
 }
@@ -136,42 +131,82 @@ static double given_or(const silt_host *host, const char *name, double fallback)
     return given > 0 ? given : fallback;
 }
 
-static double group_density(const silt_host *host) {
-    return given_or(host, "density", usual[(int)host->param(host, "material")].density);
+static int group_material(const silt_host *host) {
+    return (int)host->param(host, "material");
+}
+
+static double density_of(const silt_host *host, int material) {
+    return given_or(host, "density", usual_density[material]);
 }
 
 static double mass(const silt_host *host, double radius) {
-    return group_density(host) * pow(2 * radius, host->dimensions);
+    return density_of(host, group_material(host)) * pow(2 * radius, host->dimensions);
 }
 
-// The Drucker-Prager cone: in 3D that of Klar et al. 2016, and in 2D Mohr and Coulomb's exactly.
-static double cone(const silt_host *host, double shear, double lame) {
-    double sine = sin(host->param(host, "friction_angle") * acos(-1) / 180);
-    double alpha = host->dimensions == 2 ? sine / sqrt(2) : sqrt(2.0 / 3) * 2 * sine / (3 - sine);
-    return alpha * (host->dimensions * lame + 2 * shear) / (2 * shear);
+// The pressure over density that the group's energy, a body on it or an impact can give: g H for a
+// column of height H. It only rises, or a pile would sink as it came to rest.
+static double head(const silt_host *host) {
+    double lowest = 0; // potential
+    for (int axis = 0; axis < host->dimensions; axis++) {
+        double g = host->gravity[axis];
+        lowest += fmin(-g * host->min_position[axis], -g * host->max_position[axis]);
+    }
+    double energy = host->mass > 0 ? host->energy / host->mass - lowest : 0;
+    double load = host->body_pressure / density_of(host, SAND);
+    double gravity = hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
+    double least = 8 * host->max_radius * fmax(gravity, host->max_radius);
+    return fmax(fmax(2 * energy + load, pow(host->max_speed / 3, 2)),
+                fmax(least, host->param(host, "head")));
 }
 
-static void plan(const silt_host *host, silt_plan *result) {
-    for (int k = 0; k < MATERIALS; k++) {
-        derive(host, usual[k].modulus_param,
-               given_or(host, "youngs_modulus", usual[k].youngs_modulus));
-        derive(host, usual[k].density_param, given_or(host, "density", usual[k].density));
+// Real sand is far stiffer than its flow needs. A stiffer model takes more steps, and each step
+// blurs the flow a little.
+static double modulus_of(const silt_host *host, int material) {
+    return given_or(host, "youngs_modulus",
+                    material == SAND ? 40 * density_of(host, SAND) * host->param(host, "head")
+                                     : usual_modulus[material]);
+}
+
+static void describe_materials(const silt_host *host) {
+    static const char *const names[][2] = {[JELLY] = {"jelly_modulus", "jelly_density"},
+                                           [SNOW] = {"snow_modulus", "snow_density"},
+                                           [SAND] = {"sand_modulus", "sand_density"}};
+    derive(host, "head", head(host));
+    for (int material = JELLY; material <= SAND; material++) {
+        derive(host, names[material][0], modulus_of(host, material));
+        derive(host, names[material][1], density_of(host, material));
     }
     double nu = host->param(host, "poisson_ratio");
     double shear = 0.5 / (1 + nu);
     double lame = nu / ((1 + nu) * (1 - 2 * nu));
     derive(host, "shear", shear);
     derive(host, "lame", lame);
-    derive(host, "cone", cone(host, shear, lame));
 
-    double wave = host->reduce(host, "wave_speed", SILT_MAX);
-    if (wave == 0) { // nothing has been born yet
-        double modulus = host->param(host, usual[(int)host->param(host, "material")].modulus_param);
-        wave = sqrt((lame + 2 * shear) * modulus / group_density(host));
-    }
+    // The Drucker-Prager cone that is Mohr and Coulomb's in plane strain: sqrt(J2) = p sin(phi).
+    double sine = sin(host->param(host, "friction_angle") * acos(-1) / 180);
+    derive(host, "cone", sqrt(2) * sine * (lame + 2 * shear / host->dimensions) / (2 * shear));
+}
+
+// The fastest pressure wave: as it was measured, or that of particles that are yet to be born.
+static double wave_speed(const silt_host *host, double stiffness) {
+    double measured = host->reduce(host, "wave_speed", SILT_MAX);
+    int material = group_material(host);
+    double usual = sqrt(stiffness * modulus_of(host, material) / density_of(host, material));
+    return measured > 0 ? measured : usual;
+}
+
+// A lone particle rings if a wave of modulus d lambda + 2 mu crosses a cell in a step (Sun, Shinar
+// and Schroeder 2020). The rest is room for material that stiffens within the frame.
+static const double courant = 0.7;
+
+static void plan(const silt_host *host, silt_plan *result) {
+    describe_materials(host);
+    double lame = host->param(host, "lame");
+    double stiffness = lame + 2 * host->param(host, "shear");
+    double ringing = sqrt(1 + (host->dimensions - 1) * lame / stiffness);
+    double speed = ringing * wave_speed(host, stiffness) + 2 * host->max_speed;
     result->substeps =
-        given_or(host, "substeps",
-                 host->frame_time * (wave + host->max_speed) / (courant * result->spacing));
+        given_or(host, "substeps", host->frame_time * speed / (courant * result->spacing));
 }
 
 static void transfer(const silt_host *host) {

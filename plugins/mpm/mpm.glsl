@@ -66,7 +66,7 @@ vec interpolate(vec x, out mat gradient) {
 // (Sun, Shinar and Schroeder 2020). The plan keeps well under it, but learns of a change only after the frame.
 float stable_modulus() {
     float speed = 1.0 / (largest_of(1.0 / lattice_spacing) * world.dt);
-    return param.substeps > 0 ? 1e30 : 0.8 * speed * speed / (float(DIMENSIONS) * param.lame + 2.0 * param.shear);
+    return param.substeps > 0 ? 1e30 : 0.9 * speed * speed / (float(DIMENSIONS) * param.lame + 2.0 * param.shear);
 }
 
 // Returns the plastic strain of the step.
