@@ -11,6 +11,7 @@ const BUILT_IN = new Map([
   ["boids", new URL("./solvers/boids.wasm", import.meta.url)],
   ["dfsph", new URL("./solvers/dfsph.wasm", import.meta.url)],
   ["elastic", new URL("./solvers/elastic.wasm", import.meta.url)],
+  ["flip", new URL("./solvers/flip.wasm", import.meta.url)],
   ["mpm", new URL("./solvers/mpm.wasm", import.meta.url)],
   ["pbd", new URL("./solvers/pbd.wasm", import.meta.url)],
   ["sph", new URL("./solvers/sph.wasm", import.meta.url)],
