@@ -81,6 +81,12 @@ static void build_lattice(const silt_host *host) {
     }
 }
 
+static void discard(const silt_host *host, const char *fields) {
+    if (!gpu_lattice_discard(&group_of(host)->particles.data.sets, fields)) {
+        misuse(host, "can discard only fields of its lattice, and not", fields);
+    }
+}
+
 static void run_level(const silt_host *host, const char *kernel, int level) {
     silt_group *group = group_of(host);
     int index = solver_find_kernel(group->solver.tables, kernel);
@@ -129,7 +135,8 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .driven = group->plan.driven,
                       .body_pressure = group->plan.body_pressure,
                       .build_lattice = build_lattice,
-                      .run_level = run_level};
+                      .run_level = run_level,
+                      .discard = discard};
     for (int axis = 0; axis < world->dimensions; axis++) {
         host.gravity[axis] = world->gravity[axis];
         host.min_position[axis] = stats->min_position[axis];

@@ -8,7 +8,6 @@
 #include "shaders/sets/build_lattice.glsl.h"
 
 enum { STAMP_PAGES, STAMP_BLOCKS, MARK, MARK_COARSE, COUNT, LINK, KEY };
-enum { ROW_WORDS = 32 };
 
 #define PLACE_IN "place", GPU_IN, GPU_VEC4
 #define PAGES_IN "silt_page_marks", GPU_IN, GPU_UVEC2
@@ -168,7 +167,7 @@ static void count_blocks(gpu_lattice *lattice, gpu_particles *particles, bool is
     }
     gpu_array_swap(&map->extents, &lattice->old_extents);
     run(lattice, particles, COUNT, GPU_EXTENTS,
-        (const uint32_t[4]){is_trial, gpu_tile_group(dimensions), GPU_EXTENT_GROUP},
+        (const uint32_t[4]){is_trial, gpu_tile_group(gpu, dimensions), GPU_EXTENT_GROUP},
         (gpu_array *[]){&lattice->old_extents, &map->pages.marks, &map->finest.marks,
                         &lattice->coarse.marks, &map->extents});
     lattice->unsent = true;
@@ -232,7 +231,7 @@ static void link_blocks(gpu_lattice *lattice, gpu_particles *particles) {
     gpu_node_map *map = &particles->sets.map;
     uint32_t words = 0;
     for (uint32_t level = 0; level < lattice->layout.levels; level++) {
-        words += ROW_WORDS * lattice->layout.block_room[level];
+        words += GPU_ROW_WORDS * lattice->layout.block_room[level];
     }
     gpu_array_reserve(particles->gpu, &map->blocks, GPU_UINT, words, 0);
     run(lattice, particles, LINK, words, (const uint32_t[4]){0, 0, GPU_ROWS},

@@ -4,8 +4,7 @@
 
 static const double most_cells_across = 0x1p20; // a float still tells a sixteenth of one
 static const double most_pages = 0x1p22;
-static const double dense_bits = 0x1p16; // below this, every page is kept
-static const double room_margin = 1.75, spare_blocks = 1024, spare_pages = 8;
+static const double room_margin = 1.5, spare_blocks = 1024, spare_pages = 8;
 
 static double block_width(int dimensions) {
     return dimensions == 2 ? 8 : 4;
@@ -54,6 +53,8 @@ bool gpu_lattice_lay_out(gpu_lattice_layout *layout, const gpu_context *gpu,
     }
     double pages = blocks_in_domain(layout, world, shift);
     layout->page_shift = shift;
+    double dense_bits =
+        fmin(gpu->llvmpipe ? 0x1p16 : 0x1p19, gpu->max_length); // cost less than a pass
     layout->sparse_pages = pages * bits_per_page(world, shift) > dense_bits;
     for (int axis = 0; axis < world->dimensions; axis++) {
         layout->pages[axis] = (uint32_t)blocks_along(layout, world, axis, shift);
@@ -71,7 +72,8 @@ static uint32_t room_for(uint32_t room, double needed, double spare, double most
 void gpu_lattice_make_room(gpu_lattice_layout *layout, const gpu_context *gpu,
                            const silt_world_desc *world, const gpu_lattice_needs *needs) {
     const double grain = 64; // which makes whole groups of the sort's scan
-    double most = floor((gpu->max_length - 4.0) / GPU_BLOCK_NODES / grain) * grain;
+    double words = fmax(GPU_BLOCK_NODES, GPU_ROW_WORDS * layout->levels); // in the longest array
+    double most = floor((gpu->max_length - 4.0) / words / grain) * grain;
     for (uint32_t level = 0; level < layout->levels; level++) {
         double all = ceil((blocks_in_domain(layout, world, level) + 1) / grain) * grain;
         layout->block_room[level] = room_for(layout->block_room[level], needs->blocks[level],

@@ -5,7 +5,7 @@
 
 #include <silt/world.h>
 
-enum { GPU_BLOCK_NODES = 64 };
+enum { GPU_BLOCK_NODES = 64, GPU_ROW_WORDS = 32 };
 
 // SiltLattice in lattice.glsl, laid out by std140.
 typedef struct gpu_lattice_layout {
@@ -24,9 +24,14 @@ typedef struct gpu_lattice_needs {
     double births;
 } gpu_lattice_needs;
 
-// The threads that sum one block in a transfer. See transfer.glsl.
-static inline uint32_t gpu_tile_group(int dimensions) {
-    return dimensions == 2 ? 10 * 10 : 6 * 6 * 4;
+// The threads that share a cell's particles in a transfer, and those that sum one block. See
+// transfer.glsl.
+static inline uint32_t gpu_tile_lanes(const gpu_context *gpu) {
+    return gpu_acts_as_hardware(gpu) && gpu->max_group >= 512 ? 2 : 1;
+}
+
+static inline uint32_t gpu_tile_group(const gpu_context *gpu, int dimensions) {
+    return gpu_tile_lanes(gpu) * (dimensions == 2 ? 10 * 10 : 6 * 6 * 4);
 }
 
 static inline uint32_t gpu_pages_in_domain(const gpu_lattice_layout *layout) {

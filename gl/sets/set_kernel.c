@@ -42,10 +42,12 @@ static assembly assemble(const gpu_kernel_desc *desc, const gpu_particles *parti
 }
 
 // A kernel that pushes on colliders leaves a record for every node that there is room for.
-static gpu_pass_form form_of(const assembly *pass, int dimensions) {
+static gpu_pass_form form_of(const assembly *pass, const gpu_particles *particles) {
     bool counted = pass->set->desc->is_lattice && !(pass->services.features & GPU_HAS_MEASURED);
-    return (gpu_pass_form){counted ? GPU_OVER_EXTENT : GPU_OVER_COUNT,
-                           pass->kind == TILE ? gpu_tile_group(dimensions) : 0};
+    return (gpu_pass_form){
+        counted ? GPU_OVER_EXTENT : GPU_OVER_COUNT,
+        pass->kind == TILE ? gpu_tile_group(particles->gpu, particles->globals->domain.dimensions)
+                           : 0};
 }
 
 // The sums are an array of vec4, with an element for each column. Each is assigned whole, because
@@ -118,6 +120,7 @@ static gpu_pass *compile(const assembly *pass, const gpu_particles *particles,
         gpu_declare_load_from(set->levels, &shader, pass->swapped, pass->written, port);
         gpu_declare_field_setters(&set->layout, set->levels, &shader, desc->set_writes);
     } else {
+        text_add(&shader, "const int SILT_LANES = %u;\n", gpu_tile_lanes(particles->gpu));
         declare_sums(pass, &shader);
     }
     declare_loop_guard(pass, particles->gpu, &shader);
@@ -126,7 +129,7 @@ static gpu_pass *compile(const assembly *pass, const gpu_particles *particles,
     gpu_kernel_add_sources(desc, particles->gpu, &shader);
     return gpu_kernel_new_pass(desc, particles, desc->name, &ports, &shader,
                                pass->kind == OVER_SET ? &set_kernel_glsl : &transfer_glsl,
-                               form_of(pass, particles->globals->domain.dimensions));
+                               form_of(pass, particles));
 }
 
 static const gpu_pass *link(gpu_kernel *kernel, const assembly *pass,
@@ -159,6 +162,7 @@ static void run_pass(const gpu_pass *linked, const assembly *pass, gpu_particles
                                            arrays + pass->set->desc->is_lattice);
     next = gpu_list_trial(trial, particles, pass->trial, span.count, next);
     next = gpu_list_fronts(&particles->columns, pass->particle_inputs, next);
+    pass->set->discarded &= level == 0 ? ~pass->desc->set_writes : ~(gpu_field_set)0;
     gpu_set_prepare_outputs(gpu, columns, pass->written, pass->swapped);
     for (uint32_t c = 0; c < columns->count; c++) {
         gpu_column *column = &columns->at[c];
@@ -171,7 +175,8 @@ static void run_pass(const gpu_pass *linked, const assembly *pass, gpu_particles
 
     uint32_t count = span.count;
     if (pass->kind == TILE) {
-        count = count / GPU_BLOCK_NODES * gpu_tile_group(particles->globals->domain.dimensions);
+        count =
+            count / GPU_BLOCK_NODES * gpu_tile_group(gpu, particles->globals->domain.dimensions);
     }
     gpu_pass_run(gpu, linked, arrays, count,
                  (const uint32_t[4]){0, 0, pass->kind == TILE ? GPU_TILES : level,

@@ -99,10 +99,11 @@ static gpu_array **list_view(gpu_particles *particles, view seen, int own_level,
     gpu_columns *columns = &set->levels[level];
     for (uint32_t f = 0; f < set->layout.field_count; f++) {
         if ((seen.fields & GPU_FIELD(f)) &&
-            (columns->expired & GPU_COLUMN(set->layout.fields[f].column))) {
+            ((columns->expired & GPU_COLUMN(set->layout.fields[f].column)) ||
+             (level == 0 && (set->discarded & GPU_FIELD(f))))) {
             sticky_fail(particles->gpu->errors, SILT_ERROR_SOLVER,
                         "%s needs '%s' at level %d, which no kernel has written since the lattice "
-                        "was built",
+                        "was built or the field discarded",
                         reader, set->desc->fields[f].name, level);
         }
     }

@@ -63,26 +63,50 @@ void gpu_sets_expire(gpu_sets *sets) {
     }
 }
 
-// Columns hand their back arrays on, so a level has only as many as one kernel needs.
-static void borrow_back(gpu_columns *level, gpu_column *column, gpu_column_set busy) {
-    for (uint32_t c = 0; c < level->count && column->back.length == 0; c++) {
-        if (!(busy & GPU_COLUMN(c)) && level->at[c].format == column->format) {
-            gpu_array_swap(&column->back, &level->at[c].back);
+// A column lapses once all of its fields have.
+bool gpu_lattice_discard(gpu_sets *sets, const char *fields) {
+    gpu_set *set = sets->lattice;
+    const char *word = NULL;
+    int length = 0;
+    while (next_word(&fields, &word, &length)) {
+        uint32_t f = 0;
+        while (set && f < set->layout.field_count &&
+               (strncmp(set->desc->fields[f].name, word, (size_t)length) != 0 ||
+                set->desc->fields[f].name[length] != '\0')) {
+            f++;
+        }
+        if (!set || f == set->layout.field_count) {
+            return false;
+        }
+        set->discarded |= GPU_FIELD(f);
+        set->levels->expired |=
+            set->levels->scratch & ~gpu_columns_of(&set->layout, ~set->discarded);
+    }
+    return true;
+}
+
+// Takes an array that holds nothing, if there is one: so a level has only as many as it needs at
+// one time. The back arrays of the `swapped` are spoken for.
+static void find_array(gpu_context *gpu, gpu_columns *level, gpu_array *array, gpu_format format,
+                       gpu_column_set swapped) {
+    for (uint32_t c = 0; c < level->count && array->length == 0; c++) {
+        gpu_column *other = &level->at[c];
+        if (other->format == format && !(swapped & GPU_COLUMN(c))) {
+            bool lapsed = level->expired & GPU_COLUMN(c);
+            gpu_array_swap(array, other->back.length || !lapsed ? &other->back : &other->front);
         }
     }
+    gpu_array_reserve(gpu, array, format, level->capacity, 0);
 }
 
 void gpu_set_prepare_outputs(gpu_context *gpu, gpu_columns *level, gpu_column_set written,
                              gpu_column_set swapped) {
+    level->expired &= ~written;
     for (uint32_t c = 0; c < level->count; c++) {
         gpu_column *column = &level->at[c];
         if (written & GPU_COLUMN(c)) {
-            gpu_array_reserve(gpu, &column->front, column->format, level->capacity, 0);
-        }
-        if (swapped & GPU_COLUMN(c)) {
-            borrow_back(level, column, swapped);
-            gpu_array_reserve(gpu, &column->back, column->format, level->capacity, 0);
+            find_array(gpu, level, swapped & GPU_COLUMN(c) ? &column->back : &column->front,
+                       column->format, swapped);
         }
     }
-    level->expired &= ~written;
 }

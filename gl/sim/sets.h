@@ -25,6 +25,7 @@ typedef struct gpu_sets_desc {
 typedef struct gpu_set {
     const gpu_set_desc *desc;
     gpu_layout layout;
+    gpu_field_set discarded; // since they were last written
     gpu_columns levels[GPU_MAX_LEVELS];
 } gpu_set;
 
@@ -58,6 +59,8 @@ void gpu_sets_create(gpu_context *gpu, gpu_sets *sets, const gpu_sets_desc *desc
 void gpu_sets_free(gpu_context *gpu, gpu_sets *sets);
 // The lattice's nodes and fields lapse.
 void gpu_sets_expire(gpu_sets *sets);
+// Some of its fields lapse at level 0. Returns false if a word of the list is not one of them.
+bool gpu_lattice_discard(gpu_sets *sets, const char *fields);
 // Gives these columns front arrays, and those that are `swapped` back arrays too.
 void gpu_set_prepare_outputs(gpu_context *gpu, gpu_columns *level, gpu_column_set written,
                              gpu_column_set swapped);

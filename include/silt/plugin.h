@@ -219,6 +219,9 @@ struct silt_host {
     void (*build_lattice)(const silt_host *host);
     // Runs a kernel over one level of the lattice. `run` takes level 0, the finest.
     void (*run_level)(const silt_host *host, const char *kernel, int level);
+    // Lets these fields of the lattice lapse early at level 0, so that others can have their
+    // memory.
+    void (*discard)(const silt_host *host, const char *fields);
 };
 
 // New particles, on the host. It is valid during the call.

@@ -37,7 +37,8 @@ void find_solids(int n) {
 #ifdef KERNEL_fill_cells
 bool is_beyond_a_sheet(int n, int other) { return dot(away(n), away(other)) < -0.5; }
 
-// The share of the cube round a face that is not solid (Batty, Bertails and Bridson 2007).
+// The share of the cube round a face that is not solid (Batty, Bertails and Bridson 2007). A missing
+// node may be deep in a solid, and must not pass for air.
 float openness_of(int n, int a) {
     int m = below(n, a);
     float share = 0.5 + 0.5 * (gap_at(n) + gap_at(m));
@@ -47,7 +48,7 @@ float openness_of(int n, int a) {
         vec x = node_position(n);
         parted = parted || sweep(x + world.dt * surface_velocity(met, x), -vec(axis_step(a)) * lattice_spacing, 0.02 * param.cell).found;
     }
-    return parted || share < 0.05 ? 0.0 : min(share, 1.0);
+    return parted || !node_exists(m) || share < 0.05 ? 0.0 : min(share, 1.0);
 }
 
 // The liquid's share of the room round a node. In and near a solid too few particles count, so the nodes
@@ -78,6 +79,7 @@ void fill_cells(int n) {
     }
     set_openness(open);
     set_fullness(fullness_of(n));
+    set_former(v);
     set_flow(forced);
 }
 #endif

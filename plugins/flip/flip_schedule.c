@@ -15,7 +15,7 @@ static double iterations_for(const silt_host *host) {
     if (last == 0 || !(worst > 0)) {
         return last > 0 ? last : FIRST_ITERATIONS;
     }
-    double needed = last * log(host->param(host, "tolerance") / 2) / log(fmin(worst, 0.9));
+    double needed = last * log(host->param(host, "tolerance") / 4) / log(fmin(worst, 0.9));
     return fmin(fmax(ceil(needed), fmax(last - 1, LEAST_ITERATIONS)),
                 fmin(2 * last, MOST_ITERATIONS));
 }
@@ -46,11 +46,12 @@ static void v_cycle(const silt_host *host, int coarsest) {
     }
 }
 
-// `repeated` is for a second projection in a step, which has the first one's matrix.
-static void project(const silt_host *host, bool repeated, double correction_rate) {
+// A second projection in a step has the first one's coarser levels.
+static void project(const silt_host *host, bool repeated, bool last) {
     int coarsest = (int)host->param(host, "levels") - 1;
     set(host, "repeated", repeated);
-    set(host, "correction_rate", correction_rate);
+    set(host, "correction_rate",
+        last ? fmin(host->param(host, "settling_rate"), 0.3 / host->dt) : 0);
     set(host, "frame_begins", host->substep == 0 && !repeated);
     host->run(host, "assemble");
     for (int level = 1; level <= coarsest && !repeated; level++) {
@@ -62,7 +63,9 @@ static void project(const silt_host *host, bool repeated, double correction_rate
         host->run(host, "apply_matrix");
         host->run(host, "take_stride");
     }
+    host->discard(host, "coupling diagonal correction direction image");
     host->run(host, "project");
+    host->discard(host, last ? "solid_area openness" : "solid_area");
     host->run(host, "extend");
     host->run(host, "note_residual");
 }
@@ -101,7 +104,6 @@ void advance_liquid(const silt_host *host) {
     set(host, "last_step", host->dt);
     double diffusion = host->param(host, "kinematic_viscosity") * kick_time;
     double spread = diffusion / (cell * cell);
-    double correction_rate = fmin(host->param(host, "settling_rate"), 0.3 / host->dt);
     set(host, "diffusion", diffusion);
     set(host, "stickiness", fmin(4 * spread, 1));
     set(host, "flip_share", host->param(host, "flip") * exp(-6 * spread));
@@ -114,10 +116,12 @@ void advance_liquid(const silt_host *host) {
         host->run(host, "blur_surface");
         host->run(host, "curve_surface");
     }
-    if (spread > negligible_spread) {
-        project(host, false, 0);
+    bool viscous = spread > negligible_spread;
+    host->discard(host, viscous ? "momentum crowding" : "momentum crowding weight");
+    if (viscous) {
+        project(host, false, false);
         diffuse(host, spread);
     }
-    project(host, spread > negligible_spread, correction_rate);
+    project(host, viscous, true);
     host->run(host, "advance");
 }

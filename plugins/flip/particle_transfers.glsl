@@ -81,7 +81,7 @@ Sample sample_at(vec x) {
                     centre_slope[b] = linear_slope(to_node[b]);
                     found.slope[b] += by_face(face_slope, centre_slope) * flow(n);
                 }
-                found.fullness += product_of(on_centre) * felt_fullness(n);
+                found.fullness += product_of(on_centre) * fullness(n);
                 found.pressure += product_of(on_centre) * felt_pressure(n);
             }
         }
@@ -104,8 +104,16 @@ void advance(int i) {
     vec turn = 0.5 * world.dt * (here.slope * (carried / lattice_spacing));
     vec travel = mix(v, carried + turn / (1.0 + length(turn) / max(length(carried), 1e-20)), support);
 
-    Impact hit = fly(x, travel, vec(0.0), radius(i), mass_of(i), 0.0, 0.0, BOUNCE);
-    v += max(dot(travel - v, hit.normal), 0.0) * hit.normal;
+    // Particles that a corner has pressed into one point would never part, so the most crowded wander.
+    if (here.fullness > 1.5) {
+        travel += min(here.fullness - 1.5, 1.0) * 0.3 * param.cell / world.dt * random_direction(id(i), 0u);
+    }
+
+    vec unhindered = travel;
+    if (fly(x, travel, vec(0.0), radius(i), mass_of(i), 0.0, 0.0, BOUNCE).found) {
+        vec back = (travel - unhindered) / max(length(travel - unhindered), 1e-20);
+        v += max(dot(travel - v, back), 0.0) * back;
+    }
 
     mat rows = transpose(here.slope);
     set_position(x);

@@ -50,7 +50,7 @@ vec find_solid_area(int n) {
 // Particles drift together and apart, so some of each cell's excess is let out in a step. A cell is short only
 // of what it would hold, on a surface of any slope, beside its emptiest neighbour.
 float excess_of(float own, float emptiest) {
-    float expected = emptiest < 0.9 ? share_within(depth_for(emptiest) + 0.58) : 1.0;
+    float expected = mix(share_within(depth_for(emptiest) + 0.58), 1.0, smoothstep(0.55, 0.75, emptiest));
     return clamp(max(own - 1.0, 0.0) + min(own - expected, 0.0), -0.5, 0.5);
 }
 
@@ -132,11 +132,13 @@ void take_stride(int n) {
 }
 #endif
 
+const int SOLVED = 1, CLOSED = 8, PRESSED = 64; // the first two have a bit for each axis
+
 #ifdef KERNEL_project
-// Leaves in `change` what the pressure does to each face that touches liquid.
+// Finds what the pressure does to each face that touches liquid.
 void project(int n) {
-    vec kick = vec(0.0);
-    int faces = 0;
+    vec kicks = vec(0.0);
+    int marks = 0;
     bool wet = is_liquid(fullness(n));
     for_axes(a) {
         int m = below(n, a);
@@ -148,13 +150,14 @@ void project(int n) {
             rise = (wet ? 1.0 : -1.0) * (impulse(liquid) - impulse_at_surface(liquid, air)) / surface_share(liquid, air);
         }
         if ((wet || wet_below) && openness(n)[a] > 0.0) {
-            kick[a] = -rise / lattice_spacing[a];
-            faces |= 1 << a;
+            kicks[a] = -rise / lattice_spacing[a];
+            marks |= SOLVED << a;
         }
+        marks |= openness(n)[a] == 0.0 ? CLOSED << a : 0;
     }
     float total = impulse(n) + (param.repeated ? total_impulse(n) : 0.0);
-    set_change(kick);
-    set_felt_pressure(float(faces));
+    set_kick(kicks);
+    set_face_marks(float(marks | (impulse(n) != 0.0 ? PRESSED : 0)));
     set_total_impulse(total);
     reduce_remainder(residual(n) * residual(n));
 
@@ -167,28 +170,35 @@ void project(int n) {
 #endif
 
 #ifdef KERNEL_extend
-vec solved_faces(int n) { return vec(ivec3(felt_pressure(n)) >> ivec3(0, 1, 2) & 1); }
+bool is_marked(int n, int mark) { return (int(face_marks(n)) & mark) != 0; }
+vec solved_faces(int n) { return vec(ivec3(face_marks(n)) >> ivec3(0, 1, 2) & SOLVED); }
 
-// Faces in the air and in solids are accelerated like the liquid beside them. Those in solids then lose their
-// velocity across the surface. The pressure goes on into solids as it would at rest.
+// Faces in the air are accelerated like the liquid beside them. Those in solids take its velocity, unless viscosity
+// has given them one, less the part that is across the surface. The pressure goes on into solids as it would at rest.
 void extend(int n) {
     vec solved = solved_faces(n);
-    bool buried = is_liquid(fullness(n)) && diagonal(n) == 0.0;
+    bool buried = (is_liquid(fullness(n)) || gap_at(n) < 0.5) && !is_marked(n, PRESSED);
     vec kicks = vec(0.0);
+    vec flows = vec(0.0);
     vec shares = vec(0.0);
     vec2 impulses = vec2(0.0);
-    bool wanted = dot(1.0 - solved, weight(n)) > 0.0 || buried;
+    bool wanted = solved != vec(1.0) || buried;
     for (int k = wanted ? 0 : NEAR_NODES; k < NEAR_NODES; k++) {
         int m = node_near(n, near_step(k));
         vec to_other = vec(near_step(k));
         float share = product_of(1.0 - 0.8 * abs(to_other));
-        kicks += share * solved_faces(m) * change(m);
+        kicks += share * solved_faces(m) * kick(m);
+        flows += share * solved_faces(m) * flow(m);
         shares += share * solved_faces(m);
-        if (diagonal(m) > 0.0) {
+        if (is_marked(m, PRESSED)) {
             impulses += share * vec2(total_impulse(m) - param.kick_time * dot(world.gravity, to_other * lattice_spacing), 1.0);
         }
     }
-    vec v = flow(n) + mix(kicks / max(shares, 1e-30), change(n), solved);
+    vec v = flow(n);
+    for_axes(a) {
+        bool follows = is_marked(n, CLOSED << a) && shares[a] > 0.0 && !param.repeated;
+        v[a] = (follows ? flows[a] / shares[a] : v[a]) + (solved[a] > 0.0 ? kick(n)[a] : ratio(kicks[a], shares[a]));
+    }
 
     vec centre = node_position(n);
     Contact met = contact_with(solid(n), away(n));
@@ -199,13 +209,12 @@ void extend(int n) {
         ivec cell = node_cell(n);
         if (param.closed[a] > 0.0 && (cell[a] <= 0 || cell[a] >= lattice_cells[a])) {
             kept[a] = wet || (cell[a] <= 0) == (v[a] < 0.0) ? 0.0 : v[a];
-        } else if (openness(n)[a] == 0.0 && gap_at(n) < 1.0 && wet) {
+        } else if (is_marked(n, CLOSED << a) && gap_at(n) < 1.0 && wet) {
             kept[a] -= across * met.normal[a];
         }
     }
     set_flow(kept);
-    set_change(kept - momentum(n) / max(weight(n), 1e-30));
-    set_felt_fullness(fullness(n));
+    set_change(kept - former(n));
     set_felt_pressure(param.rest_density * ratio(buried ? ratio(impulses.x, impulses.y) : total_impulse(n), param.kick_time));
 }
 #endif

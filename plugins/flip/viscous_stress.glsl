@@ -11,7 +11,13 @@ float face_gap(int n, int a) {
     vec cell = vec(node_cell(n)) + 0.5 - 0.5 * vec(axis_step(a));
     vec to_walls = min(cell, vec(lattice_cells) - cell) + 1e3 * (1.0 - param.closed);
     float gap = min(min(to_walls.x, to_walls.y), min(to_walls[DIMENSIONS - 1], 0.5 * (gap_at(n) + gap_at(below(n, a)))));
-    return openness(n)[a] == 0.0 && node_exists(n) ? min(gap, 0.0) : gap;
+    return !node_exists(n) ? SOLID_REACH : openness(n)[a] == 0.0 ? min(gap, 0.0) : gap;
+}
+
+// The liquid's share of the room round a face that is so far from a solid.
+float face_mass(int n, int a, float gap) {
+    float hidden = 1.0 - clamp(gap, 0.0, 1.0);
+    return weight(n)[a] / (1.0 - 0.5 * hidden * hidden);
 }
 
 Contact holder_of(int n) { return contact_with(gap_at(n) < 1.0 ? solid(n) : 0u, away(n)); }
@@ -23,7 +29,7 @@ float grip_at(int n) { return 1.0 - max(properties_of(holder_of(n)).slip, 0.0); 
 // For two faces side by side: their least mass, and how much a solid that holds one of them adds to their shear.
 vec2 weigh_pair(int n, int m, int a) {
     vec2 gaps = vec2(face_gap(n, a), face_gap(m, a));
-    vec2 masses = mix(vec2(1e3), vec2(weight(n)[a], weight(m)[a]), greaterThan(gaps, vec2(0.0)));
+    vec2 masses = mix(vec2(1e3), vec2(face_mass(n, a, gaps.x), face_mass(m, a, gaps.y)), greaterThan(gaps, vec2(0.0)));
     float free_gap = max(gaps.x, gaps.y);
     bool held = free_gap > 0.0 && min(gaps.x, gaps.y) <= 0.0;
     return vec2(min(masses.x, masses.y), held ? grip_at(n) / max(free_gap / abs(gaps.x - gaps.y), 0.4) : -1.0);
@@ -33,7 +39,7 @@ void weigh_stresses(int n) {
     vec stretches = vec(0.0);
     vec shears = vec(0.0);
     vec yields = vec(0.0);
-    vec start = momentum(n) / max(weight(n), 1e-30);
+    vec start = former(n);
     vec centre = node_position(n);
     for_axes(a) {
         stretches[a] = weigh_pair(n, above(n, a), a).x;
@@ -44,7 +50,7 @@ void weigh_stresses(int n) {
             shears[edge_of(a, b)] = min(first.x, second.x) * (hold < 0.0 ? 1.0 : hold);
         }
         if (face_gap(n, a) > 0.0) {
-            yields[a] = ratio(1.0, weight(n)[a]);
+            yields[a] = ratio(1.0, face_mass(n, a, face_gap(n, a)));
         } else {
             vec x = face_position(centre, a);
             start[a] = (surface_velocity(holder_of(n), x) + trial_velocity(holder_of(n), x))[a];

@@ -34,7 +34,7 @@ Contact contact_with(uint collider, vec normal) {
 // Its distance is from the body's position.
 Contact floor_under(Contact body, float reach) {
     Contact best = Contact(false, 1e38, vec(0.0), 0u, SILT_WALL);
-#ifdef SILT_HAS_MEASURED
+#ifdef SILT_HAS_COLLIDERS
     if (properties_of(body).density > 0.0 && world.gravity != vec(0.0)) {
         SiltShape shape = silt_shape_of(body.silt_row);
         vec down = normalize(world.gravity);

@@ -51,7 +51,7 @@ int target_of(int i, int k) {
 void silt_run(int i) {
     for (int k = needs_more(i) ? 0 : FAN; k < FAN; k++) {
         int target = target_of(i, k);
-        if (target >= 0) {
+        if (target >= 0 && stamps[target] != STAMP) { // writes to one place would queue
             stamps[target] = STAMP;
         }
     }
@@ -64,8 +64,9 @@ void silt_run(int point) { silt_target = needs_more(point / FAN) ? target_of(poi
 #ifdef SILT_STEP_mark
 void silt_run(int word) {
     uint bits = 0u;
-    for (int j = 32 * word; j < min(32 * word + 32, silt_args.x); j++) {
-        bits |= uint(stamps(j) == STAMP) << uint(j & 31);
+    for (int k = 0; k < 32; k++) {
+        int j = 32 * word + k;
+        bits |= uint(stamps(min(j, silt_args.x - 1)) == STAMP && j < silt_args.x) << uint(k);
     }
     result = uvec2(bits, silt_count_bits(bits));
 }

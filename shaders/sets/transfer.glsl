@@ -5,7 +5,8 @@
 //   tile    A work group sums one block's nodes in shared memory. A thread has one plane of them, and one column
 //           of cells across that plane, in the block or beside it. It sums in its registers what the column's
 //           particles add to the nine nodes round it. All then add to the tile in nine rounds, in each of
-//           which no two have the same node.
+//           which no two have the same node. On a GPU, two lanes take a column's particles by turns, each
+//           with a tile of its own, so that they read side by side.
 
 #define SILT_EACH_COLUMN for (int c = 0; c < SILT_COLUMNS; c++)
 
@@ -30,7 +31,7 @@ const int SILT_SPAN = SILT_WIDTH + 2;   // of the cells that are read
 const int SILT_STRIDE = SILT_WIDTH + 4; // of the nodes that they reach
 const int SILT_TILE_SIZE = SILT_PLANES * SILT_STRIDE * SILT_STRIDE;
 
-shared vec4 silt_tile[SILT_COLUMNS][SILT_TILE_SIZE];
+shared vec4 silt_tile[SILT_COLUMNS][SILT_LANES * SILT_TILE_SIZE];
 
 // Spelled out, so that the sums stay in registers whatever the compiler would unroll.
 #define SILT_NINE(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8)
@@ -43,7 +44,7 @@ int silt_in_tile(ivec local) { return silt_dot(local, ivec3(1, SILT_STRIDE, SILT
 void silt_run(int i) {
     int block = i / SILT_GROUP_SIZE;
     int thread = int(gl_LocalInvocationID.x);
-    for (int at = thread; at < SILT_TILE_SIZE; at += SILT_GROUP_SIZE) {
+    for (int at = thread; at < SILT_LANES * SILT_TILE_SIZE; at += SILT_GROUP_SIZE) {
         SILT_EACH_COLUMN { silt_tile[c][at] = vec4(0.0); }
     }
     ivec last = ivec(SILT_WIDTH - 1);
@@ -53,17 +54,19 @@ void silt_run(int i) {
 
     vec4 sums[9][SILT_COLUMNS];
     SILT_NINE(SILT_CLEAR)
-    ivec3 column = ivec3(thread / SILT_PLANES % SILT_SPAN, thread / (SILT_PLANES * SILT_SPAN), thread % SILT_PLANES);
-    for (int rise = 2 - DIMENSIONS; rise <= DIMENSIONS - 2; rise++) {
+    int lane = thread % SILT_LANES;
+    ivec3 column = ivec3(thread / SILT_LANES) / ivec3(SILT_PLANES, SILT_PLANES * SILT_SPAN, 1) % ivec3(SILT_SPAN, SILT_SPAN, SILT_PLANES);
+    for (int turn = 0; turn < 2 * DIMENSIONS - 3; turn++) {
+        int rise = DIMENSIONS == 2 ? 0 : (turn + 3 - column.z) % 3 - 1; // so that planes read the same cell at once
         ivec local = ivec(column + ivec3(-1, -1, rise));
         ivec within = clamp(local, ivec(0), last);
         int cell = all(lessThanEqual(local, last + 1)) ? node_near(silt_node_in(block, within), local - within) : 0;
-        for_particles_in(j, cell) {
+        for (int j = int(silt_node_start(cell)) + lane, end = int(silt_node_start(cell + 1)); j < end; j += SILT_LANES) {
             vec offset = offset_to_node(vec(silt_column0(j)));
             SILT_NINE(SILT_ADD_PARTICLE)
         }
     }
-    int corner = silt_in_tile(ivec(column));
+    int corner = lane * SILT_TILE_SIZE + silt_in_tile(ivec(column));
     SILT_NINE(SILT_ROUND)
 
     memoryBarrierShared();
@@ -71,7 +74,7 @@ void silt_run(int i) {
     if (thread < 64) {
         int n = 64 * block + thread;
         int at = silt_in_tile(silt_local(n) + ivec(ivec3(2, 2, 0)));
-        SILT_EACH_COLUMN { silt_sum[c] = silt_is_node(n) ? silt_tile[c][at] : vec4(0.0); }
+        SILT_EACH_COLUMN { silt_sum[c] = silt_is_node(n) ? silt_tile[c][at] + (SILT_LANES == 2 ? silt_tile[c][at + (SILT_LANES - 1) * SILT_TILE_SIZE] : vec4(0.0)) : vec4(0.0); }
         SILT_STORE_SUMS(n)
     }
 }

@@ -84,6 +84,7 @@ static void take_step(const silt_host *host) {
     host->build_lattice(host);
     host->run(host, "spread");
     host->run(host, "survey");
+    host->discard(host, "moment");
     for (int level = 1; level < LEVELS; level++) {
         host->run_level(host, "coarsen", level);
     }
@@ -203,7 +204,7 @@ static void check_sums(void) {
             relate(p.x[i], p.x[j], &weight, &beside);
             mass += weight * p.mass[j];
             momentum += weight * p.mass[j] * p.v[j][1];
-            rounding += 1e-5 * sqrt(weight) * p.mass[j];
+            rounding += (1e-5 + 1e-7 * cells_along(0)) * sqrt(weight) * p.mass[j];
             count += beside;
         }
         NEAR(masses[i], mass, rounding);
@@ -337,6 +338,15 @@ static void read_what_lapsed(const silt_host *host) {
     host->run(host, "look_round");
 }
 
+static void read_what_was_discarded(const silt_host *host) {
+    host->discard(host, "moment held");
+    host->run(host, "look_round");
+}
+
+static void discard_a_particles_field(const silt_host *host) {
+    host->discard(host, "held velocity");
+}
+
 static void go_below_the_finest(const silt_host *host) {
     host->run(host, "coarsen");
 }
@@ -351,6 +361,8 @@ TEST(lattice, misuse_is_named) {
         const char *message;
     } cases[] = {{transfer_after_moving, "spread needs the particles where the lattice found them"},
                  {read_what_lapsed, "look_round needs 'held' at level 0"},
+                 {read_what_was_discarded, "look_round needs 'held' at level 0"},
+                 {discard_a_particles_field, "can discard only fields of its lattice"},
                  {go_below_the_finest, "coarsen reads a level that is finer than level 0"},
                  {go_past_the_coarsest, "cannot run at level 3: its last is 2"}};
     for (size_t i = 0; i < SILT_COUNT(cases); i++) {

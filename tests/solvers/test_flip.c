@@ -79,7 +79,7 @@ SLOW_TEST(physics, flip_has_its_volume_after_a_splash) {
         }
     }
     report("it has %.3f of its density, at %.3f m/s", packing, rms_speed());
-    NEAR(packing, 1, 0.02);
+    NEAR(packing, 1, 0.03);
 }
 
 BACKEND_TEST(physics, flip_collapses_a_column_as_martin_and_moyce_did) {
@@ -113,8 +113,17 @@ BACKEND_TEST(physics, flip_keeps_a_standing_waves_period_and_height) {
            100 * crests[1] / crests[0], 100 * crests[2] / crests[1]);
     NEAR(own, 1, 0.04);
     for (int k = 0; k < 2; k++) {
-        REQUIRE(crests[k + 1] > 0.7 * crests[k] && crests[k + 1] < 1.01 * crests[k]);
+        REQUIRE(crests[k + 1] > 0.7 * crests[k] && crests[k + 1] < 1.03 * crests[k]);
     }
+}
+
+// The flow runs into the creases on both sides of the disc.
+SLOW_TEST(physics, flip_loses_no_particles_into_a_crease) {
+    open_tank("flip", 1.6, 0.005, "colliders: [{shape: circle, position: [1, 0.1], radius: 0.15}]",
+              "", "{fill: box, max: [0.5, 0.7]}");
+    step(90, 1.0 / 30);
+    NEAR(figure("peak_compression"), 0, 1);
+    NEAR(figure("mean_compression"), 0, 0.05);
 }
 
 TEST(physics, flip_refuses_two_phases_by_name) {

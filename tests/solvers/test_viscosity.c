@@ -142,8 +142,8 @@ VALIDATION_TEST(physics, flip_drains_a_film_and_fills_a_channel) {
         report("%dD, %g Pa s: %.3f of Nusselt's", 2 + k / 2, 1000 * nu, ratio);
         NEAR(ratio, 1, 0.2);
     }
-    NEAR(drain_film("flip", 2, 3, "slip: 0", "{shape: plane, slip: 1}", 0.1) / (DOWN_SLOPE * 0.1),
-         1, 0.01);
+    double sliding = drain_film("flip", 2, 3, "slip: 0", "{shape: plane, slip: 1}", 0.1);
+    NEAR(sliding / (DOWN_SLOPE * (0.1 - 0.1 / 12 / stats().substeps)), 1, 0.01); // half a step ago
     check_poiseuille("flip");
 }
 
