@@ -61,6 +61,8 @@ static const silt_param params[] = {
     {.name = "snow_density", .flags = DERIVED, .help = "For a source that gives none"},
     {.name = "sand_density", .flags = DERIVED, .help = "For a source that gives none"},
     {.name = "head", .flags = DERIVED, .help = "The most pressure over density that it has had"},
+    {.name = "last_head", .flags = DERIVED, .help = "That of the last step"},
+    {.name = "rebase", .flags = DERIVED, .help = "Scales sand's strain as its modulus rises"},
     {.name = "shear", .flags = DERIVED, .help = "Lame's mu, over Young's modulus"},
     {.name = "lame", .flags = DERIVED, .help = "Lame's lambda, over Young's modulus"},
     {.name = "cone", .flags = DERIVED, .help = "Sand's greatest shear strain over its compression"},
@@ -97,6 +99,8 @@ static const silt_set sets[] = {
 
 static const silt_device_scalar scalars[] = {
     {"wave_speed", SILT_MAX, "Of the fastest pressure wave, m/s"},
+    {"sand_lightness", SILT_MAX, "1 over the density of sand that has no modulus of its own"},
+    {"misfits", SILT_MAX, "1 if a particle's own values make no material"},
 };
 
 #define OWN "radius mass material youngs_modulus density "
@@ -117,7 +121,7 @@ static const silt_kernel kernels[] = {
      .over = "grid"},
     {.name = "grid_to_particles", &mpm_glsl, GATHERED, ADVANCED},
     {.name = "grid_to_free_particles", &mpm_glsl, GATHERED, ADVANCED},
-    {.name = "measure_waves", &mpm_glsl, STRAIN OWN, "wave_speed"},
+    {.name = "measure_waves", &mpm_glsl, STRAIN OWN, "wave_speed sand_lightness misfits"},
 };
 
 static const silt_figure figures[] = {{"wave_speed", "wave_speed", SILT_MAX}};
@@ -155,8 +159,9 @@ static double head(const silt_host *host) {
     double load = host->body_pressure / density_of(host, SAND);
     double gravity = hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
     double least = 8 * host->max_radius * fmax(gravity, host->max_radius);
-    return fmax(fmax(2 * energy + load, pow(host->max_speed / 3, 2)),
-                fmax(least, host->param(host, "head")));
+    // The speed allows for a body's bounce after falling for the whole frame, which it may not do.
+    double impact = fmax(host->max_speed - 2 * gravity * host->frame_time, 0) / 3;
+    return fmax(fmax(2 * energy + load, impact * impact), fmax(least, host->param(host, "head")));
 }
 
 // Real sand is far stiffer than its flow needs. A stiffer model takes more steps, and each step
@@ -192,14 +197,24 @@ static double wave_speed(const silt_host *host, double stiffness) {
     double measured = host->reduce(host, "wave_speed", SILT_MAX);
     int material = group_material(host);
     double usual = sqrt(stiffness * modulus_of(host, material) / density_of(host, material));
-    return measured > 0 ? measured : usual;
+    double lightness = host->reduce(host, "sand_lightness", SILT_MAX);
+    double sand = sqrt(stiffness * modulus_of(host, SAND) * lightness); // which may have stiffened
+    return measured > 0 ? fmax(measured, sand) : usual;
 }
 
 // A lone particle rings if a wave of modulus d lambda + 2 mu crosses a cell in a step (Sun, Shinar
 // and Schroeder 2020). The rest is room for material that stiffens within the frame.
 static const double courant = 0.7;
 
+static const char misfit[] =
+    "a particle's material must be jelly, snow or sand, or from 0 to 3, and "
+    "its youngs_modulus and density cannot be negative";
+
 static void plan(const silt_host *host, silt_plan *result) {
+    if (host->reduce(host, "misfits", SILT_MAX) >
+        0) { // from an emitter, which `prepare` does not see
+        host->fail(host, misfit);
+    }
     describe_materials(host);
     double lame = host->param(host, "lame");
     double stiffness = lame + 2 * host->param(host, "shear");
@@ -207,6 +222,19 @@ static void plan(const silt_host *host, silt_plan *result) {
     double speed = ringing * wave_speed(host, stiffness) + 2 * host->max_speed;
     result->substeps =
         given_or(host, "substeps", host->frame_time * speed / (courant * result->spacing));
+}
+
+static void prepare(const silt_host *host, silt_batch *batch) {
+    (void)host;
+    const int32_t *material = batch->field(batch, "material");
+    const float *modulus = batch->field(batch, "youngs_modulus");
+    const float *density = batch->field(batch, "density");
+    for (uint32_t i = 0; density && i < batch->count; i++) {
+        if (material[i] < 0 || material[i] > 1 + SAND || modulus[i] < 0 || density[i] < 0) {
+            batch->refuse(batch, misfit);
+            return;
+        }
+    }
 }
 
 static void transfer(const silt_host *host) {
@@ -225,7 +253,12 @@ static void start(const silt_host *host) {
     host->run(host, "measure_waves");
 }
 
+// Sand that is made stiffer keeps its stress rather than its strain, or a bed would leap.
 static void step(const silt_host *host) {
+    bool follows = host->param(host, "youngs_modulus") == 0 && host->param(host, "last_head") > 0;
+    derive(host, "rebase",
+           follows ? host->param(host, "last_head") / host->param(host, "head") : 1);
+    derive(host, "last_head", host->param(host, "head"));
     transfer(host);
     if (host->substep + 1 == host->substeps) {
         host->run(host, "measure_waves");
@@ -246,6 +279,7 @@ const silt_solver_desc silt_plugin = {
     .plan = plan,
     .start = start,
     .step = step,
+    .prepare = prepare,
     .sets = SILT_TABLE(sets),
     .scalars = SILT_TABLE(scalars),
 };

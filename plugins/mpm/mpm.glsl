@@ -29,6 +29,8 @@ float specific_modulus(int i) {
     return (youngs_modulus(i) > 0.0 ? youngs_modulus(i) : usual[min(kind_of(i), 2)]) * volume_of(i) / mass_of(i);
 }
 
+bool follows_head(int i) { return kind_of(i) == material_sand && youngs_modulus(i) <= 0.0; }
+
 mat strain_tensor(int i) { return symmetric(normal_strain(i), shear_strain(i)); }
 
 #ifdef KERNEL_measure_waves
@@ -36,6 +38,8 @@ void measure_waves(int i) {
     mat axes;
     float stiffness = respond(kind_of(i), principal_values(strain_tensor(i), axes), dilation(i)).stiffness;
     reduce_wave_speed(sqrt((param.lame + 2.0 * param.shear) * stiffness * specific_modulus(i)));
+    reduce_sand_lightness(follows_head(i) ? volume_of(i) / mass_of(i) : 0.0);
+    reduce_misfits(float(material(i) < 0 || material(i) > 3 || min(youngs_modulus(i), density(i)) < 0.0));
 }
 #else
 
@@ -73,7 +77,7 @@ float stable_modulus() {
 float deform(int i, mat gradient) {
     // b becomes (I + dt C) b (I + dt C)^T.
     mat change = world.dt * gradient;
-    mat strain = strain_tensor(i);
+    mat strain = strain_tensor(i) * (follows_head(i) ? param.rebase : 1.0);
     mat half_way = change + strain + change * strain;
     strain = half_way + transpose(change) + half_way * transpose(change);
 

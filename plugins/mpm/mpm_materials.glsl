@@ -69,11 +69,14 @@ vec fixed_corotated(vec extension) {
     return 2.0 * param.shear * extension * (1.0 + extension) + param.lame * swelling * (1.0 + swelling);
 }
 
+// That stress is bounded, so a hard blow would flatten jelly for good. Below half its length, a barrier joins in.
 Response jelly(vec strain) {
     vec extension = extension_of(strain);
     vec2 most = max(vec2(1.0 + largest_of(extension), product_of(1.0 + extension)), 1.0);
     vec2 moduli = vec2(2.0 * param.shear, param.lame);
-    return Response(strain, 0.0, fixed_corotated(extension), dot(moduli, most * (2.0 * most - 1.0)) / (moduli.x + moduli.y));
+    vec barrier = 2.0 * max(0.5 / (1.0 + extension) - 1.0, 0.0);
+    float stiffness = dot(moduli, most * (2.0 * most - 1.0)) / (moduli.x + moduli.y) + largest_of(barrier);
+    return Response(strain, 0.0, fixed_corotated(extension) - (moduli.x + moduli.y) * barrier, stiffness);
 }
 
 // Snow stiffens by no more than this, which bounds its step. It goes on growing stronger, by yielding later.

@@ -66,7 +66,7 @@ RESUMES(SLOW_TEST, verlet)
 RESUMES(BACKEND_TEST, vfx)
 
 TEST(resume, so_do_the_plugins_and_scenes_that_stand_still) {
-    static const char *const solvers[] = {"dfsph", "boids", "nbody"};
+    static const char *const solvers[] = {"dfsph", "mpm", "boids", "nbody"};
     for (size_t i = 0; i < SILT_COUNT(solvers); i++) {
         check_resumes(scene_for(solvers[i], scenery));
     }

@@ -87,6 +87,36 @@ export const EXAMPLES: Example[] = [
     },
   },
   {
+    id: "mpm",
+    title: "Jelly, snow and sand",
+    path: "plugins/mpm/scene.yaml",
+    poster: 0.3,
+    changes: { fps: 180, frames: 450, "groups.blocks.radius": 0.007 },
+  },
+  {
+    id: "snowball",
+    title: "Snowball",
+    poster: 0.22,
+    changes: {
+      fps: 360,
+      frames: 300,
+      "groups.snow.radius": 0.008,
+      "groups.snow.sources.0.count": 1300,
+    },
+  },
+  {
+    id: "jelly",
+    title: "Jelly",
+    poster: 0.4,
+    changes: { fps: 90, frames: 270, "groups.jelly.radius": 0.012 },
+  },
+  {
+    id: "sand_column",
+    title: "Sand column",
+    poster: 0.27,
+    changes: { fps: 180, frames: 210, "groups.sand.radius": 0.008 },
+  },
+  {
     id: "boids",
     title: "Fish",
     path: "plugins/boids/scene.yaml",
