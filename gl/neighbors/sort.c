@@ -14,6 +14,7 @@ void gpu_sort_free(gpu_context *gpu, gpu_sort *sort) {
         gpu_pass_delete(gpu, &sort->sorting.passes[i]);
         gpu_pass_delete(gpu, &sort->compacting.passes[i]);
     }
+    gpu_pass_delete(gpu, &sort->indexing);
     gpu_selection_free(gpu, &sort->movers);
     gpu_selection_free(gpu, &sort->living);
     gpu_arrays_free(gpu, sort->arrays, SILT_COUNT(sort->arrays));
@@ -121,6 +122,31 @@ void gpu_sort_columns(gpu_sort *sort, const gpu_sortable *set) {
     set->columns->expired = set->columns->scratch;
     set->neighbors->sorted = true;
     set->neighbors->noted = false;
+}
+
+void gpu_sort_indices(gpu_sort *sort, const gpu_sortable *set) {
+    const gpu_sorter *sorter = &gpu_counting_sorter;
+    if (!sort->steps[0]) {
+        compile_steps(sort, set, sorter);
+    }
+    gpu_ports ports = sorter->route_ports;
+    uint32_t output = gpu_port_count(&ports);
+    if (!sort->indexing) {
+        text shader = {0};
+        gpu_add_port(&ports, "result", -1, GPU_OUT, GPU_UINT);
+        begin_step(set, "route", &ports, &shader);
+        text_add(&shader, "#define silt_load(j) result = uint(j)\n#define SILT_GUARD_LOOPS\n");
+        gpu_include(&shader, sorter->source);
+        sort->indexing = gpu_pass_new(set->gpu, "grid index", &ports, &shader, &permute_glsl);
+    }
+    gpu_route route = {0};
+    sorter->find_order(sort, set, &route);
+    route.arrays[output] = set->keys;
+    gpu_pass_run(set->gpu, sort->indexing, route.arrays, set->columns->slots, route.args);
+    set->columns->expired = set->columns->scratch;
+    if (!gpu_ok(set->gpu)) {
+        gpu_sort_free(set->gpu, sort);
+    }
 }
 
 static gpu_sortable bind_sortable(gpu_particles *particles) {

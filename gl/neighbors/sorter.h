@@ -21,6 +21,7 @@ typedef struct gpu_sort {
     gpu_array arrays[GPU_SORT_ARRAYS]; // the sorter's own
     gpu_selection movers, living;
     gpu_moves sorting, compacting;
+    gpu_pass *indexing;
     uint32_t table_size; // of the last sort; 0 if its order no longer holds
     uint32_t slots;      // after the last sort
     uint64_t runs;

@@ -9,6 +9,10 @@
 
 enum { STAMP_PAGES, STAMP_BLOCKS, MARK, MARK_COARSE, COUNT, LINK, KEY };
 
+// Moving the particles into order is the dearest part of a build. Until they may have crossed this
+// many cells, they are read nearly as fast through a sorted list of their slots.
+static const double most_disorder = 1;
+
 #define PLACE_IN "place", GPU_IN, GPU_VEC4
 #define PAGES_IN "silt_page_marks", GPU_IN, GPU_UVEC2
 #define BLOCKS_IN "silt_block_marks", GPU_IN, GPU_UVEC2
@@ -97,6 +101,7 @@ void gpu_lattice_plan(gpu_lattice *lattice, const gpu_particles *particles, cons
         gpu_lattice_forget(lattice);
     }
     lattice->speed = speed;
+    lattice->disorder = most_disorder; // so that a checkpoint need not hold it
 }
 
 // A level's arrays are made again, as they are written, if its room has changed.
@@ -167,7 +172,7 @@ static void count_blocks(gpu_lattice *lattice, gpu_particles *particles, bool is
     }
     gpu_array_swap(&map->extents, &lattice->old_extents);
     run(lattice, particles, COUNT, GPU_EXTENTS,
-        (const uint32_t[4]){is_trial, gpu_tile_group(gpu, dimensions), GPU_EXTENT_GROUP},
+        (const uint32_t[4]){is_trial, gpu_tiling_for(gpu, dimensions).threads, GPU_EXTENT_GROUP},
         (gpu_array *[]){&lattice->old_extents, &map->pages.marks, &map->finest.marks,
                         &lattice->coarse.marks, &map->extents});
     lattice->unsent = true;
@@ -242,16 +247,16 @@ static void link_blocks(gpu_lattice *lattice, gpu_particles *particles) {
 static void sort_by_node(gpu_lattice *lattice, gpu_particles *particles) {
     gpu_node_map *map = &particles->sets.map;
     gpu_columns *columns = &particles->columns;
-    gpu_array_reserve(particles->gpu, &lattice->keys, GPU_UINT, columns->capacity, 0);
+    gpu_array_reserve(particles->gpu, &map->slots, GPU_UINT, columns->capacity, 0);
     run(lattice, particles, KEY, columns->slots, NULL,
-        (gpu_array *[]){&columns->at[0].front, &map->pages.marks, &map->finest.marks,
-                        &lattice->keys});
+        (gpu_array *[]){&columns->at[0].front, &map->pages.marks, &map->finest.marks, &map->slots});
 
     gpu_neighbors cells = {.grid.size = GPU_BLOCK_NODES * lattice->layout.block_room[0],
                            .cell_start = map->cell_start};
     gpu_bind_world(particles, &cells.grid);
-    gpu_sort_columns(&lattice->sort, &(gpu_sortable){particles->gpu, particles->globals, columns,
-                                                     &cells, &lattice->keys});
+    (lattice->layout.in_place ? gpu_sort_indices : gpu_sort_columns)(
+        &lattice->sort,
+        &(gpu_sortable){particles->gpu, particles->globals, columns, &cells, &map->slots});
     map->cell_start = cells.cell_start;
     particles->neighbors.sorted = particles->neighbors.noted = false;
 }
@@ -265,7 +270,11 @@ void gpu_lattice_build(gpu_lattice *lattice, gpu_particles *particles, const cha
         return;
     }
     const float *scale = lattice->layout.scale;
-    needs->travel += lattice->speed * globals->dt * fmaxf(fmaxf(scale[0], scale[1]), scale[2]);
+    double travel = lattice->speed * globals->dt * fmaxf(fmaxf(scale[0], scale[1]), scale[2]);
+    needs->travel += travel;
+    lattice->disorder += travel;
+    lattice->layout.in_place = computes(particles->gpu) && lattice->disorder < most_disorder;
+    lattice->disorder = lattice->layout.in_place ? lattice->disorder : 0;
     needs->births += slots > lattice->slots ? slots - lattice->slots : 0;
 
     make_room(lattice, particles);
@@ -295,7 +304,6 @@ void gpu_lattice_free(gpu_context *gpu, gpu_lattice *lattice) {
     gpu_array_free(gpu, &lattice->page_stamps);
     gpu_array_free(gpu, &lattice->block_stamps);
     gpu_array_free(gpu, &lattice->old_extents);
-    gpu_array_free(gpu, &lattice->keys);
     gpu_selection_free(gpu, &lattice->coarse);
     gpu_sort_free(gpu, &lattice->sort);
     gpu_download_free(gpu, &lattice->download);

@@ -17,6 +17,7 @@ typedef struct gpu_lattice {
     gpu_lattice_needs needs;
     bool counted;    // `needs` is of these particles and this layout
     double speed;    // the most that is expected in this frame
+    double disorder; // the cells that particles may have crossed since they were last put in order
     uint32_t slots;  // at the last build
     uint32_t builds; // stamps them
     uint64_t placement;
@@ -24,7 +25,7 @@ typedef struct gpu_lattice {
     bool unsent, unread; // the last build's counts
 
     gpu_pass *steps[GPU_LATTICE_STEPS];
-    gpu_array page_stamps, block_stamps, old_extents, keys;
+    gpu_array page_stamps, block_stamps, old_extents;
     gpu_selection coarse;
     gpu_sort sort;
 } gpu_lattice;

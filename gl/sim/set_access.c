@@ -51,6 +51,7 @@ static void declare_nodes(const gpu_set_access *access, gpu_ports *ports, text *
     }
     if (access->lists_cells) {
         gpu_add_port(ports, "silt_node_start", -1, GPU_IN, GPU_UINT);
+        gpu_add_port(ports, "silt_slots", -1, GPU_IN, GPU_UINT);
         text_add(shader, "#define SILT_LISTS_CELLS\n");
     }
     gpu_declare_lattice(shader);
@@ -127,6 +128,7 @@ gpu_array **gpu_list_set_access(gpu_particles *particles, const gpu_set_access *
     }
     if (access->lists_cells) {
         *arrays++ = &sets->map.cell_start;
+        *arrays++ = &sets->map.slots;
     }
     view views[MAX_VIEWS];
     for (size_t v = 0, count = list_views(sets, access, views); v < count; v++) {

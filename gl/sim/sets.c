@@ -41,6 +41,7 @@ void gpu_sets_free(gpu_context *gpu, gpu_sets *sets) {
     gpu_array_free(gpu, &map->extents);
     gpu_array_free(gpu, &map->blocks);
     gpu_array_free(gpu, &map->cell_start);
+    gpu_array_free(gpu, &map->slots);
     gpu_selection_free(gpu, &map->pages);
     gpu_selection_free(gpu, &map->finest);
     gpu_block_free(gpu, &map->uniforms);

@@ -32,6 +32,7 @@ typedef struct gpu_set {
 // Where the lattice's nodes are. See lattice.glsl.
 typedef struct gpu_node_map {
     gpu_array extents, blocks, cell_start;
+    gpu_array slots; // in order of node, if the particles are not; before that, their keys
     gpu_selection pages, finest;
     gpu_block uniforms;
     uint32_t levels; // 0 until it is built in this frame

@@ -181,7 +181,7 @@ static const silt_kernel kernels[] = {
             "momentum weight crowding away nearness solid solid_share forces colliders.properties",
             "openness fullness former flow surface_impulse total_impulse"),
     ON_GRID("blur_surface", cut_cells_glsl, "crowding solid_share", "blurred"),
-    ON_GRID("curve_surface", cut_cells_glsl, "blurred", "surface_impulse"),
+    ON_GRID("curve_surface", cut_cells_glsl, "blurred openness", "openness surface_impulse"),
 
     ON_GRID("assemble", projection_glsl,
             "solid openness fullness surface_impulse flow colliders.trial",

@@ -60,12 +60,14 @@ static void project(const silt_host *host, bool repeated, bool last) {
     for (int k = 0; k < (int)host->param(host, "iterations"); k++) {
         v_cycle(host, coarsest);
         host->run(host, k == 0 ? "begin_search" : "turn_search");
+        host->discard(host, "correction");
         host->run(host, "apply_matrix");
         host->run(host, "take_stride");
+        host->discard(host, "image");
     }
-    host->discard(host, "coupling diagonal correction direction image");
+    host->discard(host, "coupling diagonal direction");
     host->run(host, "project");
-    host->discard(host, last ? "solid_area openness" : "solid_area");
+    host->discard(host, last ? "solid_area openness surface_impulse" : "solid_area");
     host->run(host, "extend");
     host->run(host, "note_residual");
 }

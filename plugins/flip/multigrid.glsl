@@ -1,6 +1,6 @@
 // One V-cycle turns `residual` into `correction`. Each coarse cell is the sum of its children, which keeps thin
 // walls, cut cells and the free surface at every level. Halving those sums makes up for the steps that a
-// constant in each cell leaves (Braess 1995; Shao, Huang and Michels 2022).
+// constant in each cell leaves (Braess 1995; Shao, Huang and Michels 2022). What leaks to the air is best cut less.
 //
 // The smoother is two Jacobi sweeps with Chebyshev's weights, on the way down and again on the way up.
 
@@ -14,16 +14,21 @@ const float BOLD = DIMENSIONS == 2 ? 1.390 : 1.732;
 void coarsen(int n) {
     vec couples = vec(0.0);
     float whole = 0.0;
-    float within = 0.0;
+    float outwards = 0.0;
     for (int k = 0; k < CHILDREN; k++) {
         int child = child_of(n, k);
         vec upper = vec(ivec3(k) >> ivec3(0, 1, 2) & 1);
         couples += (1.0 - upper) * finer_coupling(child);
-        within += 2.0 * dot(upper, finer_coupling(child));
+        vec uppers = vec(0.0);
+        for_axes(a) {
+            uppers[a] = finer_coupling(finer_near(child, axis_step(a)))[a];
+        }
+        float leak = max(finer_diagonal(child) - sum_of(finer_coupling(child) + uppers), 0.0);
+        outwards += 0.5 * dot(upper, uppers) + 0.85 * leak;
         whole += finer_diagonal(child);
     }
     set_coupling(0.5 * couples);
-    set_diagonal(0.5 * max(whole - within, 1e-3 * whole)); // a sealed pocket would have none
+    set_diagonal(max(0.5 * sum_of(couples) + outwards, 5e-4 * whole)); // a sealed pocket would have none
 }
 #elif defined(KERNEL_restrict_residual)
 void restrict_residual(int n) {

@@ -41,6 +41,7 @@ layout(std140) uniform SiltLattice {
     ivec4 block_room[2];
     int page_room;
     bool sparse_pages;
+    bool in_place; // the particles were not moved into order
 } silt_lattice;
 
 // Each of NEAR_NODES steps from a node to those round it, itself among them.

@@ -77,5 +77,14 @@ int child_of(int n, int k) {
 #endif
 
 #ifdef SILT_LISTS_CELLS
-#define for_particles_in(j, n) for (int j = int(silt_node_start(n)), silt_last = int(silt_node_start((n) + 1)); j < silt_last; j++)
+int silt_slot(int k) {
+#if __VERSION__ >= 430
+    if (silt_lattice.in_place) {
+        return int(silt_slots(k));
+    }
+#endif
+    return k;
+}
+
+#define for_particles_in(j, n) for (int silt_k = int(silt_node_start(n)), silt_end = int(silt_node_start((n) + 1)), j = 0; silt_k < silt_end && (j = silt_slot(silt_k)) >= 0; silt_k++)
 #endif

@@ -14,50 +14,59 @@
 #define BITS (silt_lattice.page_room << DIMENSIONS * silt_lattice.pages.w)
 
 #ifdef SILT_STAMPS
-// A particle needs the cells before and after its own. Its own lies in the block of one of those, except
-// beside a periodic wall.
-const ivec3 CHOICES = 2 + ivec3(SILT_PERIODIC);
-const int FAN = CHOICES.x * CHOICES.y * (DIMENSIONS == 3 ? CHOICES.z : 1);
+// The blocks that hold the cell before a particle's, the cell after it, and its own. That last is one of the others,
+// except beside a periodic wall.
+struct Needs {
+    ivec before, after, own;
+};
 
-ivec block_near(ivec cell, ivec choice) {
-    ivec step = ivec(equal(choice, ivec(1))) - ivec(equal(choice, ivec(0)));
-    return silt_wrap(cell + SILT_MARGIN + step, silt_stored_cells(0)) >> SILT_SHIFT;
+Needs needs_of(int i) {
+    ivec cell = silt_cell_at(vec(place(i))) + SILT_MARGIN;
+    return Needs(silt_wrap(cell - 1, silt_stored_cells(0)) >> SILT_SHIFT, silt_wrap(cell + 1, silt_stored_cells(0)) >> SILT_SHIFT,
+                 cell >> SILT_SHIFT);
 }
 
-// Particles are mostly still in the order of the last build, so most need only what the one before needs.
-bool needs_more(int i) {
-    vec4 before = place(max(i - 1, 0));
-    ivec own = silt_cell_at(vec(place(i)));
-    ivec other = silt_cell_at(vec(before));
-    bool alike = block_near(own, ivec(0)) == block_near(other, ivec(0)) && block_near(own, ivec(1)) == block_near(other, ivec(1)) &&
-                 block_near(own, ivec(2)) == block_near(other, ivec(2));
-    return silt_is_alive(place(i)) && !(i > 0 && silt_is_alive(before) && alike);
+// How many of those to take along each axis. Particles are mostly still in the order of the last build, so most need
+// only what the one before needs.
+ivec3 choices_of(int i, Needs own) {
+    Needs other = needs_of(max(i - 1, 0));
+    bool repeats = i > 0 && silt_is_alive(place(max(i - 1, 0))) && own.before == other.before && own.after == other.after && own.own == other.own;
+    ivec choices = max(1 + ivec(notEqual(own.before, own.after)), 3 * ivec(SILT_PERIODIC) * ivec(notEqual(own.own, own.before)));
+    return silt_is_alive(place(i)) && !repeats ? ivec3(choices.x, choices.y, DIMENSIONS == 3 ? choices[DIMENSIONS - 1] : 1) : ivec3(0);
 }
 
-// -1 if an earlier k gives the same.
-int target_of(int i, int k) {
-    ivec cell = silt_cell_at(vec(place(i)));
-    ivec choice = ivec(ivec3(k, k / CHOICES.x, k / (CHOICES.x * CHOICES.y)) % CHOICES);
-    ivec block = block_near(cell, choice);
-    bool repeats = silt_dot(choice * ivec(equal(block, block_near(cell, ivec(0)))), ivec3(1)) > 0;
+int target_of(Needs needs, ivec3 choice) {
+    ivec block = needs.before * ivec(equal(choice, ivec3(0))) + needs.after * ivec(equal(choice, ivec3(1))) + needs.own * ivec(equal(choice, ivec3(2)));
 #ifdef SILT_STEP_stamp_pages
-    return repeats ? -1 : silt_page_of(block);
+    return silt_page_of(block);
 #else
-    return repeats ? -1 : silt_bit_of(block);
+    return silt_bit_of(block);
 #endif
 }
 
 #if __VERSION__ >= 430
 void silt_run(int i) {
-    for (int k = needs_more(i) ? 0 : FAN; k < FAN; k++) {
-        int target = target_of(i, k);
-        if (target >= 0 && stamps[target] != STAMP) { // writes to one place would queue
+    Needs needs = needs_of(i);
+    ivec3 choices = choices_of(i, needs);
+    for (ivec3 choice = ivec3(0); choice.z < choices.z;) {
+        int target = target_of(needs, choice);
+        if (target >= 0) {
             stamps[target] = STAMP;
         }
+        choice.x = choice.x + 1 < choices.x ? choice.x + 1 : 0;
+        choice.y = choice.x > 0 ? choice.y : choice.y + 1 < choices.y ? choice.y + 1 : 0;
+        choice.z += int(choice.xy == ivec2(0));
     }
 }
 #else
-void silt_run(int point) { silt_target = needs_more(point / FAN) ? target_of(point / FAN, point % FAN) : -1; }
+const ivec3 MOST = ivec3(2 + ivec2(SILT_PERIODIC), DIMENSIONS == 3 ? 2 + int(SILT_PERIODIC.z) : 1);
+
+void silt_run(int point) {
+    int i = point / (MOST.x * MOST.y * MOST.z);
+    ivec3 choice = ivec3(point, point / MOST.x, point / (MOST.x * MOST.y)) % MOST;
+    Needs needs = needs_of(i);
+    silt_target = all(lessThan(choice, choices_of(i, needs))) ? target_of(needs, choice) : -1;
+}
 #endif
 #endif
 
