@@ -78,6 +78,7 @@ static const silt_param params[] = {
     {.name = "correction_rate", .flags = DERIVED, .help = "The same, in this projection"},
     {.name = "levels", .type = SILT_INT, .flags = DERIVED, .help = "Of the multigrid"},
     {.name = "iterations", .type = SILT_INT, .flags = DERIVED, .help = "Of conjugate gradients"},
+    {.name = "convergence", .flags = DERIVED, .help = "The worst factor for an iteration, lately"},
     {.name = "compliance", .flags = DERIVED, .help = "Added to the matrix's diagonal"},
     {.name = "repeated",
      .type = SILT_BOOL,
@@ -184,7 +185,7 @@ static const silt_kernel kernels[] = {
     ON_GRID("curve_surface", cut_cells_glsl, "blurred openness", "openness surface_impulse"),
 
     ON_GRID("assemble", projection_glsl,
-            "solid openness fullness surface_impulse flow colliders.trial",
+            "nearness solid openness fullness surface_impulse flow colliders.trial",
             MATRIX "solid_area impulse imbalance"),
     ON_GRID("begin_search", projection_glsl, AREAS "correction", "direction colliders.trial"),
     ON_GRID("turn_search", projection_glsl, AREAS "correction direction alignment",

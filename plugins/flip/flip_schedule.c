@@ -2,22 +2,25 @@
 
 #include <math.h>
 
-enum { FIRST_ITERATIONS = 10, LEAST_ITERATIONS = 2, MOST_ITERATIONS = 100 };
-
 // Below this share of a cell's area in a step, viscosity changes nothing that the lattice can show.
 static const double negligible_spread = 1e-3;
 
-// Conjugate gradients with multigrid gain a steady factor in each iteration. So the last frame's
-// worst residual tells how many this one needs, and nothing has to wait to be asked.
-static double iterations_for(const silt_host *host) {
+// The factors by which an iteration may be expected to cut the residual.
+static const double first_convergence = 0.8, best_convergence = 0.3, worst_convergence = 0.9;
+
+// Conjugate gradients with multigrid gain a steady factor in each iteration. So the worst factor of
+// the last frames tells how many this one needs, and the host never has to ask. They aim at a
+// quarter of the tolerance, since the next frame may be harder.
+static void choose_iterations(const silt_host *host) {
     double last = host->param(host, "iterations");
-    double worst = host->reduce(host, "worst_residual", SILT_MAX);
-    if (last == 0 || !(worst > 0)) {
-        return last > 0 ? last : FIRST_ITERATIONS;
+    double factor = first_convergence;
+    if (last > 0) {
+        double worst = fmax(host->reduce(host, "worst_residual", SILT_MAX), 0);
+        double seen = fmin(fmax(pow(worst, 1 / last), best_convergence), worst_convergence);
+        factor = fmax(seen, 0.9 * host->param(host, "convergence") + 0.1 * seen);
     }
-    double needed = last * log(host->param(host, "tolerance") / 4) / log(fmin(worst, 0.9));
-    return fmin(fmax(ceil(needed), fmax(last - 1, LEAST_ITERATIONS)),
-                fmin(2 * last, MOST_ITERATIONS));
+    set(host, "convergence", last > 0 ? factor : 0);
+    set(host, "iterations", ceil(log(host->param(host, "tolerance") / 4) / log(factor)));
 }
 
 void plan_pressure(const silt_host *host, silt_plan *result) {
@@ -26,7 +29,7 @@ void plan_pressure(const silt_host *host, silt_plan *result) {
         (int)fmin(fmax(1 + round(log2(across / 3)), 2), SILT_MAX_LEVELS(host->dimensions));
     set(host, "levels", result->levels);
     if (host->frame_time > 0) {
-        set(host, "iterations", iterations_for(host));
+        choose_iterations(host);
     }
     // It gives a sealed tank a solution, and yields about a thousandth of what any other would.
     set(host, "compliance", pow(0.03 / (across * result->spacing), 2));

@@ -83,7 +83,8 @@ void assemble(int n) {
         vec x = node_position(n);
         vec solid_velocity = surface_velocity(solid_of(n), x) + (param.repeated ? trial_velocity(solid_of(n), x) : vec(0.0));
         vec area = find_solid_area(n);
-        wanted += dot(area, solid_velocity) + param.correction_rate * open_share * excess_of(fullness(n), emptiest);
+        float outside = smoothstep(-0.25, 0.25, gap_at(n)); // within a solid, a cell may have no way out
+        wanted += dot(area, solid_velocity) + param.correction_rate * outside * open_share * excess_of(fullness(n), emptiest);
         set_solid_area(area);
         set_coupling(couples);
         set_diagonal(diagonal_sum + param.compliance);
