@@ -8,9 +8,8 @@ light: [0.3, 0.8, 0.1]
 camera: {position: [-0.7, 1.45, 3], target: [1.3, 0.35, 0.5]}
 groups:
   water:
-    solver: sph
-    radius: 0.0125
-    params: {compressibility: 0.03}
+    solver: flip
+    radius: 0.008
     sources:
       - {fill: box, min: [1.995, 0, 0], max: [3.22, 0.55, 1]}
     style: {draw: surface, clarity: 0.33}

@@ -62,6 +62,7 @@ static void check_resumes(const char *scene) {
 RESUMES(SLOW_TEST, elastic)
 RESUMES(BACKEND_TEST, pbd)
 RESUMES(SLOW_TEST, sph)
+RESUMES(SLOW_TEST, flip)
 RESUMES(SLOW_TEST, verlet)
 RESUMES(BACKEND_TEST, vfx)
 

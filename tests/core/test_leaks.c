@@ -161,6 +161,10 @@ KEEPS_NOTHING(vfx)
 KEEPS_NOTHING(dfsph)
 KEEPS_NOTHING(boids)
 
+SLOW_TEST(leaks, steps_of_flip) {
+    check_steps("flip");
+}
+
 SLOW_TEST(leaks, steps_of_mpm) {
     check_steps("mpm");
 }

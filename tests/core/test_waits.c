@@ -43,6 +43,7 @@ TEST(waits, do_not_grow_with_the_substeps) {
         {TANK "groups: {a: {solver: sph, " FILL "}}", 1},
         {TANK "groups: {a: {solver: dfsph, " FILL "}}", 1},
         {TANK "groups: {a: {solver: dfsph, params: {viscosity: 1000}, " FILL "}}", 2},
+        {TANK "groups: {a: {solver: flip, " FILL "}}", 3},
         {TANK "colliders: [{shape: circle, radius: 0.02, position: [0.1, 0], measure: true}]\n"
               "groups: {a: {solver: pbd, " FILL "}}",
          1},

@@ -126,6 +126,42 @@ SLOW_TEST(physics, flip_loses_no_particles_into_a_crease) {
     NEAR(figure("mean_compression"), 0, 0.05);
 }
 
+// A drum of thin sheet, with a notch, turns twice a second.
+VALIDATION_TEST(physics, flip_stays_in_a_turning_drum) {
+    open_tank("flip", 1, 0.006,
+              "colliders: [{shape: polygon, solid: false, position: [0.5, 0.5], spin: 720, points: "
+              "[[-0.3, -0.3], [0.3, -0.3], [0.05, 0], [0.3, 0.3], [-0.3, 0.3]]}]",
+              "", "{fill: box, min: [0.22, 0.22], max: [0.52, 0.6]}");
+    step(60, 1.0 / 30);
+    particles p = read_particles();
+    for (uint32_t i = 0; i < p.count; i++) { // after four whole turns
+        double x = p.x[i][0] - 0.5;
+        double y = fabs(p.x[i][1] - 0.5);
+        CHECK(x > -0.3 && y < 0.3 && x < 0.05 + y * 0.25 / 0.3, "one is at %g, %g", x, y);
+    }
+    NEAR(figure("mean_compression"), 0, 0.1);
+}
+
+// The splash keeps its energy both ways, and a scene may have sph's own parameters.
+TEST(physics, flip_takes_over_from_sph_and_hands_back) {
+    open_tank("sph", 0.6, 0.005, "", "compressibility: 0.02", "{fill: box, max: [0.2, 0.3]}");
+    static const char *const solvers[] = {"flip", "sph"};
+    run_for(0.1);
+    for (size_t k = 0; k < SILT_COUNT(solvers); k++) {
+        double energy = stats().kinetic_energy + stats().potential_energy;
+        double front = stats().max_position[0];
+        OK(silt_group_set_solver(fx.group, silt_registry_find(fx.registry, solvers[k], &fx.error),
+                                 &fx.error));
+        run_for(0.1);
+        NEAR((stats().kinetic_energy + stats().potential_energy) / energy, 1, 0.08);
+        REQUIRE(stats().max_position[0] > front + 0.1);
+    }
+    open_tank("flip", 0.6, 0.005, "", "compressibility: 0.02, method: ddr",
+              "{fill: box, max: [0.2, 0.3]}");
+    run_for(0.05);
+    NEAR(figure("mean_compression"), 0, 0.01);
+}
+
 TEST(physics, flip_refuses_two_phases_by_name) {
     static const char *const seconds[][2] = {{"density: 800", "density is 800 and 1000"},
                                              {"viscosity: 2", "viscosity is 0.001 and 2"},

@@ -33,12 +33,13 @@ export const EXAMPLES: Example[] = [
     id: "dam_break",
     title: "Dam break",
     poster: 0.9,
-    changes: {
-      fps: 60,
-      frames: 180,
-      "groups.water.radius": 0.03,
-      "groups.water.params.compressibility": 0.06,
-    },
+    changes: { fps: 60, frames: 180, "groups.water.radius": 0.02 },
+  },
+  {
+    id: "breaker",
+    title: "Breaker",
+    poster: 1.35,
+    changes: { fps: 60, frames: 300, "groups.sea.radius": 0.028 },
   },
   {
     id: "sparks",
