@@ -144,7 +144,7 @@ VALIDATION_TEST(physics, flip_stays_in_a_turning_drum) {
 
 // The splash keeps its energy both ways, and a scene may have sph's own parameters.
 TEST(physics, flip_takes_over_from_sph_and_hands_back) {
-    open_tank("sph", 0.6, 0.005, "", "compressibility: 0.02", "{fill: box, max: [0.2, 0.3]}");
+    open_tank("sph", 1, 0.005, "", "compressibility: 0.02", "{fill: box, max: [0.2, 0.3]}");
     static const char *const solvers[] = {"flip", "sph"};
     run_for(0.1);
     for (size_t k = 0; k < SILT_COUNT(solvers); k++) {
