@@ -26,18 +26,21 @@ void silt_run(int n) {
 #endif
 
 #ifdef SILT_STEP_tile
-const ivec SILT_SPREADS = ivec(lessThan(ivec(ivec3(0, 1, 2)), ivec(SILT_SPREAD_AXES)));
+const ivec SILT_SPREADS = ivec(ivec3(1, SILT_SPREAD_AXES - 1, 0));
 const ivec SILT_THREADS = SILT_WIDTH + 2 * SILT_SPREADS;
 const ivec SILT_TILE = SILT_WIDTH + 4 * SILT_SPREADS;
 const ivec SILT_CELLS = ivec(SILT_WIDTH + 2);
 const int SILT_SUMS = SILT_SPREAD_AXES == 1 ? 3 : 9;
 
-#define SILT_VOLUME(size) (size.x * size.y * (DIMENSIONS == 3 ? size[DIMENSIONS - 1] : 1))
+// NVIDIA's compiler cannot size a shared array from the components of those.
+const int SILT_TILE_SIZE = (SILT_WIDTH + 4) * (SILT_WIDTH + 4 * (SILT_SPREAD_AXES - 1)) * (DIMENSIONS == 3 ? SILT_WIDTH : 1);
+const int SILT_CELL_COUNT = (SILT_WIDTH + 2) * (SILT_WIDTH + 2) * (DIMENSIONS == 3 ? SILT_WIDTH + 2 : 1);
+
 ivec silt_unfold(int at, ivec size) { return ivec(ivec3(at, at / size.x, at / (size.x * size.y))) % size; }
 int silt_fold(ivec at, ivec size) { return silt_dot(at, ivec3(1, size.x, size.x * size.y)); }
 
-shared vec4 silt_tile[SILT_COLUMNS][SILT_LANES * SILT_VOLUME(SILT_TILE)];
-shared ivec2 silt_spans[SILT_VOLUME(SILT_CELLS)]; // of the particles of each cell in and round the block
+shared vec4 silt_tile[SILT_COLUMNS * SILT_LANES * SILT_TILE_SIZE];
+shared ivec2 silt_spans[SILT_CELL_COUNT]; // of the particles of each cell in and round the block
 
 // Spelled out, so that the sums stay in registers whatever the compiler would unroll.
 #if SILT_SPREAD_AXES == 1
@@ -47,19 +50,19 @@ shared ivec2 silt_spans[SILT_VOLUME(SILT_CELLS)]; // of the particles of each ce
 #endif
 #define SILT_CLEAR(k) SILT_EACH_COLUMN { sums[k][c] = vec4(0.0); }
 #define SILT_ADD_PARTICLE(k) silt_sum = sums[k]; SILT_KERNEL(j, offset + vec(SILT_SPREADS * near_step(k))); sums[k] = silt_sum;
-#define SILT_ROUND(k) SILT_EACH_COLUMN { silt_tile[c][corner + k % 3 + k / 3 * SILT_TILE.x] += sums[k][c]; } memoryBarrierShared(); barrier();
+#define SILT_ROUND(k) SILT_EACH_COLUMN { silt_tile[c * SILT_LANES * SILT_TILE_SIZE + corner + k % 3 + k / 3 * SILT_TILE.x] += sums[k][c]; } memoryBarrierShared(); barrier();
 
 void silt_run(int i) {
     int block = i / SILT_GROUP_SIZE;
     int thread = int(gl_LocalInvocationID.x);
-    for (int at = thread; at < SILT_LANES * SILT_VOLUME(SILT_TILE); at += SILT_GROUP_SIZE) {
-        SILT_EACH_COLUMN { silt_tile[c][at] = vec4(0.0); }
+    for (int at = thread; at < SILT_LANES * SILT_TILE_SIZE; at += SILT_GROUP_SIZE) {
+        SILT_EACH_COLUMN { silt_tile[c * SILT_LANES * SILT_TILE_SIZE + at] = vec4(0.0); }
     }
     ivec last = ivec(SILT_WIDTH - 1);
     if (any(SILT_PERIODIC)) {
         last = min(last, silt_stored_cells(0) - 1 - silt_stored(0, 64 * block));
     }
-    for (int at = thread; at < SILT_VOLUME(SILT_CELLS); at += SILT_GROUP_SIZE) {
+    for (int at = thread; at < SILT_CELL_COUNT; at += SILT_GROUP_SIZE) {
         ivec local = silt_unfold(at, SILT_CELLS) - 1;
         ivec within = clamp(local, ivec(0), last);
         int cell = all(lessThanEqual(local, last + 1)) ? node_near(silt_node_in(block, within), local - within) : 0;
@@ -81,15 +84,15 @@ void silt_run(int i) {
             SILT_EACH_SUM(SILT_ADD_PARTICLE)
         }
     }
-    int corner = lane * SILT_VOLUME(SILT_TILE) + silt_fold(own, SILT_TILE);
+    int corner = lane * SILT_TILE_SIZE + silt_fold(own, SILT_TILE);
     SILT_EACH_SUM(SILT_ROUND)
 
     if (thread < 64) {
         int n = 64 * block + thread;
         SILT_EACH_COLUMN { silt_sum[c] = vec4(0.0); }
         for (int from = 0; from < SILT_LANES && silt_is_node(n); from++) {
-            int at = from * SILT_VOLUME(SILT_TILE) + silt_fold(silt_local(n) + 2 * SILT_SPREADS, SILT_TILE);
-            SILT_EACH_COLUMN { silt_sum[c] += silt_tile[c][at]; }
+            int at = from * SILT_TILE_SIZE + silt_fold(silt_local(n) + 2 * SILT_SPREADS, SILT_TILE);
+            SILT_EACH_COLUMN { silt_sum[c] += silt_tile[c * SILT_LANES * SILT_TILE_SIZE + at]; }
         }
         SILT_STORE_SUMS(n)
     }

@@ -211,7 +211,7 @@ static void check_sums(void) {
         NEAR(flows[i][1], momentum / mass, 2 * rounding / mass);
         NEAR(nearby[i], count, 0);
         total += p.mass[i];
-        slowest = fmin(slowest, hypot(hypot(p.v[i][0], p.v[i][1]), p.v[i][2]));
+        slowest = fmin(slowest, hypotf(hypotf(p.v[i][0], p.v[i][1]), p.v[i][2]));
     }
     NEAR(figure("listed"), p.count, 0);
     NEAR(figure("total_mass"), total, 1e-5 * total);

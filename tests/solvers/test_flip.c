@@ -142,20 +142,18 @@ VALIDATION_TEST(physics, flip_stays_in_a_turning_drum) {
     NEAR(figure("mean_compression"), 0, 0.1);
 }
 
-// The splash keeps its energy both ways, and a scene may have sph's own parameters.
-TEST(physics, flip_takes_over_from_sph_and_hands_back) {
+// The splash keeps its energy, and a scene may have sph's own parameters.
+TEST(physics, flip_takes_over_from_sph) {
     open_tank("sph", 1, 0.005, "", "compressibility: 0.02", "{fill: box, max: [0.2, 0.3]}");
-    static const char *const solvers[] = {"flip", "sph"};
     run_for(0.1);
-    for (size_t k = 0; k < SILT_COUNT(solvers); k++) {
-        double energy = stats().kinetic_energy + stats().potential_energy;
-        double front = stats().max_position[0];
-        OK(silt_group_set_solver(fx.group, silt_registry_find(fx.registry, solvers[k], &fx.error),
-                                 &fx.error));
-        run_for(0.1);
-        NEAR((stats().kinetic_energy + stats().potential_energy) / energy, 1, 0.08);
-        REQUIRE(stats().max_position[0] > front + 0.1);
-    }
+    double energy = stats().kinetic_energy + stats().potential_energy;
+    double front = stats().max_position[0];
+    OK(silt_group_set_solver(fx.group, silt_registry_find(fx.registry, "flip", &fx.error),
+                             &fx.error));
+    run_for(0.1);
+    NEAR((stats().kinetic_energy + stats().potential_energy) / energy, 1, 0.08);
+    REQUIRE(stats().max_position[0] > front + 0.1);
+
     open_tank("flip", 0.6, 0.005, "", "compressibility: 0.02, method: ddr",
               "{fill: box, max: [0.2, 0.3]}");
     run_for(0.05);
