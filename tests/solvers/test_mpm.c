@@ -195,10 +195,10 @@ VALIDATION_TEST(physics, mpm_sand_runs_out_as_lubes_columns_did) {
     for (int k = 0; k <= 42; k++) {
         plot_point("=Lube et al. 2004", k / 10.0, lube(k / 10.0));
     }
-    check_sand_column(0.5, 28);
-    check_sand_column(1, 20);
-    check_sand_column(2, 16);
-    check_sand_column(4, 16);
+    check_sand_column(0.5, 32);
+    check_sand_column(1, 24);
+    check_sand_column(2, 20);
+    check_sand_column(4, 20);
 }
 
 // The bounds are round silt's own behaviour, which docs/pbd.md reports. The grains settle in a
