@@ -73,7 +73,7 @@ void read_start_value(reader *in, const node *value, const silt_field *field,
 static bool read_start_word(reader *in, const scene_group *group, const node *value,
                             const silt_field *field, point_cloud *particles) {
     double number = 0;
-    if (field->type != SILT_INT || !is_given(in, value) || value->kind != NODE_SCALAR ||
+    if (field->type != SILT_INT || !value || !is_given(in, value) || value->kind != NODE_SCALAR ||
         parse_number(value->text, &number)) {
         return false;
     }
