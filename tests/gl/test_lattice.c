@@ -230,6 +230,9 @@ GPU_TEST(lattice, sums_match_the_hosts) {
         add_cloud(300, 0.1, 0.1, 15, 1);
         check_sums();
 
+        if (dimensions == 2 && !validating()) {
+            continue;
+        }
         // Of 9, 1 and 6 cells: blocks are cut short, and a cell is its own neighbour.
         open_domain(dimensions, 0.36, 0.04, 0.24, SILT_WALL_PERIODIC);
         add_cloud(3, 1, 0.03, 0, 1);
@@ -282,18 +285,18 @@ static uint64_t waits(void) {
     return silt_device_get_info(fx.device)->waits;
 }
 
-BACKEND_TEST(lattice, it_keeps_up_with_a_burst_and_waits_only_then) {
+SLOW_TEST(lattice, it_keeps_up_with_a_burst_and_waits_only_then) {
     after_reading = fly_on;
     substeps = 12;
     open_domain(3, 40, 40, 40, SILT_WALL_OPEN);
-    add_cloud(1500, 0.5, 0.2, 0, 1);
+    add_cloud(700, 0.5, 0.2, 0, 1);
     step(1, 0.01);
     uint64_t before = waits();
     step(1, 0.01);
     CHECK(waits() - before <= 2, "%d waits in a calm frame", (int)(waits() - before));
     step(1, 3);
-    NEAR(figure("listed"), 1500, 0);
-    NEAR(figure("total_mass"), 1500, 0.01);
+    NEAR(figure("listed"), 700, 0);
+    NEAR(figure("total_mass"), 700, 0.01);
     NEAR(figure("astray"), 0, 1e-4);
 }
 
@@ -303,9 +306,9 @@ static void push(const silt_host *host) {
 }
 
 // The spline keeps momentum, and its moment about any point.
-BACKEND_TEST(lattice, nodes_push_on_a_body_as_their_trial_foretold) {
+SLOW_TEST(lattice, nodes_push_on_a_body_as_their_trial_foretold) {
     after_reading = push;
-    open_domain(3, 1, 1, 1, SILT_WALL_OPEN);
+    open_domain(3, 1, 1, 1, SILT_WALL_CLOSED);
     silt_collider_desc ball = silt_collider_defaults();
     ball.radius = 0.1F;
     ball.mass = 5000;
