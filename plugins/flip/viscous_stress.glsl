@@ -11,7 +11,7 @@ float face_gap(int n, int a) {
     vec cell = vec(node_cell(n)) + 0.5 - 0.5 * vec(axis_step(a));
     vec to_walls = min(cell, vec(lattice_cells) - cell) + 1e3 * (1.0 - param.closed);
     float gap = min(min(to_walls.x, to_walls.y), min(to_walls[DIMENSIONS - 1], 0.5 * (gap_at(n) + gap_at(below(n, a)))));
-    return !node_exists(n) ? SOLID_REACH : openness(n)[a] == 0.0 ? min(gap, 0.0) : gap;
+    return !node_exists(n) ? SOLID_REACH : openness(n)[a] == 0.0 && gap_at(n) < 0.5 ? min(gap, 0.0) : gap;
 }
 
 // The liquid's share of the room round a face that is so far from a solid.
