@@ -120,7 +120,7 @@ demo: all
 	$(BUILD)/silt record examples/elastic.yaml -o $(BUILD)/demo --force
 
 # The README's pictures: an example of each solver, and which frame of it.
-GALLERY = breaker/41 sand/70 forest/60 sparks/60 elastic/70
+GALLERY = breaker/41 snowball/26 sand/70 forest/60 sparks/60 elastic/70
 gallery: $(addprefix gallery/,$(GALLERY))
 
 gallery/%: all

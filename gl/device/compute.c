@@ -176,7 +176,7 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
         gpu->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, array->buffer);
     }
 
-    if (pass->form.range == GPU_OVER_EXTENT && !getenv("SILT_X_DIRECT")) {
+    if (pass->form.range == GPU_OVER_EXTENT) {
         order_after(gpu, arrays[0]->written, GPU_USE_COMMAND);
         gpu->gl.BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, arrays[0]->buffer);
         gpu->gl.DispatchComputeIndirect(bytes(arrays[0], args[2]));

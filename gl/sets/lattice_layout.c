@@ -12,10 +12,6 @@ static double block_width(int dimensions) {
 
 gpu_tiling gpu_tiling_for(const gpu_context *gpu, int dimensions) {
     gpu_tiling tiling = gpu_acts_as_hardware(gpu) ? (gpu_tiling){1, 2, 0} : (gpu_tiling){2, 1, 0};
-    if (getenv("SILT_X_T")) {
-        tiling = (gpu_tiling){(uint32_t)getenv("SILT_X_T")[0] - '0',
-                              (uint32_t)getenv("SILT_X_T")[1] - '0', 0};
-    }
     uint32_t width = (uint32_t)block_width(dimensions);
     tiling.threads = tiling.lanes;
     for (uint32_t axis = 0; axis < (uint32_t)dimensions; axis++) {
