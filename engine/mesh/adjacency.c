@@ -3,10 +3,12 @@
 #include "base/hash.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static uint64_t hash_position(const float p[3]) {
     float key[3] = {p[0] + 0.0F, p[1] + 0.0F, p[2] + 0.0F}; // makes -0 into 0
-    return hash_bytes(HASH_START, key, sizeof key) >> 16;
+    unsigned char bytes[sizeof key];
+    return hash_bytes(HASH_START, memcpy(bytes, key, sizeof key), sizeof key) >> 16;
 }
 
 // Numbers the distinct positions in order of first use, through a hash table with linear probing.
