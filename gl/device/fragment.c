@@ -57,9 +57,10 @@ static void attach(gpu_context *gpu, const GLuint *textures, uint32_t count) {
     GLenum targets[GPU_MAX_PORTS];
     gl->BindFramebuffer(GL_FRAMEBUFFER, gpu->framebuffer);
     for (uint32_t i = 0; i < count || i < gpu->attached; i++) {
-        targets[i] = GL_COLOR_ATTACHMENT0 + i;
-        gl->FramebufferTexture2D(GL_FRAMEBUFFER, targets[i], GL_TEXTURE_2D,
-                                 i < count ? textures[i] : 0, 0);
+        GLuint texture = i < count ? textures[i] : 0;
+        targets[i] = texture ? GL_COLOR_ATTACHMENT0 + i : GL_NONE;
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + i, GL_TEXTURE_2D, texture,
+                                 0);
     }
     gpu->attached = count;
     gl->DrawBuffers((GLsizei)count, targets);
@@ -149,24 +150,39 @@ static void draw_points(gpu_context *gpu, const gpu_part *part, const gpu_array 
     gpu->gl.DrawArrays(GL_POINTS, 0, (GLsizei)count);
 }
 
+// WebGL draws to several textures at once only if they are of one size, so ES draws once for each
+// size.
 static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
                      gpu_array *const *arrays, uint32_t first, uint32_t end, const uint32_t *args) {
     (void)args;
-    GLuint targets[GPU_MAX_PORTS];
-    uint32_t target_count = 0;
+    const gpu_array *left[GPU_MAX_PORTS];
+    uint32_t count = 0;
     for (uint32_t i = 0, output = 0; i < pass->port_count; i++) {
         if (pass->ports.at[i].access == GPU_OUT && gpu_part_writes(part, output++)) {
-            targets[target_count++] = arrays[i]->texture;
+            left[count++] = arrays[i];
         }
     }
-    attach(gpu, targets, target_count);
-    if (pass->form.range == GPU_OVER_POINTS) {
-        draw_points(gpu, part, arrays[pass->port_count - 1], end);
-        return;
+    for (uint32_t lead = 0; lead < count; lead++) {
+        const gpu_array *output = left[lead];
+        if (!output) {
+            continue;
+        }
+        GLuint targets[GPU_MAX_PORTS] = {0};
+        for (uint32_t i = lead; i < count; i++) {
+            if (left[i] && (!gpu->es || left[i]->length == output->length)) {
+                targets[i] = left[i]->texture;
+                left[i] = NULL;
+            }
+        }
+        attach(gpu, targets, count);
+        if (pass->form.range == GPU_OVER_POINTS) {
+            draw_points(gpu, part, output, end);
+        } else {
+            GLint row = (GLint)(first / GPU_TEXTURE_WIDTH);
+            gpu->gl.Viewport(0, row, columns_of(end), rows_of(end) - row);
+            gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3);
+        }
     }
-    GLint row = (GLint)(first / GPU_TEXTURE_WIDTH);
-    gpu->gl.Viewport(0, row, columns_of(end), rows_of(end) - row);
-    gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 const gpu_backend gpu_fragment_backend = {
