@@ -215,6 +215,7 @@ def test_ctrl_c_finishes_the_frame(world):
         signal.raise_signal(signal.SIGINT)
         host.run("grow")
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     group = one_particle(world, grower(step=step))
     with pytest.raises(KeyboardInterrupt):
         world.step(5, seconds=1)
