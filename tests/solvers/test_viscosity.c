@@ -140,7 +140,7 @@ VALIDATION_TEST(physics, flip_drains_a_film_and_fills_a_channel) {
             drain_film("flip", 2 + k / 2, 1000 * nu, "", "", fmax(2.5 * 0.02 * 0.02 / nu, 0.3));
         double ratio = speed / (DOWN_SLOPE * 0.02 * 0.02 / (3 * nu));
         report("%dD, %g Pa s: %.3f of Nusselt's", 2 + k / 2, 1000 * nu, ratio);
-        NEAR(ratio, 1, 0.2);
+        NEAR(ratio, 1, 0.05);
     }
     double sliding = drain_film("flip", 2, 3, "slip: 0", "{shape: plane, slip: 1}", 0.1);
     NEAR(sliding / (DOWN_SLOPE * (0.1 - 0.1 / 12 / stats().substeps)), 1, 0.01); // half a step ago
