@@ -294,8 +294,10 @@ SANITIZED_PHYSICS = bodies_come_to_rest|a_ball_rolls|two_balls_meet|a_particle_p
 	a_column_collapses|dfsph_is_hydrostatic|a_link_swings|vfx_pairs|boids_order
 SANITIZED = @(!(physics)/*_@(once|compute|fragment)|@(embedding|kernels)/*_es30|$\
 	physics/@($(SANITIZED_PHYSICS))*_@(once|compute))
+# The leak checker can crash on the thread-local storage of a library that was loaded at run time,
+# unless it leaves that alone.
 sanitize:
-	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1 \
+	ASAN_OPTIONS=abort_on_error=1:intercept_tls_get_addr=0 UBSAN_OPTIONS=print_stacktrace=1 \
 	SILT_TEST_CACHES="$(abspath $(BUILD))/tests/cache" \
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test-host
 

@@ -115,8 +115,6 @@ SLOW_TEST(reshaping, any_shape_may_become_any_other) {
         x[i][2] = (float)(size * sqrt(1 - y * y) * sin(turn));
     }
     add_particles(COUNT, x, NULL, 0.01F);
-    silt_collider_desc desc = present();
-    desc.side = SILT_SIDE_HOLLOW;
     static const struct {
         silt_shape shape;
         float scale[3];
@@ -125,6 +123,8 @@ SLOW_TEST(reshaping, any_shape_may_become_any_other) {
         {SILT_SHAPE_BOX, {1.8F, 0.3F, 1}},        {SILT_SHAPE_SPHERE, {2, 1, 1.5F}},
         {SILT_SHAPE_CAPSULE, {0.4F, 0.4F, 0.4F}}, {SILT_SHAPE_SPHERE, {1, 1, 1}}};
     for (size_t k = 0; k < SILT_COUNT(changes); k++) {
+        silt_collider_desc desc = present();
+        desc.side = SILT_SIDE_HOLLOW;
         desc.shape = changes[k].shape;
         memcpy(desc.scale, changes[k].scale, sizeof desc.scale);
         change_to(&desc);
