@@ -9,6 +9,7 @@ void predict_supply(silt_group *group, interval frame, solver_hooks solver) {
     plan->expected = *now;
     plan->expected.max_speed = 0; // so that it comes to be the births' own
     plan->least_substeps = emission_predict(&group->sources, frame, solver, &plan->expected);
+    plan->births = plan->expected.count - now->count;
     plan->supplied = supply_find(props, group->name, &group->sources, now, &plan->expected);
     plan->expected.max_speed = fmax(plan->expected.max_speed, now->max_speed);
 

@@ -135,7 +135,7 @@ static void start_solver(silt_group *group) {
     particles_measure(set);
     particles_collect_summary(set);
     group->plan.expected = set->summary.stats;
-    group->plan.least_substeps = 0;
+    group->plan.least_substeps = group->plan.births = 0;
     if (particles_are_sound(set) && group->solver.tables->desc.start && host_plan(group, 0) > 0) {
         group_select_scenery(group);
         group_update_scenery(group);

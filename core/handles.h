@@ -48,7 +48,7 @@ typedef struct solver_instance {
 typedef struct frame_plan {
     silt_stats expected; // the summary, widened by what the scenery can add
     double least_substeps, body_pressure;
-    uint32_t substeps;
+    uint32_t substeps, births;
     supply supplied;
     bool driven;        // see silt_host
     silt_group *island; // the first of the groups that it steps with

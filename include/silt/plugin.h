@@ -222,6 +222,10 @@ struct silt_host {
     // Lets these fields of the lattice lapse early at level 0, so that others can have their
     // memory.
     void (*discard)(const silt_host *host, const char *fields);
+
+    // The most that emitters may add in this frame, which `count` includes. They come after a step,
+    // so the first step of a frame may find some of the last frame's.
+    uint32_t births;
 };
 
 // New particles, on the host. It is valid during the call.

@@ -45,42 +45,62 @@ static const silt_field fields[] = {
     {.name = "color", .type = SILT_UINT, .flags = SILT_FIELD_COLOR, .help = "Of its phase"},
     {.name = "give", .flags = SILT_FIELD_HIDDEN, .help = "Mass ratio to the body that it touches"},
     {.name = "load", .flags = SILT_FIELD_HIDDEN, .help = "Moving average of its pressure"},
-    {.name = "excess", .flags = INTERNAL, .help = "The density error, C"},
-    {.name = "alpha", .flags = INTERNAL, .help = "The DFSPH factor: impulse per unit of dC/dt"},
-    {.name = "wall_rate", .flags = INTERNAL, .help = "The part of dC/dt from moving surfaces"},
     {.name = "wall_slope", .type = SILT_VECTOR, .flags = INTERNAL, .help = "Boundary gradient"},
+    {.name = "alpha", .flags = INTERNAL, .help = "The DFSPH factor: impulse per unit of dC/dt"},
+    {.name = "source", .flags = INTERNAL, .help = "What walls and the density error add to dC/dt"},
+    {.name = "yield", .flags = INTERNAL, .help = "What a body takes off it for a unit impulse"},
+    {.name = "spent", .flags = INTERNAL, .help = "The impulse from before the density solve"},
+    {.name = "wall_traction",
+     .type = SILT_VECTOR,
+     .flags = INTERNAL,
+     .help = "The force per volume from surfaces, beside their pressure"},
+    {.name = "first_pressure", .flags = INTERNAL, .help = "What acts along with the other forces"},
     {.name = "impulse", .flags = INTERNAL, .help = "Pressure times the step, so far in this solve"},
     {.name = "kick", .flags = INTERNAL, .help = "The last iteration's increment of that"},
-    {.name = "spent", .flags = INTERNAL, .help = "The impulse of the divergence solve"},
     {.name = "inward",
      .type = SILT_VECTOR,
      .flags = INTERNAL,
      .help = "The colour field's gradient"},
+    {.name = "explicit_viscosity", .flags = INTERNAL, .help = "What is not solved for"},
     {.name = "viscous_pressure", .flags = CARRIED, .help = "What a thick liquid keeps whole"},
     VISCOSITY_FIELDS,
     JAMMING_FIELDS,
 };
 
+#define DENSITY_READS                                                                              \
+    "position velocity radius rest_density viscosity pressure give load neighbors "                \
+    "colliders.properties"
+#define DENSITY_WRITES                                                                             \
+    "density compression wall_slope alpha source yield spent wall_traction first_pressure "        \
+    "impulse kick neighbor_notes colliders"
+#define PREDICT_READS                                                                              \
+    "position velocity radius rest_density wall_slope wall_traction first_pressure "               \
+    "neighbor_notes forces"
+#define SOLVE_READS                                                                                \
+    "position velocity radius wall_slope alpha source yield impulse kick neighbor_notes"
+
+// Plain water has kernels of its own, so that it pays for nothing else.
 static const silt_kernel kernels[] = {
     LIQUID_KERNELS,
     {.name = "compute_density",
      &dfsph_glsl,
-     "position radius rest_density give neighbors colliders.properties",
-     "density compression excess alpha wall_rate wall_slope inward impulse kick neighbor_notes"},
-    {.name = "solve_pressure",
+     DENSITY_READS " viscous_pressure",
+     DENSITY_WRITES " inward explicit_viscosity"},
+    {.name = "compute_density_plain", &dfsph_glsl, DENSITY_READS, DENSITY_WRITES},
+    {.name = "predict_velocity",
      &dfsph_glsl,
-     "position velocity radius rest_density viscosity viscous_pressure give load excess alpha "
-     "wall_rate wall_slope impulse kick neighbor_notes",
+     PREDICT_READS " pressure inward explicit_viscosity",
+     "velocity"},
+    {.name = "predict_velocity_plain", &dfsph_glsl, PREDICT_READS, "velocity"},
+    {.name = "solve_pressure", &dfsph_glsl, SOLVE_READS, "impulse kick"},
+    {.name = "solve_viscous_pressure",
+     &dfsph_glsl,
+     SOLVE_READS " viscosity viscous_pressure",
      "impulse kick viscous_pressure"},
     {.name = "correct_velocity",
      &dfsph_glsl,
      "position velocity radius rest_density wall_slope kick neighbor_notes",
      "velocity"},
-    {.name = "predict_velocity",
-     &dfsph_glsl,
-     "position velocity radius rest_density viscosity pressure viscous_pressure excess inward "
-     "impulse neighbor_notes forces colliders.properties",
-     "velocity impulse kick spent colliders"},
     VISCOSITY_KERNELS,
     JAMMING_KERNELS,
     {.name = "advect",
@@ -129,42 +149,49 @@ static void plan(const silt_host *host, silt_plan *result) {
 
 // Jacobi's iterations, weighted by Chebyshev polynomials of the fourth kind (Lottes 2023). Then n
 // of them do the work of about n^2 plain ones.
-static void iterate(const silt_host *host, int iterations, double correction) {
+static void weight_iteration(const silt_host *host, int k) {
     static const double largest_eigenvalue = 5; // of the system, scaled by alpha
-    set(host, "correction", correction);
-    for (int k = 1; k <= iterations; k++) {
-        set(host, "momentum", k == 1 ? 0 : (2.0 * k - 3) / (2 * k + 1));
-        set(host, "gain", (8.0 * k - 4) / (2 * k + 1) / largest_eigenvalue);
-        host->run(host, "solve_pressure");
-        host->run(host, "correct_velocity");
-    }
+    set(host, "momentum", k == 1 ? 0 : (2.0 * k - 3) / (2 * k + 1));
+    set(host, "gain", (8.0 * k - 4) / (2 * k + 1) / largest_eigenvalue);
+}
+
+static bool is_thin_and_plain(const silt_host *host) {
+    return is_plain(host) && host->param(host, "implicit") == 0;
+}
+
+static void compute_density(const silt_host *host) {
+    // To restore the density more slowly damps a heavy body, which would bounce on it.
+    set(host, "correction", 0.7 / (1 + 1.5 * body_load(host)));
+    weight_iteration(host, 1);
+    host->run(host, is_thin_and_plain(host) ? "compute_density_plain" : "compute_density");
 }
 
 static void start(const silt_host *host) {
     host->sort(host);
     host->run(host, "assign_phase");
-    host->run(host, "compute_density");
+    compute_density(host);
     probe_viscosity(host);
 }
 
 static void step(const silt_host *host) {
     bool implicit = host->param(host, "implicit") != 0;
     host->sort(host);
-    if (!host->undisturbed) {
-        host->run(host, "assign_phase");
-    }
-    host->run(host, "compute_density");
-    iterate(host, 1, 0); // no divergence
+    assign_newborn_phases(host);
+    compute_density(host);
     if (implicit) {
+        host->run(host, "correct_velocity");
         host->run(host, "prepare_viscosity");
     }
     relieve_jamming(host);
-    host->run(host, "predict_velocity");
+    host->run(host, is_thin_and_plain(host) ? "predict_velocity_plain" : "predict_velocity");
     if (implicit) {
         solve_viscosity(host);
     }
-    // Constant density. To restore it more slowly damps a heavy body, which would bounce on it.
-    iterate(host, (int)host->param(host, "rounds"), 0.7 / (1 + 1.5 * body_load(host)));
+    for (int k = 1; k <= (int)host->param(host, "rounds"); k++) {
+        weight_iteration(host, k);
+        host->run(host, implicit && k == 1 ? "solve_viscous_pressure" : "solve_pressure");
+        host->run(host, "correct_velocity");
+    }
     host->run(host, "advect");
 }
 

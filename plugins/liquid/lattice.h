@@ -75,8 +75,9 @@ static inline void normalize_wendland(const silt_host *host, double pitch, doubl
     double volume = pow(pitch, host->dimensions);
     set(host, "pitch", pitch);
     set(host, "reach", support);
+    set(host, "inverse_reach", 1 / support);
     set(host, "value_scale", 1 / (all.value * volume));
-    set(host, "fall_scale", 1 / (all.moment * volume * pitch));
+    set(host, "fall_scale", 1 / (all.moment * volume * pitch * support));
     set(host, "most_weight", 1.15 * all.weight / (all.moment * pitch * pitch));
     normalize_walls(host, wendland, pitch, support);
 }

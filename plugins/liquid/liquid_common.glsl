@@ -6,16 +6,19 @@ float volume_of(float r) { return DIMENSIONS == 2 ? 4.0 * r * r : 8.0 * r * r * 
 float radius_of(float volume) { return 0.5 * pow(volume, 1.0 / float(DIMENSIONS)); }
 
 // Wendland's C2, under which particles do not pair up (Dehnen and Aly 2012). Its gradient is -F d.
-float W(vec d) {
-    float q = length(d) / param.reach;
+float W(float r) {
+    float q = r * param.inverse_reach;
     float u = max(1.0 - q, 0.0);
-    return param.value_scale * u * u * u * u * (1.0 + 4.0 * q);
+    return (u * u) * (u * u) * (param.value_scale + 4.0 * param.value_scale * q);
 }
 
-float F(vec d) {
-    float u = max(1.0 - length(d) / param.reach, 0.0);
-    return param.fall_scale / param.reach * u * u * u;
+float F(float r) {
+    float u = max(1.0 - r * param.inverse_reach, 0.0);
+    return (u * u) * (u * param.fall_scale);
 }
+
+float W(vec d) { return W(length(d)); }
+float F(vec d) { return F(length(d)); }
 
 // A symmetric matrix is held as its diagonal and its shear. That of n n^T is n * n and shear_of(n).
 #if DIMENSIONS == 2

@@ -24,6 +24,7 @@ enum { CARRIED = SILT_FIELD_HIDDEN | SILT_FIELD_OPTIONAL };
     {.name = "flow", .flags = DERIVED, .help = "The flow's reference speed"}, \
     {.name = "pitch", .flags = DERIVED, .help = "The particle spacing"}, \
     {.name = "reach", .flags = DERIVED, .help = "The support radius"}, \
+    {.name = "inverse_reach", .flags = DERIVED, .help = "1 over that"}, \
     {.name = "value_scale", .flags = DERIVED, .help = "Normalises W"}, \
     {.name = "fall_scale", .flags = DERIVED, .help = "Normalises its gradient"}, \
     {.name = "most_weight", .flags = DERIVED, .help = "A little more than the sum of V F at rest"}, \
@@ -90,6 +91,22 @@ static inline void describe_liquid(const silt_host *host, double support) {
     double least = most > 0 ? host->reduce(host, "viscosity", SILT_MIN) : usual_viscosity;
     set(host, "thickest", least > 0 && most > 0 ? most : fmax(most, usual_viscosity));
     set(host, "thinnest", least);
+}
+
+// One density and one viscosity, and no surface tension. Then a kernel need not ask its neighbours
+// for theirs.
+static inline bool is_plain(const silt_host *host) {
+    return host->param(host, "heaviest") < 1.001 * host->param(host, "lightest") &&
+           host->param(host, "thickest") == host->param(host, "thinnest") &&
+           host->param(host, "surface_tension") == 0;
+}
+
+// After the sort of a step.
+static inline void assign_newborn_phases(const silt_host *host) {
+    bool emits = host->size <= offsetof(silt_host, births) || host->births > 0;
+    if (!host->undisturbed && (emits || host->substep == 0)) {
+        host->run(host, "assign_phase");
+    }
 }
 
 // The longest steps at which explicit viscosity and surface tension are stable.

@@ -69,6 +69,12 @@ static const silt_field fields[] = {
      .unit = "1/m",
      .flags = INTERNAL,
      .help = "The gradient of the colour field: the inward normal"},
+    {.name = "pair_force",
+     .type = SILT_VECTOR,
+     .unit = "N/m^3",
+     .flags = INTERNAL,
+     .help = "From its neighbours"},
+    {.name = "dewetting", .unit = "Pa", .flags = INTERNAL, .help = "What frees it from a surface"},
     {.name = "mean_stress", .unit = "Pa", .flags = CARRIED, .help = "Its moving average"},
     {.name = "partner", .type = SILT_INT, .flags = INTERNAL, .help = "Whom it would swap with"},
     {.name = "stranded", .type = SILT_INT, .flags = INTERNAL, .help = "1 amid another phase"},
@@ -82,9 +88,9 @@ static const silt_field fields[] = {
 #define PARTICLE                                                                                   \
     "position velocity radius mass rest_density viscosity neighbors colliders.properties "
 #define DENSITY_WRITES "density pressure compression stress thickness neighbor_notes"
-#define ADVANCE_READS                                                                              \
-    PARTICLE "id compression stress thickness neighbor_notes forces emitters.inlets"
-#define ADVANCE_WRITES "position velocity radius colliders"
+#define PLAIN_FORCE_READS "position velocity radius stress neighbor_notes"
+#define FORCE_READS PLAIN_FORCE_READS " rest_density viscosity thickness"
+#define FORCE_WRITES "pair_force dewetting"
 
 // Each pass has a kernel for each way that it may run, so that plain water pays for nothing else.
 static const silt_kernel kernels[] = {
@@ -101,9 +107,15 @@ static const silt_kernel kernels[] = {
     {.name = "compute_density_surface", &sph_glsl, PARTICLE, DENSITY_WRITES " inward"},
     {.name = "compute_density_ddr", &sph_glsl, PARTICLE, DENSITY_WRITES},
     {.name = "damp_sound", &sph_glsl, "stress mean_stress", "stress mean_stress"},
-    {.name = "advance", &sph_glsl, ADVANCE_READS, ADVANCE_WRITES},
-    {.name = "advance_surface", &sph_glsl, ADVANCE_READS " inward", ADVANCE_WRITES},
-    {.name = "advance_ddr", &sph_glsl, ADVANCE_READS, ADVANCE_WRITES},
+    {.name = "sum_forces", &sph_glsl, FORCE_READS, FORCE_WRITES},
+    {.name = "sum_forces_plain", &sph_glsl, PLAIN_FORCE_READS, FORCE_WRITES},
+    {.name = "sum_forces_surface", &sph_glsl, FORCE_READS " inward", FORCE_WRITES},
+    {.name = "sum_forces_ddr", &sph_glsl, FORCE_READS, FORCE_WRITES},
+    {.name = "advance",
+     &sph_glsl,
+     "id position velocity radius mass rest_density viscosity compression stress thickness "
+     "pair_force dewetting forces colliders.properties emitters.inlets",
+     "position velocity radius colliders"},
     VISCOSITY_KERNELS,
     JAMMING_KERNELS,
     {.name = "move",
@@ -235,9 +247,7 @@ static void step(const silt_host *host) {
     bool implicit = host->param(host, "implicit") != 0;
     unmix_phases(host);
     host->sort(host);
-    if (!host->undisturbed) {
-        host->run(host, "assign_phase");
-    }
+    assign_newborn_phases(host);
     run_variant(host, "compute_density");
     if (implicit) {
         host->run(host, "prepare_viscosity");
@@ -247,7 +257,12 @@ static void step(const silt_host *host) {
     if (host->param(host, "method") != METHOD_DDR) {
         relieve_jamming(host);
     }
-    run_variant(host, "advance");
+    if (is_plain(host) && host->param(host, "method") != METHOD_DDR) {
+        host->run(host, "sum_forces_plain");
+    } else {
+        run_variant(host, "sum_forces");
+    }
+    host->run(host, "advance");
     if (implicit) {
         solve_viscosity(host);
         host->run(host, "move");

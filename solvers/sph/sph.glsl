@@ -9,10 +9,12 @@
 //     viscosity   V_i V_j 2 mu F (v_j - v_i),               mu their harmonic mean (Morris et al. 1997)
 //     core        V_i V_j k max(r_core / |d| - 1, 0) d
 
-#if defined(KERNEL_compute_density_ddr) || defined(KERNEL_advance_ddr)
+#if defined(KERNEL_compute_density_ddr) || defined(KERNEL_sum_forces_ddr)
 #define DDR
-#elif defined(KERNEL_compute_density_surface) || defined(KERNEL_advance_surface)
+#elif defined(KERNEL_compute_density_surface) || defined(KERNEL_sum_forces_surface)
 #define SURFACE
+#elif defined(KERNEL_sum_forces_plain)
+#define PLAIN
 #endif
 
 // Checkpoints fix the name `thickness`, for a field that holds one thing with each method.
@@ -31,32 +33,32 @@ struct Kernel {
     float near_w, near_f; // DDR's second, steeper one
 };
 
-#ifdef DDR
-const float NEAR_WALL = 0.6; // what a wall adds to the near density, beside the other
+const float NEAR_WALL = 0.6; // what a wall adds to DDR's near density, beside the other
 
+// DDR relaxes the positions that it predicts, which damps it and lets it take long steps.
+float look_ahead() { return param.method == method_ddr && !param.implicit ? world.dt : 0.0; }
+
+#ifdef DDR
 // Clavet, Beaudoin and Poulin 2005.
-Kernel kernel_at(vec d) {
-    float r = max(length(d), 1e-3 * param.pitch);
-    float u = max(1.0 - r / param.reach, 0.0);
+Kernel kernel_at(float r) {
+    r = max(r, 1e-3 * param.pitch);
+    float u = max(1.0 - r * param.inverse_reach, 0.0);
     return Kernel(param.far_scale * u * u, param.far_fall_scale * u / r, param.near_scale * u * u * u, param.near_fall_scale * u * u / r);
 }
 
-// It relaxes the positions that it predicts, which damps it and lets it take long steps.
-#define LOOK_AHEAD (param.implicit ? 0.0 : world.dt)
+vec predicted(vec d, vec u) { return d + look_ahead() * u; }
 #else
-Kernel kernel_at(vec d) { return Kernel(W(d), F(d), 0.0, 0.0); }
+Kernel kernel_at(float r) { return Kernel(W(r), F(r), 0.0, 0.0); }
 
-#define LOOK_AHEAD 0.0
+vec predicted(vec d, vec u) { return d; }
 #endif
 
 #ifdef COLLIDER_PROPERTIES
 vec3 predicted_gaps(Surfaces near, vec x, vec v) {
     vec3 gaps = gaps_to(near);
-#ifdef DDR
-    for (int k = 0; k < 3; k++) {
-        gaps[k] += LOOK_AHEAD * dot(v - surface_velocity(near.at[k], x), near.at[k].normal);
+    for (int k = 0; k < 3 && param.method == method_ddr; k++) {
+        gaps[k] += look_ahead() * dot(v - surface_velocity(near.at[k], x), near.at[k].normal);
     }
-#endif
     return gaps;
 }
 #endif
@@ -64,19 +66,22 @@ vec3 predicted_gaps(Surfaces near, vec x, vec v) {
 // Particle noise needs some viscosity to calm it: nu = alpha c h / (2 (D + 2)), with h half the support.
 float artificial_viscosity(float rho0) { return inertia_of(rho0) * param.smoothing * param.sound * param.reach / float(4 * (DIMENSIONS + 2)); }
 
+// What of the viscosity is applied along with the pressure.
+float explicit_viscosity(float rho0, float mu) { return param.implicit ? max(artificial_viscosity(rho0) - mu, 0.0) : max(artificial_viscosity(rho0), mu); }
+
 #if defined(KERNEL_compute_density) || defined(KERNEL_compute_density_surface) || defined(KERNEL_compute_density_ddr)
 void density_and_pressure(int i) {
     vec x = position(i);
     vec v = velocity(i);
-    Kernel self = kernel_at(vec(0.0));
+    Kernel self = kernel_at(0.0);
     float rho = volume_of(radius(i)) * self.w; // in units of rho0
     float near_rho = volume_of(radius(i)) * self.near_w;
     float compression_rate = 0.0; // -div v
     vec color_gradient = vec(0.0);
     for_within(j, i, 0.0, param.reach) {
         vec u = v - velocity(j);
-        vec d = separation(x, position(j)) + LOOK_AHEAD * u;
-        Kernel k = kernel_at(d);
+        vec d = predicted(separation(x, position(j)), u);
+        Kernel k = kernel_at(length(d));
         float volume = volume_of(radius(j));
         rho += volume * k.w;
         near_rho += volume * k.near_w;
@@ -116,7 +121,7 @@ void density_and_pressure(int i) {
     set_pressure(max(p, 0.0));
     // A little of the surface tension holds the outer particles to the rest.
     set_stress(max((p + damping) / (rho * rho), -0.15 * param.surface_tension / param.pitch));
-    set_effective_viscosity(max(artificial_viscosity(rho0) - (param.implicit ? viscosity_of(viscosity(i)) : 0.0), param.implicit ? 0.0 : viscosity_of(viscosity(i))));
+    set_effective_viscosity(explicit_viscosity(rho0, viscosity_of(viscosity(i))));
 #endif
 #ifdef SURFACE
     set_inward(color_gradient);
@@ -150,12 +155,7 @@ void move(int i) {
     set_velocity(v);
 }
 
-#else
-// The layer along a surface is packed too tightly for buoyancy to free a lighter phase from it. So that
-// phase does not wet: where heavier neighbours close round it, a surface repels it with some times
-// their pressure. `sums` are over the neighbours: of F, of that for heavier ones, and of F times stress.
-float dewetting_pressure(vec3 sums) { return sums.y > 0.0 ? 3.0 * smoothstep(0.25, 0.4, sums.y / sums.x) * sums.z / sums.x : 0.0; }
-
+#elif defined(KERNEL_advance)
 // Pressure, and the shear that makes a surface not slip. Returns a force per volume.
 vec boundary_force(int i, vec x, inout vec v, float s_i, float dewetting_p, inout float drained) {
     Surfaces near = surfaces_near(x, param.wall_reach);
@@ -170,9 +170,9 @@ vec boundary_force(int i, vec x, inout vec v, float s_i, float dewetting_p, inou
             vec2 drag = param.implicit ? vec2(0.0) : wall_drag(wall, slopes[k], mu, artificial_viscosity(rest_density(i)));
             vec shear = drag_force(drag, wall.normal, v - surface_velocity(wall, x)) + runoff_force(wall, x, s_i, rest_density(i));
             bool ceiling = dot(wall.normal, world.gravity) > 0.5 * length(world.gravity);
-            float dewetting = ceiling ? 0.0 : dewetting_p * (1.0 - wall.distance / param.wall_reach) / param.pitch;
+            float repulsion = ceiling ? 0.0 : dewetting_p * (1.0 - wall.distance / param.wall_reach) / param.pitch;
             float slope = slopes[k];
-            vec other = shear + dewetting * wall.normal;
+            vec other = shear + repulsion * wall.normal;
             Reaction on = reaction_of(wall, x, slope, s_i, rest_density(i), mu);
             float coupling = BODY_COUPLING * slope * param.pitch * param.heaviest * volume_of(radius(i)) + (drag.y + on.damping) * volume_dt;
             press(wall, x, coupling, (on.force - other) * volume_dt, vec(0.0));
@@ -186,46 +186,14 @@ vec boundary_force(int i, vec x, inout vec v, float s_i, float dewetting_p, inou
 }
 
 // A step of symplectic Euler. With implicit viscosity, that is solved for before the particle moves.
-void advance_particle(int i) {
+void advance(int i) {
     vec x = position(i);
     vec v = velocity(i);
     float rho0 = rest_density(i);
     float s_i = stress(i);
-    float mu_i = effective_viscosity(i);
-    float near_p_i = near_pressure(i);
-    float core_stiffness = (param.implicit ? THICK_CORE_REPULSION : CORE_REPULSION) * param.lightest * param.sound * param.sound / (volume_of(0.5 * param.pitch) * param.pitch * param.pitch);
-    bool has_phases = !same_phase(param.lightest, param.heaviest);
-    vec force = vec(0.0); // per volume
-    vec2 curvature = vec2(0.0);
-    vec3 phase_sums = vec3(0.0);
-    for_within(j, i, 0.0, param.reach) {
-        vec u = v - velocity(j);
-        vec d = separation(x, position(j)) + LOOK_AHEAD * u;
-        Kernel k = kernel_at(d);
-        float repulsion = (s_i + stress(j)) * k.f;
-        if (has_phases) {
-            bool unlike = !same_phase(rho0, rest_density(j));
-            repulsion += unlike ? PHASE_REPULSION * abs(repulsion) : 0.0;
-            phase_sums += k.f * vec3(1.0, unlike && rest_density(j) > rho0, stress(j));
-        }
-#ifdef DDR
-        repulsion += (near_p_i + near_pressure(j)) * k.near_f;
-        float mu = param.implicit ? 0.0 : 0.5 * max(viscosity_of(viscosity(i)) + viscosity_of(viscosity(j)), 2.0 * artificial_viscosity(param.lightest));
-#else
-        repulsion += core_stiffness * max(CORE_DISTANCE * (radius(i) + radius(j)) * inversesqrt(dot(d, d) + 1e-4 * param.pitch * param.pitch) - 1.0, 0.0);
-        float mu = 2.0 * mu_i * effective_viscosity(j) / max(mu_i + effective_viscosity(j), 1e-30);
-#endif
-        force += volume_of(radius(j)) * (repulsion * d - 2.0 * mu * k.f * u);
-#ifdef SURFACE
-        curvature += curvature_terms(inward(i), inward(j), d, k.f);
-#endif
+    if (param.method == method_ddr) {
+        s_i += near_pressure(i) * NEAR_WALL * (param.near_fall_scale / (3.0 * param.near_scale)) / (param.far_fall_scale / (2.0 * param.far_scale));
     }
-#ifdef SURFACE
-    force += surface_tension_force(inward(i), curvature);
-#endif
-#ifdef DDR
-    s_i += near_p_i * NEAR_WALL * (param.near_fall_scale / (3.0 * param.near_scale)) / (param.far_fall_scale / (2.0 * param.far_scale));
-#endif
 
     float r = radius(i);
     if (param.fresh && compression(i) > 5.0 * param.compressibility) {
@@ -235,7 +203,7 @@ void advance_particle(int i) {
         return;
     }
     float drained = 0.0;
-    force += boundary_force(i, x, v, s_i, has_phases ? dewetting_pressure(phase_sums) : 0.0, drained);
+    vec force = pair_force(i) + boundary_force(i, x, v, s_i, dewetting(i), drained);
     float inertia = mass(i) * inertia_of(rho0) / rho0;
     v += (acceleration(x, v) - excess_gravity(rho0) + force * volume_of(r) / inertia) * world.dt;
     if (!param.implicit) {
@@ -247,7 +215,67 @@ void advance_particle(int i) {
     set_radius(grown_radius(r, mass(i), rho0, compression(i), min(0.004 * param.sound, 0.005 * param.pitch / world.dt)));
 }
 
-void advance(int i) { advance_particle(i); }
-void advance_surface(int i) { advance_particle(i); }
-void advance_ddr(int i) { advance_particle(i); }
+#else
+// The layer along a surface is packed too tightly for buoyancy to free a lighter phase from it. So that
+// phase does not wet: where heavier neighbours close round it, a surface repels it with some times
+// their pressure. `sums` are over the neighbours: of F, of that for heavier ones, and of F times stress.
+float dewetting_pressure(vec3 sums) { return sums.y > 0.0 ? 3.0 * smoothstep(0.25, 0.4, sums.y / sums.x) * sums.z / sums.x : 0.0; }
+
+// It is apart from `advance`, whose colliders would take the registers that this loop needs.
+void sum_pair_forces(int i) {
+    vec x = position(i);
+    vec v = velocity(i);
+    float s_i = stress(i);
+    float core_stiffness = (param.implicit ? THICK_CORE_REPULSION : CORE_REPULSION) * param.lightest * param.sound * param.sound / (volume_of(0.5 * param.pitch) * param.pitch * param.pitch);
+    float core_i = CORE_DISTANCE * radius(i);
+#ifdef PLAIN
+    float mu = explicit_viscosity(param.lightest, param.thickest);
+#else
+    float rho0 = rest_density(i);
+    float mu_i = effective_viscosity(i);
+    bool has_phases = !same_phase(param.lightest, param.heaviest);
+#endif
+    vec force = vec(0.0); // per volume
+    vec2 curvature = vec2(0.0);
+    vec3 phase_sums = vec3(0.0);
+    for_within(j, i, 0.0, param.reach) {
+        vec u = v - velocity(j);
+        vec d = predicted(separation(x, position(j)), u);
+        float inverse_r = inversesqrt(dot(d, d) + 1e-8 * param.pitch * param.pitch);
+        Kernel k = kernel_at(dot(d, d) * inverse_r);
+        float repulsion = (s_i + stress(j)) * k.f;
+#ifndef PLAIN
+        if (has_phases) {
+            bool unlike = !same_phase(rho0, rest_density(j));
+            repulsion += unlike ? PHASE_REPULSION * abs(repulsion) : 0.0;
+            phase_sums += k.f * vec3(1.0, unlike && rest_density(j) > rho0, stress(j));
+        }
+#endif
+#ifdef DDR
+        repulsion += (near_pressure(i) + near_pressure(j)) * k.near_f;
+        float mu = param.implicit ? 0.0 : 0.5 * max(viscosity_of(viscosity(i)) + viscosity_of(viscosity(j)), 2.0 * artificial_viscosity(param.lightest));
+#else
+        repulsion += core_stiffness * max((core_i + CORE_DISTANCE * radius(j)) * inverse_r - 1.0, 0.0);
+#ifndef PLAIN
+        float mu = 2.0 * mu_i * effective_viscosity(j) / max(mu_i + effective_viscosity(j), 1e-30);
+#endif
+#endif
+        float volume = volume_of(radius(j));
+        force += volume * repulsion * d;
+        force -= volume * 2.0 * mu * k.f * u;
+#ifdef SURFACE
+        curvature += curvature_terms(inward(i), inward(j), d, k.f);
+#endif
+    }
+#ifdef SURFACE
+    force += surface_tension_force(inward(i), curvature);
+#endif
+    set_pair_force(force);
+    set_dewetting(dewetting_pressure(phase_sums));
+}
+
+void sum_forces(int i) { sum_pair_forces(i); }
+void sum_forces_plain(int i) { sum_pair_forces(i); }
+void sum_forces_surface(int i) { sum_pair_forces(i); }
+void sum_forces_ddr(int i) { sum_pair_forces(i); }
 #endif

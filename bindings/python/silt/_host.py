@@ -85,6 +85,7 @@ class Host(Borrowed):
     undisturbed: bool
     driven: bool
     body_pressure: float
+    births: int
 
     param: Callable[[str], float]
     derive: Callable[[str, float | Sequence[float]], None]
