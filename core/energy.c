@@ -13,8 +13,8 @@ void predict_supply(silt_group *group, interval frame, solver_hooks solver) {
     plan->supplied = supply_find(props, group->name, &group->sources, now, &plan->expected);
     plan->expected.max_speed = fmax(plan->expected.max_speed, now->max_speed);
 
-    bool may_push_out =
-        group->binding.colliders.count && group->binding.revision != props->revision;
+    plan->changed = group->binding.revision != props->revision;
+    bool may_push_out = group->binding.colliders.count && plan->changed;
     plan->driven = supply_does_work(&plan->supplied) || may_push_out || group->touches.count;
 }
 

@@ -50,8 +50,8 @@ typedef struct frame_plan {
     double least_substeps, body_pressure;
     uint32_t substeps, births;
     supply supplied;
-    bool driven;        // see silt_host
-    silt_group *island; // the first of the groups that it steps with
+    bool driven, changed; // see silt_host
+    silt_group *island;   // the first of the groups that it steps with
 } frame_plan;
 
 typedef struct group_history {

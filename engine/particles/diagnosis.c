@@ -60,6 +60,9 @@ double particles_reduce(particle_set *set, const char *field, silt_reduction red
                     set->schema->solver, field ? field : "");
         return 0;
     }
+    if (index == GPU_FIELD_LIFETIME && !gpu_has_life(&set->data)) {
+        return 0; // asking whether any can die does not make them age
+    }
     particles_require(set, GPU_FIELD(index));
     silt_spread spread =
         gpu_reduce_quantity(&set->reducer, &set->data, (gpu_quantity){(uint32_t)index, -1});

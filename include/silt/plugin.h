@@ -226,6 +226,10 @@ struct silt_host {
     // The most that emitters may add in this frame, which `count` includes. They come after a step,
     // so the first step of a frame may find some of the last frame's.
     uint32_t births;
+
+    // Since the last frame, a collider or force has come, gone or been changed, or a program has
+    // added particles or written their values.
+    bool changed;
 };
 
 // New particles, on the host. It is valid during the call.

@@ -6,7 +6,9 @@
 #include "contact_history.glsl.h"
 #include "project.glsl.h"
 
-enum { DERIVED = SILT_PARAM_DERIVED, HIDDEN = SILT_FIELD_HIDDEN };
+enum { DERIVED = SILT_PARAM_DERIVED, HIDDEN = SILT_FIELD_HIDDEN, OPTIONAL = SILT_FIELD_OPTIONAL };
+
+enum { SLEEP_STRIDE = 8 }; // a sleeper takes one step in so many
 
 static const silt_param params[] = {
     {.name = "friction",
@@ -50,10 +52,24 @@ static const silt_param params[] = {
      .min = 1,
      .max = 1000,
      .help = "Projections in each step; more steps do more good for the cost"},
+    {.name = "sleep",
+     .type = SILT_BOOL,
+     .value = {1},
+     .help = "Grains at rest skip most steps, until something disturbs them"},
     {.name = "first", .type = SILT_BOOL, .flags = DERIVED, .help = "In a step's first iteration"},
     {.name = "grip", .flags = DERIVED, .help = "The coefficient of static friction"},
     {.name = "margin", .unit = "m", .flags = DERIVED, .help = "The neighbour search's skin"},
     {.name = "pace", .unit = "1/s", .flags = DERIVED, .help = "The step rate that the load needs"},
+    {.name = "may_rest", .type = SILT_BOOL, .flags = DERIVED, .help = "False wakes every grain"},
+    {.name = "full_step", .type = SILT_BOOL, .flags = DERIVED, .help = "Sleepers take this step"},
+    {.name = "stride",
+     .type = SILT_INT,
+     .flags = DERIVED,
+     .help = "The steps for each that is taken, if the whole group sleeps; otherwise 0"},
+    {.name = "span", .flags = DERIVED, .help = "The steps that this one stands for"},
+    {.name = "last_settings", .flags = DERIVED, .help = "A digest of gravity and the parameters"},
+    {.name = "last_count", .flags = DERIVED, .help = "The grains in the last frame"},
+    {.name = "last_dt", .unit = "s", .flags = DERIVED, .help = "The last frame's step"},
 };
 
 static const silt_field fields[] = {
@@ -61,10 +77,16 @@ static const silt_field fields[] = {
      .type = SILT_INT,
      .flags = SILT_FIELD_PINS,
      .help = "Unless 0, it stays where it is"},
-    {.name = "overlap", .help = "Mean over its contacts, in diameters"},
-    {.name = "contacts", .type = SILT_INT, .help = "How many grains it touches"},
+    // These four share a column, which is gathered at each contact.
     {.name = "crowd", .flags = HIDDEN, .help = "Recent peak coordination number; 0 at birth"},
     {.name = "slack", .unit = "m", .flags = HIDDEN, .help = "Overlap that carries no load"},
+    {.name = "rest", .flags = HIDDEN | OPTIONAL, .help = "Rises to 1 while it stays still"},
+    {.name = "asleep_at",
+     .type = SILT_UINT,
+     .flags = HIDDEN | OPTIONAL,
+     .help = "A checksum of a sleeper's position and velocity; 0 if it is awake"},
+    {.name = "overlap", .help = "Mean over its contacts, in diameters"},
+    {.name = "contacts", .type = SILT_INT, .help = "How many grains it touches"},
     {.name = "tags", .type = SILT_WORDS, .flags = HIDDEN, .help = "Hashed ids of its contacts"},
     {.name = "slips", .type = SILT_WORDS, .flags = HIDDEN, .help = "Tangential displacements"},
     {.name = "more_slips",
@@ -73,8 +95,8 @@ static const silt_field fields[] = {
      .help = "Those of four more contacts"},
 };
 
-#define HISTORY "overlap contacts crowd slack tags slips more_slips"
-#define GRAIN "position velocity radius mass id pinned crowd slack tags slips more_slips neighbors"
+#define HISTORY "overlap contacts crowd slack rest asleep_at tags slips more_slips"
+#define GRAIN "position velocity radius mass id pinned neighbors " HISTORY
 
 static const silt_kernel kernels[] = {
     {.name = "project_velocity", &project_glsl, GRAIN, "velocity " HISTORY},
@@ -88,6 +110,7 @@ static const silt_kernel kernels[] = {
 static const silt_figure figures[] = {
     {"mean_overlap", "overlap", SILT_MEAN},
     {"mean_contacts", "contacts", SILT_MEAN},
+    {"at_rest", "rest", SILT_MEAN},
 };
 
 static double gravity(const silt_host *host) {
@@ -108,7 +131,7 @@ static double step_rate_for_depth(const silt_host *host, double depth) {
 // The step is first fitted to the depth that the grains would have, spread over the domain's floor.
 // From there it follows the overlap that is measured, slowly, since a pile settles anew at each
 // change.
-static double step_rate_for_load(const silt_host *host) {
+static double step_rate_for_load(const silt_host *host, bool at_rest) {
     double d = host->min_radius + host->max_radius;
     double fill = host->count * (host->dimensions == 2 ? 0.95 * d * d : 0.85 * d * d * d);
     double g = fmax(gravity(host), 1e-30);
@@ -122,9 +145,9 @@ static double step_rate_for_load(const silt_host *host) {
             fabs(host->gravity[axis]) / g * (host->max_position[axis] - host->min_position[axis]);
     }
     double excess = host->reduce(host, "overlap", SILT_MEAN) / host->param(host, "mean_overlap");
-    double change = excess > 1     ? fmin(10 * (sqrt(excess) - 1), 20)
-                    : excess < 0.5 ? -0.5
-                                   : 0; // a second
+    double change = excess > 1                 ? fmin(10 * (sqrt(excess) - 1), 20)
+                    : excess < 0.5 && !at_rest ? -0.5
+                                               : 0; // a second
     double rate = host->param(host, "pace") * exp(change * fmin(host->frame_time, 0.05));
     double most =
         step_rate_for_depth(host, height) * fmin(2 * sqrt(host->max_mass / host->min_mass), 8);
@@ -133,14 +156,45 @@ static double step_rate_for_load(const silt_host *host) {
     return rate;
 }
 
+// Keeps a value for the next frame, and returns the one from the last.
+static double exchange(const silt_host *host, const char *name, double value) {
+    double last = host->param(host, name);
+    host->derive(host, name, &value);
+    return last;
+}
+
+static double digest_settings(const silt_host *host) {
+    double digest = 1;
+    for (size_t k = 0; k < SILT_COUNT(params); k++) {
+        digest +=
+            params[k].flags ? 0 : sqrt(2.0 + (double)k) * log1p(host->param(host, params[k].name));
+    }
+    return digest + M_PI * host->gravity[0] + M_E * host->gravity[1] + M_LN2 * host->gravity[2];
+}
+
+// If all are at rest, and nothing can disturb them in this frame, only the sleepers' steps need be
+// taken. Once their last tremor has died away, one in the frame will do.
+static void plan_sleep(const silt_host *host, bool at_rest) {
+    double settings = digest_settings(host);
+    bool changed = exchange(host, "last_settings", settings) != settings || host->changed;
+    bool same_grains = exchange(host, "last_count", host->count) == host->count;
+    bool undisturbed = at_rest && !changed && same_grains && !host->driven &&
+                       host->reduce(host, "lifetime", SILT_MAX) == 0;
+    bool still = host->max_speed <= 0.002 * sqrt(gravity(host) * host->min_radius);
+    host->derive(host, "may_rest", &(double){host->param(host, "sleep") && !changed});
+    host->derive(host, "stride", &(double){!undisturbed ? 0 : still ? INT32_MAX : SLEEP_STRIDE});
+}
+
 // No grain moves more than half the smallest radius in a step. Neighbours are sought that much
 // further off, in a few coarse sizes, so that the grid seldom changes.
 static void plan(const silt_host *host, silt_plan *result) {
     double speed = host->max_speed + gravity(host) * host->frame_time;
     double substeps = host->param(host, "substeps");
+    bool at_rest = host->param(host, "sleep") && host->reduce(host, "rest", SILT_MIN) >= 0.5;
+    plan_sleep(host, at_rest);
     if (substeps == 0) {
         substeps = host->frame_time *
-                   fmax(fmax(step_rate_for_load(host), 2 * speed / host->min_radius), 240);
+                   fmax(fmax(step_rate_for_load(host, at_rest), 2 * speed / host->min_radius), 240);
     }
     double quantum = host->min_radius / 8;
     double margin = fmin(ceil(speed * host->frame_time / ceil(substeps) / quantum), 8) * quantum;
@@ -155,7 +209,24 @@ static void plan(const silt_host *host, silt_plan *result) {
     result->reach_slope = 1;
 }
 
+// A contact's stiffness goes with the step, so a pile must settle anew when that changes much.
+static void wake_for_new_step(const silt_host *host) {
+    if (fabs(exchange(host, "last_dt", host->dt) - host->dt) > 0.06 * host->dt) {
+        host->derive(host, "may_rest", &(double){false});
+        host->derive(host, "stride", &(double){0});
+    }
+}
+
 static void step(const silt_host *host) {
+    if (host->substep == 0) {
+        wake_for_new_step(host);
+    }
+    uint32_t stride = (uint32_t)fmax(host->param(host, "stride"), 1);
+    if (host->substep % stride != 0) {
+        return;
+    }
+    host->derive(host, "span", &(double){fmin(stride, host->substeps - host->substep)});
+    host->derive(host, "full_step", &(double){host->substep % SLEEP_STRIDE == 0});
     host->sort(host);
     int iterations = (int)host->param(host, "iterations");
     for (int done = 0; done < iterations; done++) {

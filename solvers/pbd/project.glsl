@@ -23,10 +23,11 @@ struct Grain {
     vec x, v;
     float r, m, crowd, slack;
     uint id;
+    bool asleep;
 };
 
 Grain grain(int i) {
-    return Grain(position(i), velocity(i), radius(i), mass(i), crowd(i), slack(i), id(i));
+    return Grain(position(i), velocity(i), radius(i), mass(i), crowd(i), slack(i), id(i), asleep_at(i) != 0u);
 }
 
 struct Sums {
@@ -34,7 +35,47 @@ struct Sums {
     float overlap;
     int contacts, slack_contacts; // that bear load, and that overlap without
     float deepest, new_slack;     // overlaps, in metres
+    float stirring;           // the greatest squared speed of a neighbour
 };
+
+const Sums NO_SUMS = Sums(vec(0.0), vec(0.0), 0.0, 0, 0, 0.0, 0.0, 0.0);
+
+// Sleep. A grain that has been still for a while takes only the full steps, one in eight, which all grains
+// take together. For it, time runs slower. That leaves a balance of forces as it is, so loads still pass
+// through sleepers, and whatever upsets the balance speeds them up and wakes them. Between full steps, a
+// sleeper only looks out for what cannot wait: a quick neighbour, a collider, or another group's push.
+const float WAKING_SPEED = 0.07; // times sqrt(g r)
+const float RESTING_TIME = 8.0;  // times sqrt(r / g)
+
+float square(float x) { return x * x; }
+
+float waking_speed(float r) { return WAKING_SPEED * sqrt(length(world.gravity) * r); }
+
+uint checksum(vec x, vec v) {
+    uvec3 bits = floatBitsToUint(vec3(x.xy, x[DIMENSIONS - 1])) + 0x9e3779b1u * floatBitsToUint(vec3(v.xy, v[DIMENSIONS - 1]));
+    return max(bits.x + 0x85ebca6bu * bits.y + 0xc2b2ae35u * bits.z, 1u);
+}
+
+bool sleeps_on(int i) {
+    bool sleeps = !param.full_step && asleep_at(i) == checksum(position(i), velocity(i));
+    if (sleeps) {
+        float stirring = 0.0;
+        for_within(j, i, 1.0, param.margin) {
+            stirring = max(stirring, dot(velocity(j), velocity(j)));
+        }
+        sleeps = stirring <= square(waking_speed(radius(i)));
+    }
+    return sleeps;
+}
+
+// The settling drag would soon stop a grain that is slower than the waking speed. Where none acts, it
+// has to be all but still.
+float rest_after(int i, vec v, bool touching) {
+    float waking = waking_speed(radius(i));
+    float gain = world.dt * sqrt(length(world.gravity) / radius(i)) / RESTING_TIME;
+    bool stopping = length(v) <= waking * (touching ? clamp(param.settling, 0.01, 1.0) : 0.01);
+    return param.may_rest && length(v) <= waking ? clamp(rest(i) + (stopping ? gain : -gain), 0.0, 1.0) : 0.0;
+}
 
 // Grains at the very same place have no normal, and those crushed into a row along a wall could never
 // buckle out of it. So theirs tilts, in a direction that is the pair's own.
@@ -92,13 +133,16 @@ void project_contact(Grain a, int j, History history, inout Sums sums) {
         sums.correction += cohesion(a, b, n, overlap);
     }
 
+    sums.stirring = max(sums.stirring, dot(b.v, b.v));
     vec travel = (a.v - b.v) * world.dt;
     float depth = max(overlap - unloaded - dot(travel, n), 0.0);
     if (depth > 0.0 || overlap > unloaded) {
         uint tag = tag_of(b.id);
         Tangents basis = tangents(n, a.id < b.id ? 1.0 : -1.0);
-        vec2 slip = coulomb_limit(stored_slip(history, tag) * diameter + travel * basis, unloaded > 0.0 ? 0.0 : depth);
-        store_slip(sums.contacts, tag, slip / diameter);
+        vec2 held = stored_slip(history, tag);
+        vec2 slip = coulomb_limit(held * diameter + travel * basis, unloaded > 0.0 ? 0.0 : depth);
+        // The two copies of the slip stay equal, since it changes only in steps that both grains are sure to take.
+        store_slip(sums.contacts, tag, (a.asleep || b.asleep) && !param.full_step ? held : slip / diameter);
 
         float count = max(max(a.crowd, b.crowd), 1.0);
         float weight = param.relaxation / (count + max(param.relaxation - 1.0, 0.0));
@@ -110,7 +154,7 @@ void project_contact(Grain a, int j, History history, inout Sums sums) {
 
 // Only a step's first projection is remembered. Later ones see velocities that the grains never have.
 Sums project(int i, Grain self, bool first) {
-    Sums sums = Sums(vec(0.0), vec(0.0), 0.0, 0, 0, 0.0, 0.0);
+    Sums sums = NO_SUMS;
     for_within(j, i, 1.0, param.margin) {
         // Loading the history afresh is far cheaper than holding registers for it. This is just i, but
         // a compiler that knew so could move the loads out of the loop.
@@ -121,6 +165,7 @@ Sums project(int i, Grain self, bool first) {
     sums.correction *= min((self.crowd + 2.0) / float(max(sums.contacts, 1)), 1.0);
     sums.depenetration *= 2.0 / float(max(sums.slack_contacts, 2));
 
+    set_asleep_at(0u);
     if (first) {
         set_contacts(sums.contacts);
         set_overlap(sums.overlap / float(max(sums.contacts, 1)));
@@ -137,8 +182,10 @@ Sums project(int i, Grain self, bool first) {
 
 #ifdef KERNEL_project_velocity
 void project_velocity(int i) {
-    vec correction = project(i, grain(i), param.first).correction;
-    set_velocity(pinned(i) == 0 ? velocity(i) + correction / world.dt : vec(0.0));
+    if (!sleeps_on(i)) {
+        vec correction = project(i, grain(i), param.first).correction;
+        set_velocity(pinned(i) == 0 ? velocity(i) + correction / world.dt : vec(0.0));
+    }
 }
 #else
 // Contacts damp only relative motion, so a deep pile would go on bouncing as a whole for seconds.
@@ -150,21 +197,36 @@ float settling_drag(Grain self) {
 }
 
 void project_and_fly(int i, bool first) {
+    bool sleeps = sleeps_on(i);
     Grain self = grain(i);
-    Sums sums = project(i, self, first);
+    Sums sums = NO_SUMS;
+    if (!sleeps) {
+        sums = project(i, self, first);
+    }
     vec x = self.x;
     vec v = vec(0.0);
+    uint collider = 0u;
     if (pinned(i) == 0) {
         vec a = acceleration(x, self.v);
         bool sticking = length(self.v) <= 0.1 * length(a) * world.dt;
         float friction = self.slack > 0.0 ? 0.0 : sticking ? param.grip : param.friction;
         v = self.v * (sums.contacts > 0 ? 1.0 - settling_drag(self) : 1.0);
         v += a * world.dt + sums.correction / world.dt;
+        v = sleeps ? vec(0.0) : v; // a collider may yet run into it
         x = slide(x, sums.depenetration, self.r);
-        fly(x, v, vec(0.0), self.r, self.m, 0.0, friction, BOUNCE);
+        // The mass counts only in what it gives to colliders.
+        collider = fly(x, v, vec(0.0), self.r, param.span * self.m, 0.0, friction, BOUNCE).collider;
     }
     set_position(x);
-    set_velocity(v);
+    set_velocity(sleeps && collider == 0u ? self.v : v);
+    if (!sleeps) {
+        float rested = self.slack > 0.0 ? 0.0 : rest_after(i, v, sums.contacts > 0);
+        // One that leans on a collider must press on it in every step that is taken.
+        float soon = length(v) + 4.0 * distance(v, self.v);
+        bool quiet = max(sums.stirring, soon * soon) <= square(waking_speed(self.r)) && (collider == 0u || param.stride > 0);
+        set_rest(rested);
+        set_asleep_at(rested == 1.0 && quiet && param.full_step ? checksum(x, v) : 0u);
+    }
 }
 
 void advance(int i) { project_and_fly(i, true); }

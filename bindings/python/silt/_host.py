@@ -86,6 +86,7 @@ class Host(Borrowed):
     driven: bool
     body_pressure: float
     births: int
+    changed: bool
 
     param: Callable[[str], float]
     derive: Callable[[str, float | Sequence[float]], None]
