@@ -165,8 +165,8 @@ SILT_API bool silt_stats_file_flush(silt_stats_file *file, silt_error *error);
 SILT_API void silt_stats_file_destroy(silt_stats_file *file); // flushes first
 SILT_API bool silt_is_stats_file(const char *path);           // by its first bytes
 
-// Writes RGBA bytes, top row first, marked as sRGB. Without `alpha` it leaves that out, and
-// scrambles them. Any thread may call it.
+// Writes RGBA bytes, top row first, marked as sRGB. Without `alpha` it leaves that out. Any thread
+// may call it.
 SILT_API bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bool alpha,
                              silt_error *error);
 // Whether a file starts and ends as a PNG does, and if so its size and whether it has alpha.

@@ -4,52 +4,71 @@
 #include "base/os/output.h"
 
 #include <libdeflate.h>
-#include <stdlib.h>
-
-// On pictures of particles, libdeflate's fastest level with no row filter is about ten times as
-// fast as stb's own compressor, and its files are smaller.
-__attribute__((used)) static unsigned char *compress(const unsigned char *data, int size,
-                                                     int *compressed_size, int quality) {
-    (void)quality;
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
-    if (!compressor) {
-        return NULL;
-    }
-    size_t room = libdeflate_zlib_compress_bound(compressor, (size_t)size);
-    unsigned char *compressed = malloc(room);
-    if (compressed) {
-        *compressed_size =
-            (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, room);
-    }
-    libdeflate_free_compressor(compressor);
-    return compressed;
-}
-
-#ifndef __clang_analyzer__ // stb's own code is not this project's to lint
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#endif
-#define STBI_WRITE_NO_STDIO
-#define STBIW_ZLIB_COMPRESS compress
-#define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
 #include <silt/io.h>
-#include <stb/stb_image_write.h>
-
-// stb keeps this in a global, so it is set before any thread can read it.
-__attribute__((constructor)) static void choose_no_filter(void) {
-    stbi_write_force_png_filter = 0;
-}
+#include <stdlib.h>
+#include <string.h>
 
 enum { HEADER_SIZE = 33 }; // the signature and the IHDR chunk
 
-// stb hands over the whole file at once. A chunk that says "sRGB, perceptual" goes after its
-// header.
-static void write_marked(void *stream, void *data, int size) {
-    static const uint8_t srgb[] = {0, 0, 0, 1, 's', 'R', 'G', 'B', 0, 0xae, 0xce, 0x1c, 0xe9};
-    fwrite(data, 1, HEADER_SIZE, stream);
-    fwrite(srgb, 1, sizeof srgb, stream);
-    fwrite((uint8_t *)data + HEADER_SIZE, 1, (size_t)size - HEADER_SIZE, stream);
+static void put_number(uint8_t bytes[4], uint32_t number) {
+    for (int i = 0; i < 4; i++) {
+        bytes[i] = (uint8_t)(number >> (24 - 8 * i));
+    }
 }
 
+static void write_chunk(FILE *stream, const char *type, const void *data, size_t size) {
+    uint8_t number[4];
+    put_number(number, (uint32_t)size);
+    fwrite(number, 1, 4, stream);
+    fwrite(type, 1, 4, stream);
+    fwrite(data, 1, size, stream);
+    put_number(number, libdeflate_crc32(libdeflate_crc32(0, type, 4), data, size));
+    fwrite(number, 1, 4, stream);
+}
+
+// Each row starts with a byte for its filter, which is none. Without alpha, this writes one byte
+// past the last row.
+static void fill_rows(uint8_t *rows, const uint8_t *pixels, size_t width, size_t height,
+                      bool alpha) {
+    for (size_t y = 0; y < height; y++, pixels += 4 * width) {
+        *rows++ = 0;
+        if (alpha) {
+            memcpy(rows, pixels, 4 * width);
+            rows += 4 * width;
+        }
+        for (size_t x = 0; !alpha && x < width; x++, rows += 3) {
+            memcpy(rows, pixels + 4 * x, 4);
+        }
+    }
+}
+
+// On pictures of particles, libdeflate's fastest level with no row filter is over ten times as fast
+// as stb_image_write, and its files are smaller.
+static bool encode(FILE *stream, const uint8_t *pixels, uint32_t width, uint32_t height,
+                   bool alpha) {
+    size_t size = ((size_t)width * (alpha ? 4 : 3) + 1) * height;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
+    size_t room = compressor ? libdeflate_zlib_compress_bound(compressor, size) : 0;
+    uint8_t *rows = compressor ? malloc(size + room) : NULL;
+    bool encoded = rows != NULL;
+    if (encoded) {
+        fill_rows(rows, pixels, width, height, alpha);
+        size_t compressed = libdeflate_zlib_compress(compressor, rows, size, rows + size, room);
+        uint8_t header[13] = {[8] = 8, [9] = alpha ? 6 : 2}; // the bits of a channel, and which
+        put_number(header, width);
+        put_number(header + 4, height);
+        fputs("\x89PNG\r\n\x1a\n", stream);
+        write_chunk(stream, "IHDR", header, sizeof header);
+        write_chunk(stream, "sRGB", (const uint8_t[]){0}, 1); // perceptual
+        write_chunk(stream, "IDAT", rows + size, compressed);
+        write_chunk(stream, "IEND", "", 0);
+    }
+    free(rows);
+    libdeflate_free_compressor(compressor);
+    return encoded;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): as it was released
 bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bool alpha,
                     silt_error *error) {
     RETURN_IF_NULL(false, error, path, pixels);
@@ -57,16 +76,11 @@ bool silt_png_write(const char *path, uint8_t *pixels, int width, int height, bo
         return silt_fail(error, SILT_ERROR_LIMIT, "each side of a PNG must be 1 to %d pixels",
                          PNG_MAX_SIDE);
     }
-    for (size_t i = 0, count = (size_t)width * (size_t)height; !alpha && i < count; i++) {
-        memmove(pixels + 3 * i, pixels + 4 * i, 4);
-    }
     os_output output;
     if (!os_output_open(&output, path, true, error)) {
         return false;
     }
-    int channels = alpha ? 4 : 3;
-    bool encoded = stbi_write_png_to_func(write_marked, output.stream, width, height, channels,
-                                          pixels, channels * width) ||
+    bool encoded = encode(output.stream, pixels, (uint32_t)width, (uint32_t)height, alpha) ||
                    silt_out_of_memory(error);
     return os_output_close(&output, encoded, error);
 }

@@ -3,5 +3,5 @@
 
 #include <silt/base.h>
 
-// The encoder counts bytes in an int.
+// The pixels go in one chunk, which holds less than 2 GiB.
 enum { PNG_MAX_SIDE = 16384 };

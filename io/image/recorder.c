@@ -1,4 +1,4 @@
-// A pipeline of three stages: while the GPU draws one frame, the one before is read back and
+// A pipeline of three stages: while the GPU simulates one frame, the one before is read back and
 // earlier ones are encoded.
 #include "base/allocate.h"
 #include "base/error.h"
@@ -94,10 +94,11 @@ bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_vi
     if (!path[0] || strlen(path) >= SILT_PATH_MAX) {
         return silt_fail(error, SILT_ERROR_INPUT, "'%.64s' cannot be a picture's path", path);
     }
-    if (!silt_canvas_draw(recorder->canvas, world, view, error)) {
+    // Drawing waits for the world's step. The last picture is ready before that, so it goes first.
+    bool dispatched = dispatch(recorder, error);
+    if (!silt_canvas_draw(recorder->canvas, world, view, dispatched ? error : NULL)) {
         return false;
     }
-    bool dispatched = dispatch(recorder, error);
     snprintf(recorder->waiting, sizeof recorder->waiting, "%s", path);
     recorder->waiting_alpha = view->transparent;
     return dispatched;
