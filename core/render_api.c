@@ -50,17 +50,21 @@ bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error) 
     return true;
 }
 
-bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
-                     silt_error *error) {
-    RETURN_IF_NULL(false, error, world, view);
+static bool draw(silt_world *world, const silt_view *view, gpu_output output, silt_error *error) {
     silt_view known;
     if (!view_read(&known, view, world->globals.domain.dimensions, error)) {
         return false;
     }
     gpu_enter(world->gpu);
     world_sync(world);
-    renderer_draw(&world->renderer, &world->scenery, &known, framebuffer);
+    renderer_draw(&world->renderer, &world->scenery, &known, output);
     return gpu_leave(world->gpu, error);
+}
+
+bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
+                     silt_error *error) {
+    RETURN_IF_NULL(false, error, world, view);
+    return draw(world, view, (gpu_output){.framebuffer = framebuffer}, error);
 }
 
 silt_debug *silt_debug_create(silt_device *device, silt_error *error) {
@@ -149,7 +153,7 @@ bool silt_canvas_draw(silt_canvas *canvas, silt_world *world, const silt_view *v
     if (target->queued - target->taken == SILT_CANVAS_DEPTH) {
         return silt_fail(error, SILT_ERROR_INPUT, "the canvas is full; take a picture first");
     }
-    if (!silt_world_draw(world, view, target->framebuffer, error)) {
+    if (!draw(world, view, target->output, error)) {
         return false;
     }
     gpu_enter(canvas->gpu);

@@ -3,6 +3,7 @@
 #include "engine/scenery/collider.h"
 #include "engine/scenery/group_filter.h"
 #include "gl/render/liquid.h"
+#include "gl/render/screens.h"
 
 // Several translucent groups are drawn by turns, in this many slabs of depth, each in its exact
 // order.
@@ -20,7 +21,7 @@ static void draw_collider(renderer *to, const scenery *props, const silt_collide
     }
     to_floats(vsub(middle, half), instance.min);
     to_floats(vadd(middle, half), instance.max);
-    gpu_collider_draw(props->gpu, &to->colliders, props->globals, &instance, to->picture.camera);
+    gpu_collider_draw(&to->colliders, &to->picture, props->globals, &instance);
 }
 
 static void draw_groups(renderer *to, gpu_layer layer, silt_blend blend) {
@@ -50,7 +51,7 @@ static void draw_colliders_under(renderer *to, const scenery *props, const appea
 
 static void draw_2d(renderer *to, const scenery *props) {
     gpu_picture_begin_flats(&to->picture);
-    gpu_picture_clear(&to->picture);
+    gpu_clear_targets(&to->picture);
     draw_colliders_under(to, props, NULL);
     EACH (appearance, group, to->groups) {
         draw_colliders_under(to, props, group);
@@ -60,6 +61,7 @@ static void draw_2d(renderer *to, const scenery *props) {
             gpu_sprites_draw(&group->sprites, &to->picture, GPU_LAYER_FLAT);
         }
     }
+    gpu_picture_begin_holdouts(&to->picture);
     EACH (silt_collider, collider, props->colliders) {
         if (collider->desc.holdout) {
             draw_collider(to, props, collider);
@@ -67,14 +69,21 @@ static void draw_2d(renderer *to, const scenery *props) {
     }
 }
 
-static void draw_opaque(renderer *to, const scenery *props, bool for_shadows) {
+static void draw_colliders(renderer *to, const scenery *props, bool meshes, bool for_shadows) {
     EACH (silt_collider, collider, props->colliders) {
         bool shades = collider->solid.shape != GPU_SHAPE_PLANE;
-        if ((collider->desc.visible || collider->desc.holdout) && (shades || !for_shadows)) {
+        if ((collider->desc.visible || collider->desc.holdout) && (shades || !for_shadows) &&
+            (collider->solid.shape == GPU_SHAPE_MESH) == meshes) {
             draw_collider(to, props, collider);
         }
     }
+}
+
+// What needs the rasteriser goes first, since it is slow to take the depths back from compute.
+static void draw_opaque(renderer *to, const scenery *props, bool for_shadows) {
+    draw_colliders(to, props, true, for_shadows);
     draw_groups(to, GPU_LAYER_OPAQUE, SILT_BLEND_NORMAL);
+    draw_colliders(to, props, false, for_shadows);
 }
 
 // Returns how many groups must be drawn in order, and finds the depths that they span.
@@ -145,9 +154,8 @@ static void draw_3d(renderer *to, const scenery *props) {
     }
 }
 
-void renderer_draw(renderer *to, const scenery *props, const silt_view *view,
-                   unsigned framebuffer) {
-    gpu_picture_begin(&to->picture, view);
+void renderer_draw(renderer *to, const scenery *props, const silt_view *view, gpu_output output) {
+    gpu_picture_begin(&to->picture, view, output);
     EACH (appearance, group, to->groups) {
         particle_set *set = group->particles;
         gpu_sprites_prepare(&group->sprites, &to->picture, &set->reducer, &set->data,
@@ -156,7 +164,7 @@ void renderer_draw(renderer *to, const scenery *props, const silt_view *view,
     if (gpu_ok(props->gpu)) {
         (props->globals->domain.dimensions == 2 ? draw_2d : draw_3d)(to, props);
     }
-    gpu_picture_end(&to->picture, framebuffer);
+    gpu_picture_end(&to->picture);
 }
 
 void renderer_free(renderer *to) {

@@ -12,5 +12,5 @@ typedef struct renderer {
 } renderer;
 
 // The groups' summaries must be up to date.
-void renderer_draw(renderer *to, const scenery *props, const silt_view *view, unsigned framebuffer);
+void renderer_draw(renderer *to, const scenery *props, const silt_view *view, gpu_output output);
 void renderer_free(renderer *to);

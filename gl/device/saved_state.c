@@ -89,6 +89,11 @@ static const GLenum blend_queries[] = {GL_BLEND_SRC_RGB,      GL_BLEND_DST_RGB,
                                        GL_BLEND_SRC_ALPHA,    GL_BLEND_DST_ALPHA,
                                        GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
 
+// In the order of glBindImageTexture's arguments.
+static const GLenum image_queries[] = {GL_IMAGE_BINDING_NAME,    GL_IMAGE_BINDING_LEVEL,
+                                       GL_IMAGE_BINDING_LAYERED, GL_IMAGE_BINDING_LAYER,
+                                       GL_IMAGE_BINDING_ACCESS,  GL_IMAGE_BINDING_FORMAT};
+
 enum { FIRST_DESKTOP_STORE = 8, MAX_VIEWPORTS = 32 };
 
 typedef struct buffer_range {
@@ -124,6 +129,7 @@ struct gpu_saved_state {
     GLint buffers[SILT_COUNT(buffers)];
     buffer_range uniform_blocks[GPU_BLOCK_SLOTS], storage_blocks[GPU_MAX_BINDINGS];
     texture_unit units[GPU_MAX_BINDINGS];
+    GLint images[GPU_IMAGE_UNITS][SILT_COUNT(image_queries)];
     draw_buffer draw_buffers[GPU_MAX_BINDINGS];
     GLint active_unit, program, vertex_array, draw_framebuffer, read_framebuffer, renderbuffer;
     GLint viewport[4], depth_mask, polygon_mode[2], clip_origin, clip_depth;
@@ -179,6 +185,11 @@ static void keep_bindings(const gpu_context *gpu, gpu_saved_state *host) {
         gl->GetIntegerv(GL_SAMPLER_BINDING, &host->units[unit].sampler);
         gl->BindSampler(unit, 0);
     }
+    for (GLuint unit = 0; computes(gpu) && unit < GPU_IMAGE_UNITS; unit++) {
+        for (size_t k = 0; k < SILT_COUNT(image_queries); k++) {
+            gl->GetIntegeri_v(image_queries[k], unit, &host->images[unit][k]);
+        }
+    }
     gl->GetIntegerv(GL_CURRENT_PROGRAM, &host->program);
     gl->GetIntegerv(GL_VERTEX_ARRAY_BINDING, &host->vertex_array);
     gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &host->draw_framebuffer);
@@ -209,6 +220,11 @@ static void restore_bindings(const gpu_context *gpu, gpu_saved_state *host) {
             gl->BindTexture(GL_TEXTURE_BUFFER, surviving(gl->IsTexture, host->units[unit].buffer));
         }
         gl->BindSampler(unit, (GLuint)host->units[unit].sampler);
+    }
+    for (GLuint unit = 0; computes(gpu) && unit < GPU_IMAGE_UNITS; unit++) {
+        const GLint *image = host->images[unit];
+        gl->BindImageTexture(unit, surviving(gl->IsTexture, image[0]), image[1], image[2] != 0,
+                             image[3], (GLenum)image[4], (GLenum)image[5]);
     }
     gl->ActiveTexture((GLenum)host->active_unit);
     gl->UseProgram(surviving(gl->IsProgram, host->program));

@@ -16,30 +16,28 @@ typedef struct view_block {
 
 static const gpu_ports mesh_ports = {{{"silt_geometry", GPU_IN, GPU_UVEC4}}};
 
-static void assemble(const gpu_context *gpu, text *shader, int dimensions, bool mesh,
-                     const char *stage) {
-    gpu_begin_shader(gpu, shader);
-    text_add(shader, "#define DIMENSIONS %d\n#define SILT_%s\n", dimensions, stage);
-    if (mesh) {
-        text_add(shader, "#define SILT_HAS_MESHES\n");
-        gpu_declare_samplers(gpu, shader, &mesh_ports);
-    }
+static void declare_shapes(text *shader, const void *mesh) {
+    text_add(shader, "%s", *(const bool *)mesh ? "#define SILT_HAS_MESHES\n" : "");
     gpu_include(shader, &shapes_glsl);
-    gpu_declare_camera(shader, dimensions == 3 && strcmp(stage, "VERTEX") != 0);
-    gpu_include(shader, &collider_glsl);
 }
 
-static GLuint compile(gpu_context *gpu, int dimensions, bool mesh, bool rasterised) {
-    text vertex = {0};
-    text fragment = {0};
-    if (rasterised) {
-        assemble(gpu, &vertex, dimensions, mesh, "VERTEX");
+static GLuint compile_triangles(gpu_context *gpu) {
+    text stages[2] = {0};
+    for (int fragment = 0; fragment < 2; fragment++) {
+        text *shader = &stages[fragment];
+        gpu_begin_shader(gpu, shader);
+        text_add(shader, "#define SILT_%s\n", fragment ? "TRIANGLES" : "VERTEX");
+        if (fragment) {
+            gpu_declare_targets(shader, 3, 2, true);
+        } else {
+            gpu_declare_camera(shader, 3);
+        }
+        gpu_declare_samplers(gpu, shader, &mesh_ports);
+        declare_shapes(shader, &(bool){true});
+        gpu_include(shader, &collider_glsl);
     }
-    assemble(gpu, &fragment, dimensions, mesh, rasterised ? "TRIANGLES" : "PIXELS");
-    GLuint program = gpu_link_draw(gpu, "colliders", rasterised ? &vertex : NULL, &fragment);
-    if (program && mesh) {
-        gpu_assign_samplers(gpu, program, &mesh_ports);
-    }
+    GLuint program = gpu_link_draw(gpu, "colliders", &stages[0], &stages[1]);
+    gpu_assign_samplers(gpu, program, &mesh_ports);
     return program;
 }
 
@@ -62,40 +60,47 @@ static view_block block_for(const silt_world_desc *world, const gpu_collider_ins
     return block;
 }
 
-void gpu_collider_draw(gpu_context *gpu, gpu_collider_renderer *renderer, gpu_globals *globals,
-                       const gpu_collider_instance *instance, const gpu_camera *camera) {
-    const GladGLContext *gl = &gpu->gl;
-    int dimensions = globals->domain.dimensions;
+static void draw_triangles(gpu_collider_renderer *renderer, gpu_picture *picture,
+                           gpu_array *geometry, uint32_t triangles) {
+    gpu_context *gpu = picture->gpu;
+    renderer->triangles = renderer->triangles ? renderer->triangles : compile_triangles(gpu);
+    gpu_bind_targets(picture);
+    if (gpu_ok(gpu)) {
+        gpu_bind_samplers(gpu, &mesh_ports, &geometry);
+        gpu->gl.UseProgram(renderer->triangles);
+        gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3 * (GLsizei)triangles);
+        gpu_profile_mark(gpu, "draw colliders");
+    }
+}
+
+void gpu_collider_draw(gpu_collider_renderer *renderer, gpu_picture *picture, gpu_globals *globals,
+                       const gpu_collider_instance *instance) {
     bool mesh = instance->row.shape == GPU_SHAPE_MESH;
-    bool rasterised = mesh && dimensions == 3;
     int pixels[4];
-    if (!gpu_ok(gpu) || !gpu_pixels_of(camera, instance->min, instance->max, pixels)) {
+    if (!gpu_ok(picture->gpu) ||
+        !gpu_pixels_of(picture->camera, instance->min, instance->max, pixels)) {
         return;
     }
-    GLuint *program = &renderer->programs[mesh];
-    *program = *program ? *program : compile(gpu, dimensions, mesh, rasterised);
     view_block block = block_for(&globals->domain, instance);
-    gpu_block_bind(gpu, &renderer->block, GPU_BLOCK_STYLE, &block, sizeof block);
-    if (!gpu_ok(gpu)) {
+    gpu_block_bind(picture->gpu, &renderer->block, GPU_BLOCK_STYLE, &block, sizeof block);
+    if (mesh && globals->domain.dimensions == 3) {
+        draw_triangles(renderer, picture, &globals->geometry, instance->row.triangles);
         return;
     }
-    if (mesh) {
-        gpu_bind_samplers(gpu, &mesh_ports, (gpu_array *[]){&globals->geometry});
-    }
-    gl->UseProgram(*program);
-    if (!rasterised) {
-        gl->Viewport(pixels[0], pixels[1], pixels[2] - pixels[0], pixels[3] - pixels[1]);
-    }
-    gl->BlendFunc(instance->holdout ? GL_ZERO : GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    gl->DrawArrays(GL_TRIANGLES, 0, rasterised ? 3 * (GLsizei)instance->row.triangles : 3);
-    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    gl->Viewport(0, 0, (GLsizei)camera->width, (GLsizei)camera->height);
-    gpu_profile_mark(gpu, "draw colliders");
+    gpu_pixel_pass_run(picture, &(gpu_pixel_pass){.name = "draw colliders",
+                                                  .programs = &renderer->pixels[mesh],
+                                                  .source = &collider_glsl,
+                                                  .declare = declare_shapes,
+                                                  .user = &mesh,
+                                                  .ports = mesh ? &mesh_ports : NULL,
+                                                  .arrays = (gpu_array *[]){&globals->geometry},
+                                                  .rectangle = pixels});
 }
 
 void gpu_collider_renderer_free(gpu_context *gpu, gpu_collider_renderer *renderer) {
-    for (size_t i = 0; i < SILT_COUNT(renderer->programs); i++) {
-        gpu->gl.DeleteProgram(renderer->programs[i]);
+    for (size_t i = 0; i < SILT_COUNT(renderer->pixels); i++) {
+        gpu_pixel_programs_free(gpu, &renderer->pixels[i]);
     }
+    gpu->gl.DeleteProgram(renderer->triangles);
     gpu_block_free(gpu, &renderer->block);
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "gl/sim/particles.h"
-#include "picture.h"
+#include "pixel_pass.h"
 
 typedef struct gpu_collider_renderer {
-    GLuint programs[2]; // for shapes and for meshes; compiled on first use
+    gpu_pixel_programs pixels[2]; // for shapes, and for meshes in 2D
+    GLuint triangles;             // for meshes in 3D; compiled on first use
     gpu_block block;
 } gpu_collider_renderer;
 
@@ -18,6 +19,6 @@ typedef struct gpu_collider_instance {
 } gpu_collider_instance;
 
 // Draws into a picture's present targets.
-void gpu_collider_draw(gpu_context *gpu, gpu_collider_renderer *renderer, gpu_globals *globals,
-                       const gpu_collider_instance *instance, const gpu_camera *camera);
+void gpu_collider_draw(gpu_collider_renderer *renderer, gpu_picture *picture, gpu_globals *globals,
+                       const gpu_collider_instance *instance);
 void gpu_collider_renderer_free(gpu_context *gpu, gpu_collider_renderer *renderer);

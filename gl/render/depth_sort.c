@@ -9,7 +9,7 @@ static gpu_pass *compile(gpu_context *gpu, bool keys) {
     text shader = {0};
     if (keys) {
         text_add(&shader, "#define SILT_KEYS\n");
-        gpu_declare_camera(&shader, false);
+        gpu_declare_camera(&shader, 3);
     } else {
         gpu_include(&shader, &merge_glsl);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gl/sim/particles.h"
-#include "picture.h"
+#include "pixel_pass.h"
 
 typedef struct gpu_depth_sort {
     gpu_pass *keys, *merge;

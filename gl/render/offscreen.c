@@ -1,8 +1,10 @@
 #include "offscreen.h"
 
-#include "gl/device/array.h"
+#include "gl/device/backend.h"
 
 #include <string.h>
+
+#include "shaders/render/pack_rows.glsl.h"
 
 static size_t picture_bytes(const gpu_canvas *canvas) {
     return (size_t)canvas->width * (size_t)canvas->height * 4;
@@ -12,20 +14,21 @@ void gpu_canvas_create(gpu_context *gpu, gpu_canvas *canvas, int width, int heig
     const GladGLContext *gl = &gpu->gl;
     *canvas = (gpu_canvas){.width = width, .height = height};
     GLint largest = 0;
-    gl->GetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &largest);
+    gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
     if (width < 1 || height < 1 || width > largest || height > largest) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
                     "cannot draw %d x %d pixels: on this device each side must be 1 to %d", width,
                     height, largest);
         return;
     }
-    gl->GenRenderbuffers(1, &canvas->renderbuffer);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, canvas->renderbuffer);
-    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
-    gl->GenFramebuffers(1, &canvas->framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
-    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-                                canvas->renderbuffer);
+    gl->GenTextures(1, &canvas->output.texture);
+    gl->BindTexture(GL_TEXTURE_2D, canvas->output.texture);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    gl->GenFramebuffers(1, &canvas->output.framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->output.framebuffer);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                             canvas->output.texture, 0);
     gl->GenBuffers(SILT_CANVAS_DEPTH, canvas->queue);
     for (int i = 0; i < SILT_CANVAS_DEPTH; i++) {
         gl->BindBuffer(GL_PIXEL_PACK_BUFFER, canvas->queue[i]);
@@ -37,30 +40,50 @@ void gpu_canvas_create(gpu_context *gpu, gpu_canvas *canvas, int width, int heig
         sticky_fail(gpu->errors, SILT_ERROR_DEVICE, "the driver refused a %d x %d framebuffer",
                     width, height);
     }
+    // glReadPixels is as slow as the rasteriser.
+    if (gpu_computes_pixels(gpu) && picture_bytes(canvas) / 4 <= gpu->max_length) {
+        canvas->pack =
+            gpu_pass_new(gpu, "read picture", &(gpu_ports){{{"bytes", GPU_OUT, GPU_UINT}}}, NULL,
+                         &pack_rows_glsl);
+        gpu_array_reserve(gpu, &canvas->rows, GPU_UINT, (uint32_t)(picture_bytes(canvas) / 4), 0);
+    }
 }
 
 void gpu_canvas_free(gpu_context *gpu, gpu_canvas *canvas) {
     gpu->gl.DeleteBuffers(SILT_CANVAS_DEPTH, canvas->queue);
-    gpu->gl.DeleteFramebuffers(1, &canvas->framebuffer);
-    gpu->gl.DeleteRenderbuffers(1, &canvas->renderbuffer);
+    gpu->gl.DeleteFramebuffers(1, &canvas->output.framebuffer);
+    gpu->gl.DeleteTextures(1, &canvas->output.texture);
+    gpu_pass_delete(gpu, &canvas->pack);
+    gpu_array_free(gpu, &canvas->rows);
 }
 
 void gpu_canvas_queue(gpu_context *gpu, gpu_canvas *canvas) {
     const GladGLContext *gl = &gpu->gl;
-    gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, canvas->queue[canvas->queued++ % SILT_CANVAS_DEPTH]);
-    gl->ReadPixels(0, 0, canvas->width, canvas->height, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    if (canvas->pack) {
+        uint32_t pixels = (uint32_t)(picture_bytes(canvas) / 4);
+        gl->ActiveTexture(GL_TEXTURE0);
+        gl->BindTexture(GL_TEXTURE_2D, canvas->output.texture);
+        gpu_pass_run(gpu, canvas->pack, (gpu_array *[]){&canvas->rows}, pixels, NULL);
+        gpu->backend->share(gpu, &canvas->rows);
+        gl->BindBuffer(GL_COPY_READ_BUFFER, canvas->rows.buffer);
+        gl->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_PIXEL_PACK_BUFFER, 0, 0,
+                              (GLsizeiptr)picture_bytes(canvas));
+    } else {
+        gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->output.framebuffer);
+        gl->ReadPixels(0, 0, canvas->width, canvas->height, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    }
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     gl->Flush();
 }
 
 void gpu_canvas_take(gpu_context *gpu, gpu_canvas *canvas, uint8_t *pixels) {
     gpu->gl.BindBuffer(GL_PIXEL_PACK_BUFFER, canvas->queue[canvas->taken++ % SILT_CANVAS_DEPTH]);
-    const uint8_t *bottom_up = gpu_map_packed(gpu, picture_bytes(canvas));
-    if (bottom_up) {
+    const uint8_t *packed = gpu_map_packed(gpu, picture_bytes(canvas));
+    if (packed) {
         size_t row = (size_t)canvas->width * 4;
         for (size_t y = 0, height = (size_t)canvas->height; y < height; y++) {
-            memcpy(pixels + y * row, bottom_up + (height - 1 - y) * row, row);
+            memcpy(pixels + y * row, packed + (canvas->pack ? y : height - 1 - y) * row, row);
         }
         gpu_unmap_packed(gpu);
     }

@@ -1,13 +1,13 @@
 // An offscreen framebuffer, read back through a queue of pixel buffers.
 #pragma once
 
-#include "gl/device/context.h"
-
-#include <silt/render.h>
+#include "picture.h"
 
 typedef struct gpu_canvas {
     int width, height;
-    GLuint framebuffer, renderbuffer;
+    gpu_output output;
+    gpu_pass *pack; // with `rows`, only if compute shaders read the picture
+    gpu_array rows;
     GLuint queue[SILT_CANVAS_DEPTH];
     uint64_t queued, taken;
 } gpu_canvas;

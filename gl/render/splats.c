@@ -1,70 +1,213 @@
 #include "splats.h"
 
 #include "gl/device/backend.h"
-#include "gl/device/profile.h"
+
+#include <math.h>
 
 #include "shaders/render/splat.glsl.h"
+#include "shaders/render/splat_cover.glsl.h"
+#include "shaders/render/splat_depths.glsl.h"
+#include "shaders/render/splat_sums.glsl.h"
+#include "shaders/render/splat_tiles.glsl.h"
 
-// One thread visits all of a particle's pixels. Beyond this width the rasteriser does better.
-static const double widest = 32;
+enum { GROUP = 256, LANES = 8, TILE = 8 };
 
-bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture) {
-    const gpu_context *gpu = picture->gpu;
-    const gpu_camera *camera = picture->camera;
-    return gpu->info.backend == SILT_BACKEND_COMPUTE && sprites->particles->layout.drawn_link < 0 &&
-           !sprites->style.size_over_life.count &&
-           (double)camera->width * camera->height <= gpu->max_length &&
-           gpu_largest_sprite(camera, sprites->stats) <= widest;
+// The rounds of splat_depths.glsl.
+typedef enum splat_round {
+    EVERY_DEPTH,
+    FRONT_DEPTHS,
+    OTHER_DEPTHS,
+    EVERY_OWNER,
+    SEEN_OWNERS
+} splat_round;
+
+// In pixels. Wider sprites get more threads each, and have too many tiles to be worth culling.
+static const double narrow = 32;
+
+// A few threads visit all of a particle's pixels. Beyond this width the rasteriser does better.
+static double widest(const gpu_context *gpu) {
+    return gpu_acts_as_hardware(gpu) ? 4 * narrow : narrow;
 }
 
-static gpu_pass *compile_splat(gpu_context *gpu) {
-    static const gpu_ports ports = {{{"place", GPU_IN, GPU_VEC4},
+static double width_of(const gpu_sprites *sprites, const gpu_picture *picture, gpu_layer layer) {
+    double swelling = layer == GPU_LAYER_OPAQUE ? 1 : picture->domain->dimensions == 2 ? 3 : 1.5;
+    silt_stats swollen = *sprites->stats;
+    swollen.max_radius *= swelling; // SILT_LIQUID_SCALE
+    return gpu_largest_sprite(picture->camera, &swollen);
+}
+
+static uint32_t pixel_count(const gpu_picture *picture) {
+    return (uint32_t)picture->camera->width * (uint32_t)picture->camera->height;
+}
+
+bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture, gpu_layer layer) {
+    const gpu_context *gpu = picture->gpu;
+    const gpu_camera *camera = picture->camera;
+    bool linked = layer == GPU_LAYER_OPAQUE && sprites->particles->layout.drawn_link >= 0;
+    return gpu->info.backend == SILT_BACKEND_COMPUTE && layer != GPU_LAYER_FLAT && !linked &&
+           !sprites->style.size_over_life.count &&
+           (double)camera->width * camera->height <= gpu->max_length &&
+           width_of(sprites, picture, layer) <= widest(gpu);
+}
+
+static void declare_splats(text *shader, int dimensions) {
+    text_add(shader, "#define SILT_TILE %d\n#define SILT_LANES %d\n", TILE, LANES);
+    gpu_declare_camera(shader, dimensions);
+}
+
+static void reserve_zeros(gpu_picture *picture, gpu_array *array, gpu_format format,
+                          uint32_t length) {
+    gpu_context *gpu = picture->gpu;
+    gpu_array_reserve(gpu, array, format, length, 0);
+    if (gpu_ok(gpu)) {
+        gpu->backend->clear(gpu, array);
+    }
+}
+
+// Each work group takes a batch of particles.
+static void run_splat(const gpu_sprites *sprites, const gpu_pass *pass, gpu_array *const *arrays,
+                      double width, splat_round round) {
+    uint32_t slots = sprites->particles->columns.slots;
+    uint32_t batch = width > narrow && slots < 1 << 20 ? GROUP / LANES : GROUP;
+    gpu_pass_run(sprites->particles->gpu, pass, arrays, gpu_blocks(slots, batch) * GROUP,
+                 (const uint32_t[4]){batch, round});
+}
+
+// Depths
+
+static gpu_pass *compile_depths(gpu_context *gpu, bool liquid) {
+    static const gpu_ports ports = {{{"silt_column0", GPU_IN, GPU_VEC4},
+                                     {"fronts", GPU_IN, GPU_UINT},
+                                     {"backs", GPU_IN, GPU_UINT},
                                      {"nearest", GPU_SHARED, GPU_UINT},
                                      {"owners", GPU_SHARED, GPU_UINT}}};
     text shader = {0};
-    text_add(&shader, "#define DIMENSIONS 3\n#define SILT_SPLATTING\n");
-    gpu_declare_sprite(&shader, 0, false);
-    return gpu_pass_new(gpu, "draw particles", &ports, &shader, &splat_glsl);
+    declare_splats(&shader, 3);
+    gpu_declare_sprite(&shader, liquid ? LIQUID : 0);
+    gpu_include(&shader, &splat_glsl);
+    return gpu_pass_new_as(gpu, "draw particles", &ports, &shader, &splat_depths_glsl,
+                           (gpu_pass_form){.group = GROUP});
 }
 
-static GLuint compile_cover(const gpu_sprites *sprites, const gpu_ports *ports, bool shadows) {
-    gpu_context *gpu = sprites->particles->gpu;
-    text fragment = {0};
-    gpu_begin_shader(gpu, &fragment);
-    text_add(&fragment, "%s", shadows ? "#define SILT_SHADOWS\n" : "");
-    gpu_declare_style(sprites, &fragment, ports, GPU_LAYER_OPAQUE, !shadows);
-    gpu_include(&fragment, &splat_glsl);
-    GLuint program = gpu_link_draw(gpu, "splats", NULL, &fragment);
-    gpu_assign_samplers(gpu, program, ports);
-    return program;
+static gpu_pass *compile_tiles(gpu_context *gpu, bool backs) {
+    static const gpu_ports ports[] = {
+        {{{"silt_column0", GPU_IN, GPU_VEC4}, {"fronts", GPU_SHARED, GPU_UINT}}},
+        {{{"nearest", GPU_IN, GPU_UINT}, {"backs", GPU_OUT, GPU_UINT}}}};
+    text shader = {0};
+    text_add(&shader, "%s", backs ? "#define SILT_BACKS\n" : "");
+    declare_splats(&shader, 3);
+    return gpu_pass_new(gpu, "cull particles", &ports[backs], &shader, &splat_tiles_glsl);
 }
 
-void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_ports *ports,
-                     gpu_array **arrays) {
-    gpu_particles *particles = sprites->particles;
+// Culling pays if the particles would cover the picture several times over.
+static bool is_crowded(const gpu_sprites *sprites, const gpu_picture *picture, double width) {
+    return width <= narrow &&
+           (double)sprites->stats->count * width * width > 16.0 * pixel_count(picture);
+}
+
+// Fills `nearest`, and `owners` if they are wanted.
+static void splat_depths(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer, bool owners) {
     gpu_context *gpu = picture->gpu;
-    bool shadows = picture->camera == &picture->sun;
-    uint32_t pixels = (uint32_t)picture->camera->width * (uint32_t)picture->camera->height;
-    gpu_array *images[] = {&particles->columns.at[0].front, &picture->splats[0],
-                           &picture->splats[1]};
-    picture->splat = picture->splat ? picture->splat : compile_splat(gpu);
-    for (uint32_t round = 0; round < 2; round++) {
-        gpu_array_reserve(gpu, images[1 + round], GPU_UINT, round && shadows ? 1 : pixels, 0);
-    }
-    for (uint32_t round = 0; round < (shadows ? 1 : 2) && gpu_ok(gpu); round++) {
-        gpu->backend->clear(gpu, images[1 + round]);
-        gpu_pass_run(gpu, picture->splat, images, particles->columns.slots,
-                     (const uint32_t[4]){round});
-    }
+    gpu_splat_buffers *splats = &picture->splats;
+    gpu_columns *columns = &sprites->particles->columns;
+    gpu_array *arrays[] = {&columns->at[0].front, &splats->fronts, &splats->backs, &splats->nearest,
+                           &splats->owners};
+    uint32_t tiles = gpu_blocks((uint32_t)picture->camera->width, TILE) *
+                     gpu_blocks((uint32_t)picture->camera->height, TILE);
+    double width = width_of(sprites, picture, layer);
+    bool culls = is_crowded(sprites, picture, width);
+    gpu_pass **pass = &splats->depths[layer == GPU_LAYER_SURFACE];
+    *pass = *pass ? *pass : compile_depths(gpu, layer == GPU_LAYER_SURFACE);
 
-    arrays[gpu_port_count(ports)] = images[shadows ? 1 : 2];
-    gpu_add_port(ports, "splatted", -1, GPU_IN, GPU_UINT);
-    GLuint *program = &sprites->splat_programs[shadows];
-    *program = *program ? *program : compile_cover(sprites, ports, shadows);
-    if (gpu_ok(gpu)) {
-        gpu_bind_samplers(gpu, ports, arrays);
-        gpu->gl.UseProgram(*program);
-        gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3);
-        gpu_profile_mark(gpu, "draw particles' pixels");
+    reserve_zeros(picture, &splats->nearest, GPU_UINT, pixel_count(picture));
+    gpu_array_reserve(gpu, &splats->owners, GPU_UINT, 1, 0);
+    gpu_array_reserve(gpu, &splats->fronts, GPU_UINT, tiles, 0);
+    gpu_array_reserve(gpu, &splats->backs, GPU_UINT, tiles, 0);
+    if (culls) {
+        for (int backs = 0; backs < 2; backs++) {
+            gpu_pass **finder = &splats->tiles[backs];
+            *finder = *finder ? *finder : compile_tiles(gpu, backs);
+        }
+        reserve_zeros(picture, &splats->fronts, GPU_UINT, tiles);
+        gpu_pass_run(gpu, splats->tiles[0], arrays, columns->slots, NULL);
+        run_splat(sprites, *pass, arrays, width, FRONT_DEPTHS);
+        gpu_pass_run(gpu, splats->tiles[1], (gpu_array *[]){&splats->nearest, &splats->backs},
+                     tiles, NULL);
     }
+    run_splat(sprites, *pass, arrays, width, culls ? OTHER_DEPTHS : EVERY_DEPTH);
+    if (owners) {
+        reserve_zeros(picture, &splats->owners, GPU_UINT, pixel_count(picture));
+        run_splat(sprites, *pass, arrays, width, culls ? SEEN_OWNERS : EVERY_OWNER);
+    }
+}
+
+// A liquid's thickness
+
+// A particle adds up to a thousand or so, which leaves room for half a million at one pixel. None
+// is drawn much smaller than a pixel.
+float gpu_splat_quantum(const gpu_sprites *sprites, const gpu_camera *eye) {
+    if (sprites->particles->globals->domain.dimensions == 2) {
+        double radius = 3 * sprites->stats->max_radius * eye->focal;
+        return (float)fmin(fmax(radius * radius, 1e-9), 1) / 1024;
+    }
+    double pixel = (eye->orthographic ? 1 : eye->distance) / eye->focal;
+    return (float)fmax(sprites->stats->max_radius, pixel / 2) / sprites->uniforms.clarity / 512;
+}
+
+static gpu_pass *compile_sums(const gpu_sprites *sprites, const gpu_ports *ports) {
+    text shader = {0};
+    text_add(&shader, "#define SILT_DEPTH_UNIT %d\n", GPU_FIRST_INPUT_UNIT);
+    declare_splats(&shader, sprites->particles->globals->domain.dimensions);
+    gpu_declare_style(sprites, &shader, GPU_LAYER_THICKNESS);
+    gpu_include(&shader, &splat_glsl);
+    return gpu_pass_new_as(sprites->particles->gpu, "draw particles' thickness", ports, &shader,
+                           &splat_sums_glsl, (gpu_pass_form){.group = GROUP});
+}
+
+// Fills `owners` with the thickness, and `tints`.
+static void splat_sums(gpu_sprites *sprites, gpu_picture *picture, gpu_sprite_ports inputs) {
+    gpu_splat_buffers *splats = &picture->splats;
+    gpu_add_sprite_port(&inputs, "sums", GPU_SHARED, GPU_UINT, &splats->owners);
+    gpu_add_sprite_port(&inputs, "tints", GPU_SHARED, GPU_UVEC4, &splats->tints);
+    sprites->sums = sprites->sums ? sprites->sums : compile_sums(sprites, &inputs.ports);
+    reserve_zeros(picture, &splats->owners, GPU_UINT, pixel_count(picture));
+    reserve_zeros(picture, &splats->tints, GPU_UVEC4, pixel_count(picture));
+    gpu_bind_input(picture, 0, picture->targets.depth);
+    run_splat(sprites, sprites->sums, inputs.arrays,
+              width_of(sprites, picture, GPU_LAYER_THICKNESS), EVERY_DEPTH);
+}
+
+// From the buffers to the targets
+
+typedef struct cover {
+    const gpu_sprites *sprites;
+    gpu_layer layer;
+} cover;
+
+static void declare_cover(text *shader, const void *user) {
+    const cover *of = user;
+    gpu_declare_style(of->sprites, shader, of->layer);
+}
+
+void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer,
+                     const gpu_sprite_ports *inputs) {
+    gpu_splat_buffers *splats = &picture->splats;
+    gpu_sprite_ports read = *inputs;
+    if (layer == GPU_LAYER_THICKNESS) {
+        splat_sums(sprites, picture, *inputs);
+        gpu_add_sprite_port(&read, "sums", GPU_IN, GPU_UINT, &splats->owners);
+        gpu_add_sprite_port(&read, "tints", GPU_IN, GPU_UVEC4, &splats->tints);
+    } else {
+        bool owners = layer == GPU_LAYER_OPAQUE && picture->targets.colors[0];
+        splat_depths(sprites, picture, layer, owners);
+        gpu_add_sprite_port(&read, "splatted", GPU_IN, GPU_UINT,
+                            owners ? &splats->owners : &splats->nearest);
+    }
+    gpu_pixel_pass_run(picture, &(gpu_pixel_pass){.name = "draw particles' pixels",
+                                                  .programs = &sprites->covers[layer],
+                                                  .source = &splat_cover_glsl,
+                                                  .declare = declare_cover,
+                                                  .user = &(cover){sprites, layer},
+                                                  .ports = &read.ports,
+                                                  .arrays = read.arrays});
 }

@@ -3,7 +3,9 @@
 
 #include "sprite_shader.h"
 
-bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture);
-// It adds to the ports and arrays of the particles' columns.
-void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_ports *ports,
-                     gpu_array **arrays);
+bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture, gpu_layer layer);
+// The unit that a liquid's thickness is added up in.
+float gpu_splat_quantum(const gpu_sprites *sprites, const gpu_camera *eye);
+// Into the picture's present targets. `inputs` are the particles' columns.
+void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer,
+                     const gpu_sprite_ports *inputs);

@@ -23,13 +23,12 @@ gpu_field_set gpu_sprites_fields(const gpu_sprites *sprites) {
            (sprites->traits & AGES ? GPU_LIFE_FIELDS : 0);
 }
 
-void gpu_declare_sprite(text *shader, uint32_t traits, bool gbuffer) {
+void gpu_declare_sprite(text *shader, uint32_t traits) {
     for (size_t bit = 0; bit < SILT_COUNT(trait_names); bit++) {
         if (traits >> bit & 1) {
             text_add(shader, "#define SILT_%s\n", trait_names[bit]);
         }
     }
-    gpu_declare_camera(shader, gbuffer);
     gpu_include(shader, &sprite_glsl);
 }
 
@@ -44,17 +43,21 @@ gpu_field_set gpu_sprite_inputs(const gpu_sprites *sprites) {
            (particles->layout.blade_field < 0 ? 0 : GPU_FIELD(particles->layout.blade_field));
 }
 
-void gpu_declare_style(const gpu_sprites *sprites, text *shader, const gpu_ports *ports,
-                       gpu_layer layer, bool gbuffer) {
+void gpu_declare_style(const gpu_sprites *sprites, text *shader, gpu_layer layer) {
     const gpu_particles *particles = sprites->particles;
-    gpu_declare_samplers(particles->gpu, shader, ports);
     gpu_declare_world(particles->globals, shader);
     gpu_declare_getters(particles, shader, gpu_sprite_inputs(sprites));
     gpu_declare_quantity(particles, shader, sprites->shown);
-    gpu_declare_sprite(shader, gpu_sprite_traits(sprites, layer), gbuffer);
+    gpu_declare_sprite(shader, gpu_sprite_traits(sprites, layer));
     if (particles->layout.color_field >= 0) {
         text_add(shader, "#define SILT_OWN_COLOR %s\n",
                  particles->layout.fields[particles->layout.color_field].desc->name);
     }
     gpu_include(shader, &style_glsl);
+}
+
+void gpu_add_sprite_port(gpu_sprite_ports *to, const char *name, gpu_access access,
+                         gpu_format format, gpu_array *array) {
+    to->arrays[gpu_port_count(&to->ports)] = array;
+    gpu_add_port(&to->ports, name, -1, access, format);
 }

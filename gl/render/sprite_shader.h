@@ -22,16 +22,17 @@ typedef struct gpu_style_block {
     uint32_t additive;
     float link_color[3];
     uint32_t blades;
-    float slab[2], clarity, padding;
+    float slab[2], clarity, quantum;
 } gpu_style_block;
 
 typedef struct gpu_sprites {
     silt_style style; // what it points to is the caller's
     bool mapped;      // coloured by `shown`
     gpu_quantity shown;
-    GLuint programs[GPU_LAYERS][3]; // as quads, points and links; compiled on first use
-    GLuint splat_programs[2];       // for the eye and for the sun
-    uint32_t traits;                // that they were compiled for
+    GLuint programs[GPU_LAYERS][3];        // as quads, points and links; compiled on first use
+    gpu_pixel_programs covers[GPU_LAYERS]; // and as splats
+    gpu_pass *sums;
+    uint32_t traits; // that they were compiled for
     GLuint indices, texture;
     gpu_block block;
 
@@ -58,7 +59,16 @@ uint32_t gpu_sprite_traits(const gpu_sprites *sprites, gpu_layer layer);
 gpu_field_set gpu_sprites_fields(const gpu_sprites *sprites); // that the style reads
 gpu_field_set
 gpu_sprite_inputs(const gpu_sprites *sprites); // those, and the solver's own colours and links
-// These add sprite.glsl, and then with all that style.glsl needs.
-void gpu_declare_sprite(text *shader, uint32_t traits, bool gbuffer);
-void gpu_declare_style(const gpu_sprites *sprites, text *shader, const gpu_ports *ports,
-                       gpu_layer layer, bool gbuffer);
+// These add sprite.glsl, and then style.glsl with all that it needs. The camera and the ports come
+// before.
+void gpu_declare_sprite(text *shader, uint32_t traits);
+void gpu_declare_style(const gpu_sprites *sprites, text *shader, gpu_layer layer);
+
+// The arrays that a shader uses, each beside its port.
+typedef struct gpu_sprite_ports {
+    gpu_ports ports;
+    gpu_array *arrays[GPU_MAX_PORTS];
+} gpu_sprite_ports;
+
+void gpu_add_sprite_port(gpu_sprite_ports *to, const char *name, gpu_access access,
+                         gpu_format format, gpu_array *array);

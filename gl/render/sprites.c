@@ -28,11 +28,9 @@ static uint32_t traits_of(const silt_style *style) {
 }
 
 static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
-    for (size_t i = 0; i < SILT_COUNT(sprites->splat_programs); i++) {
-        gpu->gl.DeleteProgram(sprites->splat_programs[i]);
-        sprites->splat_programs[i] = 0;
-    }
+    gpu_pass_delete(gpu, &sprites->sums);
     for (size_t layer = 0; layer < GPU_LAYERS; layer++) {
+        gpu_pixel_programs_free(gpu, &sprites->covers[layer]);
         for (size_t i = 0; i <= LINKS; i++) {
             gpu->gl.DeleteProgram(sprites->programs[layer][i]);
             sprites->programs[layer][i] = 0;
@@ -50,8 +48,7 @@ static GLuint upload_texture(gpu_context *gpu, const silt_style *style) {
     }
     for (size_t i = 0; i < count; i++) {
         float value = (float)style->texture[i] / 255;
-        float linear = value < 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-        texels[i] = i % 4 == 3 ? value : linear * (float)style->texture[i | 3] / 255;
+        texels[i] = i % 4 == 3 ? value : gpu_linear(value) * (float)style->texture[i | 3] / 255;
     }
     GLuint texture = 0;
     gl->GenTextures(1, &texture);
@@ -124,10 +121,15 @@ static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_la
                       primitive draw) {
     gpu_particles *particles = sprites->particles;
     gpu_context *gpu = particles->gpu;
+    int dimensions = particles->globals->domain.dimensions;
     text vertex = {0};
     gpu_begin_shader(gpu, &vertex);
     text_add(&vertex, "#define SILT_QUADS %d\n", draw == POINTS ? 0 : QUADS_PER_INSTANCE);
-    gpu_declare_style(sprites, &vertex, ports, layer, false);
+    // Some drivers round a point's size and place to whole pixels.
+    text_add(&vertex, "#define SILT_POINT_MARGIN %d.0\n", gpu_acts_as_hardware(gpu));
+    gpu_declare_camera(&vertex, dimensions);
+    gpu_declare_samplers(gpu, &vertex, ports);
+    gpu_declare_style(sprites, &vertex, layer);
     if (draw == LINKS) {
         declare_links(particles, &vertex);
     }
@@ -135,8 +137,8 @@ static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_la
 
     text fragment = {0};
     gpu_begin_shader(gpu, &fragment);
-    text_add(&fragment, "#define DIMENSIONS %d\n", particles->globals->domain.dimensions);
-    gpu_declare_sprite(&fragment, gpu_sprite_traits(sprites, layer), layer == GPU_LAYER_OPAQUE);
+    gpu_declare_targets(&fragment, dimensions, layer == GPU_LAYER_OPAQUE ? 2 : 1, dimensions == 3);
+    gpu_declare_sprite(&fragment, gpu_sprite_traits(sprites, layer));
     gpu_include(&fragment, draw == LINKS ? &link_fragment_glsl : &sprite_fragment_glsl);
 
     GLuint program = gpu_link_draw(gpu, "sprites", &vertex, &fragment);
@@ -179,6 +181,7 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
                           .slab = {-3e38F, 3e38F},
                           .clarity = style->clarity > 0 ? style->clarity : diagonal / 8};
     memcpy(sprites->uniforms.link_color, style->link_color, sizeof style->link_color);
+    sprites->uniforms.quantum = gpu_splat_quantum(sprites, &picture->eye);
     fill_stops(sprites, &sprites->uniforms);
     gpu_require_fresh(sprites->particles, gpu_sprites_fields(sprites), "drawing");
     if (sprites->mapped && stats->count) {
@@ -214,7 +217,8 @@ static void draw_quads(gpu_context *gpu, gpu_sprites *sprites, uint32_t count) {
                               (GLsizei)gpu_blocks(count, QUADS_PER_INSTANCE));
 }
 
-// Drivers cap the size of a point. Quads give the same picture at any size.
+// Drivers cap the size of a point. Quads give the same picture at any size, but take llvmpipe half
+// as long again.
 static primitive primitive_for(const gpu_sprites *sprites, const gpu_picture *picture,
                                gpu_layer layer) {
     const silt_style *style = &sprites->style;
@@ -224,41 +228,27 @@ static primitive primitive_for(const gpu_sprites *sprites, const gpu_picture *pi
     bool bounded =
         style->stretch == 0 && !style->size_over_life.count &&
         gpu_largest_sprite(picture->camera, sprites->stats) <= picture->gpu->info.point_size;
-    return bounded && style->draw == SILT_DRAW_POINTS ? POINTS : QUADS;
+    bool wanted = style->draw == SILT_DRAW_POINTS ||
+                  (style->draw == SILT_DRAW_QUADS && !gpu_acts_as_hardware(picture->gpu));
+    return bounded && wanted ? POINTS : QUADS;
 }
 
-void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer) {
+static void rasterise(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer,
+                      const gpu_sprite_ports *inputs) {
     gpu_particles *particles = sprites->particles;
     gpu_context *gpu = particles->gpu;
     const GladGLContext *gl = &gpu->gl;
-    if (sprites->stats->count == 0 || !gpu_ok(gpu)) {
-        return;
-    }
     primitive draw = primitive_for(sprites, picture, layer);
-    gpu_column_set columns = gpu_columns_of(&particles->layout, gpu_sprite_inputs(sprites));
-    gpu_ports ports = {0};
-    gpu_array *arrays[GPU_MAX_PORTS];
-    gpu_add_columns(&particles->columns, &ports, columns, GPU_IN);
-    *gpu_list_fronts(&particles->columns, columns, arrays) = &sprites->sort.order;
-    if (gpu_sprite_traits(sprites, layer) & ORDERED) {
-        gpu_add_port(&ports, "silt_order", -1, GPU_IN, GPU_UVEC2);
-    }
-    gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_STYLE, &sprites->uniforms,
-                   sizeof sprites->uniforms);
-    gpu_bind_world(particles, &particles->neighbors.grid);
-    if (layer == GPU_LAYER_OPAQUE && gpu_splats_suit(sprites, picture)) {
-        gpu_splats_draw(sprites, picture, &ports, arrays);
-        return;
-    }
     GLuint *program = &sprites->programs[layer][draw];
-    *program = *program ? *program : compile(sprites, &ports, layer, draw);
+    *program = *program ? *program : compile(sprites, &inputs->ports, layer, draw);
+    gpu_bind_targets(picture);
     if (!gpu_ok(gpu)) {
         return;
     }
 
     gl->ActiveTexture(GL_TEXTURE0 + TEXTURE_UNIT);
     gl->BindTexture(GL_TEXTURE_2D, sprites->texture);
-    gpu_bind_samplers(gpu, &ports, arrays);
+    gpu_bind_samplers(gpu, &inputs->ports, inputs->arrays);
     gl->UseProgram(*program);
     if (draw == POINTS) {
         if (!gpu->es) {
@@ -275,4 +265,23 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer laye
         draw_quads(gpu, sprites, particles->columns.slots);
     }
     gpu_profile_mark(gpu, "draw particles");
+}
+
+void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer) {
+    gpu_particles *particles = sprites->particles;
+    if (sprites->stats->count == 0 || !gpu_ok(particles->gpu)) {
+        return;
+    }
+    gpu_column_set columns = gpu_columns_of(&particles->layout, gpu_sprite_inputs(sprites));
+    gpu_sprite_ports inputs = {0};
+    gpu_add_columns(&particles->columns, &inputs.ports, columns, GPU_IN);
+    gpu_list_fronts(&particles->columns, columns, inputs.arrays);
+    if (gpu_sprite_traits(sprites, layer) & ORDERED) {
+        gpu_add_sprite_port(&inputs, "silt_order", GPU_IN, GPU_UVEC2, &sprites->sort.order);
+    }
+    gpu_block_bind(particles->gpu, &sprites->block, GPU_BLOCK_STYLE, &sprites->uniforms,
+                   sizeof sprites->uniforms);
+    gpu_bind_world(particles, &particles->neighbors.grid);
+    (gpu_splats_suit(sprites, picture, layer) ? gpu_splats_draw : rasterise)(sprites, picture,
+                                                                             layer, &inputs);
 }

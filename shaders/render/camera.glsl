@@ -31,8 +31,12 @@ vec3 silt_linear(vec3 srgb) {
     return mix(pow((max(srgb, 0.0) + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThan(srgb, vec3(0.04045)));
 }
 
+// Of at most 1. The power of 1 / 2.4 is a minimax fit in the fourth root, good to a hundredth of a byte's step,
+// which is several times as fast in software.
 vec3 silt_srgb(vec3 linear) {
-    return mix(1.055 * pow(max(linear, 1e-9), vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+    vec3 t = sqrt(sqrt(clamp(linear, 0.0, 1.0)));
+    vec3 curve = -0.0648004 + t * (0.1978095 + t * (1.1175576 + t * (-0.3290446 + t * 0.0784779)));
+    return mix(curve, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
 }
 
 float silt_highlight(vec3 normal, vec3 to_light, vec3 to_eye, int squarings) {
@@ -50,15 +54,3 @@ vec3 silt_shade(vec3 color, vec3 normal, float relief) {
     float gloss = silt_highlight(normal, key, vec3(0.0, 0.0, 1.0), 5);
     return min(color * mix(1.0, diffuse, relief) + relief * gloss * (0.04 + 0.2 * color), 1.0);
 }
-
-#ifdef SILT_GBUFFER
-layout(location = 0) out vec4 silt_albedo;
-layout(location = 1) out vec4 silt_normal;
-
-// What is opaque in 3D is lit later, by lighting.glsl. The root of a colour keeps its darks in a byte.
-void silt_write_gbuffer(vec4 color, vec3 normal, float gloss, float depth) {
-    silt_albedo = vec4(sqrt(color.rgb), color.a);
-    silt_normal = vec4(0.5 + 0.5 * normal, gloss);
-    gl_FragDepth = silt_encode_depth(depth);
-}
-#endif

@@ -50,11 +50,9 @@ void main() {
     show(normalize(dot(facing, face) < 0.0 ? -facing : facing), seen);
 }
 #elif DIMENSIONS == 2
-layout(location = 0) out vec4 silt_pixel;
-
 // A solid is filled and bevelled. A container or a hollow shape is a line, on its outside.
-void main() {
-    vec2 x = (gl_FragCoord.xy - 0.5 * camera.size) / camera.focal - camera.to_eye[3].xy;
+bool silt_draw() {
+    vec2 x = silt_this_pixel() / camera.focal - camera.to_eye[3].xy;
     float bevel = max(2.0, camera.size.y / 150.0);
     SiltShape shape = drawn();
     int side = shape.side;
@@ -66,11 +64,12 @@ void main() {
     vec3 normal = normalize(vec3(slope * silt_rotate(style.rotation, gap.normal).xy, 1.0));
     vec3 lit = silt_shade(silt_linear(style.color.rgb), normal, 0.9);
     silt_pixel = vec4(lit, 1.0) * clamp(depth + 0.5, 0.0, 1.0);
+    return true;
 }
 #else
 // Newton's method along the ray, as for a sweep. A container is met from beyond its far side.
-void main() {
-    vec2 pixel = gl_FragCoord.xy - 0.5 * camera.size;
+bool silt_draw() {
+    vec2 pixel = silt_this_pixel();
     vec3 ray = silt_ray_of(pixel);
     mat3 to_world = transpose(mat3(camera.to_eye));
     vec3 eye = to_world * (silt_eye(pixel) - camera.to_eye[3].xyz);
@@ -99,10 +98,11 @@ void main() {
         }
     }
     if (!met || !(t > 0.0)) {
-        discard;
+        return false;
     }
     vec3 normal = mat3(camera.to_eye) * silt_rotate(style.rotation, gap.normal);
     show(dot(normal, ray) > 0.0 ? -normal : normal, silt_eye(pixel) + t * ray);
+    return true;
 }
 #endif
 #endif

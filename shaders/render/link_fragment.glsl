@@ -3,12 +3,9 @@
 flat in vec4 silt_head;
 flat in vec4 silt_foot;
 flat in vec4 silt_color;
-#if DIMENSIONS == 2
-layout(location = 0) out vec4 silt_pixel;
-#endif
 
 void main() {
-    vec2 pixel = gl_FragCoord.xy - 0.5 * camera.size;
+    vec2 pixel = silt_this_pixel();
     vec2 span = silt_head.xy - silt_foot.xy;
     float along = clamp(dot(pixel - silt_foot.xy, span) / max(dot(span, span), 1e-12), 0.0, 1.0);
     vec4 axis = mix(silt_foot, silt_head, along);

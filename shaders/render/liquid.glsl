@@ -1,14 +1,13 @@
 // Shades a liquid from its buffers (after van der Laan, Green and Sainz 2009), or in 2D as metaballs.
 
 #define thicknesses silt_input1
-layout(location = 0) out vec4 silt_pixel;
 
 #if DIMENSIONS == 2
 // The thickness image is a sum of blobs, about 1.8 within the liquid, and their colours.
-void main() {
+bool silt_draw() {
     vec4 absorbed = silt_at(thicknesses, silt_this_pixel());
     if (absorbed.a < 0.2) {
-        discard;
+        return false;
     }
     vec2 slope = 0.5 * vec2(silt_at(thicknesses, silt_this_pixel() + vec2(1, 0)).a - silt_at(thicknesses, silt_this_pixel() - vec2(1, 0)).a,
                             silt_at(thicknesses, silt_this_pixel() + vec2(0, 1)).a - silt_at(thicknesses, silt_this_pixel() - vec2(0, 1)).a);
@@ -16,11 +15,14 @@ void main() {
     float rim = 1.0 - smoothstep(0.7, 1.35, absorbed.a);
     vec3 normal = normalize(vec3(-1.2 * rim * slope / max(length(slope), 1e-6), 1.0));
     silt_pixel = coverage * vec4(silt_shade(absorbed.rgb / absorbed.a, normal, 0.7) + 0.2 * rim * max(normal.y, 0.0), 1.0);
+    return true;
 }
 #else
 #define depths silt_input0
 #define scene silt_input2
 #define scene_depths silt_input3
+
+uniform sampler2D scene_depths;
 
 const float WATER_F0 = 0.02; // ((n - 1) / (n + 1))^2
 
@@ -45,14 +47,14 @@ vec3 sky(vec3 way) {
     return mix(vec3(0.1, 0.11, 0.12), mix(above, vec3(2.6), cloud), smoothstep(-0.1, 0.1, way.y));
 }
 
-void main() {
+bool silt_draw() {
     float depth = silt_at(depths, silt_this_pixel()).r;
-    gl_FragDepth = silt_at(scene_depths, silt_this_pixel()).r;
+    silt_depth = silt_at(scene_depths, silt_this_pixel()).r;
     silt_pixel = silt_at(scene, silt_this_pixel());
     if (depth == 0.0 || silt_encode_depth(depth) >= silt_at(scene_depths, silt_this_pixel()).r) {
-        return;
+        return true;
     }
-    gl_FragDepth = silt_encode_depth(depth);
+    silt_depth = silt_encode_depth(depth);
     vec3 x = silt_unproject(silt_this_pixel(), depth);
     vec3 ray = silt_ray_of(silt_this_pixel());
     vec3 normal = normalize(cross(tangent(x, vec2(1.0, 0.0)), tangent(x, vec2(0.0, 1.0))));
@@ -64,7 +66,7 @@ void main() {
     aside *= step(depth, silt_decode_depth(silt_at(scene_depths, silt_this_pixel() + aside).r));
     vec4 behind = silt_at(scene, silt_this_pixel() + aside);
     bool overlay = style.planes.x > 0.0; // the host's picture is behind, and shows through by alpha
-    vec3 seen = behind.rgb + (overlay ? 0.0 : 1.0 - behind.a) * silt_linear(style.background.rgb);
+    vec3 seen = behind.rgb + (overlay ? 0.0 : 1.0 - behind.a) * style.background.rgb;
 
     // Beer and Lambert, with some of the light that is lost scattered back in the liquid's own colour.
     vec3 tint = exp(-absorbed.rgb / max(absorbed.a, 1e-6));
@@ -78,5 +80,6 @@ void main() {
     vec3 color = mix(body, sky(reflect(ray, normal)), min(fresnel, 0.6)) + 1.5 * silt_highlight(normal, camera.light, -ray, 8);
     float through = overlay ? (1.0 - behind.a) * exp(-dot(absorbed.rgb, vec3(1.0 / 3.0))) * (1.0 - 0.3 * spray) * (1.0 - min(fresnel, 0.6)) : 0.0;
     silt_pixel = mix(silt_pixel, vec4(min(color, 1.0), 1.0 - through), smoothstep(0.02, 0.3, thickness / style.pitch));
+    return true;
 }
 #endif

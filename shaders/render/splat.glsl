@@ -1,50 +1,60 @@
-// Each particle goes over its pixels twice: to leave its depth where that is the nearest, and then its slot
-// where that depth is its own. One draw over the picture then shades whichever particle each pixel has.
-// Both images start as 0, so depths are complemented and slots count from 1.
+// Goes over the pixels of small spheres, in a compute pass. Each work group lists those of its batch of
+// particles that are wanted, and then deals them out to teams of lanes. So no lane idles for a particle that
+// is hidden, and a team's pixels lie together in memory.
 
-#ifdef SILT_SPLATTING
-void silt_run(int i) {
-    vec4 sphere = vec4((camera.to_eye * vec4(place(i).xyz, 1.0)).xyz, place(i).w);
-    if (sphere.w < 0.0) {
-        return;
-    }
+#define silt_batch silt_args.x
+
+// `box` has the left, bottom, right and top of its pixels.
+bool silt_is_wanted(vec4 sphere, ivec4 box);
+void silt_begin_particle(int i);
+// `pixel` counts from the corner.
+void silt_splat(int i, vec4 sphere, ivec2 pixel);
+
+shared uint listed;
+shared int listed_slots[SILT_GROUP_SIZE];
+shared vec4 listed_spheres[SILT_GROUP_SIZE];
+shared ivec4 listed_boxes[SILT_GROUP_SIZE];
+
+int silt_index_of(ivec2 pixel) { return pixel.y * int(camera.size.x) + pixel.x; }
+
+vec2 silt_from_middle(ivec2 pixel) { return vec2(pixel) + 0.5 - 0.5 * camera.size; }
+
+void list_if_wanted(int i) {
+    vec4 place = silt_column0(i);
+    vec4 sphere = vec4((camera.to_eye * vec4(place.xyz, 1.0)).xyz, SILT_LIQUID_SCALE * place.w);
+#if DIMENSIONS == 2
+    sphere.w = max(sphere.w, 1.0 / camera.focal); // as silt_blob has it
+#endif
     ivec4 box = ivec4(clamp(ceil(silt_bound(sphere) + 0.5 * camera.size.xyxy - 0.5), vec4(0.0), camera.size.xyxy));
-    uint front = ~floatBitsToUint(max(-sphere.z - 1.001 * sphere.w, 0.0));
-    for (int y = box.y; y < box.w; y++) {
-        for (int x = box.x; x < box.z; x++) {
-            int at = y * int(camera.size.x) + x;
-            uint held = nearest[at]; // which can only rise
-            if (held > front) {
-                continue;
-            }
-            vec3 normal;
-            float chord;
-            float depth = silt_trace(sphere, vec2(x, y) + 0.5 - 0.5 * camera.size, normal, chord);
-            uint own = ~floatBitsToUint(depth);
-            if (depth > 0.0 && silt_args.x == 0 && own > held) {
-                atomicMax(nearest[at], own);
-            } else if (depth > 0.0 && silt_args.x == 1 && own == held) {
-                atomicMax(owners[at], uint(i + 1));
-            }
+    if (place.w > 0.0 && all(lessThan(box.xy, box.zw)) && silt_is_wanted(sphere, box)) {
+        uint entry = atomicAdd(listed, 1u);
+        listed_slots[entry] = i;
+        listed_spheres[entry] = sphere;
+        listed_boxes[entry] = box;
+    }
+}
+
+void silt_run(int invocation) {
+    int local = invocation % SILT_GROUP_SIZE;
+    int slot = invocation / SILT_GROUP_SIZE * silt_batch + local;
+    if (local == 0) {
+        listed = 0u;
+    }
+    barrier();
+    if (local < silt_batch && slot < style.counts.w) {
+        list_if_wanted(slot);
+    }
+    barrier();
+    for (int entry = local / SILT_LANES, end = int(listed); entry < end; entry += SILT_GROUP_SIZE / SILT_LANES) {
+        int i = listed_slots[entry];
+        vec4 sphere = listed_spheres[entry];
+        ivec4 box = listed_boxes[entry];
+        ivec2 size = box.zw - box.xy;
+        float per_row = 1.0 / float(size.x);
+        silt_begin_particle(i);
+        for (int k = local % SILT_LANES; k < size.x * size.y; k += SILT_LANES) {
+            int row = int((float(k) + 0.5) * per_row);
+            silt_splat(i, sphere, box.xy + ivec2(k - row * size.x, row));
         }
     }
 }
-#else
-void main() {
-    uint held = splatted(int(gl_FragCoord.y) * int(camera.size.x) + int(gl_FragCoord.x));
-    if (held == 0u) {
-        discard;
-    }
-#ifdef SILT_SHADOWS
-    gl_FragDepth = silt_encode_depth(uintBitsToFloat(~held));
-#else
-    int i = int(held) - 1;
-    vec4 sphere = vec4((camera.to_eye * vec4(position(i), 1.0)).xyz, radius(i));
-    silt_bound(sphere);
-    vec3 normal;
-    float chord;
-    float depth = abs(silt_trace(sphere, gl_FragCoord.xy - 0.5 * camera.size, normal, chord));
-    silt_write_gbuffer(vec4(silt_color_of(i, silt_life(i)), 1.0), normal, 1.0, depth);
-#endif
-}
-#endif

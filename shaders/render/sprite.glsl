@@ -18,6 +18,7 @@ layout(std140) uniform SiltStyle {
     bool blades; // are being drawn, rather than links
     vec2 slab;   // the depths that are being drawn
     float clarity;
+    float quantum; // of the thickness that splats add up
 } style;
 
 // A particle smaller than this, in pixels, could fall between them.
@@ -66,3 +67,17 @@ float silt_trace(vec4 sphere, vec2 pixel, out vec3 normal, out float chord) {
     float depth = (chord * sphere.w - closest) * ray.z;
     return chord_squared < 0.0 ? -abs(depth) : depth;
 }
+
+// What a particle adds to a liquid's thickness at a pixel, in lengths of clarity. It stands for a cube of
+// liquid, which is 0.57 of its swollen sphere.
+float silt_thickness(vec4 sphere, float chord) { return 0.57 * 2.0 * chord * sphere.w / style.clarity; }
+
+// The same in 2D, in pixels. One of less than a pixel is drawn as one, and fades so as to keep its area.
+float silt_blob(vec2 offset, float r) {
+    offset /= max(r, 1.0);
+    float blob = max(1.0 - dot(offset, offset), 0.0);
+    return blob * blob * blob * min(r * r, 1.0);
+}
+
+// For each unit of that thickness. In 2D it is the colour itself.
+vec3 silt_absorption(vec3 color) { return DIMENSIONS == 2 ? color : -log(max(color, 0.01)); }

@@ -2,22 +2,17 @@
 
 flat in vec4 silt_shape;
 flat in vec4 silt_color;
-#ifndef SILT_GBUFFER
-layout(location = 0) out vec4 silt_pixel;
-#endif
 
 #if defined(SILT_FLAT) && defined(SILT_LIQUID)
 void main() {
-    vec2 offset = (gl_FragCoord.xy - 0.5 * camera.size - silt_shape.xy) / max(silt_shape.w, 1.0);
-    float blob = max(1.0 - dot(offset, offset), 0.0);
-    silt_pixel = vec4(silt_color.rgb, 1.0) * blob * blob * blob * min(silt_shape.w * silt_shape.w, 1.0);
+    silt_pixel = vec4(silt_absorption(silt_color.rgb), 1.0) * silt_blob(silt_this_pixel() - silt_shape.xy, silt_shape.w);
 }
 #elif defined(SILT_FLAT)
 flat in vec3 silt_tail;
 uniform sampler2D silt_texture;
 
 void main() {
-    vec2 pixel = gl_FragCoord.xy - 0.5 * camera.size;
+    vec2 pixel = silt_this_pixel();
     vec2 streak = silt_tail.xy - silt_shape.xy;
     float along = clamp(dot(pixel - silt_shape.xy, streak) / max(dot(streak, streak), 1e-12), 0.0, 1.0);
 
@@ -50,24 +45,23 @@ void main() {
     if (silt_pixel == vec4(0.0)) {
         discard;
     }
-    gl_FragDepth = silt_encode_depth(mix(silt_shape.z, silt_tail.z, along));
+    silt_depth = silt_encode_depth(mix(silt_shape.z, silt_tail.z, along));
 #endif
 }
 #else
 void main() {
     vec3 normal;
     float chord;
-    float depth = silt_trace(silt_shape, gl_FragCoord.xy - 0.5 * camera.size, normal, chord);
+    float depth = silt_trace(silt_shape, silt_this_pixel(), normal, chord);
     if (depth <= 0.0) {
         discard;
     }
-#ifdef SILT_GBUFFER
+#if SILT_COLORS == 2
     silt_write_gbuffer(vec4(silt_color.rgb, 1.0), normal, 1.0, depth);
 #else
-    gl_FragDepth = silt_encode_depth(depth);
+    silt_depth = silt_encode_depth(depth);
 #ifdef SILT_THICKNESS
-    // A particle stands for a cube of liquid, which is 0.57 of its swollen sphere.
-    silt_pixel = vec4(-log(max(silt_color.rgb, 0.01)), 1.0) * 0.57 * 2.0 * chord * silt_shape.w / style.clarity;
+    silt_pixel = vec4(silt_absorption(silt_color.rgb), 1.0) * silt_thickness(silt_shape, chord);
 #else
     silt_pixel = vec4(depth, 0.0, 0.0, 0.0);
 #endif

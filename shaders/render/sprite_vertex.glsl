@@ -77,7 +77,7 @@ void main() {
     }
 #endif
 #else
-    gl_PointSize = shown ? max(extent.x, extent.y) + 1.0 : 1.0;
+    gl_PointSize = shown ? max(extent.x, extent.y) + SILT_POINT_MARGIN : 1.0;
 #endif
     gl_Position = shown ? vec4(middle / half_size, 0.0, 1.0) : vec4(-4.0, -4.0, 4.0, 1.0);
 }

@@ -170,7 +170,7 @@ TEST(lighting, small_spheres_look_the_same_either_way) {
             load_scene("domain: {min: [-7, -2, -2], max: [7, 3, 1]}\ncolliders: [{shape: box, "
                        "size: [2, 2, 2]}]\n"
                        "groups: {a: {solver: vfx, radius: [0.01, 0.15], style: {color: id}, "
-                       "sources: [{fill: box, count: 3000}]}}");
+                       "sources: [{fill: box, count: 5000}]}}");
             view.floor = true;
             view.orthographic = orthographic;
             view.span = 5;
@@ -178,6 +178,7 @@ TEST(lighting, small_spheres_look_the_same_either_way) {
             seen[k] = (const uint8_t *)draw(NULL);
             OK(silt_device_end_profile(fx.device, &fx.error));
             REQUIRE(was_profiled("draw particles' pixels") == (k == 0));
+            REQUIRE(was_profiled("cull particles") == (k == 0));
         }
         int different = 0;
         for (int i = 0; i < 4 * PIXELS; i++) {
@@ -228,4 +229,49 @@ TEST(lighting, the_backends_draw_the_same_picture) {
         lit += i % 4 == 0 && ((const uint8_t *)seen[0])[i] > 0;
     }
     REQUIRE(lit > PIXELS / 4);
+}
+
+// With the minimum limits, llvmpipe runs pixel passes as compute shaders, as a GPU does. The mesh
+// and the sprites that fade need the rasteriser, so the depths go from one to the other and back.
+TEST(lighting, pixel_passes_draw_the_same_as_compute_shaders) {
+    static const char *const scenes[] = {
+        "dimensions: 2\ndomain: {max: [2, 1]}\n"
+        "colliders: [{shape: box, position: [0.2, 0.2], size: [0.3, 0.3]}, {shape: circle, "
+        "position: [1, 0.8], radius: 0.15, holdout: true}]\n"
+        "groups: {a: {solver: vfx, radius: 0.02, style: {draw: surface, color: x}, sources: "
+        "[{fill: circle, position: [1, 0.5], radius: 0.4}]}}",
+        "domain: {min: [-4, -2, -2], max: [4, 2, 2]}\n"
+        "colliders: [{shape: box, position: [0, -1, 0.5]}, {shape: mesh, model: bumpy_ball, "
+        "triangles: 200, position: [-2, -1, 0.5]}]\ngroups:\n"
+        "  a: {solver: vfx, radius: 0.1, style: {color: y}, sources: [{fill: sphere, position: "
+        "[-2, 0, 0], radius: 1}]}\n"
+        "  b: {solver: vfx, radius: 0.1, style: {draw: surface, color: x}, sources: [{fill: "
+        "sphere, "
+        "radius: 1}]}\n"
+        "  c: {solver: vfx, radius: 0.2, style: {opacity: 0.5}, sources: [{fill: sphere, position: "
+        "[1.5, 0, 0], radius: 1, count: 60}]}"};
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        const uint8_t *seen[2];
+        for (int k = 0; k < 2; k++) {
+            use_backend(k ? SILT_BACKEND_FRAGMENT : SILT_BACKEND_COMPUTE);
+            fx.device_flags = k ? 0 : SILT_DEVICE_MINIMUM_LIMITS;
+            open_scene(dimensions);
+            load_scene(scenes[dimensions - 2]);
+            view.floor = dimensions == 3;
+            silt_device_begin_profile(fx.device);
+            seen[k] = (const uint8_t *)draw(NULL);
+            OK(silt_device_end_profile(fx.device, &fx.error));
+            REQUIRE(was_profiled("clear images") == (k == 0));
+            REQUIRE(was_profiled("draw particles' thickness") == (k == 0));
+            REQUIRE(was_profiled("copy depths") == (k == 0 && dimensions == 3));
+        }
+        int different = 0;
+        int lit = 0;
+        for (int i = 0; i < 4 * PIXELS; i++) {
+            different += abs(seen[0][i] - seen[1][i]) > 2;
+            lit += i % 4 == 2 && seen[0][i] > 0;
+        }
+        CHECK(different < PIXELS / 200 && lit > PIXELS / 5,
+              "%d values differ, and %d pixels are lit", different, lit);
+    }
 }

@@ -69,21 +69,26 @@ GPU_TEST(render, spheres_match_a_ray_tracer_pixel_for_pixel) {
     }
 }
 
+// llvmpipe draws points for quads where it can, and under the minimum limits it cannot.
 GPU_TEST(render, points_and_quads_agree_even_at_the_edge) {
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
-        open_scene(dimensions);
         float x[300][3];
         for (int i = 0; i < 300; i++) {
             x[i][0] = (float)(dimensions == 2 ? test_random(-0.1, 2.1) : test_random(-6, 6));
             x[i][1] = (float)(dimensions == 2 ? test_random(-0.1, 1.1) : test_random(-3, 3));
             x[i][2] = (float)test_random(-1, 1);
         }
-        add_particles(200, x, NULL, dimensions == 2 ? 0.06F : 0.3F);
-        add_particles(100, x[200], NULL, 0.004F);
-        silt_style style = plain(SILT_DRAW_QUADS, 1, 0.5F, 0.2F);
-        const uint8_t *quads = (const uint8_t *)draw(&style);
-        style.draw = SILT_DRAW_POINTS;
-        const uint8_t *points = (const uint8_t *)draw(&style);
+        const uint8_t *seen[2];
+        for (silt_draw how = SILT_DRAW_QUADS; how <= SILT_DRAW_POINTS; how++) {
+            use_device_flags(how == SILT_DRAW_QUADS ? SILT_DEVICE_MINIMUM_LIMITS : 0);
+            open_scene(dimensions);
+            add_particles(200, x, NULL, dimensions == 2 ? 0.06F : 0.3F);
+            add_particles(100, x[200], NULL, 0.004F);
+            silt_style style = plain(how, 1, 0.5F, 0.2F);
+            seen[how] = (const uint8_t *)draw(&style);
+        }
+        const uint8_t *quads = seen[SILT_DRAW_QUADS];
+        const uint8_t *points = seen[SILT_DRAW_POINTS];
         int lit = 0;
         for (int i = 0; i < 4 * PIXELS; i++) {
             NEAR(points[i], quads[i], 1);

@@ -10,6 +10,7 @@ enum { MAX_BUFFERS = 512, MAX_USED = 32 };
 static struct {
     GLbitfield owed[MAX_BUFFERS]; // the barrier bits not issued since a shader wrote the buffer
     bool read[MAX_BUFFERS];       // by a shader, since the last storage barrier
+    GLbitfield owed_images[MAX_BUFFERS]; // the same for textures that were bound as images
     bool drop_barriers;
     int uses, hazards;
 } seen;
@@ -24,6 +25,11 @@ static void use(GLuint buffer, GLbitfield barrier) {
     REQUIRE(buffer < MAX_BUFFERS);
     seen.uses++;
     seen.hazards += (seen.owed[buffer] & barrier) != 0;
+}
+
+static void use_image(GLuint texture, GLbitfield barrier) {
+    REQUIRE(texture < MAX_BUFFERS);
+    seen.hazards += (seen.owed_images[texture] & barrier) != 0;
 }
 
 static GLint resource(GLenum interface, GLint index, GLenum property) {
@@ -43,12 +49,22 @@ static GLint resource_count(GLenum interface) {
 static void use_textures(void) {
     for (GLint i = 0, count = resource_count(GL_UNIFORM); i < count; i++) {
         GLint type = resource(GL_UNIFORM, i, GL_TYPE);
-        if (type == GL_SAMPLER_BUFFER || type == GL_UNSIGNED_INT_SAMPLER_BUFFER) {
-            GLint unit = 0;
-            GLint buffer = 0;
+        bool of_buffer = type == GL_SAMPLER_BUFFER || type == GL_UNSIGNED_INT_SAMPLER_BUFFER;
+        GLint unit = 0;
+        if (of_buffer || type == GL_SAMPLER_2D || type == GL_IMAGE_2D) {
             GL(GETUNIFORMIV, GetUniformiv)
             (get(GL_CURRENT_PROGRAM), resource(GL_UNIFORM, i, GL_LOCATION), &unit);
             GL(ACTIVETEXTURE, ActiveTexture)(GL_TEXTURE0 + (GLenum)unit);
+        }
+        if (type == GL_SAMPLER_2D) {
+            use_image(get(GL_TEXTURE_BINDING_2D), GL_TEXTURE_FETCH_BARRIER_BIT);
+        } else if (type == GL_IMAGE_2D) {
+            GLint texture = 0;
+            GL(GETINTEGERI_V, GetIntegeri_v)(GL_IMAGE_BINDING_NAME, (GLuint)unit, &texture);
+            use_image((GLuint)texture, GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+            seen.owed_images[texture] = GL_ALL_BARRIER_BITS;
+        } else if (of_buffer) {
+            GLint buffer = 0;
             GL(GETTEXLEVELPARAMETERIV, GetTexLevelParameteriv)
             (GL_TEXTURE_BUFFER, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING, &buffer);
             use((GLuint)buffer, GL_TEXTURE_FETCH_BARRIER_BIT);
@@ -99,6 +115,7 @@ static void GLAD_API_PTR dispatch_compute(GLuint x, GLuint y, GLuint z) {
 static void GLAD_API_PTR memory_barrier(GLbitfield bits) {
     for (int buffer = 0; buffer < MAX_BUFFERS && !seen.drop_barriers; buffer++) {
         seen.owed[buffer] &= ~bits;
+        seen.owed_images[buffer] &= ~bits;
         seen.read[buffer] &= !(bits & GL_SHADER_STORAGE_BARRIER_BIT);
     }
     GL(MEMORYBARRIER, MemoryBarrier)(bits);
@@ -113,6 +130,12 @@ static void GLAD_API_PTR draw_instanced(GLenum mode, GLsizei count, GLenum type,
 static void GLAD_API_PTR draw_arrays(GLenum mode, GLint first, GLsizei count) {
     use_textures();
     GL(DRAWARRAYS, DrawArrays)(mode, first, count);
+}
+
+static void GLAD_API_PTR attach(GLenum bound, GLenum point, GLenum kind, GLuint texture,
+                                GLint level) {
+    use_image(texture, GL_FRAMEBUFFER_BARRIER_BIT);
+    GL(FRAMEBUFFERTEXTURE2D, FramebufferTexture2D)(bound, point, kind, texture, level);
 }
 
 static void GLAD_API_PTR clear_buffer(GLenum bound, GLenum inner, GLenum layout, GLenum type,
@@ -154,14 +177,15 @@ static void audit(void) {
         SPY(DrawElementsInstanced, draw_instanced), SPY(DrawArrays, draw_arrays),
         SPY(ClearBufferData, clear_buffer),         SPY(CopyBufferSubData, copy_buffer),
         SPY(BufferSubData, update_buffer),          SPY(GetBufferSubData, read_buffer),
-        SPY(DeleteBuffers, delete_buffers)};
+        SPY(DeleteBuffers, delete_buffers),         SPY(FramebufferTexture2D, attach)};
     borrow(spies, SILT_COUNT(spies));
     load_scene(
         "groups: {a: {solver: elastic, radius: 0.04, params: {rounds: 2}, style: {color: "
         "speed}, sources: [{fill: box, count: 1000, velocity_spread: 2}]}, "
         "b: {solver: vfx, touches: a, sources: [{emit: point, rate: 3000, speed: 3}]}, "
         "c: {solver: vfx, sources: [{emit: point, rate: 3000, speed: 9, lifetime: 0.02}]}, "
-        "d: {solver: vfx, sources: [{fill: box, min: [0, 0.9, 0], count: 24000}], radius: 0.001}}\n"
+        "d: {solver: vfx, sources: [{fill: box, min: [0, 0.9, 0], count: 24000}], radius: 0.001, "
+        "style: {draw: surface}}}\n"
         "colliders: [{shape: sphere, radius: 0.2, mass: 1}, {shape: mesh, model: bumpy_ball, "
         "triangles: 200}]");
     silt_view view = silt_view_defaults();
@@ -184,7 +208,7 @@ TEST(barriers, none_is_missing) {
     CHECK(seen.hazards == 0, "%d hazards", seen.hazards);
 }
 
-// With the minimum limits, llvmpipe reads storage buffers as a GPU does.
+// With the minimum limits, llvmpipe reads storage buffers and draws pictures as a GPU does.
 TEST(barriers, none_is_missing_with_storage_reads) {
     fx.device_flags = SILT_DEVICE_MINIMUM_LIMITS;
     audit();

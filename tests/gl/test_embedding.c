@@ -69,6 +69,8 @@ static void be_awkward(void) {
     if (fx.target == TARGET_COMPUTE) {
         GL(VIEWPORTINDEXEDF, ViewportIndexedf)(1, 5, 6, 7, 8);
         GL(DISABLEI, Disablei)(GL_SCISSOR_TEST, 1);
+        GL(BINDIMAGETEXTURE, BindImageTexture)
+        (1, names[1], 2, GL_FALSE, 0, GL_WRITE_ONLY, GL_RG16F);
     }
     if (fx.target != TARGET_ES30) {
         GL(CLAMPCOLOR, ClampColor)(GL_CLAMP_READ_COLOR, GL_TRUE);
@@ -92,6 +94,13 @@ static GLint (*all_state(void))[4] {
     }
     GL(GETINTEGERI_V, GetIntegeri_v)(GL_UNIFORM_BUFFER_START, 0, values[0x10000]);
     GL(GETINTEGERI_V, GetIntegeri_v)(GL_VIEWPORT, 1, values[0x10003]);
+    for (GLuint unit = 0; unit < 8; unit++) {
+        GLint *image = values[0x10008 + unit];
+        GL(GETINTEGERI_V, GetIntegeri_v)(GL_IMAGE_BINDING_NAME, unit, &image[0]);
+        GL(GETINTEGERI_V, GetIntegeri_v)(GL_IMAGE_BINDING_LEVEL, unit, &image[1]);
+        GL(GETINTEGERI_V, GetIntegeri_v)(GL_IMAGE_BINDING_ACCESS, unit, &image[2]);
+        GL(GETINTEGERI_V, GetIntegeri_v)(GL_IMAGE_BINDING_FORMAT, unit, &image[3]);
+    }
     values[0x10004][0] = GL(ISENABLEDI, IsEnabledi)(GL_SCISSOR_TEST, 1);
     GL(ACTIVETEXTURE, ActiveTexture)(GL_TEXTURE0);
     GL(GETINTEGERV, GetIntegerv)(GL_TEXTURE_BINDING_2D, values[0x10001]);
@@ -136,6 +145,12 @@ static void require_indifference(void (*disturb)(void)) {
 }
 
 GPU_TEST(embedding, the_hosts_state_neither_changes_nor_matters) {
+    require_indifference(be_awkward);
+}
+
+// Under the minimum limits, llvmpipe draws with compute shaders.
+TEST(embedding, nor_do_its_image_units) {
+    fx.device_flags = SILT_DEVICE_MINIMUM_LIMITS;
     require_indifference(be_awkward);
 }
 

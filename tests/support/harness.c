@@ -217,11 +217,16 @@ silt_device *test_device(void) {
     return fx.device;
 }
 
-void use_backend(silt_backend backend) {
+void use_device_flags(uint32_t flags) {
     silt_world_destroy(fx.world);
     silt_device_destroy(fx.device);
     fx.world = NULL;
     fx.device = NULL;
+    fx.device_flags = flags;
+}
+
+void use_backend(silt_backend backend) {
+    use_device_flags(fx.device_flags);
     fx.target = backend == SILT_BACKEND_COMPUTE ? TARGET_COMPUTE : TARGET_FRAGMENT;
 }
 

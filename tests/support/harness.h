@@ -119,6 +119,7 @@ silt_device_desc test_device_desc(target chosen);
 silt_device *test_device(void);
 // Drops the world and the device. The next device has this backend.
 void use_backend(silt_backend backend);
+void use_device_flags(uint32_t flags);
 // These replace the fixture's world.
 void make_world(const silt_world_desc *desc, const silt_solver_desc *solver);
 bool try_scene_file(const char *path);

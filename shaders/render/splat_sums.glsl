@@ -1,0 +1,40 @@
+// Adds up a liquid's thickness, or in 2D its blobs, in whole quanta so that the order does not matter. Of a
+// particle's colour, only how it differs from the style's first is added, which is mostly nothing.
+
+#if DIMENSIONS == 3
+layout(binding = SILT_DEPTH_UNIT) uniform sampler2D scene_depths;
+#endif
+
+vec3 own_tint;
+float own_radius; // in pixels
+
+bool silt_is_wanted(vec4 sphere, ivec4 box) { return true; }
+
+void silt_begin_particle(int i) {
+    vec3 color = silt_color_of(i, silt_life(i));
+    own_tint = silt_absorption(color) - silt_absorption(silt_linear(style.stops[0].rgb));
+    own_radius = SILT_LIQUID_SCALE * radius(i) * camera.focal;
+}
+
+void silt_splat(int i, vec4 sphere, ivec2 pixel) {
+#if DIMENSIONS == 2
+    float amount = silt_blob(silt_from_middle(pixel) - sphere.xy * camera.focal, own_radius);
+#else
+    vec3 normal;
+    float chord;
+    float depth = silt_trace(sphere, silt_from_middle(pixel), normal, chord);
+    bool seen = depth > 0.0 && silt_encode_depth(depth) < texelFetch(scene_depths, pixel, 0).r;
+    float amount = seen ? silt_thickness(sphere, chord) : 0.0;
+#endif
+    float quanta = round(amount / style.quantum);
+    int at = silt_index_of(pixel);
+    if (quanta > 0.0) {
+        atomicAdd(sums[at], uint(quanta));
+    }
+    if (quanta > 0.0 && dot(own_tint, own_tint) > 1e-8) {
+        uvec3 tint = uvec3(ivec3(round(quanta * own_tint)));
+        atomicAdd(tints[at].r, tint.r);
+        atomicAdd(tints[at].g, tint.g);
+        atomicAdd(tints[at].b, tint.b);
+    }
+}
