@@ -8,13 +8,22 @@ void main() {
     silt_pixel = vec4(silt_absorption(silt_color.rgb), 1.0) * silt_blob(silt_this_pixel() - silt_shape.xy, silt_shape.w);
 }
 #elif defined(SILT_FLAT)
+#ifdef SILT_STREAKS
 flat in vec3 silt_tail;
+#endif
 uniform sampler2D silt_texture;
 
 void main() {
     vec2 pixel = silt_this_pixel();
+#ifdef SILT_STREAKS
     vec2 streak = silt_tail.xy - silt_shape.xy;
     float along = clamp(dot(pixel - silt_shape.xy, streak) / max(dot(streak, streak), 1e-12), 0.0, 1.0);
+    float depth = mix(silt_shape.z, silt_tail.z, along);
+#else
+    const vec2 streak = vec2(0.0);
+    const float along = 0.0;
+    float depth = silt_shape.z;
+#endif
 
     // One below the smallest size is drawn at that size, and fades so as to keep its area.
     float r = max(silt_shape.w, SILT_MIN_RADIUS);
@@ -45,7 +54,7 @@ void main() {
     if (silt_pixel == vec4(0.0)) {
         discard;
     }
-    silt_depth = silt_encode_depth(mix(silt_shape.z, silt_tail.z, along));
+    silt_depth = silt_encode_depth(depth);
 #endif
 }
 #else

@@ -3,8 +3,10 @@
 // Flat: the centre in pixels, its depth, and the radius in pixels. Otherwise the sphere in eye space.
 flat out vec4 silt_shape;
 flat out vec4 silt_color; // linear, and the opacity
-#ifdef SILT_FLAT
+#ifdef SILT_STREAKS
 flat out vec3 silt_tail;
+#else
+vec3 silt_tail;
 #endif
 
 // These set silt_shape, and return the corners of its bounds in pixels from the picture's middle.

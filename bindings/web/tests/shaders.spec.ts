@@ -50,7 +50,9 @@ async function watchShaders(page: Page) {
       [...sources.values()].flatMap((source) =>
         Array.from(source.matchAll(/^#define (\w+)$/gm), ([, name]) => name),
       );
-    return { defined: () => [...new Set(defined())] };
+    const someShaderHas = (parts: string[]) =>
+      [...sources.values()].some((source) => parts.every((part) => source.includes(part)));
+    return { defined: () => [...new Set(defined())], someShaderHas };
   });
 }
 
@@ -130,16 +132,13 @@ test("every style links, in 2D and 3D", async ({ page }) => {
       });
     }
   }, texture);
-  const traits = [
-    "TEXTURED",
-    "STREAKS",
-    "TRANSLUCENT",
-    "THICKNESS",
-    "COLOR_BY_LIFE",
-    "KEEPS_DEPTH",
-  ];
+  const traits = ["TEXTURED", "STREAKS", "TRANSLUCENT", "THICKNESS", "COLOR_BY_LIFE"];
   expect(await spy.evaluate(({ defined }) => defined())).toEqual(
     expect.arrayContaining(traits.map((name) => `SILT_${name}`)),
+  );
+  const overlay = ["resolve.glsl", "#define SILT_DEPTHS 1"];
+  expect(await spy.evaluate(({ someShaderHas }, parts) => someShaderHas(parts), overlay)).toBe(
+    true,
   );
 });
 
