@@ -58,6 +58,7 @@ static const silt_param params[] = {
      .help = "Grains at rest skip most steps, until something disturbs them"},
     {.name = "first", .type = SILT_BOOL, .flags = DERIVED, .help = "In a step's first iteration"},
     {.name = "grip", .flags = DERIVED, .help = "The coefficient of static friction"},
+    {.name = "stiffening", .flags = DERIVED, .help = "Scales the stiffness of crowded contacts"},
     {.name = "margin", .unit = "m", .flags = DERIVED, .help = "The neighbour search's skin"},
     {.name = "pace", .unit = "1/s", .flags = DERIVED, .help = "The step rate that the load needs"},
     {.name = "may_rest", .type = SILT_BOOL, .flags = DERIVED, .help = "False wakes every grain"},
@@ -117,6 +118,11 @@ static double gravity(const silt_host *host) {
     return hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
 }
 
+// See project_contact. Iterating would overshoot with it.
+static bool is_stiffened(const silt_host *host) {
+    return host->param(host, "iterations") == 1;
+}
+
 // A contact is a spring of stiffness about m / dt^2, so a pile of depth D has a mean overlap of
 // c g D dt^2 / d^2, where c is measured. Cohesion loads each contact as some more depth would.
 static double step_rate_for_depth(const silt_host *host, double depth) {
@@ -125,13 +131,14 @@ static double step_rate_for_depth(const silt_host *host, double depth) {
         host->dimensions == 2 ? 2 * host->min_radius : M_PI * host->min_radius * host->min_radius;
     double pull = host->param(host, "cohesion") * section / host->min_mass;
     double load = 2 * gravity(host) * depth / d + 6 * pull;
-    return sqrt(load / (d * host->param(host, "mean_overlap") * host->param(host, "iterations")));
+    double stiffness = is_stiffened(host) ? 2 : host->param(host, "iterations");
+    return sqrt(load / (d * host->param(host, "mean_overlap") * stiffness));
 }
 
 // The step is first fitted to the depth that the grains would have, spread over the domain's floor.
 // From there it follows the overlap that is measured, slowly, since a pile settles anew at each
-// change.
-static double step_rate_for_load(const silt_host *host, bool at_rest) {
+// change. A quick flow does not mind that, and is held closer to the aim.
+static double step_rate_for_load(const silt_host *host, double rate_for_speed, bool at_rest) {
     double d = host->min_radius + host->max_radius;
     double fill = host->count * (host->dimensions == 2 ? 0.95 * d * d : 0.85 * d * d * d);
     double g = fmax(gravity(host), 1e-30);
@@ -145,10 +152,14 @@ static double step_rate_for_load(const silt_host *host, bool at_rest) {
             fabs(host->gravity[axis]) / g * (host->max_position[axis] - host->min_position[axis]);
     }
     double excess = host->reduce(host, "overlap", SILT_MEAN) / host->param(host, "mean_overlap");
-    double change = excess > 1                 ? fmin(10 * (sqrt(excess) - 1), 20)
-                    : excess < 0.5 && !at_rest ? -0.5
-                                               : 0; // a second
-    double rate = host->param(host, "pace") * exp(change * fmin(host->frame_time, 0.05));
+    double pace = host->param(host, "pace");
+    double least = at_rest ? 0 : rate_for_speed > pace / 4 ? 0.8 : 0.5;
+    double change = excess > 1       ? fmin(10 * (sqrt(excess) - 1), 20)
+                    : excess < least ? -0.5
+                                     : 0; // a second
+    // An overlap that is too great came about at the rate that was used, which speed may have set.
+    double rate =
+        fmax(pace, excess > 1 ? rate_for_speed : 0) * exp(change * fmin(host->frame_time, 0.05));
     double most =
         step_rate_for_depth(host, height) * fmin(2 * sqrt(host->max_mass / host->min_mass), 8);
     rate = fmax(fmin(rate, most), step_rate_for_depth(host, fmin(fill * room + d, height)));
@@ -193,8 +204,9 @@ static void plan(const silt_host *host, silt_plan *result) {
     bool at_rest = host->param(host, "sleep") && host->reduce(host, "rest", SILT_MIN) >= 0.5;
     plan_sleep(host, at_rest);
     if (substeps == 0) {
-        substeps = host->frame_time *
-                   fmax(fmax(step_rate_for_load(host, at_rest), 2 * speed / host->min_radius), 240);
+        double rate = 2 * speed / host->min_radius;
+        substeps =
+            host->frame_time * fmax(fmax(step_rate_for_load(host, rate, at_rest), rate), 240);
     }
     double quantum = host->min_radius / 8;
     double margin = fmin(ceil(speed * host->frame_time / ceil(substeps) / quantum), 8) * quantum;
@@ -203,6 +215,9 @@ static void plan(const silt_host *host, silt_plan *result) {
     double static_friction = host->param(host, "static_friction");
     host->derive(host, "grip",
                  &(double){static_friction > 0 ? fmax(static_friction, friction) : 1.2 * friction});
+    double relaxation = host->param(host, "relaxation");
+    host->derive(host, "stiffening",
+                 &(double){is_stiffened(host) ? fmin(relaxation, 3 - relaxation) / 1.5 : 0});
     host->derive(host, "margin", &margin);
     result->substeps = substeps;
     result->reach += margin;

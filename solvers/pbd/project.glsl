@@ -17,6 +17,8 @@ const float SLACK_DECAY = 1.0;          // radii a second, at which slack is los
 const float INTRUSION = 0.3;            // diameters of overlap that no step's travel or load explains
 const float BUCKLING = 0.03;            // diameters of overlap, beyond which the normal is perturbed
 const float SHEAR_RATIO = 0.5;          // tangential stiffness over normal stiffness
+const float STIFFNESS = 0.6;            // the most of an overlap that a step corrects, in a crowd
+const float CROWD_STIFFNESS = 3.75;     // and that summed over a grain's contacts
 const float COHESION_RANGE = 0.1;       // diameters, over which cohesion fades
 
 struct Grain {
@@ -135,7 +137,12 @@ void project_contact(Grain a, int j, History history, inout Sums sums) {
 
     sums.stirring = max(sums.stirring, dot(b.v, b.v));
     vec travel = (a.v - b.v) * world.dt;
-    float depth = max(overlap - unloaded - dot(travel, n), 0.0);
+    // The average suits the approach in this step. The overlap that is there already may be weighed more:
+    // a mode that they correct by a and w is stable while 2 a + w < 4. So the same overlap takes fewer steps.
+    float count = max(max(a.crowd, b.crowd), 1.0);
+    float average = param.relaxation / (count + max(param.relaxation - 1.0, 0.0));
+    float weight = max(average, param.stiffening * min(STIFFNESS, CROWD_STIFFNESS / (count + 0.5)));
+    float depth = max(overlap - unloaded - average / weight * dot(travel, n), 0.0);
     if (depth > 0.0 || overlap > unloaded) {
         uint tag = tag_of(b.id);
         Tangents basis = tangents(n, a.id < b.id ? 1.0 : -1.0);
@@ -144,8 +151,6 @@ void project_contact(Grain a, int j, History history, inout Sums sums) {
         // The two copies of the slip stay equal, since it changes only in steps that both grains are sure to take.
         store_slip(sums.contacts, tag, (a.asleep || b.asleep) && !param.full_step ? held : slip / diameter);
 
-        float count = max(max(a.crowd, b.crowd), 1.0);
-        float weight = param.relaxation / (count + max(param.relaxation - 1.0, 0.0));
         sums.correction += share * weight * (depth * n - SHEAR_RATIO * (basis * slip));
         sums.overlap += max(overlap - unloaded, 0.0) / diameter;
         sums.contacts++;

@@ -101,7 +101,8 @@ static void check_each(const bed *beds, size_t count) {
 #define PROPS "{fill: box, min: [0.1, 2], max: [0.3, 2.02], particle_radius: 0.01"
 
 #define SHOT                                                                                       \
-    "{emit: point, position: [0.2, 2.11], velocity: [0, -2], bursts: [{time: 1.502, count: 1}]}"
+    "{emit: point, position: [0.2, 2.12], velocity: [0, -3], particle_radius: 0.02, bursts: "      \
+    "[{time: 1.502, count: 1}]}"
 
 // Each of these comes within a frame, and unannounced.
 BACKEND_TEST(physics, sleeping_grains_wake_when_struck_or_let_down) {
