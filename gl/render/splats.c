@@ -21,8 +21,7 @@ typedef enum splat_round {
     SEEN_OWNERS
 } splat_round;
 
-// In pixels. Wider sprites get more threads each, and have too many tiles to be worth culling.
-static const double narrow = 32;
+static const double narrow = 32; // pixels
 
 // A few threads visit all of a particle's pixels. Beyond this width the rasteriser does better.
 static double widest(const gpu_context *gpu) {
@@ -64,11 +63,11 @@ static void reserve_zeros(gpu_picture *picture, gpu_array *array, gpu_format for
     }
 }
 
-// Each work group takes a batch of particles.
+// Each work group takes a batch of particles. A few wide ones are spread over more groups.
 static void run_splat(const gpu_sprites *sprites, const gpu_pass *pass, gpu_array *const *arrays,
                       double width, splat_round round) {
     uint32_t slots = sprites->particles->columns.slots;
-    uint32_t batch = width > narrow && slots < 1 << 20 ? GROUP / LANES : GROUP;
+    uint32_t batch = width > narrow && slots < 1 << 17 ? GROUP / LANES : GROUP;
     gpu_pass_run(sprites->particles->gpu, pass, arrays, gpu_blocks(slots, batch) * GROUP,
                  (const uint32_t[4]){batch, round});
 }
@@ -101,8 +100,7 @@ static gpu_pass *compile_tiles(gpu_context *gpu, bool backs) {
 
 // Culling pays if the particles would cover the picture several times over.
 static bool is_crowded(const gpu_sprites *sprites, const gpu_picture *picture, double width) {
-    return width <= narrow &&
-           (double)sprites->stats->count * width * width > 16.0 * pixel_count(picture);
+    return (double)sprites->stats->count * width * width > 16.0 * pixel_count(picture);
 }
 
 // Fills `nearest`, and `owners` if they are wanted.
