@@ -128,6 +128,15 @@ BACKEND_TEST(physics, sleeping_grains_wake_when_struck_or_let_down) {
     check_each(beds, SILT_COUNT(beds));
 }
 
+// The bed would otherwise be taking one step a frame.
+BACKEND_TEST(physics, sleeping_grains_fall_within_the_frame_in_which_their_support_dies) {
+    lay(&(bed){.sources = PROPS ", lifetime: 3.001}"}, false, true);
+    run_for(3);
+    NEAR(stats().max_speed, 0, 0.001);
+    step(1, 1.0 / 60);
+    NEAR(stats().max_speed, 9.81 / 60, 0.05);
+}
+
 static void remove_shelf(void) {
     silt_collider_remove(shelf());
 }
