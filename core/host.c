@@ -68,7 +68,7 @@ static void sort(const silt_host *host) {
     if (set->data.layout.has_links) {
         misuse(host, "has links, and so cannot", "sort");
     } else if (may_run(host, "sort")) {
-        gpu_sort_run(&set->sort, &set->data);
+        gpu_sort_or_keep(&set->lister, &set->sort, &set->data);
     }
 }
 
@@ -138,8 +138,7 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .run_level = run_level,
                       .discard = discard,
                       .births = group->plan.births,
-                      .changed = group->plan.changed,
-                      .kinetic_energy = stats->kinetic_energy};
+                      .changed = group->plan.changed};
     for (int axis = 0; axis < world->dimensions; axis++) {
         host.gravity[axis] = world->gravity[axis];
         host.min_position[axis] = stats->min_position[axis];
@@ -245,11 +244,14 @@ uint32_t host_plan(silt_group *group, double seconds) {
     if (!gpu_ok(gpu)) {
         return 0;
     }
-    plan.reach_slope = group->touches.count ? 0 : plan.reach_slope; // others search it too
-    gpu_neighbors *neighbors = &group->particles.data.neighbors;
-    neighbors->grid =
-        choose_grid(&group->particles, stats, &plan, emission_largest_radius(&group->sources));
-    neighbors->sorted = false;
+    plan_neighbors(&group->particles,
+                   &(neighbor_needs){.stats = stats,
+                                     .plan = &plan,
+                                     .seconds = seconds,
+                                     .emitted = emission_largest_radius(&group->sources),
+                                     .is_touched = group->touches.count > 0,
+                                     .kernels = group->solver.kernels,
+                                     .kernel_count = group->solver.tables->kernel_count});
     return (uint32_t)fmax(1, ceil(plan.substeps * (1 - 1e-9)));
 }
 

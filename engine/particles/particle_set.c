@@ -25,7 +25,7 @@ int schema_find_scalar(const particle_schema *schema, const char *name) {
 enum { GRID_BYTES = 32, LATTICE_BYTES = 64 };
 
 // Each lasting field has a front and a back array. Packing into columns may add a little.
-static double bytes_per_particle(const particle_schema *schema, int dimensions) {
+double schema_bytes_per_particle(const particle_schema *schema, int dimensions) {
     double bytes = 2 * (2 * GPU_TEXEL + 4);
     for (uint32_t f = GPU_ENGINE_FIELDS; f < schema->field_count; f++) {
         const silt_field *field = &schema->fields[f];
@@ -36,12 +36,11 @@ static double bytes_per_particle(const particle_schema *schema, int dimensions) 
         bytes += schema->sets.sets[s].is_lattice * LATTICE_BYTES;
     }
     bool sorts = schema->uses & GPU_USES_NEIGHBORS;
-    bool notes = schema->uses & GPU_TAKES_NOTES;
-    return bytes + sorts * GRID_BYTES + notes * GPU_NOTE_ARRAYS * GPU_TEXEL;
+    return bytes + sorts * GRID_BYTES;
 }
 
 bool schema_fits(const particle_schema *schema, gpu_context *gpu, int dimensions, double count) {
-    double each = bytes_per_particle(schema, dimensions) / 0x1p20;
+    double each = schema_bytes_per_particle(schema, dimensions) / 0x1p20;
     if (count > gpu->info.max_particles) {
         return sticky_fail(
             gpu->errors, SILT_ERROR_LIMIT,
@@ -77,6 +76,7 @@ void particles_free(particle_set *set) {
     gpu_pass_delete(gpu, &set->removal);
     gpu_touch_free(gpu, &set->touch);
     gpu_sort_free(gpu, &set->sort);
+    gpu_lister_free(gpu, &set->lister);
     gpu_lattice_free(gpu, &set->lattice);
     gpu_trial_free(gpu, &set->trial);
     gpu_reducer_free(gpu, &set->reducer);
@@ -123,6 +123,7 @@ bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *par
         sticky_fail(set->errors, SILT_ERROR_SOLVER,
                     "%s runs over particles, which have no level %d", kernel->desc->name, level);
     }
+    gpu_prepare_neighbors(&set->lister, &set->data, kernel->desc->uses);
     return gpu_kernel_run(kernel, &set->data, params);
 }
 
@@ -154,11 +155,12 @@ void particles_begin_frame(particle_set *set, bool steps) {
     }
     if (gpu_particles_trim(&set->data)) {
         particles_forget_sorts(set);
+        gpu_lister_free(set->data.gpu, &set->lister);
     }
     gpu_sets_expire(&set->data.sets);
     set->sorts_seen = set->sort.runs;
     columns->expired = steps ? columns->scratch : columns->expired;
-    set->data.neighbors.sorted = false;
+    gpu_forget_order(&set->data.neighbors);
 }
 
 void particles_age(particle_set *set) {

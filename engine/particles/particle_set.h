@@ -1,6 +1,7 @@
 // A group's particles, with their sort, their reductions and what is known of them.
 #pragma once
 
+#include "gl/neighbors/lists.h"
 #include "gl/neighbors/touch.h"
 #include "gl/readback/reduce.h"
 #include "gl/sets/set_kernel.h"
@@ -37,6 +38,7 @@ typedef struct particle_set {
     gpu_reducer reducer;
 
     gpu_sort sort;
+    gpu_lister lister;
     uint64_t sorts_seen; // when the last frame began
     gpu_lattice lattice;
     gpu_trial trial;
@@ -48,6 +50,7 @@ typedef struct particle_set {
 
 int schema_find_field(const particle_schema *schema, const char *name); // or -1
 int schema_find_scalar(const particle_schema *schema, const char *name);
+double schema_bytes_per_particle(const particle_schema *schema, int dimensions); // without lists
 // Fails, with the memory that they would need, if the device cannot hold so many.
 bool schema_fits(const particle_schema *schema, gpu_context *gpu, int dimensions, double count);
 

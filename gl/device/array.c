@@ -11,10 +11,12 @@ const gpu_format_info gpu_formats[] = {
     [GPU_UINT] = {"uint", 1, true, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
     [GPU_UVEC2] = {"uvec2", 2, true, GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT},
     [GPU_UVEC4] = {"uvec4", 4, true, GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
+    [GPU_LAYERED] = {"uvec4", 4, true, GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
 };
 
 static uint64_t bytes_of(const gpu_array *array) {
-    return (uint64_t)array->length * gpu_formats[array->format].words * 4;
+    return (uint64_t)gpu_max(array->layers, 1) * gpu_layer_length(array) *
+           gpu_formats[array->format].words * 4;
 }
 
 bool gpu_array_reserve(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
@@ -23,8 +25,8 @@ bool gpu_array_reserve(gpu_context *gpu, gpu_array *array, gpu_format format, ui
            gpu_array_resize(gpu, array, format, length, keep);
 }
 
-bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
-                      uint32_t keep) {
+static bool replace(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
+                    uint32_t layers, uint32_t keep) {
     if (!gpu_ok(gpu)) {
         return false;
     }
@@ -34,7 +36,7 @@ bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uin
                            gpu->max_length);
     }
     uint32_t rows = length ? gpu_blocks(length, GPU_TEXTURE_WIDTH) : 1;
-    gpu_array grown = {.format = format, .length = rows * GPU_TEXTURE_WIDTH};
+    gpu_array grown = {.format = format, .length = rows * GPU_TEXTURE_WIDTH, .layers = layers};
     gpu->backend->create(gpu, &grown);
     gpu->info.bytes_in_use += bytes_of(&grown);
     if (gpu_poll(gpu)) {
@@ -45,6 +47,26 @@ bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uin
     }
     gpu_array_free(gpu, &grown);
     return gpu_ok(gpu);
+}
+
+bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
+                      uint32_t keep) {
+    return replace(gpu, array, format, length, 0, keep);
+}
+
+bool gpu_array_reserve_layers(gpu_context *gpu, gpu_array *array, uint32_t length,
+                              uint32_t layers) {
+    if (array->layers >= layers && gpu_layer_length(array) >= length) {
+        return false;
+    }
+    gpu_array_free(gpu, array);
+    return replace(gpu, array, GPU_LAYERED,
+                   gpu_whole_rows(length) * (gpu_computes(gpu) ? layers : 1), layers, 0);
+}
+
+// Every driver allows a texture 256.
+uint32_t gpu_most_layers(const gpu_context *gpu, uint32_t length) {
+    return gpu_computes(gpu) ? gpu->max_length / gpu_whole_rows(gpu_max(length, 1)) : 256;
 }
 
 bool gpu_array_reserve_zeros(gpu_context *gpu, gpu_array *array, gpu_format format,

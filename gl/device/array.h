@@ -19,6 +19,10 @@ typedef enum gpu_format {
     GPU_UINT,
     GPU_UVEC2,
     GPU_UVEC4,
+    // Several arrays of GPU_UVEC4 that take one binding, and that only passes may use. On compute
+    // they lie end to end. On fragment an input is read as NAME(layer, j), and outputs take the
+    // layers in turn.
+    GPU_LAYERED,
 } gpu_format;
 
 typedef struct gpu_format_info {
@@ -32,10 +36,15 @@ extern const gpu_format_info gpu_formats[];
 
 typedef struct gpu_array {
     gpu_format format;
-    uint32_t length;
+    uint32_t length; // on compute, of all its layers
+    uint32_t layers; // 0 for a plain array
     GLuint buffer, texture;
     uint64_t written, used; // the last dispatches that did so, for barriers
 } gpu_array;
+
+static inline uint32_t gpu_layer_length(const gpu_array *array) {
+    return array->buffer && array->layers ? array->length / array->layers : array->length;
+}
 
 // Makes room for `length` elements. If that needs a new array, its first `keep` elements are
 // copied and the rest are undefined. Returns whether it is new.
@@ -44,6 +53,9 @@ bool gpu_array_reserve(gpu_context *gpu, gpu_array *array, gpu_format format, ui
 // Makes a new array whether it is to be larger or smaller.
 bool gpu_array_resize(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t length,
                       uint32_t keep);
+// As gpu_array_reserve, for GPU_LAYERED.
+bool gpu_array_reserve_layers(gpu_context *gpu, gpu_array *array, uint32_t length, uint32_t layers);
+uint32_t gpu_most_layers(const gpu_context *gpu, uint32_t length);
 // As gpu_array_reserve, but a new array is filled with zeros.
 bool gpu_array_reserve_zeros(gpu_context *gpu, gpu_array *array, gpu_format format,
                              uint32_t length);

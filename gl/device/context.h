@@ -75,6 +75,10 @@ static inline bool gpu_acts_as_hardware(const gpu_context *gpu) {
     return !gpu->llvmpipe || (gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS);
 }
 
+static inline bool gpu_computes(const gpu_context *gpu) {
+    return gpu->info.backend == SILT_BACKEND_COMPUTE;
+}
+
 static inline uint32_t gpu_min(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

@@ -14,8 +14,12 @@ static GLsizei columns_of(uint32_t count) {
     return (GLsizei)gpu_min(count, GPU_TEXTURE_WIDTH);
 }
 
+static GLenum target_of(const gpu_array *array) {
+    return array->layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+}
+
 static void bind_texture(gpu_context *gpu, gpu_array *array) {
-    gpu->gl.BindTexture(GL_TEXTURE_2D, array->texture);
+    gpu->gl.BindTexture(target_of(array), array->texture);
 }
 
 // What was drawn to a texture is there for the next draw.
@@ -28,10 +32,16 @@ static void create(gpu_context *gpu, gpu_array *array) {
     const gpu_format_info *format = &gpu_formats[array->format];
     gl->GenTextures(1, &array->texture);
     bind_texture(gpu, array);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format->internal, GPU_TEXTURE_WIDTH,
-                   rows_of(array->length), 0, format->layout, format->type, NULL);
+    gl->TexParameteri(target_of(array), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(target_of(array), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    if (array->layers) {
+        gl->TexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format->internal, GPU_TEXTURE_WIDTH,
+                       rows_of(array->length), (GLsizei)array->layers, 0, format->layout,
+                       format->type, NULL);
+    } else {
+        gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format->internal, GPU_TEXTURE_WIDTH,
+                       rows_of(array->length), 0, format->layout, format->type, NULL);
+    }
 }
 
 // At most three rectangles: the rest of a row, whole rows, and the start of a row.
@@ -51,23 +61,33 @@ static void upload(gpu_context *gpu, gpu_array *array, uint32_t first, uint32_t 
     }
 }
 
+typedef struct attachment {
+    GLuint texture;
+    uint32_t layer; // 1 + that of an array with layers; else 0
+} attachment;
+
 // Binds the framebuffer with these textures and no others, drawing to all and reading the first.
-static void attach(gpu_context *gpu, const GLuint *textures, uint32_t count) {
+static void attach(gpu_context *gpu, const attachment *textures, uint32_t count) {
     const GladGLContext *gl = &gpu->gl;
     GLenum targets[GPU_MAX_PORTS];
     gl->BindFramebuffer(GL_FRAMEBUFFER, gpu->framebuffer);
     for (uint32_t i = 0; i < count || i < gpu->attached; i++) {
-        GLuint texture = i < count ? textures[i] : 0;
-        targets[i] = texture ? GL_COLOR_ATTACHMENT0 + i : GL_NONE;
-        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + i, GL_TEXTURE_2D, texture,
-                                 0);
+        attachment next = i < count ? textures[i] : (attachment){0};
+        targets[i] = next.texture ? GL_COLOR_ATTACHMENT0 + i : GL_NONE;
+        if (next.layer) {
+            gl->FramebufferTextureLayer(GL_FRAMEBUFFER, targets[i], next.texture, 0,
+                                        (GLint)next.layer - 1);
+        } else {
+            gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + i, GL_TEXTURE_2D,
+                                     next.texture, 0);
+        }
     }
     gpu->attached = count;
     gl->DrawBuffers((GLsizei)count, targets);
 }
 
 static void copy(gpu_context *gpu, gpu_array *from, gpu_array *to, uint32_t count) {
-    attach(gpu, &from->texture, 1);
+    attach(gpu, &(attachment){from->texture, 0}, 1);
     bind_texture(gpu, to);
     gpu->gl.CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, GPU_TEXTURE_WIDTH, rows_of(count));
 }
@@ -76,7 +96,7 @@ static void copy(gpu_context *gpu, gpu_array *from, gpu_array *to, uint32_t coun
 static uint32_t pack(gpu_context *gpu, gpu_array *array, uint32_t count) {
     const gpu_format_info *format =
         &gpu_formats[gpu_formats[array->format].integer ? GPU_UVEC4 : GPU_VEC4];
-    attach(gpu, &array->texture, 1);
+    attach(gpu, &(attachment){array->texture, 0}, 1);
     gpu->gl.BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)columns_of(count) * rows_of(count) * 16,
                        NULL, GL_STREAM_READ);
     gpu->gl.ReadPixels(0, 0, columns_of(count), rows_of(count), format->layout, format->type, NULL);
@@ -84,7 +104,7 @@ static uint32_t pack(gpu_context *gpu, gpu_array *array, uint32_t count) {
 }
 
 static void read_one(gpu_context *gpu, gpu_array *array, uint32_t index, uint32_t words[4]) {
-    attach(gpu, &array->texture, 1);
+    attach(gpu, &(attachment){array->texture, 0}, 1);
     gpu->gl.ReadPixels((GLint)(index % GPU_TEXTURE_WIDTH), (GLint)(index / GPU_TEXTURE_WIDTH), 1, 1,
                        GL_RGBA_INTEGER, GL_UNSIGNED_INT, words);
 }
@@ -156,9 +176,13 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
                      gpu_array *const *arrays, uint32_t first, uint32_t end, const uint32_t *args) {
     (void)args;
     const gpu_array *left[GPU_MAX_PORTS];
+    uint32_t layers[GPU_MAX_PORTS];
     uint32_t count = 0;
-    for (uint32_t i = 0, output = 0; i < pass->port_count; i++) {
-        if (pass->ports.at[i].access == GPU_OUT && gpu_part_writes(part, output++)) {
+    for (uint32_t i = 0, output = 0, layer = 0; i < pass->port_count; i++) {
+        const gpu_port *port = &pass->ports.at[i];
+        layer = port->access == GPU_OUT && port->format == GPU_LAYERED ? layer + 1 : 0;
+        if (port->access == GPU_OUT && gpu_part_writes(part, output++)) {
+            layers[count] = layer;
             left[count++] = arrays[i];
         }
     }
@@ -167,10 +191,10 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
         if (!output) {
             continue;
         }
-        GLuint targets[GPU_MAX_PORTS] = {0};
+        attachment targets[GPU_MAX_PORTS] = {0};
         for (uint32_t i = lead; i < count; i++) {
             if (left[i] && (!gpu->es || left[i]->length == output->length)) {
-                targets[i] = left[i]->texture;
+                targets[i] = (attachment){left[i]->texture, layers[i]};
                 left[i] = NULL;
             }
         }

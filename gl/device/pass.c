@@ -5,6 +5,15 @@
 
 #include <stdlib.h>
 
+#include "shaders/device/append.glsl.h"
+
+void gpu_declare_append(const gpu_context *gpu, text *shader) {
+    if (gpu_computes(gpu)) {
+        text_add(shader, "const uint SILT_EXTENT_GROUP = %du;\n", GPU_EXTENT_GROUP);
+        gpu_include(shader, &append_glsl);
+    }
+}
+
 uint32_t gpu_port_count(const gpu_ports *ports) {
     uint32_t count = 0;
     while (count < GPU_MAX_PORTS && ports->at[count].name[0]) {
@@ -28,10 +37,12 @@ void gpu_declare_samplers(const gpu_context *gpu, text *shader, const gpu_ports 
     for (uint32_t i = 0, count = gpu_port_count(ports); i < count; i++) {
         const gpu_port *port = &ports->at[i];
         const gpu_format_info *format = &gpu_formats[port->format];
+        bool layered = port->format == GPU_LAYERED && !gpu_computes(gpu);
         if (port->access == GPU_IN) {
-            text_add(shader, "uniform %s%s %s_texture;\nSILT_FETCH_INPUT(%s, %s, %s_texture)\n",
-                     format->integer ? "u" : "", gpu->backend->sampler, port->name, format->glsl,
-                     port->name, port->name);
+            text_add(shader, "uniform %s%s%s %s_texture;\nSILT_%s_INPUT(%s, %s, %s_texture)\n",
+                     format->integer ? "u" : "", gpu->backend->sampler, layered ? "Array" : "",
+                     port->name, layered ? "LAYERED" : "FETCH", format->glsl, port->name,
+                     port->name);
         }
     }
 }

@@ -66,6 +66,9 @@ typedef struct gpu_pass {
     uint32_t part_count;
 } gpu_pass;
 
+// On compute, lets a body make a list for a pass over an extent. See append.glsl.
+void gpu_declare_append(const gpu_context *gpu, text *shader);
+
 uint32_t gpu_port_count(const gpu_ports *ports);
 // Appends a port whose name is `name`, followed by `number` unless that is negative.
 void gpu_add_port(gpu_ports *ports, const char *name, int number, gpu_access access,

@@ -102,7 +102,7 @@ typedef struct buffer_range {
 } buffer_range;
 
 typedef struct texture_unit {
-    GLint flat, buffer, sampler;
+    GLint flat, other, sampler;
 } texture_unit;
 
 typedef struct draw_buffer {
@@ -136,10 +136,6 @@ struct gpu_saved_state {
     GLfloat clear_color[4], clear_depth, depth_range[2], line_width;
 };
 
-static bool computes(const gpu_context *gpu) {
-    return gpu->info.backend == SILT_BACKEND_COMPUTE;
-}
-
 static void keep_ranges(const GladGLContext *gl, const GLenum queries[3], buffer_range *ranges,
                         int count) {
     for (GLuint i = 0; i < (GLuint)count; i++) {
@@ -163,7 +159,7 @@ static void restore_ranges(const GladGLContext *gl, GLenum target, const buffer_
 
 static void keep_bindings(const gpu_context *gpu, gpu_saved_state *host) {
     const GladGLContext *gl = &gpu->gl;
-    for (size_t i = 0; i < SILT_COUNT(buffers) - (computes(gpu) ? 0 : 2); i++) {
+    for (size_t i = 0; i < SILT_COUNT(buffers) - (gpu_computes(gpu) ? 0 : 2); i++) {
         gl->GetIntegerv(buffers[i][1], &host->buffers[i]);
         gl->BindBuffer(buffers[i][0], 0);
     }
@@ -179,13 +175,12 @@ static void keep_bindings(const gpu_context *gpu, gpu_saved_state *host) {
     for (GLuint unit = 0; unit < (GLuint)gpu->texture_units; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
         gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &host->units[unit].flat);
-        if (computes(gpu)) {
-            gl->GetIntegerv(GL_TEXTURE_BINDING_BUFFER, &host->units[unit].buffer);
-        }
+        gl->GetIntegerv(gpu_computes(gpu) ? GL_TEXTURE_BINDING_BUFFER : GL_TEXTURE_BINDING_2D_ARRAY,
+                        &host->units[unit].other);
         gl->GetIntegerv(GL_SAMPLER_BINDING, &host->units[unit].sampler);
         gl->BindSampler(unit, 0);
     }
-    for (GLuint unit = 0; computes(gpu) && unit < GPU_IMAGE_UNITS; unit++) {
+    for (GLuint unit = 0; gpu_computes(gpu) && unit < GPU_IMAGE_UNITS; unit++) {
         for (size_t k = 0; k < SILT_COUNT(image_queries); k++) {
             gl->GetIntegeri_v(image_queries[k], unit, &host->images[unit][k]);
         }
@@ -210,18 +205,17 @@ static void restore_bindings(const gpu_context *gpu, gpu_saved_state *host) {
     }
     restore_ranges(gl, GL_UNIFORM_BUFFER, host->uniform_blocks, GPU_BLOCK_SLOTS);
     restore_ranges(gl, GL_SHADER_STORAGE_BUFFER, host->storage_blocks, gpu->info.storage_blocks);
-    for (size_t i = 0; i < SILT_COUNT(buffers) - (computes(gpu) ? 0 : 2); i++) {
+    for (size_t i = 0; i < SILT_COUNT(buffers) - (gpu_computes(gpu) ? 0 : 2); i++) {
         gl->BindBuffer(buffers[i][0], surviving(gl->IsBuffer, host->buffers[i]));
     }
     for (GLuint unit = 0; unit < (GLuint)gpu->texture_units; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
         gl->BindTexture(GL_TEXTURE_2D, surviving(gl->IsTexture, host->units[unit].flat));
-        if (computes(gpu)) {
-            gl->BindTexture(GL_TEXTURE_BUFFER, surviving(gl->IsTexture, host->units[unit].buffer));
-        }
+        gl->BindTexture(gpu_computes(gpu) ? GL_TEXTURE_BUFFER : GL_TEXTURE_2D_ARRAY,
+                        surviving(gl->IsTexture, host->units[unit].other));
         gl->BindSampler(unit, (GLuint)host->units[unit].sampler);
     }
-    for (GLuint unit = 0; computes(gpu) && unit < GPU_IMAGE_UNITS; unit++) {
+    for (GLuint unit = 0; gpu_computes(gpu) && unit < GPU_IMAGE_UNITS; unit++) {
         const GLint *image = host->images[unit];
         gl->BindImageTexture(unit, surviving(gl->IsTexture, image[0]), image[1], image[2] != 0,
                              image[3], (GLenum)image[4], (GLenum)image[5]);

@@ -40,7 +40,7 @@ static const gpu_sort_step steps[] = {
 };
 
 // silt_args, as the shader names them.
-enum { ARG_SLOTS, ARG_HAS_OLD_GRID, ARG_RUN };
+enum { ARG_SLOTS, ARG_HAS_OLD_GRID, ARG_RUN, ARG_SKIPS_REMOVED };
 
 static void run(gpu_sort *sort, const gpu_sortable *set, int step, uint32_t count,
                 const uint32_t *args, gpu_array *const *arrays) {
@@ -75,10 +75,10 @@ static void find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route
     gpu_array *own = sort->arrays;
     gpu_array *starts = &set->neighbors->cell_start;
     uint32_t cells = set->neighbors->grid.size;
-    *route = (gpu_route){
-        .arrays = {&own[MOVERS], &sort->movers.marks, &own[LANDINGS], &own[HINTS]},
-        .args = {
-            [ARG_SLOTS] = set->columns->slots, [ARG_HAS_OLD_GRID] = sort->table_size == cells}};
+    *route = (gpu_route){.arrays = {&own[MOVERS], &sort->movers.marks, &own[LANDINGS], &own[HINTS]},
+                         .args = {[ARG_SLOTS] = set->columns->slots,
+                                  [ARG_HAS_OLD_GRID] = sort->table_size == cells,
+                                  [ARG_SKIPS_REMOVED] = route->skips_removed}};
     uint32_t *args = route->args;
 
     gpu_array_reserve(gpu, starts, GPU_UINT, cells + 1, 0);

@@ -15,6 +15,7 @@ void gpu_sort_free(gpu_context *gpu, gpu_sort *sort) {
         gpu_pass_delete(gpu, &sort->compacting.passes[i]);
     }
     gpu_pass_delete(gpu, &sort->indexing);
+    gpu_cell_scan_free(gpu, &sort->scan);
     gpu_selection_free(gpu, &sort->movers);
     gpu_selection_free(gpu, &sort->living);
     gpu_arrays_free(gpu, sort->arrays, SILT_COUNT(sort->arrays));
@@ -22,8 +23,7 @@ void gpu_sort_free(gpu_context *gpu, gpu_sort *sort) {
 }
 
 static const gpu_sorter *sorter_of(const gpu_sortable *set) {
-    return set->gpu->info.backend == SILT_BACKEND_COMPUTE ? &gpu_counting_sorter
-                                                          : &gpu_merge_sorter;
+    return gpu_computes(set->gpu) ? &gpu_counting_sorter : &gpu_merge_sorter;
 }
 
 static void begin_step(const gpu_sortable *set, const char *name, const gpu_ports *ports,
@@ -120,12 +120,12 @@ void gpu_sort_columns(gpu_sort *sort, const gpu_sortable *set) {
     set->columns->slots = gpu_min(set->columns->slots, set->columns->alive);
     sort->slots = set->columns->slots;
     set->columns->expired = set->columns->scratch;
+    gpu_forget_order(set->neighbors);
     set->neighbors->sorted = true;
-    set->neighbors->noted = false;
 }
 
 void gpu_sort_indices(gpu_sort *sort, const gpu_sortable *set) {
-    const gpu_sorter *sorter = &gpu_counting_sorter;
+    const gpu_sorter *sorter = sorter_of(set);
     if (!sort->steps[0]) {
         compile_steps(sort, set, sorter);
     }
@@ -139,11 +139,10 @@ void gpu_sort_indices(gpu_sort *sort, const gpu_sortable *set) {
         gpu_include(&shader, sorter->source);
         sort->indexing = gpu_pass_new(set->gpu, "grid index", &ports, &shader, &permute_glsl);
     }
-    gpu_route route = {0};
+    gpu_route route = {.skips_removed = true};
     sorter->find_order(sort, set, &route);
     route.arrays[output] = set->keys;
     gpu_pass_run(set->gpu, sort->indexing, route.arrays, set->columns->slots, route.args);
-    set->columns->expired = set->columns->scratch;
     if (!gpu_ok(set->gpu)) {
         gpu_sort_free(set->gpu, sort);
     }
@@ -169,11 +168,10 @@ void gpu_sort_compact(gpu_sort *sort, gpu_particles *particles) {
     gpu_route route = {.arrays = {&sort->living.marks}, .args = {particles->columns.slots}};
     gpu_sortable set = bind_sortable(particles);
     move_columns(&set, &sort->compacting, &by, &route, living);
-    particles->neighbors.noted = false;
+    gpu_forget_order(&particles->neighbors);
     if (gpu_ok(particles->gpu)) {
         sort->table_size = 0;
         particles->columns.slots = living;
         particles->columns.expired = particles->columns.scratch;
-        particles->neighbors.sorted = false;
     }
 }

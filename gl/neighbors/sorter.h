@@ -1,6 +1,7 @@
 // What the two ways of finding the sorted order share.
 #pragma once
 
+#include "cell_scan.h"
 #include "gl/device/backend.h"
 #include "gl/device/select.h"
 #include "gl/sim/particles.h"
@@ -19,6 +20,7 @@ typedef struct gpu_moves {
 typedef struct gpu_sort {
     gpu_pass *steps[GPU_SORT_STEPS];
     gpu_array arrays[GPU_SORT_ARRAYS]; // the sorter's own
+    gpu_cell_scan scan;
     gpu_selection movers, living;
     gpu_moves sorting, compacting;
     gpu_pass *indexing;
@@ -52,6 +54,7 @@ typedef struct gpu_sort_step {
 typedef struct gpu_route {
     gpu_array *arrays[GPU_SORT_ARRAYS];
     uint32_t args[4];
+    bool skips_removed; // given: their places are not wanted, and there is no earlier order
 } gpu_route;
 
 typedef struct gpu_sorter {

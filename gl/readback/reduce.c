@@ -53,6 +53,7 @@ void gpu_reducer_free(gpu_context *gpu, gpu_reducer *reducer) {
     }
     gpu_pass_delete(gpu, &reducer->summary);
     gpu_pass_delete(gpu, &reducer->sizes);
+    gpu_pass_delete(gpu, &reducer->speeds);
     gpu_pass_delete(gpu, &reducer->fold);
     gpu_arrays_free(gpu, reducer->partials, 2);
     gpu_array_free(gpu, &reducer->last_level);
@@ -195,10 +196,10 @@ static void note_follower(gpu_reducer *reducer, const gpu_pass *leader, gpu_redu
     }
 }
 
-// Of one summed channel and one maximised.
-static void reduce_now(gpu_reducer *reducer, gpu_particles *particles, const gpu_pass *measure,
-                       gpu_field_set fields, uint32_t argument, double result[2][4]) {
-    gpu_reduction wanted = {measure, fields, 1, 2, argument};
+// `result` has four numbers for each channel.
+static void reduce_now(gpu_reducer *reducer, gpu_particles *particles, gpu_reduction wanted,
+                       void *result) {
+    size_t size = sizeof(double[4]) * wanted.channels;
     gpu_reduction_batch *batches[] = {&reducer->with_summary, &reducer->latest};
     bool noted = false;
     for (size_t b = 0; b < SILT_COUNT(batches) && gpu_ok(particles->gpu); b++) {
@@ -212,16 +213,16 @@ static void reduce_now(gpu_reducer *reducer, gpu_particles *particles, const gpu
         }
         // The summary is left for gpu_summary_end, which must learn of a failure to read it.
         for (uint32_t i = 0; i < batch->count && !batch->pending; i++) {
-            if (batch->reductions[i].measure == measure &&
-                batch->reductions[i].argument == argument) {
-                memcpy(result, batch->results[i], 2 * sizeof *result);
+            if (batch->reductions[i].measure == wanted.measure &&
+                batch->reductions[i].argument == wanted.argument) {
+                memcpy(result, batch->results[i], size);
                 return;
             }
         }
     }
     begin(reducer, particles, wanted, &reducer->latest);
     end(particles->gpu, &reducer->latest);
-    memcpy(result, reducer->latest.results[0], 2 * sizeof *result);
+    memcpy(result, reducer->latest.results[0], size);
 }
 
 gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, gpu_particles *particles, float radius) {
@@ -231,13 +232,23 @@ gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, gpu_particles *particles, float
     uint32_t bits = 0;
     memcpy(&bits, &radius, sizeof radius);
     double r[2][4];
-    reduce_now(reducer, particles, reducer->sizes, fields, bits, r);
+    reduce_now(reducer, particles, (gpu_reduction){reducer->sizes, fields, 1, 2, bits}, r);
     gpu_sizes sizes;
     for (int k = 0; k < 4; k++) {
         sizes.larger[k] = r[0][k];
         sizes.largest[k] = fmax(r[1][k], 0);
     }
     return sizes;
+}
+
+void gpu_reduce_speeds(gpu_reducer *reducer, gpu_particles *particles, double faster[GPU_OCTAVES]) {
+    gpu_field_set fields = GPU_FIELD(GPU_FIELD_VELOCITY) | GPU_FIELD(GPU_FIELD_RADIUS);
+    reducer->speeds =
+        reducer->speeds ? reducer->speeds : compile_measure(particles, "SPEEDS", fields, NULL);
+    reduce_now(reducer, particles,
+               (gpu_reduction){reducer->speeds, fields, GPU_OCTAVES / 4, GPU_OCTAVES / 4,
+                               (uint32_t)GPU_LEAST_OCTAVE},
+               faster);
 }
 
 silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_particles *particles,
@@ -247,7 +258,7 @@ silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_particles *particles,
     *pass = *pass ? *pass
                   : compile_measure(particles, "QUANTITY", GPU_FIELD(quantity.field), &quantity);
     double r[2][4];
-    reduce_now(reducer, particles, *pass, GPU_FIELD(quantity.field), 0, r);
+    reduce_now(reducer, particles, (gpu_reduction){*pass, GPU_FIELD(quantity.field), 1, 2, 0}, r);
 
     double count = r[0][0];
     if (count == 0) {

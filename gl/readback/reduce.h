@@ -34,7 +34,7 @@ typedef struct gpu_reduction_batch {
 } gpu_reduction_batch;
 
 typedef struct gpu_reducer {
-    gpu_pass *summary, *sizes, *fold;
+    gpu_pass *summary, *sizes, *speeds, *fold;
     gpu_pass *quantities[GPU_MAX_FIELDS][4]; // by field and component; compiled on first use
     gpu_array partials[2], last_level;
     gpu_reduction_batch with_summary, latest;
@@ -62,3 +62,8 @@ typedef struct gpu_sizes {
 } gpu_sizes;
 
 gpu_sizes gpu_reduce_sizes(gpu_reducer *reducer, gpu_particles *particles, float radius);
+
+// Element k is how many particles go further in a second than 2^(k + GPU_LEAST_OCTAVE) of their
+// radii.
+enum { GPU_OCTAVES = 16, GPU_LEAST_OCTAVE = -2 };
+void gpu_reduce_speeds(gpu_reducer *reducer, gpu_particles *particles, double faster[GPU_OCTAVES]);

@@ -43,10 +43,6 @@ static const gpu_sort_step steps[GPU_LATTICE_STEPS] = {
              GPU_OVER_COUNT},
 };
 
-static bool computes(const gpu_context *gpu) {
-    return gpu->info.backend == SILT_BACKEND_COMPUTE;
-}
-
 static gpu_pass *compile(const gpu_particles *particles, int step) {
     gpu_context *gpu = particles->gpu;
     gpu_ports ports = steps[step].ports;
@@ -55,8 +51,8 @@ static gpu_pass *compile(const gpu_particles *particles, int step) {
     text_add(&shader, "#define SILT_STEP_%s\n", steps[step].name);
     if (form.range == GPU_OVER_POINTS) {
         text_add(&shader, "#define SILT_STAMPS\n");
-        gpu_add_port(&ports, "stamps", -1, computes(gpu) ? GPU_SHARED : GPU_OUT, GPU_UINT);
-        form.range = computes(gpu) ? GPU_OVER_COUNT : GPU_OVER_POINTS;
+        gpu_add_port(&ports, "stamps", -1, gpu_computes(gpu) ? GPU_SHARED : GPU_OUT, GPU_UINT);
+        form.range = gpu_computes(gpu) ? GPU_OVER_COUNT : GPU_OVER_POINTS;
     }
     if (step != STAMP_PAGES && step != MARK) {
         text_add(&shader, "#define SILT_FINDS_NODES\n");
@@ -124,7 +120,7 @@ static void mark_needed(gpu_lattice *lattice, gpu_particles *particles, int step
     gpu_context *gpu = particles->gpu;
     const silt_world_desc *world = &particles->globals->domain;
     uint32_t points = particles->columns.slots;
-    for (int axis = 0; axis < world->dimensions && !computes(gpu); axis++) {
+    for (int axis = 0; axis < world->dimensions && !gpu_computes(gpu); axis++) {
         points *= world->walls[axis] == SILT_WALL_PERIODIC ? 3 : 2;
     }
     const uint32_t args[4] = {count, 0, 0, lattice->builds};
@@ -258,7 +254,8 @@ static void sort_by_node(gpu_lattice *lattice, gpu_particles *particles) {
         &lattice->sort,
         &(gpu_sortable){particles->gpu, particles->globals, columns, &cells, &map->slots});
     map->cell_start = cells.cell_start;
-    particles->neighbors.sorted = particles->neighbors.noted = false;
+    columns->expired = columns->scratch;
+    gpu_forget_order(&particles->neighbors);
 }
 
 void gpu_lattice_build(gpu_lattice *lattice, gpu_particles *particles, const char *name) {
@@ -273,7 +270,7 @@ void gpu_lattice_build(gpu_lattice *lattice, gpu_particles *particles, const cha
     double travel = lattice->speed * globals->dt * fmaxf(fmaxf(scale[0], scale[1]), scale[2]);
     needs->travel += travel;
     lattice->disorder += travel;
-    lattice->layout.in_place = computes(particles->gpu) && lattice->disorder < most_disorder;
+    lattice->layout.in_place = gpu_computes(particles->gpu) && lattice->disorder < most_disorder;
     lattice->disorder = lattice->layout.in_place ? lattice->disorder : 0;
     needs->births += slots > lattice->slots ? slots - lattice->slots : 0;
 

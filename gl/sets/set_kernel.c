@@ -20,7 +20,7 @@ typedef struct assembly {
 
 static assembly assemble(const gpu_kernel_desc *desc, const gpu_particles *particles) {
     gpu_set *set = &particles->sets.at[desc->set - 1];
-    bool computes = particles->gpu->info.backend == SILT_BACKEND_COMPUTE;
+    bool computes = gpu_computes(particles->gpu);
     assembly made = {.desc = desc,
                      .kind = !desc->transfers ? OVER_SET
                              : computes       ? TILE

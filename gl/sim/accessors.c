@@ -14,6 +14,8 @@ typedef struct world_block {
     uint32_t seed, step, stream, check_buried;
     uint32_t frame;
     float least_impact, reach_slope, least_reach;
+    uint32_t rows_aside, large_room, list_stride, has_strays;
+    float skin, padding[3];
     int32_t sections[GPU_SECTIONS][4];
 } world_block;
 
@@ -39,6 +41,11 @@ void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
                          .cell_scale[3] = grid->small_radius > 0 ? grid->small_radius : 3e38F,
                          .reach_slope = grid->reach_slope,
                          .least_reach = grid->least_reach,
+                         .rows_aside = grid->rows_aside,
+                         .large_room = grid->large_room,
+                         .list_stride = gpu_layer_length(&particles->neighbors.lists),
+                         .skin = particles->neighbors.plan.skin,
+                         .has_strays = particles->neighbors.has_strays,
                          .dt = (float)globals->dt,
                          .time = (float)globals->time,
                          .wall_restitution = globals->domain.restitution,

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { SMALL_AT_KEY_0 = 16 }; // room for those of the cells that share it with the large
+
 static uint32_t power_of_two_above(double value, uint32_t limit) {
     uint32_t power = GPU_MIN_TABLE;
     while (power < value && 2 * (uint64_t)power <= limit) {
@@ -122,10 +124,14 @@ static bool rows_collide(const gpu_grid *grid, int dimensions, int32_t block) {
 }
 
 bool gpu_grid_plan_apart(gpu_grid *grid, const silt_world_desc *world, const silt_stats *stats,
-                         double reach, double slope, double small_radius, uint32_t max_size) {
+                         double reach, double slope, double small_radius, double larger,
+                         uint32_t max_size) {
     double saved = slope * (stats->max_radius - small_radius);
     double block = 2 * ceil((reach - saved) / (reach - 2 * saved) + 0.01) + 1;
-    if (!(reach > 2 * saved && block < 200)) {
+    double room = larger + SMALL_AT_KEY_0;
+    double spans = room * pow(block, world->dimensions - 1);
+    if (!(reach > 2 * saved && block < 200 &&
+          spans <= fmin(4.0 * stats->count + 65536, max_size))) {
         return false;
     }
     gpu_grid finer = lay_out(world, stats, reach - 2 * saved, max_size, block);
@@ -136,8 +142,8 @@ bool gpu_grid_plan_apart(gpu_grid *grid, const silt_world_desc *world, const sil
         scatter_strides(&finer, world->dimensions, attempt);
     }
     finer.small_radius = (float)small_radius;
-    finer.reach_slope = (float)slope;
-    finer.least_reach = (float)(reach - saved - slope * stats->max_radius);
+    finer.rows_aside = (uint32_t)block / 2;
+    finer.large_room = (uint32_t)room;
     bool wraps = false;
     for (int axis = 0; axis < world->dimensions; axis++) {
         wraps |= world->walls[axis] == SILT_WALL_PERIODIC;

@@ -13,7 +13,7 @@
 
 #include <silt/world.h>
 
-enum { GPU_MIN_TABLE = 4096, GPU_NOTE_ARRAYS = 3 };
+enum { GPU_MIN_TABLE = 4096, GPU_MOST_LIST_LAYERS = 10 };
 
 typedef struct gpu_grid {
     float scale[3];     // cells per metre
@@ -22,22 +22,52 @@ typedef struct gpu_grid {
     uint32_t stride[3]; // stride[0] is 1, so a row of three cells is one range of particles
     uint32_t size;      // a power of two, at least GPU_MIN_TABLE
     float small_radius; // if not 0, any larger particle is kept apart
-    float reach_slope, least_reach; // and reaches the small ones within slope * radius + least
+    float reach_slope, least_reach; // a pair's reach is slope * (r_i + r_j) + least
+    uint32_t rows_aside;            // of cells, that the largest reaches on either side of its own
+    uint32_t large_room;            // the first slots, which have their rows searched for them
 } gpu_grid;
+
+static inline uint32_t gpu_large_rows(const gpu_grid *grid, int dimensions) {
+    uint32_t side = 2 * grid->rows_aside + 1;
+    return dimensions == 2 ? side : side * side;
+}
+
+// See gl/neighbors/lists.h.
+typedef struct gpu_list_plan {
+    uint32_t layers;   // each has two runs of every list; 0 for no lists
+    uint32_t lifetime; // in sorts; above 1, they are kept
+    float skin;
+} gpu_list_plan;
 
 // A grid with particles in it.
 typedef struct gpu_neighbors {
     gpu_grid grid;
     gpu_array cell_start; // for each key, its first slot; then the first slot of the removed
     bool sorted;          // cell_start describes these slots under this grid
-    gpu_array notes[GPU_NOTE_ARRAYS]; // whom each particle found; see neighbors.glsl
-    bool noted;                       // since the last sort or move
+    bool noted;           // a kernel has written neighbor_notes since the last sort or move
+    gpu_array large_spans;
+
+    gpu_list_plan plan;
+    gpu_array lists;
+    gpu_array anchors, stray_start, stray_order;
+    bool anchored;   // the anchors are of these slots, so a sort may be put off
+    bool has_strays; // they have been looked for since the sort
 } gpu_neighbors;
+
+static inline bool gpu_keeps_lists(const gpu_neighbors *neighbors) {
+    return neighbors->plan.lifetime > 1;
+}
+
+// For when the particles have changed slots, or the grid has changed.
+static inline void gpu_forget_order(gpu_neighbors *neighbors) {
+    neighbors->sorted = neighbors->noted = neighbors->anchored = false;
+}
 
 // The bounds in `stats` only tune the layout: it is exact for particles anywhere.
 gpu_grid gpu_grid_plan(const silt_world_desc *world, const silt_stats *stats, double reach,
                        uint32_t max_size);
-// The same with cells for `small_radius`, where reach falls by `slope` times a pair's radii.
-// Returns false, and leaves the grid, if there is no such layout.
+// The same with cells for `small_radius`, which `larger` particles exceed, where reach falls by
+// `slope` times a pair's radii. Returns false, and leaves the grid, if there is no such layout.
 bool gpu_grid_plan_apart(gpu_grid *grid, const silt_world_desc *world, const silt_stats *stats,
-                         double reach, double slope, double small_radius, uint32_t max_size);
+                         double reach, double slope, double small_radius, double larger,
+                         uint32_t max_size);

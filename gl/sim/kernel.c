@@ -1,8 +1,8 @@
 #include "kernel.h"
 
 #include "accessors.h"
+#include "collider_cull.h"
 #include "tally.h"
-#include "thread_order.h"
 
 #include "shaders/kernel/kernel.glsl.h"
 #include "shaders/sim/life.glsl.h"
@@ -60,8 +60,20 @@ void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
 
 static gpu_services services_of(const gpu_particles *particles, const gpu_kernel_desc *desc) {
     gpu_services services = gpu_services_for(particles, desc->uses);
-    services.features |= gpu_wants_thread_order(particles, services) ? GPU_HAS_THREAD_ORDER : 0U;
+    services.features |= gpu_neighbor_features(&particles->neighbors, desc->uses);
+    bool gathering = (desc->uses & GPU_USES_NEIGHBORS) || desc->access.finds_nodes;
+    services.features |=
+        gpu_wants_collider_cull(particles, services, gathering) ? GPU_HAS_CULL : 0U;
     return services;
+}
+
+static gpu_services without_colliders(gpu_services services) {
+    services.features &= ~(uint32_t)(GPU_HAS_COLLIDERS | GPU_HAS_MESHES);
+    return services;
+}
+
+static bool is_rerun(gpu_services services) {
+    return (services.features & GPU_HAS_CULL) && (services.features & GPU_HAS_COLLIDERS);
 }
 
 static bool is_quoted(const char *message, const char *prefix, const char *name) {
@@ -138,15 +150,14 @@ void gpu_kernel_add_sources(const gpu_kernel_desc *desc, const gpu_context *gpu,
     }
 }
 
-const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
-                                const gpu_params *params) {
+static const gpu_pass *link_variant(gpu_kernel *kernel, gpu_particles *particles,
+                                    const gpu_params *params, gpu_services services) {
     const gpu_kernel_desc *desc = kernel->desc;
-    gpu_services services = services_of(particles, desc);
     gpu_pass **pass = &kernel->variants.of[services.features];
     if (*pass) {
         return *pass;
     }
-    gpu_ports ports = {0};
+    gpu_ports ports = is_rerun(services) ? (gpu_ports){{{GPU_EXTENTS_IN}}} : (gpu_ports){0};
     gpu_add_columns(&particles->columns, &ports, kernel->inputs, GPU_IN);
     gpu_add_columns(&particles->columns, &ports, kernel->swapped, GPU_OUT);
     gpu_add_columns(&particles->columns, &ports, kernel->in_place, GPU_OUT);
@@ -176,8 +187,11 @@ const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
     }
     gpu_declare_setters(particles, &shader, desc->writes);
     gpu_kernel_add_sources(desc, particles->gpu, &shader);
-    *pass = gpu_kernel_new_pass(desc, particles, desc->name, &ports, &shader, &kernel_glsl,
-                                (gpu_pass_form){0});
+    char name[SILT_NAME_MAX + 16];
+    snprintf(name, sizeof name, "%s%s", desc->name, is_rerun(services) ? ", near" : "");
+    *pass = gpu_kernel_new_pass(
+        desc, particles, name, &ports, &shader, &kernel_glsl,
+        (gpu_pass_form){.range = is_rerun(services) ? GPU_OVER_EXTENT : GPU_OVER_COUNT});
     if (*pass && (*pass)->shares && (*pass)->part_count > 1) {
         sticky_fail(particles->gpu->errors, SILT_ERROR_LIMIT,
                     "'%s' has too many outputs: it writes %u arrays beside the tally, which cannot "
@@ -187,6 +201,42 @@ const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
         gpu_pass_delete(particles->gpu, pass);
     }
     return *pass;
+}
+
+void gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params) {
+    gpu_services services = services_of(particles, kernel->desc);
+    if (is_rerun(services)) {
+        link_variant(kernel, particles, params, without_colliders(services));
+    }
+    link_variant(kernel, particles, params, services);
+}
+
+static void run_variant(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params,
+                        gpu_services services) {
+    const gpu_kernel_desc *desc = kernel->desc;
+    const gpu_pass *pass = link_variant(kernel, particles, params, services);
+    gpu_array *arrays[GPU_MAX_PORTS] = {&particles->workspace.cull.extent};
+    gpu_array **next =
+        gpu_list_fronts(&particles->columns, kernel->inputs, arrays + is_rerun(services));
+    next = gpu_list_backs(particles->gpu, &particles->columns, kernel->swapped, next);
+    next = gpu_list_fronts(&particles->columns, kernel->in_place, next);
+    gpu_span room = {particles->columns.capacity, -1, particles->columns.slots};
+    next = gpu_list_set_access(particles, &desc->access, room, desc->name, next);
+    gpu_list_services(services, particles, &particles->neighbors, next);
+
+    uint32_t count = particles->columns.slots;
+    if (desc->uses & GPU_USES_WORKGROUP) {
+        kernel->args[0] = count;
+        count = gpu_whole_rows(count);
+    }
+    if (is_rerun(services)) {
+        kernel->args[2] = particles->workspace.cull.turn;
+    }
+    kernel->args[1] = gpu_tally_size(particles);
+    if (desc->access.scalars_read) {
+        kernel->args[3] = particles->sets.scalars.turns;
+    }
+    gpu_pass_run(particles->gpu, pass, arrays, count, kernel->args);
 }
 
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params) {
@@ -212,34 +262,18 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
                     desc->name);
     }
     gpu_services services = services_of(particles, desc);
-    const gpu_pass *pass = gpu_kernel_link(kernel, particles, params);
+    uint32_t slots = particles->workspace.reacting = particles->columns.slots;
     gpu_bind_world(particles, &particles->neighbors.grid);
-    if (services.features & GPU_HAS_THREAD_ORDER) {
-        gpu_order_threads(particles);
-    }
-    gpu_array *arrays[GPU_MAX_PORTS];
-    gpu_array **next = gpu_list_fronts(&particles->columns, kernel->inputs, arrays);
-    next = gpu_list_backs(particles->gpu, &particles->columns, kernel->swapped, next);
-    next = gpu_list_fronts(&particles->columns, kernel->in_place, next);
-    gpu_span span = {particles->columns.capacity, -1, particles->columns.slots};
-    next = gpu_list_set_access(particles, &desc->access, span, desc->name, next);
-    particles->workspace.reacting = span.count = particles->columns.slots;
-    gpu_list_services(services, particles, &particles->neighbors, next);
-
     if (params) {
         gpu_bind_params(gpu, params);
     }
-    uint32_t count = particles->columns.slots;
-    if (desc->uses & GPU_USES_WORKGROUP) {
-        kernel->args[0] = count;
-        count = gpu_whole_rows(count);
+    if (is_rerun(services)) {
+        run_variant(kernel, particles, params, without_colliders(services));
+        gpu_select_near_colliders(particles);
     }
-    kernel->args[1] = gpu_tally_size(particles);
-    if (desc->access.scalars_read) {
-        kernel->args[3] = particles->sets.scalars.turns;
-    }
-    gpu_pass_run(gpu, pass, arrays, count, kernel->args);
-    gpu_scalars_reduce(gpu, &particles->sets, desc->access.scalars_written, span);
+    run_variant(kernel, particles, params, services);
+    gpu_scalars_reduce(gpu, &particles->sets, desc->access.scalars_written,
+                       (gpu_span){slots, -1, slots});
     if (desc->uses & GPU_WRITES_TALLY) {
         gpu_tally_check(particles, desc->name);
     }

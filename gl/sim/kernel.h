@@ -33,8 +33,7 @@ typedef struct gpu_kernel {
 
 void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
                        const gpu_kernel_desc *desc);
-const gpu_pass *gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles,
-                                const gpu_params *params);
+void gpu_kernel_link(gpu_kernel *kernel, gpu_particles *particles, const gpu_params *params);
 // Returns whether it has left reaction records.
 bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *params);
 

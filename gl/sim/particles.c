@@ -5,12 +5,21 @@
 static void free_temporaries(gpu_particles *particles) {
     gpu_workspace *workspace = &particles->workspace;
     gpu_arrays_free(particles->gpu, workspace->reactions, GPU_REACTION_ARRAYS);
-    gpu_arrays_free(particles->gpu, particles->neighbors.notes, GPU_NOTE_ARRAYS);
+    gpu_array_free(particles->gpu, &particles->neighbors.lists);
     particles->neighbors.noted = false;
     gpu_array_free(particles->gpu, &workspace->contacts);
     gpu_array_free(particles->gpu, &workspace->tally);
-    gpu_array_free(particles->gpu, &workspace->thread_order);
-    gpu_array_free(particles->gpu, &workspace->order_counts);
+    gpu_array_free(particles->gpu, &workspace->cull.asked);
+    gpu_array_free(particles->gpu, &workspace->cull.near);
+    gpu_array_free(particles->gpu, &workspace->cull.extent);
+}
+
+static void free_anchors(gpu_particles *particles) {
+    gpu_neighbors *neighbors = &particles->neighbors;
+    gpu_array_free(particles->gpu, &neighbors->anchors);
+    gpu_array_free(particles->gpu, &neighbors->stray_start);
+    gpu_array_free(particles->gpu, &neighbors->stray_order);
+    neighbors->anchored = false;
 }
 
 void gpu_particles_free(gpu_particles *particles) {
@@ -18,7 +27,10 @@ void gpu_particles_free(gpu_particles *particles) {
     free_temporaries(particles);
     gpu_columns_free(gpu, &particles->columns);
     gpu_array_free(gpu, &particles->neighbors.cell_start);
-    gpu_pass_delete(gpu, &particles->workspace.order_threads);
+    gpu_array_free(gpu, &particles->neighbors.large_spans);
+    free_anchors(particles);
+    gpu_pass_delete(gpu, &particles->workspace.cull.select[0]);
+    gpu_pass_delete(gpu, &particles->workspace.cull.select[1]);
     gpu_sets_free(gpu, &particles->sets);
     gpu_scenery_free(gpu, &particles->scenery);
     gpu_block_free(gpu, &particles->uniforms.block);
@@ -40,6 +52,7 @@ bool gpu_particles_trim(gpu_particles *particles) {
         gpu_columns_watch_use(particles->gpu, &particles->columns, particles->globals->time);
     if (smaller) {
         resize(particles, smaller);
+        free_anchors(particles);
     }
     return smaller > 0;
 }

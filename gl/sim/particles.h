@@ -24,14 +24,20 @@ typedef struct gpu_uniforms {
     gpu_block block;
 } gpu_uniforms;
 
+// See collider_cull.h.
+typedef struct gpu_collider_cull {
+    gpu_array asked, near, extent;
+    uint32_t turn;       // the extent's element
+    gpu_pass *select[2]; // without meshes, and with
+} gpu_collider_cull;
+
 // Arrays that last from one pass to the next, and are made on first use.
 typedef struct gpu_workspace {
     gpu_array reactions[GPU_REACTION_ARRAYS]; // on colliders; see press.glsl
     uint32_t reacting;                        // the elements that have such records
     gpu_array contacts;                       // with another group
     gpu_array tally;                          // what kernels count in with atomics
-    gpu_array thread_order, order_counts;     // see thread_order.h
-    gpu_pass *order_threads;
+    gpu_collider_cull cull;
 } gpu_workspace;
 
 typedef struct gpu_particles {

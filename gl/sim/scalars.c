@@ -43,7 +43,7 @@ void gpu_declare_scalars(const gpu_sets_desc *desc, text *shader, uint32_t read,
 }
 
 static bool folds_in_groups(const gpu_context *gpu) {
-    return gpu->info.backend == SILT_BACKEND_COMPUTE && gpu_acts_as_hardware(gpu);
+    return gpu_computes(gpu) && gpu_acts_as_hardware(gpu);
 }
 
 static const gpu_pass *fold_for(gpu_context *gpu, gpu_scalars *scalars, gpu_format format) {

@@ -98,9 +98,11 @@ enum {
     GPU_HAS_MEASURED = 4,
     GPU_HAS_FORCES = 8,
     GPU_HAS_INLETS = 16,
-    GPU_HAS_LARGE = 32, // this and the next are not of the scenery, but of the particles
-    GPU_HAS_THREAD_ORDER = 64,
-    GPU_FEATURE_SETS = 128,
+    GPU_HAS_LARGE = 32, // this and the rest are not of the scenery, but of the particles
+    GPU_HAS_CULL = 64,  // with colliders, the second run of collider_cull.h; without, the first
+    GPU_HAS_LISTS = 128,
+    GPU_HAS_STRAYS = 256,
+    GPU_FEATURE_SETS = 512,
 };
 
 typedef struct gpu_scenery_table {

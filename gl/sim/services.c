@@ -7,14 +7,17 @@
 #include "shaders/kernel/forces.glsl.h"
 #include "shaders/kernel/grid.glsl.h"
 #include "shaders/kernel/inlets.glsl.h"
-#include "shaders/kernel/neighbors.glsl.h"
+#include "shaders/kernel/list.glsl.h"
 #include "shaders/kernel/press.glsl.h"
 #include "shaders/kernel/properties.glsl.h"
 #include "shaders/kernel/random.glsl.h"
+#include "shaders/kernel/runs.glsl.h"
+#include "shaders/kernel/search.glsl.h"
 #include "shaders/kernel/shapes.glsl.h"
 #include "shaders/kernel/surfaces.glsl.h"
 #include "shaders/kernel/sweep.glsl.h"
 #include "shaders/kernel/transform.glsl.h"
+#include "shaders/kernel/walk.glsl.h"
 #include "shaders/kernel/walls.glsl.h"
 
 gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses) {
@@ -22,35 +25,57 @@ gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses) {
                       (uses & GPU_USES_FLIGHT ? GPU_HAS_MEASURED : 0U) |
                       (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U) |
                       (uses & GPU_USES_INLETS ? GPU_HAS_INLETS : 0U);
-    gpu_services services = {uses, particles->scenery.features & matter};
-    services.features |= (uses & GPU_USES_NEIGHBORS) && particles->neighbors.grid.small_radius > 0
-                             ? GPU_HAS_LARGE
-                             : 0U;
-    return services;
+    return (gpu_services){uses, particles->scenery.features & matter};
+}
+
+// Lists that last one step are worth making only for kernels that share them, as their notes say.
+uint32_t gpu_neighbor_features(const gpu_neighbors *neighbors, uint32_t uses) {
+    bool shares = neighbors->plan.layers && (uses & (GPU_TAKES_NOTES | GPU_USES_NOTES));
+    return !(uses & GPU_USES_NEIGHBORS)       ? 0U
+           : neighbors->grid.small_radius > 0 ? GPU_HAS_LARGE
+           : gpu_keeps_lists(neighbors)       ? GPU_HAS_LISTS | GPU_HAS_STRAYS
+           : shares                           ? GPU_HAS_LISTS
+                                              : 0U;
 }
 
 static bool reads_table(gpu_services services) {
-    return (services.features & ~(uint32_t)GPU_HAS_LARGE) || (services.uses & GPU_USES_EMITTERS);
+    return (services.features & (GPU_HAS_LARGE - 1)) || (services.uses & GPU_USES_EMITTERS);
 }
 
-static bool has_notes(gpu_services services) {
-    return services.uses & (GPU_TAKES_NOTES | GPU_USES_NOTES);
+static bool skips_colliders(gpu_services services) {
+    return (services.features & (GPU_HAS_CULL | GPU_HAS_COLLIDERS)) == GPU_HAS_CULL;
+}
+
+// With no colliders, it has only to say that it has left no record.
+static int reaction_arrays(gpu_services services) {
+    return !(services.features & GPU_HAS_MEASURED) ? 0
+           : skips_colliders(services)             ? 1
+                                                   : GPU_REACTION_ARRAYS;
 }
 
 static void add_ports(gpu_services services, gpu_ports *ports) {
     if (services.uses & GPU_USES_NEIGHBORS) {
         gpu_add_port(ports, "silt_cell_start", -1, GPU_IN, GPU_UINT);
     }
-    for (int k = 0; k < GPU_NOTE_ARRAYS && has_notes(services); k++) {
-        gpu_add_port(ports, "silt_notes", k, services.uses & GPU_TAKES_NOTES ? GPU_OUT : GPU_IN,
-                     GPU_UVEC4);
+    if (services.features & GPU_HAS_LARGE) {
+        gpu_add_port(ports, "silt_large_spans", -1, GPU_IN, GPU_UVEC4);
+    }
+    if (services.features & GPU_HAS_LISTS) {
+        gpu_add_port(ports, "silt_lists", -1, GPU_IN, GPU_LAYERED);
+    }
+    if (services.features & GPU_HAS_STRAYS) {
+        gpu_add_port(ports, "silt_anchor", -1, GPU_IN, GPU_VEC4);
+        gpu_add_port(ports, "silt_stray_start", -1, GPU_IN, GPU_UINT);
+        gpu_add_port(ports, "silt_stray_order", -1, GPU_IN, GPU_UINT);
     }
     if (services.uses & (GPU_USES_TALLY | GPU_WRITES_TALLY)) {
         gpu_add_port(ports, "tally", -1, services.uses & GPU_WRITES_TALLY ? GPU_SHARED : GPU_IN,
                      GPU_UINT);
     }
-    if (services.features & GPU_HAS_THREAD_ORDER) {
-        gpu_add_port(ports, "silt_thread_order", -1, GPU_IN, GPU_UINT);
+    if (skips_colliders(services)) {
+        gpu_add_port(ports, "silt_asked", -1, GPU_OUT, GPU_VEC4);
+    } else if (services.features & GPU_HAS_CULL) {
+        gpu_add_port(ports, "silt_near", -1, GPU_IN, GPU_UINT);
     }
     if (reads_table(services)) {
         gpu_add_port(ports, "silt_table", -1, GPU_IN, GPU_UVEC4);
@@ -58,26 +83,36 @@ static void add_ports(gpu_services services, gpu_ports *ports) {
     if (services.features & GPU_HAS_MESHES) {
         gpu_add_port(ports, "silt_geometry", -1, GPU_IN, GPU_UVEC4);
     }
-    for (int k = 0; k < GPU_REACTION_ARRAYS && (services.features & GPU_HAS_MEASURED); k++) {
+    for (int k = 0; k < reaction_arrays(services); k++) {
         gpu_add_port(ports, "silt_reaction", k, GPU_OUT, GPU_VEC4);
     }
 }
 
-void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_neighbors *searched,
-                       gpu_array **arrays) {
+gpu_array **gpu_list_services(gpu_services services, gpu_particles *particles,
+                              gpu_neighbors *searched, gpu_array **arrays) {
     if (services.uses & GPU_USES_NEIGHBORS) {
         *arrays++ = &searched->cell_start;
     }
-    for (int k = 0; k < GPU_NOTE_ARRAYS && has_notes(services); k++) {
-        gpu_array_reserve(particles->gpu, &particles->neighbors.notes[k], GPU_UVEC4,
-                          particles->columns.capacity, 0);
-        *arrays++ = &particles->neighbors.notes[k];
+    if (services.features & GPU_HAS_LARGE) {
+        *arrays++ = &searched->large_spans;
+    }
+    if (services.features & GPU_HAS_LISTS) {
+        *arrays++ = &searched->lists;
+    }
+    if (services.features & GPU_HAS_STRAYS) {
+        *arrays++ = &searched->anchors;
+        *arrays++ = &searched->stray_start;
+        *arrays++ = &searched->stray_order;
     }
     if (services.uses & (GPU_USES_TALLY | GPU_WRITES_TALLY)) {
         *arrays++ = gpu_tally_prepare(particles, !(services.uses & GPU_USES_TALLY));
     }
-    if (services.features & GPU_HAS_THREAD_ORDER) {
-        *arrays++ = &particles->workspace.thread_order;
+    if (skips_colliders(services)) {
+        gpu_array_reserve(particles->gpu, &particles->workspace.cull.asked, GPU_VEC4,
+                          particles->columns.capacity, 0);
+        *arrays++ = &particles->workspace.cull.asked;
+    } else if (services.features & GPU_HAS_CULL) {
+        *arrays++ = &particles->workspace.cull.near;
     }
     if (reads_table(services)) {
         *arrays++ = &particles->scenery.table;
@@ -85,22 +120,24 @@ void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_neig
     if (services.features & GPU_HAS_MESHES) {
         *arrays++ = &particles->globals->geometry;
     }
-    for (int k = 0; k < GPU_REACTION_ARRAYS && (services.features & GPU_HAS_MEASURED); k++) {
+    for (int k = 0; k < reaction_arrays(services); k++) {
         gpu_array_reserve(particles->gpu, &particles->workspace.reactions[k], GPU_VEC4,
                           gpu_max(particles->columns.capacity, particles->workspace.reacting), 0);
         *arrays++ = &particles->workspace.reactions[k];
     }
+    return arrays;
 }
 
 void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader) {
-    static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED",    "FORCES",
-                                           "INLETS",    "LARGE",  "THREAD_ORDER"};
+    static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED", "FORCES", "INLETS",
+                                           "LARGE",     "CULL",   "LISTS",    "STRAYS"};
     static const struct {
         const silt_source *source;
         uint32_t uses; // any of these brings it in
     } files[] = {
         {&grid_glsl, GPU_USES_NEIGHBORS},
-        {&neighbors_glsl, GPU_USES_NEIGHBORS},
+        {&walk_glsl, GPU_USES_NEIGHBORS},
+        {&runs_glsl, GPU_USES_NEIGHBORS},
         {&transform_glsl, GPU_USES_COLLIDERS | GPU_USES_FORCES},
         {&shapes_glsl, GPU_USES_COLLIDERS},
         {&sweep_glsl, GPU_USES_COLLIDERS},
@@ -118,12 +155,12 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
             text_add(shader, "#define SILT_HAS_%s\n", features[bit]);
         }
     }
+    if (skips_colliders(services)) {
+        text_add(shader, "#define SILT_SKIPS_COLLIDERS\n#undef SILT_HAS_MEASURED\n%s",
+                 reaction_arrays(services) ? "#define SILT_LEAVES_NO_REACTION\n" : "");
+    }
     if (reads_table(services)) {
         text_add(shader, "#define SILT_HAS_TABLE\n");
-    }
-    if (has_notes(services)) {
-        text_add(shader, "#define SILT_%s_NOTES\n",
-                 services.uses & GPU_TAKES_NOTES ? "TAKES" : "USES");
     }
     gpu_include(shader, &random_glsl);
     gpu_include(shader, &walls_glsl);
@@ -131,6 +168,9 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
         if (services.uses & files[i].uses) {
             gpu_include(shader, files[i].source);
         }
+    }
+    if (services.uses & GPU_USES_NEIGHBORS) {
+        gpu_include(shader, services.features & GPU_HAS_LISTS ? &list_glsl : &search_glsl);
     }
 }
 

@@ -33,9 +33,12 @@ typedef struct gpu_variants {
 
 // Keeps those of the group's features that matter to these uses.
 gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses);
+// The further ones of a kernel that searches its own group.
+uint32_t gpu_neighbor_features(const gpu_neighbors *neighbors, uint32_t uses);
 // Adds their ports, and their GLSL with that of the walls and random numbers.
 void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader);
-// Lists the arrays of those ports. `searched` is the grid that the pass walks.
-void gpu_list_services(gpu_services services, gpu_particles *particles, gpu_neighbors *searched,
-                       gpu_array **arrays);
+// Lists the arrays of those ports, and returns where the next go. `searched` is the grid that the
+// pass walks.
+gpu_array **gpu_list_services(gpu_services services, gpu_particles *particles,
+                              gpu_neighbors *searched, gpu_array **arrays);
 void gpu_variants_free(gpu_context *gpu, gpu_variants *variants);

@@ -230,8 +230,6 @@ struct silt_host {
     // Since the last frame, a collider or force has come, gone or been changed, or a program has
     // added particles or written their values.
     bool changed;
-
-    double kinetic_energy; // the part of `energy` that is kinetic
 };
 
 // New particles, on the host. It is valid during the call.

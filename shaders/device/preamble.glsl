@@ -5,6 +5,7 @@ precision highp float;
 precision highp int;
 precision highp sampler2D;
 precision highp usampler2D;
+precision highp usampler2DArray;
 #endif
 
 // Only the compute backend is compiled as 4.30. Its arrays are flat; the other's are in rows.
@@ -15,6 +16,7 @@ precision highp usampler2D;
 #endif
 
 #define SILT_FETCH_INPUT(type, name, source) type name(int j) { return type(texelFetch(source, SILT_TEXEL(j))); }
+#define SILT_LAYERED_INPUT(type, name, source) type name(int layer, int j) { return type(texelFetch(source, ivec3(ivec3(SILT_TEXEL(j)).xy, layer), 0)); }
 #define SILT_STORAGE_INPUT(type, name, source) type name(int j) { return source[j]; }
 
 #define SILT_ADD(a, b) ((a) + (b))

@@ -64,6 +64,7 @@ Contact sweep(vec x, vec travel, float r) {
 // container, the distance is negative and the normal points the way back.
 Contact nearest_collider(vec x, float reach) {
     Contact nearest = Contact(false, reach, vec(0.0), 0u, SILT_NOTHING);
+    silt_ask_about(silt_vec3(x), reach, true);
 #ifdef SILT_HAS_COLLIDERS
     SiltRay ball = silt_ray(silt_vec3(x), vec3(0.0), vec3(reach));
     ball.inverse = vec3(1.0);
@@ -91,6 +92,7 @@ vec slide(vec x, vec travel, float r) {
     }
     return inside_walls(x, r);
 #else
+    silt_ask_about(silt_vec3(x), length(travel) + r, false);
     return inside_walls(x + travel, r);
 #endif
 }
@@ -98,6 +100,7 @@ vec slide(vec x, vec travel, float r) {
 // Moves a sphere out of the colliders that it overlaps at the end of the step. Only one whose
 // centre is buried is taken through a surface.
 vec push_out(vec x, float r) {
+    silt_ask_about(silt_vec3(x), r, true);
 #ifdef SILT_HAS_COLLIDERS
     float slop = silt_slop(silt_vec3(x), r);
     r = max(r, 4.0 * slop);
@@ -128,6 +131,7 @@ bool ride(uint collider, inout vec x, inout vec v) {
     }
 #endif
     if (collider != 0u && row < 0) {
+        silt_ask_about(vec3(0.0), SILT_EVERYWHERE, false);
         return false;
     }
     v = vec(silt_velocity_at(transform, silt_vec3(x), world.dt));

@@ -19,3 +19,15 @@ bool silt_is_large(vec4 place) { return place.w > world.silt_cell_scale.w; }
 int silt_sort_key(vec4 place) {
     return !silt_is_alive(place) ? silt_table_size() : silt_is_large(place) ? 0 : silt_key_of(silt_cell_of(place));
 }
+
+// The rows of cells round a large particle make a square, of this many on either side of its own.
+int silt_large_rows() {
+    int side = 2 * world.silt_large_rows_aside + 1;
+    return DIMENSIONS == 2 ? side : side * side;
+}
+
+// An anchor is the place at which a particle was listed. See gl/neighbors/lists.h.
+bool silt_is_stray(vec4 anchor) { return anchor.w < 0.0; }
+
+// In place of the first slot of a particle's first run, if its list has no room for them all.
+const uint SILT_UNLISTED = 0xffffffffu;

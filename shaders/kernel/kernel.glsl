@@ -1,15 +1,16 @@
 // What runs round a solver's kernel.
 
 void silt_run(int i) {
-#ifdef SILT_HAS_THREAD_ORDER
-    silt_target = i = int(silt_thread_order(i));
+#if defined(SILT_SKIPS_COLLIDERS)
+    silt_asked = vec4(0.0);
+#elif defined(SILT_HAS_CULL)
+    silt_target = i = int(silt_near(i));
 #endif
     silt_load(i);
 #ifdef SILT_HAS_MEASURED
     silt_reaction0 = silt_reaction1 = silt_reaction2 = silt_reaction3 = vec4(0.0);
-#endif
-#ifdef SILT_TAKES_NOTES
-    silt_notes0 = silt_notes1 = silt_notes2 = uvec4(0u);
+#elif defined(SILT_LEAVES_NO_REACTION)
+    silt_reaction0 = vec4(0.0);
 #endif
 #ifdef SILT_WHOLE_GROUPS
     SILT_KERNEL(i);

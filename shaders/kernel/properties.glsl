@@ -27,6 +27,9 @@ Contact contact_with(uint collider, vec normal) {
 #ifdef SILT_HAS_COLLIDERS
     row = silt_find_row(SILT_COLLIDERS, collider);
 #endif
+    if (collider != 0u) {
+        silt_ask_about(vec3(0.0), SILT_EVERYWHERE, false);
+    }
     return Contact(row >= 0, 0.0, normal, collider, row);
 }
 

@@ -71,6 +71,7 @@ void silt_keep_collider(inout Surfaces near, int row, vec x, float reach) {
 #endif
 
 Surfaces silt_surfaces_except(int skipped, vec x, float reach) {
+    silt_ask_about(silt_vec3(x), reach, false);
     Surfaces near;
     for (int k = 0; k < 3; k++) {
         near.at[k] = Contact(false, reach, vec(0.0), 0u, SILT_WALL);

@@ -20,6 +20,18 @@ bool silt_overlapping = false;
 // The overlap that is let pass: far above rounding, and far below what can be seen.
 float silt_slop(vec3 x, float r) { return max(r / 128.0, 8e-6 * silt_max_component(abs(x))); }
 
+const float SILT_EVERYWHERE = 1e18;
+
+// Where colliders are left out, this notes a ball that holds all the space in which one would have mattered. Its
+// radius is negative if it also matters whether the ball is buried in a mesh.
+void silt_ask_about(vec3 x, float reach, bool buried) {
+#ifdef SILT_SKIPS_COLLIDERS
+    vec3 centre = silt_asked.w == 0.0 ? x : silt_asked.xyz;
+    float radius = max(abs(silt_asked.w), distance(centre, x) + max(reach, 0.0) + 6.0 * silt_slop(x, reach));
+    silt_asked = vec4(centre, buried || silt_asked.w < 0.0 ? -radius : radius);
+#endif
+}
+
 #ifdef SILT_HAS_COLLIDERS
 SiltShape silt_shape_of(int row) {
     vec4 size = silt_floats(SILT_COLLIDERS, row, 4);
@@ -27,14 +39,20 @@ SiltShape silt_shape_of(int row) {
     return SiltShape(size.xyz, size.w, kind.x, kind.y, kind.z, kind.w);
 }
 
-// The broad phase: as silt_next_triangle, over the colliders' bounds.
 // A few simple shapes are quicker to test directly, and without branching.
+#ifdef SILT_HAS_MESHES
+#define SILT_FEW_COLLIDERS false
+#else
+#define SILT_FEW_COLLIDERS (SILT_COLLIDERS.y <= 4)
+#endif
+
+bool silt_has_colliders_left(int node) { return node < (SILT_FEW_COLLIDERS ? SILT_COLLIDERS.y : SILT_NODES.y); }
+
+// The broad phase: as silt_next_triangle, over the colliders' bounds.
 int silt_next_collider(SiltRay ray, float end, inout int node) {
-#ifndef SILT_HAS_MESHES
-    if (SILT_COLLIDERS.y <= 4) {
+    if (SILT_FEW_COLLIDERS) {
         return node < SILT_COLLIDERS.y ? node++ : -1;
     }
-#endif
     int found = -1;
     while (found < 0 && node < SILT_NODES.y) {
         uvec4 low = silt_words(SILT_NODES, node, 0);
@@ -140,6 +158,7 @@ void silt_sweep_convex(SiltShape shape, SiltPath path, inout SiltHit hit) {
 // colliders stand still. The normal is as the collider lies at the end of the step.
 SiltHit silt_sweep(vec3 x, vec3 travel, float r, float left) {
     SiltHit first = SiltHit(1.0, vec3(0.0), 0.0, SILT_NOTHING);
+    silt_ask_about(x + 0.5 * travel, 0.5 * length(travel) + r, world.silt_check_buried);
     vec end = vec(x + travel);
     vec kept = inside_walls(end, r);
     for (int axis = 0; axis < DIMENSIONS; axis++) {

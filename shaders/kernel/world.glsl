@@ -30,8 +30,13 @@ layout(std140) uniform SiltWorld {
     bool silt_check_buried;
     uint silt_frame; // that this step leads to
     float silt_least_impact;
-    float silt_reach_slope; // of those that are larger
+    float silt_reach_slope; // see gpu_grid
     float silt_least_reach;
+    int silt_large_rows_aside;
+    int silt_large_room;
+    int silt_list_stride;
+    bool silt_has_strays;
+    float silt_skin;
     ivec4 silt_sections[5];
 } world;
 

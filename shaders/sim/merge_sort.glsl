@@ -18,6 +18,7 @@
 #define SLOTS silt_args.x
 #define HAS_OLD_GRID (silt_args.y != 0)
 #define RUN silt_args.z
+#define SKIPS_REMOVED (silt_args.w != 0)
 
 const uint MOVED = 0x80000000u;
 
@@ -42,7 +43,7 @@ ivec2 old_span(int key) {
 void silt_run(int i) {
     int key = SILT_KEY_OF(i);
     ivec2 span = HAS_OLD_GRID ? old_span(key) : ivec2(0);
-    result = uint(key) | (i >= span.x && i < span.y ? 0u : MOVED);
+    result = uint(key) | ((i >= span.x && i < span.y) || (SKIPS_REMOVED && key == silt_table_size()) ? 0u : MOVED);
 }
 #endif
 

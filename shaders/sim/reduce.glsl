@@ -41,6 +41,12 @@ vec4 silt_measure(int channel, int i) {
     vec4 larger = vec4(greaterThan(vec4(radius(i)), intBitsToFloat(silt_args.w) * vec4(0.5, 0.25, 0.125, 0.0625)));
     return !alive(i) ? silt_identity(channel) : channel == 0 ? larger : (1.0 - larger) * radius(i);
 }
+#elif defined(SILT_REDUCE_SPEEDS)
+// How many go further in a second than each of four octaves of their radii.
+vec4 silt_measure(int channel, int i) {
+    vec4 limits = radius(i) * exp2(float(silt_args.w + 4 * channel)) * vec4(1.0, 2.0, 4.0, 8.0);
+    return alive(i) ? vec4(greaterThan(vec4(length(velocity(i))), limits)) : vec4(0.0);
+}
 #elif defined(SILT_REDUCE_QUANTITY)
 // The variance is summed about one of the values, or a common offset would round it away.
 vec4 silt_measure(int channel, int i) {

@@ -89,7 +89,8 @@ static uint64_t checksum(GLuint buffer) {
     return sum;
 }
 
-static void GLAD_API_PTR dispatch_compute(GLuint x, GLuint y, GLuint z) {
+// With no `groups`, they are at this offset in the indirect buffer.
+static void dispatch(const GLuint *groups, GLintptr offset) {
     GLint buffers[MAX_USED] = {0};
     uint64_t before[MAX_USED] = {0};
     GLint count = resource_count(GL_SHADER_STORAGE_BLOCK);
@@ -102,7 +103,12 @@ static void GLAD_API_PTR dispatch_compute(GLuint x, GLuint y, GLuint z) {
         use((GLuint)buffers[i], GL_SHADER_STORAGE_BARRIER_BIT);
         before[i] = checksum((GLuint)buffers[i]);
     }
-    GL(DISPATCHCOMPUTE, DispatchCompute)(x, y, z);
+    if (groups) {
+        GL(DISPATCHCOMPUTE, DispatchCompute)(groups[0], groups[1], groups[2]);
+    } else {
+        use(get(GL_DISPATCH_INDIRECT_BUFFER_BINDING), GL_COMMAND_BARRIER_BIT);
+        GL(DISPATCHCOMPUTEINDIRECT, DispatchComputeIndirect)(offset);
+    }
     for (GLint i = 0; i < count; i++) {
         if (checksum((GLuint)buffers[i]) != before[i]) {
             seen.hazards += seen.read[buffers[i]];
@@ -110,6 +116,14 @@ static void GLAD_API_PTR dispatch_compute(GLuint x, GLuint y, GLuint z) {
         }
         seen.read[buffers[i]] = true;
     }
+}
+
+static void GLAD_API_PTR dispatch_compute(GLuint x, GLuint y, GLuint z) {
+    dispatch((const GLuint[]){x, y, z}, 0);
+}
+
+static void GLAD_API_PTR dispatch_indirect(GLintptr offset) {
+    dispatch(NULL, offset);
 }
 
 static void GLAD_API_PTR memory_barrier(GLbitfield bits) {
@@ -172,18 +186,25 @@ static void GLAD_API_PTR delete_buffers(GLsizei count, const GLuint *buffers) {
 }
 
 static void audit(void) {
-    static const spy spies[] = {
-        SPY(DispatchCompute, dispatch_compute),     SPY(MemoryBarrier, memory_barrier),
-        SPY(DrawElementsInstanced, draw_instanced), SPY(DrawArrays, draw_arrays),
-        SPY(ClearBufferData, clear_buffer),         SPY(CopyBufferSubData, copy_buffer),
-        SPY(BufferSubData, update_buffer),          SPY(GetBufferSubData, read_buffer),
-        SPY(DeleteBuffers, delete_buffers),         SPY(FramebufferTexture2D, attach)};
+    static const spy spies[] = {SPY(DispatchCompute, dispatch_compute),
+                                SPY(MemoryBarrier, memory_barrier),
+                                SPY(DrawElementsInstanced, draw_instanced),
+                                SPY(DrawArrays, draw_arrays),
+                                SPY(ClearBufferData, clear_buffer),
+                                SPY(CopyBufferSubData, copy_buffer),
+                                SPY(BufferSubData, update_buffer),
+                                SPY(GetBufferSubData, read_buffer),
+                                SPY(DispatchComputeIndirect, dispatch_indirect),
+                                SPY(DeleteBuffers, delete_buffers),
+                                SPY(FramebufferTexture2D, attach)};
     borrow(spies, SILT_COUNT(spies));
     load_scene(
         "groups: {a: {solver: elastic, radius: 0.04, params: {rounds: 2}, style: {color: "
         "speed}, sources: [{fill: box, count: 1000, velocity_spread: 2}]}, "
         "b: {solver: vfx, touches: a, sources: [{emit: point, rate: 3000, speed: 3}]}, "
         "c: {solver: vfx, sources: [{emit: point, rate: 3000, speed: 9, lifetime: 0.02}]}, "
+        "e: {solver: pbd, radius: 0.02, params: {substeps: 8}, sources: [{fill: box, count: "
+        "2100}]}, "
         "d: {solver: vfx, sources: [{fill: box, min: [0, 0.9, 0], count: 24000}], radius: 0.001, "
         "style: {draw: surface}}}\n"
         "colliders: [{shape: sphere, radius: 0.2, mass: 1}, {shape: mesh, model: bumpy_ball, "

@@ -189,7 +189,7 @@ TEST(vfx, the_order_of_threads_changes_nothing) {
         silt_device_begin_profile(fx.device);
         step(2, 1.0 / 60);
         OK(silt_device_end_profile(fx.device, &fx.error));
-        REQUIRE(was_profiled("order threads") == !few);
+        REQUIRE(was_profiled("select near") == !few);
         ends[few] = read_particles();
     }
     for (uint32_t k = 0; k < 3 * 9000; k++) {

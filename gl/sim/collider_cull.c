@@ -1,0 +1,44 @@
+#include "collider_cull.h"
+
+#include "accessors.h"
+#include "gl/device/backend.h"
+
+#include "shaders/sim/select_near.glsl.h"
+
+// Fewer would not fill a GPU anyway, or would not repay the second compilation.
+enum { LEAST_ON_HARDWARE = 20000, LEAST_IN_SOFTWARE = 5000 };
+enum { NODE_BUDGET = 40 }; // a particle that would visit more of a mesh's nodes counts as near
+
+bool gpu_wants_collider_cull(const gpu_particles *particles, gpu_services services,
+                             bool gathering) {
+    uint32_t least = gpu_acts_as_hardware(particles->gpu) ? LEAST_ON_HARDWARE : LEAST_IN_SOFTWARE;
+    return gpu_computes(particles->gpu) && particles->columns.alive >= least &&
+           (services.features & GPU_HAS_COLLIDERS) &&
+           (gathering ||
+            ((services.features & GPU_HAS_MESHES) && (services.uses & GPU_USES_FLIGHT))) &&
+           !(services.uses & (GPU_USES_WORKGROUP | GPU_WRITES_TALLY));
+}
+
+void gpu_select_near_colliders(gpu_particles *particles) {
+    gpu_context *gpu = particles->gpu;
+    gpu_collider_cull *cull = &particles->workspace.cull;
+    gpu_services services = gpu_services_for(particles, GPU_USES_COLLIDERS);
+    gpu_pass **pass = &cull->select[(services.features & GPU_HAS_MESHES) != 0];
+    if (!*pass) {
+        gpu_ports ports = {{{"asked", GPU_IN, GPU_VEC4},
+                            {"near", GPU_SHARED, GPU_UINT},
+                            {"extent", GPU_SHARED, GPU_UVEC4}}};
+        text shader = {0};
+        gpu_declare_world(particles->globals, &shader);
+        gpu_declare_services(services, &ports, &shader);
+        gpu_declare_append(gpu, &shader);
+        *pass = gpu_pass_new(gpu, "select near", &ports, &shader, &select_near_glsl);
+    }
+    gpu_array_reserve(gpu, &cull->near, GPU_UINT, particles->columns.capacity, 0);
+    gpu_array_reserve_zeros(gpu, &cull->extent, GPU_UVEC4, 2);
+    cull->turn = 1 - cull->turn;
+    gpu_array *arrays[GPU_MAX_PORTS] = {&cull->asked, &cull->near, &cull->extent};
+    gpu_list_services(services, particles, &particles->neighbors, arrays + 3);
+    gpu_pass_run(gpu, *pass, arrays, particles->columns.slots,
+                 (const uint32_t[4]){NODE_BUDGET, cull->turn});
+}
