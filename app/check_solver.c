@@ -101,10 +101,11 @@ static bool simulate(solver_check *check, bool with_scenery, snapshots *run) {
     silt_group *group = world && (!with_scenery || add_scenery(check, world))
                             ? silt_group_create(world, "check", check->solver, &check->error)
                             : NULL;
-    bool ok =
-        group && silt_group_compile(group, &check->error) &&
-        (silt_solver_generates(check->solver) ? silt_group_generate(group, radius, 1, &check->error)
-                                              : add_block(check, group));
+    const silt_generator *generator = silt_solver_generator(check->solver, 0);
+    bool ok = group && silt_group_compile(group, &check->error) &&
+              (generator && !(generator->flags & SILT_GENERATOR_TAKES_MESH)
+                   ? silt_group_generate(group, radius, 1, &check->error)
+                   : add_block(check, group));
     for (int frame = 1; ok && frame <= FRAMES; frame++) {
         silt_snapshot *state = silt_world_step(world, frame_time, &check->error)
                                    ? silt_snapshot_create(group, &check->error)

@@ -1,5 +1,7 @@
 // `silt solvers` and `silt info`.
 #include "commands.h"
+
+#include "base/text.h"
 #include "setup.h"
 
 static void print_param(const silt_param *param) {
@@ -32,12 +34,14 @@ static void print_solver(const silt_solver *solver) {
             print_param(param);
         }
     }
-    if (silt_solver_generates(solver)) {
-        printf("\n  KEY OF THE SOURCE generate: %s\n", silt_solver_generates(solver));
-    }
-    for (size_t i = 0; (param = silt_solver_param(solver, i)); i++) {
-        if (param->flags & SILT_PARAM_SOURCE) {
-            print_param(param);
+    const silt_generator *generator = NULL;
+    for (size_t g = 0; (generator = silt_solver_generator(solver, g)); g++) {
+        printf("\n  KEY OF THE SOURCE generate: %s\n", generator->name);
+        for (size_t i = 0; (param = silt_solver_param(solver, i)); i++) {
+            if ((param->flags & SILT_PARAM_SOURCE) &&
+                (!generator->keys || is_listed(generator->keys, param->name))) {
+                print_param(param);
+            }
         }
     }
 

@@ -39,3 +39,14 @@ bool next_word(const char **cursor, const char **word, int *length) {
     *cursor = *word + *length;
     return *length > 0;
 }
+
+bool is_listed(const char *words, const char *name) {
+    const char *word = NULL;
+    int length = 0;
+    while (next_word(&words, &word, &length)) {
+        if (strncmp(word, name, (size_t)length) == 0 && name[length] == '\0') {
+            return true;
+        }
+    }
+    return false;
+}

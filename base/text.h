@@ -2,6 +2,7 @@
 #pragma once
 
 #include <silt/base.h>
+#include <string.h>
 
 typedef struct text {
     char *data;
@@ -15,3 +16,8 @@ void text_free(text *string);
 
 // Finds the next word of a list separated by spaces, and moves the cursor past it.
 bool next_word(const char **cursor, const char **word, int *length);
+bool is_listed(const char *words, const char *name); // among words that spaces separate
+
+static inline bool same_text(const char *a, const char *b) {
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}

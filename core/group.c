@@ -49,6 +49,7 @@ static void forget_passes(silt_group *group) {
         gpu_variants_free(gpu, &own->kernels[k].variants);
         gpu_kernel_create(&own->kernels[k], &group->particles.data, &own->tables->kernels[k]);
     }
+    pairs_forget_passes(&group->world->pairs, &group->particles);
     emission_forget_passes(&group->sources, gpu);
     displacement_forget_passes(&group->displaced, gpu);
     particles_forget_sorts(&group->particles);
@@ -113,6 +114,9 @@ void group_destroy(silt_group *group) {
         silt_emitter_remove(emitters->items[emitters->count - 1]);
     }
     list_free(emitters);
+    while (group->touches.count) {
+        silt_group_set_touch_as(group, group->touches.items[0], NULL, NULL);
+    }
     list_free(&group->touches);
     group_unbuild(group);
     free((void *)group->look.sprites.style.texture);

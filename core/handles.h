@@ -2,6 +2,7 @@
 // itself.
 #pragma once
 
+#include "engine/coupling/pair.h"
 #include "engine/energy/displacement.h"
 #include "engine/energy/energy_budget.h"
 #include "engine/probes/probe_set.h"
@@ -28,7 +29,7 @@ typedef struct progress_watch {
 struct silt_world {
     gpu_context *gpu;
     gpu_globals globals;
-    list groups;
+    list groups, pairs;
     scenery scenery;
     probe_set probes;
     renderer renderer;

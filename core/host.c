@@ -7,6 +7,7 @@
 typedef struct call {
     silt_host host; // first, so that a service can find the rest
     silt_group *group;
+    gpu_kernel *kernels;
     bool may_run; // kernels and sorts are allowed
 } call;
 
@@ -58,16 +59,14 @@ static double reduce(const silt_host *host, const char *field, silt_reduction re
 
 static bool may_run(const silt_host *host, const char *name) {
     if (!((const call *)host)->may_run) {
-        misuse(host, "may only in `start` and `step` run", name);
+        misuse(host, "may only in `start`, `step` and `couple` run", name);
     }
     return gpu_ok(group_of(host)->world->gpu);
 }
 
 static void sort(const silt_host *host) {
     particle_set *set = &group_of(host)->particles;
-    if (set->data.layout.has_links) {
-        misuse(host, "has links, and so cannot", "sort");
-    } else if (may_run(host, "sort")) {
+    if (may_run(host, "sort")) {
         gpu_sort_or_keep(&set->lister, &set->sort, &set->data);
     }
 }
@@ -93,7 +92,7 @@ static void run_level(const silt_host *host, const char *kernel, int level) {
     if (index < 0) {
         misuse(host, "has no kernel", kernel);
     } else if (may_run(host, kernel) &&
-               particles_run_kernel(&group->particles, &group->solver.kernels[index],
+               particles_run_kernel(&group->particles, &((const call *)host)->kernels[index],
                                     &group->solver.params, level)) {
         reactions_collect(&group->reactions, &group->world->scenery, &group->binding.colliders,
                           &group->particles.data);
@@ -147,7 +146,7 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
         host.domain_max[axis] = world->max[axis];
         host.closed[axis] = world->walls[axis] == SILT_WALL_CLOSED;
     }
-    return (call){host, group, may_run_kernels};
+    return (call){host, group, group->solver.kernels, may_run_kernels};
 }
 
 static double mass(void *user, double radius) {
@@ -173,13 +172,13 @@ solver_hooks host_hooks(silt_group *group) {
     return (solver_hooks){group, mass, group->solver.tables->desc.prepare ? prepare : NULL};
 }
 
-void host_generate(silt_group *group, silt_batch *made) {
+batch host_generate(silt_group *group, const generation *asked) {
     call begun = begin_call(group, 0, false);
-    group->solver.tables->desc.generate(&begun.host, made);
+    return batch_generate(&group->particles, asked, &begun.host);
 }
 
 // A particle must not reach the same neighbour from both sides of a periodic domain.
-static void check_reach(const silt_group *group, double reach) {
+static bool check_reach(const silt_group *group, double reach) {
     const silt_world_desc *world = &group->world->globals.domain;
     gpu_context *gpu = group->world->gpu;
     if (!(reach > 0 && isfinite(reach))) {
@@ -196,6 +195,7 @@ static void check_reach(const silt_group *group, double reach) {
                         group->name, reach, "xyz"[axis], period);
         }
     }
+    return gpu_ok(gpu);
 }
 
 uint32_t host_plan(silt_group *group, double seconds) {
@@ -213,14 +213,14 @@ uint32_t host_plan(silt_group *group, double seconds) {
         group->solver.tables->desc.plan(&made.host, &plan);
     }
     EACH (silt_group, other, group->touches) {
-        double touching = stats->max_radius + other->plan.expected.max_radius;
-        plan.reach = plan.reach > 0 ? fmax(plan.reach, touching) : plan.reach;
-        if (other->plan.expected.count > 0) { // no pair may get past its centres in a step
-            double fall = length(from_floats(group->world->globals.domain.gravity)) * seconds;
-            double travel = (stats->max_speed + other->plan.expected.max_speed + fall) * seconds;
-            group->plan.least_substeps =
-                fmax(group->plan.least_substeps,
-                     travel / (stats->min_radius + other->plan.expected.min_radius));
+        const silt_stats *theirs = &other->plan.expected;
+        if (!pairs_find(&group->world->pairs, &group->particles, &other->particles)->leader) {
+            plan.reach = plan.reach > 0 ? fmax(plan.reach, stats->max_radius + theirs->max_radius)
+                                        : plan.reach;
+            double passing =
+                theirs->count ? pair_substeps(stats, theirs, &group->world->globals.domain, seconds)
+                              : 0;
+            group->plan.least_substeps = fmax(group->plan.least_substeps, passing);
         }
     }
     plan.substeps =
@@ -245,13 +245,14 @@ uint32_t host_plan(silt_group *group, double seconds) {
         return 0;
     }
     plan_neighbors(&group->particles,
-                   &(neighbor_needs){.stats = stats,
-                                     .plan = &plan,
-                                     .seconds = seconds,
-                                     .emitted = emission_largest_radius(&group->sources),
-                                     .is_touched = group->touches.count > 0,
-                                     .kernels = group->solver.kernels,
-                                     .kernel_count = group->solver.tables->kernel_count});
+                   &(neighbor_needs){
+                       .stats = stats,
+                       .plan = &plan,
+                       .seconds = seconds,
+                       .emitted = emission_largest_radius(&group->sources),
+                       .is_touched = pairs_part_overlaps(&group->world->pairs, &group->particles),
+                       .kernels = group->solver.kernels,
+                       .kernel_count = group->solver.tables->kernel_count});
     return (uint32_t)fmax(1, ceil(plan.substeps * (1 - 1e-9)));
 }
 
@@ -262,8 +263,7 @@ void host_start(silt_group *group) {
     group->solver.tables->desc.start(&made.host);
 }
 
-void host_step(silt_group *group, double seconds, uint32_t substep) {
-    const silt_solver *solver = group->solver.tables;
+static call begin_step(silt_group *group, double seconds, uint32_t substep) {
     call made = begin_call(group, seconds, true);
     made.host.dt = group->world->globals.dt;
     made.host.substep = substep;
@@ -271,6 +271,50 @@ void host_step(silt_group *group, double seconds, uint32_t substep) {
 
     made.host.undisturbed = !group->particles.data.scenery.features &&
                             !gpu_has_life(&group->particles.data) && !group->touches.count;
+    return made;
+}
+
+void host_plan_coupling(silt_group *group, silt_group *other, pair *both, double seconds) {
+    const silt_stats *ours = &group->plan.expected;
+    const silt_stats *theirs = &other->plan.expected;
+    silt_plan plan = {.substeps =
+                          pair_substeps(ours, theirs, &group->world->globals.domain, seconds)};
+    if (group->solver.tables->desc.plan_coupling) {
+        call made = begin_call(group, seconds, false);
+        peer_view peer = pair_show(both, &other->particles, theirs, &other->solver.params);
+        group->solver.tables->desc.plan_coupling(&made.host, &peer.shown, &plan);
+    }
+    if (plan.reach != 0 && check_reach(group, plan.reach)) {
+        group->plan.least_substeps = fmax(group->plan.least_substeps, plan.substeps);
+        pair_plan(both, &group->particles, ours, theirs, plan.reach);
+    }
+}
+
+void host_couple(silt_group *group, silt_group *other, pair *both, double seconds,
+                 uint32_t substep) {
+    const silt_solver *solver = group->solver.tables;
+    if (group->particles.data.columns.slots == 0 || other->particles.data.columns.slots == 0) {
+        return;
+    }
+    call made = begin_step(group, seconds, substep);
+    peer_view peer =
+        pair_show(both, &other->particles, &other->plan.expected, &other->solver.params);
+    pair_begin(both, solver->kernels, solver->kernel_count);
+    made.kernels = both->kernels;
+    if (solver->desc.couple) {
+        solver->desc.couple(&made.host, &peer.shown);
+    }
+    for (uint32_t k = 0; k < solver->kernel_count && !solver->desc.couple; k++) {
+        if (solver->kernels[k].access.peer_reads) {
+            run(&made.host, solver->kernels[k].name);
+        }
+    }
+    pair_end(both);
+}
+
+void host_step(silt_group *group, double seconds, uint32_t substep) {
+    const silt_solver *solver = group->solver.tables;
+    call made = begin_step(group, seconds, substep);
     if (solver->desc.step) {
         solver->desc.step(&made.host);
         return;
@@ -286,6 +330,8 @@ void host_step(silt_group *group, double seconds, uint32_t substep) {
             build_lattice(&made.host);
             built = true;
         }
-        run(&made.host, solver->kernels[k].name);
+        if (!solver->kernels[k].access.peer_reads) {
+            run(&made.host, solver->kernels[k].name);
+        }
     }
 }

@@ -54,19 +54,26 @@ bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *value
     return gpu_leave(group->world->gpu, error);
 }
 
-bool silt_group_generate(silt_group *group, float radius, uint64_t seed, silt_error *error) {
-    RETURN_IF_NULL(false, error, group);
-    if (!group->solver.tables->desc.generate || !(isnormal(radius) && radius > 0)) {
+bool silt_group_generate_with(silt_group *group, const char *generator, const silt_mesh *mesh,
+                              float radius, uint64_t seed, silt_error *error) {
+    RETURN_IF_NULL(false, error, group, generator);
+    int index = solver_find_generator(group->solver.tables, generator);
+    if (index < 0 || !(isnormal(radius) && radius > 0)) {
         return silt_fail(error, SILT_ERROR_INPUT,
-                         "generating needs a solver with a generator, and a positive radius");
+                         "generating needs a solver with a generator%s%.64s, and a positive radius",
+                         generator[0] ? " called " : "", generator);
     }
-    batch added = batch_begin(&group->particles, 0);
-    added.shown.radius = radius;
-    added.random = seed;
     gpu_enter(group->world->gpu);
-    host_generate(group, &added.shown);
+    batch added = host_generate(
+        group, &(generation){&group->solver.tables->generators[index], mesh, radius, seed});
     insert(group, &added);
     return gpu_leave(group->world->gpu, error);
+}
+
+bool silt_group_generate(silt_group *group, float radius, uint64_t seed, silt_error *error) {
+    RETURN_IF_NULL(false, error, group);
+    const char *first = silt_solver_generates(group->solver.tables);
+    return silt_group_generate_with(group, first ? first : "", NULL, radius, seed, error);
 }
 
 bool silt_group_set_values(silt_group *group, uint32_t count, const silt_values *values,

@@ -1,52 +1,15 @@
 // Loading a solver again when its shared object or its GLSL files change.
 #include "base/os/library.h"
+#include "engine/solver/source_files.h"
 #include "replace.h"
 
 #include <stdlib.h>
 
 enum { MAX_SOURCE_BYTES = 1 << 24 };
 
-// Where its GLSL may be: beside the C file that it was built from, if that is known, or can be
-// found from a directory above the shared object. Otherwise beside that object.
-static void find_sources(const silt_solver *solver, text *directory) {
-    const char *file = solver->desc.built_from ? solver->desc.built_from : "";
-    int folder = os_base_name(file) > file ? (int)(os_base_name(file) - file) - 1 : 0;
-    if (os_is_absolute(file) && os_modified(file)) {
-        text_add(directory, "%.*s", folder, file);
-        return;
-    }
-    char *path = os_real_path(solver->path);
-    const char *own = path ? strrchr(path, '/') : NULL;
-    for (int end = own ? (int)(own - path) : 0; end > 0 && folder && !directory->length; end--) {
-        text candidate = {0};
-        text_add(&candidate, "%.*s/%s", end, path, file);
-        if (path[end] == '/' && os_modified(text_get(&candidate))) {
-            text_add(directory, "%.*s/%.*s", end, path, folder, file);
-        }
-        text_free(&candidate);
-    }
-    if (own && !directory->length) {
-        text_add(directory, "%.*s", (int)(own - path), path);
-    }
-    free(path);
-}
-
 // The common source is the last.
 static const silt_source *source_at(const silt_solver *solver, uint32_t index) {
     return index < solver->kernel_count ? solver->kernels[index].source : solver->desc.common;
-}
-
-// When a source's file was saved, if that was after the shared object was built. Otherwise 0.
-static uint64_t edited(const silt_source *source, const text *directory, uint64_t built,
-                       text *path) {
-    text_free(path);
-    if (!source) {
-        return 0;
-    }
-    bool whole = os_is_absolute(source->file);
-    text_add(path, "%s%s%s", whole ? "" : text_get(directory), whole ? "" : "/", source->file);
-    uint64_t saved = os_modified(text_get(path));
-    return saved > built ? saved : 0;
 }
 
 // Changes whenever one of its files does. With `take`, the solver's edited sources are read in.
@@ -55,10 +18,10 @@ static uint64_t visit_files(silt_solver *solver, bool take, silt_error *error) {
     uint64_t stamp = built;
     text directory = {0};
     text path = {0};
-    find_sources(solver, &directory);
+    find_sources(solver->path, solver->desc.built_from, &directory);
     for (uint32_t k = 0; stamp && k <= solver->kernel_count; k++) {
         const silt_source *source = source_at(solver, k);
-        uint64_t saved = edited(source, &directory, built, &path);
+        uint64_t saved = source_edited(source, &directory, built, &path);
         stamp += saved * (2 * k + 3);
         if (saved && take) {
             solver->edits[k] =

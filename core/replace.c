@@ -2,31 +2,8 @@
 
 #include "engine/particles/migration.h"
 #include "engine/particles/set_archive.h"
+#include "engine/solver/param_values.h"
 #include "host.h"
-
-// What the user has set carries over. What they have not takes the new default.
-static void carry_params(solver_instance *next, const solver_instance *old, bool rebuilt) {
-    for (uint32_t i = 0; i < next->tables->param_count; i++) {
-        const silt_param *param = &next->tables->params[i];
-        int index = solver_find_param(old->tables, param->name);
-        if (index < 0) {
-            continue;
-        }
-        const silt_param *known = &old->tables->params[index];
-        const double *value = old->params.values[index];
-        bool set = false;
-        for (int k = 0; k < (known->type == SILT_VECTOR ? old->params.dimensions : 1); k++) {
-            set |= value[k] != known->value[k];
-        }
-        bool alike = known->type == param->type && known->flags == param->flags &&
-                     (rebuilt || (same_text(known->unit, param->unit) &&
-                                  same_text(known->choices, param->choices)));
-        if (set && alike &&
-            (param->flags & SILT_PARAM_DERIVED ? rebuilt : silt_param_check(param, value, NULL))) {
-            memcpy(next->params.values[i], value, sizeof next->params.values[i]);
-        }
-    }
-}
 
 // Linking finds errors that compiling does not.
 static void link_as_before(silt_group *next, const solver_instance *old) {
@@ -45,7 +22,7 @@ static void build_successor(silt_group *next, silt_group *old, const silt_solver
     gpu_quantity shown;
     group_build(next, solver);
     next->particles.next_id = old->particles.next_id;
-    carry_params(&next->solver, &old->solver, rebuilt);
+    carry_params(&next->solver.params, &old->solver.params, rebuilt);
     bool known = schema_find_quantity(&solver->schema, old->look.color_by, &shown, NULL);
     appearance_inherit(&next->look, &old->look, &next->particles, known ? &shown : NULL);
     if (data->layout.impact_column >= 0 && gpu_ok(data->gpu)) {

@@ -85,18 +85,3 @@ silt_emitter *silt_group_emitter(const silt_group *group, size_t index) {
     RETURN_IF_NULL(NULL, NULL, group);
     return list_at(&group->sources.emitters, index);
 }
-
-bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error) {
-    RETURN_IF_NULL(false, error, a, b);
-    if (a == b || a->world != b->world) {
-        return silt_fail(error, SILT_ERROR_INPUT,
-                         "only two different groups of one world can touch");
-    }
-    bool set = !touch || list_has(&a->touches, b) ||
-               (list_add(&a->touches, b) && list_add(&b->touches, a));
-    if (!touch || !set) {
-        list_remove(&a->touches, b);
-        list_remove(&b->touches, a);
-    }
-    return set || silt_out_of_memory(error);
-}

@@ -1,14 +1,10 @@
 // Checking a descriptor.
 #include "engine/solver/kernel_access.h"
+#include "engine/solver/row_checks.h"
 #include "solver_tables.h"
 
 #include <stddef.h>
 #include <string.h>
-
-static bool too_new(silt_error *error) {
-    return silt_fail(error, SILT_ERROR_SOLVER,
-                     "it uses features of a newer silt than this, which is " SILT_VERSION);
-}
 
 static bool names_a_function(const silt_solver *solver, const char *name) {
     return name && (is_vocabulary(name) || schema_find_field(&solver->schema, name) >= 0 ||
@@ -22,23 +18,8 @@ static bool read_param(silt_solver *solver, const void *row, silt_error *error) 
     if (!check_name("parameter", param->name, solver_find_param(solver, param->name) >= 0, error)) {
         return false;
     }
-    if (param->flags >= 2 * SILT_PARAM_IGNORED) {
-        return too_new(error);
-    }
-    if (param->type > SILT_CHOICE || param->type == SILT_UINT || param->type == SILT_WORDS) {
-        return silt_fail(error, SILT_ERROR_SOLVER, "parameter '%s' has no valid type", param->name);
-    }
-    char word[SILT_NAME_MAX + 1];
-    for (size_t i = 0; param->type == SILT_CHOICE; i++) {
-        bool more = silt_param_choice(param, i, word);
-        if (more ? !solver_is_name(word) || !is_listed(param->choices, word) : i == 0) {
-            return silt_fail(error, SILT_ERROR_SOLVER,
-                             "parameter '%s' needs choices: names separated by spaces",
-                             param->name);
-        }
-        if (!more) {
-            break;
-        }
+    if (!check_param_row(param, error)) {
+        return false;
     }
     silt_error cause;
     if (!(param->flags & SILT_PARAM_DERIVED) && !silt_param_check(param, param->value, &cause)) {
@@ -73,42 +54,12 @@ static bool add_field(silt_solver *solver, const silt_field *field, silt_error *
     return true;
 }
 
-static bool check_type(const silt_field *field, bool hidden, silt_error *error) {
-    return field->type <= SILT_UINT ||
-           (hidden && (field->type == SILT_WORDS || field->type == SILT_MATRIX)) ||
-           silt_fail(error, SILT_ERROR_SOLVER,
-                     "field '%s' must be a float, vector, int or uint, or hidden words or a hidden "
-                     "matrix",
-                     field->name);
-}
-
 static bool read_field(silt_solver *solver, const void *row, silt_error *error) {
     const silt_field *field = row;
     if (!check_name("field", field->name, names_a_function(solver, field->name), error)) {
         return false;
     }
-    if (field->flags >= 2 * SILT_FIELD_OPTIONAL) {
-        return too_new(error);
-    }
-    if (!check_type(field, field->flags & SILT_FIELD_HIDDEN, error)) {
-        return false;
-    }
-    if ((field->flags & SILT_FIELD_PINS) &&
-        ((field->flags & SILT_FIELD_SCRATCH) ||
-         (field->type != SILT_INT && field->type != SILT_UINT))) {
-        return silt_fail(error, SILT_ERROR_SOLVER,
-                         "field '%s' pins, so it must be a lasting int or uint", field->name);
-    }
-    if ((field->flags & (SILT_FIELD_LINK | SILT_FIELD_BLADE)) &&
-        (field->type != SILT_INT || (field->flags & SILT_FIELD_SCRATCH))) {
-        return silt_fail(error, SILT_ERROR_SOLVER,
-                         "field '%s' is a link or blade, so it must be a lasting int", field->name);
-    }
-    if ((field->flags & SILT_FIELD_COLOR) && field->type != SILT_UINT) {
-        return silt_fail(error, SILT_ERROR_SOLVER, "field '%s' is a colour, so it must be a uint",
-                         field->name);
-    }
-    return add_field(solver, field, error);
+    return check_field_row(field, error) && add_field(solver, field, error);
 }
 
 static bool is_source(const silt_source *source) {
@@ -172,8 +123,26 @@ static bool read_set_field(silt_solver *solver, const void *row, silt_error *err
     if (!check_name("field", field->name, names_a_function(solver, field->name), error)) {
         return false;
     }
-    set->fields[set->field_count++] = (silt_field){field->name, .type = field->type};
-    return check_type(field, true, error);
+    if (set->field_count == GPU_MAX_FIELDS) {
+        return silt_fail(error, SILT_ERROR_SOLVER, "set '%s' has too many fields", set->name);
+    }
+    set->fields[set->field_count++] =
+        (silt_field){field->name, field->type, .flags = field->flags & SILT_FIELD_HIDES};
+    return check_set_field_row(field, error);
+}
+
+static bool read_generator(silt_solver *solver, const void *row, silt_error *error) {
+    const silt_generator *generator = row;
+    if (!check_name("generator", generator->name,
+                    solver_find_generator(solver, generator->name) >= 0, error)) {
+        return false;
+    }
+    solver->generators[solver->generator_count++] = *generator;
+    return generator->flags > SILT_GENERATOR_TAKES_MESH
+               ? too_new(error)
+               : generator->generate ||
+                     silt_fail(error, SILT_ERROR_SOLVER, "generator '%s' has no function",
+                               generator->name);
 }
 
 static bool read_set(silt_solver *solver, const void *row, silt_error *error);
@@ -203,6 +172,8 @@ static const table_kind table_kinds[] = {
      END_OF(silt_kernel, writes), MAX_KERNELS, read_kernel},
     {"figures", offsetof(silt_solver_desc, figures), sizeof(silt_figure),
      END_OF(silt_figure, reduction), MAX_FIGURES, read_figure},
+    {"generators", offsetof(silt_solver_desc, generators), sizeof(silt_generator),
+     END_OF(silt_generator, flags), MAX_GENERATORS, read_generator},
 };
 
 // Members that the solver's headers lacked read as zero. Members that this engine lacks must be
@@ -238,6 +209,7 @@ static bool read_table(silt_solver *solver, const void *owner, const table_kind 
             silt_kernel kernel;
             silt_figure figure;
             silt_set set;
+            silt_generator generator;
             silt_device_scalar scalar;
         } row;
         if (!copy_sized(&row, kind->row_size, (const char *)table->rows + i * table->row_size,
@@ -254,7 +226,7 @@ static bool read_set(silt_solver *solver, const void *row, silt_error *error) {
                                       sizeof(silt_field), END_OF(silt_field, help),
                                       GPU_MAX_FIELDS,     read_set_field};
     const silt_set *set = row;
-    if (set->kind > SILT_SET_LATTICE) {
+    if (set->kind > SILT_SET_PEERS || set->flags > SILT_SET_DRAWN) {
         return too_new(error);
     }
     return check_name("set", set->name, schema_find_set(&solver->schema, set->name) >= 0, error) &&
@@ -289,13 +261,14 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
     for (size_t f = 0; f < GPU_ENGINE_FIELDS; f++) {
         add_field(solver, &gpu_engine_fields[f], NULL);
     }
+    silt_generator first = {solver->desc.generates, .generate = solver->desc.generate};
+    if (first.generate && !read_generator(solver, &first, error)) {
+        return false;
+    }
     for (size_t i = 0; i < SILT_COUNT(table_kinds); i++) {
         if (!read_table(solver, &solver->desc, &table_kinds[i], error)) {
             return false;
         }
-    }
-    if (solver->desc.generate && !solver_is_name(solver->desc.generates)) {
-        return check_name("generator", solver->desc.generates, false, error);
     }
     return solver->kernel_count > 0 || silt_fail(error, SILT_ERROR_SOLVER, "it has no kernels");
 }

@@ -1,8 +1,6 @@
 // Looking things up in a solver's tables.
 #include "solver_tables.h"
 
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 // Every kind of row starts with its name.
@@ -21,6 +19,15 @@ int solver_find_param(const silt_solver *solver, const char *name) {
 
 int solver_find_kernel(const silt_solver *solver, const char *name) {
     return find_row(solver->kernels, sizeof(gpu_kernel_desc), solver->kernel_count, name);
+}
+
+int solver_find_generator(const silt_solver *solver, const char *name) {
+    return find_row(solver->generators, sizeof(silt_generator), solver->generator_count, name);
+}
+
+const silt_generator *silt_solver_generator(const silt_solver *solver, size_t index) {
+    RETURN_IF_NULL(NULL, NULL, solver);
+    return index < solver->generator_count ? &solver->generators[index] : NULL;
 }
 
 bool silt_solver_check_quantity(const silt_solver *solver, const char *quantity,
@@ -42,7 +49,7 @@ const char *silt_solver_summary(const silt_solver *solver) {
 
 const char *silt_solver_generates(const silt_solver *solver) {
     RETURN_IF_NULL(NULL, NULL, solver);
-    return solver->desc.generate ? solver->desc.generates : NULL;
+    return solver->generators[0].name;
 }
 
 bool silt_solver_needs_compute(const silt_solver *solver) {
@@ -98,45 +105,4 @@ const silt_source *silt_solver_source(const silt_solver *solver, size_t index) {
         }
     }
     return index == 0 && solver->kernel_count ? solver->kernels[0].common : NULL;
-}
-
-bool silt_param_choice(const silt_param *param, size_t index, char word[SILT_NAME_MAX + 1]) {
-    RETURN_IF_NULL(false, NULL, param, word);
-    const char *cursor = param->type == SILT_CHOICE ? param->choices : NULL;
-    const char *start = NULL;
-    int length = 0;
-    while (next_word(&cursor, &start, &length)) {
-        if (index-- == 0) {
-            snprintf(word, SILT_NAME_MAX + 1, "%.*s", length, start);
-            return true;
-        }
-    }
-    return false;
-}
-
-bool silt_param_check(const silt_param *param, const double *value, silt_error *error) {
-    RETURN_IF_NULL(false, error, param, value);
-    char word[SILT_NAME_MAX + 1];
-    double first = value[0];
-    if (param->type == SILT_BOOL) {
-        return first == 0 || first == 1 ||
-               silt_fail(error, SILT_ERROR_INPUT, "%s must be 0 or 1, not %g", param->name, first);
-    }
-    bool whole = first == floor(first) && fabs(first) <= INT32_MAX;
-    if (param->type == SILT_CHOICE) {
-        return (whole && first >= 0 && silt_param_choice(param, (size_t)first, word)) ||
-               silt_fail(error, SILT_ERROR_INPUT, "%s must be the index of one of: %s", param->name,
-                         param->choices);
-    }
-    for (int i = 0; i < (param->type == SILT_VECTOR ? 3 : 1); i++) {
-        bool in_range = value[i] >= param->min && value[i] <= param->max;
-        // A 2D world gives z as 0, whatever the range.
-        if (!((in_range || (i == 2 && value[i] == 0)) && fabs(value[i]) <= FLT_MAX) ||
-            (param->type == SILT_INT && !whole)) {
-            return silt_fail(error, SILT_ERROR_INPUT, "%s must be %sfrom %g to %g, not %g",
-                             param->name, param->type == SILT_INT ? "a whole number " : "",
-                             param->min, param->max, value[i]);
-        }
-    }
-    return true;
 }

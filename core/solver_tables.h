@@ -7,7 +7,7 @@
 
 #include <silt/solver.h>
 
-enum { MAX_KERNELS = 64, MAX_FIGURES = 64, MAX_SCALARS = 3 * GPU_MAX_FIELDS };
+enum { MAX_KERNELS = 64, MAX_FIGURES = 64, MAX_GENERATORS = 16, MAX_SCALARS = 3 * GPU_MAX_FIELDS };
 
 _Static_assert(SILT_ENGINE_FIELDS == GPU_ENGINE_FIELDS, "the public header counts them too");
 
@@ -27,9 +27,10 @@ struct silt_solver {
     particle_schema schema;
     gpu_kernel_desc kernels[MAX_KERNELS];
     silt_figure figures[MAX_FIGURES];
+    silt_generator generators[1 + MAX_GENERATORS];
     silt_scalar scalars[MAX_SCALARS];
     char scalar_names[MAX_SCALARS][SCALAR_NAME_SIZE];
-    uint32_t param_count, kernel_count, figure_count, scalar_count;
+    uint32_t param_count, kernel_count, figure_count, generator_count, scalar_count;
 };
 
 // These give it one user.
@@ -46,3 +47,4 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
 // These return -1 if there is none of that name. They find derived and hidden rows too.
 int solver_find_param(const silt_solver *solver, const char *name);
 int solver_find_kernel(const silt_solver *solver, const char *name);
+int solver_find_generator(const silt_solver *solver, const char *name);

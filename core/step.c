@@ -1,4 +1,5 @@
 // The frame loop, in the order of docs/architecture.md.
+#include "couple.h"
 #include "energy.h"
 #include "engine/scenery/force.h"
 #include "engine/scenery/influence.h"
@@ -11,7 +12,6 @@ static void build_islands(silt_world *world, bool together);
 static void step_island(silt_world *world, const silt_group *island, interval frame);
 static void take_substep(silt_world *world, const silt_group *island, interval frame,
                          uint32_t substep, uint32_t substeps);
-static void touch_others(silt_world *world, const silt_group *island);
 static void report_progress(silt_world *world, double share_of_island);
 
 static void step_frame(silt_world *world, interval frame) {
@@ -26,6 +26,7 @@ static void step_frame(silt_world *world, interval frame) {
     }
 
     // 2. Each solver plans its substeps and its reach, and the engine lays out its grid.
+    plan_pairs(world, frame.end - frame.start);
     EACH (silt_group, group, world->groups) {
         group->plan.substeps = host_plan(group, frame.end - frame.start);
     }
@@ -128,7 +129,7 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
             emission_show_inlets(&group->sources, &group->particles, step);
         }
     }
-    touch_others(world, island);
+    step_pairs(world, island, seconds, substep);
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == island && group->plan.substeps) {
             host_step(group, seconds, substep);
@@ -142,23 +143,6 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
     }
     reactions_end_step(&world->scenery);
     colliders_end_step(&world->scenery);
-}
-
-static void touch_others(silt_world *world, const silt_group *island) {
-    EACH (silt_group, group, world->groups) {
-        particle_set *set = &group->particles;
-        if (group->plan.island == island && group->plan.substeps && group->touches.count) {
-            gpu_touch_sort(&set->touch, &set->data, &set->sort);
-        }
-    }
-    EACH (silt_group, group, world->groups) {
-        EACH (silt_group, other, group->touches) {
-            if (group->plan.island == island && strcmp(group->name, other->name) < 0) {
-                gpu_touch_run(&group->particles.touch, &group->particles.data,
-                              &other->particles.touch, &other->particles.data);
-            }
-        }
-    }
 }
 
 static void report_progress(silt_world *world, double share_of_island) {

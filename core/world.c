@@ -82,6 +82,7 @@ void silt_world_destroy(silt_world *world) {
     gpu_fence_free(world->gpu, &world->progress.throttle.fence);
     gpu_leave(world->gpu, NULL);
     list_free(&world->groups);
+    list_free(&world->pairs);
     list_free(&props->colliders);
     list_free(&props->forces);
     list_free(&props->meshes);

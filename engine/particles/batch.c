@@ -61,6 +61,9 @@ void batch_free(batch *added) {
         free(added->values[f]);
         added->values[f] = NULL;
     }
+    for (size_t s = 0; s < GPU_MAX_SETS; s++) {
+        set_values_free(&added->elements[s]);
+    }
 }
 
 static int compare_keys(const void *a, const void *b) {

@@ -1,12 +1,13 @@
 // Particles on the host: new ones as the engine and their solver fill them in, or a copy of a set.
 #pragma once
 
-#include "particle_set.h"
+#include "set_values.h"
 
 typedef struct batch {
     silt_batch shown; // first, so that a service can find the rest
     particle_set *set;
     void *values[GPU_MAX_FIELDS]; // each a private copy, or NULL for zeros
+    set_values elements[GPU_MAX_SETS];
     uint64_t random;
 } batch;
 

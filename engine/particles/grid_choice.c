@@ -14,7 +14,7 @@ static gpu_grid choose_grid(particle_set *set, const neighbor_needs *needs) {
     const silt_world_desc *world = &set->data.globals->domain;
     uint32_t max_size = set->data.gpu->max_length - 4;
     gpu_grid grid = gpu_grid_plan(world, stats, plan->reach, max_size);
-    if (!(plan->reach_slope > 0) || needs->is_touched ||
+    if (!(plan->reach_slope > 0) || needs->is_touched || set->data.layout.in_place ||
         stats->max_radius <= 3.01 * stats->min_radius) {
         return grid;
     }
@@ -40,7 +40,8 @@ static gpu_grid choose_grid(particle_set *set, const neighbor_needs *needs) {
 void plan_neighbors(particle_set *set, const neighbor_needs *needs) {
     gpu_neighbors *neighbors = &set->data.neighbors;
     gpu_grid grid = choose_grid(set, needs);
-    neighbors->plan = grid.small_radius > 0 ? (gpu_list_plan){0} : choose_lists(set, needs);
+    neighbors->plan = grid.small_radius > 0 || set->data.layout.in_place ? (gpu_list_plan){0}
+                                                                         : choose_lists(set, needs);
     neighbors->grid = !gpu_keeps_lists(neighbors)
                           ? grid
                           : gpu_grid_plan(&set->data.globals->domain, needs->stats,

@@ -1,6 +1,8 @@
 #include "insertion.h"
 
 #include "base/random.h"
+#include "batch_elements.h"
+#include "engine/mesh/welded.h"
 #include "snapshot.h"
 
 #include <float.h>
@@ -129,6 +131,10 @@ static void offset_links(batch *added, uint64_t first_id) {
 
 static void keep_order(batch *added, bool brings_ids, uint64_t next_id) {
     particle_set *set = added->set;
+    if (brings_ids && batch_has_elements(added)) {
+        sticky_fail(set->errors, SILT_ERROR_SOLVER, "the %s solver generated both ids and elements",
+                    set->schema->solver);
+    }
     offset_links(added, brings_ids ? 0 : set->next_id);
     if (brings_ids && sticky_ok(added->set->errors)) {
         order_by_id(set->errors, set->schema->fields, set->schema->field_count, added->values,
@@ -137,7 +143,8 @@ static void keep_order(batch *added, bool brings_ids, uint64_t next_id) {
     const uint32_t *ids = added->values[GPU_FIELD_ID];
     if (sticky_ok(added->set->errors) && (ids[0] < set->next_id || next_id > INT32_MAX)) {
         sticky_fail(added->set->errors, SILT_ERROR_INPUT,
-                    "group '%s' has links, so the ids of new particles must be above those it has "
+                    "group '%s' has links or elements, so the ids of new particles must be above "
+                    "those it has "
                     "had, and below 2^31",
                     set->name);
     }
@@ -147,6 +154,7 @@ static void check_all(const batch *added) {
     for (uint32_t f = 0; f < added->set->schema->field_count; f++) {
         check_floats(added, f);
     }
+    batch_check_elements(added);
 }
 
 void batch_hash(const batch *added, uint64_t *hashes) {
@@ -173,10 +181,11 @@ void batch_insert(batch *added, solver_hooks solver) {
     }
     bool brings_ids = added->values[GPU_FIELD_ID] != NULL;
     uint64_t next_id = brings_ids ? check_ids(added) : choose_ids(added);
-    if (gpu_ok(gpu) && set->data.layout.has_links) {
+    if (gpu_ok(gpu) && set->data.layout.in_place) {
         keep_order(added, brings_ids, next_id);
     }
     if (gpu_ok(gpu) && solver.prepare) {
+        batch_offer_elements(added);
         solver.prepare(solver.user, &added->shown);
         check_all(added);
     }
@@ -185,12 +194,40 @@ void batch_insert(batch *added, solver_hooks solver) {
             particles_require(set, added->values[f] ? GPU_FIELD(f) : 0);
         }
         apply_walls(added);
+        uint32_t first = set->data.columns.slots;
         gpu_particles_append(&set->data, added->shown.count, (const void *const *)added->values);
+        batch_append_elements(added, first);
     }
     if (gpu_ok(gpu)) {
         set->next_id = next_id;
         set->state = PARTICLES_ADDED;
     }
+}
+
+batch batch_generate(particle_set *set, const generation *asked, const silt_host *host) {
+    batch made = batch_begin(set, 0);
+    bool takes_mesh = asked->generator->flags & SILT_GENERATOR_TAKES_MESH;
+    int dimensions = set->data.globals->domain.dimensions;
+    if (takes_mesh != (asked->mesh != NULL) ||
+        (takes_mesh && silt_mesh_get_info(asked->mesh)->dimensions != dimensions)) {
+        sticky_fail(set->errors, SILT_ERROR_INPUT, "the generator '%s' %s", asked->generator->name,
+                    !takes_mesh       ? "takes no mesh"
+                    : dimensions == 2 ? "needs a polygon"
+                                      : "needs a mesh");
+        return made;
+    }
+    silt_welded_mesh welded =
+        takes_mesh ? mesh_weld(asked->mesh, set->errors) : (silt_welded_mesh){0};
+    made.shown.radius = asked->radius;
+    made.shown.mesh = takes_mesh ? &welded : NULL;
+    made.random = asked->seed;
+    batch_offer_elements(&made);
+    if (sticky_ok(set->errors)) {
+        asked->generator->generate(host, &made.shown);
+    }
+    made.shown.mesh = NULL;
+    welded_mesh_free(&welded);
+    return made;
 }
 
 // `given` holds the living in order of id, and `contents` every slot.

@@ -10,6 +10,14 @@ typedef struct solver_hooks {
     void (*prepare)(void *user, silt_batch *added); // or NULL
 } solver_hooks;
 
+typedef struct generation {
+    const silt_generator *generator;
+    const silt_mesh *mesh; // or NULL
+    float radius;
+    uint64_t seed;
+} generation;
+
+batch batch_generate(particle_set *set, const generation *asked, const silt_host *host);
 void batch_copy_values(batch *added, const silt_values *given);
 // Adds the values that it holds to `hashes`, one for each field. Zeros add nothing.
 void batch_hash(const batch *added, uint64_t *hashes);

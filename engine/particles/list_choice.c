@@ -31,6 +31,14 @@ static bool mentions_within(const silt_source *source) {
     return source && strstr(source->text, "for_within");
 }
 
+static uint32_t set_inputs(const particle_set *set, const gpu_set_access *access) {
+    uint32_t inputs = access->scalars_read != 0;
+    for (uint32_t s = 0; s < set->schema->sets.set_count; s++) {
+        inputs += gpu_count_bits(gpu_columns_of(&set->data.sets.at[s].layout, access->reads[s]));
+    }
+    return inputs;
+}
+
 // Some kernel must gain, and every one that searches must have the texture units to spare.
 static bool suits_kept_lists(const particle_set *set, const neighbor_needs *needs) {
     const gpu_context *gpu = set->data.gpu;
@@ -40,13 +48,13 @@ static bool suits_kept_lists(const particle_set *set, const neighbor_needs *need
         const gpu_kernel *kernel = &needs->kernels[k];
         if (kernel->desc->uses & GPU_USES_NEIGHBORS) {
             gains |= mentions_within(kernel->desc->source) || mentions_within(kernel->desc->common);
-            if (gpu_count_bits(kernel->inputs) + others > (uint32_t)gpu->texture_units) {
+            if (gpu_count_bits(kernel->inputs) + set_inputs(set, &kernel->desc->access) + others >
+                (uint32_t)gpu->texture_units) {
                 return false;
             }
         }
     }
-    return gains && !needs->is_touched && set->schema->sets.set_count == 0 &&
-           set->schema->sets.scalar_count == 0;
+    return gains && !needs->is_touched && !set->data.sets.lattice;
 }
 
 // The mean share that has strayed over a list's life, if each keeps its speed. `pace` is the speed,

@@ -33,7 +33,7 @@ void particles_migrate(particle_set *set, batch *before, bool rebuilt, solver_ho
             batch_field(&after, f);
         }
     }
-    if (rebuilt && set->data.layout.has_links == old->data.layout.has_links) {
+    if (rebuilt && set->data.layout.in_place == old->data.layout.in_place) {
         batch_upload(&after, whole && old->state != PARTICLES_ADDED);
     } else if (count > 0 && sticky_ok(set->errors)) {
         after.shown.count =

@@ -7,7 +7,3 @@
 int counterpart_field(const particle_schema *old, const silt_field *field, bool rebuilt);
 // `before` is a download of the old set, and is used up.
 void particles_migrate(particle_set *set, batch *before, bool rebuilt, solver_hooks solver);
-
-static inline bool same_text(const char *a, const char *b) {
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}

@@ -8,7 +8,7 @@
 // reduction's look at the first slot, ever read what they hold.
 static void blank_removed(batch *contents) {
     float *radii = contents->values[GPU_FIELD_RADIUS];
-    for (size_t i = 1; radii && !contents->set->data.layout.has_links && i < contents->shown.count;
+    for (size_t i = 1; radii && !contents->set->data.layout.in_place && i < contents->shown.count;
          i++) {
         if (radii[i] < 0) {
             for (uint32_t f = 0; f < contents->set->schema->field_count; f++) {

@@ -12,6 +12,26 @@ int schema_find_field(const particle_schema *schema, const char *name) {
     return -1;
 }
 
+int schema_find_set(const particle_schema *schema, const char *name) {
+    for (uint32_t s = 0; name && s < schema->sets.set_count; s++) {
+        if (strcmp(schema->sets.sets[s].name, name) == 0) {
+            return (int)s;
+        }
+    }
+    return -1;
+}
+
+int schema_find_set_field(const particle_schema *schema, const char *name, uint32_t *field) {
+    for (uint32_t s = 0; name && s < schema->sets.set_count; s++) {
+        for (*field = 0; *field < schema->sets.sets[s].field_count; ++*field) {
+            if (strcmp(schema->sets.sets[s].fields[*field].name, name) == 0) {
+                return (int)s;
+            }
+        }
+    }
+    return -1;
+}
+
 int schema_find_scalar(const particle_schema *schema, const char *name) {
     for (uint32_t k = 0; name && k < schema->sets.scalar_count; k++) {
         if (strcmp(schema->sets.scalars[k].name, name) == 0) {
@@ -21,7 +41,7 @@ int schema_find_scalar(const particle_schema *schema, const char *name) {
     return -1;
 }
 
-// Of the grid and its sort, which a solver with links lacks, and of a small lattice.
+// Of the grid and its sort, and of a small lattice.
 enum { GRID_BYTES = 32, LATTICE_BYTES = 64 };
 
 // Each lasting field has a front and a back array. Packing into columns may add a little.
@@ -33,7 +53,7 @@ double schema_bytes_per_particle(const particle_schema *schema, int dimensions) 
         bytes += words * (field->flags & SILT_FIELD_SCRATCH ? 4 : 8);
     }
     for (uint32_t s = 0; s < schema->sets.set_count; s++) {
-        bytes += schema->sets.sets[s].is_lattice * LATTICE_BYTES;
+        bytes += (schema->sets.sets[s].kind == SILT_SET_LATTICE) * LATTICE_BYTES;
     }
     bool sorts = schema->uses & GPU_USES_NEIGHBORS;
     return bytes + sorts * GRID_BYTES;
@@ -65,6 +85,8 @@ void particles_create(particle_set *set, const char *name, const particle_schema
     *data = (gpu_particles){.gpu = gpu, .globals = globals, .uniforms.stream = hash_name(name)};
     gpu_layout_create(gpu, &data->layout, &data->columns, globals->domain.dimensions,
                       schema->fields, schema->writers, schema->field_count);
+    data->layout.in_place =
+        data->layout.has_links || gpu_has_set_of(&schema->sets, SILT_SET_ELEMENTS);
     gpu_sets_create(gpu, &data->sets, &schema->sets, globals->domain.dimensions);
     gpu_reducer_create(&set->reducer, data);
     gpu_kernel_create(&set->advance_age, data, &gpu_advance_age);
@@ -115,7 +137,7 @@ void particles_check_kernel(particle_set *set, gpu_kernel *kernel, const gpu_par
     gpu_variants_free(set->data.gpu, &kernel->variants);
 }
 
-bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *params, int level) {
+static bool run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *params, int level) {
     if (kernel->desc->set) {
         return gpu_set_kernel_run(kernel, &set->data, params, &set->lattice, &set->trial, level);
     }
@@ -125,6 +147,20 @@ bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *par
     }
     gpu_prepare_neighbors(&set->lister, &set->data, kernel->desc->uses);
     return gpu_kernel_run(kernel, &set->data, params);
+}
+
+bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *params, int level) {
+    if (!kernel->desc->access.peer_reads) {
+        return run_kernel(set, kernel, params, level);
+    }
+    if (!set->coupling) {
+        return sticky_fail(set->errors, SILT_ERROR_SOLVER,
+                           "%s uses the peer, and so can run only in `couple`", kernel->desc->name);
+    }
+    gpu_coupling_prepare(set->coupling, &set->data, kernel->desc);
+    bool reacted = run_kernel(set, kernel, params, level);
+    gpu_coupling_finish(set->coupling, &set->data, kernel->desc);
+    return reacted;
 }
 
 void particles_measure(particle_set *set) {
@@ -148,7 +184,10 @@ void particles_begin_frame(particle_set *set, bool steps) {
     gpu_columns *columns = &set->data.columns;
     if (!steps) {
         columns->slots = 0;
-    } else if (set->sort.runs == set->sorts_seen && columns->alive < columns->slots / 4 * 3) {
+        gpu_sets_drop_elements(set->data.gpu, &set->data.sets);
+    } else if (set->sort.runs == set->sorts_seen &&
+               !gpu_has_set_of(&set->schema->sets, SILT_SET_ELEMENTS) &&
+               columns->alive < columns->slots / 4 * 3) {
         // A solver that does not sort would carry its removed particles for ever.
         gpu_sort_compact(&set->sort, &set->data);
         set->lattice.sort.table_size = 0;

@@ -1,6 +1,7 @@
 // A group's particles, with their sort, their reductions and what is known of them.
 #pragma once
 
+#include "gl/neighbors/coupling.h"
 #include "gl/neighbors/lists.h"
 #include "gl/neighbors/touch.h"
 #include "gl/readback/reduce.h"
@@ -43,12 +44,16 @@ typedef struct particle_set {
     gpu_lattice lattice;
     gpu_trial trial;
     gpu_touch touch;
+    gpu_coupling *coupling; // while its solver couples it with another; else NULL
     gpu_kernel advance_age;
     gpu_pass *removal;
     silt_array arrays[GPU_MAX_FIELDS];
 } particle_set;
 
 int schema_find_field(const particle_schema *schema, const char *name); // or -1
+// Finds a field among those of the sets. Returns its set's index, or -1.
+int schema_find_set_field(const particle_schema *schema, const char *name, uint32_t *field);
+int schema_find_set(const particle_schema *schema, const char *name); // or -1
 int schema_find_scalar(const particle_schema *schema, const char *name);
 double schema_bytes_per_particle(const particle_schema *schema, int dimensions); // without lists
 // Fails, with the memory that they would need, if the device cannot hold so many.

@@ -32,17 +32,6 @@ static const char vocabulary[] =
     "separation slide sweep world "
     "group speed hits report_hit slot_count tally workgroup";
 
-bool is_listed(const char *list, const char *name) {
-    const char *word = NULL;
-    int length = 0;
-    while (next_word(&list, &word, &length)) {
-        if (strncmp(word, name, (size_t)length) == 0 && name[length] == '\0') {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool solver_is_name(const char *name) {
     size_t length = name ? strlen(name) : 0;
     return length > 0 && length <= SILT_NAME_MAX && name[0] >= 'a' && name[0] <= 'z' &&

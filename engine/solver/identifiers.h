@@ -3,7 +3,6 @@
 
 #include <silt/plugin.h>
 
-bool is_listed(const char *list, const char *name); // among words separated by spaces
 bool solver_is_name(const char *name);
 // Whether GLSL or the engine has a function of this name, which a field or kernel would hide.
 bool is_vocabulary(const char *name);

@@ -2,45 +2,76 @@
 
 #include <string.h>
 
-int schema_find_set(const particle_schema *schema, const char *name) {
-    for (uint32_t s = 0; name && s < schema->sets.set_count; s++) {
-        if (strcmp(schema->sets.sets[s].name, name) == 0) {
+static bool keeps_order(const particle_schema *schema) {
+    bool links = false;
+    for (uint32_t f = 0; f < schema->field_count; f++) {
+        links |= (schema->fields[f].flags & SILT_FIELD_LINK) != 0;
+    }
+    return links || gpu_has_set_of(&schema->sets, SILT_SET_ELEMENTS);
+}
+
+static const char *set_fault(const particle_schema *schema, const silt_set *set) {
+    bool has_lattice = gpu_has_set_of(&schema->sets, SILT_SET_LATTICE);
+    bool drawn = set->flags & SILT_SET_DRAWN;
+    switch (set->kind) {
+    case SILT_SET_LATTICE:
+        return has_lattice || keeps_order(schema)
+                   ? "is a lattice, which cannot go with another, or with links or elements"
+                   : NULL;
+    case SILT_SET_ELEMENTS:
+        return has_lattice ? "has elements, which cannot go with a lattice"
+               : set->corners < 2 || set->corners > 4 ? "needs 2, 3 or 4 corners"
+               : drawn && gpu_drawn_set(&schema->sets, set->corners) >= 0
+                   ? "is the second drawn one with so many corners"
+                   : NULL;
+    case SILT_SET_PEERS:
+        return NULL;
+    default:
+        return set->count == 0 || set->count > SILT_MAX_PARTICLES ? "needs a count, from 1 to 2^27"
+                                                                  : NULL;
+    }
+}
+
+static void add_engine_fields(gpu_set_desc *set) {
+    static const char *const uvs[GPU_UV_FIELDS] = {"silt_u0", "silt_v0", "silt_u1",
+                                                   "silt_v1", "silt_u2", "silt_v2"};
+    snprintf(set->corners_name, sizeof set->corners_name, "silt_corners_%s", set->name);
+    set->fields[set->field_count++] = (silt_field){set->corners_name, .type = SILT_WORDS};
+    for (size_t k = 0; k < GPU_UV_FIELDS && set->drawn && set->corners == 3; k++) {
+        set->writers[set->field_count] =
+            UINT64_MAX; // so that they share no column with the solver's
+        set->fields[set->field_count++] = (silt_field){uvs[k], .type = SILT_FLOAT};
+    }
+}
+
+bool schema_add_set(particle_schema *schema, const silt_set *set, silt_error *error) {
+    const char *fault = set_fault(schema, set);
+    if (fault) {
+        return silt_fail(error, SILT_ERROR_SOLVER, "set '%s' %s", set->name, fault);
+    }
+    gpu_set_desc *added = &schema->sets.sets[schema->sets.set_count++];
+    added->name = set->name;
+    added->kind = set->kind;
+    added->count = set->kind == SILT_SET_PLAIN ? set->count : 0;
+    if (set->kind == SILT_SET_ELEMENTS) {
+        added->corners = set->corners;
+        added->drawn = set->flags & SILT_SET_DRAWN;
+        add_engine_fields(added);
+    }
+    return true;
+}
+
+// The set of elements that "SET.what" names, or -1.
+static int elements_named(const particle_schema *schema, const char *name, const char *what) {
+    for (uint32_t s = 0; s < schema->sets.set_count; s++) {
+        const gpu_set_desc *set = &schema->sets.sets[s];
+        size_t length = strlen(set->name);
+        if (set->kind == SILT_SET_ELEMENTS && strncmp(name, set->name, length) == 0 &&
+            strcmp(name + length, what) == 0) {
             return (int)s;
         }
     }
     return -1;
-}
-
-int schema_find_set_field(const particle_schema *schema, const char *name, uint32_t *field) {
-    for (uint32_t s = 0; name && s < schema->sets.set_count; s++) {
-        for (*field = 0; *field < schema->sets.sets[s].field_count; ++*field) {
-            if (strcmp(schema->sets.sets[s].fields[*field].name, name) == 0) {
-                return (int)s;
-            }
-        }
-    }
-    return -1;
-}
-
-bool schema_add_set(particle_schema *schema, const silt_set *set, silt_error *error) {
-    bool is_lattice = set->kind == SILT_SET_LATTICE;
-    bool taken = false;
-    for (uint32_t s = 0; s < schema->sets.set_count; s++) {
-        taken |= schema->sets.sets[s].is_lattice;
-    }
-    for (uint32_t f = 0; f < schema->field_count; f++) {
-        taken |= (schema->fields[f].flags & SILT_FIELD_LINK) != 0;
-    }
-    if (is_lattice ? taken : set->count == 0 || set->count > SILT_MAX_PARTICLES) {
-        return silt_fail(error, SILT_ERROR_SOLVER, "set '%s' %s", set->name,
-                         is_lattice ? "is a lattice, which cannot go with another, or with links"
-                                    : "needs a count, from 1 to 2^27");
-    }
-    gpu_set_desc *added = &schema->sets.sets[schema->sets.set_count++];
-    added->name = set->name;
-    added->is_lattice = is_lattice;
-    added->count = is_lattice ? 0 : set->count;
-    return true;
 }
 
 static uint32_t service_named(const char *name, bool written) {
@@ -56,6 +87,9 @@ static uint32_t service_named(const char *name, bool written) {
     }
     if (strcmp(name, "emitters.inlets") == 0 && !written) {
         return GPU_USES_COLLIDERS | GPU_USES_INLETS;
+    }
+    if (strcmp(name, written ? "peer.motion" : "peer.neighbors") == 0) {
+        return written ? GPU_MOVES_PEERS : GPU_USES_PEERS | GPU_USES_ORDER;
     }
     if (strcmp(name, "neighbor_notes") == 0) {
         return GPU_USES_NEIGHBORS | (written ? GPU_TAKES_NOTES : GPU_USES_NOTES);
@@ -82,15 +116,25 @@ static const char *add_read(const particle_schema *schema, gpu_kernel_desc *kern
     const char *coarser = after("coarser.", name);
     uint32_t field = 0;
     int set = schema_find_set_field(schema, finer ? finer : coarser ? coarser : name, &field);
-    bool of_lattice = set >= 0 && schema->sets.sets[set].is_lattice;
+    bool of_lattice = set >= 0 && (schema->sets.sets[set].kind == SILT_SET_LATTICE);
     if ((finer || coarser) && !(of_lattice && access->on_lattice && !kernel->transfers)) {
         return "which must be a field of the lattice that the kernel runs over";
+    }
+    if (set >= 0 && schema->sets.sets[set].kind == SILT_SET_PEERS) {
+        access->peer_reads = "";
     }
     if (set >= 0) {
         *(finer     ? &access->finer
           : coarser ? &access->coarser
                     : &access->reads[set]) |= GPU_FIELD(field);
         access->finds_nodes |= of_lattice && (!access->on_lattice || kernel->transfers);
+    } else if (elements_named(schema, name, ".corners") >= 0) {
+        access->reads[elements_named(schema, name, ".corners")] |= GPU_FIELD(GPU_CORNERS_FIELD);
+    } else if (elements_named(schema, name, ".incidence") >= 0) {
+        access->incident |= 1U << elements_named(schema, name, ".incidence");
+    } else if (after("peer.", name)) {
+        kernel->uses |= service_named(name, false);
+        access->peer_reads = "";
     } else if (strcmp(name, "lattice.particles") == 0 && access->on_lattice) {
         access->lists_cells = true;
     } else if (schema_find_field(schema, name) >= 0) {
@@ -150,7 +194,8 @@ static const char *choose_set(const particle_schema *schema, const silt_kernel *
                               gpu_kernel_desc *read) {
     int set = schema_find_set(schema, kernel->into ? kernel->into : kernel->over);
     read->set = (uint32_t)(set + 1);
-    read->access.on_lattice = set >= 0 && schema->sets.sets[set].is_lattice;
+    read->access.on_lattice = set >= 0 && (schema->sets.sets[set].kind == SILT_SET_LATTICE);
+    read->access.over_peers = set >= 0 && schema->sets.sets[set].kind == SILT_SET_PEERS;
     read->transfers = read->access.lists_cells = kernel->into != NULL;
     return kernel->into && kernel->over               ? "has both `over` and `into`"
            : kernel->into && !read->access.on_lattice ? "has an `into` that names no lattice"
@@ -162,7 +207,8 @@ static const char *access_fault(const gpu_kernel_desc *read) {
     const uint32_t for_particles =
         GPU_USES_NEIGHBORS | GPU_USES_WORKGROUP | GPU_USES_TALLY | GPU_WRITES_TALLY;
     uint32_t scalars = gpu_count_bits(read->access.scalars_written);
-    uint32_t writing = GPU_WRITES_TALLY | GPU_WRITES_TRIAL | (read->set ? GPU_USES_FLIGHT : 0U);
+    uint32_t writing =
+        GPU_WRITES_TALLY | GPU_WRITES_TRIAL | GPU_MOVES_PEERS | (read->set ? GPU_USES_FLIGHT : 0U);
     bool writes = read->writes || read->set_writes || scalars || (read->uses & writing);
     return !writes                                  ? "writes nothing"
            : read->writes & GPU_FIELD(GPU_FIELD_ID) ? "writes id, which never changes"
@@ -171,6 +217,10 @@ static const char *access_fault(const gpu_kernel_desc *read) {
                ? "uses neighbors, workgroup or tally, which are for kernels over particles"
            : !read->set && (read->uses & (GPU_READS_TRIAL | GPU_WRITES_TRIAL))
                ? "uses colliders.trial, which is for kernels over sets"
+           : (read->uses & GPU_MOVES_PEERS) && !read->access.over_peers
+               ? "writes peer.motion, which is for kernels over the peers"
+           : read->access.peer_reads && ((read->uses & GPU_USES_NEIGHBORS) || read->transfers)
+               ? "uses the peer, and so cannot use neighbors or be a transfer"
            : read->transfers && (read->access.reads[read->set - 1] & read->set_writes)
                ? "reads a field that it adds to"
                : NULL;
@@ -182,6 +232,9 @@ bool read_kernel_access(particle_schema *schema, const silt_kernel *kernel, uint
     if (!fault && !(read_list(schema, read, kernel->reads, false, error) &&
                     read_list(schema, read, kernel->writes, true, error))) {
         return false;
+    }
+    if (read->access.peer_reads || read->access.over_peers) {
+        read->access.peer_reads = kernel->reads ? kernel->reads : "";
     }
     fault = fault ? fault : access_fault(read);
     if (fault) {

@@ -3,10 +3,6 @@
 
 #include "engine/particles/particle_set.h"
 
-// Finds a field among those of the sets. Returns its set's index, or -1.
-int schema_find_set_field(const particle_schema *schema, const char *name, uint32_t *field);
-int schema_find_set(const particle_schema *schema, const char *name); // or -1
-
 // Adds a set that has no fields yet.
 bool schema_add_set(particle_schema *schema, const silt_set *set, silt_error *error);
 // Fills in `read`, and notes in the schema that the kernel of this index writes its fields.

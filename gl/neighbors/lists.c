@@ -26,6 +26,11 @@ void gpu_lister_free(gpu_context *gpu, gpu_lister *lister) {
 
 void gpu_sort_or_keep(gpu_lister *lister, gpu_sort *sort, gpu_particles *particles) {
     gpu_neighbors *neighbors = &particles->neighbors;
+    if (particles->layout.in_place) {
+        gpu_sort_in_place(sort, particles, neighbors);
+        particles->columns.expired = particles->columns.scratch;
+        return;
+    }
     if (neighbors->anchored && lister->age < neighbors->plan.lifetime) {
         lister->age++;
         neighbors->sorted = true;

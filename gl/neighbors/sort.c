@@ -124,7 +124,7 @@ void gpu_sort_columns(gpu_sort *sort, const gpu_sortable *set) {
     set->neighbors->sorted = true;
 }
 
-void gpu_sort_indices(gpu_sort *sort, const gpu_sortable *set) {
+void gpu_sort_indices(gpu_sort *sort, const gpu_sortable *set, gpu_array *order) {
     const gpu_sorter *sorter = sorter_of(set);
     if (!sort->steps[0]) {
         compile_steps(sort, set, sorter);
@@ -141,11 +141,24 @@ void gpu_sort_indices(gpu_sort *sort, const gpu_sortable *set) {
     }
     gpu_route route = {.skips_removed = true};
     sorter->find_order(sort, set, &route);
-    route.arrays[output] = set->keys;
+    route.arrays[output] = order;
     gpu_pass_run(set->gpu, sort->indexing, route.arrays, set->columns->slots, route.args);
     if (!gpu_ok(set->gpu)) {
         gpu_sort_free(set->gpu, sort);
     }
+}
+
+void gpu_sort_in_place(gpu_sort *sort, gpu_particles *particles, gpu_neighbors *cells) {
+    if (particles->columns.slots == 0 || !gpu_ok(particles->gpu)) {
+        return;
+    }
+    gpu_array_reserve(particles->gpu, &cells->order, GPU_UINT, particles->columns.capacity, 0);
+    gpu_bind_world(particles, &cells->grid);
+    gpu_sort_indices(
+        sort, &(gpu_sortable){particles->gpu, particles->globals, &particles->columns, cells, NULL},
+        &cells->order);
+    cells->sorted = gpu_ok(particles->gpu);
+    cells->noted = false;
 }
 
 static gpu_sortable bind_sortable(gpu_particles *particles) {

@@ -110,8 +110,10 @@ static void merge(gpu_strays *strays, gpu_particles *particles) {
     gpu_array_swap(&neighbors->anchors, &strays->spare_anchors);
 
     gpu_neighbors cells = {.grid = neighbors->grid, .cell_start = neighbors->stray_start};
-    gpu_sort_indices(&strays->sort, &(gpu_sortable){gpu, particles->globals, columns, &cells,
-                                                    &neighbors->stray_order});
+    gpu_sort_indices(
+        &strays->sort,
+        &(gpu_sortable){gpu, particles->globals, columns, &cells, &neighbors->stray_order},
+        &neighbors->stray_order);
     neighbors->stray_start = cells.cell_start;
 }
 

@@ -18,8 +18,8 @@ static side own_side(gpu_particles *particles) {
 
 static side searched_side(gpu_touch *touch, gpu_particles *particles) {
     gpu_sorted_copy *copy = &touch->copy;
-    return particles->layout.has_links ? (side){&copy->columns, &copy->neighbors, &copy->contacts}
-                                       : own_side(particles);
+    return particles->layout.in_place ? (side){&copy->columns, &copy->neighbors, &copy->contacts}
+                                      : own_side(particles);
 }
 
 static gpu_column_set pin_columns(const gpu_particles *particles) {
@@ -50,7 +50,7 @@ static void count_contacts(gpu_touch *touch, gpu_particles *particles, side own,
 
 static void count_all(gpu_touch *touch, gpu_particles *particles, side other) {
     count_contacts(touch, particles, own_side(particles), other);
-    if (particles->layout.has_links) {
+    if (particles->layout.in_place) {
         count_contacts(touch, particles, searched_side(touch, particles), other);
     }
 }
@@ -109,7 +109,7 @@ static void copy_columns(gpu_context *gpu, gpu_columns *from, gpu_columns *to, g
 
 void gpu_touch_sort(gpu_touch *touch, gpu_particles *particles, gpu_sort *sort) {
     gpu_sorted_copy *copy = &touch->copy;
-    if (!particles->layout.has_links) {
+    if (!particles->layout.in_place) {
         gpu_sort_run(sort, particles);
         return;
     }

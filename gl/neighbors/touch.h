@@ -4,7 +4,8 @@
 #include "gl/sim/services.h"
 #include "sort.h"
 
-// Particles with links keep their order, so others search a sorted copy of what a touch reads.
+// Particles with links or elements keep their order, so others search a sorted copy of what a touch
+// reads.
 typedef struct gpu_sorted_copy {
     gpu_columns columns;
     gpu_neighbors neighbors;

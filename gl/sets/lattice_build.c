@@ -250,9 +250,12 @@ static void sort_by_node(gpu_lattice *lattice, gpu_particles *particles) {
     gpu_neighbors cells = {.grid.size = GPU_BLOCK_NODES * lattice->layout.block_room[0],
                            .cell_start = map->cell_start};
     gpu_bind_world(particles, &cells.grid);
-    (lattice->layout.in_place ? gpu_sort_indices : gpu_sort_columns)(
-        &lattice->sort,
-        &(gpu_sortable){particles->gpu, particles->globals, columns, &cells, &map->slots});
+    gpu_sortable set = {particles->gpu, particles->globals, columns, &cells, &map->slots};
+    if (lattice->layout.in_place) {
+        gpu_sort_indices(&lattice->sort, &set, &map->slots);
+    } else {
+        gpu_sort_columns(&lattice->sort, &set);
+    }
     map->cell_start = cells.cell_start;
     columns->expired = columns->scratch;
     gpu_forget_order(&particles->neighbors);

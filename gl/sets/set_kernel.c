@@ -1,5 +1,7 @@
 #include "set_kernel.h"
 
+#include "gl/sim/peer_access.h"
+
 #include "shaders/sets/set_kernel.glsl.h"
 #include "shaders/sets/transfer.glsl.h"
 
@@ -33,9 +35,9 @@ static assembly assemble(const gpu_kernel_desc *desc, const gpu_particles *parti
         made.particle_inputs =
             gpu_columns_of(&particles->layout, desc->reads | GPU_FIELD(GPU_FIELD_RADIUS));
     }
-    // A plain set's fields last, so what is not set must be copied.
+    // Where fields last, what is not set must be copied.
     gpu_field_set *own = &made.access.reads[desc->set - 1];
-    *own |= set->desc->is_lattice ? 0 : desc->set_writes;
+    *own |= gpu_set_lasts(set->desc) ? desc->set_writes : 0;
     made.swapped = made.written & gpu_columns_of(&set->layout, *own);
     made.trial = desc->uses & (GPU_READS_TRIAL | GPU_WRITES_TRIAL);
     return made;
@@ -43,7 +45,8 @@ static assembly assemble(const gpu_kernel_desc *desc, const gpu_particles *parti
 
 // A kernel that pushes on colliders leaves a record for every node that there is room for.
 static gpu_pass_form form_of(const assembly *pass, const gpu_particles *particles) {
-    bool counted = pass->set->desc->is_lattice && !(pass->services.features & GPU_HAS_MEASURED);
+    bool counted = (pass->set->desc->kind == SILT_SET_LATTICE) &&
+                   !(pass->services.features & GPU_HAS_MEASURED);
     return (gpu_pass_form){
         counted ? GPU_OVER_EXTENT : GPU_OVER_COUNT,
         pass->kind == TILE ? gpu_tile_group(particles->gpu, particles->globals->domain.dimensions)
@@ -99,7 +102,7 @@ static gpu_pass *compile(const assembly *pass, const gpu_particles *particles,
     const gpu_set *set = pass->set;
     gpu_ports ports = {0};
     text shader = {0};
-    if (set->desc->is_lattice) {
+    if ((set->desc->kind == SILT_SET_LATTICE)) {
         ports.at[0] = (gpu_port){GPU_EXTENTS_IN};
     }
     if (pass->kind != OVER_SET) {
@@ -159,7 +162,7 @@ static void run_pass(const gpu_pass *linked, const assembly *pass, gpu_particles
     gpu_columns *columns = &pass->set->levels[level];
     gpu_array *arrays[GPU_MAX_PORTS] = {&particles->sets.map.extents};
     gpu_array **next = gpu_list_set_access(particles, &pass->access, span, pass->desc->name,
-                                           arrays + pass->set->desc->is_lattice);
+                                           arrays + (pass->set->desc->kind == SILT_SET_LATTICE));
     next = gpu_list_trial(trial, particles, pass->trial, span.count, next);
     next = gpu_list_fronts(&particles->columns, pass->particle_inputs, next);
     pass->set->discarded &= level == 0 ? ~pass->desc->set_writes : ~(gpu_field_set)0;
@@ -171,7 +174,7 @@ static void run_pass(const gpu_pass *linked, const assembly *pass, gpu_particles
         }
     }
     particles->workspace.reacting = span.count;
-    gpu_list_services(pass->services, particles, &particles->neighbors, next);
+    gpu_list_services(pass->services, particles, gpu_searched_by(particles, &pass->access), next);
 
     uint32_t count = span.count;
     if (pass->kind == TILE) {
@@ -187,8 +190,9 @@ static void run_pass(const gpu_pass *linked, const assembly *pass, gpu_particles
 static void check_run(const assembly *pass, const gpu_particles *particles,
                       const gpu_lattice *lattice, int level) {
     const gpu_kernel_desc *desc = pass->desc;
-    uint32_t levels =
-        pass->set->desc->is_lattice && !pass->access.lists_cells ? lattice->layout.levels : 1;
+    uint32_t levels = (pass->set->desc->kind == SILT_SET_LATTICE) && !pass->access.lists_cells
+                          ? lattice->layout.levels
+                          : 1;
     if (level < 0 || (uint32_t)level >= levels) {
         sticky_fail(particles->gpu->errors, SILT_ERROR_SOLVER,
                     "%s cannot run at level %d: its last is %u", desc->name, level, levels - 1);
@@ -214,10 +218,10 @@ bool gpu_set_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params
         return false;
     }
     gpu_span span = {pass.set->levels[level].capacity, level, particles->columns.slots};
-    if (!pass.set->desc->is_lattice) {
-        span = (gpu_span){span.count, -1, span.count};
+    if (pass.set->desc->kind != SILT_SET_LATTICE) {
+        span = (gpu_span){pass.set->levels->slots, -1, pass.set->levels->slots};
     }
-    gpu_bind_world(particles, &particles->neighbors.grid);
+    gpu_bind_world(particles, &gpu_searched_by(particles, &desc->access)->grid);
     gpu_bind_params(gpu, params);
     run_pass(link(kernel, &pass, particles, params), &pass, particles, trial, span);
     kernel->has_run = true;

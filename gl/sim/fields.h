@@ -70,8 +70,9 @@ typedef struct gpu_layout {
     gpu_field fields[GPU_MAX_FIELDS];
     uint32_t field_count;
     int pin_field, drawn_link, blade_field, color_field; // or -1
-    bool has_links;                                      // and so stays in order of id
-    int impact_column;                                   // the first of two that note hits, or -1
+    bool has_links;
+    bool in_place;     // it has links or elements, and so stays in order of id
+    int impact_column; // the first of two that note hits, or -1
 } gpu_layout;
 
 // Packs the fields into new columns. `writers` has, for each field, a bit for each kernel that

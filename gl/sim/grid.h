@@ -45,6 +45,7 @@ typedef struct gpu_neighbors {
     gpu_array cell_start; // for each key, its first slot; then the first slot of the removed
     bool sorted;          // cell_start describes these slots under this grid
     bool noted;           // a kernel has written neighbor_notes since the last sort or move
+    gpu_array order;      // if the particles were left in place, the slots that the spans are of
     gpu_array large_spans;
 
     gpu_list_plan plan;

@@ -2,6 +2,7 @@
 
 #include "accessors.h"
 #include "collider_cull.h"
+#include "peer_access.h"
 #include "tally.h"
 
 #include "shaders/kernel/kernel.glsl.h"
@@ -61,7 +62,10 @@ void gpu_kernel_create(gpu_kernel *kernel, const gpu_particles *particles,
 static gpu_services services_of(const gpu_particles *particles, const gpu_kernel_desc *desc) {
     gpu_services services = gpu_services_for(particles, desc->uses);
     services.features |= gpu_neighbor_features(&particles->neighbors, desc->uses);
-    bool gathering = (desc->uses & GPU_USES_NEIGHBORS) || desc->access.finds_nodes;
+    services.uses |=
+        (desc->uses & GPU_USES_NEIGHBORS) && particles->layout.in_place ? GPU_USES_ORDER : 0U;
+    bool gathering = (desc->uses & (GPU_USES_NEIGHBORS | GPU_USES_PEERS)) ||
+                     desc->access.incident || desc->access.finds_nodes;
     services.features |=
         gpu_wants_collider_cull(particles, services, gathering) ? GPU_HAS_CULL : 0U;
     return services;
@@ -222,7 +226,7 @@ static void run_variant(gpu_kernel *kernel, gpu_particles *particles, const gpu_
     next = gpu_list_fronts(&particles->columns, kernel->in_place, next);
     gpu_span room = {particles->columns.capacity, -1, particles->columns.slots};
     next = gpu_list_set_access(particles, &desc->access, room, desc->name, next);
-    gpu_list_services(services, particles, &particles->neighbors, next);
+    gpu_list_services(services, particles, gpu_searched_by(particles, &desc->access), next);
 
     uint32_t count = particles->columns.slots;
     if (desc->uses & GPU_USES_WORKGROUP) {
@@ -263,7 +267,7 @@ bool gpu_kernel_run(gpu_kernel *kernel, gpu_particles *particles, gpu_params *pa
     }
     gpu_services services = services_of(particles, desc);
     uint32_t slots = particles->workspace.reacting = particles->columns.slots;
-    gpu_bind_world(particles, &particles->neighbors.grid);
+    gpu_bind_world(particles, &gpu_searched_by(particles, &desc->access)->grid);
     if (params) {
         gpu_bind_params(gpu, params);
     }

@@ -8,6 +8,7 @@ static void free_temporaries(gpu_particles *particles) {
     gpu_array_free(particles->gpu, &particles->neighbors.lists);
     particles->neighbors.noted = false;
     gpu_array_free(particles->gpu, &workspace->contacts);
+    gpu_arrays_free(particles->gpu, workspace->peer_moves, 2);
     gpu_array_free(particles->gpu, &workspace->tally);
     gpu_array_free(particles->gpu, &workspace->cull.asked);
     gpu_array_free(particles->gpu, &workspace->cull.near);
@@ -28,6 +29,7 @@ void gpu_particles_free(gpu_particles *particles) {
     gpu_columns_free(gpu, &particles->columns);
     gpu_array_free(gpu, &particles->neighbors.cell_start);
     gpu_array_free(gpu, &particles->neighbors.large_spans);
+    gpu_array_free(gpu, &particles->neighbors.order);
     free_anchors(particles);
     gpu_pass_delete(gpu, &particles->workspace.cull.select[0]);
     gpu_pass_delete(gpu, &particles->workspace.cull.select[1]);

@@ -36,6 +36,7 @@ typedef struct gpu_workspace {
     gpu_array reactions[GPU_REACTION_ARRAYS]; // on colliders; see press.glsl
     uint32_t reacting;                        // the elements that have such records
     gpu_array contacts;                       // with another group
+    gpu_array peer_moves[2];                  // the shifts and kicks that a kernel asks for
     gpu_array tally;                          // what kernels count in with atomics
     gpu_collider_cull cull;
 } gpu_workspace;

@@ -8,6 +8,7 @@
 #include "shaders/kernel/grid.glsl.h"
 #include "shaders/kernel/inlets.glsl.h"
 #include "shaders/kernel/list.glsl.h"
+#include "shaders/kernel/peers.glsl.h"
 #include "shaders/kernel/press.glsl.h"
 #include "shaders/kernel/properties.glsl.h"
 #include "shaders/kernel/random.glsl.h"
@@ -19,6 +20,8 @@
 #include "shaders/kernel/transform.glsl.h"
 #include "shaders/kernel/walk.glsl.h"
 #include "shaders/kernel/walls.glsl.h"
+
+enum { WALKS = GPU_USES_NEIGHBORS | GPU_USES_PEERS };
 
 gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses) {
     uint32_t matter = (uses & GPU_USES_COLLIDERS ? GPU_HAS_COLLIDERS | GPU_HAS_MESHES : 0U) |
@@ -54,8 +57,15 @@ static int reaction_arrays(gpu_services services) {
 }
 
 static void add_ports(gpu_services services, gpu_ports *ports) {
-    if (services.uses & GPU_USES_NEIGHBORS) {
+    if (services.uses & WALKS) {
         gpu_add_port(ports, "silt_cell_start", -1, GPU_IN, GPU_UINT);
+    }
+    if (services.uses & GPU_USES_ORDER) {
+        gpu_add_port(ports, "silt_order", -1, GPU_IN, GPU_UINT);
+    }
+    if (services.uses & GPU_MOVES_PEERS) {
+        gpu_add_port(ports, "silt_peer_shift", -1, GPU_OUT, GPU_VEC4);
+        gpu_add_port(ports, "silt_peer_kick", -1, GPU_OUT, GPU_VEC4);
     }
     if (services.features & GPU_HAS_LARGE) {
         gpu_add_port(ports, "silt_large_spans", -1, GPU_IN, GPU_UVEC4);
@@ -90,8 +100,16 @@ static void add_ports(gpu_services services, gpu_ports *ports) {
 
 gpu_array **gpu_list_services(gpu_services services, gpu_particles *particles,
                               gpu_neighbors *searched, gpu_array **arrays) {
-    if (services.uses & GPU_USES_NEIGHBORS) {
+    if (services.uses & WALKS) {
         *arrays++ = &searched->cell_start;
+    }
+    if (services.uses & GPU_USES_ORDER) {
+        *arrays++ = &searched->order;
+    }
+    for (int k = 0; k < 2 && (services.uses & GPU_MOVES_PEERS); k++) {
+        gpu_array_reserve(particles->gpu, &particles->workspace.peer_moves[k], GPU_VEC4,
+                          particles->sets.peer.particles->columns.capacity, 0);
+        *arrays++ = &particles->workspace.peer_moves[k];
     }
     if (services.features & GPU_HAS_LARGE) {
         *arrays++ = &searched->large_spans;
@@ -135,8 +153,9 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
         const silt_source *source;
         uint32_t uses; // any of these brings it in
     } files[] = {
-        {&grid_glsl, GPU_USES_NEIGHBORS},
-        {&walk_glsl, GPU_USES_NEIGHBORS},
+        {&grid_glsl, WALKS},
+        {&walk_glsl, WALKS},
+        {&peers_glsl, GPU_USES_PEERS | GPU_MOVES_PEERS},
         {&runs_glsl, GPU_USES_NEIGHBORS},
         {&transform_glsl, GPU_USES_COLLIDERS | GPU_USES_FORCES},
         {&shapes_glsl, GPU_USES_COLLIDERS},
@@ -161,6 +180,17 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
     }
     if (reads_table(services)) {
         text_add(shader, "#define SILT_HAS_TABLE\n");
+    }
+    static const struct {
+        uint32_t use;
+        const char *name;
+    } macros[] = {{GPU_USES_ORDER, "USES_ORDER"},
+                  {GPU_USES_PEERS, "USES_PEERS"},
+                  {GPU_MOVES_PEERS, "MOVES_PEERS"}};
+    for (size_t i = 0; i < SILT_COUNT(macros); i++) {
+        if (services.uses & macros[i].use) {
+            text_add(shader, "#define SILT_%s\n", macros[i].name);
+        }
     }
     gpu_include(shader, &random_glsl);
     gpu_include(shader, &walls_glsl);

@@ -21,6 +21,9 @@ enum {
     GPU_USES_INLETS = 2048,     // which needs the colliders
     GPU_READS_TRIAL = 4096, // this and the next need the properties, and are for kernels over sets
     GPU_WRITES_TRIAL = 8192,
+    GPU_USES_PEERS = 16384,  // it walks one of a coupling's grids
+    GPU_MOVES_PEERS = 32768, // for a kernel over the peers
+    GPU_USES_ORDER = 65536,  // the particles that it walks were left in place
 };
 
 typedef struct gpu_services {

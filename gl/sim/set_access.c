@@ -1,5 +1,8 @@
 #include "set_access.h"
 
+#include "peer_access.h"
+
+#include "shaders/kernel/elements.glsl.h"
 #include "shaders/kernel/lattice.glsl.h"
 #include "shaders/kernel/nodes.glsl.h"
 
@@ -58,6 +61,27 @@ static void declare_nodes(const gpu_set_access *access, gpu_ports *ports, text *
     gpu_include(shader, &nodes_glsl);
 }
 
+static void declare_elements(const gpu_sets_desc *sets, const gpu_set_access *access,
+                             gpu_ports *ports, text *shader) {
+    if (access->incident) {
+        gpu_include(shader, &elements_glsl);
+    }
+    for (uint32_t s = 0; s < sets->set_count; s++) {
+        const gpu_set_desc *set = &sets->sets[s];
+        if (set->kind == SILT_SET_ELEMENTS && (access->reads[s] & GPU_FIELD(GPU_CORNERS_FIELD))) {
+            text_add(shader, "ivec4 corners_of_%s(int J) { return ivec4(%s(J)); }\n", set->name,
+                     set->corners_name);
+        }
+        if (access->incident >> s & 1) {
+            gpu_add_port(ports, "silt_incidence", (int)s, GPU_IN, GPU_UINT);
+            text_add(
+                shader,
+                "#define for_%s(e, corner, i) SILT_FOR_ELEMENTS(silt_incidence%u, e, corner, i)\n",
+                set->name, s);
+        }
+    }
+}
+
 void gpu_declare_set_access(const gpu_particles *particles, const gpu_set_access *access,
                             gpu_ports *ports, text *shader) {
     const gpu_sets *sets = &particles->sets;
@@ -78,6 +102,10 @@ void gpu_declare_set_access(const gpu_particles *particles, const gpu_set_access
                            GPU_IN, port);
         gpu_declare_field_getters(&set->layout, set->levels, shader, views[v].fields, port, prefix);
     }
+    declare_elements(sets->desc, access, ports, shader);
+    if (access->peer_reads) {
+        gpu_declare_peer_access(particles, access, ports, shader);
+    }
     if (access->scalars_read) {
         gpu_add_port(ports, "silt_scalars", -1, GPU_IN, GPU_FLOAT);
     }
@@ -90,7 +118,7 @@ void gpu_declare_set_access(const gpu_particles *particles, const gpu_set_access
 static gpu_array **list_view(gpu_particles *particles, view seen, int own_level, const char *reader,
                              gpu_array **arrays) {
     gpu_set *set = &particles->sets.at[seen.set - particles->sets.at];
-    int level = set->desc->is_lattice ? own_level + seen.rise : 0;
+    int level = (set->desc->kind == SILT_SET_LATTICE) ? own_level + seen.rise : 0;
     if (level < 0 || (level > 0 && level >= (int)particles->sets.map.levels)) {
         sticky_fail(particles->gpu->errors, SILT_ERROR_SOLVER,
                     "%s reads a level that is %s than level %d, and there is none", reader,
@@ -98,6 +126,14 @@ static gpu_array **list_view(gpu_particles *particles, view seen, int own_level,
         level = 0;
     }
     gpu_columns *columns = &set->levels[level];
+    for (uint32_t f = 0; f < set->layout.field_count && set->desc->kind == SILT_SET_PEERS; f++) {
+        if ((seen.fields & GPU_FIELD(f)) &&
+            (columns->expired & GPU_COLUMN(set->layout.fields[f].column))) {
+            sticky_fail(particles->gpu->errors, SILT_ERROR_SOLVER,
+                        "%s needs '%s', which no kernel has written in this call of `couple`",
+                        reader, set->desc->fields[f].name);
+        }
+    }
     for (uint32_t f = 0; f < set->layout.field_count; f++) {
         if ((seen.fields & GPU_FIELD(f)) &&
             ((columns->expired & GPU_COLUMN(set->layout.fields[f].column)) ||
@@ -133,6 +169,14 @@ gpu_array **gpu_list_set_access(gpu_particles *particles, const gpu_set_access *
     view views[MAX_VIEWS];
     for (size_t v = 0, count = list_views(sets, access, views); v < count; v++) {
         arrays = list_view(particles, views[v], span.level < 0 ? 0 : span.level, reader, arrays);
+    }
+    for (uint32_t s = 0; s < GPU_MAX_SETS; s++) {
+        if (access->incident >> s & 1) {
+            *arrays++ = &sets->at[s].incidence;
+        }
+    }
+    if (access->peer_reads) {
+        arrays = gpu_list_peer_access(particles, access, arrays);
     }
     if (access->scalars_read) {
         *arrays++ = &sets->scalars.values;

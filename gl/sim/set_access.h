@@ -4,15 +4,6 @@
 #include "accessors.h"
 #include "scalars.h"
 
-typedef struct gpu_set_access {
-    gpu_field_set reads[GPU_MAX_SETS];
-    gpu_field_set finer, coarser; // of the lattice, read at the levels beside the kernel's own
-    uint32_t scalars_read, scalars_written;
-    bool on_lattice;  // it runs over the lattice, or is a transfer
-    bool finds_nodes; // it runs over something else, and reads the lattice
-    bool lists_cells; // it reads which particles each cell has
-} gpu_set_access;
-
 static inline bool gpu_needs_lattice(const gpu_set_access *access) {
     return access->on_lattice || access->finds_nodes;
 }

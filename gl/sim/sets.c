@@ -7,13 +7,45 @@ static void create_set(gpu_context *gpu, gpu_set *set, const gpu_set_desc *desc,
     set->desc = desc;
     gpu_set_layout_create(gpu, &set->layout, finest, dimensions, desc->fields, desc->writers,
                           desc->field_count);
-    finest->scratch = finest->expired = desc->is_lattice ? gpu_awake_columns(finest) : 0;
+    finest->scratch = finest->expired = gpu_set_lasts(desc) ? 0 : gpu_awake_columns(finest);
     for (int level = 1; level < GPU_MAX_LEVELS; level++) {
         set->levels[level] = *finest;
     }
     finest->slots = finest->capacity = desc->count;
-    for (uint32_t c = 0; c < finest->count && !desc->is_lattice; c++) {
+    for (uint32_t c = 0; c < finest->count && gpu_set_lasts(desc); c++) {
         gpu_array_reserve_zeros(gpu, &finest->at[c].front, finest->at[c].format, desc->count);
+    }
+    if (desc->kind == SILT_SET_ELEMENTS) {
+        gpu_array_reserve_zeros(gpu, &set->incidence, GPU_UINT, 2);
+    }
+}
+
+int gpu_drawn_set(const gpu_sets_desc *desc, uint32_t corners) {
+    for (uint32_t s = 0; s < desc->set_count; s++) {
+        if (desc->sets[s].drawn && desc->sets[s].corners == corners) {
+            return (int)s;
+        }
+    }
+    return -1;
+}
+
+bool gpu_has_set_of(const gpu_sets_desc *desc, silt_set_kind kind) {
+    bool found = false;
+    for (uint32_t s = 0; s < desc->set_count; s++) {
+        found |= desc->sets[s].kind == kind;
+    }
+    return found;
+}
+
+void gpu_sets_drop_elements(gpu_context *gpu, gpu_sets *sets) {
+    for (uint32_t s = 0; s < sets->desc->set_count; s++) {
+        gpu_set *set = &sets->at[s];
+        if (set->desc->kind == SILT_SET_ELEMENTS && set->levels->slots > 0) {
+            set->levels->slots = set->levels->capacity = 0;
+            set->topology++;
+            gpu_array_free(gpu, &set->incidence);
+            gpu_array_reserve_zeros(gpu, &set->incidence, GPU_UINT, 2);
+        }
     }
 }
 
@@ -22,7 +54,7 @@ void gpu_sets_create(gpu_context *gpu, gpu_sets *sets, const gpu_sets_desc *desc
     sets->at = desc->set_count ? allocate(gpu->errors, desc->set_count, sizeof *sets->at) : NULL;
     for (uint32_t s = 0; sets->at && s < desc->set_count; s++) {
         create_set(gpu, &sets->at[s], &desc->sets[s], dimensions);
-        sets->lattice = desc->sets[s].is_lattice ? &sets->at[s] : sets->lattice;
+        sets->lattice = (desc->sets[s].kind == SILT_SET_LATTICE) ? &sets->at[s] : sets->lattice;
     }
     if (desc->scalar_count) {
         gpu_array_reserve_zeros(gpu, &sets->scalars.values, GPU_FLOAT, 2 * desc->scalar_count);
@@ -34,6 +66,7 @@ void gpu_sets_free(gpu_context *gpu, gpu_sets *sets) {
         for (int level = 0; level < GPU_MAX_LEVELS; level++) {
             gpu_columns_free(gpu, &sets->at[s].levels[level]);
         }
+        gpu_array_free(gpu, &sets->at[s].incidence);
     }
     free(sets->at);
 

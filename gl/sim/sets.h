@@ -6,10 +6,17 @@
 
 enum { GPU_MAX_SETS = 8, GPU_MAX_LEVELS = 8, GPU_MAX_SCALARS = 32, GPU_SCALARS_PER_KERNEL = 4 };
 
+// A set of elements starts with the engine's own fields: the slots of its corners, and for drawn
+// triangles u and v at each.
+enum { GPU_CORNERS_FIELD, GPU_FIRST_UV_FIELD, GPU_UV_FIELDS = 6 };
+
 typedef struct gpu_set_desc {
     const char *name;
-    bool is_lattice;
-    uint32_t count; // of a plain set
+    silt_set_kind kind;
+    uint32_t count;   // of a plain set
+    uint32_t corners; // of an element
+    bool drawn;
+    char corners_name[SILT_NAME_MAX + 16];
     silt_field fields[GPU_MAX_FIELDS];
     uint64_t writers[GPU_MAX_FIELDS]; // a bit per kernel
     uint32_t field_count;
@@ -21,12 +28,24 @@ typedef struct gpu_sets_desc {
     uint32_t set_count, scalar_count;
 } gpu_sets_desc;
 
-// A plain set has only level 0. A column gets its arrays at a level when it is first written there.
+// The drawn set whose elements have this many corners, or -1.
+int gpu_drawn_set(const gpu_sets_desc *desc, uint32_t corners);
+bool gpu_has_set_of(const gpu_sets_desc *desc, silt_set_kind kind);
+
+// Whether its fields last, and so go in a checkpoint.
+static inline bool gpu_set_lasts(const gpu_set_desc *desc) {
+    return desc->kind == SILT_SET_PLAIN || desc->kind == SILT_SET_ELEMENTS;
+}
+
+// Only a lattice has more than level 0. A column gets its arrays at a level when it is first
+// written there.
 typedef struct gpu_set {
     const gpu_set_desc *desc;
     gpu_layout layout;
     gpu_field_set discarded; // since they were last written
     gpu_columns levels[GPU_MAX_LEVELS];
+    gpu_array incidence; // of elements; see elements.glsl
+    uint64_t topology;   // rises whenever they are replaced
 } gpu_set;
 
 // Where the lattice's nodes are. See lattice.glsl.
@@ -49,15 +68,38 @@ typedef struct gpu_scalars {
     float copy[GPU_MAX_SCALARS][2];
 } gpu_scalars;
 
+// While a solver couples its group with another: that group, and the grids that each is sorted
+// into.
+typedef struct gpu_peer {
+    struct gpu_particles *particles;
+    struct gpu_neighbors *ours, *theirs;
+} gpu_peer;
+
 typedef struct gpu_sets {
     const gpu_sets_desc *desc;
     gpu_set *at, *lattice; // the lattice is one of them, or NULL
     gpu_node_map map;
     gpu_scalars scalars;
+    gpu_peer peer;
 } gpu_sets;
+
+// What one kernel uses of them.
+typedef struct gpu_set_access {
+    gpu_field_set reads[GPU_MAX_SETS];
+    gpu_field_set finer, coarser; // of the lattice, read at the levels beside the kernel's own
+    uint32_t scalars_read, scalars_written;
+    bool on_lattice;        // it runs over the lattice, or is a transfer
+    bool finds_nodes;       // it runs over something else, and reads the lattice
+    uint32_t incident;      // a bit for each set whose elements it visits at a particle
+    const char *peer_reads; // all of its reads, if it uses the peer; else NULL
+    bool over_peers;
+    bool lists_cells; // it reads which particles each cell has
+} gpu_set_access;
 
 void gpu_sets_create(gpu_context *gpu, gpu_sets *sets, const gpu_sets_desc *desc, int dimensions);
 void gpu_sets_free(gpu_context *gpu, gpu_sets *sets);
+// For when the group has no particles left.
+void gpu_sets_drop_elements(gpu_context *gpu, gpu_sets *sets);
 // The lattice's nodes and fields lapse.
 void gpu_sets_expire(gpu_sets *sets);
 // Some of its fields lapse at level 0. Returns false if a word of the list is not one of them.

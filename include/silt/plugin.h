@@ -92,7 +92,7 @@ enum {
     SILT_FIELD_PINS = 4,
     // An int: the id of another particle, or -1, at which it starts. Among new particles that bring
     // no ids, it counts from the first of them. Kernels follow it with `find`. A solver that has
-    // links keeps its particles in order of id, and cannot sort. The first visible link is drawn.
+    // links keeps its particles in order of id. The first visible link is drawn.
     SILT_FIELD_LINK = 8,
     // An int. Where it is not 0, the particle is drawn as a blade that lies along its link.
     SILT_FIELD_BLADE = 16,
@@ -100,6 +100,8 @@ enum {
     SILT_FIELD_COLOR = 32,
     // Zero will do for it at any time, so a checkpoint that lacks it goes on without a `start`.
     SILT_FIELD_OPTIONAL = 64,
+    // An int of a drawn set. Where it is not 0, the element is not drawn.
+    SILT_FIELD_HIDES = 128,
 };
 
 // A value per particle, beside the engine's id, position, velocity, radius, mass, age, lifetime and
@@ -119,15 +121,27 @@ typedef enum silt_set_kind {
     // with coarser levels over them. Their fields last until the next `build_lattice` or frame. A
     // solver may have one.
     SILT_SET_LATTICE,
+    // Each names `corners` particles: an edge, a triangle or a tetrahedron. They are made with new
+    // particles, and their fields last. The solver's particles keep their indices for ever.
+    SILT_SET_ELEMENTS,
+    // One for each particle of the peer. Their fields last until `couple` returns.
+    SILT_SET_PEERS,
 } silt_set_kind;
 
-// Elements other than particles, with fields of their own. Those are never exported, and need no
-// flags.
+enum {
+    // Edges are drawn as tubes, triangles as a surface, and tetrahedra as the surface round them. A
+    // solver may have one drawn set of each.
+    SILT_SET_DRAWN = 1,
+};
+
+// Things other than particles, with fields of their own. Those are never exported.
 typedef struct silt_set {
     const char *name;
     silt_set_kind kind;
     uint32_t count;
     silt_table fields; // of silt_field
+    uint32_t corners;  // of an element: 2, 3 or 4
+    uint32_t flags;
 } silt_set;
 
 // One pass over the particles, or over a set. It reads any element, writes only its own, and sees
@@ -200,7 +214,7 @@ struct silt_host {
     // Reduces a field now, or gives a scalar as it is. In `step` this waits for the GPU. What
     // `plan` asks for in every frame is read back ahead, with the frame's summary.
     double (*reduce)(const silt_host *host, const char *field, silt_reduction reduction);
-    // Rebuilds the neighbour grid, which reorders the particles. In `start` and `step` only.
+    // Brings the neighbours up to date, and may reorder particles. In `start` and `step` only.
     void (*sort)(const silt_host *host);
     // Runs a kernel. In `start` and `step` only.
     void (*run)(const silt_host *host, const char *kernel);
@@ -232,6 +246,31 @@ struct silt_host {
     bool changed;
 };
 
+// The other group of a pair that touch, at the start of the frame. It is valid during the call.
+typedef struct silt_peer silt_peer;
+struct silt_peer {
+    uint32_t size;
+    uint32_t count;
+    const char *name, *solver;
+    double min_radius, max_radius, min_mass, max_mass, max_speed, mass; // as the host's
+    double friction, restitution; // between the two; negative if the scene does not say
+    double (*param)(const silt_peer *peer, const char *name); // NaN if its solver has none
+    bool immersed; // the scene asks that one of them float or sink in the other
+};
+
+// A mesh in which each point comes once, and no face names one twice. It may be open, and an edge
+// may have any number of faces. In 2D a face is an edge, with its end repeated.
+typedef struct silt_welded_mesh {
+    uint32_t size;
+    uint32_t point_count, face_count;
+    const float (*points)[3];
+    const uint32_t (*faces)[3];
+    const float (*uvs)[3][2]; // of each face's corners; NULL if it has none
+} silt_welded_mesh;
+
+// An element's particles, counted among the new ones. Those past its set's `corners` are ignored.
+typedef uint32_t silt_corners[4];
+
 // New particles, on the host. It is valid during the call.
 typedef struct silt_batch silt_batch;
 struct silt_batch {
@@ -247,7 +286,28 @@ struct silt_batch {
     double (*random)(silt_batch *batch, double low, double high); // from the source's seed
     // Refuses them all, with a message for the user.
     void (*refuse)(silt_batch *batch, const char *message);
+
+    // Members from here on are there only if `size` says so.
+    // Gives the particles this many elements of a set, in place of any that it has given them.
+    silt_corners *(*elements)(silt_batch *batch, const char *set, double count);
+    // Then, the values of one of that set's fields, which start as zeros.
+    void *(*element_field)(silt_batch *batch, const char *name);
+    // And for drawn triangles, u (axis 0) or v (1) at one corner of each.
+    float *(*texture_coordinates)(silt_batch *batch, int corner, int axis);
+    const silt_welded_mesh *mesh; // for a generator that takes one
 };
+
+enum {
+    SILT_GENERATOR_TAKES_MESH = 1, // its source names one, as a collider does
+};
+
+// Makes particles for the source `generate: NAME`.
+typedef struct silt_generator {
+    const char *name;
+    void (*generate)(const silt_host *host, silt_batch *batch);
+    const char *keys; // the source parameters that it reads, separated by spaces; NULL for all
+    uint64_t flags;
+} silt_generator;
 
 typedef struct silt_plan {
     double substeps; // the fewest that keep this frame stable; rounded up; arrives as 1
@@ -297,8 +357,9 @@ typedef struct silt_solver_desc {
     void (*plan)(const silt_host *host, silt_plan *plan);
     // Brings the solver's fields up to date after particles were added, without advancing time.
     void (*start)(const silt_host *host);
-    // Advances by host->dt. Default: every kernel in order, with a sort before the first that
-    // reads the neighbours, and `build_lattice` before the first that needs the lattice.
+    // Advances by host->dt. Default: every kernel in order but those that use a peer, with a sort
+    // before the first that reads the neighbours, and `build_lattice` before the first that needs
+    // the lattice.
     void (*step)(const silt_host *host);
     // Fills in the solver's fields for particles that are being added, though not for those that
     // emitters make. They have their ids and masses; with links, they are in order of id.
@@ -309,6 +370,15 @@ typedef struct silt_solver_desc {
 
     silt_table sets;    // of silt_set
     silt_table scalars; // of silt_device_scalar
+
+    silt_table generators; // of silt_generator, beside or in place of `generate`
+    // Called before each frame for each group that this one touches. To couple the two, it gives
+    // the plan a reach, which arrives as 0. The substeps arrive as enough that no two particles
+    // pass.
+    void (*plan_coupling)(const silt_host *host, const silt_peer *peer, silt_plan *plan);
+    // Then called before each step, in place of parting their overlaps. It may run any kernel, and
+    // only here may those use the peer. Default: every one that does, in order.
+    void (*couple)(const silt_host *host, const silt_peer *peer);
 } silt_solver_desc;
 
 // The first three members of every descriptor.

@@ -243,4 +243,19 @@ SILT_API silt_force *silt_world_force(const silt_world *world, size_t index); //
 // Whether the particles of two groups push each other apart. At first no groups do.
 SILT_API bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error);
 
+typedef struct silt_touch_desc {
+    uint32_t size;
+    float friction, restitution; // negative to leave it to the solvers; plain contact has neither
+    bool immersed;               // one is grains, which are to float or sink in the other
+} silt_touch_desc;
+
+static inline silt_touch_desc silt_touch_defaults(void) {
+    silt_touch_desc desc = {sizeof desc, -1, -1, false};
+    return desc;
+}
+
+// The same, and says how. NULL parts them.
+SILT_API bool silt_group_set_touch_as(silt_group *a, silt_group *b, const silt_touch_desc *desc,
+                                      silt_error *error);
+
 #endif

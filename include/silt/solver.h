@@ -41,10 +41,11 @@ typedef struct silt_scalar {
 SILT_API const char *silt_solver_name(const silt_solver *solver);
 SILT_API const char *silt_solver_summary(const silt_solver *solver);
 SILT_API const char *silt_solver_path(const silt_solver *solver);      // "" if linked in
-SILT_API const char *silt_solver_generates(const silt_solver *solver); // or NULL
+SILT_API const char *silt_solver_generates(const silt_solver *solver); // the first, or NULL
 SILT_API bool silt_solver_needs_compute(const silt_solver *solver);
 // Each of these returns NULL past the last row. Derived parameters and hidden fields are left out.
 SILT_API const silt_param *silt_solver_param(const silt_solver *solver, size_t index);
+SILT_API const silt_generator *silt_solver_generator(const silt_solver *solver, size_t index);
 SILT_API const silt_field *silt_solver_field(const silt_solver *solver, size_t index);
 SILT_API const silt_scalar *silt_solver_scalar(const silt_solver *solver, size_t index);
 SILT_API const silt_figure *silt_solver_figure(const silt_solver *solver, size_t index);

@@ -4,6 +4,7 @@
 #define SILT_WORLD_H
 
 #include "device.h"
+#include "mesh.h"
 #include "solver.h"
 
 #define SILT_MAX_PARTICLES (1U << 27) // in one group; a device may hold fewer
@@ -134,10 +135,15 @@ SILT_API bool silt_group_add(silt_group *group, uint32_t count, const silt_value
 // The same, but leaves out those that would overlap a collider or be where it forbids.
 SILT_API bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *values,
                               size_t value_count, silt_error *error);
-// Adds what the solver's generator makes from its source parameters, which are set as any others
-// are.
+// Adds what the solver's first generator makes from its source parameters, which are set as any
+// others are.
 SILT_API bool silt_group_generate(silt_group *group, float radius, uint64_t seed,
                                   silt_error *error);
+
+// The same for any of its generators. `mesh` is for one that takes a mesh, and is otherwise NULL.
+SILT_API bool silt_group_generate_with(silt_group *group, const char *generator,
+                                       const silt_mesh *mesh, float radius, uint64_t seed,
+                                       silt_error *error);
 
 // Overwrites fields of all `count` living particles, in order of id, or changes nothing if it
 // fails. Walls act as on new particles, and the solver's `start` runs again. This waits for the

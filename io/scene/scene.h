@@ -17,6 +17,8 @@ typedef struct scene_source {
     point_cloud particles;
     silt_emitter_desc *emitter; // or NULL
     scene_param *generated;     // or NULL: every source parameter, up to one without a name
+    const silt_generator *generator;
+    const silt_mesh *mesh; // that it takes, or NULL
     float radius;
     uint64_t seed;
 } scene_source;
@@ -102,7 +104,7 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
 void count_fills(reader *in, const silt_scene *scene, const scene_group *group);
 void read_sources(reader *in, silt_scene *scene, scene_group *group);
 bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
-void read_generated(reader *in, const scene_group *group, scene_source *made);
+void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 void read_style(reader *in, scene_group *group);
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 

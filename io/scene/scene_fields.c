@@ -91,7 +91,7 @@ static bool read_start_word(reader *in, const scene_group *group, const node *va
     return false;
 }
 
-static bool is_listed(const char *const *keys, const char *name) {
+static bool has_key(const char *const *keys, const char *name) {
     while (*keys && strcmp(*keys, name) != 0) {
         keys++;
     }
@@ -104,7 +104,7 @@ void read_field_values(reader *in, const scene_group *group, const node *source,
     const silt_field *field = NULL;
     for (size_t f = 0; (field = own_field(group, f)); f++) {
         const node *value = node_find(node_find(source, "fields"), field->name);
-        if (!value && !is_listed(own, field->name) && !is_listed(common_keys, field->name)) {
+        if (!value && !has_key(own, field->name) && !has_key(common_keys, field->name)) {
             value = node_find(source, field->name);
         }
         if (!read_start_word(in, group, value, field, particles)) {

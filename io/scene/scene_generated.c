@@ -1,9 +1,11 @@
 // Reading a source that the group's solver generates.
-#include "scene.h"
+#include "scene_shapes.h"
+
+#include "base/text.h"
 
 #include <math.h>
 
-enum { MAX_KEYS = 132 };
+enum { MAX_KEYS = 136 };
 
 // Resizing a benchmark scales `count`, and the vectors that are lengths.
 static void resize(const reader *in, const silt_param *param, double value[3]) {
@@ -16,26 +18,41 @@ static void resize(const reader *in, const silt_param *param, double value[3]) {
     }
 }
 
-void read_generated(reader *in, const scene_group *group, scene_source *made) {
-    const node *what = node_find(made->at, "generate");
-    const char *generates = silt_solver_generates(group->solver);
-    if (!generates) {
-        reader_fail(in, what, "the %s solver generates nothing", silt_solver_name(group->solver));
+static const silt_generator *read_generator(reader *in, const silt_solver *solver,
+                                            const node *what) {
+    const char *names[MAX_KEYS] = {0};
+    for (size_t i = 0; silt_solver_generator(solver, i); i++) {
+        names[i] = silt_solver_generator(solver, i)->name;
     }
-    read_word(in, what, (const char *const[]){generates, NULL}, &(int){0});
+    if (!names[0]) {
+        reader_fail(in, what, "the %s solver generates nothing", silt_solver_name(solver));
+    }
+    int index = 0;
+    return read_word(in, what, names, &index) ? silt_solver_generator(solver, (size_t)index) : NULL;
+}
 
-    const char *keys[MAX_KEYS] = {"generate", "seed"};
+void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {
+    made->generator = read_generator(in, group->solver, node_find(made->at, "generate"));
+    if (!made->generator) {
+        return;
+    }
+    bool takes_mesh = made->generator->flags & SILT_GENERATOR_TAKES_MESH;
+    const char *keys[MAX_KEYS] = {"generate", "seed", "file", "points", "model", "triangles"};
+    size_t count = takes_mesh ? 6 : 2;
     scene_param *next = made->generated = reader_allocate(in, MAX_KEYS, sizeof *next);
     const silt_param *param = NULL;
-    for (size_t i = 0, count = 2; next && (param = silt_solver_param(group->solver, i)); i++) {
-        if (param->flags & SILT_PARAM_SOURCE) {
+    for (size_t i = 0; next && (param = silt_solver_param(group->solver, i)); i++) {
+        if ((param->flags & SILT_PARAM_SOURCE) &&
+            (!made->generator->keys || is_listed(made->generator->keys, param->name))) {
             keys[count++] = next->name = param->name;
             memcpy(next->value, param->value, sizeof next->value);
             read_param(in, node_find(made->at, param->name), param, next->value);
             resize(in, param, next++->value);
         }
     }
+    keys[count] = NULL;
     read_map(in, made->at, keys);
+    made->mesh = takes_mesh ? read_mesh(in, scene, made->at) : NULL;
     uint32_t seed = 0;
     read_count(in, node_find(made->at, "seed"), 0, UINT32_MAX, &seed);
     made->seed += seed;

@@ -262,7 +262,7 @@ static void read_source(reader *in, silt_scene *scene, const scene_group *group,
     read_map(in, source.at, NULL);
     if (is_given(in, node_find(source.at, "generate"))) {
         made->seed = random_bits(&source.random);
-        read_generated(in, group, made);
+        read_generated(in, scene, group, made);
         return;
     }
     if (is_given(in, node_find(source.at, "emit"))) {

@@ -47,7 +47,8 @@ static bool add_source(silt_group *group, const scene_group *from, const scene_s
         for (const scene_param *param = source->generated; set && param->name; param++) {
             set = silt_group_set_param(group, param->name, param->value, error);
         }
-        return set && silt_group_generate(group, source->radius, source->seed, error);
+        return set && silt_group_generate_with(group, source->generator->name, source->mesh,
+                                               source->radius, source->seed, error);
     }
     silt_values values[POINT_CLOUD_FIELDS];
     size_t count =

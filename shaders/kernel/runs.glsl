@@ -2,7 +2,10 @@
 // found first, so that a GPU's threads stay together in the body. Spans are cut into runs of up to 32 slots, and a
 // run is held as its first slot and a bit for each slot that is near.
 
-#ifndef SILT_CANDIDATE
+#if defined(SILT_USES_ORDER)
+#define SILT_CANDIDATE(at) silt_column0(int(silt_order(at)))
+#define SILT_COUNTS(other) true
+#elif !defined(SILT_CANDIDATE)
 #define SILT_CANDIDATE silt_column0
 #define SILT_COUNTS(other) true
 #endif

@@ -3,7 +3,8 @@
 // off too, so the body tests the distance. `break` and `continue` work as in any loop.
 //
 // A walk goes through spans of slots. Where lists are kept, it goes through the strays' grid first, whose
-// spans are of `silt_stray_order`, and must then pass over the strays in the other.
+// spans are of `silt_stray_order`, and must then pass over the strays in the other. Where particles are
+// left in place, every span is of `silt_order`.
 
 struct SiltWalk {
     ivec3 home;
@@ -21,20 +22,6 @@ const ivec3 SILT_FIRST_OFFSET = ivec3(-1, -1, 2 - DIMENSIONS);
 
 SiltWalk silt_begin_walk(vec4 place) {
     return SiltWalk(silt_cell_of(place), SILT_FIRST_OFFSET, 0, 0, false, 1, 0, false, true, -1, -1);
-}
-
-SiltWalk silt_begin_own_walk(int i) {
-    SiltWalk walk = silt_begin_walk(silt_column0(i));
-#ifdef SILT_HAS_STRAYS
-    walk.among_strays = world.silt_has_strays;
-#endif
-#ifdef SILT_HAS_LARGE
-    if (silt_is_large(silt_column0(i))) {
-        walk.row = 2 * silt_large_rows() * min(i, world.silt_large_room);
-        walk.end_of_rows = 2 * silt_large_rows() * min(i + 1, world.silt_large_room);
-    }
-#endif
-    return walk;
 }
 
 bool silt_has_cells_left(SiltWalk walk) { return walk.offset.z <= DIMENSIONS - 2; }
@@ -112,7 +99,11 @@ bool silt_next_span(inout SiltWalk walk) {
 
 // Gives the particle at this place in the span, and whether it is to be visited.
 bool silt_visits(SiltWalk walk, int at, int i, out int j) {
+#ifdef SILT_USES_ORDER
+    j = int(silt_order(at));
+#else
     j = at;
+#endif
 #ifdef SILT_HAS_STRAYS
     if (walk.among_strays) {
         j = int(silt_stray_order(at));
@@ -121,6 +112,21 @@ bool silt_visits(SiltWalk walk, int at, int i, out int j) {
     }
 #endif
     return j != i;
+}
+
+#ifndef SILT_USES_PEERS
+SiltWalk silt_begin_own_walk(int i) {
+    SiltWalk walk = silt_begin_walk(silt_column0(i));
+#ifdef SILT_HAS_STRAYS
+    walk.among_strays = world.silt_has_strays;
+#endif
+#ifdef SILT_HAS_LARGE
+    if (silt_is_large(silt_column0(i))) {
+        walk.row = 2 * silt_large_rows() * min(i, world.silt_large_room);
+        walk.end_of_rows = 2 * silt_large_rows() * min(i + 1, world.silt_large_room);
+    }
+#endif
+    return walk;
 }
 
 // Every so many of the candidates, from a random one on: the first few would all lie to one side.
@@ -141,3 +147,4 @@ SiltWalk silt_begin_sample(int i, int most) {
 // GLSL 3.30 cannot continue a line.
 #define for_neighbors(j, i) for (SiltWalk silt_walk = silt_begin_own_walk(i); silt_next_span(silt_walk);) for (int silt_at = silt_walk.first, j; (silt_walk.inside = silt_at < silt_walk.end); silt_at++) if (!silt_visits(silt_walk, silt_at, i, j)) {} else
 #define for_some_neighbors(j, i, most) for (SiltWalk silt_walk = silt_begin_sample(i, most); silt_next_span(silt_walk);) for (int silt_at = silt_walk.first + silt_walk.skip, j; (silt_walk.inside = (silt_walk.skip = silt_at - silt_walk.end) < 0); silt_at += silt_walk.stride) if (!silt_visits(silt_walk, silt_at, i, j)) {} else
+#endif

@@ -8,7 +8,12 @@ void silt_run(int n) {
 #ifdef SILT_WRITES_TRIAL
     silt_tried0 = silt_tried1 = vec4(0.0);
 #endif
-#ifdef SILT_ON_LATTICE
+#ifdef SILT_MOVES_PEERS
+    silt_peer_shift = silt_peer_kick = vec4(0.0);
+#endif
+#if defined(SILT_OVER_PEERS)
+    if (silt_is_alive(silt_peer0(n)))
+#elif defined(SILT_ON_LATTICE)
     if (n < int(silt_extents(lattice_level).w) && silt_is_node(n))
 #endif
     {

@@ -46,6 +46,7 @@ static void try_solvers(void) {
     GIVES(NULL, silt_solver_summary(P(solver)));
     GIVES(NULL, silt_solver_path(P(solver)));
     GIVES(NULL, silt_solver_generates(P(solver)));
+    GIVES(NULL, silt_solver_generator(P(solver), 0));
     GIVES(false, silt_solver_needs_compute(P(solver)));
     GIVES(NULL, silt_solver_param(P(solver), 0));
     GIVES(NULL, silt_solver_field(P(solver), 0));
@@ -105,6 +106,7 @@ static void try_groups(void) {
     FAILS(silt_group_fill(P(group), 1, P(&(silt_values){0}), 1, e));
     FAILS(silt_group_set_values(P(group), 0, P(&(silt_values){0}), 1, e));
     FAILS(silt_group_generate(P(group), 1, 0, e));
+    FAILS(silt_group_generate_with(P(group), P("trees"), NULL, 1, 0, e));
     FAILS(silt_group_remove(P(group), P(&(uint32_t){0}), 1, e));
     FAILS(silt_group_stats(P(group), e));
     FAILS(silt_group_reduce(P(group), P("x"), P(&(silt_spread){0}), e));
@@ -113,6 +115,7 @@ static void try_groups(void) {
     PASSES(silt_group_watch_energy(P(group), true));
     FAILS(silt_group_get_array(P(group), P("id"), e));
     FAILS(silt_group_set_touch(P(group), P(group), true, e));
+    FAILS(silt_group_set_touch_as(P(group), P(group), NULL, e));
 
     silt_snapshot *snapshot = (silt_snapshot *)read_particles().snapshot;
     FAILS(silt_snapshot_create(P(group), e));

@@ -29,8 +29,8 @@ static const silt_field node_fields[] = {
 static const silt_field counter_fields[] = {{.name = "tally_of", .type = SILT_INT}};
 
 static const silt_set sets[] = {
-    {"counters", SILT_SET_PLAIN, COUNTERS, SILT_TABLE(counter_fields)},
-    {"grid", SILT_SET_LATTICE, 0, SILT_TABLE(node_fields)},
+    {"counters", SILT_SET_PLAIN, COUNTERS, .fields = SILT_TABLE(counter_fields)},
+    {"grid", SILT_SET_LATTICE, 0, .fields = SILT_TABLE(node_fields)},
 };
 
 static const silt_device_scalar scalars[] = {

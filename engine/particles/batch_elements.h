@@ -1,0 +1,11 @@
+// The elements that a solver gives with new particles.
+#pragma once
+
+#include "batch.h"
+
+// Gives the batch the services that make them.
+void batch_offer_elements(batch *added);
+void batch_check_elements(const batch *added);
+bool batch_has_elements(const batch *added);
+// Adds them to their sets. The batch's particles must have been appended, from the slot `first`.
+void batch_append_elements(batch *added, uint32_t first);
