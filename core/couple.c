@@ -71,5 +71,6 @@ bool silt_group_set_touch_as(silt_group *a, silt_group *b, const silt_touch_desc
 bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error) {
     RETURN_IF_NULL(false, error, a, b);
     silt_touch_desc plain = silt_touch_defaults();
-    return (touch && pair_of(a, b)) || silt_group_set_touch_as(a, b, touch ? &plain : NULL, error);
+    return (touch && list_has(&a->touches, b)) ||
+           silt_group_set_touch_as(a, b, touch ? &plain : NULL, error);
 }
