@@ -1,5 +1,4 @@
-# The dam break of dam.yaml, with the incompressible solver. Its step is as long as keeps the mean
-# compression safely under 1%.
+# The dam break of dam.yaml, with the incompressible solver at its default settings.
 domain: {max: [3.64, 3.64, 3.64]}
 gravity: [0, -2.69, 0]
 fps: 50
@@ -7,7 +6,6 @@ groups:
   dam:
     solver: dfsph
     radius: 0.01
-    params: {iterations: 5, courant: 1.38}
     sources:
       - {fill: box, min: [0, 0, 0], max: [1.7401, 2.6201, 1.7401]}
     style: {color: speed}
