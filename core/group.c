@@ -60,7 +60,7 @@ void group_unbuild(silt_group *group) {
     forget_passes(group);
     binding_free(&group->binding, gpu);
     reactions_free(&group->reactions, gpu);
-    gpu_sprites_free(gpu, &group->look.sprites);
+    appearance_free(&group->look, gpu);
     particles_free(&group->particles);
     gpu_block_free(gpu, &group->solver.params.block);
     free(group->solver.kernels);

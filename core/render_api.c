@@ -1,5 +1,6 @@
 // Entry points that style and draw a world.
 #include "engine/render/debug_draw.h"
+#include "engine/render/surface_copy.h"
 #include "engine/render/view_check.h"
 #include "gl/render/offscreen.h"
 #include "group.h"
@@ -36,6 +37,14 @@ bool silt_group_get_legend(silt_group *group, silt_gradient *colors, float range
     }
     appearance_legend(&group->look, colors, range);
     return gpu_leave(group->world->gpu, error);
+}
+
+silt_surface *silt_surface_create(silt_group *group, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, group);
+    gpu_enter(group->world->gpu);
+    group_sync(group);
+    silt_surface *copy = surface_copy(&group->look.faces, &group->particles, &group->solver.params);
+    return gpu_leave(group->world->gpu, error) ? copy : (free(copy), NULL);
 }
 
 bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error) {

@@ -52,7 +52,7 @@ static void archive_params(walk *all, silt_group *group) {
         if (param->flags & SILT_PARAM_DERIVED) {
             value[0] = param->type > SILT_VECTOR && !(fabs(value[0]) <= INT32_MAX) ? 0 : value[0];
             memcpy(own, value, sizeof value);
-        } else if (!param->flags &&
+        } else if (!(param->flags & (SILT_PARAM_SOURCE | SILT_PARAM_IGNORED)) &&
                    (own[0] != value[0] || own[1] != value[1] || own[2] != value[2])) {
             warn_of(all, "group '%.64s' goes on with the scene's %s, which is not what it was (%g)",
                     group->name, param->name, value[0]);

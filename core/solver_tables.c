@@ -62,6 +62,11 @@ const char *silt_solver_path(const silt_solver *solver) {
     return solver->path ? solver->path : "";
 }
 
+bool silt_solver_draws(const silt_solver *solver, uint32_t corners) {
+    RETURN_IF_NULL(false, NULL, solver);
+    return gpu_drawn_set(&solver->schema.sets, corners) >= 0;
+}
+
 const silt_param *silt_solver_param(const silt_solver *solver, size_t index) {
     RETURN_IF_NULL(NULL, NULL, solver);
     for (uint32_t i = 0; i < solver->param_count; i++) {

@@ -64,6 +64,7 @@ void batch_free(batch *added) {
     for (size_t s = 0; s < GPU_MAX_SETS; s++) {
         set_values_free(&added->elements[s]);
     }
+    embedded_free(&added->embedded);
 }
 
 static int compare_keys(const void *a, const void *b) {

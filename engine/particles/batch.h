@@ -8,6 +8,8 @@ typedef struct batch {
     particle_set *set;
     void *values[GPU_MAX_FIELDS]; // each a private copy, or NULL for zeros
     set_values elements[GPU_MAX_SETS];
+    const silt_welded_mesh *carried; // in the world's axes, for its solid elements; or NULL
+    embedded_mesh embedded;
     uint64_t random;
 } batch;
 

@@ -1,6 +1,6 @@
 #include "batch_elements.h"
 
-#include <math.h>
+#include "base/vector.h"
 
 static void *field_of(batch *added, uint32_t set, uint32_t field) {
     set_values *elements = &added->elements[set];
@@ -107,11 +107,46 @@ bool batch_has_elements(const batch *added) {
     return any;
 }
 
+static bool is_mirrored(const float (*positions)[3], const uint32_t *corners) {
+    dvec3 edges[3];
+    for (int k = 0; k < 3; k++) {
+        edges[k] = vsub(from_floats(positions[corners[k + 1]]), from_floats(positions[corners[0]]));
+    }
+    return dot(edges[0], cross(edges[1], edges[2])) < 0;
+}
+
+void batch_mark_elements(batch *added) {
+    gpu_particles *data = &added->set->data;
+    int dimensions = data->globals->domain.dimensions;
+    uint32_t corners = (uint32_t)dimensions + 1;
+    int set = gpu_drawn_set(data->sets.desc, corners);
+    int32_t *marks = set >= 0 && added->elements[set].count > 0
+                         ? field_of(added, (uint32_t)set, gpu_marks_field(corners))
+                         : NULL;
+    if (!marks) {
+        return;
+    }
+    host_elements hosts = {
+        added->values[GPU_FIELD_POSITION], added->elements[set].values[GPU_CORNERS_FIELD],
+        added->elements[set].count, data->sets.at[set].levels->slots, dimensions};
+    if (added->carried) {
+        added->embedded = mesh_embed(added->set->errors, added->carried, &hosts);
+    }
+    for (uint32_t e = 0; e < hosts.count; e++) {
+        bool mirrored = dimensions == 3 && is_mirrored(hosts.positions, hosts.corners[e]);
+        marks[e] = (mirrored ? GPU_MARK_MIRRORED : 0) |
+                   (added->embedded.face_count ? GPU_MARK_CARRIES : 0);
+    }
+}
+
 void batch_append_elements(batch *added, uint32_t first) {
     gpu_particles *data = &added->set->data;
     for (uint32_t s = 0; s < GPU_MAX_SETS && sticky_ok(added->set->errors); s++) {
         if (added->elements[s].count > 0) {
             set_append(data, &data->sets.at[s], &added->elements[s], first);
         }
+    }
+    if (sticky_ok(added->set->errors)) {
+        embedded_append(added->set->errors, &added->set->embedded, &added->embedded);
     }
 }

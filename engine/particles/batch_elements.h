@@ -9,3 +9,6 @@ void batch_check_elements(const batch *added);
 bool batch_has_elements(const batch *added);
 // Adds them to their sets. The batch's particles must have been appended, from the slot `first`.
 void batch_append_elements(batch *added, uint32_t first);
+// Notes how the drawn elements lie, and embeds the carried mesh. Walls must not have moved them
+// yet.
+void batch_mark_elements(batch *added);

@@ -190,6 +190,9 @@ void batch_insert(batch *added, solver_hooks solver) {
         check_all(added);
     }
     if (gpu_ok(gpu)) {
+        batch_mark_elements(added);
+    }
+    if (gpu_ok(gpu)) {
         for (uint32_t f = GPU_FIELD_AGE; f < GPU_ENGINE_FIELDS; f++) {
             particles_require(set, added->values[f] ? GPU_FIELD(f) : 0);
         }

@@ -103,6 +103,7 @@ void particles_free(particle_set *set) {
     gpu_trial_free(gpu, &set->trial);
     gpu_reducer_free(gpu, &set->reducer);
     gpu_particles_free(&set->data);
+    embedded_free(&set->embedded);
 }
 
 bool particles_have_room(particle_set *set, double more) {
@@ -185,6 +186,7 @@ void particles_begin_frame(particle_set *set, bool steps) {
     if (!steps) {
         columns->slots = 0;
         gpu_sets_drop_elements(set->data.gpu, &set->data.sets);
+        embedded_free(&set->embedded);
     } else if (set->sort.runs == set->sorts_seen &&
                !gpu_has_set_of(&set->schema->sets, SILT_SET_ELEMENTS) &&
                columns->alive < columns->slots / 4 * 3) {

@@ -1,6 +1,7 @@
 // A group's particles, with their sort, their reductions and what is known of them.
 #pragma once
 
+#include "engine/mesh/embedding.h"
 #include "gl/neighbors/coupling.h"
 #include "gl/neighbors/lists.h"
 #include "gl/neighbors/touch.h"
@@ -31,6 +32,7 @@ typedef struct particle_set {
     const particle_schema *schema;
     sticky_error *errors;
     gpu_particles data;
+    embedded_mesh embedded; // all that its elements carry
     uint64_t next_id;
     uint64_t start_hashes[GPU_MAX_FIELDS]; // of the values that were given before the first frame
 

@@ -4,15 +4,25 @@
 
 #include <stdlib.h>
 
+// An embedded mesh is stored as these.
+static const silt_field embedded_vertices = {"silt_embedded_vertices", .type = SILT_WORDS};
+static const silt_field embedded_faces = {"silt_embedded_faces", .type = SILT_UINT};
+static const silt_field embedded_uvs = {"silt_embedded_uvs", .type = SILT_FLOAT};
+
+static void write_field(archive *file, const silt_field *field, const void *values,
+                        uint64_t count) {
+    size_t size = set_field_size(field, count);
+    archive_name(file, field->name);
+    archive_peek(file, field->type, SILT_MATRIX);
+    archive_peek(file, size, SIZE_MAX);
+    archive_bytes(file, values, size);
+}
+
 static void write_set(archive *file, gpu_context *gpu, gpu_set *set) {
     const gpu_set_desc *desc = set->desc;
     set_values contents = set_download(gpu, set);
     for (uint32_t f = 0; f < desc->field_count && gpu_ok(gpu); f++) {
-        size_t size = set_field_size(&desc->fields[f], contents.count);
-        archive_name(file, desc->fields[f].name);
-        archive_peek(file, desc->fields[f].type, SILT_MATRIX);
-        archive_peek(file, size, SIZE_MAX);
-        archive_bytes(file, contents.values[f], size);
+        write_field(file, &desc->fields[f], contents.values[f], contents.count);
     }
     set_values_free(&contents);
 }
@@ -28,10 +38,13 @@ static void write_sets(archive *file, particle_set *set) {
     for (uint32_t k = 0; k < sets->desc->scalar_count; k++) {
         float values[2];
         gpu_scalars_read(set->data.gpu, sets, k, values);
-        archive_name(file, sets->desc->scalars[k].name);
-        archive_peek(file, SILT_FLOAT, SILT_MATRIX);
-        archive_peek(file, sizeof values, SIZE_MAX);
-        archive_bytes(file, values, sizeof values);
+        write_field(file, &(silt_field){.name = sets->desc->scalars[k].name}, values, 2);
+    }
+    const embedded_mesh *mesh = &set->embedded;
+    if (mesh->face_count > 0) {
+        write_field(file, &embedded_vertices, mesh->vertices, mesh->vertex_count);
+        write_field(file, &embedded_faces, mesh->faces, 3 * (uint64_t)mesh->face_count);
+        write_field(file, &embedded_uvs, mesh->uvs, 6 * (uint64_t)mesh->face_count);
     }
     archive_name(file, "");
 }
@@ -57,25 +70,48 @@ static const void *find_stored(archive *file, const silt_field *field, uint32_t 
     return found;
 }
 
-// The bytes may lie at any address, so each field is copied before it is packed. Elements are as
-// many as their corners, which come first; if those are not stored, the set stays as it is.
+// The same, but a copy, since the bytes may lie at any address.
+static void *copy_stored(const archive *file, const silt_field *field, uint32_t *count) {
+    archive start = *file;
+    const void *stored = find_stored(&start, field, count);
+    void *copy = stored ? allocate(file->errors, *count, set_field_size(field, 1)) : NULL;
+    return copy ? memcpy(copy, stored, set_field_size(field, *count)) : NULL;
+}
+
+// Elements are as many as their corners, which come first; if those are not stored, the set stays
+// as it is.
 static void read_set(const archive *file, gpu_particles *particles, gpu_set *set) {
     const gpu_set_desc *desc = set->desc;
     set_values contents = {.count = desc->kind == SILT_SET_ELEMENTS ? ANY_COUNT : desc->count};
     for (uint32_t f = 0; f < desc->field_count && (f == 0 || contents.count != ANY_COUNT); f++) {
-        archive start = *file;
-        const void *stored = find_stored(&start, &desc->fields[f], &contents.count);
-        contents.values[f] =
-            stored ? allocate(file->errors, contents.count, set_field_size(&desc->fields[f], 1))
-                   : NULL;
-        if (contents.values[f]) {
-            memcpy(contents.values[f], stored, set_field_size(&desc->fields[f], contents.count));
-        }
+        contents.values[f] = copy_stored(file, &desc->fields[f], &contents.count);
     }
     if (contents.count != ANY_COUNT && sticky_ok(file->errors)) {
         set_upload(particles, set, &contents);
     }
     set_values_free(&contents);
+}
+
+// It is dropped if its elements are not there, as when a rebuilt solver no longer draws them.
+static void read_embedded(const archive *file, particle_set *set) {
+    uint32_t corners = (uint32_t)set->data.globals->domain.dimensions + 1;
+    gpu_set *hosts = gpu_drawn_elements(&set->data.sets, corners);
+    embedded_mesh *mesh = &set->embedded;
+    uint32_t counts[3] = {ANY_COUNT, ANY_COUNT, ANY_COUNT};
+    embedded_free(mesh);
+    if (!hosts) {
+        return;
+    }
+    mesh->vertices = copy_stored(file, &embedded_vertices, &counts[0]);
+    mesh->faces = copy_stored(file, &embedded_faces, &counts[1]);
+    mesh->uvs = copy_stored(file, &embedded_uvs, &counts[2]);
+    mesh->vertex_count = counts[0];
+    mesh->face_count = counts[1] / 3;
+    if (!mesh->vertices || !mesh->faces || !mesh->uvs || counts[2] / 6 != mesh->face_count ||
+        !embedded_is_sound(mesh, hosts->levels->slots, corners)) {
+        embedded_free(mesh);
+    }
+    hosts->topology++;
 }
 
 // What is not stored starts at zero.
@@ -95,6 +131,9 @@ static void read_sets(archive *file, particle_set *set) {
             memcpy(values, stored, sizeof values);
         }
         gpu_scalars_write(set->data.gpu, sets, k, values);
+    }
+    if (archive_is_reading(file)) {
+        read_embedded(file, set);
     }
     find_stored(file, &(silt_field){.name = ""}, &(uint32_t){0});
 }

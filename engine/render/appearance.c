@@ -1,6 +1,7 @@
 #include "appearance.h"
 
 #include "base/vector.h"
+#include "gl/render/mesh_draw.h"
 #include "gl/render/palette.h"
 
 #include <float.h>
@@ -22,7 +23,7 @@ static bool is_curve(const silt_curve *curve, float most) {
 }
 
 static const char *fault_of_style(const silt_style *style) {
-    if (style->draw > SILT_DRAW_SURFACE || style->colormap > SILT_COLORMAP_MAGMA ||
+    if (style->draw > SILT_DRAW_PARTICLES || style->colormap > SILT_COLORMAP_MAGMA ||
         style->blend > SILT_BLEND_ADDITIVE) {
         return "a style needs a known way to draw and to blend, and a known colour map";
     }
@@ -81,6 +82,21 @@ void appearance_inherit(appearance *look, const appearance *old, particle_set *s
                           : shown         ? shown
                                           : &speed);
     particles_require(set, gpu_sprites_fields(&look->sprites));
+}
+
+void appearance_free(appearance *look, gpu_context *gpu) {
+    gpu_sprites_free(gpu, &look->sprites);
+    gpu_render_mesh_free(gpu, &look->faces.mesh);
+}
+
+void appearance_prepare(appearance *look, gpu_picture *picture) {
+    particle_set *set = look->particles;
+    gpu_sprites_prepare(&look->sprites, picture, &set->reducer, &set->data, &set->summary.stats);
+    look->shows_faces = look->sprites.style.draw <= SILT_DRAW_POINTS && set->summary.stats.count &&
+                        tessellation_update(&look->faces, set);
+    if (look->shows_faces) {
+        gpu_mesh_prepare(&look->faces.mesh, &look->sprites, picture);
+    }
 }
 
 void appearance_legend(const appearance *look, silt_gradient *colors, float range[2]) {

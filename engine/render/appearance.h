@@ -3,10 +3,13 @@
 
 #include "engine/particles/particle_set.h"
 #include "gl/render/sprites.h"
+#include "tessellation.h"
 
 typedef struct appearance {
     particle_set *particles;
     gpu_sprites sprites; // its style's texture is a copy, which outlives a change of solver
+    tessellation faces;
+    bool shows_faces; // in the present picture
     char color_by[SILT_NAME_MAX + 3];
 } appearance;
 
@@ -16,5 +19,9 @@ void appearance_set(appearance *look, silt_style style, gpu_quantity shown);
 // place.
 void appearance_inherit(appearance *look, const appearance *old, particle_set *set,
                         const gpu_quantity *shown);
+// All but the style's texture.
+void appearance_free(appearance *look, gpu_context *gpu);
+// Once a picture, after it has begun and before anything is drawn.
+void appearance_prepare(appearance *look, gpu_picture *picture);
 // The colours in use, and the values at their ends. The summary must be up to date.
 void appearance_legend(const appearance *look, silt_gradient *colors, float range[2]);

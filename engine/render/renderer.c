@@ -3,6 +3,7 @@
 #include "engine/scenery/collider.h"
 #include "engine/scenery/group_filter.h"
 #include "gl/render/liquid.h"
+#include "gl/render/mesh_draw.h"
 #include "gl/render/screens.h"
 
 // Several translucent groups are drawn by turns, in this many slabs of depth, each in its exact
@@ -24,12 +25,26 @@ static void draw_collider(renderer *to, const scenery *props, const silt_collide
     gpu_collider_draw(&to->colliders, &to->picture, props->globals, &instance);
 }
 
+static void draw_faces(renderer *to, appearance *group, gpu_layer layer) {
+    if (group->shows_faces) {
+        gpu_mesh_draw(&group->faces.mesh, &group->sprites, &to->picture, layer);
+    }
+}
+
+static bool is_in(const appearance *group, gpu_layer layer, silt_blend blend) {
+    return gpu_sprites_layer(&group->sprites) == layer &&
+           (layer == GPU_LAYER_OPAQUE || group->sprites.style.blend == blend);
+}
+
 static void draw_groups(renderer *to, gpu_layer layer, silt_blend blend) {
     EACH (appearance, group, to->groups) {
-        gpu_sprites *sprites = &group->sprites;
-        if (gpu_sprites_layer(sprites) == layer &&
-            (layer == GPU_LAYER_OPAQUE || sprites->style.blend == blend)) {
-            gpu_sprites_draw(sprites, &to->picture, layer);
+        if (is_in(group, layer, blend)) {
+            draw_faces(to, group, layer);
+        }
+    }
+    EACH (appearance, group, to->groups) {
+        if (is_in(group, layer, blend)) {
+            gpu_sprites_draw(&group->sprites, &to->picture, layer);
         }
     }
 }
@@ -58,6 +73,7 @@ static void draw_2d(renderer *to, const scenery *props) {
         if (gpu_sprites_layer(&group->sprites) == GPU_LAYER_SURFACE) {
             gpu_liquid_draw(&group->sprites, &to->picture);
         } else {
+            draw_faces(to, group, GPU_LAYER_FLAT);
             gpu_sprites_draw(&group->sprites, &to->picture, GPU_LAYER_FLAT);
         }
     }
@@ -157,9 +173,7 @@ static void draw_3d(renderer *to, const scenery *props) {
 void renderer_draw(renderer *to, const scenery *props, const silt_view *view, gpu_output output) {
     gpu_picture_begin(&to->picture, view, output);
     EACH (appearance, group, to->groups) {
-        particle_set *set = group->particles;
-        gpu_sprites_prepare(&group->sprites, &to->picture, &set->reducer, &set->data,
-                            &set->summary.stats);
+        appearance_prepare(group, &to->picture);
     }
     if (gpu_ok(props->gpu)) {
         (props->globals->domain.dimensions == 2 ? draw_2d : draw_3d)(to, props);

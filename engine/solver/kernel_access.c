@@ -42,6 +42,11 @@ static void add_engine_fields(gpu_set_desc *set) {
             UINT64_MAX; // so that they share no column with the solver's
         set->fields[set->field_count++] = (silt_field){uvs[k], .type = SILT_FLOAT};
     }
+    if (set->drawn && set->corners > 2) {
+        set->writers[set->field_count] = UINT64_MAX;
+        set->fields[set->field_count++] =
+            (silt_field){set->corners == 3 ? "silt_marks3" : "silt_marks4", .type = SILT_INT};
+    }
 }
 
 bool schema_add_set(particle_schema *schema, const silt_set *set, silt_error *error) {

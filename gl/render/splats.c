@@ -108,7 +108,7 @@ static void splat_depths(gpu_sprites *sprites, gpu_picture *picture, gpu_layer l
     gpu_context *gpu = picture->gpu;
     gpu_splat_buffers *splats = &picture->splats;
     gpu_columns *columns = &sprites->particles->columns;
-    gpu_array *arrays[] = {&columns->at[0].front, &splats->fronts, &splats->backs, &splats->nearest,
+    gpu_array *arrays[] = {sprites->places, &splats->fronts, &splats->backs, &splats->nearest,
                            &splats->owners};
     uint32_t tiles = gpu_blocks((uint32_t)picture->camera->width, TILE) *
                      gpu_blocks((uint32_t)picture->camera->height, TILE);
@@ -163,10 +163,10 @@ static gpu_pass *compile_sums(const gpu_sprites *sprites, const gpu_ports *ports
 }
 
 // Fills `owners` with the thickness, and `tints`.
-static void splat_sums(gpu_sprites *sprites, gpu_picture *picture, gpu_sprite_ports inputs) {
+static void splat_sums(gpu_sprites *sprites, gpu_picture *picture, gpu_bound_ports inputs) {
     gpu_splat_buffers *splats = &picture->splats;
-    gpu_add_sprite_port(&inputs, "sums", GPU_SHARED, GPU_UINT, &splats->owners);
-    gpu_add_sprite_port(&inputs, "tints", GPU_SHARED, GPU_UVEC4, &splats->tints);
+    gpu_add_bound_port(&inputs, "sums", GPU_SHARED, GPU_UINT, &splats->owners);
+    gpu_add_bound_port(&inputs, "tints", GPU_SHARED, GPU_UVEC4, &splats->tints);
     sprites->sums = sprites->sums ? sprites->sums : compile_sums(sprites, &inputs.ports);
     reserve_zeros(picture, &splats->owners, GPU_UINT, pixel_count(picture));
     reserve_zeros(picture, &splats->tints, GPU_UVEC4, pixel_count(picture));
@@ -188,18 +188,18 @@ static void declare_cover(text *shader, const void *user) {
 }
 
 void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer,
-                     const gpu_sprite_ports *inputs) {
+                     const gpu_bound_ports *inputs) {
     gpu_splat_buffers *splats = &picture->splats;
-    gpu_sprite_ports read = *inputs;
+    gpu_bound_ports read = *inputs;
     if (layer == GPU_LAYER_THICKNESS) {
         splat_sums(sprites, picture, *inputs);
-        gpu_add_sprite_port(&read, "sums", GPU_IN, GPU_UINT, &splats->owners);
-        gpu_add_sprite_port(&read, "tints", GPU_IN, GPU_UVEC4, &splats->tints);
+        gpu_add_bound_port(&read, "sums", GPU_IN, GPU_UINT, &splats->owners);
+        gpu_add_bound_port(&read, "tints", GPU_IN, GPU_UVEC4, &splats->tints);
     } else {
         bool owners = layer == GPU_LAYER_OPAQUE && picture->targets.colors[0];
         splat_depths(sprites, picture, layer, owners);
-        gpu_add_sprite_port(&read, "splatted", GPU_IN, GPU_UINT,
-                            owners ? &splats->owners : &splats->nearest);
+        gpu_add_bound_port(&read, "splatted", GPU_IN, GPU_UINT,
+                           owners ? &splats->owners : &splats->nearest);
     }
     gpu_pixel_pass_run(picture, &(gpu_pixel_pass){.name = "draw particles' pixels",
                                                   .programs = &sprites->covers[layer],

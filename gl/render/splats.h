@@ -8,4 +8,4 @@ bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture, gpu
 float gpu_splat_quantum(const gpu_sprites *sprites, const gpu_camera *eye);
 // Into the picture's present targets. `inputs` are the particles' columns.
 void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer,
-                     const gpu_sprite_ports *inputs);
+                     const gpu_bound_ports *inputs);

@@ -3,6 +3,8 @@
 #include "shaders/render/sprite.glsl.h"
 #include "shaders/render/style.glsl.h"
 
+enum { TEXTURE_UNIT = 15 };
+
 static const char *const trait_names[] = {"STREAKS",  "AGES",        "COLOR_BY_LIFE",
                                           "TEXTURED", "TRANSLUCENT", "ORDERED",
                                           "FLAT",     "LIQUID",      "THICKNESS"};
@@ -56,8 +58,39 @@ void gpu_declare_style(const gpu_sprites *sprites, text *shader, gpu_layer layer
     gpu_include(shader, &style_glsl);
 }
 
-void gpu_add_sprite_port(gpu_sprite_ports *to, const char *name, gpu_access access,
-                         gpu_format format, gpu_array *array) {
-    to->arrays[gpu_port_count(&to->ports)] = array;
-    gpu_add_port(&to->ports, name, -1, access, format);
+gpu_bound_ports gpu_sprite_columns(const gpu_sprites *sprites) {
+    gpu_particles *particles = sprites->particles;
+    gpu_column_set columns = gpu_columns_of(&particles->layout, gpu_sprite_inputs(sprites));
+    gpu_bound_ports inputs = {0};
+    gpu_add_columns(&particles->columns, &inputs.ports, columns, GPU_IN);
+    gpu_list_fronts(&particles->columns, columns, inputs.arrays);
+    inputs.arrays[0] = sprites->places;
+    return inputs;
+}
+
+GLuint gpu_link_styled(gpu_context *gpu, const char *name, text *vertex, text *fragment,
+                       const gpu_ports *ports) {
+    GLuint program = gpu_link_draw(gpu, name, vertex, fragment);
+    if (program) {
+        gpu_assign_samplers(gpu, program, ports);
+        gpu->gl.Uniform1i(gpu->gl.GetUniformLocation(program, "silt_texture"), TEXTURE_UNIT);
+    }
+    return program;
+}
+
+void gpu_bind_style(gpu_sprites *sprites) {
+    gpu_particles *particles = sprites->particles;
+    gpu_block_bind(particles->gpu, &sprites->block, GPU_BLOCK_STYLE, &sprites->uniforms,
+                   sizeof sprites->uniforms);
+    gpu_bind_world(particles, &particles->neighbors.grid);
+}
+
+void gpu_bind_style_texture(const gpu_sprites *sprites, bool tiled) {
+    const GladGLContext *gl = &sprites->particles->gpu->gl;
+    gl->ActiveTexture(GL_TEXTURE0 + TEXTURE_UNIT);
+    gl->BindTexture(GL_TEXTURE_2D, sprites->texture);
+    if (sprites->texture) {
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, tiled ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, tiled ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    }
 }

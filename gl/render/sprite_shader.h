@@ -3,6 +3,7 @@
 
 #include "depth_sort.h"
 #include "gl/readback/reduce.h"
+#include "render_mesh.h"
 
 // What a draw of the particles lays down.
 typedef enum gpu_layer {
@@ -25,6 +26,20 @@ typedef struct gpu_style_block {
     float slab[2], clarity, quantum;
 } gpu_style_block;
 
+typedef enum gpu_mesh_shape {
+    GPU_TRIANGLES,
+    GPU_TEXTURED_TRIANGLES,
+    GPU_TUBES,
+    GPU_MESH_SHAPES
+} gpu_mesh_shape;
+
+// What a style makes of a render mesh. See mesh_draw.h.
+typedef struct gpu_mesh_style {
+    GLuint programs[GPU_LAYER_FLAT + 1][GPU_MESH_SHAPES];
+    gpu_pass *coloring;
+    gpu_array colors; // of its vertices
+} gpu_mesh_style;
+
 typedef struct gpu_sprites {
     silt_style style; // what it points to is the caller's
     bool mapped;      // coloured by `shown`
@@ -32,13 +47,16 @@ typedef struct gpu_sprites {
     GLuint programs[GPU_LAYERS][3];        // as quads, points and links; compiled on first use
     gpu_pixel_programs covers[GPU_LAYERS]; // and as splats
     gpu_pass *sums;
-    uint32_t traits; // that they were compiled for
+    gpu_mesh_style mesh;
+    bool has_surface; // the solver draws one, which takes the texture in place of the particles
+    uint32_t traits;  // that they were compiled for
     GLuint indices, texture;
     gpu_block block;
 
     // Of the present picture.
     gpu_particles *particles;
     const silt_stats *stats;
+    gpu_array *places; // the particles' first column, or one that leaves some out; NULL for none
     gpu_style_block uniforms;
     gpu_depth_sort sort;
 } gpu_sprites;
@@ -64,11 +82,10 @@ gpu_sprite_inputs(const gpu_sprites *sprites); // those, and the solver's own co
 void gpu_declare_sprite(text *shader, uint32_t traits);
 void gpu_declare_style(const gpu_sprites *sprites, text *shader, gpu_layer layer);
 
-// The arrays that a shader uses, each beside its port.
-typedef struct gpu_sprite_ports {
-    gpu_ports ports;
-    gpu_array *arrays[GPU_MAX_PORTS];
-} gpu_sprite_ports;
-
-void gpu_add_sprite_port(gpu_sprite_ports *to, const char *name, gpu_access access,
-                         gpu_format format, gpu_array *array);
+// The columns that the style reads. The first is `places`.
+gpu_bound_ports gpu_sprite_columns(const gpu_sprites *sprites);
+// As gpu_link_draw, for a program that reads these ports and the style's texture.
+GLuint gpu_link_styled(gpu_context *gpu, const char *name, text *vertex, text *fragment,
+                       const gpu_ports *ports);
+void gpu_bind_style(gpu_sprites *sprites); // and the world
+void gpu_bind_style_texture(const gpu_sprites *sprites, bool tiled);

@@ -12,23 +12,25 @@
 #include "splats.h"
 
 // An instance is a batch of quads, since drivers are slow at instances of four vertices.
-enum { QUADS_PER_INSTANCE = 1024, TEXTURE_UNIT = 15 };
+enum { QUADS_PER_INSTANCE = 1024 };
 
 typedef enum primitive { QUADS, POINTS, LINKS } primitive;
 
-static uint32_t traits_of(const silt_style *style) {
+static uint32_t traits_of(const gpu_sprites *sprites, const silt_style *style) {
+    bool textured = style->texture && !sprites->has_surface;
     bool streaks = style->stretch > 0 && style->draw != SILT_DRAW_SURFACE;
-    bool fades = style->opacity < 1 || style->opacity_over_life.count || style->texture;
+    bool fades = style->opacity < 1 || style->opacity_over_life.count || textured;
     bool ages = style->color_over_life.count || style->size_over_life.count ||
                 style->opacity_over_life.count;
     return (streaks || fades || style->blend == SILT_BLEND_ADDITIVE ? TRANSLUCENT : 0U) |
-           (streaks ? STREAKS : 0U) | (ages || streaks ? AGES : 0U) |
-           (style->texture ? TEXTURED : 0U) | (style->color_over_life.count ? COLOR_BY_LIFE : 0U) |
+           (streaks ? STREAKS : 0U) | (ages || streaks ? AGES : 0U) | (textured ? TEXTURED : 0U) |
+           (style->color_over_life.count ? COLOR_BY_LIFE : 0U) |
            (style->blend == SILT_BLEND_NORMAL ? ORDERED : 0U);
 }
 
 static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
     gpu_pass_delete(gpu, &sprites->sums);
+    gpu_pass_delete(gpu, &sprites->mesh.coloring);
     for (size_t layer = 0; layer < GPU_LAYERS; layer++) {
         gpu_pixel_programs_free(gpu, &sprites->covers[layer]);
         for (size_t i = 0; i <= LINKS; i++) {
@@ -57,8 +59,6 @@ static GLuint upload_texture(gpu_context *gpu, const silt_style *style) {
                    GL_RGBA, GL_FLOAT, texels);
     gl->GenerateMipmap(GL_TEXTURE_2D);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     free(texels);
     return texture;
 }
@@ -79,18 +79,24 @@ bool gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_st
     }
     gpu_quantity quantity = shown ? *shown : (gpu_quantity){GPU_FIELD_RADIUS, 0};
     if (quantity.field != sprites->shown.field || quantity.component != sprites->shown.component ||
-        traits_of(style) != sprites->traits) {
+        traits_of(sprites, style) != sprites->traits) {
         free_programs(gpu, sprites);
     }
     sprites->style = *style;
     sprites->mapped = shown != NULL;
     sprites->shown = quantity;
-    sprites->traits = traits_of(style);
+    sprites->traits = traits_of(sprites, style);
     return true;
 }
 
 void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites) {
     free_programs(gpu, sprites);
+    for (size_t layer = 0; layer <= GPU_LAYER_FLAT; layer++) {
+        for (size_t shape = 0; shape < GPU_MESH_SHAPES; shape++) {
+            gpu->gl.DeleteProgram(sprites->mesh.programs[layer][shape]);
+        }
+    }
+    gpu_array_free(gpu, &sprites->mesh.colors);
     gpu->gl.DeleteBuffers(1, &sprites->indices);
     gpu->gl.DeleteTextures(1, &sprites->texture);
     gpu_block_free(gpu, &sprites->block);
@@ -140,13 +146,7 @@ static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_la
     gpu_declare_targets(&fragment, dimensions, layer == GPU_LAYER_OPAQUE ? 2 : 1, dimensions == 3);
     gpu_declare_sprite(&fragment, gpu_sprite_traits(sprites, layer));
     gpu_include(&fragment, draw == LINKS ? &link_fragment_glsl : &sprite_fragment_glsl);
-
-    GLuint program = gpu_link_draw(gpu, "sprites", &vertex, &fragment);
-    if (program) {
-        gpu_assign_samplers(gpu, program, ports);
-        gpu->gl.Uniform1i(gpu->gl.GetUniformLocation(program, "silt_texture"), TEXTURE_UNIT);
-    }
-    return program;
+    return gpu_link_styled(gpu, "sprites", &vertex, &fragment, ports);
 }
 
 static void fill_stops(const gpu_sprites *sprites, gpu_style_block *block) {
@@ -174,6 +174,10 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
                             world->max[2] - world->min[2]);
     sprites->particles = particles;
     sprites->stats = stats;
+    sprites->places = &particles->columns.at[0].front;
+    sprites->has_surface =
+        gpu_drawn_elements(&particles->sets, 3) || gpu_drawn_elements(&particles->sets, 4);
+    sprites->traits = traits_of(sprites, style);
     sprites->uniforms =
         (gpu_style_block){.counts[3] = sprites->particles->columns.slots,
                           .stretch = style->stretch,
@@ -229,12 +233,12 @@ static primitive primitive_for(const gpu_sprites *sprites, const gpu_picture *pi
         style->stretch == 0 && !style->size_over_life.count &&
         gpu_largest_sprite(picture->camera, sprites->stats) <= picture->gpu->info.point_size;
     bool wanted = style->draw == SILT_DRAW_POINTS ||
-                  (style->draw == SILT_DRAW_QUADS && !gpu_acts_as_hardware(picture->gpu));
+                  (style->draw != SILT_DRAW_SURFACE && !gpu_acts_as_hardware(picture->gpu));
     return bounded && wanted ? POINTS : QUADS;
 }
 
 static void rasterise(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer,
-                      const gpu_sprite_ports *inputs) {
+                      const gpu_bound_ports *inputs) {
     gpu_particles *particles = sprites->particles;
     gpu_context *gpu = particles->gpu;
     const GladGLContext *gl = &gpu->gl;
@@ -246,8 +250,7 @@ static void rasterise(gpu_sprites *sprites, gpu_picture *picture, gpu_layer laye
         return;
     }
 
-    gl->ActiveTexture(GL_TEXTURE0 + TEXTURE_UNIT);
-    gl->BindTexture(GL_TEXTURE_2D, sprites->texture);
+    gpu_bind_style_texture(sprites, false);
     gpu_bind_samplers(gpu, &inputs->ports, inputs->arrays);
     gl->UseProgram(*program);
     if (draw == POINTS) {
@@ -269,19 +272,14 @@ static void rasterise(gpu_sprites *sprites, gpu_picture *picture, gpu_layer laye
 
 void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer) {
     gpu_particles *particles = sprites->particles;
-    if (sprites->stats->count == 0 || !gpu_ok(particles->gpu)) {
+    if (sprites->stats->count == 0 || !sprites->places || !gpu_ok(particles->gpu)) {
         return;
     }
-    gpu_column_set columns = gpu_columns_of(&particles->layout, gpu_sprite_inputs(sprites));
-    gpu_sprite_ports inputs = {0};
-    gpu_add_columns(&particles->columns, &inputs.ports, columns, GPU_IN);
-    gpu_list_fronts(&particles->columns, columns, inputs.arrays);
+    gpu_bound_ports inputs = gpu_sprite_columns(sprites);
     if (gpu_sprite_traits(sprites, layer) & ORDERED) {
-        gpu_add_sprite_port(&inputs, "silt_order", GPU_IN, GPU_UVEC2, &sprites->sort.order);
+        gpu_add_bound_port(&inputs, "silt_order", GPU_IN, GPU_UVEC2, &sprites->sort.order);
     }
-    gpu_block_bind(particles->gpu, &sprites->block, GPU_BLOCK_STYLE, &sprites->uniforms,
-                   sizeof sprites->uniforms);
-    gpu_bind_world(particles, &particles->neighbors.grid);
+    gpu_bind_style(sprites);
     (gpu_splats_suit(sprites, picture, layer) ? gpu_splats_draw : rasterise)(sprites, picture,
                                                                              layer, &inputs);
 }

@@ -29,6 +29,19 @@ int gpu_drawn_set(const gpu_sets_desc *desc, uint32_t corners) {
     return -1;
 }
 
+gpu_set *gpu_drawn_elements(const gpu_sets *sets, uint32_t corners) {
+    int set = gpu_drawn_set(sets->desc, corners);
+    return set < 0 ? NULL : &sets->at[set];
+}
+
+gpu_field_set gpu_hiding_fields(const gpu_set_desc *desc) {
+    gpu_field_set fields = 0;
+    for (uint32_t f = 0; f < desc->field_count; f++) {
+        fields |= desc->fields[f].flags & SILT_FIELD_HIDES ? GPU_FIELD(f) : 0;
+    }
+    return fields;
+}
+
 bool gpu_has_set_of(const gpu_sets_desc *desc, silt_set_kind kind) {
     bool found = false;
     for (uint32_t s = 0; s < desc->set_count; s++) {

@@ -7,8 +7,16 @@
 enum { GPU_MAX_SETS = 8, GPU_MAX_LEVELS = 8, GPU_MAX_SCALARS = 32, GPU_SCALARS_PER_KERNEL = 4 };
 
 // A set of elements starts with the engine's own fields: the slots of its corners, and for drawn
-// triangles u and v at each.
+// triangles u and v at each. Drawn triangles and tetrahedra then have marks.
 enum { GPU_CORNERS_FIELD, GPU_FIRST_UV_FIELD, GPU_UV_FIELDS = 6 };
+enum {
+    GPU_MARK_MIRRORED = 1, // its corners were left-handed when it was made
+    GPU_MARK_CARRIES = 2,  // a mesh is drawn in its place
+};
+
+static inline uint32_t gpu_marks_field(uint32_t corners) {
+    return GPU_FIRST_UV_FIELD + (corners == 3 ? GPU_UV_FIELDS : 0);
+}
 
 typedef struct gpu_set_desc {
     const char *name;
@@ -30,6 +38,7 @@ typedef struct gpu_sets_desc {
 
 // The drawn set whose elements have this many corners, or -1.
 int gpu_drawn_set(const gpu_sets_desc *desc, uint32_t corners);
+gpu_field_set gpu_hiding_fields(const gpu_set_desc *desc);
 bool gpu_has_set_of(const gpu_sets_desc *desc, silt_set_kind kind);
 
 // Whether its fields last, and so go in a checkpoint.
@@ -98,6 +107,7 @@ typedef struct gpu_set_access {
 
 void gpu_sets_create(gpu_context *gpu, gpu_sets *sets, const gpu_sets_desc *desc, int dimensions);
 void gpu_sets_free(gpu_context *gpu, gpu_sets *sets);
+gpu_set *gpu_drawn_elements(const gpu_sets *sets, uint32_t corners); // or NULL
 // For when the group has no particles left.
 void gpu_sets_drop_elements(gpu_context *gpu, gpu_sets *sets);
 // The lattice's nodes and fields lapse.

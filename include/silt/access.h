@@ -35,6 +35,20 @@ SILT_API bool silt_group_watch_hits(silt_group *group, float least_speed, silt_e
 // Those of the frame before the snapshot, in order of id. NULL past the last.
 SILT_API const silt_hit *silt_snapshot_hit(const silt_snapshot *snapshot, size_t index);
 
+// A group's drawn elements: its edges, its triangles, and the boundary of its tetrahedra or the
+// mesh that they carry. Only the positions and normals change from frame to frame, until elements
+// are added or the last particle goes. What is not drawn has shrunk to nothing.
+typedef struct silt_surface {
+    uint32_t vertex_count, triangle_count, edge_count;
+    bool welded; // or else each face has vertices of its own, because it may tear or wrap round
+    const float (*positions)[3], (*normals)[3];
+    const uint32_t (*triangles)[3], (*edges)[2];
+    const float (*uvs)[3][2]; // of each triangle's corners; NULL if there are none
+} silt_surface;
+
+// A copy, to be freed with silt_free. This waits for the GPU.
+SILT_API silt_surface *silt_surface_create(silt_group *group, silt_error *error);
+
 // Where a field is on the GPU. It has an element for each slot, in no order that lasts. A slot
 // whose radius is negative holds no particle. Position is words 0 to 2 of an element, and radius
 // word 3.

@@ -68,6 +68,9 @@ enum {
     SILT_PARAM_DERIVED = 1, // set by the solver through host->derive, and hidden from users
     SILT_PARAM_SOURCE = 2,  // for `generate` alone: a key of its source, rather than of the group
     SILT_PARAM_IGNORED = 4, // accepted, so that scenes for a like solver run, and given no slider
+    // While every parameter with this flag has its default, the solver hides no element, and so its
+    // surface is exported welded.
+    SILT_PARAM_HIDES = 8,
 };
 
 // Kernels see a parameter as `param.NAME`, and each choice as the constant `NAME_CHOICE`.

@@ -5,7 +5,13 @@
 
 #include "world.h"
 
-typedef enum silt_draw { SILT_DRAW_QUADS, SILT_DRAW_POINTS, SILT_DRAW_SURFACE } silt_draw;
+// With the first two, a solver's drawn elements take the place of their particles.
+typedef enum silt_draw {
+    SILT_DRAW_QUADS,
+    SILT_DRAW_POINTS,
+    SILT_DRAW_SURFACE,   // as a liquid
+    SILT_DRAW_PARTICLES, // as quads, with no elements
+} silt_draw;
 
 typedef enum silt_colormap {
     SILT_COLORMAP_VIRIDIS,
@@ -51,7 +57,8 @@ typedef struct silt_style {
     // Of a surface in 3D: the depth at which it takes its colour; 0 for an eighth of the domain.
     float clarity;
 
-    // NULL, or an image to draw each as, times its colour: RGBA bytes, top row first; copied.
+    // NULL, or an image to draw each as, times its colour: RGBA bytes, top row first; copied. If
+    // the solver draws a surface, the image goes on that instead.
     const uint8_t *texture;
     int texture_width, texture_height;
 

@@ -43,6 +43,8 @@ SILT_API const char *silt_solver_summary(const silt_solver *solver);
 SILT_API const char *silt_solver_path(const silt_solver *solver);      // "" if linked in
 SILT_API const char *silt_solver_generates(const silt_solver *solver); // the first, or NULL
 SILT_API bool silt_solver_needs_compute(const silt_solver *solver);
+// Whether it has a drawn set of elements with this many corners.
+SILT_API bool silt_solver_draws(const silt_solver *solver, uint32_t corners);
 // Each of these returns NULL past the last row. Derived parameters and hidden fields are left out.
 SILT_API const silt_param *silt_solver_param(const silt_solver *solver, size_t index);
 SILT_API const silt_generator *silt_solver_generator(const silt_solver *solver, size_t index);

@@ -1,7 +1,7 @@
 // A liquid's surface as an OBJ mesh. Each particle spreads the volume of its cube through a kernel,
 // and the surface is where space is half full. Marching tetrahedra have no ambiguous case, so it is
 // closed.
-#include "export_table.h"
+#include "export_elements.h"
 
 #include "base/vector.h"
 #include "voxels.h"
@@ -162,15 +162,25 @@ static bool is_liquid(const export_group *source) {
     return silt_group_get_style(source->group)->draw == SILT_DRAW_SURFACE;
 }
 
+static bool has_elements(const export_group *source) {
+    const silt_solver *solver = silt_group_solver(source->group);
+    return !is_liquid(source) && (silt_solver_draws(solver, 2) || silt_solver_draws(solver, 3) ||
+                                  silt_solver_draws(solver, 4));
+}
+
+// Elements go first, so that their vertices have the same numbers in every frame.
 bool export_obj(FILE *stream, const export_table *table, silt_error *error) {
-    bool any_liquid = false;
-    for (size_t g = 0; g < table->group_count; g++) {
-        any_liquid |= is_liquid(&table->groups[g]);
-    }
-    surface mesh = {.stream = stream};
+    bool any_surface = false;
     bool written = true;
+    obj_counts counts = {0};
     for (size_t g = 0; written && g < table->group_count; g++) {
-        written = (any_liquid && !is_liquid(&table->groups[g])) ||
+        const export_group *source = &table->groups[g];
+        any_surface |= is_liquid(source) || has_elements(source);
+        written = !has_elements(source) || export_elements(stream, source->group, &counts, error);
+    }
+    surface mesh = {.stream = stream, .vertices = counts.vertices};
+    for (size_t g = 0; written && g < table->group_count; g++) {
+        written = (any_surface && !is_liquid(&table->groups[g])) ||
                   write_group(&mesh, &table->groups[g], error);
     }
     return written;

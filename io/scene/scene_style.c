@@ -85,6 +85,7 @@ void read_style(reader *in, scene_group *group) {
     static const char *const draws[] = {[SILT_DRAW_QUADS] = "quads",
                                         [SILT_DRAW_POINTS] = "points",
                                         [SILT_DRAW_SURFACE] = "surface",
+                                        [SILT_DRAW_PARTICLES] = "particles",
                                         NULL};
     static const char *const blends[] = {
         [SILT_BLEND_NORMAL] = "normal", [SILT_BLEND_ADDITIVE] = "additive", NULL};

@@ -46,6 +46,7 @@ static void try_solvers(void) {
     GIVES(NULL, silt_solver_summary(P(solver)));
     GIVES(NULL, silt_solver_path(P(solver)));
     GIVES(NULL, silt_solver_generates(P(solver)));
+    GIVES(false, silt_solver_draws(P(solver), 3));
     GIVES(NULL, silt_solver_generator(P(solver), 0));
     GIVES(false, silt_solver_needs_compute(P(solver)));
     GIVES(NULL, silt_solver_param(P(solver), 0));
@@ -119,6 +120,7 @@ static void try_groups(void) {
 
     silt_snapshot *snapshot = (silt_snapshot *)read_particles().snapshot;
     FAILS(silt_snapshot_create(P(group), e));
+    FAILS(silt_surface_create(P(group), e));
     FAILS(silt_snapshot_begin(P(group), "id", e));
     GIVES(true, silt_snapshot_is_ready(P(snapshot)));
     FAILS(silt_snapshot_finish(P(snapshot), e));
