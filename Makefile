@@ -62,7 +62,7 @@ FLAGS_io = $(FLAGS_base) $(if $(ASSIMP),-DSILT_HAVE_ASSIMP)
 FLAGS_app = $(FLAGS_io) $(if $(IMGUI),-DSILT_HAVE_IMGUI)
 FLAGS_tests = $(if $(filter tests/released/%,$1),-isystem tests/released/include -Itests/released,\
 	$(FLAGS_app) $(OWN_GLSL) -isystem $(BUILD)/glad/include)
-FLAGS_solvers = $(PUBLIC) $(OWN_GLSL) -Iplugins/liquid -I$(BUILD)/glsl/plugins/liquid
+FLAGS_solvers = $(PUBLIC) $(OWN_GLSL) $(foreach shared,liquid coupling,-Iplugins/$(shared) -I$(BUILD)/glsl/plugins/$(shared))
 FLAGS_plugins = $(FLAGS_solvers)
 FLAGS_examples = $(PUBLIC)
 flags_for = $(LANGUAGE) $(WARNINGS) $(call FLAGS_$(firstword $(subst /, ,$1)),$1)

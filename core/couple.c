@@ -19,6 +19,7 @@ void plan_pairs(silt_world *world, double seconds) {
             }
         }
     }
+    pairs_check_honoured(&world->pairs);
 }
 
 void step_pairs(silt_world *world, const silt_group *island, double seconds, uint32_t substep) {
@@ -42,7 +43,8 @@ void step_pairs(silt_world *world, const silt_group *island, double seconds, uin
             if (group->plan.island == island && !pair_of(group, other)->leader &&
                 strcmp(group->name, other->name) < 0) {
                 gpu_touch_run(&group->particles.touch, &group->particles.data,
-                              &other->particles.touch, &other->particles.data);
+                              &other->particles.touch, &other->particles.data,
+                              &pair_of(group, other)->desc);
             }
         }
     }

@@ -74,6 +74,21 @@ void pairs_forget_passes(const list *pairs, const particle_set *side) {
     }
 }
 
+void pairs_check_honoured(const list *pairs) {
+    EACH (pair, both, *pairs) {
+        const particle_set *a = both->sides[0];
+        const particle_set *b = both->sides[1];
+        if (both->desc.immersed && !both->leader && a->summary.stats.count &&
+            b->summary.stats.count) {
+            sticky_fail(
+                a->errors, SILT_ERROR_INPUT,
+                "groups '%s' and '%s' are `immersed`, which neither the %s solver nor the %s "
+                "solver can do with the other; it is for `pbd` grains in a liquid",
+                a->name, b->name, a->schema->solver, b->schema->solver);
+        }
+    }
+}
+
 bool pairs_part_overlaps(const list *pairs, const particle_set *side) {
     EACH (pair, both, *pairs) {
         if (!both->leader && has_side(both, side)) {

@@ -34,6 +34,8 @@ bool pairs_set(list *pairs, particle_set *a, particle_set *b, const silt_touch_d
                silt_error *error);
 // For when a side's solver or columns change.
 void pairs_forget_passes(const list *pairs, const particle_set *side);
+// Once they are planned: fails if one asks for what only a solver can do, and none will.
+void pairs_check_honoured(const list *pairs);
 // Whether it has a pair that no solver couples.
 bool pairs_part_overlaps(const list *pairs, const particle_set *side);
 

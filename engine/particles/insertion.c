@@ -193,7 +193,7 @@ void batch_insert(batch *added, solver_hooks solver) {
         batch_mark_elements(added);
     }
     if (gpu_ok(gpu)) {
-        for (uint32_t f = GPU_FIELD_AGE; f < GPU_ENGINE_FIELDS; f++) {
+        for (uint32_t f = GPU_FIELD_AGE; f < set->schema->field_count; f++) {
             particles_require(set, added->values[f] ? GPU_FIELD(f) : 0);
         }
         apply_walls(added);

@@ -78,6 +78,17 @@ bool schema_fits(const particle_schema *schema, gpu_context *gpu, int dimensions
                count, count * each, total);
 }
 
+// What a solver keeps only to couple with a peer costs nothing until it does.
+static gpu_field_set coupling_fields(const particle_schema *schema) {
+    gpu_field_set fields = 0;
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < schema->field_count; f++) {
+        uint64_t writers = schema->writers[f];
+        bool hidden = schema->fields[f].flags & SILT_FIELD_HIDDEN;
+        fields |= hidden && writers && !(writers & ~schema->peer_kernels) ? GPU_FIELD(f) : 0;
+    }
+    return fields;
+}
+
 void particles_create(particle_set *set, const char *name, const particle_schema *schema,
                       gpu_context *gpu, gpu_globals *globals) {
     gpu_particles *data = &set->data;
@@ -87,6 +98,9 @@ void particles_create(particle_set *set, const char *name, const particle_schema
                       schema->fields, schema->writers, schema->field_count);
     data->layout.in_place =
         data->layout.has_links || gpu_has_set_of(&schema->sets, SILT_SET_ELEMENTS);
+    data->layout.on_demand = coupling_fields(schema);
+    data->columns.asleep |= gpu_columns_of(&data->layout, data->layout.on_demand) &
+                            ~gpu_columns_of(&data->layout, ~data->layout.on_demand);
     gpu_sets_create(gpu, &data->sets, &schema->sets, globals->domain.dimensions);
     gpu_reducer_create(&set->reducer, data);
     gpu_kernel_create(&set->advance_age, data, &gpu_advance_age);
@@ -112,8 +126,9 @@ bool particles_have_room(particle_set *set, double more) {
 }
 
 void particles_require(particle_set *set, gpu_field_set fields) {
-    if ((fields & GPU_LIFE_FIELDS) && !gpu_has_life(&set->data)) {
-        gpu_particles_wake(&set->data);
+    gpu_column_set missing = gpu_columns_of(&set->data.layout, fields) & set->data.columns.asleep;
+    if (missing) {
+        gpu_particles_wake(&set->data, missing);
         particles_forget_sorts(set);
     }
 }
@@ -124,6 +139,9 @@ void particles_forget_sorts(particle_set *set) {
 }
 
 void particles_link_kernel(particle_set *set, gpu_kernel *kernel, const gpu_params *params) {
+    if (kernel->desc->access.peer_reads && !set->data.gpu->checking) {
+        return; // each pair links its own
+    }
     if (kernel->desc->set) {
         gpu_set_kernel_link(kernel, &set->data, params);
     } else {
@@ -158,6 +176,7 @@ bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *par
         return sticky_fail(set->errors, SILT_ERROR_SOLVER,
                            "%s uses the peer, and so can run only in `couple`", kernel->desc->name);
     }
+    particles_require(set, kernel->desc->reads | kernel->desc->writes);
     gpu_coupling_prepare(set->coupling, &set->data, kernel->desc);
     bool reacted = run_kernel(set, kernel, params, level);
     gpu_coupling_finish(set->coupling, &set->data, kernel->desc);

@@ -15,6 +15,7 @@ typedef struct particle_schema {
     const char *solver;
     silt_field fields[GPU_MAX_FIELDS]; // the engine's, then the solver's
     uint64_t writers[GPU_MAX_FIELDS];  // a bit per kernel
+    uint64_t peer_kernels;             // a bit for each that uses a peer
     uint32_t field_count;
     uint32_t uses; // the services of all its kernels
     bool even_births;

@@ -249,6 +249,7 @@ bool read_kernel_access(particle_schema *schema, const silt_kernel *kernel, uint
     for (uint32_t f = 0; f < GPU_MAX_FIELDS; f++) {
         writers[f] |= ((read->writes | read->set_writes) >> f & 1) << index;
     }
+    schema->peer_kernels |= (uint64_t)(read->access.peer_reads != NULL) << index;
     schema->uses |= read->uses;
     return true;
 }

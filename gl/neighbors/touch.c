@@ -3,6 +3,8 @@
 #include "gl/sim/accessors.h"
 #include "shaders/sim/touch.glsl.h"
 
+#include <math.h>
+
 static const gpu_field_set motion = GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_VELOCITY);
 
 // A group's particles, or their sorted copy.
@@ -59,7 +61,7 @@ static gpu_column_set changed_columns(const gpu_particles *particles) {
     return gpu_columns_of(&particles->layout, motion) | gpu_guard_columns(&particles->columns);
 }
 
-static gpu_pass *compile_apply(gpu_particles *particles, gpu_services services) {
+static gpu_pass *compile_apply(gpu_particles *particles, gpu_services services, bool material) {
     gpu_ports ports = {{{"silt_contacts", GPU_IN, GPU_FLOAT},
                         {"silt_other_contacts", GPU_IN, GPU_FLOAT},
                         {"silt_other_place", GPU_IN, GPU_VEC4},
@@ -67,7 +69,8 @@ static gpu_pass *compile_apply(gpu_particles *particles, gpu_services services) 
     gpu_add_columns(&particles->columns, &ports, changed_columns(particles), GPU_IN);
     gpu_add_columns(&particles->columns, &ports, changed_columns(particles), GPU_OUT);
     text shader = {0};
-    text_add(&shader, "#define SILT_APPLY\n#define SILT_MOVES\n");
+    text_add(&shader, "#define SILT_APPLY\n#define SILT_MOVES\n%s",
+             material ? "#define SILT_HAS_MATERIAL\n" : "");
     gpu_declare_world(particles->globals, &shader);
     gpu_declare_load(&particles->columns, &shader, changed_columns(particles), 0);
     gpu_declare_services(services, &ports, &shader);
@@ -75,18 +78,22 @@ static gpu_pass *compile_apply(gpu_particles *particles, gpu_services services) 
     return gpu_pass_new(particles->gpu, "touch apply", &ports, &shader, &touch_glsl);
 }
 
-static void apply(gpu_touch *touch, gpu_particles *particles, side other, int32_t up) {
+static void apply(gpu_touch *touch, gpu_particles *particles, side other, int32_t up,
+                  const silt_touch_desc *desc) {
+    const float material[2] = {fmaxf(desc->friction, 0), fmaxf(desc->restitution, 0)};
+    bool has_material = material[0] > 0 || material[1] > 0;
+    uint32_t args[4] = {(uint32_t)up};
+    memcpy(args + 1, material, sizeof material);
     gpu_services services = gpu_services_for(particles, GPU_USES_NEIGHBORS | GPU_USES_COLLIDERS);
-    gpu_pass **pass = &touch->apply.of[services.features];
-    *pass = *pass ? *pass : compile_apply(particles, services);
+    gpu_pass **pass = &touch->apply[has_material].of[services.features];
+    *pass = *pass ? *pass : compile_apply(particles, services, has_material);
     gpu_array *arrays[GPU_MAX_PORTS] = {&particles->workspace.contacts, other.contacts,
                                         &other.columns->at[0].front, &other.columns->at[1].front};
     gpu_array **next = gpu_list_fronts(&particles->columns, changed_columns(particles), arrays + 4);
     next = gpu_list_backs(particles->gpu, &particles->columns, changed_columns(particles), next);
     gpu_list_services(services, particles, other.neighbors, next);
     gpu_bind_world(particles, &other.neighbors->grid);
-    gpu_pass_run(particles->gpu, *pass, arrays, particles->columns.slots,
-                 (const uint32_t[4]){(uint32_t)up});
+    gpu_pass_run(particles->gpu, *pass, arrays, particles->columns.slots, args);
 }
 
 static void copy_columns(gpu_context *gpu, gpu_columns *from, gpu_columns *to, gpu_column_set set) {
@@ -122,14 +129,15 @@ void gpu_touch_sort(gpu_touch *touch, gpu_particles *particles, gpu_sort *sort) 
                                                   &copy->columns, &copy->neighbors, NULL});
 }
 
-void gpu_touch_run(gpu_touch *a, gpu_particles *of_a, gpu_touch *b, gpu_particles *of_b) {
+void gpu_touch_run(gpu_touch *a, gpu_particles *of_a, gpu_touch *b, gpu_particles *of_b,
+                   const silt_touch_desc *desc) {
     if (of_a->columns.slots == 0 || of_b->columns.slots == 0) {
         return;
     }
     count_all(a, of_a, searched_side(b, of_b));
     count_all(b, of_b, searched_side(a, of_a));
-    apply(a, of_a, searched_side(b, of_b), 1);
-    apply(b, of_b, searched_side(a, of_a), -1);
+    apply(a, of_a, searched_side(b, of_b), 1, desc);
+    apply(b, of_b, searched_side(a, of_a), -1, desc);
     gpu_swap_columns(of_a, changed_columns(of_a));
     gpu_swap_columns(of_b, changed_columns(of_b));
 }
@@ -140,5 +148,6 @@ void gpu_touch_free(gpu_context *gpu, gpu_touch *touch) {
     gpu_array_free(gpu, &touch->copy.contacts);
     gpu_sort_free(gpu, &touch->copy.sort);
     gpu_pass_delete(gpu, &touch->count);
-    gpu_variants_free(gpu, &touch->apply);
+    gpu_variants_free(gpu, &touch->apply[0]);
+    gpu_variants_free(gpu, &touch->apply[1]);
 }

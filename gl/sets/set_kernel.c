@@ -84,7 +84,8 @@ static void declare_sums(const assembly *pass, text *shader) {
 
 // On llvmpipe, a kernel whose loops were cut short leaves a NaN, which stops the run.
 static void declare_loop_guard(const assembly *pass, const gpu_context *gpu, text *shader) {
-    bool may_be_long = pass->access.lists_cells || (pass->services.features & GPU_HAS_MESHES);
+    bool may_be_long = pass->access.lists_cells || (pass->services.features & GPU_HAS_MESHES) ||
+                       (pass->desc->uses & GPU_USES_PEERS);
     text_add(shader, "#define SILT_GUARD_LOOPS");
     for (uint32_t c = 0; gpu->llvmpipe && may_be_long && c < pass->set->levels->count; c++) {
         if ((pass->written & GPU_COLUMN(c)) &&

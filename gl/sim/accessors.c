@@ -181,8 +181,10 @@ void gpu_declare_start_values(const gpu_columns *columns, text *shader) {
     text_add(shader, "void silt_start_values(int texel) {\n");
     for (uint32_t c = 0; c < columns->count; c++) {
         const gpu_format_info *format = &gpu_formats[columns->at[c].format];
-        text_add(shader, "    silt_out%u = %s(%s(silt_table(texel + %u)));\n", c, format->glsl,
-                 format->integer ? "" : "uintBitsToFloat", c);
+        if (gpu_awake_columns(columns) & GPU_COLUMN(c)) {
+            text_add(shader, "    silt_out%u = %s(%s(silt_table(texel + %u)));\n", c, format->glsl,
+                     format->integer ? "" : "uintBitsToFloat", c);
+        }
     }
     text_add(shader, "}\n");
     declare_loop_guard(columns, shader, gpu_awake_columns(columns));

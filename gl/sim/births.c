@@ -24,6 +24,10 @@ void gpu_spawn(gpu_variants *variants, gpu_particles *particles, uint32_t batche
     gpu_services services = gpu_services_for(particles, GPU_USES_COLLIDERS | GPU_USES_FLIGHT |
                                                             GPU_USES_FORCES | GPU_USES_EMITTERS);
     services.features &= ~(uint32_t)GPU_HAS_MEASURED; // a first flight ends before it hits
+    if (particles->workspace.born != gpu_awake_columns(&particles->columns)) {
+        particles->workspace.born = gpu_awake_columns(&particles->columns);
+        gpu_variants_free(particles->gpu, variants);
+    }
     gpu_pass **pass = &variants->of[services.features];
     *pass = *pass ? *pass : compile(particles, services);
 

@@ -71,8 +71,9 @@ typedef struct gpu_layout {
     uint32_t field_count;
     int pin_field, drawn_link, blade_field, color_field; // or -1
     bool has_links;
-    bool in_place;     // it has links or elements, and so stays in order of id
-    int impact_column; // the first of two that note hits, or -1
+    bool in_place;           // it has links or elements, and so stays in order of id
+    int impact_column;       // the first of two that note hits, or -1
+    gpu_field_set on_demand; // the solver's fields that are asleep until something needs them
 } gpu_layout;
 
 // Packs the fields into new columns. `writers` has, for each field, a bit for each kernel that

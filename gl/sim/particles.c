@@ -69,9 +69,11 @@ void gpu_particles_count_in(gpu_particles *particles, uint32_t count) {
     }
 }
 
-void gpu_particles_wake(gpu_particles *particles) {
-    if (gpu_column_clear(particles->gpu, &particles->columns, GPU_LIFE_COLUMN)) {
-        particles->columns.asleep &= ~GPU_COLUMN(GPU_LIFE_COLUMN);
+void gpu_particles_wake(gpu_particles *particles, gpu_column_set columns) {
+    for (uint32_t c = 0; c < particles->columns.count; c++) {
+        if ((columns & GPU_COLUMN(c)) && gpu_column_clear(particles->gpu, &particles->columns, c)) {
+            particles->columns.asleep &= ~GPU_COLUMN(c);
+        }
     }
 }
 

@@ -39,6 +39,7 @@ typedef struct gpu_workspace {
     gpu_array peer_moves[2];                  // the shifts and kicks that a kernel asks for
     gpu_array tally;                          // what kernels count in with atomics
     gpu_collider_cull cull;
+    gpu_column_set born; // the columns that the passes for births write
 } gpu_workspace;
 
 typedef struct gpu_particles {
@@ -64,8 +65,8 @@ void gpu_particles_reserve(gpu_particles *particles, uint32_t slots);
 bool gpu_particles_trim(gpu_particles *particles);
 // Takes the next slots, which have been filled, into use.
 void gpu_particles_count_in(gpu_particles *particles, uint32_t count);
-// Gives the particles their life column, as zeros.
-void gpu_particles_wake(gpu_particles *particles);
+// Gives the particles these columns, which were asleep, as zeros.
+void gpu_particles_wake(gpu_particles *particles, gpu_column_set columns);
 // The same for the columns that note hits. Passes that were compiled before know nothing of them.
 void gpu_particles_add_impacts(gpu_particles *particles);
 

@@ -15,7 +15,8 @@ static gpu_field_set named_fields(const gpu_particles *peer, const gpu_set_acces
     gpu_field_set fields = 0;
     for (uint32_t f = 0; f < peer->layout.field_count; f++) {
         const silt_field *field = peer->layout.fields[f].desc;
-        bool lasts = !(field->flags & SILT_FIELD_SCRATCH) && !(GPU_FIELD(f) & GPU_LIFE_FIELDS);
+        bool lasts = !(field->flags & SILT_FIELD_SCRATCH) &&
+                     !(GPU_FIELD(f) & (GPU_LIFE_FIELDS | peer->layout.on_demand));
         fields |= lasts && asks_for(access, field->name) ? GPU_FIELD(f) : 0;
     }
     return fields;

@@ -245,7 +245,7 @@ SILT_API bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, sil
 
 typedef struct silt_touch_desc {
     uint32_t size;
-    float friction, restitution; // negative to leave it to the solvers; plain contact has neither
+    float friction, restitution; // negative to leave it to the solvers; plain contact takes 0
     bool immersed;               // one is grains, which are to float or sink in the other
 } silt_touch_desc;
 

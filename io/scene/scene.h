@@ -23,6 +23,13 @@ typedef struct scene_source {
     uint64_t seed;
 } scene_source;
 
+typedef struct scene_touch {
+    const node *at;
+    const char *group;
+    silt_touch_desc desc;
+    bool has_options;
+} scene_touch;
+
 typedef struct scene_group {
     const node *at; // its key is the group's name
     const silt_solver *solver;
@@ -33,7 +40,8 @@ typedef struct scene_group {
     scene_source *sources;
     size_t param_count, source_count;
     size_t earlier_sources; // that the group had before this extension
-    silt_group_names touches;
+    scene_touch *touches;
+    size_t touch_count;
     bool watch_energy;
 } scene_group;
 
@@ -105,6 +113,9 @@ void count_fills(reader *in, const silt_scene *scene, const scene_group *group);
 void read_sources(reader *in, silt_scene *scene, scene_group *group);
 bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
 void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
+void read_touches(reader *in, const silt_scene *scene, scene_group *group);
+// Once all of the scene's groups are in the world.
+void join_groups(reader *in, silt_world *world, const silt_scene *scene);
 void read_style(reader *in, scene_group *group);
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 

@@ -1,5 +1,5 @@
 // Reading a group: its solver and parameters.
-#include "scene_shapes.h"
+#include "scene.h"
 
 #include "base/os/system.h"
 
@@ -123,5 +123,5 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     read_flag(in, node_find(group->at, "watch_energy"), &group->watch_energy);
     read_params(in, group);
     read_style(in, group);
-    read_group_names(in, scene, node_find(group->at, "touches"), &group->touches);
+    read_touches(in, scene, group);
 }

@@ -148,19 +148,6 @@ static void create_group(reader *in, silt_world *world, const scene_group *from,
     }
 }
 
-static void join_groups(reader *in, silt_world *world, const scene_group *from) {
-    silt_group *other = NULL;
-    for (size_t g = 0; (other = silt_world_group(world, g)); g++) {
-        for (size_t i = 0; i < from->touches.count && reader_ok(in); i++) {
-            silt_error cause;
-            if (strcmp(from->touches.names[i], silt_group_name(other)) == 0 &&
-                !silt_group_set_touch(find_group(world, from->at->key), other, true, &cause)) {
-                reader_fail_from(in, node_find(from->at, "touches"), &cause);
-            }
-        }
-    }
-}
-
 // On a restart they have been checked once, so a fault can only be a field that a new solver lacks.
 static void create_probes(reader *in, silt_world *world, const silt_scene *scene, bool restart) {
     silt_error cause;
@@ -188,9 +175,7 @@ void populate_world(reader *in, silt_world *world, const silt_scene *scene,
             create_group(in, world, from, switched ? live : NULL);
         }
     }
-    for (size_t g = 0; g < scene->group_count; g++) {
-        join_groups(in, world, &scene->groups[g]);
-    }
+    join_groups(in, world, scene);
     create_probes(in, world, scene, earlier != NULL);
 }
 

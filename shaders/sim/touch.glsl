@@ -3,6 +3,9 @@
 // Overlap and approach are shared by inverse mass. A particle with n contacts brings 1/n of its mass
 // to each (Tonge et al. 2012), so that momentum is kept and a crowd cannot overshoot. One that is
 // pinned counts none, and so is infinitely heavy.
+//
+// Where the pair has a material, the approach is reversed by its restitution. Coulomb's friction then
+// limits the sliding, and takes back what slid in the last step, so that nothing creeps down a slope.
 
 void silt_run(int i) {
     vec4 place = silt_column0(i);
@@ -27,6 +30,16 @@ void silt_run(int i) {
                                      silt_other_contacts(j) * motion.w / other_motion.w);
                 push += share * depth * n;
                 change += share * max(dot(vec(other_motion) - vec(motion), n), 0.0) * n;
+#endif
+#ifdef SILT_HAS_MATERIAL
+                float friction = intBitsToFloat(silt_args.y);
+                float restitution = intBitsToFloat(silt_args.z);
+                vec relative = vec(other_motion) - vec(motion);
+                float approach = max(dot(relative, n), 0.0);
+                vec sliding = relative - dot(relative, n) * n;
+                float speed = max(length(sliding), 1e-20);
+                change += share * (restitution * approach * n + min(friction * (1.0 + restitution) * approach / speed, 1.0) * sliding);
+                push += share * min(friction * depth / speed, world.dt) * sliding;
 #endif
             }
         }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "contact_history.glsl.h"
+#include "immersion.h"
 #include "project.glsl.h"
 
 enum { DERIVED = SILT_PARAM_DERIVED, HIDDEN = SILT_FIELD_HIDDEN, OPTIONAL = SILT_FIELD_OPTIONAL };
@@ -71,6 +72,7 @@ static const silt_param params[] = {
     {.name = "last_settings", .flags = DERIVED, .help = "A digest of gravity and the parameters"},
     {.name = "last_count", .flags = DERIVED, .help = "The grains in the last frame"},
     {.name = "last_dt", .unit = "s", .flags = DERIVED, .help = "The last frame's step"},
+    IMMERSION_PARAMS,
 };
 
 static const silt_field fields[] = {
@@ -94,6 +96,7 @@ static const silt_field fields[] = {
      .type = SILT_WORDS,
      .flags = HIDDEN,
      .help = "Those of four more contacts"},
+    IMMERSION_FIELDS,
 };
 
 #define HISTORY "overlap contacts crowd slack rest asleep_at tags slips more_slips"
@@ -106,7 +109,11 @@ static const silt_kernel kernels[] = {
      &project_glsl,
      GRAIN " forces",
      "position velocity colliders " HISTORY},
+    IMMERSION_KERNELS,
 };
+
+static const silt_set sets[] = {IMMERSION_SET};
+static const silt_device_scalar scalars[] = {IMMERSION_SCALARS};
 
 static const silt_figure figures[] = {
     {"mean_overlap", "overlap", SILT_MEAN},
@@ -263,4 +270,8 @@ const silt_solver_desc silt_plugin = {
     .common = &contact_history_glsl,
     .plan = plan,
     .step = step,
+    .sets = SILT_TABLE(sets),
+    .scalars = SILT_TABLE(scalars),
+    .plan_coupling = plan_immersion,
+    .couple = immerse,
 };

@@ -12,7 +12,7 @@ from ._arrays import Array, cast, conform, values_for, view_of
 from ._calls import call
 from ._errors import InputError, unknown
 from ._handles import Handle, handles
-from ._library import CData, decode, encode, ffi, lib, rows
+from ._library import CData, decode, defaults, encode, ffi, lib, rows
 from ._registry import SolverLike
 from ._scenery import Emitter
 from ._solver_info import (
@@ -217,11 +217,27 @@ class Group(Handle):
         """Replaces its `style`."""
         self._session.extend({"groups": {self.name: {"style": keys}}})
 
-    def touch(self, other: "Group", touching: bool = True) -> None:
-        """Sets whether the particles of the two groups push each other apart."""
+    def touch(
+        self,
+        other: "Group",
+        touching: bool = True,
+        *,
+        friction: float | None = None,
+        restitution: float | None = None,
+        immersed: bool = False,
+    ) -> None:
+        """Sets whether the two groups meet, and how, as an entry of `touches` does."""
         if not isinstance(other, Group) or other._session is not self._session:
             raise InputError(f"a group can touch only another of its own world, not {other!r}")
-        call(lib.silt_group_set_touch, self._c, other._c, flag("touching", touching))
+        desc = defaults("touch")
+        desc.immersed = flag("immersed", immersed)
+        for name, value in (("friction", friction), ("restitution", restitution)):
+            if value is not None:
+                if not real(name, value) >= 0:
+                    raise InputError(f"{name} must be 0 or more, not {value!r}")
+                setattr(desc, name, real(name, value))
+        given = desc if flag("touching", touching) else ffi.NULL
+        call(lib.silt_group_set_touch_as, self._c, other._c, given)
 
     def stats(self) -> Stats:
         return record_of(Stats, call(lib.silt_group_stats, self._c))

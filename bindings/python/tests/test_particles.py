@@ -176,3 +176,14 @@ def test_groups_push_each_other_once_they_touch(world, dots):
     assert other["position"][0, 0] > 0.21
     with silt.World() as elsewhere, pytest.raises(ValueError, match="its own world"):
         dots.touch(elsewhere.add_group("a", "vfx"))
+
+
+def test_touching_groups_bounce_if_they_are_asked_to(world):
+    thrown, struck = (world.add_group(name, "vfx") for name in ("thrown", "struck"))
+    thrown.add([0.481, 0.8], radius=0.01, velocity=[1, 0])
+    struck.add([0.5, 0.8], radius=0.01)
+    thrown.touch(struck, restitution=1)
+    world.step()
+    assert struck["velocity"][0, 0] == pytest.approx(1, abs=1e-3)
+    with pytest.raises(ValueError, match="friction must be 0 or more"):
+        thrown.touch(struck, friction=-1)

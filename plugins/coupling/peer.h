@@ -1,0 +1,17 @@
+// What the ways of coupling ask of the other group.
+#pragma once
+
+#include <math.h>
+#include <silt/plugin.h>
+#include <stdio.h>
+
+// Told by the usual names of a liquid's parameters.
+static inline bool is_liquid(const silt_peer *peer) {
+    return !isnan(peer->param(peer, "viscosity")) && !isnan(peer->param(peer, "surface_tension"));
+}
+
+static inline void refuse_peer(const silt_host *host, const silt_peer *peer, const char *reason) {
+    char message[256];
+    snprintf(message, sizeof message, "it cannot touch '%.64s' as asked: %s", peer->name, reason);
+    host->fail(host, message);
+}
