@@ -216,7 +216,7 @@ $(SOLVERS) $(DIRECT_PLUGINS): $(SOLVER_FILE): $$(call objects_of,solvers/$$* plu
 	@mkdir -p $(@D)
 	$(LINK) -shared -lm
 
-$(BUILD)/plugins/%.so: $$(wildcard plugins/$$*/*.c plugins/$$*/*.glsl) $(KIT) | $(AFTER_DEPS)
+$(BUILD)/plugins/%.so: $$(wildcard plugins/$$*/*.[ch] plugins/$$*/*.glsl) $(KIT) | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	+$(AS_THIRD_PARTY) -C plugins/$*
 

@@ -137,7 +137,8 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .run_level = run_level,
                       .discard = discard,
                       .births = group->plan.births,
-                      .changed = group->plan.changed};
+                      .changed = group->plan.changed,
+                      .kinetic_energy = stats->kinetic_energy};
     for (int axis = 0; axis < world->dimensions; axis++) {
         host.gravity[axis] = world->gravity[axis];
         host.min_position[axis] = stats->min_position[axis];

@@ -247,6 +247,8 @@ struct silt_host {
     // Since the last frame, a collider or force has come, gone or been changed, or a program has
     // added particles or written their values.
     bool changed;
+
+    double kinetic_energy; // the part of `energy` that is kinetic
 };
 
 // The other group of a pair that touch, at the start of the frame. It is valid during the call.

@@ -2,7 +2,7 @@
 // equation of state, so the step is bound by the speed of the flow and not by that of sound.
 #include "dfsph.glsl.h"
 #include "jamming.h"
-#include "viscosity.h"
+#include "pressure_schedule.h"
 
 static const silt_param params[] = {
     LIQUID_PARAMS,
@@ -10,16 +10,14 @@ static const silt_param params[] = {
      .value = {0.01},
      .min = 1e-5,
      .max = 0.2,
-     .help = "The mean compression to stay under, which sets the iterations"},
+     .help = "The mean compression to stay under, which sets the steps and iterations"},
     {.name = "iterations",
      .type = SILT_INT,
      .max = 1000,
      .help = "Of the density solver; 0 follows the compressibility"},
     {.name = "courant",
-     .value = {1},
-     .min = 0.01,
      .max = 1.5,
-     .help = "The diameters that the fastest particle may move in a step"},
+     .help = "The diameters that the fastest particle may move in a step; 0 for up to 1.4"},
     {.name = "calming",
      .value = {0.02},
      .max = 0.3,
@@ -27,8 +25,7 @@ static const silt_param params[] = {
     LIQUID_DERIVED_PARAMS,
     VISCOSITY_PARAMS,
     {.name = "bulk_slopes", .flags = DERIVED, .help = "The sum of squared gradients in the bulk"},
-    {.name = "rounds", .flags = DERIVED, .help = "The density solver's iterations"},
-    {.name = "correction", .flags = DERIVED, .help = "The share of the density error to remove"},
+    SCHEDULE_PARAMS,
     {.name = "momentum", .flags = DERIVED, .help = "Chebyshev's weight on the last increment"},
     {.name = "gain", .flags = DERIVED, .help = "Chebyshev's weight on the residual"},
 };
@@ -45,6 +42,7 @@ static const silt_field fields[] = {
     {.name = "color", .type = SILT_UINT, .flags = SILT_FIELD_COLOR, .help = "Of its phase"},
     {.name = "give", .flags = SILT_FIELD_HIDDEN, .help = "Mass ratio to the body that it touches"},
     {.name = "load", .flags = SILT_FIELD_HIDDEN, .help = "Moving average of its pressure"},
+    {.name = "last_compression", .flags = CARRIED, .help = "Kept for the next frame's plan"},
     {.name = "wall_slope", .type = SILT_VECTOR, .flags = INTERNAL, .help = "Boundary gradient"},
     {.name = "alpha", .flags = INTERNAL, .help = "The DFSPH factor: impulse per unit of dC/dt"},
     {.name = "source", .flags = INTERNAL, .help = "What walls and the density error add to dC/dt"},
@@ -107,7 +105,7 @@ static const silt_kernel kernels[] = {
      &dfsph_glsl,
      "position velocity radius mass rest_density viscosity compression impulse spent load "
      "colliders.properties emitters.inlets",
-     "position velocity radius pressure give load colliders"},
+     "position velocity radius pressure give load last_compression colliders"},
 };
 
 static const silt_figure figures[] = {{"mean_compression", "compression", SILT_MEAN},
@@ -119,40 +117,18 @@ static double bulk_slopes(const silt_host *host, double pitch, double support) {
     return all.squares / pow(all.moment * pitch, 2);
 }
 
-// The pressure under a body, as a share of the flow's: at most 1.
-static double body_load(const silt_host *host) {
-    return body_pressure(host) /
-           (host->param(host, "heaviest") * pow(host->param(host, "flow"), 2));
-}
-
 static void plan(const silt_host *host, silt_plan *result) {
     describe_liquid(host, 0);
-    double pitch = host->param(host, "pitch");
-    double flow = host->param(host, "flow");
     result->reach = host->param(host, "reach");
-    set(host, "bulk_slopes", bulk_slopes(host, pitch, result->reach));
-
-    double thin = fmin(host->param(host, "courant") * pitch / fmax(1.5 * flow, host->max_speed),
-                       capillary_limit(host));
-    double dt = plan_viscosity(host, thin, flow / sqrt(host->param(host, "compressibility")));
-    result->substeps = fmax(ceil(host->frame_time / dt), 1);
-
-    // Each iteration carries pressure about a diameter, and it has to outrun the flow as sound
-    // would. A body's weight squeezes all of the liquid, where a flow squeezes only a part.
-    double squeeze = sqrt(1 + 8 * body_load(host));
-    double travel = squeeze * flow * fmin(host->frame_time / result->substeps, thin) / pitch;
-    double iterations = host->param(host, "iterations");
-    set(host, "rounds",
-        iterations > 0 ? iterations
-                       : fmax(ceil(travel / sqrt(host->param(host, "compressibility"))), 2));
+    set(host, "bulk_slopes", bulk_slopes(host, host->param(host, "pitch"), result->reach));
+    result->substeps = schedule_pressure(host);
 }
 
 // Jacobi's iterations, weighted by Chebyshev polynomials of the fourth kind (Lottes 2023). Then n
 // of them do the work of about n^2 plain ones.
 static void weight_iteration(const silt_host *host, int k) {
-    static const double largest_eigenvalue = 5; // of the system, scaled by alpha
     set(host, "momentum", k == 1 ? 0 : (2.0 * k - 3) / (2 * k + 1));
-    set(host, "gain", (8.0 * k - 4) / (2 * k + 1) / largest_eigenvalue);
+    set(host, "gain", (8.0 * k - 4) / (2 * k + 1) / host->param(host, "eigenvalue"));
 }
 
 static bool is_thin_and_plain(const silt_host *host) {
@@ -160,8 +136,6 @@ static bool is_thin_and_plain(const silt_host *host) {
 }
 
 static void compute_density(const silt_host *host) {
-    // To restore the density more slowly damps a heavy body, which would bounce on it.
-    set(host, "correction", 0.7 / (1 + 1.5 * body_load(host)));
     weight_iteration(host, 1);
     host->run(host, is_thin_and_plain(host) ? "compute_density_plain" : "compute_density");
 }

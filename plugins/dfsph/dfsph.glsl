@@ -10,7 +10,6 @@
 const float BODY_COUPLING = 0.3;
 const float CORE_REPULSION = 0.15; // the share of an overlap of cores that a step undoes
 const float UZAWA = 0.7;
-const float WARM_START = 0.5; // the share of the last step's pressure that this one begins with
 
 // A particle born under water swells by this many diameters in a step, up to some times the mean compression.
 const float SWELLING = 0.06;
@@ -91,7 +90,8 @@ void density_and_divergence(int i) {
     set_yield(body_squares / inertia);
     set_source(wall_flux + param.correction * excess - room + body_squares / inertia * load(i) * world.dt);
 
-    float first_kick = max(param.gain * factor * (rate - room), 0.0);
+    // In a thin liquid it corrects the density too, which is stiffness for nothing.
+    float first_kick = max(param.gain * factor * (rate - room + (param.implicit ? 0.0 : param.correction * excess)), 0.0);
 #ifdef PLAIN
     float kept = 0.0;
     float cohesion = 0.0;
@@ -103,7 +103,7 @@ void density_and_divergence(int i) {
     set_explicit_viscosity(param.implicit ? max(calming_viscosity(rho0) - mu, 0.0) : max(calming_viscosity(rho0), mu));
     set_inward(color_gradient - 0.5 * wall_gradient);
 #endif
-    float warm = WARM_START * max(pressure(i) - kept, 0.0);
+    float warm = param.warm_start * max(pressure(i) - kept, 0.0);
     set_kick(first_kick);
     set_impulse(warm * world.dt);
     set_spent(first_kick + kept * world.dt);
@@ -240,6 +240,7 @@ void advect(int i) {
     set_radius(grown_radius(radius(i), mass(i), rest_density(i), compression(i) / SWELLING_SQUEEZE, SWELLING * param.pitch / world.dt));
     set_pressure(total / world.dt);
     set_give(mass_ratio);
+    set_last_compression(compression(i));
     set_load(mix(load(i), total / world.dt, 0.05));
 }
 #endif

@@ -58,7 +58,8 @@ static inline double liquid_mass(const silt_host *host, double radius) {
 }
 
 // The speed that the liquid's energy, or a body on it, can give it: sqrt(2 g H) for a column of
-// height H. It only rises, since a change jolts the pressure.
+// height H. It rises at once. A change jolts the pressure, so it falls slowly, and only when it is
+// well above that speed and the fastest particle's.
 static inline double flow_speed(const silt_host *host, double pitch) {
     double lowest = 0; // potential
     for (int axis = 0; axis < host->dimensions; axis++) {
@@ -71,7 +72,9 @@ static inline double flow_speed(const silt_host *host, double pitch) {
     double capillary = 8 * host->param(host, "surface_tension") / (density * pitch);
     double square = fmax(fmax(fmax(4 * energy, 2 * energy + load), pow(host->max_speed / 3, 2)),
                          fmax(8 * gravity(host) * pitch, fmax(capillary, pitch * pitch)));
-    return fmax(sqrt(square), host->param(host, "flow"));
+    double last = host->param(host, "flow");
+    double faded = last - 0.25 * gravity(host) * host->frame_time;
+    return fmax(sqrt(square), fmin(last, fmax(fmax(faded, 1.1 * sqrt(square)), host->max_speed)));
 }
 
 // Derives all of LIQUID_DERIVED_PARAMS. `support` is in diameters, or 0 for the usual.
@@ -93,10 +96,14 @@ static inline void describe_liquid(const silt_host *host, double support) {
     set(host, "thinnest", least);
 }
 
+static inline bool has_one_density(const silt_host *host) {
+    return host->param(host, "heaviest") < 1.001 * host->param(host, "lightest");
+}
+
 // One density and one viscosity, and no surface tension. Then a kernel need not ask its neighbours
 // for theirs.
 static inline bool is_plain(const silt_host *host) {
-    return host->param(host, "heaviest") < 1.001 * host->param(host, "lightest") &&
+    return has_one_density(host) &&
            host->param(host, "thickest") == host->param(host, "thinnest") &&
            host->param(host, "surface_tension") == 0;
 }

@@ -154,8 +154,32 @@ static void normalize_ddr(const silt_host *host, double pitch, double support) {
     normalize_walls(host, far, pitch, support);
 }
 
+// The supports that sound may cross in a step. Alone, it is stable up to about 0.75 of them, or 1.9
+// diameters. Viscosity and a fast flow use up that margin, and DDR, surface tension and dynamic
+// bodies need all of it.
+static const double SHARED_COURANT = 0.42;
+
+static double courant_number(const silt_host *host, double sound) {
+    if (host->param(host, "method") == METHOD_DDR || host->param(host, "surface_tension") > 0 ||
+        body_pressure(host) > 0) {
+        return SHARED_COURANT;
+    }
+    double support = host->param(host, "reach");
+    double alone = fmin(0.66, 1.55 * host->param(host, "pitch") / support);
+    double dt = alone * support / sound;
+    double used =
+        dt / viscous_limit(host) + host->param(host, "smoothing") + pow(host->max_speed / sound, 2);
+    return SHARED_COURANT + fmax(alone - SHARED_COURANT, 0) * fmax(1 - used, 0);
+}
+
+typedef struct step_limit {
+    double dt;
+    double slack; // how many times as long a step may be forced to be
+    const char *cause;
+} step_limit;
+
 // Compression goes as (v / c)^2. Sound is fastest in the lightest phase.
-static double longest_step(const silt_host *host, const char **cause) {
+static step_limit longest_step(const silt_host *host) {
     double allowed =
         host->param(host, "compressibility") * (host->param(host, "method") == METHOD_DDR ? 10 : 1);
     double sound = host->param(host, "sound_speed") > 0 ? host->param(host, "sound_speed")
@@ -167,15 +191,16 @@ static double longest_step(const silt_host *host, const char **cause) {
     set(host, "overshoot", overshoot);
     double fastest = sound * sqrt((1 + overshoot) * host->param(host, "heaviest") /
                                   host->param(host, "lightest"));
-    double acoustic = 0.42 * support / fmax(fastest, host->max_speed);
+    double courant = courant_number(host, fastest);
+    double acoustic = courant * support / fmax(fastest, host->max_speed);
     double body_force = 0.25 * sqrt(support / gravity(host));
     double thin = fmin(acoustic, fmin(body_force, capillary_limit(host)));
     double dt = plan_viscosity(host, thin, sound);
-    *cause = dt < thin            ? "the viscosity"
-             : thin == acoustic   ? "the speed of sound; raise `compressibility`"
-             : thin == body_force ? "gravity"
-                                  : "the surface tension";
-    return dt;
+    return (step_limit){dt, dt == acoustic ? fmax(1.25 * SHARED_COURANT / courant, 1.05) : 1.25,
+                        dt < thin            ? "the viscosity"
+                        : thin == acoustic   ? "the speed of sound; raise `compressibility`"
+                        : thin == body_force ? "gravity"
+                                             : "the surface tension"};
 }
 
 static void plan(const silt_host *host, silt_plan *result) {
@@ -185,19 +210,18 @@ static void plan(const silt_host *host, silt_plan *result) {
         normalize_ddr(host, host->param(host, "pitch"), support);
     }
 
-    const char *cause = NULL;
-    double dt = longest_step(host, &cause);
-    double needed = host->frame_time / dt;
+    step_limit limit = longest_step(host);
+    double needed = host->frame_time / limit.dt;
     double forced = host->param(host, "substeps");
     result->substeps = forced > 0 ? forced : needed;
     result->reach = support;
-    if (forced > 0 && needed > 1.25 * forced) {
+    if (forced > 0 && needed > limit.slack * forced) {
         char message[256];
         snprintf(message, sizeof message,
                  "step %llu would be unstable: `substeps: %g` makes it %.3g s long, and %.3g s is "
                  "the most that is allowed by %s; use 0, or at least %g",
-                 (unsigned long long)host->steps + 1, forced, host->frame_time / forced, dt, cause,
-                 ceil(needed));
+                 (unsigned long long)host->steps + 1, forced, host->frame_time / forced, limit.dt,
+                 limit.cause, ceil(needed));
         host->fail(host, message);
     }
 }

@@ -71,6 +71,8 @@ TEST(resume, so_do_the_plugins_and_scenes_that_stand_still) {
     for (size_t i = 0; i < SILT_COUNT(solvers); i++) {
         check_resumes(scene_for(solvers[i], scenery));
     }
+    check_resumes("dimensions: 2\ngroups: {a: {solver: dfsph, radius: 0.005, sources: [{fill: box, "
+                  "max: [0.1, 0.1]}]}}"); // whose iterations follow its compression
     check_resumes(
         "groups: {a: {solver: pbd, radius: 0.05, sources: [{fill: box, count: 300, speed: 2}]}}");
     check_resumes("colliders: [{shape: mesh, model: bumpy_ball, triangles: 200, solid: true, "

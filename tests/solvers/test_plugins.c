@@ -21,6 +21,39 @@ GPU_TEST(physics, dfsph_is_hydrostatic) {
     check_still("dfsph, 2D", validating() ? 0.3 : 0.16, 0, 0.01, 0.1);
 }
 
+// A splash that no frame foresaw may pass the limit, once and by little.
+SLOW_TEST(physics, dfsph_uses_the_compression_that_it_is_allowed) {
+    static const double allowed[] = {0.01, 0.003};
+    for (size_t k = 0; k < SILT_COUNT(allowed); k++) {
+        open_tank("dfsph", 0.4, 0.005, "", test_format("compressibility: %g", allowed[k]),
+                  "{fill: box, max: [0.15, 0.2]}");
+        double most = 0;
+        double mean = 0;
+        int over = 0;
+        for (int frame = 0; frame < 60; frame++) {
+            step(1, 1.0 / 60);
+            most = fmax(most, mean_of("compression"));
+            mean += mean_of("compression") / 60;
+            over += mean_of("compression") > allowed[k];
+        }
+        report("of %g%%: %.2f%%, and at most %.2f%%", 100 * allowed[k], 100 * mean, 100 * most);
+        REQUIRE(over <= 1 && most < 1.2 * allowed[k] && mean > 0.35 * allowed[k]);
+    }
+}
+
+// So shallow a liquid has the least flow speed that is planned for, sqrt(8 g d).
+TEST(physics, dfsph_keeps_to_a_given_courant_number_and_iterations) {
+    double compression[2];
+    for (int k = 0; k < 2; k++) {
+        open_tank("dfsph", 0.1, 0.005, "", test_format("courant: 0.5, iterations: %d", 1 + 3 * k),
+                  "{fill: box, max: [0.1, 0.04]}");
+        run_for(0.5);
+        REQUIRE(stats().substeps == (uint32_t)ceil(1.5 * sqrt(8 * 9.81 * 0.01) / 60 / 0.005));
+        compression[k] = mean_of("compression");
+    }
+    REQUIRE(compression[0] > 3 * compression[1]);
+}
+
 // The mean velocity over the speed (Vicsek et al. 1995): 1 if all fly one way.
 static double order(void) {
     return hypot(stats().momentum[0], stats().momentum[1]) / stats().mass;

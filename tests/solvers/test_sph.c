@@ -55,9 +55,19 @@ SLOW_TEST(physics, relaxation_takes_longer_steps_and_holds_together) {
     run_for(5);
     report("%u substeps against %u; settled %.3f m deep", substeps[1], substeps[0],
            2 * mean_of("y"));
-    REQUIRE(3 * substeps[1] <= substeps[0] + 2);
+    REQUIRE(substeps[1] <= 6 && 2 * substeps[1] <= substeps[0]);
     NEAR(2 * mean_of("y"), 0.1, 0.015);
     NEAR(rms_speed(), 0, 0.05);
+}
+
+SLOW_TEST(physics, sound_slows_once_a_flow_has_settled) {
+    open_tank("sph", 0.6, 0.01, "", "", "{fill: box, max: [0.1, 0.6]}");
+    step(1, 1.0 / 60);
+    uint32_t first = stats().substeps;
+    run_for(3);
+    report("from %u steps a frame to %u", first, stats().substeps);
+    REQUIRE(3 * stats().substeps <= 2 * first);
+    NEAR(mean_of("compression"), 0, 0.005);
 }
 
 // A fall from the tap gives 2.9 m/s.
@@ -93,5 +103,5 @@ BACKEND_TEST(physics, a_column_collapses_as_martin_and_moyces_did) {
 }
 
 SLOW_TEST(physics, a_dam_breaks_as_kleefsmans_did) {
-    check_kleefsman("sph", validating() ? 0.01 : 0.045);
+    check_kleefsman("sph", validating() ? 0.01 : 0.025);
 }

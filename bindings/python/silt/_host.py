@@ -87,6 +87,7 @@ class Host(Borrowed):
     body_pressure: float
     births: int
     changed: bool
+    kinetic_energy: float
 
     param: Callable[[str], float]
     derive: Callable[[str, float | Sequence[float]], None]
