@@ -1,4 +1,5 @@
 // Entry points that add, remove, read and measure a group's particles.
+#include "engine/particles/batch_elements.h"
 #include "engine/particles/diagnosis.h"
 #include "engine/particles/snapshot.h"
 #include "group.h"
@@ -22,8 +23,8 @@ static void insert(silt_group *group, batch *added) {
     batch_free(added);
 }
 
-bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values,
-                    size_t value_count, silt_error *error) {
+static bool add(silt_group *group, uint32_t count, const silt_values *values, size_t value_count,
+                const silt_mesh *mesh, const double *transform, silt_error *error) {
     RETURN_IF_NULL(false, error, group);
     if (value_count > 0) {
         RETURN_IF_NULL(false, error, values);
@@ -35,15 +36,29 @@ bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values
             batch_copy_values(&added, &values[i]);
         }
     }
+    if (mesh) {
+        batch_carry(&added, mesh, transform);
+    }
     insert(group, &added);
     return gpu_leave(group->world->gpu, error);
 }
 
+bool silt_group_add(silt_group *group, uint32_t count, const silt_values *values,
+                    size_t value_count, silt_error *error) {
+    return add(group, count, values, value_count, NULL, NULL, error);
+}
+
 bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *values,
                      size_t value_count, silt_error *error) {
+    return silt_group_fill_mesh(group, count, values, value_count, NULL, NULL, error);
+}
+
+bool silt_group_fill_mesh(silt_group *group, uint32_t count, const silt_values *values,
+                          size_t value_count, const silt_mesh *mesh, const double *transform,
+                          silt_error *error) {
     RETURN_IF_NULL(false, error, group);
     uint32_t first = group->particles.data.columns.slots;
-    if (!silt_group_add(group, count, values, value_count, error)) {
+    if (!add(group, count, values, value_count, mesh, transform, error)) {
         return false;
     }
     gpu_enter(group->world->gpu);

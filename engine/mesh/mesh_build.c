@@ -85,6 +85,9 @@ static silt_mesh *new_mesh(int dimensions, uint32_t triangles, silt_error *error
 static silt_mesh *keep_if(bool wanted, silt_mesh *mesh) {
     if (mesh && !wanted) {
         free(mesh->nodes);
+        free(mesh->uvs);
+        free((void *)mesh->info.image.file);
+        free((void *)mesh->info.image.bytes);
         free(mesh);
         return NULL;
     }
@@ -168,12 +171,33 @@ static bool place_triangles(silt_mesh *mesh, const float *positions, uint32_t *i
     return silt_fail(error, SILT_ERROR_INPUT, "the mesh has no area");
 }
 
+// A coordinate that is not finite becomes 0, since it does not spoil the shape.
+static bool keep_texture(silt_mesh *mesh, const silt_mesh_desc *desc, const uint32_t *indices,
+                         silt_error *error) {
+    size_t corners = 3 * (size_t)mesh->info.triangles;
+    const silt_mesh_image *given = &desc->image;
+    silt_mesh_image *kept = &mesh->info.image;
+    *kept = *given;
+    kept->file = given->file ? duplicate(given->file, strlen(given->file) + 1, 1) : NULL;
+    kept->bytes = given->bytes ? duplicate(given->bytes, given->size, 1) : NULL;
+    mesh->uvs = desc->uvs ? calloc(corners, sizeof *mesh->uvs) : NULL;
+    for (size_t at = 0; mesh->uvs && at < 2 * corners; at++) {
+        float value = desc->uvs[2 * (size_t)indices[at / 2] + at % 2];
+        mesh->uvs[at / 2][at % 2] = fabsf(value) <= SILT_MAX_COORDINATE ? value : 0;
+    }
+    mesh->info.has_uvs = mesh->uvs != NULL;
+    return (!given->file == !kept->file && !given->bytes == !kept->bytes &&
+            !desc->uvs == !mesh->uvs) ||
+           silt_out_of_memory(error);
+}
+
 static bool fill_triangles(silt_mesh *mesh, const silt_mesh_desc *desc, silt_error *error) {
     uint32_t corner_count = 3 * mesh->info.triangles;
     uint32_t *indices = calloc(corner_count, sizeof *indices);
     mesh_adjacency adjacency = {0};
     bool ok = ((indices && triangulate(desc, indices)) || silt_out_of_memory(error)) &&
               place_triangles(mesh, desc->positions, indices, error) &&
+              keep_texture(mesh, desc, indices, error) &&
               (mesh_adjacency_build(&adjacency, desc, indices, corner_count) ||
                silt_out_of_memory(error));
     if (ok) {

@@ -16,6 +16,8 @@ struct silt_mesh {
     gpu_corner *corners;
     uint32_t *shares;
     uint32_t texels;
+
+    float (*uvs)[2]; // of each corner, or NULL
 };
 
 // Adds a user, whom silt_mesh_destroy takes away. NULL stays NULL.

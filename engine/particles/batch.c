@@ -1,5 +1,7 @@
 #include "batch.h"
 
+#include "engine/mesh/welded.h"
+
 #include "base/random.h"
 
 #include <math.h>
@@ -64,6 +66,7 @@ void batch_free(batch *added) {
     for (size_t s = 0; s < GPU_MAX_SETS; s++) {
         set_values_free(&added->elements[s]);
     }
+    welded_mesh_free(&added->carried);
     embedded_free(&added->embedded);
 }
 

@@ -8,7 +8,7 @@ typedef struct batch {
     particle_set *set;
     void *values[GPU_MAX_FIELDS]; // each a private copy, or NULL for zeros
     set_values elements[GPU_MAX_SETS];
-    const silt_welded_mesh *carried; // in the world's axes, for its solid elements; or NULL
+    silt_welded_mesh carried; // in the world's axes, for its solid elements; or with no faces
     embedded_mesh embedded;
     uint64_t random;
 } batch;

@@ -1,6 +1,7 @@
 #include "batch_elements.h"
 
 #include "base/vector.h"
+#include "engine/mesh/welded.h"
 
 static void *field_of(batch *added, uint32_t set, uint32_t field) {
     set_values *elements = &added->elements[set];
@@ -115,6 +116,31 @@ static bool is_mirrored(const float (*positions)[3], const uint32_t *corners) {
     return dot(edges[0], cross(edges[1], edges[2])) < 0;
 }
 
+void batch_carry(batch *added, const silt_mesh *mesh, const double *transform) {
+    sticky_error *errors = added->set->errors;
+    int dimensions = added->set->data.globals->domain.dimensions;
+    if (silt_mesh_get_info(mesh)->dimensions != dimensions) {
+        sticky_fail(errors, SILT_ERROR_INPUT, "a fill in %dD can carry only a %s", dimensions,
+                    dimensions == 2 ? "polygon" : "mesh of triangles");
+    }
+    if (!sticky_ok(errors) || gpu_drawn_set(&added->set->schema->sets, (uint32_t)dimensions + 1) < 0) {
+        return;
+    }
+    added->carried = mesh_weld(mesh, errors);
+    float(*points)[3] = (float(*)[3])added->carried.points;
+    for (uint32_t p = 0; transform && p < added->carried.point_count && sticky_ok(errors); p++) {
+        dvec3 own = from_floats(points[p]);
+        for (size_t axis = 0; axis < (size_t)dimensions; axis++) {
+            const double *row = &transform[4 * axis];
+            double placed = dot(own, dvec3_of(row[0], row[1], row[2])) + row[3];
+            if (!(fabs(placed) <= SILT_MAX_COORDINATE)) {
+                sticky_fail(errors, SILT_ERROR_INPUT, "the mesh's transform takes a point to %g", placed);
+            }
+            points[p][axis] = sticky_ok(errors) ? (float)placed : 0;
+        }
+    }
+}
+
 void batch_mark_elements(batch *added) {
     gpu_particles *data = &added->set->data;
     int dimensions = data->globals->domain.dimensions;
@@ -129,8 +155,8 @@ void batch_mark_elements(batch *added) {
     host_elements hosts = {
         added->values[GPU_FIELD_POSITION], added->elements[set].values[GPU_CORNERS_FIELD],
         added->elements[set].count, data->sets.at[set].levels->slots, dimensions};
-    if (added->carried) {
-        added->embedded = mesh_embed(added->set->errors, added->carried, &hosts);
+    if (added->carried.face_count > 0) {
+        added->embedded = mesh_embed(added->set->errors, &added->carried, &hosts);
     }
     for (uint32_t e = 0; e < hosts.count; e++) {
         bool mirrored = dimensions == 3 && is_mirrored(hosts.positions, hosts.corners[e]);

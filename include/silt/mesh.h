@@ -11,6 +11,15 @@
 
 typedef struct silt_mesh silt_mesh;
 
+// The image that a mesh's texture coordinates are in. The mesh only keeps a copy of this, for
+// whoever styles a group: a scene makes it the texture of a surface.
+typedef struct silt_mesh_image {
+    const char *file;     // as the mesh's own file names it; or NULL
+    const uint8_t *bytes; // or else a PNG or JPEG file's contents; or NULL
+    uint32_t size;
+    bool has_others; // some faces have another image, and so were given no coordinates
+} silt_mesh_image;
+
 typedef struct silt_mesh_desc {
     uint32_t size;
     uint32_t vertex_count;
@@ -18,10 +27,13 @@ typedef struct silt_mesh_desc {
     uint32_t face_count;
     const uint32_t *face_sizes; // NULL if every face is a triangle; faces may be concave
     const uint32_t *indices;    // the corners of each face in turn
+
+    const float *uvs; // NULL, or u and v in an image for each vertex, with v upwards
+    silt_mesh_image image;
 } silt_mesh_desc;
 
 static inline silt_mesh_desc silt_mesh_defaults(void) {
-    silt_mesh_desc desc = {sizeof desc, 0, NULL, 0, NULL, NULL};
+    silt_mesh_desc desc = {sizeof desc, 0, NULL, 0, NULL, NULL, NULL, {NULL, NULL, 0, false}};
     return desc;
 }
 
@@ -33,6 +45,8 @@ typedef struct silt_mesh_info {
     float min[3], max[3];
     bool closed;    // it has an inside: no edge is left open
     uint32_t depth; // of the hierarchy
+    bool has_uvs;
+    silt_mesh_image image;
 } silt_mesh_info;
 
 SILT_API silt_mesh *silt_mesh_create(const silt_mesh_desc *desc, silt_error *error);

@@ -2,6 +2,7 @@
 
 #include "base/os/file.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #ifndef __clang_analyzer__ // stb's own code is not this project's to lint
@@ -12,21 +13,61 @@
 #define STBI_NO_STDIO
 #include <stb/stb_image.h>
 
-uint8_t *image_read(const char *path, int max_side, int *width, int *height, silt_error *error) {
-    size_t size = 0;
-    stbi_uc *file = (stbi_uc *)os_read_file(path, (size_t)64 << 20, &size, error);
-    if (!file) {
-        return NULL;
-    }
-    bool known = stbi_info_from_memory(file, (int)size, width, height, NULL);
-    bool fits = known && *width <= max_side && *height <= max_side;
-    uint8_t *pixels = fits ? stbi_load_from_memory(file, (int)size, width, height, NULL, 4) : NULL;
+image image_decode(const uint8_t *file, size_t size, const char *name, int max_side,
+                   silt_error *error) {
+    image read = {0};
+    bool known = size <= INT32_MAX && stbi_info_from_memory(file, (int)size, &read.width, &read.height, NULL);
+    bool fits = known && read.width <= max_side && read.height <= max_side;
+    read.pixels = fits ? stbi_load_from_memory(file, (int)size, &read.width, &read.height, NULL, 4) : NULL;
     if (known && !fits) {
-        silt_fail(error, SILT_ERROR_LIMIT, "%s is %d x %d pixels, and the limit is %d a side", path,
-                  *width, *height, max_side);
-    } else if (!pixels) {
-        silt_fail(error, SILT_ERROR_INPUT, "%s is not a whole PNG or JPEG image", path);
+        silt_fail(error, SILT_ERROR_LIMIT, "%s is %d x %d pixels, and the limit is %d a side", name,
+                  read.width, read.height, max_side);
+    } else if (!read.pixels) {
+        silt_fail(error, SILT_ERROR_INPUT, "%s is not a whole PNG or JPEG image", name);
     }
+    return read;
+}
+
+image image_read(const char *path, int max_side, silt_error *error) {
+    size_t size = 0;
+    uint8_t *file = (uint8_t *)os_read_file(path, (size_t)64 << 20, &size, error);
+    image read = file ? image_decode(file, size, path, max_side, error) : (image){0};
     free(file);
-    return pixels;
+    return read;
+}
+
+// The mean of a block of pixels. Colours count by their opacity, and by their squares, which are
+// near enough to linear light.
+static void average(const image *picture, int left, int right, int top, int bottom, uint8_t mean[4]) {
+    double sums[4] = {0};
+    for (int y = top; y < bottom; y++) {
+        for (int x = left; x < right; x++) {
+            const uint8_t *pixel = &picture->pixels[4 * ((size_t)y * (size_t)picture->width + (size_t)x)];
+            for (int channel = 0; channel < 4; channel++) {
+                sums[channel] += (channel < 3 ? pixel[channel] * pixel[channel] : 1) * pixel[3];
+            }
+        }
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        mean[channel] = (uint8_t)lround(sqrt(sums[channel] / fmax(sums[3], 1)));
+    }
+    mean[3] = (uint8_t)lround(sums[3] / ((right - left) * (bottom - top)));
+}
+
+void image_shrink(image *picture, int max_side) {
+    const image whole = *picture;
+    int across = (whole.width + max_side - 1) / max_side;
+    int down = (whole.height + max_side - 1) / max_side;
+    if (!whole.pixels || across * down == 1) {
+        return;
+    }
+    int width = picture->width = (whole.width + across - 1) / across;
+    int height = picture->height = (whole.height + down - 1) / down;
+    uint8_t *next = picture->pixels;
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++, next += 4) {
+            average(&whole, x * whole.width / width, (x + 1) * whole.width / width,
+                    y * whole.height / height, (y + 1) * whole.height / height, next);
+        }
+    }
 }

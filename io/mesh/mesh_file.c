@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/os/file.h"
 #include "base/vector.h"
-#include "mesh_formats.h"
+#include "mesh_materials.h"
 
 #include <silt/io.h>
 #include <stdlib.h>
@@ -42,7 +42,9 @@ static const mesh_format *format_of(const char *path, silt_error *error) {
 // Every placed copy of every part, as one mesh. With no arrays, it only counts.
 typedef struct merged_mesh {
     uint64_t vertex_count, face_count, index_count;
-    float *positions;
+    float *positions, *uvs;
+    bool has_uvs;
+    const mesh_materials *materials;
     uint32_t *face_sizes, *indices;
 } merged_mesh;
 
@@ -105,6 +107,12 @@ static bool merge_part(merged_mesh *all, const struct aiMesh *part, const transf
                 (float)(row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3]);
         }
     }
+    bool mapped = part->mTextureCoords[0] && materials_show_image(all->materials, part->mMaterialIndex);
+    for (unsigned v = 0; mapped && all->uvs && v < part->mNumVertices; v++) {
+        all->uvs[2 * (all->vertex_count + v)] = part->mTextureCoords[0][v].x;
+        all->uvs[2 * (all->vertex_count + v) + 1] = part->mTextureCoords[0][v].y;
+    }
+    all->has_uvs |= mapped;
     all->vertex_count += part->mNumVertices;
     return (all->index_count - 2 * all->face_count <= SILT_MAX_TRIANGLES &&
             all->vertex_count <= 4 * (uint64_t)SILT_MAX_TRIANGLES) ||
@@ -137,7 +145,7 @@ static transform root_transform(const struct aiScene *scene, const mesh_format *
 
 static bool merge_scene(merged_mesh *all, const struct aiScene *scene, transform root,
                         silt_error *error) {
-    merged_mesh counted = {0};
+    merged_mesh counted = {.materials = all->materials};
     if (scene->mRootNode && !merge_node(&counted, scene, scene->mRootNode, root, error)) {
         return false;
     }
@@ -147,7 +155,8 @@ static bool merge_scene(merged_mesh *all, const struct aiScene *scene, transform
     all->positions = calloc((size_t)counted.vertex_count, sizeof(float[3]));
     all->face_sizes = calloc((size_t)counted.face_count, sizeof *all->face_sizes);
     all->indices = calloc((size_t)counted.index_count, sizeof *all->indices);
-    return ((all->positions && all->face_sizes && all->indices) || silt_out_of_memory(error)) &&
+    all->uvs = counted.has_uvs ? calloc((size_t)counted.vertex_count, sizeof(float[2])) : NULL;
+    return ((all->positions && all->face_sizes && all->indices && (all->uvs || !counted.has_uvs)) || silt_out_of_memory(error)) &&
            merge_node(all, scene, scene->mRootNode, root, error);
 }
 
@@ -166,16 +175,21 @@ static silt_mesh *import(const char *path, const mesh_format *format, const mesh
                   strstr(message, "$$$") ? "" : message);
         return NULL;
     }
-    merged_mesh all = {0};
+    mesh_materials materials;
+    materials_read(&materials, scene, path, file);
+    merged_mesh all = {.materials = &materials};
     bool ok = merge_scene(&all, scene, root_transform(scene, format), error);
-    aiReleaseImport(scene);
     silt_mesh_desc desc = silt_mesh_defaults();
     desc.vertex_count = (uint32_t)all.vertex_count;
     desc.positions = all.positions;
     desc.face_count = (uint32_t)all.face_count;
     desc.face_sizes = all.face_sizes;
     desc.indices = all.indices;
+    desc.uvs = all.uvs;
+    desc.image = materials.image;
     silt_mesh *mesh = ok ? silt_mesh_create(&desc, error) : NULL;
+    aiReleaseImport(scene);
+    free(all.uvs);
     free(all.positions);
     free(all.face_sizes);
     free(all.indices);

@@ -49,8 +49,8 @@ static bool copy_statement(const char **cursor, char **end) {
     return !continued || *from;
 }
 
-// OBJ has no counts and no end mark, so only a broken last line gives a cut away. Materials are not
-// used, so their files need not be valid.
+// OBJ has no counts and no end mark, so only a broken last line gives a cut away. Assimp is not
+// told of the materials' file, so that need not be valid.
 bool mesh_prepare_obj(mesh_bytes *file, silt_error *error) {
     if (strlen(file->data) != file->size) {
         return silt_fail(error, SILT_ERROR_INPUT, "it is not OBJ, which is plain text");
@@ -64,13 +64,17 @@ bool mesh_prepare_obj(mesh_bytes *file, silt_error *error) {
     bool finished = true;
     const char *from = file->data + (strncmp(file->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     for (; *(from += strspn(from, " \t\r\n")); from += strcspn(from, "\r\n")) {
-        if (*from != '#' && strncmp(from, "mtllib", 6) != 0) {
+        bool is_library = strncmp(from, "mtllib", 6) == 0;
+        if (is_library && !file->named[0]) {
+            mesh_copy_name(from + 6, file->named);
+        } else if (*from != '#' && !is_library) {
             last = end;
             finished = copy_statement(&from, &end);
         }
     }
     free(file->data);
-    *file = (mesh_bytes){data, (size_t)(end - data)};
+    file->data = data;
+    file->size = (size_t)(end - data);
     return (end > data || silt_fail(error, SILT_ERROR_INPUT, "the mesh has no faces")) &&
            ((finished && is_whole_statement(last)) ||
             silt_fail(error, SILT_ERROR_INPUT,

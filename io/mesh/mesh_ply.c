@@ -31,12 +31,17 @@ static bool rewrite(const ply_file *in, mesh_bytes *file, silt_error *error) {
     end = stpcpy(end, in->text && end[-1] != '\n' ? "\n" : "");
     end = stpcpy(append(end, faces->body), "\n");
     free(file->data);
-    *file = (mesh_bytes){data, (size_t)(end - data)};
+    file->data = data;
+    file->size = (size_t)(end - data);
     return true;
 }
 
 bool mesh_prepare_ply(mesh_bytes *file, silt_error *error) {
     ply_file *in = ply_parse(file->data, file->size, error);
+    const char *comment = in ? strstr(file->data, "comment TextureFile") : NULL;
+    if (comment && comment < in->header.end) {
+        mesh_copy_name(comment + strlen("comment TextureFile"), file->named);
+    }
     bool prepared = in && rewrite(in, file, error);
     free(in);
     return prepared;

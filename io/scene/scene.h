@@ -117,6 +117,9 @@ void read_touches(reader *in, const silt_scene *scene, scene_group *group);
 // Once all of the scene's groups are in the world.
 void join_groups(reader *in, silt_world *world, const silt_scene *scene);
 void read_style(reader *in, scene_group *group);
+void read_texture(reader *in, const node *value, scene_group *group);
+// After its sources: a surface whose style has no texture takes the image of its first mesh.
+void adopt_mesh_texture(reader *in, scene_group *group);
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 
 // A source may have its own keys, those that all have, and the names of the solver's fields.

@@ -138,6 +138,7 @@ static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) 
     }
     for (size_t g = 0; scene->groups && g < scene->group_count && reader_ok(in); g++) {
         read_sources(in, scene, &scene->groups[g]);
+        adopt_mesh_texture(in, &scene->groups[g]);
         warn_if_overfull(in, &scene->world, &scene->groups[g]);
     }
 }

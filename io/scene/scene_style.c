@@ -1,10 +1,7 @@
 // Reading how a group is drawn.
 #include "scene.h"
 
-#include "io/image/image_file.h"
-
 #include <float.h>
-#include <stdlib.h>
 
 static void read_coloring(reader *in, const node *value, scene_group *group) {
     if (!value || value->null || value->kind != NODE_SCALAR || value->text[0] == '#') {
@@ -59,24 +56,6 @@ static void read_colormap(reader *in, const node *value, silt_style *style) {
     }
 }
 
-static void read_texture(reader *in, const node *value, silt_style *style) {
-    const char *path = read_path(in, value);
-    silt_error cause;
-    if (!path) {
-        return;
-    }
-    uint8_t *pixels =
-        image_read(path, SILT_MAX_TEXTURE, &style->texture_width, &style->texture_height, &cause);
-    if (!pixels) {
-        reader_fail_from(in, value, &cause);
-        return;
-    }
-    size_t size = (size_t)style->texture_width * (size_t)style->texture_height * 4;
-    uint8_t *kept = reader_allocate(in, size, 1);
-    style->texture = kept ? memcpy(kept, pixels, size) : NULL;
-    free(pixels);
-}
-
 void read_style(reader *in, scene_group *group) {
     static const char *const keys[] = {"draw",       "color",   "colormap", "range",
                                        "opacity",    "blend",   "stretch",  "over_life",
@@ -99,7 +78,7 @@ void read_style(reader *in, scene_group *group) {
     read_word(in, node_find(map, "blend"), blends, &blend);
     style->draw = (silt_draw)draw;
     style->blend = (silt_blend)blend;
-    read_texture(in, node_find(map, "texture"), style);
+    read_texture(in, node_find(map, "texture"), group);
     if (style->texture || style->draw == SILT_DRAW_SURFACE) { // sand's colour would not suit
         memcpy(style->color, style->texture ? (float[]){1, 1, 1} : (float[]){0.3F, 0.68F, 0.85F},
                sizeof style->color);

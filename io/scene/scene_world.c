@@ -116,7 +116,16 @@ static void add_sources(reader *in, silt_group *group, const scene_group *from) 
 
 static void extend_group(reader *in, silt_group *group, const scene_group *from) {
     silt_error cause;
-    if (node_find(from->at, "style") && !set_style(group, from->style, &cause)) {
+    bool restyled = node_find(from->at, "style");
+    silt_style style = restyled ? from->style : *silt_group_get_style(group);
+    if (!style.texture && from->style.texture && !style.color_by) { // that of a new source's mesh
+        style.texture = from->style.texture;
+        style.texture_width = from->style.texture_width;
+        style.texture_height = from->style.texture_height;
+        memcpy(style.color, from->style.color, sizeof style.color);
+        restyled = true;
+    }
+    if (restyled && !set_style(group, style, &cause)) {
         reader_fail_from(in, from->at, &cause);
     }
     add_sources(in, group, from);

@@ -291,14 +291,19 @@ const char *add_input(reader *in, const char *path) {
     return memcpy(copy, path, strlen(path) + 1);
 }
 
+bool is_provided(const reader *in, const char *path, silt_error *cause) {
+    *cause = (silt_error){SILT_ERROR_INPUT, "the file was refused"};
+    return !in->desc->on_input || in->desc->on_input(in->desc->user, path, cause);
+}
+
 const char *read_path(reader *in, const node *value) {
     const char *path = NULL;
     char joined[SILT_PATH_MAX];
     bool read = read_text(in, value, &path) &&
                 (os_path_beside(value->file ? value->file : "", path, joined) ||
                  reader_fail(in, value, "the path is too long"));
-    silt_error cause = {SILT_ERROR_INPUT, "the file was refused"};
-    if (read && in->desc->on_input && !in->desc->on_input(in->desc->user, joined, &cause)) {
+    silt_error cause;
+    if (read && !is_provided(in, joined, &cause)) {
         reader_fail_from(in, value, &cause);
         return NULL;
     }

@@ -105,6 +105,7 @@ static void try_groups(void) {
     FAILS(
         silt_group_add(P(group), 1, ((silt_values[]){{P("position"), P(x)}, {"radius", x}}), 2, e));
     FAILS(silt_group_fill(P(group), 1, P(&(silt_values){0}), 1, e));
+    FAILS(silt_group_fill_mesh(P(group), 1, P(&(silt_values){0}), 1, NULL, NULL, e));
     FAILS(silt_group_set_values(P(group), 0, P(&(silt_values){0}), 1, e));
     FAILS(silt_group_generate(P(group), 1, 0, e));
     FAILS(silt_group_generate_with(P(group), P("trees"), NULL, 1, 0, e));

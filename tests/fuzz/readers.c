@@ -1,5 +1,7 @@
 #include "readers.h"
 
+#include "base/error.h"
+
 #include <stdlib.h>
 
 static void write_file(const fuzz_context *context, const char *name, const void *data, size_t size,
@@ -60,11 +62,27 @@ static bool read_source(const fuzz_context *context, const char *name, const voi
     return read_scene(context, scene, strlen(scene), error);
 }
 
+// Whatever its materials are, a mesh opens.
+static bool read_materials(const fuzz_context *context, const void *data, size_t size, silt_error *error) {
+    static const char obj[] = "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 1\nusemtl skin\nf 1/1 2/1 3/1\n";
+    char path[SILT_PATH_MAX];
+    write_file(context, "m.mtl", data, size, path);
+    write_file(context, "m.obj", obj, strlen(obj), path);
+    silt_mesh *mesh = silt_mesh_load(path, error);
+    if (!mesh && error->code != SILT_ERROR_UNSUPPORTED) {
+        abort();
+    }
+    bool has_image = !mesh || silt_mesh_get_info(mesh)->image.file;
+    silt_mesh_destroy(mesh);
+    return has_image || silt_fail(error, SILT_ERROR_INPUT, "it names no image");
+}
+
 bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, size_t size) {
     silt_error error = {0};
     bool taken = reader == FUZZ_SCENE ? read_scene(context, data, size, &error)
                  : reader == FUZZ_CSV ? read_source(context, "p.csv", data, size, &error)
                  : reader == FUZZ_PLY ? read_source(context, "p.ply", data, size, &error)
+                 : reader == FUZZ_MTL ? read_materials(context, data, size, &error)
                                       : read_checkpoint(context, data, size, &error);
     if (!taken && (error.code == SILT_OK || error.code == SILT_ERROR_DEVICE || !error.message[0])) {
         fprintf(stderr, "refused with code %u: %s\n", error.code, error.message);

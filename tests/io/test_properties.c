@@ -68,6 +68,12 @@ TEST(properties, so_is_a_damaged_point_cloud) {
     check_reader(FUZZ_PLY, "tests/fuzz/seeds/export.ply", 2000);
 }
 
+#ifdef SILT_HAVE_ASSIMP
+TEST(properties, so_is_a_damaged_library_of_materials) {
+    check_reader(FUZZ_MTL, "tests/fuzz/seeds/skin.mtl", 300);
+}
+#endif
+
 TEST(properties, so_is_a_damaged_checkpoint) {
     check_reader(FUZZ_CHECKPOINT, "tests/released/frame_5.silt", 500);
 }
