@@ -62,6 +62,11 @@ const char *silt_solver_path(const silt_solver *solver) {
     return solver->path ? solver->path : "";
 }
 
+bool silt_solver_couples(const silt_solver *solver) {
+    RETURN_IF_NULL(false, NULL, solver);
+    return solver->desc.plan_coupling != NULL;
+}
+
 bool silt_solver_draws(const silt_solver *solver, uint32_t corners) {
     RETURN_IF_NULL(false, NULL, solver);
     return gpu_drawn_set(&solver->schema.sets, corners) >= 0;

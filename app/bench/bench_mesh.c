@@ -32,8 +32,8 @@ bool bench_mesh(bool json, silt_error *error) {
     double seconds = 0;
     if (positions && triangles) {
         make_torus(positions, triangles);
-        silt_mesh_desc desc = {sizeof desc,  VERTICES, positions[0],
-                               2 * VERTICES, NULL,     triangles[0][0]};
+        silt_mesh_desc desc = {sizeof desc, VERTICES, positions[0], 2 * VERTICES,
+                               .indices = triangles[0][0]};
         seconds = -os_seconds();
         mesh = silt_mesh_create(&desc, error);
         seconds += os_seconds();

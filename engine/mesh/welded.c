@@ -33,7 +33,7 @@ silt_welded_mesh mesh_weld(const silt_mesh *mesh, sticky_error *errors) {
     silt_welded_mesh welded = {.size = sizeof welded,
                                .points = (const float(*)[3])points,
                                .faces = (const uint32_t(*)[3])faces,
-.uvs = (const float(*)[3][2])uvs};
+                               .uvs = (const float(*)[3][2])uvs};
     if (!points || !faces) {
         return welded;
     }

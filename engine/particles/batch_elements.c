@@ -123,7 +123,8 @@ void batch_carry(batch *added, const silt_mesh *mesh, const double *transform) {
         sticky_fail(errors, SILT_ERROR_INPUT, "a fill in %dD can carry only a %s", dimensions,
                     dimensions == 2 ? "polygon" : "mesh of triangles");
     }
-    if (!sticky_ok(errors) || gpu_drawn_set(&added->set->schema->sets, (uint32_t)dimensions + 1) < 0) {
+    if (!sticky_ok(errors) ||
+        gpu_drawn_set(&added->set->schema->sets, (uint32_t)dimensions + 1) < 0) {
         return;
     }
     added->carried = mesh_weld(mesh, errors);
@@ -134,7 +135,8 @@ void batch_carry(batch *added, const silt_mesh *mesh, const double *transform) {
             const double *row = &transform[4 * axis];
             double placed = dot(own, dvec3_of(row[0], row[1], row[2])) + row[3];
             if (!(fabs(placed) <= SILT_MAX_COORDINATE)) {
-                sticky_fail(errors, SILT_ERROR_INPUT, "the mesh's transform takes a point to %g", placed);
+                sticky_fail(errors, SILT_ERROR_INPUT, "the mesh's transform takes a point to %g",
+                            placed);
             }
             points[p][axis] = sticky_ok(errors) ? (float)placed : 0;
         }

@@ -135,9 +135,9 @@ SILT_API bool silt_group_add(silt_group *group, uint32_t count, const silt_value
 // The same, but leaves out those that would overlap a collider or be where it forbids.
 SILT_API bool silt_group_fill(silt_group *group, uint32_t count, const silt_values *values,
                               size_t value_count, silt_error *error);
-// The same, for particles that fill a mesh. If the solver joins them into a solid that it draws, the
-// mesh moves with that, and is drawn in its place. `transform` is NULL, or three rows of four that
-// take the mesh's [x, y, z, 1] into the world.
+// The same, for particles that fill a mesh. If the solver joins them into a solid that it draws,
+// the mesh moves with that, and is drawn in its place. `transform` is NULL, or three rows of four
+// that take the mesh's [x, y, z, 1] into the world.
 SILT_API bool silt_group_fill_mesh(silt_group *group, uint32_t count, const silt_values *values,
                                    size_t value_count, const silt_mesh *mesh,
                                    const double *transform, silt_error *error);

@@ -16,9 +16,11 @@
 image image_decode(const uint8_t *file, size_t size, const char *name, int max_side,
                    silt_error *error) {
     image read = {0};
-    bool known = size <= INT32_MAX && stbi_info_from_memory(file, (int)size, &read.width, &read.height, NULL);
+    bool known = size <= INT32_MAX &&
+                 stbi_info_from_memory(file, (int)size, &read.width, &read.height, NULL);
     bool fits = known && read.width <= max_side && read.height <= max_side;
-    read.pixels = fits ? stbi_load_from_memory(file, (int)size, &read.width, &read.height, NULL, 4) : NULL;
+    read.pixels =
+        fits ? stbi_load_from_memory(file, (int)size, &read.width, &read.height, NULL, 4) : NULL;
     if (known && !fits) {
         silt_fail(error, SILT_ERROR_LIMIT, "%s is %d x %d pixels, and the limit is %d a side", name,
                   read.width, read.height, max_side);
@@ -38,11 +40,13 @@ image image_read(const char *path, int max_side, silt_error *error) {
 
 // The mean of a block of pixels. Colours count by their opacity, and by their squares, which are
 // near enough to linear light.
-static void average(const image *picture, int left, int right, int top, int bottom, uint8_t mean[4]) {
+static void average(const image *picture, int left, int right, int top, int bottom,
+                    uint8_t mean[4]) {
     double sums[4] = {0};
     for (int y = top; y < bottom; y++) {
         for (int x = left; x < right; x++) {
-            const uint8_t *pixel = &picture->pixels[4 * ((size_t)y * (size_t)picture->width + (size_t)x)];
+            const uint8_t *pixel =
+                &picture->pixels[4 * ((size_t)y * (size_t)picture->width + (size_t)x)];
             for (int channel = 0; channel < 4; channel++) {
                 sums[channel] += (channel < 3 ? pixel[channel] * pixel[channel] : 1) * pixel[3];
             }

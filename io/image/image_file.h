@@ -9,7 +9,8 @@ typedef struct image {
 } image;
 
 // Neither side may be longer than `max_side`. `name` is for messages.
-image image_decode(const uint8_t *file, size_t size, const char *name, int max_side, silt_error *error);
+image image_decode(const uint8_t *file, size_t size, const char *name, int max_side,
+                   silt_error *error);
 image image_read(const char *path, int max_side, silt_error *error);
 // Makes it smaller, in place, by the least whole factors that fit it into `max_side`.
 void image_shrink(image *picture, int max_side);

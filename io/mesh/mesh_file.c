@@ -107,7 +107,8 @@ static bool merge_part(merged_mesh *all, const struct aiMesh *part, const transf
                 (float)(row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3]);
         }
     }
-    bool mapped = part->mTextureCoords[0] && materials_show_image(all->materials, part->mMaterialIndex);
+    bool mapped =
+        part->mTextureCoords[0] && materials_show_image(all->materials, part->mMaterialIndex);
     for (unsigned v = 0; mapped && all->uvs && v < part->mNumVertices; v++) {
         all->uvs[2 * (all->vertex_count + v)] = part->mTextureCoords[0][v].x;
         all->uvs[2 * (all->vertex_count + v) + 1] = part->mTextureCoords[0][v].y;
@@ -156,7 +157,8 @@ static bool merge_scene(merged_mesh *all, const struct aiScene *scene, transform
     all->face_sizes = calloc((size_t)counted.face_count, sizeof *all->face_sizes);
     all->indices = calloc((size_t)counted.index_count, sizeof *all->indices);
     all->uvs = counted.has_uvs ? calloc((size_t)counted.vertex_count, sizeof(float[2])) : NULL;
-    return ((all->positions && all->face_sizes && all->indices && (all->uvs || !counted.has_uvs)) || silt_out_of_memory(error)) &&
+    return ((all->positions && all->face_sizes && all->indices && (all->uvs || !counted.has_uvs)) ||
+            silt_out_of_memory(error)) &&
            merge_node(all, scene, scene->mRootNode, root, error);
 }
 

@@ -2,17 +2,17 @@
 // return part of the mesh, make up the rest, or never return.
 #pragma once
 
-#include <silt/base.h>
+#include "base/os/path.h"
 
 // A whole file that is not empty, with a zero after it. Preparing it may replace `data`.
 typedef struct mesh_bytes {
     char *data;
     size_t size;
-    char named[SILT_PATH_MAX]; // an OBJ file's library of materials, or a PLY file's image
+    char named[OS_PATH_MAX]; // an OBJ file's library of materials, or a PLY file's image
 } mesh_bytes;
 
 // Copies the rest of a line, without the blanks and quotes round it, and with `/` for each `\`.
-void mesh_copy_name(const char *line, char name[SILT_PATH_MAX]);
+void mesh_copy_name(const char *line, char name[OS_PATH_MAX]);
 
 // Each checks that all of the file is there, and rewrites what Assimp would misread. Their messages
 // leave the file unnamed. glTF and FBX need none of this.

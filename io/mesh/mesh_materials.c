@@ -6,13 +6,13 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-void mesh_copy_name(const char *line, char name[SILT_PATH_MAX]) {
+void mesh_copy_name(const char *line, char name[OS_PATH_MAX]) {
     line += strspn(line, " \t\"");
     size_t size = strcspn(line, "\r\n");
     while (size > 0 && strchr(" \t\"", line[size - 1])) {
         size--;
     }
-    size = size < SILT_PATH_MAX ? size : 0;
+    size = size < OS_PATH_MAX ? size : 0;
     memcpy(name, line, size);
     name[size] = 0;
     for (char *slash = name; (slash = strchr(slash, '\\'));) {
@@ -37,7 +37,8 @@ typedef struct material_source {
 // What follows the keyword, if the line starts with that.
 static const char *after_keyword(const char *line, const char *keyword) {
     size_t size = strlen(keyword);
-    return strncasecmp(line, keyword, size) == 0 && isblank((unsigned char)line[size]) ? line + size : NULL;
+    return strncasecmp(line, keyword, size) == 0 && isblank((unsigned char)line[size]) ? line + size
+                                                                                       : NULL;
 }
 
 // Options such as `-s 1 1 1` and `-clamp on` come before the name, which may have spaces.
@@ -54,8 +55,9 @@ static const char *skip_options(const char *at) {
     }
 }
 
-static void find_in_library(const material_source *from, const char *material, char name[SILT_PATH_MAX]) {
-    char word[SILT_PATH_MAX];
+static void find_in_library(const material_source *from, const char *material,
+                            char name[OS_PATH_MAX]) {
+    char word[OS_PATH_MAX];
     bool wanted = false;
     const char *line = from->library + (strncmp(from->library, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     for (; *(line += strspn(line, " \t\r\n")); line += strcspn(line, "\r\n")) {
@@ -77,7 +79,8 @@ static void find_in_library(const material_source *from, const char *material, c
 static void decode_uri(char *name) {
     char *to = name;
     for (const char *at = name; *at; at++) {
-        bool escaped = *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+        bool escaped =
+            *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
         *to++ = (char)(escaped ? strtol((const char[]){at[1], at[2], 0}, NULL, 16) : *at);
         at += escaped ? 2 : 0;
     }
@@ -85,7 +88,7 @@ static void decode_uri(char *name) {
 }
 
 // Leaves the name empty if the material has no image.
-static void name_image(const material_source *from, unsigned index, char name[SILT_PATH_MAX]) {
+static void name_image(const material_source *from, unsigned index, char name[OS_PATH_MAX]) {
     const struct aiMaterial *material = from->scene->mMaterials[index];
     struct aiString said;
     name[0] = 0;
@@ -95,7 +98,8 @@ static void name_image(const material_source *from, unsigned index, char name[SI
         if (aiGetMaterialString(material, AI_MATKEY_NAME, &said) == aiReturn_SUCCESS) {
             find_in_library(from, said.data, name);
         }
-    } else if (aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &said) == aiReturn_SUCCESS) {
+    } else if (aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &said) ==
+               aiReturn_SUCCESS) {
         mesh_copy_name(said.data, name);
         if (!os_has_extension(from->path, ".fbx")) {
             decode_uri(name);
@@ -106,7 +110,7 @@ static void name_image(const material_source *from, unsigned index, char name[SI
 // One that is inside the file goes by its number after a star, or in FBX by the name that it had.
 static const struct aiTexture *find_inside(const struct aiScene *scene, const char *name) {
     for (unsigned i = 0; i < scene->mNumTextures; i++) {
-        char own[SILT_PATH_MAX];
+        char own[OS_PATH_MAX];
         mesh_copy_name(scene->mTextures[i]->mFilename.data, own);
         if (scene->mTextures[i]->mHeight == 0 &&
             (name[0] == '*' ? strtoul(name + 1, NULL, 10) == i : strcmp(own, name) == 0)) {
@@ -117,7 +121,7 @@ static const struct aiTexture *find_inside(const struct aiScene *scene, const ch
 }
 
 static char *read_library(const char *path, const char *named) {
-    char joined[SILT_PATH_MAX];
+    char joined[OS_PATH_MAX];
     return os_has_extension(path, ".obj") && named[0] && os_path_beside(path, named, joined) &&
                    os_file_size(joined) > 0
                ? os_read_file(joined, 1 << 20, &(size_t){0}, NULL)

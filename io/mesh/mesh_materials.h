@@ -9,7 +9,7 @@ enum { MAX_MATERIALS = 1024 }; // any others have no image
 
 typedef struct mesh_materials {
     silt_mesh_image image; // which points into this, or into Assimp's scene
-    char name[SILT_PATH_MAX];
+    char name[OS_PATH_MAX];
     uint64_t chosen, hashes[MAX_MATERIALS]; // of the names of that image and of each one's; or 0
 } mesh_materials;
 

@@ -11,7 +11,8 @@
 enum { MAX_SURFACE_IMAGE = 8192 };
 
 static bool has_surface(const scene_group *group) {
-    return group->solver && (silt_solver_draws(group->solver, 3) || silt_solver_draws(group->solver, 4));
+    return group->solver &&
+           (silt_solver_draws(group->solver, 3) || silt_solver_draws(group->solver, 4));
 }
 
 static void keep(reader *in, image read, silt_style *style) {
@@ -25,13 +26,15 @@ static void keep(reader *in, image read, silt_style *style) {
 }
 
 void read_texture(reader *in, const node *value, scene_group *group) {
-    bool none = value && value->kind == NODE_SCALAR && !value->null && strcmp(value->text, "none") == 0;
+    bool none =
+        value && value->kind == NODE_SCALAR && !value->null && strcmp(value->text, "none") == 0;
     const char *path = none ? NULL : read_path(in, value);
     if (!path) {
         return;
     }
     silt_error cause;
-    image read = image_read(path, has_surface(group) ? MAX_SURFACE_IMAGE : SILT_MAX_TEXTURE, &cause);
+    image read =
+        image_read(path, has_surface(group) ? MAX_SURFACE_IMAGE : SILT_MAX_TEXTURE, &cause);
     if (read.pixels) {
         keep(in, read, &group->style);
     } else {
@@ -65,7 +68,8 @@ static image read_mesh_image(reader *in, const scene_source *source) {
     silt_error cause;
     image read = {0};
     if (named->bytes) {
-        read = image_decode(named->bytes, named->size, "the one inside it", MAX_SURFACE_IMAGE, &cause);
+        read =
+            image_decode(named->bytes, named->size, "the one inside it", MAX_SURFACE_IMAGE, &cause);
     } else if (!named->file) {
         return read;
     } else if (locate(in, file, named->file, path) && add_input(in, path)) {
@@ -76,7 +80,8 @@ static image read_mesh_image(reader *in, const scene_source *source) {
     if (!read.pixels && reader_ok(in)) {
         reader_warn(in, file, "the mesh is drawn without its image: %s", cause.message);
     } else if (named->has_others && reader_ok(in)) {
-        reader_warn(in, file, "the mesh has several images, and only that of the most faces is drawn");
+        reader_warn(in, file,
+                    "the mesh has several images, and only that of the most faces is drawn");
     }
     return read;
 }

@@ -62,9 +62,9 @@ bool read_positive_range(reader *in, const node *value, float result[2]);
 // "#rrggbb", or three numbers from 0 to 1.
 bool read_color(reader *in, const node *value, float result[3]);
 // A path relative to the scene's file, or to the current directory if it came from an override.
-const char *read_path(reader *in, const node *value); // or NULL
+const char *read_path(reader *in, const node *value);                    // or NULL
 bool is_provided(const reader *in, const char *path, silt_error *cause); // by `on_input`
-const char *add_input(reader *in, const char *path);  // returns the scene's own copy, or NULL
+const char *add_input(reader *in, const char *path); // returns the scene's own copy, or NULL
 
 // A name from a scene, in the lower case that solvers and fields have.
 const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]);

@@ -46,6 +46,7 @@ static void try_solvers(void) {
     GIVES(NULL, silt_solver_summary(P(solver)));
     GIVES(NULL, silt_solver_path(P(solver)));
     GIVES(NULL, silt_solver_generates(P(solver)));
+    GIVES(false, silt_solver_couples(P(solver)));
     GIVES(false, silt_solver_draws(P(solver), 3));
     GIVES(NULL, silt_solver_generator(P(solver), 0));
     GIVES(false, silt_solver_needs_compute(P(solver)));

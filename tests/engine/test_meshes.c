@@ -12,7 +12,7 @@ static const uint32_t QUADS[6] = {4, 4, 4, 4, 4, 4};
 
 static silt_mesh *create(uint32_t vertices, const void *positions, uint32_t faces,
                          const uint32_t *sizes, const uint32_t *indices) {
-    silt_mesh_desc desc = {sizeof desc, vertices, positions, faces, sizes, indices};
+    silt_mesh_desc desc = {sizeof desc, vertices, positions, faces, sizes, .indices = indices};
     return silt_mesh_create(&desc, &fx.error);
 }
 

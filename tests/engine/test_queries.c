@@ -117,7 +117,7 @@ static uint32_t compare_mesh(const float (*corners)[3], uint32_t triangles) {
                (point){0.1 + 0.5 * corners[k][1], 2.0 * corners[k][0], corners[k][2]},
                sizeof(point));
     }
-    silt_mesh_desc shape = {sizeof shape, 3 * triangles, corners[0], triangles, NULL, indices};
+    silt_mesh_desc shape = {sizeof shape, 3 * triangles, corners[0], triangles, .indices = indices};
     silt_collider_desc desc = silt_collider_defaults();
     desc.shape = SILT_SHAPE_MESH;
     desc.mesh = silt_mesh_create(&shape, &fx.error);

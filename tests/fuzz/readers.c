@@ -63,8 +63,10 @@ static bool read_source(const fuzz_context *context, const char *name, const voi
 }
 
 // Whatever its materials are, a mesh opens.
-static bool read_materials(const fuzz_context *context, const void *data, size_t size, silt_error *error) {
-    static const char obj[] = "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 1\nusemtl skin\nf 1/1 2/1 3/1\n";
+static bool read_materials(const fuzz_context *context, const void *data, size_t size,
+                           silt_error *error) {
+    static const char obj[] =
+        "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 1\nusemtl skin\nf 1/1 2/1 3/1\n";
     char path[SILT_PATH_MAX];
     write_file(context, "m.mtl", data, size, path);
     write_file(context, "m.obj", obj, strlen(obj), path);
