@@ -113,6 +113,13 @@ static inline quaternion from_rotation_vector(dvec3 angle) {
     return (quaternion){vscale(normalize(angle), sin(half)), cos(half)};
 }
 
+// Radians about x, then y, then z.
+static inline quaternion from_euler(dvec3 angles) {
+    return qmul(from_rotation_vector(dvec3_of(0, 0, angles.z)),
+                qmul(from_rotation_vector(dvec3_of(0, angles.y, 0)),
+                     from_rotation_vector(dvec3_of(angles.x, 0, 0))));
+}
+
 // The inverse of from_rotation_vector, the short way round.
 static inline dvec3 to_rotation_vector(quaternion q) {
     return vscale(normalize(q.v), copysign(2, q.w) * atan2(length(q.v), fabs(q.w)));

@@ -285,3 +285,11 @@ const silt_mesh_info *silt_mesh_get_info(const silt_mesh *mesh) {
     RETURN_IF_NULL(NULL, NULL, mesh);
     return &mesh->info;
 }
+
+bool silt_mesh_get_corners(const silt_mesh *mesh, float *corners) {
+    RETURN_IF_NULL(false, NULL, mesh, corners);
+    for (size_t c = 0; c < 3 * (size_t)mesh->info.triangles; c++) {
+        memcpy(&corners[3 * c], mesh->corners[c].position, sizeof(float[3]));
+    }
+    return true;
+}

@@ -13,12 +13,6 @@ static dvec3 angles_in(int dimensions, const float degrees[3]) {
                   radians_per_degree);
 }
 
-static quaternion from_euler(dvec3 angles) {
-    return qmul(from_rotation_vector(dvec3_of(0, 0, angles.z)),
-                qmul(from_rotation_vector(dvec3_of(0, angles.y, 0)),
-                     from_rotation_vector(dvec3_of(angles.x, 0, 0))));
-}
-
 static pose pose_in(int dimensions, const float position[3], const float rotation[3]) {
     return (pose){place_in(dimensions, position), from_euler(angles_in(dimensions, rotation))};
 }

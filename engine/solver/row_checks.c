@@ -43,7 +43,7 @@ static bool check_type(const silt_field *field, bool hidden, silt_error *error) 
 }
 
 bool check_field_row(const silt_field *field, silt_error *error) {
-    if (field->flags >= 2 * SILT_FIELD_OPTIONAL) {
+    if ((field->flags & ~(uint32_t)SILT_FIELD_VOLUME) >= 2 * SILT_FIELD_OPTIONAL) {
         return too_new(error);
     }
     if (!check_type(field, field->flags & SILT_FIELD_HIDDEN, error)) {
@@ -59,6 +59,10 @@ bool check_field_row(const silt_field *field, silt_error *error) {
         (field->type != SILT_INT || (field->flags & SILT_FIELD_SCRATCH))) {
         return silt_fail(error, SILT_ERROR_SOLVER,
                          "field '%s' is a link or blade, so it must be a lasting int", field->name);
+    }
+    if ((field->flags & SILT_FIELD_VOLUME) && field->type != SILT_FLOAT) {
+        return silt_fail(error, SILT_ERROR_SOLVER, "field '%s' is a volume, so it must be a float",
+                         field->name);
     }
     if ((field->flags & SILT_FIELD_COLOR) && field->type != SILT_UINT) {
         return silt_fail(error, SILT_ERROR_SOLVER, "field '%s' is a colour, so it must be a uint",

@@ -56,5 +56,8 @@ SILT_API silt_mesh *silt_mesh_create_polygon(const float *points, uint32_t count
 // Lets go of the mesh. It lives on while a collider or emitter uses it.
 SILT_API void silt_mesh_destroy(silt_mesh *mesh);
 SILT_API const silt_mesh_info *silt_mesh_get_info(const silt_mesh *mesh);
+// Writes nine floats for each of its triangles: x, y and z of each corner. In 2D, the edges come in
+// order round the polygon, and each has its end twice.
+SILT_API bool silt_mesh_get_corners(const silt_mesh *mesh, float *corners);
 
 #endif

@@ -105,6 +105,10 @@ enum {
     SILT_FIELD_OPTIONAL = 64,
     // An int of a drawn set. Where it is not 0, the element is not drawn.
     SILT_FIELD_HIDES = 128,
+    // A float: the volume that the particle stands for, in a solver that joins a fill into a solid.
+    // A scene's fill then stretches its lattice to fit the shape, leaves no site empty, and shares
+    // out the shape's volume here. Its radius and its `count` are only aims.
+    SILT_FIELD_VOLUME = 256,
 };
 
 // A value per particle, beside the engine's id, position, velocity, radius, mass, age, lifetime and

@@ -2,18 +2,7 @@
 
 #include "base/random.h"
 
-typedef struct lattice {
-    double origin[3], pitch[3]; // the corner of the first cell, and each cell's size
-    double cells[3];
-} lattice;
-
-static int dimensions_of(const fill *region) {
-    return region->dimensions == 2 ? 2 : 3;
-}
-
-static double length_of(const fill *region, int axis) {
-    return (double)region->max[axis] - region->min[axis];
-}
+#include <stdlib.h>
 
 // Whether a particle of radius r at `point` is within the sphere. One too large for that may sit
 // anywhere in its inner half.
@@ -32,7 +21,7 @@ static bool contains(const fill *region, const double *point, double r) {
 }
 
 // A counted fill stretches its cells over the region. An uncounted one keeps the pitch exactly,
-// from the box's low corner or round the sphere's centre.
+// from the box's low corner or round the middle of a sphere or mesh.
 static lattice lattice_of(const fill *region, double pitch) {
     lattice grid = {.cells = {1, 1, 1}};
     for (int axis = 0; axis < dimensions_of(region); axis++) {
@@ -41,28 +30,17 @@ static lattice lattice_of(const fill *region, double pitch) {
         double cells = fmax(floor((length + rounding) / pitch), region->counted ? 1 : 0);
         grid.cells[axis] = cells;
         grid.pitch[axis] = region->counted ? length / cells : pitch;
+        bool centred = region->round || region->mesh.points;
         grid.origin[axis] =
-            region->min[axis] + (region->round ? (length - cells * grid.pitch[axis]) / 2 : 0);
+            region->min[axis] + (centred ? (length - cells * grid.pitch[axis]) / 2 : 0);
     }
     return grid;
 }
 
-static double cell_count(const lattice *grid) {
-    return grid->cells[0] * grid->cells[1] * grid->cells[2];
-}
-
 // Finds a cell's centre, and says whether it is a site: a place where a particle fits.
 static bool site_at(const fill *region, const lattice *grid, uint64_t cell, double point[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        uint64_t cells = (uint64_t)grid->cells[axis];
-        point[axis] = grid->origin[axis] + ((double)(cell % cells) + 0.5) * grid->pitch[axis];
-        cell /= cells;
-    }
+    cell_centre(grid, cell, point);
     return contains(region, point, region->radius[1]);
-}
-
-static double round_share(const fill *region) {
-    return !region->round ? 1 : region->dimensions == 2 ? M_PI / 4 : M_PI / 6;
 }
 
 static double site_count(const fill *region, const lattice *grid) {
@@ -114,45 +92,99 @@ static void jitter(const fill *region, const lattice *grid, uint64_t *random, do
     }
 }
 
-double fill_estimate(const fill *region) {
-    lattice grid = lattice_of(region, 2.0 * region->radius[1]);
-    return region->counted ? region->count : floor(cell_count(&grid) * round_share(region));
+// The same for a mesh, whose share of its bounds is learnt on the way.
+static site_list widest_mesh_sites(const fill *region, lattice *grid, sticky_error *errors) {
+    double pitch = 0;
+    for (int axis = 0; axis < dimensions_of(region); axis++) {
+        pitch = fmax(pitch, length_of(region, axis));
+    }
+    for (;;) {
+        *grid = lattice_of(region, pitch);
+        site_list sites = region_sites(region, grid, errors);
+        if (sites.count == 0 && grid->cells[1] * grid->cells[2] > 1e6) {
+            sticky_fail(errors, SILT_ERROR_INPUT, "the mesh encloses no volume");
+        }
+        if (sites.count >= region->count || !sticky_ok(errors)) {
+            return sites;
+        }
+        double wanted = pow((double)sites.count / region->count, 1.0 / region->dimensions);
+        pitch *= fmin(wanted < 0.9 ? fmax(1.05 * wanted, 0.5) : wanted, 0.995);
+        free(sites.cells);
+    }
 }
 
-bool fill_points(const fill *region, uint64_t *random, point_cloud *particles, silt_error *error) {
-    lattice grid =
-        region->counted ? widest_lattice(region) : lattice_of(region, 2.0 * region->radius[1]);
-    if (region->round && !region->counted && grid.cells[0] == 2 && site_count(region, &grid) == 0) {
-        grid = lattice_of(region, 4.0 * region->radius[1]); // one, in the middle
+// In a mesh, a particle moves only towards sites, and so stays inside.
+static bool leads_to_sites(const site_list *sites, const lattice *grid, size_t site,
+                           const double from[3], const double to[3]) {
+    bool inside = true;
+    for (int corner = 1; inside && corner < 8; corner++) {
+        int step[3];
+        for (int axis = 0; axis < 3; axis++) {
+            step[axis] = corner >> axis & 1 ? (to[axis] > from[axis]) - (to[axis] < from[axis]) : 0;
+        }
+        inside = site_beside(sites, grid, site, step) >= 0;
     }
-    double sites = site_count(region, &grid);
+    return inside;
+}
+
+double fill_estimate(const fill *region, sticky_error *errors) {
+    double pitch = 2.0 * region->radius[1];
+    lattice grid = lattice_of(region, pitch);
+    return region->counted ? region->count
+           : region->mesh.points
+               ? floor(region_volume(region, 4096, errors) / pow(pitch, region->dimensions))
+               : floor(cell_count(&grid) * round_share(region));
+}
+
+// Chooses the lattice, and counts its sites. Only those of a mesh are listed.
+static double choose_sites(const fill *region, lattice *grid, site_list *listed,
+                           sticky_error *errors) {
+    *grid = lattice_of(region, 2.0 * region->radius[1]);
+    if (region->mesh.points) {
+        *listed = region->counted ? widest_mesh_sites(region, grid, errors)
+                                  : region_sites(region, grid, errors);
+        return (double)listed->count;
+    }
+    if (region->counted) {
+        *grid = widest_lattice(region);
+    } else if (region->round && grid->cells[0] == 2 && site_count(region, grid) == 0) {
+        *grid = lattice_of(region, 4.0 * region->radius[1]); // one, in the middle
+    }
+    return site_count(region, grid);
+}
+
+void fill_points(const fill *region, uint64_t *random, point_cloud *particles,
+                 sticky_error *errors) {
+    lattice grid;
+    site_list listed = {0};
+    double sites = choose_sites(region, &grid, &listed, errors);
     double wanted = region->counted ? region->count : sites;
     if (!region->counted && sites == 0) {
-        return silt_fail(error, SILT_ERROR_INPUT, "no particle of radius %g fits in this region",
-                         region->radius[1]);
+        sticky_fail(errors, SILT_ERROR_INPUT, "no particle of radius %g fits in this region",
+                    region->radius[1]);
     }
-    particles->count = (uint32_t)wanted;
-    word *positions = point_cloud_field(particles, "position", 3, error);
-    word *radii = point_cloud_field(particles, "radius", 1, error);
-    if (!positions || !radii) {
-        return false;
-    }
+    particles->count = sticky_ok(errors) ? (uint32_t)wanted : 0;
+    word *positions = point_cloud_field(particles, "position", 3, sticky_slot(errors));
+    word *radii = point_cloud_field(particles, "radius", 1, sticky_slot(errors));
 
     // Selection sampling: each site is taken with the chance that leaves exactly enough.
-    for (uint64_t cell = 0, made = 0; made < particles->count; cell++) {
-        double point[3];
-        if (!site_at(region, &grid, cell, point) ||
+    for (uint64_t next = 0, made = 0; positions && radii && made < particles->count; next++) {
+        double centre[3];
+        if (!site_at(region, &grid, listed.cells ? listed.cells[next] : next, centre) ||
             random_between(random, 0, sites--) >= wanted - (double)made) {
             continue;
         }
         radii[made].real = (float)random_between(random, region->radius[0], region->radius[1]);
+        double point[3] = {centre[0], centre[1], centre[2]};
         if (region->counted) {
             jitter(region, &grid, random, radii[made].real, point);
         }
+        bool stays = region->counted && listed.cells &&
+                     !leads_to_sites(&listed, &grid, (size_t)next, centre, point);
         for (size_t axis = 0; axis < 3; axis++) {
-            positions[3 * made + axis].real = (float)point[axis];
+            positions[3 * made + axis].real = (float)(stays ? centre : point)[axis];
         }
         made++;
     }
-    return true;
+    free(listed.cells);
 }

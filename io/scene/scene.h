@@ -18,7 +18,8 @@ typedef struct scene_source {
     silt_emitter_desc *emitter; // or NULL
     scene_param *generated;     // or NULL: every source parameter, up to one without a name
     const silt_generator *generator;
-    const silt_mesh *mesh; // that it takes, or NULL
+    const silt_mesh *mesh; // that it takes or fills, or NULL
+    double transform[3][4]; // of a filled mesh: rows that take its [x, y, z, 1] into the scene
     float radius;
     uint64_t seed;
 } scene_source;
@@ -68,6 +69,7 @@ typedef struct camera_keyframe {
 
 typedef struct scene_mesh {
     const char *path; // NULL unless it is from a file
+    const node *at;   // where it was first named
     silt_mesh *mesh;
 } scene_mesh;
 
@@ -109,7 +111,7 @@ void read_forces(reader *in, silt_scene *scene);
 void read_probes(reader *in, silt_scene *scene);
 // A group but for its sources. Then every group's fills are counted, before any is made.
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group);
-void count_fills(reader *in, const silt_scene *scene, const scene_group *group);
+void count_fills(reader *in, silt_scene *scene, const scene_group *group);
 void read_sources(reader *in, silt_scene *scene, scene_group *group);
 bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
 void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);

@@ -1,5 +1,6 @@
 #include "scene_shapes.h"
 
+#include "base/vector.h"
 #include "io/mesh/mesh_ball.h"
 
 #include <float.h>
@@ -58,6 +59,23 @@ void read_scale(reader *in, const node *value, float scale[3]) {
     }
 }
 
+void read_placement(reader *in, const node *map, double transform[3][4]) {
+    float position[3] = {0};
+    float degrees[3] = {0};
+    float scale[3] = {1, 1, 1};
+    read_point(in, node_find(map, "position"), position);
+    read_angles(in, node_find(map, "rotation"), degrees);
+    read_scale(in, node_find(map, "scale"), scale);
+    quaternion turn = from_euler(vscale(from_floats(degrees), M_PI / 180));
+    for (int column = 0; column < 3; column++) {
+        dvec3 image = rotate(turn, vscale(AXES[column], column < in->dimensions ? scale[column] : 1));
+        for (int row = 0; row < 3; row++) {
+            transform[row][column] = image.at[row];
+        }
+        transform[column][3] = position[column];
+    }
+}
+
 static bool has_room(reader *in, const node *at, double triangles) {
     return in->triangles + triangles <= in->desc->max_triangles ||
            reader_fail(in, at, "with this the scene's meshes are past the limit of %u triangles",
@@ -103,9 +121,9 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
     if (!reader_ok(in)) {
         return NULL;
     }
-    for (size_t i = 0; path && i < scene->meshes.count; i++) {
+    for (size_t i = 0; i < scene->meshes.count; i++) {
         const scene_mesh *loaded = scene->meshes.items[i];
-        if (loaded->path && strcmp(loaded->path, path) == 0) {
+        if (loaded->at == map || (path && loaded->path && strcmp(loaded->path, path) == 0)) {
             return loaded->mesh;
         }
     }
@@ -116,6 +134,7 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
     }
     silt_error cause = {SILT_ERROR_INPUT, "there is no such mesh"};
     made->path = path;
+    made->at = map;
     made->mesh = path   ? load_mesh(in->desc, path, &cause)
                  : flat ? read_polygon(in, points, &cause)
                         : read_model(in, map, &cause);

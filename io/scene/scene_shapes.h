@@ -10,6 +10,8 @@
 void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion);
 // One number for every axis, or one each. A benchmark's resizing applies to it.
 void read_scale(reader *in, const node *value, float scale[3]);
+// `scale`, then `rotation`, then `position`, as rows that act on [x, y, z, 1].
+void read_placement(reader *in, const node *map, double transform[3][4]);
 // From `file`, `points` or `model`. The scene owns it, and reads each file once.
 silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map);
 // A name or a list of names, of groups that the scene has.

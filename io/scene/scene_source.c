@@ -1,9 +1,10 @@
 // Reading a group's sources, and making their particles.
-#include "scene.h"
+#include "scene_shapes.h"
 
 #include "base/os/file.h"
 #include "base/random.h"
 #include "fill.h"
+#include "fill_fitted.h"
 #include "io/particles/column_names.h"
 #include "io/particles/import.h"
 
@@ -14,6 +15,7 @@ enum { MAX_SOURCES = 10000 };
 
 typedef struct source_reader {
     reader *in;
+    silt_scene *scene;
     const silt_world_desc *world;
     const scene_group *group;
     const node *at;
@@ -41,23 +43,54 @@ static void read_sphere(const source_reader *source, fill *region) {
     }
 }
 
-static fill read_region(source_reader *source) {
-    static const char *const shapes[] = {"box", "sphere", "circle", NULL};
-    static const char *const keys[2][7] = {
+static void read_solid(const source_reader *source, scene_source *made, fill *region) {
+    reader *in = source->in;
+    read_placement(in, source->at, made->transform);
+    made->mesh = reader_ok(in) ? read_mesh(in, source->scene, source->at) : NULL;
+    if (!made->mesh || !reader_ok(in)) {
+        return;
+    }
+    sticky_error errors = {0};
+    region->mesh = watertight_create(made->mesh, &errors);
+    if (sticky_ok(&errors)) {
+        region_place_mesh(region, made->transform);
+    } else {
+        reader_fail_from(in, source->at, &errors.first);
+    }
+}
+
+static const char *volume_field_of(const silt_solver *solver) {
+    const silt_field *field = NULL;
+    for (size_t i = 0; (field = silt_solver_field(solver, i)); i++) {
+        if (field->flags & SILT_FIELD_VOLUME) {
+            return field->name;
+        }
+    }
+    return NULL;
+}
+
+// The caller frees its mesh.
+static fill read_region(source_reader *source, scene_source *made) {
+    static const char *const shapes[] = {"box", "sphere", "circle", "mesh", "polygon", NULL};
+    static const char *const keys[3][12] = {
         {"fill", "min", "max", "count", "speed", "velocity_spread"},
-        {"fill", "position", "radius", "count", "speed", "velocity_spread"}};
+        {"fill", "position", "radius", "count", "speed", "velocity_spread"},
+        {"fill", MESH_KEYS, "position", "rotation", "count", "speed", "velocity_spread"}};
     reader *in = source->in;
     int shape = 0;
     read_word(in, node_find(source->at, "fill"), shapes, &shape);
     fill region = {.dimensions = in->dimensions,
-                   .round = shape > 0,
+                   .round = shape == 1 || shape == 2,
+                   .volume_field = volume_field_of(source->group->solver),
                    .radius = {source->radius[0], source->radius[1]}};
     memcpy(region.min, source->world->min, sizeof region.min);
     memcpy(region.max, source->world->max, sizeof region.max);
-    source->keys = keys[region.round];
+    source->keys = keys[(shape + 1) / 2];
     check_source_keys(in, source->group, source->at, source->keys);
     if (region.round) {
         read_sphere(source, &region);
+    } else if (shape > 0) {
+        read_solid(source, made, &region);
     } else {
         read_point(in, node_find(source->at, "min"), region.min);
         read_point(in, node_find(source->at, "max"), region.max);
@@ -76,12 +109,29 @@ static fill read_region(source_reader *source) {
     return region;
 }
 
-static void read_fill(source_reader *source) {
+static void read_fill(source_reader *source, scene_source *made) {
     reader *in = source->in;
-    fill region = read_region(source);
-    silt_error cause;
-    if (reader_ok(in) && !fill_points(&region, &source->random, source->particles, &cause)) {
-        reader_fail_from(in, source->at, &cause);
+    fill region = read_region(source, made);
+    sticky_error errors = {0};
+    fill_losses lost = {0};
+    if (reader_ok(in) && region.volume_field) {
+        lost = fitted_points(&region, source->particles, &errors);
+    } else if (reader_ok(in)) {
+        fill_points(&region, &source->random, source->particles, &errors);
+    }
+    watertight_free(&region.mesh);
+    if (!sticky_ok(&errors)) {
+        reader_fail_from(in, source->at, &errors.first);
+    } else if (lost.breaks > 0) {
+        reader_warn(in, source->at,
+                    "parts of the mesh are thinner than two particles, so it breaks in %u "
+                    "place%s; use a smaller radius",
+                    lost.breaks, lost.breaks > 1 ? "s" : "");
+    } else if (lost.share > 0.03) {
+        reader_warn(in, source->at,
+                    "%.0f%% of the mesh is thinner than two particles, and is left out; use a "
+                    "smaller radius",
+                    100 * lost.share);
     }
 }
 
@@ -212,7 +262,7 @@ static void warn_if_coarse(const source_reader *source) {
     }
 }
 
-void count_fills(reader *in, const silt_scene *scene, const scene_group *group) {
+void count_fills(reader *in, silt_scene *scene, const scene_group *group) {
     const node *items = node_find(group->at, "sources");
     double count = 0;
     for (const node *item = items && items->kind == NODE_LIST ? items->first : NULL;
@@ -221,14 +271,19 @@ void count_fills(reader *in, const silt_scene *scene, const scene_group *group) 
             continue;
         }
         source_reader source = {.in = in,
+                                .scene = scene,
                                 .world = &scene->world,
                                 .group = group,
                                 .at = item,
                                 .radius = {group->radius[0], group->radius[1]}};
         read_positive_range(in, node_find(item, "particle_radius"), source.radius);
-        fill region = read_region(&source);
-        count += reader_ok(in) ? fill_estimate(&region) : 0;
-        silt_error cause = {0};
+        fill region = read_region(&source, &(scene_source){0});
+        sticky_error errors = {0};
+        if (reader_ok(in)) {
+            count += (region.volume_field ? fitted_estimate : fill_estimate)(&region, &errors);
+        }
+        watertight_free(&region.mesh);
+        silt_error cause = errors.first;
         if (!(in->particles + count <= in->desc->max_particles)) {
             silt_fail(&cause, SILT_ERROR_LIMIT,
                       "with this the scene has about %.3g particles, and the limit is %u; use a "
@@ -247,6 +302,7 @@ void count_fills(reader *in, const silt_scene *scene, const scene_group *group) 
 static void read_source(reader *in, silt_scene *scene, const scene_group *group,
                         scene_source *made) {
     source_reader source = {.in = in,
+                            .scene = scene,
                             .world = &scene->world,
                             .group = group,
                             .at = made->at,
@@ -272,7 +328,7 @@ static void read_source(reader *in, silt_scene *scene, const scene_group *group,
     source.own_radius =
         read_positive_range(in, node_find(source.at, "particle_radius"), source.radius);
     if (is_given(in, node_find(source.at, "fill"))) {
-        read_fill(&source);
+        read_fill(&source, made);
     } else if (is_given(in, node_find(source.at, "file"))) {
         read_file(&source);
     } else {

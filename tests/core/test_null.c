@@ -169,6 +169,7 @@ static void try_scenery(void) {
     FAILS(silt_mesh_create_polygon(P(x), 3, e));
     PASSES(silt_mesh_destroy(P(NULL)));
     GIVES(NULL, silt_mesh_get_info(P(NULL)));
+    GIVES(false, silt_mesh_get_corners(P(NULL), P(NULL)));
 }
 
 static void try_probes(void) {
