@@ -226,7 +226,7 @@ static bool read_set(silt_solver *solver, const void *row, silt_error *error) {
                                       sizeof(silt_field), END_OF(silt_field, help),
                                       GPU_MAX_FIELDS,     read_set_field};
     const silt_set *set = row;
-    if (set->kind > SILT_SET_PEERS || set->flags > SILT_SET_DRAWN) {
+    if (set->kind > SILT_SET_PEERS || set->flags >= 2 * SILT_SET_SIMPLICES) {
         return too_new(error);
     }
     return check_name("set", set->name, schema_find_set(&solver->schema, set->name) >= 0, error) &&

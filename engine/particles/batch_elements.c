@@ -30,7 +30,7 @@ static silt_corners *make_elements(silt_batch *shown, const char *name, double c
     const gpu_particles *data = &added->set->data;
     double total = data->sets.at[set].levels->slots + (count >= 0 ? floor(count) : INFINITY);
     double most = floor(((double)data->gpu->max_length - 2 - data->columns.slots - shown->count) /
-                        data->sets.desc->sets[set].corners);
+                        data->sets.at[set].corners);
     if (total > most) {
         sticky_fail(added->set->errors, SILT_ERROR_LIMIT,
                     "group '%s' would have %.0f %s, and this device has room for %.0f; give it a "
@@ -68,12 +68,13 @@ void batch_offer_elements(batch *added) {
     added->shown.texture_coordinates = texture_coordinates;
 }
 
-static void check_set(const batch *added, const gpu_set_desc *desc, const set_values *elements) {
+static void check_set(const batch *added, const gpu_set *set, const set_values *elements) {
+    const gpu_set_desc *desc = set->desc;
     sticky_error *errors = added->set->errors;
     silt_corners *corners = elements->values[GPU_CORNERS_FIELD];
     for (uint32_t e = 0; e < elements->count && sticky_ok(errors); e++) {
         for (uint32_t k = 0; k < 4; k++) {
-            corners[e][k] = corners[e][gpu_min(k, desc->corners - 1)];
+            corners[e][k] = corners[e][gpu_min(k, set->corners - 1)];
             if (corners[e][k] >= added->shown.count) {
                 sticky_fail(errors, SILT_ERROR_SOLVER,
                             "element %u of '%s' names particle %u, of %u new ones", e, desc->name,
@@ -96,7 +97,7 @@ static void check_set(const batch *added, const gpu_set_desc *desc, const set_va
 
 void batch_check_elements(const batch *added) {
     for (uint32_t s = 0; s < added->set->schema->sets.set_count; s++) {
-        check_set(added, &added->set->schema->sets.sets[s], &added->elements[s]);
+        check_set(added, &added->set->data.sets.at[s], &added->elements[s]);
     }
 }
 
@@ -146,10 +147,10 @@ void batch_carry(batch *added, const silt_mesh *mesh, const double *transform) {
 void batch_mark_elements(batch *added) {
     gpu_particles *data = &added->set->data;
     int dimensions = data->globals->domain.dimensions;
-    uint32_t corners = (uint32_t)dimensions + 1;
-    int set = gpu_drawn_set(data->sets.desc, corners);
+    const gpu_set *solid = gpu_drawn_elements(&data->sets, (uint32_t)dimensions + 1);
+    ptrdiff_t set = solid ? solid - data->sets.at : -1;
     int32_t *marks = set >= 0 && added->elements[set].count > 0
-                         ? field_of(added, (uint32_t)set, gpu_marks_field(corners))
+                         ? field_of(added, (uint32_t)set, gpu_marks_field(solid->desc->corners))
                          : NULL;
     if (!marks) {
         return;

@@ -36,7 +36,7 @@ set_values set_download(gpu_context *gpu, gpu_set *set) {
 static void upload_incidence(gpu_particles *particles, gpu_set *set, const set_values *contents) {
     gpu_context *gpu = particles->gpu;
     const uint32_t(*corners)[4] = contents->values[GPU_CORNERS_FIELD];
-    uint32_t each = set->desc->corners;
+    uint32_t each = set->corners;
     uint32_t slots = particles->columns.slots;
     uint32_t length = 2 + slots + each * contents->count;
     uint32_t *incidence = allocate(gpu->errors, length, sizeof *incidence);

@@ -10,6 +10,7 @@
 typedef struct drawn_set {
     set_values all;
     const int32_t *marks; // or NULL
+    bool has_uvs;
     silt_corners *corners;
     uint32_t *index;
     uint32_t count;
@@ -21,7 +22,8 @@ static void download(drawn_set *into, particle_set *set, uint32_t corners) {
         return;
     }
     into->all = set_download(set->data.gpu, elements);
-    into->marks = corners > 2 ? into->all.values[gpu_marks_field(corners)] : NULL;
+    into->marks = corners > 2 ? into->all.values[gpu_marks_field(elements->desc->corners)] : NULL;
+    into->has_uvs = elements->desc->corners == 3;
     into->corners = allocate(set->errors, into->all.count, sizeof *into->corners);
     into->index = allocate(set->errors, into->all.count, sizeof *into->index);
     const silt_corners *given = into->all.values[GPU_CORNERS_FIELD];
@@ -57,7 +59,7 @@ static void add_triangles(gpu_mesh_topology *made, const drawn_set *set, const b
         for (uint32_t k = 0; k < 3; k++) {
             uint32_t from = reversed[t] ? (3 - k) % 3 : k;
             made->faces[f].vertices[k] = set->corners[t][from];
-            for (uint32_t axis = 0; axis < 2; axis++) {
+            for (uint32_t axis = 0; set->has_uvs && axis < 2; axis++) {
                 const float *values = set->all.values[GPU_FIRST_UV_FIELD + 2 * from + axis];
                 made->uvs[f][k][axis] = values[set->index[t]];
             }

@@ -10,6 +10,13 @@ static bool keeps_order(const particle_schema *schema) {
     return links || gpu_has_set_of(&schema->sets, SILT_SET_ELEMENTS);
 }
 
+static bool is_drawn_alike(const particle_schema *schema, const silt_set *set) {
+    int solid = gpu_drawn_set(&schema->sets, 4);
+    return gpu_drawn_set(&schema->sets, set->corners) >= 0 ||
+           (set->corners == 3 && solid >= 0 && schema->sets.sets[solid].simplices) ||
+           ((set->flags & SILT_SET_SIMPLICES) && gpu_drawn_set(&schema->sets, 3) >= 0);
+}
+
 static const char *set_fault(const particle_schema *schema, const silt_set *set) {
     bool has_lattice = gpu_has_set_of(&schema->sets, SILT_SET_LATTICE);
     bool drawn = set->flags & SILT_SET_DRAWN;
@@ -21,7 +28,9 @@ static const char *set_fault(const particle_schema *schema, const silt_set *set)
     case SILT_SET_ELEMENTS:
         return has_lattice ? "has elements, which cannot go with a lattice"
                : set->corners < 2 || set->corners > 4 ? "needs 2, 3 or 4 corners"
-               : drawn && gpu_drawn_set(&schema->sets, set->corners) >= 0
+               : (set->flags & SILT_SET_SIMPLICES) && set->corners != 4
+                   ? "is of simplices, and so needs 4 corners"
+               : drawn && is_drawn_alike(schema, set)
                    ? "is the second drawn one with so many corners"
                    : NULL;
     case SILT_SET_PEERS:
@@ -61,6 +70,7 @@ bool schema_add_set(particle_schema *schema, const silt_set *set, silt_error *er
     if (set->kind == SILT_SET_ELEMENTS) {
         added->corners = set->corners;
         added->drawn = set->flags & SILT_SET_DRAWN;
+        added->simplices = set->flags & SILT_SET_SIMPLICES;
         add_engine_fields(added);
     }
     return true;

@@ -5,6 +5,7 @@
 static void create_set(gpu_context *gpu, gpu_set *set, const gpu_set_desc *desc, int dimensions) {
     gpu_columns *finest = &set->levels[0];
     set->desc = desc;
+    set->corners = desc->corners - (desc->simplices && dimensions == 2);
     gpu_set_layout_create(gpu, &set->layout, finest, dimensions, desc->fields, desc->writers,
                           desc->field_count);
     finest->scratch = finest->expired = gpu_set_lasts(desc) ? 0 : gpu_awake_columns(finest);
@@ -30,8 +31,12 @@ int gpu_drawn_set(const gpu_sets_desc *desc, uint32_t corners) {
 }
 
 gpu_set *gpu_drawn_elements(const gpu_sets *sets, uint32_t corners) {
-    int set = gpu_drawn_set(sets->desc, corners);
-    return set < 0 ? NULL : &sets->at[set];
+    for (uint32_t s = 0; sets->at && s < sets->desc->set_count; s++) {
+        if (sets->desc->sets[s].drawn && sets->at[s].corners == corners) {
+            return &sets->at[s];
+        }
+    }
+    return NULL;
 }
 
 gpu_field_set gpu_hiding_fields(const gpu_set_desc *desc) {

@@ -24,6 +24,7 @@ typedef struct gpu_set_desc {
     uint32_t count;   // of a plain set
     uint32_t corners; // of an element
     bool drawn;
+    bool simplices; // it has a corner fewer in 2D
     char corners_name[SILT_NAME_MAX + 16];
     silt_field fields[GPU_MAX_FIELDS];
     uint64_t writers[GPU_MAX_FIELDS]; // a bit per kernel
@@ -53,6 +54,7 @@ typedef struct gpu_set {
     gpu_layout layout;
     gpu_field_set discarded; // since they were last written
     gpu_columns levels[GPU_MAX_LEVELS];
+    uint32_t corners;    // of an element, in the group's dimensions
     gpu_array incidence; // of elements; see elements.glsl
     uint64_t topology;   // rises whenever they are replaced
 } gpu_set;

@@ -139,6 +139,8 @@ enum {
     // Edges are drawn as tubes, triangles as a surface, and tetrahedra as the surface round them. A
     // solver may have one drawn set of each.
     SILT_SET_DRAWN = 1,
+    // Tetrahedra that are triangles in 2D. If they are drawn, no set of triangles may be.
+    SILT_SET_SIMPLICES = 2,
 };
 
 // Things other than particles, with fields of their own. Those are never exported.

@@ -82,7 +82,8 @@ static uint32_t keep_solid_parts(site_list *sites, const lattice *grid, int dime
     for (uint32_t site = 0; site < count; site++) {
         found += ++sizes[root_of(pieces, site)] == 2;
     }
-    double least = found > sites->bodies ? fmax(fmin(pow(3, dimensions), 0.02 * (double)count), 2) : 2;
+    double least =
+        found > sites->bodies ? fmax(fmin(pow(3, dimensions), 0.02 * (double)count), 2) : 2;
     sites->count = found = 0;
     for (uint32_t site = 0; site < count; site++) {
         if (sizes[root_of(pieces, site)] >= least) {

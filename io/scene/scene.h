@@ -18,7 +18,7 @@ typedef struct scene_source {
     silt_emitter_desc *emitter; // or NULL
     scene_param *generated;     // or NULL: every source parameter, up to one without a name
     const silt_generator *generator;
-    const silt_mesh *mesh; // that it takes or fills, or NULL
+    const silt_mesh *mesh;  // that it takes or fills, or NULL
     double transform[3][4]; // of a filled mesh: rows that take its [x, y, z, 1] into the scene
     float radius;
     uint64_t seed;

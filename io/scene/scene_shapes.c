@@ -68,7 +68,8 @@ void read_placement(reader *in, const node *map, double transform[3][4]) {
     read_scale(in, node_find(map, "scale"), scale);
     quaternion turn = from_euler(vscale(from_floats(degrees), M_PI / 180));
     for (int column = 0; column < 3; column++) {
-        dvec3 image = rotate(turn, vscale(AXES[column], column < in->dimensions ? scale[column] : 1));
+        dvec3 image =
+            rotate(turn, vscale(AXES[column], column < in->dimensions ? scale[column] : 1));
         for (int row = 0; row < 3; row++) {
             transform[row][column] = image.at[row];
         }

@@ -64,9 +64,9 @@ static const char *cuboid(const double low[3], const double high[3], const char 
             }
             text = test_format("%s\n", text);
         }
-        text = test_format("%s%s%s", text,
-                           strchr("o2", faces[face]) ? "f -4 -3 -2\nf -4 -2 -1\n" : "",
-                           strchr("i2", faces[face]) ? "f -2 -3 -4\nf -1 -2 -4\n" : "");
+        text =
+            test_format("%s%s%s", text, strchr("o2", faces[face]) ? "f -4 -3 -2\nf -4 -2 -1\n" : "",
+                        strchr("i2", faces[face]) ? "f -2 -3 -4\nf -1 -2 -4\n" : "");
     }
     return text;
 }
@@ -136,8 +136,20 @@ TEST(meshes, an_open_mesh_is_refused_with_where_it_is_open) {
 TEST(meshes, exported_files_are_filled_or_refused) {
     static const struct {
         const char *file;
-        double scale, volume; // by the divergence theorem; 0 if it is open
-    } meshes[] = {VOLUMES};
+        double scale, volume; // by another reader, of the union of its shells; 0 if it is open
+    } meshes[] = {{"spot.obj", 0.3, 0.71826},
+                  {"rabbit_wings3d.obj", 0.08, 6.539},
+                  {"wallhole_rhino.obj", 0.02, 1066.67},
+                  {"negative_indices.obj", 0.2, 8},
+                  {"joined_tetrahedra.obj", 0.3, 0.86603},
+                  {"box_opened_hole_blender.obj", 0.15, 0.32254},
+                  {"torus_solidheader.STL", 0.25, 4.9175},
+                  {"multibody_ascii.stl", 0.4, 0.0074232},
+                  {"platonic_shelf_be.ply", 0.06, 9.7611},
+                  {"platonic_shelf_ascii.ply", 0.06, 9.7611},
+                  {"cornell_missing_mtl.obj", 0.0004, 0},
+                  {"concave_polygon_lightwave.obj", 0.1, 0},
+                  {"suzanne_blender.ply", 0.1, 0}};
     if (!read_whole_file("../shared/meshes/MANIFEST.csv", NULL)) {
         fixture_close();
         cr_skip_test("there is no ../shared/meshes");

@@ -1,0 +1,162 @@
+// The elastic forces. With F the deformation gradient and J its determinant, the energy of a unit volume is
+//
+//     mu / 2 (|F|^2 - 3) - mu log J + lambda / 2 (J - 1)^2.
+//
+// Smith et al. (2018) make that stable under inversion by expanding the logarithm about J = 1, but then a block
+// that is squeezed to a third shrinks sideways too. Here log J is the sum of the logarithms of the stretches, and
+// each is expanded only below LEAST_STRETCH (Stomakhin et al. 2012).
+//
+// In the last term, J is each particle's mean over its elements (Bonet and Burton 1998). Tetrahedra that each
+// had to keep their volume would lock.
+
+#ifdef KERNEL_measure_volumes
+void measure_volumes(int e) {
+    ivec4 corners = corners_of_tetrahedra(e);
+    float w = is_whole(corners) ? weight(e) : 0.0;
+    set_live_weight(w);
+    set_added_volume(w * (determinant(EDGES(position, corners)) / rest_determinant(e) - 1.0));
+}
+#endif
+
+#ifdef KERNEL_find_pressure
+void find_pressure(int i) {
+    vec2 sums = vec2(0.0);
+    for_tetrahedra(e, corner, i) {
+        sums += vec2(added_volume(e), live_weight(e));
+    }
+    float now = sums.y > 0.0 ? sums.x / sums.y : 0.0;
+    float soon = now + param.bulk_damping * (now - expansion(i));
+    set_expansion(now);
+    set_bulk_stress(param.lame * modulus_or_usual(youngs_modulus(i)) * soon);
+}
+#endif
+
+#ifdef KERNEL_find_stress
+const float LEAST_STRETCH = 0.4;
+
+// At least the largest eigenvalue, and equal to it for a diagonal matrix.
+float row_norm(mat m) {
+    float norm = 0.0;
+    for (int k = 0; k < DIMENSIONS; k++) {
+        norm = max(norm, dot(abs(m[k]), vec(1.0)));
+    }
+    return norm;
+}
+
+// Turns two columns of F V, and those of V with them, to be orthogonal and to have the longer first.
+void orthogonalize(inout vec a, inout vec b, inout vec va, inout vec vb) {
+    vec2 doubled = vec2(dot(a, a) - dot(b, b), 2.0 * dot(a, b)); // the direction of twice the angle
+    float sum = length(doubled) + abs(doubled.x) + 1e-15;
+    vec2 turn = normalize(doubled.x >= 0.0 ? vec2(sum, doubled.y) : vec2(doubled.y, sum));
+    vec first = turn.x * a + turn.y * b;
+    b = turn.x * b - turn.y * a;
+    a = first;
+    first = turn.x * va + turn.y * vb;
+    vb = turn.x * vb - turn.y * va;
+    va = first;
+}
+
+// The derivative of log J, which is F^-T while no stretch is below LEAST_STRETCH. F = U S V^T is found by
+// one-sided Jacobi rotations. U and V are rotations, so an inverted element has a negative last stretch.
+mat extended_inverse(mat F) {
+    mat V = IDENTITY;
+#if DIMENSIONS == 2
+    orthogonalize(F[0], F[1], V[0], V[1]);
+    vec u = direction_of(F[0] + 1e-9 * V[0]);
+    mat U = mat(u, -u.y, u.x);
+#else
+    for (int sweep = 0; sweep < 3; sweep++) {
+        orthogonalize(F[0], F[1], V[0], V[1]);
+        orthogonalize(F[0], F[2], V[0], V[2]);
+        orthogonalize(F[1], F[2], V[1], V[2]);
+    }
+    vec u = direction_of(F[0] + 1e-9 * V[0]);
+    vec w = direction_of(cross(u, F[1] + 1e-6 * V[1]));
+    mat U = mat(u, cross(w, u), w);
+#endif
+    for (int k = 0; k < DIMENSIONS; k++) {
+        float stretch = dot(U[k], F[k]);
+        float about = max(stretch, LEAST_STRETCH);
+        U[k] *= (2.0 * about - stretch) / (about * about);
+    }
+    return U * transpose(V);
+}
+
+float von_mises_of(mat stress) {
+    float trace = 0.0;
+    float norm = 0.0;
+    for (int k = 0; k < DIMENSIONS; k++) {
+        trace += stress[k][k];
+        norm += dot(stress[k], stress[k]);
+    }
+    return sqrt(max(1.5 * norm - 0.5 * trace * trace, 0.0));
+}
+
+// Damping is a second spring with a dashpot in series (a standard linear solid), which unlike a dashpot alone
+// needs no shorter step. Returns the part of F^T F that the dashpot has yet to follow.
+mat unrelaxed(int e, mat C) {
+    vec on = relaxed_stretch(e);
+    vec off = relaxed_shear(e);
+#if DIMENSIONS == 2
+    mat lag = param.retention * (C - IDENTITY - mat(on.x, off.x, off.x, on.y));
+    mat followed = C - IDENTITY - lag;
+    set_relaxed_stretch(vec(followed[0].x, followed[1].y));
+    set_relaxed_shear(vec(followed[0].y, 0.0));
+#else
+    mat lag = param.retention * (C - IDENTITY - mat(on.x, off.x, off.z, off.x, on.y, off.y, off.z, off.y, on.z));
+    mat followed = C - IDENTITY - lag;
+    set_relaxed_stretch(vec(followed[0].x, followed[1].y, followed[2].z));
+    set_relaxed_shear(vec(followed[0].y, followed[1].z, followed[2].x));
+#endif
+    return lag;
+}
+
+void find_stress(int e) {
+    ivec4 corners = corners_of_tetrahedra(e);
+    float modulus = 0.0;
+    float tension = 0.0;
+    float lightest = 1e38;
+    for (int k = 0; k < CORNERS; k++) {
+        modulus += modulus_or_usual(youngs_modulus(corners[k])) / float(CORNERS);
+        tension += bulk_stress(corners[k]) / float(CORNERS);
+        lightest = min(lightest, mass(corners[k]));
+    }
+    float mu = param.shear * modulus;
+
+    mat F = live_weight(e) > 0.0 ? EDGES(position, corners) * rest_inverse(e) : IDENTITY;
+    mat C = transpose(F) * F;
+    mat areas = cofactor(F);
+    float J = dot(F[0], areas[0]);
+    float most_area = row_norm(cofactor(C)); // squared, as the next two are
+    float most_stretch = row_norm(C);
+    float least_stretch = max(J * abs(J) / (most_area + 1e-18), squared(LEAST_STRETCH));
+    mat inverse_transpose = areas / max(J, 1e-9);
+    if (least_stretch <= squared(LEAST_STRETCH)) {
+        inverse_transpose = extended_inverse(F);
+    }
+    mat lag = unrelaxed(e, C);
+    mat P = mu * (F - inverse_transpose + F * lag) + tension * areas;
+
+    // An element that has stiffened by more than the step allows for is softer until the frame ends.
+    float shearing = mu * (0.5 + 0.5 / least_stretch + param.retention * most_stretch + 0.5 * row_norm(lag));
+    float twisting = 0.5 * abs(tension) * (DIMENSIONS == 3 ? sqrt(most_stretch) : 1.0);
+    float swelling = param.lame * modulus * (1.0 + 2.0 * param.bulk_damping) * most_area;
+    float rate = ((shearing + twisting) * shear_ringing(corners.x) + swelling * bulk_ringing(corners.x)) / lightest;
+    P *= 1.0 / max(rate * squared(world.dt) / param.stability_limit, 1.0);
+
+    set_corner_forces(-live_weight(e) * P * transpose(rest_inverse(e)));
+    set_squared_frequency(live_weight(e) > 0.0 ? rate : 0.0);
+    mat deviatoric = (mu / max(J, 0.1)) * ((F - inverse_transpose) * transpose(F));
+    set_shear_load(live_weight(e) * von_mises_of(deviatoric));
+    set_load_weight(live_weight(e));
+}
+#endif
+
+#ifdef KERNEL_measure_frequency
+// Where the group's modulus applies, it is left out, since it may change before the next frame.
+void measure_frequency(int e) {
+    bool has_own = youngs_modulus(corners_of_tetrahedra(e).x) > 0.0;
+    reduce_own_ringing(has_own ? squared_frequency(e) : 0.0);
+    reduce_usual_ringing(has_own ? 0.0 : squared_frequency(e) / param.youngs_modulus);
+}
+#endif

@@ -1,0 +1,19 @@
+// How fast the joined particles can vibrate, which limits the step.
+#pragma once
+
+#include <silt/plugin.h>
+
+// New elements, as they are at rest.
+typedef struct rest_elements {
+    int dimensions;
+    uint32_t particle_count;
+    const silt_corners *corners;
+    const float (*inverses)[9];
+    const float *weights;
+    const uint32_t *chosen; // those to take account of
+    uint32_t chosen_count;
+} rest_elements;
+
+// The largest eigenvalue of their stiffness matrix with these Lame parameters, or -1 if memory runs
+// out. Over a particle's mass, it is the square of the highest angular frequency.
+double highest_stiffness(const rest_elements *elements, double mu, double lambda);
