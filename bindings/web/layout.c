@@ -65,7 +65,9 @@ static const member members[] = {
     MEMBER(stats, max_speed), MEMBER(stats, min_radius), MEMBER(stats, max_radius),
 
     MEMBER(mesh_desc, vertex_count), MEMBER(mesh_desc, positions), MEMBER(mesh_desc, face_count),
-    MEMBER(mesh_desc, face_sizes), MEMBER(mesh_desc, indices),
+    MEMBER(mesh_desc, face_sizes), MEMBER(mesh_desc, indices), MEMBER(mesh_desc, uvs),
+    MEMBER(mesh_desc, image.file), MEMBER(mesh_desc, image.bytes), MEMBER(mesh_desc, image.size),
+    MEMBER(mesh_desc, image.has_others),
 
     MEMBER(ray, origin), MEMBER(ray, direction), MEMBER(ray, slack),
 

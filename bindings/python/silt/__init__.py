@@ -21,8 +21,8 @@ from ._errors import (
     UnsupportedError,
 )
 from ._ffi import VERSION
-from ._group import Group, Params, Spread, Stats
-from ._host import Batch, Host, Plan
+from ._group import Group, Params, Spread, Stats, Surface
+from ._host import Batch, Host, Peer, Plan, WeldedMesh
 from ._mesh import Mesh
 from ._picture import Picture
 from ._probe import Probe
@@ -30,7 +30,7 @@ from ._registry import describe, solvers
 from ._scenery import Collider, Emitter, Force
 from ._solver import Solver
 from ._solver_info import FieldInfo, ParamInfo, SolverInfo
-from ._tables import Field, Figure, Kernel, Param, Scalar, Set
+from ._tables import Field, Figure, Generator, Kernel, Param, Scalar, Set
 from ._world import DeviceInfo, World, load
 
 __version__ = VERSION
@@ -46,6 +46,7 @@ __all__ = [
     "Figure",
     "FileError",
     "Force",
+    "Generator",
     "Group",
     "Host",
     "InputError",
@@ -56,6 +57,7 @@ __all__ = [
     "Param",
     "ParamInfo",
     "Params",
+    "Peer",
     "Picture",
     "Plan",
     "Probe",
@@ -68,9 +70,11 @@ __all__ = [
     "Spread",
     "StateError",
     "Stats",
+    "Surface",
     "UnknownNameError",
     "UnstableError",
     "UnsupportedError",
+    "WeldedMesh",
     "World",
     "describe",
     "load",

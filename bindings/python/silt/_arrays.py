@@ -34,6 +34,11 @@ def view_of(data: CData, kind: str, count: int, dimensions: int) -> Array:
     return array
 
 
+def copy_of(data: CData, dtype: type[np.generic], *shape: int) -> Array:
+    size = np.dtype(dtype).itemsize * int(np.prod(shape))
+    return np.frombuffer(ffi.buffer(data, size) if size else b"", dtype).reshape(shape).copy()
+
+
 def cast(name: str, values: ArrayLike, dtype: type[np.generic]) -> Array:
     """Rounds floats to 32 bits, but never drops a fraction or wraps an integer."""
     array = np.asarray(values)

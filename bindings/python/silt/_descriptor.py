@@ -15,7 +15,7 @@ import numpy as np
 from ._calls import RAISED, callback
 from ._errors import Error
 from ._ffi import ROW_TYPES
-from ._host import Batch, Borrowed, Host, Plan
+from ._host import Batch, Borrowed, Host, Peer, Plan, Schema
 from ._library import CData, ffi, lib
 from ._solver_info import param_to_c
 from ._structs import Converter, choose, mismatch, real
@@ -40,7 +40,8 @@ def split(name: str, value: object) -> list[str]:
 def flags_of(struct_type: str, value: object) -> int:
     """A field's `scratch` is SILT_FIELD_SCRATCH, and so on."""
     prefix = struct_type.removesuffix(" *").removesuffix("_desc").upper() + "_"
-    names = [name for name in dir(lib) if name.startswith(prefix)]
+    kinds = ffi.typeof("silt_set_kind").relements
+    names = [name for name in dir(lib) if name.startswith(prefix) and name not in kinds]
     known = {name.removeprefix(prefix).lower(): getattr(lib, name) for name in names}
     return sum({choose("each flag", word, known) for word in split("flags", value)})
 
@@ -64,7 +65,7 @@ def completed_param(row: Mapping[str, Any]) -> dict[str, Any]:
 class Descriptor(Converter):
     def __init__(self, values: Mapping[str, object]) -> None:
         super().__init__()
-        self.field_types: dict[str, str] = {}  # for batches; known once the engine has read it
+        self.schema = Schema({}, {}, {})  # for batches; filled once the engine has read it
         self._sources: dict[object, CData] = {}
         self._row_name = ""
         self.desc = ffi.new("silt_solver_desc *")
@@ -84,7 +85,7 @@ class Descriptor(Converter):
     def assign(self, struct: CData, name: str, value: object) -> None:
         if name == "flags":
             value = flags_of(c_name(ffi.typeof(struct)), value)
-        elif name in ("reads", "writes", "choices"):
+        elif name in ("reads", "writes", "choices", "keys"):
             value = " ".join(split(name, value))
         super().assign(struct, name, value)
 
@@ -114,12 +115,12 @@ class Descriptor(Converter):
         return self._sources[value]
 
     def _function(self, ctype: CData, name: str, function: Callable[..., object]) -> CData:
-        field_types = self.field_types
+        schema = self.schema
 
         def wrap(wanted: CData, argument: CData, dimensions: int) -> object:
             if c_name(wanted) == "silt_batch *":
-                return Batch(argument, dimensions, field_types, name == "generate")
-            kind = {"silt_host *": Host, "silt_plan *": Plan}.get(c_name(wanted))
+                return Batch(argument, dimensions, schema, name == "generate")
+            kind = {"silt_host *": Host, "silt_plan *": Plan, "silt_peer *": Peer}.get(c_name(wanted))
             return kind(argument, dimensions) if kind else argument
 
         def run(*arguments: CData) -> float | None:
@@ -135,8 +136,8 @@ class Descriptor(Converter):
                         argument._expire()
             if ctype.result.kind != "void":
                 return real(f"what {name} returns", result)
-            if result is not None and name == "plan":
-                raise TypeError("plan sets the attributes of its second argument, and returns None")
+            if result is not None and isinstance(given[-1], Plan):
+                raise TypeError(f"{name} sets the attributes of its last argument, and returns None")
             return None
 
         return callback(ctype, run, lambda host, *_: host.fail(host, RAISED))

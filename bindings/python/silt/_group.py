@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, cast, conform, values_for, view_of
+from ._arrays import Array, cast, conform, copy_of, values_for, view_of
 from ._calls import call
 from ._errors import InputError, unknown
 from ._handles import Handle, handles
@@ -58,6 +58,17 @@ class Spread:
     deviation: float
     min: float
     max: float
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A group's drawn elements. Only the positions and normals change from frame to frame."""
+
+    positions: Array  # (n, 3)
+    normals: Array
+    triangles: Array  # (m, 3)
+    edges: Array  # (k, 2)
+    uvs: Array | None  # (m, 3, 2)
 
 
 Record = TypeVar("Record", Stats, Spread)
@@ -241,6 +252,18 @@ class Group(Handle):
 
     def stats(self) -> Stats:
         return record_of(Stats, call(lib.silt_group_stats, self._c))
+
+    def surface(self) -> Surface:
+        """A copy of its cloth, ropes or solids, as an OBJ export has them."""
+        made = call(lib.silt_surface_create, self._c)
+        with self._session.resources.holding(made, lib.silt_free):
+            return Surface(
+                copy_of(made.positions, np.float32, made.vertex_count, 3),
+                copy_of(made.normals, np.float32, made.vertex_count, 3),
+                copy_of(made.triangles, np.uint32, made.triangle_count, 3),
+                copy_of(made.edges, np.uint32, made.edge_count, 2),
+                copy_of(made.uvs, np.float32, made.triangle_count, 3, 2) if made.uvs else None,
+            )
 
     def reduce(self, quantity: str) -> Spread:
         """Reduces on the GPU a field, a component such as `vx`, or `speed`."""

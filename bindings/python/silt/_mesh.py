@@ -17,14 +17,18 @@ def table_of(name: str, values: ArrayLike, dtype: type[np.generic], width: int |
 
 
 class Mesh:
-    """A 3D mesh, to give as the `mesh` of a collider or an emitter in place of a `file`.
+    """A 3D mesh, to give as the `mesh` of a collider or a source in place of a `file`.
 
-    `vertices` is (n, 3). `faces` is (m, 3) for triangles, (m, 4) for quads, and so on.
+    `vertices` is (n, 3). `faces` is (m, 3) for triangles, (m, 4) for quads, and so on. `uvs` is
+    (n, 2): where each vertex is in the texture of a surface, with v upwards.
     """
 
-    def __init__(self, vertices: ArrayLike, faces: ArrayLike) -> None:
+    def __init__(self, vertices: ArrayLike, faces: ArrayLike, uvs: ArrayLike | None = None) -> None:
         self._vertices = table_of("vertices", vertices, np.float32, 3)
         self._faces = table_of("faces", faces, np.uint32, None)
+        self._uvs = None if uvs is None else table_of("uvs", uvs, np.float32, 2)
+        if self._uvs is not None and len(self._uvs) != len(self._vertices):
+            raise InputError(f"there are {len(self._vertices)} vertices, but {len(self._uvs)} uvs")
 
     def __repr__(self) -> str:
         return f"<silt.Mesh of {len(self._vertices)} vertices and {len(self._faces)} faces>"
@@ -36,6 +40,8 @@ class Mesh:
         desc.positions = ffi.from_buffer("float[]", self._vertices)
         desc.indices = ffi.from_buffer("uint32_t[]", self._faces)
         desc.face_sizes = ffi.from_buffer("uint32_t[]", sizes)
+        if self._uvs is not None:
+            desc.uvs = ffi.from_buffer("float[]", self._uvs)
         return lib.silt_mesh_create(desc, error)
 
 

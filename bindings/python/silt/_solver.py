@@ -5,11 +5,20 @@ from typing import Any
 
 from ._calls import call
 from ._descriptor import Descriptor
-from ._host import Batch, Host, Plan
-from ._library import decode, ffi, lib
+from ._host import Batch, Host, Peer, Plan
+from ._library import CData, decode, ffi, lib
 from ._solver_info import SolverInfo, describe_solver
 from ._structs import word_of
-from ._tables import Field, Figure, Kernel, Param, Scalar, Set, Source, Words
+from ._tables import Field, Figure, Generator, Kernel, Param, Scalar, Set, Source, Words
+
+
+def rows_of(row_type: str, table: CData) -> list[CData]:
+    return [ffi.cast(f"{row_type} *", table.rows)[index] for index in range(table.count)]
+
+
+def types_of(fields: CData) -> dict[str, str]:
+    rows = rows_of("silt_field", fields)
+    return {decode(row.name): word_of("silt_type", row.type) for row in rows}
 
 
 class Solver:
@@ -39,6 +48,9 @@ class Solver:
         prepare: Callable[[Host, Batch], None] | None = None,
         generates: str | None = None,
         generate: Callable[[Host, Batch], None] | None = None,
+        generators: Sequence[Generator] = (),
+        plan_coupling: Callable[[Host, Peer, Plan], None] | None = None,
+        couple: Callable[[Host, Peer], None] | None = None,
         **others: Any,
     ) -> None:
         given = {key: value for key, value in locals().items() if key not in ("self", "others")}
@@ -49,10 +61,16 @@ class Solver:
             self.info: SolverInfo = describe_solver(call(lib.silt_registry_add, registry, desc))
         finally:
             lib.silt_registry_destroy(registry)
-        types = self._descriptor.field_types
-        types.update({name: field.type for name, field in self.info.fields.items()})
-        for row in ffi.cast("silt_field *", desc.fields.rows)[0 : desc.fields.count]:
-            types[decode(row.name)] = word_of("silt_type", row.type)  # the hidden ones too
+        schema = self._descriptor.schema
+        schema.types.update({name: field.type for name, field in self.info.fields.items()})
+        schema.types.update(types_of(desc.fields))  # the hidden ones too
+        for row in rows_of("silt_set", desc.sets):
+            if row.kind == lib.SILT_SET_ELEMENTS:
+                schema.corners[decode(row.name)] = row.corners
+                schema.types.update(types_of(row.fields))
+                schema.sets.update(dict.fromkeys(types_of(row.fields), decode(row.name)))
+                if row.corners == 3 and row.flags & lib.SILT_SET_DRAWN:
+                    schema.drawn_triangles = decode(row.name)
 
     def __repr__(self) -> str:
         return f"<silt.Solver {self.info.name!r}>"

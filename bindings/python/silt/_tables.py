@@ -1,8 +1,11 @@
 """The rows of a solver's tables. Each is a plain dict, with the members of its C struct as keys."""
 
 import os
-from collections.abc import Sequence
-from typing import Literal, TypeAlias, TypedDict
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
+
+if TYPE_CHECKING:
+    from ._host import Batch, Host
 
 # Several words: in one string with spaces between them, or in a list.
 Words: TypeAlias = str | Sequence[str]
@@ -48,11 +51,21 @@ class Kernel(Named, total=False):
 
 
 class Set(Named, total=False):
-    """A `silt_set`: a lattice, or `count` plain elements."""
+    """A `silt_set`: `count` plain items, a lattice, elements with `corners`, or the peers."""
 
-    kind: Literal["plain", "lattice"]
+    kind: Literal["plain", "lattice", "elements", "peers"]
     count: int
     fields: Sequence[Field]
+    corners: int
+    flags: Words
+
+
+class Generator(Named, total=False):
+    """A `silt_generator`."""
+
+    generate: Callable[["Host", "Batch"], None]
+    keys: Words
+    flags: Words
 
 
 class Scalar(Named, total=False):

@@ -80,6 +80,12 @@ export interface MeshArrays {
   indices?: ArrayLike<number>;
   /** How many corners each face has, if they are not all triangles. Faces may be concave. */
   faceSizes?: ArrayLike<number>;
+  /** u and v of each vertex, with v upwards, for the texture of cloth or a soft body. */
+  uvs?: ArrayLike<number>;
+  /** That texture, unless the style has one: a PNG or JPEG file's name, or its bytes. */
+  image?: string | Uint8Array;
+  /** Some faces had another image, and so have no `uvs`. A scene warns of it. */
+  hasOtherImages?: boolean;
 }
 
 export type ParamValue = number | boolean | string | Vector;

@@ -63,12 +63,23 @@ export function createMesh(engine: Engine, mesh: MeshArrays, dimensions = 3): nu
       `the mesh's faces need ${corners} corners, and it has ${indices.length}`,
     );
   }
+  const uvs = mesh.uvs && toArray("uvs", mesh.uvs, "float");
+  if (uvs && uvs.length !== 2 * vertexCount) {
+    throw new SiltError("input", `the mesh's ${vertexCount} vertices need ${2 * vertexCount} uvs, and it has ${uvs.length}`);
+  }
+  const { image } = mesh;
+  const inside = ArrayBuffer.isView(image);
   const desc = engine.defaults("mesh_desc", "silt_web_mesh_defaults").write({
     vertexCount,
     positions: heap.copy(positions),
     faceCount: sizes ? sizes.length : corners / 3,
     faceSizes: sizes ? heap.copy(sizes) : 0,
     indices: heap.copy(indices),
+    uvs: uvs && heap.copy(uvs),
+    "image.file": inside ? undefined : image,
+    "image.bytes": inside ? heap.copy(image) : 0,
+    "image.size": inside ? image.byteLength : 0,
+    "image.hasOthers": mesh.hasOtherImages,
   });
   return engine.ask("silt_mesh_create", desc);
 }

@@ -4,7 +4,7 @@ import { switchSolver } from "../panel/solvers.js";
 import type { Session } from "../session.js";
 import { inform } from "../ui/notices.js";
 import { showTab } from "../ui/tabs.js";
-import { matchFiles } from "./named_files.js";
+import { matchFiles, namedFiles } from "./named_files.js";
 import type { Opener } from "./open.js";
 import { newScene, type Scene } from "./scene.js";
 import { starterScene } from "./starter.js";
@@ -33,12 +33,17 @@ async function textOf(file: File): Promise<string> {
 const errorOf = ({ problems: [first] }: Scene): string =>
   first?.severity === "error" ? first.message : "";
 
+const hasMesh = ({ text }: Scene): boolean =>
+  namedFiles(text).some((name) => /\.(obj|ply|gltf|glb|fbx)$/i.test(name));
+
 /** Gives a scene the files, if it names any. One that runs keeps its own if the new ones fail. */
 async function complete(scene: Scene, files: Files, opener: Opener): Promise<boolean> {
   const named = matchFiles(scene.text, files);
   const error = errorOf(scene);
   const asked = Object.keys(files).some((name) => error.includes(name)); // such as a glTF's buffer
-  if (Object.keys(named).length === 0 && !asked) return false;
+  // A mesh names its own materials and images.
+  const dressing = Object.keys(files).every((name) => /\.(mtl|png|jpe?g)$/i.test(name));
+  if (Object.keys(named).length === 0 && !asked && !(dressing && hasMesh(scene))) return false;
   const { files: before, problems } = scene;
   scene.files = { ...before, ...files, ...named };
   if (!(await opener.open(scene)) && !error) Object.assign(scene, { files: before, problems });

@@ -3,7 +3,8 @@ import { Euler } from "three/src/math/Euler.js";
 import { Matrix4 } from "three/src/math/Matrix4.js";
 import { Vector3 } from "three/src/math/Vector3.js";
 import { arrayOf, child, type FbxRecord, readRecords } from "./fbx_records.js";
-import { type Part, refuse } from "./parts.js";
+import { type Image, type Part, refuse } from "./parts.js";
+import { nameOf } from "./text.js";
 
 // FBX names the axes in the order of turning, from XYZ on; three.js names them backwards.
 const ORDERS = ["ZYX", "YZX", "XZY", "ZXY", "YXZ", "XYZ"] as const;
@@ -50,6 +51,32 @@ function transformsOf(model: FbxRecord): { local: Matrix4; geometric: Matrix4 } 
   };
 }
 
+const wordOf = (record: FbxRecord | undefined, name: string): string => child(record, name)?.values[0] ?? "";
+
+async function numbersOf(record: FbxRecord | undefined, name: string): Promise<ArrayLike<number> | undefined> {
+  const list = child(record, name);
+  return list && arrayOf(list);
+}
+
+async function uvsOf(geometry: FbxRecord): Promise<Part["uvAt"]> {
+  const layer = child(geometry, "LayerElementUV");
+  const uvs = await numbersOf(layer, "UV");
+  const direct = wordOf(layer, "ReferenceInformationType") === "Direct";
+  const order = direct ? undefined : await numbersOf(layer, "UVIndex");
+  const byCorner = wordOf(layer, "MappingInformationType") === "ByPolygonVertex";
+  return uvs && ((corner, vertex, axis) => {
+    const at = byCorner ? corner : vertex;
+    return uvs[2 * (order?.[at] ?? at) + axis];
+  });
+}
+
+/** A texture's video may hold the image's file: raw, or in a text file as base 64. */
+function imageOf(texture: FbxRecord, video: FbxRecord | undefined): Image {
+  const content = child(video, "Content");
+  const bytes = content?.bytes ?? Uint8Array.from(atob(content?.values.join("") ?? ""), (letter) => letter.charCodeAt(0));
+  return bytes.length > 0 ? bytes : nameOf(wordOf(texture, "RelativeFilename") || wordOf(texture, "FileName"));
+}
+
 async function partOf(geometry: FbxRecord): Promise<Part> {
   const [vertices, polygons] = [child(geometry, "Vertices"), child(geometry, "PolygonVertexIndex")];
   if (!vertices && !polygons) return { positions: [] };
@@ -64,7 +91,7 @@ async function partOf(geometry: FbxRecord): Promise<Part> {
     return -1 - index;
   });
   if (first < indices.length) refuse("a mesh's last face is unfinished");
-  return { positions: await arrayOf(vertices), indices, faceSizes };
+  return { positions: await arrayOf(vertices), indices, faceSizes, uvAt: await uvsOf(geometry) };
 }
 
 export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
@@ -77,12 +104,17 @@ export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
 
   const objects = new Map(section("Objects").map((object) => [object.values[0], object]));
   const attached = new Map<string | undefined, FbxRecord[]>();
-  for (const [kind, id, parent] of section("Connections").map(({ values }) => values)) {
+  for (const [kind, id, parent, property] of section("Connections").map(({ values }) => values)) {
     const object = objects.get(id);
-    if (kind !== "OO" || !object) continue;
+    if (!object || (kind !== "OO" && property !== "DiffuseColor")) continue;
     if (!attached.has(parent)) attached.set(parent, []);
     attached.get(parent)?.push(object);
   }
+
+  const within = (id: string | undefined, name: string): FbxRecord[] =>
+    (attached.get(id) ?? []).filter((object) => object.name === name);
+  const images = new Map([...objects.values()].filter(({ name }) => name === "Texture")
+    .map((texture) => [texture as FbxRecord | undefined, imageOf(texture, within(texture.values[0], "Video")[0])]));
 
   const parts: Part[] = [];
   const meshes = new Map<FbxRecord, Part>();
@@ -92,7 +124,9 @@ export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
       if (object.name === "Geometry" && object.values[2] === "Mesh") {
         const mesh = meshes.get(object) ?? (await partOf(object));
         meshes.set(object, mesh);
-        parts.push({ ...mesh, place });
+        const own = within(id, "Material").map(({ values }) => images.get(within(values[0], "Texture")[0]));
+        const slots = await numbersOf(child(object, "LayerElementMaterial"), "Materials");
+        parts.push({ ...mesh, place, imageOf: (face) => own[slots?.[face] ?? slots?.[0] ?? 0] });
       } else if (object.name === "Model") {
         if (seen.has(object)) refuse(`model ${object.values[0]} has two parents`);
         seen.add(object);

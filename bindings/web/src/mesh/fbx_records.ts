@@ -8,6 +8,8 @@ export interface FbxRecord {
   values: string[];
   /** A binary file's array, unpacked only if it is wanted. */
   array?: () => Promise<ArrayLike<number>>;
+  /** A binary file's raw bytes. */
+  bytes?: Uint8Array;
   children: FbxRecord[];
 }
 
@@ -68,6 +70,7 @@ function readBinary(bytes: Uint8Array): FbxRecord[] {
     } else if (type === "S" || type === "R") {
       const content = take(uint());
       record.values.push(type === "S" ? textOf(content) : "");
+      if (type === "R") record.bytes = content;
     } else if ("bcilfd".includes(type)) {
       const [count, deflated, content] = [uint(), uint() === 1, take(uint())];
       record.array = () => unpack(type, count, deflated, content);

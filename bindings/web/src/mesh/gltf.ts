@@ -3,10 +3,8 @@ import { type Accessor, type GLTF, type JSONDocument, PlatformIO } from "@gltf-t
 import { Matrix4 } from "three/src/math/Matrix4.js";
 import { Quaternion } from "three/src/math/Quaternion.js";
 import { Vector3 } from "three/src/math/Vector3.js";
-import { checkLimit, type Part, refuse } from "./parts.js";
+import { checkLimit, type Image, type Part, type ReadBeside, refuse } from "./parts.js";
 import { textOf } from "./text.js";
-
-export type ReadBeside = (relativePath: string) => Promise<Uint8Array>;
 
 const [TRIANGLES, STRIP, FAN] = [4, 5, 6];
 const NO_BEARING_ON_SHAPE = /materials|technique|texture|lights|mesh_quantization/;
@@ -72,7 +70,18 @@ function trianglesOf(corners: ArrayLike<number>, mode: number): ArrayLike<number
   });
 }
 
-function partsOf(json: GLTF.IGLTF, accessors: Accessor[]): Part[] {
+/** The bytes of each image that is inside the file, and the name of each other. */
+function imagesOf({ json, resources }: JSONDocument): Image[] {
+  return (json.images ?? []).map(({ uri, bufferView }) => {
+    if (uri !== undefined) {
+      return resources[uri]?.length ? resources[uri] : uri.replace(/(%[\da-f]{2})+/gi, decodeURIComponent);
+    }
+    const { buffer = -1, byteOffset = 0, byteLength = 0 } = json.bufferViews?.[bufferView ?? -1] ?? {};
+    return resources[json.buffers?.[buffer]?.uri ?? "@glb.bin"]?.subarray(byteOffset, byteOffset + byteLength);
+  });
+}
+
+function partsOf(json: GLTF.IGLTF, accessors: Accessor[], images: Image[]): Part[] {
   const values = (index: number | undefined, type: GLTF.AccessorType): ArrayLike<number> => {
     const accessor = item(accessors, index, "accessor");
     const { count, bufferView, byteOffset = 0, sparse } = item(json.accessors, index, "accessor");
@@ -87,14 +96,21 @@ function partsOf(json: GLTF.IGLTF, accessors: Accessor[]): Part[] {
     return Array.from({ length: count }, (_, i) => accessor.getElement(i, [] as number[])).flat();
   };
   const meshes = (json.meshes ?? []).map(({ primitives }) =>
-    primitives.flatMap(({ attributes, indices, mode = TRIANGLES }): Part[] => {
+    primitives.flatMap(({ attributes, indices, material, mode = TRIANGLES }): Part[] => {
       if (![TRIANGLES, STRIP, FAN].includes(mode)) return [];
       const positions = values(attributes.POSITION, "VEC3");
       const corners =
         indices === undefined
           ? new Uint32Array(positions.length / 3).map((_, i) => i)
           : values(indices, "SCALAR");
-      return [{ positions, indices: trianglesOf(corners, mode) }];
+      const part: Part = { positions, indices: trianglesOf(corners, mode) };
+      if (attributes.TEXCOORD_0 === undefined) return [part];
+      const uvs = values(attributes.TEXCOORD_0, "VEC2");
+      const texture = json.materials?.[material ?? -1]?.pbrMetallicRoughness?.baseColorTexture;
+      const image = images[json.textures?.[texture?.index ?? -1]?.source ?? -1];
+      part.uvAt = (_, vertex, axis) => (axis ? 1 - (uvs[2 * vertex + 1] ?? 1) : uvs[2 * vertex]); // v is downwards
+      part.imageOf = () => image;
+      return [part];
     }),
   );
   const seen = new Set<number>();
@@ -126,5 +142,7 @@ export async function readGltf(bytes: Uint8Array, readBeside: ReadBeside): Promi
   checkRanges(json);
   const { buffers, bufferViews, accessors } = json;
   const arrays = { asset: { version: "2.0" }, buffers, bufferViews, accessors };
-  return partsOf(json, (await io.readJSON({ json: arrays, resources })).getRoot().listAccessors());
+  const images = imagesOf({ json, resources });
+  const root = (await io.readJSON({ json: arrays, resources })).getRoot();
+  return partsOf(json, root.listAccessors(), images);
 }

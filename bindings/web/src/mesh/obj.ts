@@ -1,6 +1,7 @@
 // Wavefront OBJ. It has no counts and no end mark, so only a broken line gives a cut away.
-import { type Part, refuse } from "./parts.js";
-import { linesOf, numberOf, textOf, wordsOf } from "./text.js";
+import { readMtl } from "./mtl.js";
+import { type Part, type ReadBeside, refuse } from "./parts.js";
+import { linesOf, nameOf, numberOf, textOf, wordsOf } from "./text.js";
 
 /** Each statement's line and words. A backslash joins two lines, but not in a comment. */
 function* statementsOf(text: string): Generator<[number, string[]]> {
@@ -25,24 +26,42 @@ function isWholeFace(corners: string[]): boolean {
   );
 }
 
-export function readObj(bytes: Uint8Array): Part[] {
+/** A library that is missing has no images. */
+async function imagesOf(text: string, read: ReadBeside): Promise<Map<string, string>> {
+  const library = nameOf(/^[ \t]*mtllib(.*)/m.exec(text)?.[1] ?? "");
+  return readMtl(library, (library && (await read(library).catch(() => null))) || new Uint8Array());
+}
+
+export async function readObj(bytes: Uint8Array, readBeside: ReadBeside): Promise<Part[]> {
   const text = textOf(bytes);
   if (text.includes("\0")) refuse("it is not OBJ, which is plain text");
   const [positions, indices, faceSizes]: [number[], number[], number[]] = [[], [], []];
-  let whole = true;
+  const [uvs, uvIndices, materials]: [number[], number[], string[]] = [[], [], []];
+  let [whole, material] = [true, ""];
   for (const [line, [keyword, ...values]] of statementsOf(text)) {
     if (keyword) whole = keyword !== "f" || isWholeFace(values);
     if (keyword === "v") {
       const weight = values.length === 4 ? numberOf(values[3], line) : 1; // more are a colour
       for (const axis of [0, 1, 2]) positions.push(numberOf(values[axis], line) / weight);
+    } else if (keyword === "vt") {
+      for (const axis of [0, 1]) uvs.push(Number(values[axis]?.replace(",", ".")) || 0);
+    } else if (keyword === "usemtl") {
+      material = nameOf(values.join(" "));
     } else if (keyword === "f") {
       for (const corner of values) {
-        const index = numberOf(corner.split("/")[0], line);
+        const [vertex, place] = corner.split("/");
+        const [index, uv] = [numberOf(vertex, line), Number(place)];
+        uvIndices.push(uv < 0 ? uvs.length / 2 + uv : uv - 1);
         indices.push(index < 0 ? positions.length / 3 + index : index - 1);
       }
       faceSizes.push(values.length);
+      materials.push(material);
     }
   }
   if (!whole) refuse("the file is truncated: its last line is unfinished");
-  return [{ positions, indices, faceSizes }];
+  if (uvs.length === 0) return [{ positions, indices, faceSizes }];
+  const images = await imagesOf(text, readBeside);
+  return [{ positions, indices, faceSizes,
+    uvAt: (corner, _, axis) => uvs[2 * (uvIndices[corner] ?? NaN) + axis],
+    imageOf: (face) => images.get(materials[face] ?? "") }];
 }

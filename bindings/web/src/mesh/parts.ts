@@ -7,8 +7,14 @@ import { SiltError } from "../error.js";
 /** SILT_MAX_TRIANGLES. */
 const MAX_TRIANGLES = 2 ** 25;
 
-export interface Part extends MeshArrays {
+export type ReadBeside = (relativePath: string) => Promise<Uint8Array>;
+export type Image = MeshArrays["image"];
+
+export interface Part extends Pick<MeshArrays, "positions" | "indices" | "faceSizes"> {
   place?: Matrix4;
+  /** u (axis 0) or v at a corner, which is at this vertex. */
+  uvAt?: (corner: number, vertex: number, axis: number) => number | undefined;
+  imageOf?: (face: number) => Image;
 }
 
 export function refuse(message: string): never {
@@ -24,6 +30,27 @@ export function checkLimit(triangles: number, vertices = 0): void {
 const cornersOf = (part: Part): number => part.indices?.length ?? part.positions.length / 3;
 const facesOf = (part: Part): number => part.faceSizes?.length ?? Math.ceil(cornersOf(part) / 3);
 
+/** A mesh has one image: that of the most faces. */
+function chooseImage(parts: Part[]): Pick<MeshArrays, "image" | "hasOtherImages"> {
+  const uses = new Map<Image, number>();
+  for (const part of parts) {
+    for (let face = 0; part.uvAt && face < facesOf(part); face++) {
+      const image = part.imageOf?.(face);
+      if (image) uses.set(image, (uses.get(image) ?? 0) + 1);
+    }
+  }
+  const [most] = [...uses].sort(([, a], [, b]) => b - a);
+  return most ? { image: most[0], hasOtherImages: uses.size > 1 } : {};
+}
+
+/** Gives each corner a vertex of its own, since those at one place may differ in the image. */
+function unweld(positions: Float32Array, indices: Uint32Array): MeshArrays {
+  return {
+    positions: new Float32Array(3 * indices.length).map((_, i) => positions[3 * (indices[Math.floor(i / 3)] ?? 0) + (i % 3)] ?? 0),
+    indices: indices.map((_, corner) => corner),
+  };
+}
+
 /** Points and lines, which are faces of under three corners, are left out. */
 export function merge(parts: Part[]): MeshArrays {
   const total = (count: (part: Part) => number): number =>
@@ -33,6 +60,8 @@ export function merge(parts: Part[]): MeshArrays {
   const positions = new Float32Array(3 * vertexCount);
   const indices = new Uint32Array(total(cornersOf));
   const faceSizes = new Uint32Array(total(facesOf));
+  const uvs = parts.some((part) => part.uvAt) ? new Float32Array(2 * indices.length) : undefined;
+  const chosen = chooseImage(parts);
   const point = new Vector3();
   let [vertices, corners, faces] = [0, 0, 0];
 
@@ -43,11 +72,15 @@ export function merge(parts: Part[]): MeshArrays {
     if (!Number.isInteger(count)) refuse("its last vertex is unfinished");
     for (let face = 0, first = 0; face < facesOf(part); face++) {
       const size = part.faceSizes?.[face] ?? Math.min(3, cornersOf(part) - first);
+      const mapped = !chosen.image || part.imageOf?.(face) === chosen.image;
       for (let k = 0; size >= 3 && k < size; k++) {
         const corner = first + (mirrored ? size - 1 - k : k);
         const index = part.indices?.[corner] ?? corner;
         if (!(Number.isInteger(index) && index >= 0 && index < count)) {
           refuse(`face ${face} uses vertex ${index}, but there are only ${count}`);
+        }
+        for (let axis = 0; uvs && mapped && axis < 2; axis++) {
+          uvs[2 * corners + axis] = part.uvAt?.(corner, index, axis) ?? 0;
         }
         indices[corners++] = vertices + index;
       }
@@ -61,9 +94,11 @@ export function merge(parts: Part[]): MeshArrays {
   }
   if (faces === 0) refuse("the mesh has no faces");
   if (!positions.every(Number.isFinite)) refuse("a vertex is not finite");
-  return {
+  const mesh = {
     positions,
     indices: indices.subarray(0, corners),
     faceSizes: faceSizes.subarray(0, faces),
   };
+  if (!uvs) return mesh;
+  return { ...mesh, ...unweld(positions, mesh.indices), uvs: uvs.subarray(0, 2 * corners), ...chosen };
 }

@@ -1,6 +1,6 @@
 // PLY, as text or binary of either byte order.
 import { type Part, refuse } from "./parts.js";
-import { encodingOf, linesOf, numberOf, textOf, wordsOf } from "./text.js";
+import { encodingOf, linesOf, nameOf, numberOf, textOf, wordsOf } from "./text.js";
 
 type Type = `${"Int" | "Uint"}${8 | 16 | 32}` | `Float${32 | 64}`;
 // prettier-ignore
@@ -10,6 +10,8 @@ const TYPES = new Map<string | undefined, Type>(
     int: "Int32", uint: "Uint32", float: "Float32", double: "Float64",
   } as const).flatMap(([name, type]) => [[name, type], [type.toLowerCase(), type]]),
 );
+
+const UV_AXES = new Map(["u", "v", "s", "t", "texture_u", "texture_v"].map((name, i) => [name, i % 2]));
 
 interface Element {
   name: string;
@@ -62,6 +64,7 @@ function binaryRows(bytes: Uint8Array, at: number, littleEndian: boolean): Rows 
 
 function readBody(elements: Element[], nextRow: Rows): Part {
   const [positions, indices, faceSizes]: [number[], number[], number[]] = [[], [], []];
+  const [vertexUvs, cornerUvs]: [number[], number[]] = [[], []];
   for (const { name, rows, properties } of elements) {
     for (let row = 0; row < rows; row++) {
       const cut = (): never =>
@@ -71,18 +74,24 @@ function readBody(elements: Element[], nextRow: Rows): Part {
       for (const { name: property, type, countType } of properties) {
         const count = countType ? (next(countType) ?? cut()) : 1;
         const corners = name === "face" && /^vertex_ind(ex|ices)$/.test(property);
+        const axis = name === "vertex" ? UV_AXES.get(property) : undefined;
         if (!Number.isInteger(count) || count < 0) cut();
         if (corners) faceSizes.push(count);
         for (let k = 0; k < count; k++) {
           const value = next(type) ?? cut();
           if (corners) indices.push(value);
+          if (axis !== undefined) vertexUvs[2 * row + axis] = value;
+          if (name === "face" && property === "texcoord") cornerUvs.push(value);
           if (property === "x" || property === "y" || property === "z") point[property] = value;
         }
       }
       if (name === "vertex") positions.push(point.x, point.y, point.z);
     }
   }
-  return { positions, indices, faceSizes };
+  const part: Part = { positions, indices, faceSizes };
+  if (vertexUvs.length > 0) part.uvAt = (_, vertex, axis) => vertexUvs[2 * vertex + axis];
+  if (cornerUvs.length === 2 * indices.length) part.uvAt = (corner, _, axis) => cornerUvs[2 * corner + axis];
+  return part;
 }
 
 export function readPly(file: Uint8Array): Part[] {
@@ -100,5 +109,7 @@ export function readPly(file: Uint8Array): Part[] {
     format === "ascii"
       ? textRows(linesOf(textOf(bytes)), header.length)
       : binaryRows(bytes, end.index + end[0].length, format === "binary_little");
-  return [readBody(elementsOf(header), rows)];
+  const comments = textOf(bytes.subarray(0, end.index));
+  const image = nameOf(/comment TextureFile(.*)/.exec(comments)?.[1] ?? "");
+  return [{ ...readBody(elementsOf(header), rows), imageOf: () => image }];
 }

@@ -3,9 +3,9 @@
 import type { MeshArrays } from "../api.js";
 import { SiltError } from "../error.js";
 import { readFbx } from "./fbx.js";
-import { type ReadBeside, readGltf } from "./gltf.js";
+import { readGltf } from "./gltf.js";
 import { readObj } from "./obj.js";
-import { merge, type Part, refuse } from "./parts.js";
+import { merge, type Part, type ReadBeside, refuse } from "./parts.js";
 import { readPly } from "./ply.js";
 import { readStl } from "./stl.js";
 
