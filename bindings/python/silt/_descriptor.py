@@ -120,7 +120,9 @@ class Descriptor(Converter):
         def wrap(wanted: CData, argument: CData, dimensions: int) -> object:
             if c_name(wanted) == "silt_batch *":
                 return Batch(argument, dimensions, schema, name == "generate")
-            kind = {"silt_host *": Host, "silt_plan *": Plan, "silt_peer *": Peer}.get(c_name(wanted))
+            kind = {"silt_host *": Host, "silt_plan *": Plan, "silt_peer *": Peer}.get(
+                c_name(wanted)
+            )
             return kind(argument, dimensions) if kind else argument
 
         def run(*arguments: CData) -> float | None:
@@ -137,7 +139,9 @@ class Descriptor(Converter):
             if ctype.result.kind != "void":
                 return real(f"what {name} returns", result)
             if result is not None and isinstance(given[-1], Plan):
-                raise TypeError(f"{name} sets the attributes of its last argument, and returns None")
+                raise TypeError(
+                    f"{name} sets the attributes of its last argument, and returns None"
+                )
             return None
 
         return callback(ctype, run, lambda host, *_: host.fail(host, RAISED))

@@ -44,14 +44,34 @@ def net(dumbbell=make_dumbbell):
     spring_fields = [{"name": "rest_length"}, {"name": "pull", "type": "vector"}]
     return silt.Solver(
         "net",
-        params=[{"name": "stiffness", "value": 100}, {"name": "length", "value": 0.5, "flags": "source"}],
+        params=[
+            {"name": "stiffness", "value": 100},
+            {"name": "length", "value": 0.5, "flags": "source"},
+        ],
         sets=[
-            {"name": "springs", "kind": "elements", "corners": 2, "flags": "drawn", "fields": spring_fields},
+            {
+                "name": "springs",
+                "kind": "elements",
+                "corners": 2,
+                "flags": "drawn",
+                "fields": spring_fields,
+            },
             {"name": "skin", "kind": "elements", "corners": 3, "flags": "drawn"},
         ],
         kernels=[
-            {"name": "stretch", "source": NET, "reads": "position springs.corners rest_length", "writes": "pull", "over": "springs"},
-            {"name": "advance", "source": NET, "reads": "position velocity mass springs.incidence pull", "writes": "position velocity"},
+            {
+                "name": "stretch",
+                "source": NET,
+                "reads": "position springs.corners rest_length",
+                "writes": "pull",
+                "over": "springs",
+            },
+            {
+                "name": "advance",
+                "source": NET,
+                "reads": "position velocity mass springs.incidence pull",
+                "writes": "position velocity",
+            },
         ],
         generators=[
             {"name": "dumbbell", "generate": dumbbell, "keys": ["length"]},
@@ -112,7 +132,11 @@ def test_mistakes_with_elements_are_named(world, mistake, message):
 
 
 def test_a_solver_couples_with_a_peer(world, dots):
-    blow = "void blow(int j) { for_particles_near(i, peer_position(j)) { if (distance(position(i), peer_position(j)) < 0.15) { kick_peer(vec(0.0, world.dt)); } } }"
+    blow = """void blow(int j) {
+        for_particles_near(i, peer_position(j)) {
+            if (distance(position(i), peer_position(j)) < 0.15) { kick_peer(vec(0.0, world.dt)); }
+        }
+    }"""
     seen = []
 
     def plan_coupling(host, peer, plan):
@@ -122,7 +146,15 @@ def test_a_solver_couples_with_a_peer(world, dots):
     fan = silt.Solver(
         "fan",
         sets=[{"name": "others", "kind": "peers"}],
-        kernels=[{"name": "blow", "source": blow, "reads": "position peer.position peer.neighbors", "writes": "peer.motion", "over": "others"}],
+        kernels=[
+            {
+                "name": "blow",
+                "source": blow,
+                "reads": "position peer.position peer.neighbors",
+                "writes": "peer.motion",
+                "over": "others",
+            }
+        ],
         plan_coupling=plan_coupling,
         couple=lambda host, peer: host.run("blow"),
     )

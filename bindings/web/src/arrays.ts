@@ -65,7 +65,10 @@ export function createMesh(engine: Engine, mesh: MeshArrays, dimensions = 3): nu
   }
   const uvs = mesh.uvs && toArray("uvs", mesh.uvs, "float");
   if (uvs && uvs.length !== 2 * vertexCount) {
-    throw new SiltError("input", `the mesh's ${vertexCount} vertices need ${2 * vertexCount} uvs, and it has ${uvs.length}`);
+    throw new SiltError(
+      "input",
+      `the mesh's ${vertexCount} vertices need ${2 * vertexCount} uvs, and it has ${uvs.length}`,
+    );
   }
   const { image } = mesh;
   const inside = ArrayBuffer.isView(image);

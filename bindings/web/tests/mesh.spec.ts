@@ -212,36 +212,66 @@ test("each format gives its texture coordinates and its image", async () => {
     const image = typeof mesh.image === "object" ? [...mesh.image] : mesh.image;
     return [Array.from(mesh.uvs ?? []).join(" "), image, mesh.hasOtherImages];
   };
-  const library = "newmtl a\r\nmap_Kd a.png\r\nnewmtl b c\r\n\tmap_Kd -s 1 1 1 -clamp on x\\b c.png \r\n";
-  const obj = "mtllib m/a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 1\nvt 2 3\nusemtl a\nf 1/1 2/1 3/1\n" +
+  const library =
+    "newmtl a\r\nmap_Kd a.png\r\nnewmtl b c\r\n\tmap_Kd -s 1 1 1 -clamp on x\\b c.png \r\n";
+  const obj =
+    "mtllib m/a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 1\nvt 2 3\nusemtl a\nf 1/1 2/1 3/1\n" +
     "usemtl b c\nf 1/1 2/2 3/-1\nf 1/2 3/1 2/9\n";
-  expect(await look("a.obj", obj, library)).toEqual(["0 0 0 0 0 0 0.5 1 2 3 2 3 2 3 0.5 1 0 0", "m/x/b c.png", true]);
-  await fc.assert(fc.asyncProperty(fc.nat(library.length), fc.string(), async (at, more) => {
-    const [uvs] = await look("a.obj", obj, library.slice(0, at) + more + library.slice(at + 1));
-    return String(uvs).split(" ").length === 18;
-  }));
+  expect(await look("a.obj", obj, library)).toEqual([
+    "0 0 0 0 0 0 0.5 1 2 3 2 3 2 3 0.5 1 0 0",
+    "m/x/b c.png",
+    true,
+  ]);
+  await fc.assert(
+    fc.asyncProperty(fc.nat(library.length), fc.string(), async (at, more) => {
+      const [uvs] = await look("a.obj", obj, library.slice(0, at) + more + library.slice(at + 1));
+      return String(uvs).split(" ").length === 18;
+    }),
+  );
 
-  const ply = "ply\nformat ascii 1.0\ncomment TextureFile é.png\nelement vertex 3\nproperty float x\nproperty float y\n" +
+  const ply =
+    "ply\nformat ascii 1.0\ncomment TextureFile é.png\nelement vertex 3\nproperty float x\nproperty float y\n" +
     "property float s\nproperty float t\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n" +
     "0 0 1 2\n1 0 3 4\n0 1 5 6\n3 2 1 0\n";
   expect(await look("a.ply", ply)).toEqual(["5 6 3 4 1 2", "é.png", false]);
 
-  const gltf = (image: object) => write.gltf(TRIANGLE, {
-    meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
-    accessors: ["VEC3", "VEC2"].map((type) => ({ bufferView: 0, componentType: 5126, count: 3, type })),
-    bufferViews: [{ buffer: 0, byteLength: 36 }, { buffer: 0, byteOffset: 40, byteLength: 2 }],
-    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
-    textures: [{ source: 0 }],
-    images: [image],
-  });
-  expect(await look("a.gltf", gltf({ uri: "a%20b.png" }))).toEqual(["1 1 0 1 1 1", "a b.png", false]);
+  const gltf = (image: object) =>
+    write.gltf(TRIANGLE, {
+      meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
+      accessors: ["VEC3", "VEC2"].map((type) => ({
+        bufferView: 0,
+        componentType: 5126,
+        count: 3,
+        type,
+      })),
+      bufferViews: [
+        { buffer: 0, byteLength: 36 },
+        { buffer: 0, byteOffset: 40, byteLength: 2 },
+      ],
+      materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
+      textures: [{ source: 0 }],
+      images: [image],
+    });
+  expect(await look("a.gltf", gltf({ uri: "a%20b.png" }))).toEqual([
+    "1 1 0 1 1 1",
+    "a b.png",
+    false,
+  ]);
   expect((await look("a.gltf", gltf({ bufferView: 1 })))[1]).toEqual([1, 0]);
   expect((await look("a.gltf", gltf({ uri: "data:image/png;base64,AQI=" })))[1]).toEqual([1, 2]);
 
-  const fbx = (video: string) => write.textFbx(TRIANGLE)
-    .replace("Vertices:", 'LayerElementUV: 0 {\nMappingInformationType: "ByPolygonVertex"\nUV: *4 {\na: 1,2,3,4\n}\nUVIndex: *3 {\na: 1,0,1\n}\n}\n$&')
-    .replace("Geometry:", `Material: 3\nTexture: 4 {\nRelativeFilename: "x\\a.png"\n}\nVideo: 5 {\n${video}\n}\n$&`)
-    .replace("C:", `C: "OO",3,${2n ** 60n}\nC: "OP",4,3,"DiffuseColor"\nC: "OO",5,4\n$&`);
+  const fbx = (video: string) =>
+    write
+      .textFbx(TRIANGLE)
+      .replace(
+        "Vertices:",
+        'LayerElementUV: 0 {\nMappingInformationType: "ByPolygonVertex"\nUV: *4 {\na: 1,2,3,4\n}\nUVIndex: *3 {\na: 1,0,1\n}\n}\n$&',
+      )
+      .replace(
+        "Geometry:",
+        `Material: 3\nTexture: 4 {\nRelativeFilename: "x\\a.png"\n}\nVideo: 5 {\n${video}\n}\n$&`,
+      )
+      .replace("C:", `C: "OO",3,${2n ** 60n}\nC: "OP",4,3,"DiffuseColor"\nC: "OO",5,4\n$&`);
   expect(await look("a.fbx", fbx(""))).toEqual(["3 4 1 2 3 4", "x/a.png", false]);
   expect((await look("a.fbx", fbx('Content: , "AQI="')))[1]).toEqual([1, 2]);
 });

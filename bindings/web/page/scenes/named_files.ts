@@ -8,7 +8,8 @@ export function namedFiles(text: string): string[] {
   visit(parseDocument(text, { schema: "failsafe" }), {
     Pair(_, { key, value }) {
       const naming = isScalar(key) && (key.value === "file" || key.value === "texture");
-      if (naming && isScalar(value) && value.value && value.value !== "none") names.add(value.value as string);
+      if (naming && isScalar(value) && value.value && value.value !== "none")
+        names.add(value.value as string);
     },
   });
   return [...names];

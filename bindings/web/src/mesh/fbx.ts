@@ -51,9 +51,13 @@ function transformsOf(model: FbxRecord): { local: Matrix4; geometric: Matrix4 } 
   };
 }
 
-const wordOf = (record: FbxRecord | undefined, name: string): string => child(record, name)?.values[0] ?? "";
+const wordOf = (record: FbxRecord | undefined, name: string): string =>
+  child(record, name)?.values[0] ?? "";
 
-async function numbersOf(record: FbxRecord | undefined, name: string): Promise<ArrayLike<number> | undefined> {
+async function numbersOf(
+  record: FbxRecord | undefined,
+  name: string,
+): Promise<ArrayLike<number> | undefined> {
   const list = child(record, name);
   return list && arrayOf(list);
 }
@@ -64,17 +68,24 @@ async function uvsOf(geometry: FbxRecord): Promise<Part["uvAt"]> {
   const direct = wordOf(layer, "ReferenceInformationType") === "Direct";
   const order = direct ? undefined : await numbersOf(layer, "UVIndex");
   const byCorner = wordOf(layer, "MappingInformationType") === "ByPolygonVertex";
-  return uvs && ((corner, vertex, axis) => {
-    const at = byCorner ? corner : vertex;
-    return uvs[2 * (order?.[at] ?? at) + axis];
-  });
+  return (
+    uvs &&
+    ((corner, vertex, axis) => {
+      const at = byCorner ? corner : vertex;
+      return uvs[2 * (order?.[at] ?? at) + axis];
+    })
+  );
 }
 
 /** A texture's video may hold the image's file: raw, or in a text file as base 64. */
 function imageOf(texture: FbxRecord, video: FbxRecord | undefined): Image {
   const content = child(video, "Content");
-  const bytes = content?.bytes ?? Uint8Array.from(atob(content?.values.join("") ?? ""), (letter) => letter.charCodeAt(0));
-  return bytes.length > 0 ? bytes : nameOf(wordOf(texture, "RelativeFilename") || wordOf(texture, "FileName"));
+  const bytes =
+    content?.bytes ??
+    Uint8Array.from(atob(content?.values.join("") ?? ""), (letter) => letter.charCodeAt(0));
+  return bytes.length > 0
+    ? bytes
+    : nameOf(wordOf(texture, "RelativeFilename") || wordOf(texture, "FileName"));
 }
 
 async function partOf(geometry: FbxRecord): Promise<Part> {
@@ -113,8 +124,14 @@ export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
 
   const within = (id: string | undefined, name: string): FbxRecord[] =>
     (attached.get(id) ?? []).filter((object) => object.name === name);
-  const images = new Map([...objects.values()].filter(({ name }) => name === "Texture")
-    .map((texture) => [texture as FbxRecord | undefined, imageOf(texture, within(texture.values[0], "Video")[0])]));
+  const images = new Map(
+    [...objects.values()]
+      .filter(({ name }) => name === "Texture")
+      .map((texture) => [
+        texture as FbxRecord | undefined,
+        imageOf(texture, within(texture.values[0], "Video")[0]),
+      ]),
+  );
 
   const parts: Part[] = [];
   const meshes = new Map<FbxRecord, Part>();
@@ -124,7 +141,9 @@ export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
       if (object.name === "Geometry" && object.values[2] === "Mesh") {
         const mesh = meshes.get(object) ?? (await partOf(object));
         meshes.set(object, mesh);
-        const own = within(id, "Material").map(({ values }) => images.get(within(values[0], "Texture")[0]));
+        const own = within(id, "Material").map(({ values }) =>
+          images.get(within(values[0], "Texture")[0]),
+        );
         const slots = await numbersOf(child(object, "LayerElementMaterial"), "Materials");
         parts.push({ ...mesh, place, imageOf: (face) => own[slots?.[face] ?? slots?.[0] ?? 0] });
       } else if (object.name === "Model") {

@@ -74,10 +74,19 @@ function trianglesOf(corners: ArrayLike<number>, mode: number): ArrayLike<number
 function imagesOf({ json, resources }: JSONDocument): Image[] {
   return (json.images ?? []).map(({ uri, bufferView }) => {
     if (uri !== undefined) {
-      return resources[uri]?.length ? resources[uri] : uri.replace(/(%[\da-f]{2})+/gi, decodeURIComponent);
+      return resources[uri]?.length
+        ? resources[uri]
+        : uri.replace(/(%[\da-f]{2})+/gi, decodeURIComponent);
     }
-    const { buffer = -1, byteOffset = 0, byteLength = 0 } = json.bufferViews?.[bufferView ?? -1] ?? {};
-    return resources[json.buffers?.[buffer]?.uri ?? "@glb.bin"]?.subarray(byteOffset, byteOffset + byteLength);
+    const {
+      buffer = -1,
+      byteOffset = 0,
+      byteLength = 0,
+    } = json.bufferViews?.[bufferView ?? -1] ?? {};
+    return resources[json.buffers?.[buffer]?.uri ?? "@glb.bin"]?.subarray(
+      byteOffset,
+      byteOffset + byteLength,
+    );
   });
 }
 

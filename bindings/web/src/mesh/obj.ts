@@ -61,7 +61,13 @@ export async function readObj(bytes: Uint8Array, readBeside: ReadBeside): Promis
   if (!whole) refuse("the file is truncated: its last line is unfinished");
   if (uvs.length === 0) return [{ positions, indices, faceSizes }];
   const images = await imagesOf(text, readBeside);
-  return [{ positions, indices, faceSizes,
-    uvAt: (corner, _, axis) => uvs[2 * (uvIndices[corner] ?? NaN) + axis],
-    imageOf: (face) => images.get(materials[face] ?? "") }];
+  return [
+    {
+      positions,
+      indices,
+      faceSizes,
+      uvAt: (corner, _, axis) => uvs[2 * (uvIndices[corner] ?? NaN) + axis],
+      imageOf: (face) => images.get(materials[face] ?? ""),
+    },
+  ];
 }

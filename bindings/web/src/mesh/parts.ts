@@ -46,7 +46,9 @@ function chooseImage(parts: Part[]): Pick<MeshArrays, "image" | "hasOtherImages"
 /** Gives each corner a vertex of its own, since those at one place may differ in the image. */
 function unweld(positions: Float32Array, indices: Uint32Array): MeshArrays {
   return {
-    positions: new Float32Array(3 * indices.length).map((_, i) => positions[3 * (indices[Math.floor(i / 3)] ?? 0) + (i % 3)] ?? 0),
+    positions: new Float32Array(3 * indices.length).map(
+      (_, i) => positions[3 * (indices[Math.floor(i / 3)] ?? 0) + (i % 3)] ?? 0,
+    ),
     indices: indices.map((_, corner) => corner),
   };
 }
@@ -100,5 +102,10 @@ export function merge(parts: Part[]): MeshArrays {
     faceSizes: faceSizes.subarray(0, faces),
   };
   if (!uvs) return mesh;
-  return { ...mesh, ...unweld(positions, mesh.indices), uvs: uvs.subarray(0, 2 * corners), ...chosen };
+  return {
+    ...mesh,
+    ...unweld(positions, mesh.indices),
+    uvs: uvs.subarray(0, 2 * corners),
+    ...chosen,
+  };
 }

@@ -11,7 +11,9 @@ const TYPES = new Map<string | undefined, Type>(
   } as const).flatMap(([name, type]) => [[name, type], [type.toLowerCase(), type]]),
 );
 
-const UV_AXES = new Map(["u", "v", "s", "t", "texture_u", "texture_v"].map((name, i) => [name, i % 2]));
+const UV_AXES = new Map(
+  ["u", "v", "s", "t", "texture_u", "texture_v"].map((name, i) => [name, i % 2]),
+);
 
 interface Element {
   name: string;
@@ -90,7 +92,8 @@ function readBody(elements: Element[], nextRow: Rows): Part {
   }
   const part: Part = { positions, indices, faceSizes };
   if (vertexUvs.length > 0) part.uvAt = (_, vertex, axis) => vertexUvs[2 * vertex + axis];
-  if (cornerUvs.length === 2 * indices.length) part.uvAt = (corner, _, axis) => cornerUvs[2 * corner + axis];
+  if (cornerUvs.length === 2 * indices.length)
+    part.uvAt = (corner, _, axis) => cornerUvs[2 * corner + axis];
   return part;
 }
 

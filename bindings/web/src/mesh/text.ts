@@ -13,7 +13,8 @@ export function textOf(bytes: Uint8Array): string {
 
 export const linesOf = (text: string): string[] => text.split(/\r\n?|\n/);
 /** A file's name, without the blanks and quotes round it, and with `/` for each `\`. */
-export const nameOf = (text: string): string => text.trim().replace(/^"|"$/g, "").replaceAll("\\", "/");
+export const nameOf = (text: string): string =>
+  text.trim().replace(/^"|"$/g, "").replaceAll("\\", "/");
 export const wordsOf = (line: string): string[] => line.match(/\S+/g) ?? [];
 
 /** Programs that follow their locale write a decimal comma. */
