@@ -139,6 +139,9 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .births = group->plan.births,
                       .changed = group->plan.changed,
                       .kinetic_energy = stats->kinetic_energy};
+    EACH (silt_group, other, group->touches) {
+        host.touching_mass += other->plan.expected.mass;
+    }
     for (int axis = 0; axis < world->dimensions; axis++) {
         host.gravity[axis] = world->gravity[axis];
         host.min_position[axis] = stats->min_position[axis];

@@ -119,7 +119,8 @@ peer_view pair_show(const pair *both, const particle_set *peer, const silt_stats
                         .friction = both->desc.friction,
                         .restitution = both->desc.restitution,
                         .param = peer_param,
-                        .immersed = both->desc.immersed},
+                        .immersed = both->desc.immersed,
+                        .reach = both->reach},
                        params};
 }
 
@@ -135,6 +136,7 @@ void pair_plan(pair *both, particle_set *leader, const silt_stats *a, const silt
         free_kernels(both);
     }
     both->leader = leader;
+    both->reach = reach;
     silt_stats all = {.count = gpu_max(a->count, b->count)};
     for (int axis = 0; axis < 3; axis++) {
         all.min_position[axis] = fmin(a->min_position[axis], b->min_position[axis]);

@@ -10,6 +10,7 @@ typedef struct pair {
     particle_set *sides[2];
     silt_touch_desc desc;
     particle_set *leader; // the side whose solver couples them in this frame, or NULL
+    double reach;         // and over what distance
 
     // That solver's kernels, as compiled for this peer.
     gpu_kernel *kernels;

@@ -255,6 +255,7 @@ struct silt_host {
     bool changed;
 
     double kinetic_energy; // the part of `energy` that is kinetic
+    double touching_mass;  // of all the groups that this one touches, as `mass` is of its own
 };
 
 // The other group of a pair that touch, at the start of the frame. It is valid during the call.
@@ -267,6 +268,7 @@ struct silt_peer {
     double friction, restitution; // between the two; negative if the scene does not say
     double (*param)(const silt_peer *peer, const char *name); // NaN if its solver has none
     bool immersed; // the scene asks that one of them float or sink in the other
+    double reach;  // in `couple`: what was planned for the pair
 };
 
 // A mesh in which each point comes once, and no face names one twice. It may be open, and an edge

@@ -11,7 +11,10 @@
 
 const float ADDED_MASS = DIMENSIONS == 2 ? 1.0 : 0.5;
 const float LEAST_VOIDAGE = 0.36;
-const float FLOW_SMOOTHING = 0.5; // the grains answer du a step late, and a packed bed would overshoot
+
+// The grains answer du a step late, and a packed bed would overshoot. So they track u by an alpha-beta filter.
+const float FLOW_GAIN = 0.4;
+const float SUPPORT_GAIN = 0.04;
 
 float volume_of_grain(float r) { return DIMENSIONS == 2 ? PI * r * r : 4.0 / 3.0 * PI * r * r * r; }
 
@@ -120,15 +123,19 @@ void feel_liquid(int i) {
     Liquid liquid = sample_liquid(position(i), volume);
     float fullness = liquid.fullness / open_share(position(i));
     if (!(liquid.fullness > 1e-6)) {
+        set_ambient_fullness(0.0);
+        set_ambient_support(vec(0.0));
         return;
     }
     // The surface is where the kernel is half full. Within the liquid, its noise must not count.
     float wet = smoothstep(0.2, 0.8, fullness);
     vec fall = world.gravity * world.dt;
-    vec expected = wetness(i) > 0.0 ? ambient_flow(i) : liquid.flow;
-    vec du = fall + FLOW_SMOOTHING * (liquid.flow - expected);
+    vec expected = ambient_fullness(i) > 0.0 ? ambient_flow(i) : liquid.flow;
+    vec support = ambient_support(i) + SUPPORT_GAIN * (liquid.flow - expected) / world.dt;
+    vec du = fall + support * world.dt + FLOW_GAIN * (liquid.flow - expected);
+    set_ambient_support(support);
     set_ambient_flow(expected + du);
-    set_wetness(wet);
+    set_ambient_fullness(liquid.fullness);
 
     bool moves = pinned(i) == 0;
     float displaced = wet * liquid.density * volume;

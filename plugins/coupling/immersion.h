@@ -14,9 +14,11 @@
 
 #define IMMERSION_FIELDS \
     {.name = "ambient_flow", .type = SILT_VECTOR, .flags = SILT_FIELD_HIDDEN | SILT_FIELD_OPTIONAL, \
-     .unit = "m/s", .help = "What the liquid round it would have after a step of free fall"}, \
-    {.name = "wetness", .flags = SILT_FIELD_HIDDEN | SILT_FIELD_OPTIONAL, \
-     .help = "The share of it that was under liquid when it was last near any"}, \
+     .unit = "m/s", .help = "What the liquid round it is expected to have at the next step"}, \
+    {.name = "ambient_support", .type = SILT_VECTOR, .flags = SILT_FIELD_HIDDEN | SILT_FIELD_OPTIONAL, \
+     .unit = "m/s^2", .help = "That liquid's acceleration, less gravity"}, \
+    {.name = "ambient_fullness", .flags = SILT_FIELD_HIDDEN | SILT_FIELD_OPTIONAL, \
+     .help = "The share of the space round it that was liquid"}, \
     {.name = "drag_reaction", .type = SILT_VECTOR, .flags = SILT_FIELD_HIDDEN | SILT_FIELD_SCRATCH, \
      .help = "What it adds to the liquid's velocity, over the kernel's weight"}
 
@@ -33,9 +35,9 @@
     {.name = "sum_solid_fraction", &immersion_glsl, \
      "position radius peer.position peer.mass peer.neighbors", "solid_fraction liquid_mass", "liquid"}, \
     {.name = "feel_liquid", &immersion_glsl, \
-     "position velocity radius mass pinned ambient_flow wetness solid_fraction colliders " \
+     "position velocity radius mass pinned ambient_flow ambient_support ambient_fullness solid_fraction colliders " \
      "peer.position peer.velocity peer.radius peer.mass peer.rest_density peer.viscosity peer.neighbors", \
-     "velocity ambient_flow wetness drag_reaction buoyancy_x buoyancy_y buoyancy_z"}, \
+     "velocity ambient_flow ambient_support ambient_fullness drag_reaction buoyancy_x buoyancy_y buoyancy_z"}, \
     {.name = "push_liquid", &immersion_glsl, \
      "position drag_reaction liquid_mass buoyancy_x buoyancy_y buoyancy_z peer.position peer.neighbors", \
      "peer.motion", "liquid"}
@@ -45,9 +47,10 @@ static const silt_field liquid_fields[] = {
     {.name = "solid_fraction", .help = "The share of the space round it that is grains"}};
 
 // It takes in a few dozen of the liquid's particles, and is wide enough that a grain is not carried
-// along by its own wake.
+// along by its own wake. A liquid on a lattice has its particles evenly spread only over a cell and
+// a half.
 static inline double sampling_radius(const silt_host *host, const silt_peer *peer) {
-    return fmax(4 * peer->max_radius, 3 * host->max_radius);
+    return fmax((has_lattice(peer) ? 6 : 4) * peer->max_radius, 3 * host->max_radius);
 }
 
 static inline void plan_immersion(const silt_host *host, const silt_peer *peer, silt_plan *plan) {
@@ -63,7 +66,7 @@ static inline void plan_immersion(const silt_host *host, const silt_peer *peer, 
 }
 
 static inline void immerse(const silt_host *host, const silt_peer *peer) {
-    host->derive(host, "sampling_radius", &(double){sampling_radius(host, peer)});
+    host->derive(host, "sampling_radius", &peer->reach);
     host->derive(host, "liquid_viscosity", &(double){peer->param(peer, "viscosity")});
     host->run(host, "sum_solid_fraction");
     host->run(host, "feel_liquid");

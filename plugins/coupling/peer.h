@@ -10,6 +10,10 @@ static inline bool is_liquid(const silt_peer *peer) {
     return !isnan(peer->param(peer, "viscosity")) && !isnan(peer->param(peer, "surface_tension"));
 }
 
+static inline bool has_lattice(const silt_peer *peer) {
+    return !isnan(peer->param(peer, "cell"));
+}
+
 static inline void refuse_peer(const silt_host *host, const silt_peer *peer, const char *reason) {
     char message[256];
     snprintf(message, sizeof message, "it cannot touch '%.64s' as asked: %s", peer->name, reason);

@@ -91,6 +91,7 @@ class Host(Borrowed):
     births: int
     changed: bool
     kinetic_energy: float
+    touching_mass: float
 
     param: Callable[[str], float]
     derive: Callable[[str, float | Sequence[float]], None]
