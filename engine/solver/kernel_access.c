@@ -100,6 +100,9 @@ static uint32_t service_named(const char *name, bool written) {
         return GPU_USES_COLLIDERS | GPU_USES_PROPERTIES |
                (written ? GPU_WRITES_TRIAL : GPU_READS_TRIAL);
     }
+    if (strcmp(name, "forces.air") == 0 && !written) {
+        return GPU_USES_FORCES | GPU_USES_AIR;
+    }
     if (strcmp(name, "emitters.inlets") == 0 && !written) {
         return GPU_USES_COLLIDERS | GPU_USES_INLETS;
     }

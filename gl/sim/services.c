@@ -2,6 +2,7 @@
 
 #include "tally.h"
 
+#include "shaders/kernel/air.glsl.h"
 #include "shaders/kernel/contact.glsl.h"
 #include "shaders/kernel/flight.glsl.h"
 #include "shaders/kernel/forces.glsl.h"
@@ -167,6 +168,7 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
         {&press_glsl, GPU_USES_FLIGHT},
         {&flight_glsl, GPU_USES_FLIGHT},
         {&forces_glsl, GPU_USES_FORCES},
+        {&air_glsl, GPU_USES_AIR},
     };
     add_ports(services, ports);
     for (size_t bit = 0; bit < SILT_COUNT(features); bit++) {

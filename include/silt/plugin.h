@@ -71,6 +71,10 @@ enum {
     // While every parameter with this flag has its default, the solver hides no element, and so its
     // surface is exported welded.
     SILT_PARAM_HIDES = 8,
+    // Shorter forms in which a scene may give a vector that is a key of a source.
+    SILT_PARAM_UNIFORM = 16, // one number for every axis
+    SILT_PARAM_LEVEL = 32,   // [x, z], or one number for both; y is then 0
+    SILT_PARAM_ANGLES = 64, // in 2D one number, the turn about z, which comes as x
 };
 
 // Kernels see a parameter as `param.NAME`, and each choice as the constant `NAME_CHOICE`.

@@ -18,6 +18,27 @@ static void resize(const reader *in, const silt_param *param, double value[3]) {
     }
 }
 
+// A vector may have a shorter form, by its flags.
+static void read_key(reader *in, const node *value, const silt_param *param, double result[3]) {
+    bool is_list = value && value->kind == NODE_LIST;
+    bool flat = in->dimensions == 2;
+    uint32_t forms = SILT_PARAM_UNIFORM | SILT_PARAM_LEVEL | (flat ? SILT_PARAM_ANGLES : 0U);
+    if (param->type != SILT_VECTOR || !(param->flags & forms) || !is_given(in, value)) {
+        read_param(in, value, param, result);
+    } else if (!is_list || (param->flags & SILT_PARAM_ANGLES)) {
+        read_number(in, value, param->min, param->max, result);
+        result[1] = param->flags & SILT_PARAM_UNIFORM ? result[0] : 0;
+        result[2] = flat ? 0 : result[0];
+    } else if ((param->flags & SILT_PARAM_LEVEL) && value->count + 1 == (size_t)in->dimensions) {
+        result[1] = result[2] = 0;
+        for (const node *item = value->first; item; item = item->next) {
+            read_number(in, item, param->min, param->max, &result[item == value->first ? 0 : 2]);
+        }
+    } else {
+        read_param(in, value, param, result);
+    }
+}
+
 static const silt_generator *read_generator(reader *in, const silt_solver *solver,
                                             const node *what) {
     const char *names[MAX_KEYS] = {0};
@@ -46,7 +67,7 @@ void read_generated(reader *in, silt_scene *scene, const scene_group *group, sce
             (!made->generator->keys || is_listed(made->generator->keys, param->name))) {
             keys[count++] = next->name = param->name;
             memcpy(next->value, param->value, sizeof next->value);
-            read_param(in, node_find(made->at, param->name), param, next->value);
+            read_key(in, node_find(made->at, param->name), param, next->value);
             resize(in, param, next++->value);
         }
     }

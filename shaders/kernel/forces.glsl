@@ -31,8 +31,18 @@ float silt_value_noise(float p, uint seed) {
     return mix(ends.x, ends.y, smoothstep(0.0, 1.0, fract(p)));
 }
 
-// Gusts are fronts that travel with the wind.
-vec3 silt_wind(vec3 velocity, vec3 x, float size, float gusts, uint seed) {
+uint silt_seed_of(uvec4 more) { return silt_hash(more.y + silt_hash(world.silt_seed)); }
+
+float silt_falloff(vec3 arm, float range) { return range > 0.0 ? 1.0 - smoothstep(0.0, range, length(arm)) : 1.0; }
+
+// Gusts are fronts that travel with the wind. `more` is the last texel of its row.
+vec3 silt_wind(vec3 velocity, vec3 x, uvec4 more) {
+    float size = uintBitsToFloat(more.z);
+    float gusts = uintBitsToFloat(more.w);
+    if (!(gusts > 0.0)) {
+        return velocity;
+    }
+    uint seed = silt_seed_of(more);
     float speed = max(length(velocity), 1e-30);
     float p = (dot(x, velocity) / speed - speed * world.time) / size;
     return velocity * (1.0 + gusts * (0.8 * silt_value_noise(p, seed) + 0.4 * silt_value_noise(2.7 * p, ~seed)));
@@ -62,12 +72,11 @@ vec silt_acceleration(vec x, vec v, float t) {
         if (more.x == SILT_VORTEX) {
             arm -= dot(arm, vector.xyz) * vector.xyz;
         }
-        float strength = vector.w * (place.w > 0.0 ? 1.0 - smoothstep(0.0, place.w, length(arm)) : 1.0);
+        float strength = vector.w * silt_falloff(arm, place.w);
         vec3 outward = arm / max(length(arm), 1e-30);
         vec2 scales = uintBitsToFloat(more.zw);
-        uint seed = silt_hash(more.y + silt_hash(world.silt_seed));
         if (more.x == SILT_WIND) {
-            vec3 wind = scales.y > 0.0 ? silt_wind(vector.xyz, silt_vec3(x), scales.x, scales.y, seed) : vector.xyz;
+            vec3 wind = silt_wind(vector.xyz, silt_vec3(x), more);
             a += strength * (vec(wind) - v);
             drag += strength;
         } else if (more.x == SILT_ATTRACTOR) {
@@ -75,7 +84,7 @@ vec silt_acceleration(vec x, vec v, float t) {
         } else if (more.x == SILT_VORTEX) {
             a += strength * vec(cross(vector.xyz, outward));
         } else {
-            a += strength * vec(silt_turbulence(silt_vec3(x) / scales.x, world.time * scales.y, seed));
+            a += strength * vec(silt_turbulence(silt_vec3(x) / scales.x, world.time * scales.y, silt_seed_of(more)));
         }
     }
     float decay = drag * t;

@@ -1,0 +1,45 @@
+// What the cloth's kernels share.
+
+const float TINY = 1e-30;
+
+vec unit_or_zero(vec v) { return v * inversesqrt(max(dot(v, v), TINY)); }
+
+#if DIMENSIONS == 2
+vec3 in_space(vec v) { return vec3(v, 0.0); }
+#else
+vec3 in_space(vec v) { return v; }
+#endif
+
+// Row k is the gradient, along the warp and the weft, of the function that is 1 at corner k and 0 at the others.
+// All are zero for a triangle that bears no load.
+struct Gradients {
+    vec2 at0, at1, at2;
+};
+
+Gradients unpack_gradients(uvec4 words) {
+    vec4 g = uintBitsToFloat(words);
+    return Gradients(-g.xy - g.zw, g.xy, g.zw);
+}
+
+float rest_area(Gradients g) {
+    float determinant = abs(g.at1.x * g.at2.y - g.at1.y * g.at2.x);
+    return determinant > 0.0 ? 0.5 / determinant : 0.0;
+}
+
+// The columns of the deformation gradient: what has become of a unit of each thread.
+struct Threads {
+    vec warp, weft;
+};
+
+Threads threads_of(Gradients g, vec edge1, vec edge2) {
+    return Threads(edge1 * g.at1.x + edge2 * g.at2.x, edge1 * g.at1.y + edge2 * g.at2.y);
+}
+
+float strain_of(Threads f) { return sqrt(max(dot(f.warp, f.warp), dot(f.weft, f.weft))) - 1.0; }
+
+// How many radii a particle keeps from a collider. That closes the gaps between particles, which are up to 1.41 radii
+// from the middle of a sheet's square, and one from the middle of a link.
+const float SHEET_CLEARANCE = 1.5, ROPE_CLEARANCE = 1.15;
+
+// Particles that are neighbours in the cloth meet only when it is well compressed.
+float contact_distance(float radii, vec rest_i, vec rest_j) { return min(radii, 0.7 * distance(rest_i, rest_j)); }

@@ -1,0 +1,143 @@
+#include "cloth_schedule.h"
+
+#include <math.h>
+
+// A vibration is stable while (omega dt)^2 is under 4 / (1 + 2 LEAD); see cloth_advance.glsl.
+static const double stable_phase = 4 / (1 + 2 * 0.2);
+// The same for one whose force is held for several steps, and a part of each to leave unused.
+static const double stable_held_phase = 0.5, spare = 0.85;
+// What hanging by one end stretches, where the user gives no stiffness; and what pressure does.
+static const double sheet_sag = 0.01, rope_sag = 0.0005, swelling = 0.03;
+// In radii: the furthest that a particle goes in a step, and between searches for contacts.
+static const double step_travel = 0.5, search_travel = 1;
+static const double search_scale = 2;      // the search's reach, in diameters
+static const double longest_hold = 0.0045; // s
+
+typedef struct moduli {
+    double stretch, shear, bending, rope, rope_bending;
+} moduli;
+
+static double given_or(const silt_host *host, const char *name, double otherwise) {
+    return host->param(host, name) > 0 ? host->param(host, name) : otherwise;
+}
+
+static void derive(const silt_host *host, const char *name, double value) {
+    host->derive(host, name, &value);
+}
+
+static double gravity_of(const silt_host *host) {
+    return hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
+}
+
+static moduli wanted_moduli(const silt_host *host) {
+    double g = fmax(gravity_of(host), 9.81);
+    double hanging = g * host->param(host, "sheet_weight") / (2 * sheet_sag);
+    double inflated = fabs(host->param(host, "pressure")) * host->param(host, "sheet_span") /
+                      (2 * (host->dimensions - 1) * swelling);
+    double stretch = given_or(host, "stretch_stiffness", fmax(hanging, inflated));
+    return (moduli){
+        stretch, given_or(host, "shear_stiffness", stretch / 10),
+        host->param(host, "bending_stiffness"),
+        given_or(host, "rope_stiffness", g * host->param(host, "rope_weight") / (2 * rope_sag)),
+        host->param(host, "rope_bending_stiffness")};
+}
+
+// The squares of the highest frequencies, 1/s^2.
+typedef struct spectrum {
+    double sheet, rope, bending, rope_bending;
+} spectrum;
+
+// Tension across a thread stiffens it too, by up to as much again. A program may have made the
+// particles lighter since they were generated.
+static spectrum spectrum_of(const silt_host *host, moduli of, double strain) {
+    double lighter = fmax(host->param(host, "lightest") / host->min_mass, 1);
+    double taut = 1 + fmin(0.15 + 2 * strain, 1);
+    return (spectrum){lighter * (taut * of.stretch * host->param(host, "stretch_rate") +
+                                 of.shear * host->param(host, "shear_rate")),
+                      lighter * of.rope * host->param(host, "rope_rate"),
+                      lighter * of.bending * host->param(host, "bending_rate"),
+                      lighter * of.rope_bending * host->param(host, "rope_bending_rate")};
+}
+
+// A particle that cannot have its steps is given the stiffness that they can bear.
+static void derive_moduli(const silt_host *host, moduli wanted, spectrum squares, double dt) {
+    double most = spare * stable_phase / (dt * dt);
+    double sheet = fmin(most / (squares.sheet + squares.bending), 1);
+    double rope = fmin(most / (squares.rope + squares.rope_bending), 1);
+    derive(host, "stretch_modulus", sheet * wanted.stretch);
+    derive(host, "shear_modulus", sheet * wanted.shear);
+    derive(host, "bending_modulus", sheet * wanted.bending);
+    derive(host, "rope_modulus", rope * wanted.rope);
+    derive(host, "rope_bending_modulus", rope * wanted.rope_bending);
+}
+
+// The time in which the fastest particle could go its radius.
+static double crossing_time(const silt_host *host) {
+    return host->min_radius / (host->max_speed + gravity_of(host) * host->frame_time);
+}
+
+void cloth_plan(const silt_host *host, silt_plan *plan) {
+    moduli wanted = wanted_moduli(host);
+    spectrum squares = spectrum_of(host, wanted, host->reduce(host, "strain", SILT_MAX));
+    double highest = fmax(squares.sheet + squares.bending, squares.rope + squares.rope_bending);
+    double rate = fmax(sqrt(highest / (spare * stable_phase)), 1 / longest_hold);
+    rate = fmax(rate, 1 / (step_travel * crossing_time(host)));
+    plan->substeps = ceil(given_or(host, "substeps", rate * host->frame_time));
+    plan->reach = search_scale * 2 * host->max_radius;
+    plan->reach_slope = search_scale;
+    derive_moduli(host, wanted, squares, host->frame_time / fmax(plan->substeps, 1));
+    derive(host, "search_scale", search_scale);
+}
+
+// Splits the frame evenly into spans of at most `longest`, if its steps are as short. Returns the
+// number of steps in the span that begins with this one, or 0 if none does.
+static uint32_t span_from_here(const silt_host *host, double longest) {
+    uint64_t steps = host->substeps;
+    uint64_t most = (uint64_t)fmin(fmax(floor(longest / host->dt), 1), (double)steps);
+    uint64_t spans = (steps + most - 1) / most;
+    uint64_t span = (host->substep * spans + steps - 1) / steps;
+    return span * steps / spans == host->substep
+               ? (uint32_t)((span + 1) * steps / spans - host->substep)
+               : 0;
+}
+
+// A force that is held lags, which would feed every vibration. So bending is found from the shape
+// that the cloth is heading for.
+static void update_loads(const silt_host *host, uint32_t steps) {
+    double lead = steps > 1 ? (steps - 1.0) / steps : 0;
+    derive(host, "load_time", steps * host->dt);
+    derive(host, "fold_lead", lead);
+    derive(host, "bending_lead", lead * steps * host->dt);
+    if (host->dimensions == 3 && host->param(host, "sheet_span") > 0) {
+        if (host->substep == 0 || host->param(host, "tear_strain") > 0) {
+            host->run(host, "inspect_triangles");
+        }
+        host->run(host, "bend_triangles");
+        host->run(host, "load_triangles");
+    }
+    if (host->dimensions == 2 || host->param(host, "rope_span") > 0) {
+        host->run(host, "bend_links");
+    }
+    host->run(host, "gather_loads");
+}
+
+void cloth_step(const silt_host *host) {
+    moduli used = {.bending = host->param(host, "bending_modulus"),
+                   .rope_bending = host->param(host, "rope_bending_modulus")};
+    spectrum squares = spectrum_of(host, used, 0);
+    double hold = sqrt(stable_held_phase / fmax(squares.bending, squares.rope_bending));
+    uint32_t held = span_from_here(host, fmin(hold, longest_hold));
+    if (held) {
+        update_loads(host, held);
+    }
+
+    bool collides = host->param(host, "self_collision") != 0;
+    double lasting = collides ? search_travel * crossing_time(host) : INFINITY;
+    uint32_t listed = span_from_here(host, host->births ? 0 : lasting);
+    if (listed) {
+        derive(host, "search_time", listed * host->dt);
+        host->sort(host);
+        host->run(host, "list_contacts");
+    }
+    host->run(host, "advance");
+}
