@@ -53,6 +53,7 @@ static void forget_passes(silt_group *group) {
     }
     pairs_forget_passes(&group->world->pairs, &group->particles);
     emission_forget_passes(&group->sources, gpu);
+    pins_forget_passes(&group->pins, gpu);
     displacement_forget_passes(&group->displaced, gpu);
     particles_forget_sorts(&group->particles);
 }
@@ -120,6 +121,7 @@ void group_destroy(silt_group *group) {
         silt_group_set_touch_as(group, group->touches.items[0], NULL, NULL);
     }
     list_free(&group->touches);
+    pins_free(&group->pins);
     group_unbuild(group);
     free((void *)group->look.sprites.style.texture);
     free(group->name);

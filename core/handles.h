@@ -9,6 +9,7 @@
 #include "engine/render/appearance.h"
 #include "engine/render/renderer.h"
 #include "engine/scenery/binding.h"
+#include "engine/scenery/pins.h"
 #include "engine/scenery/reactions.h"
 #include "gl/device/scope.h"
 #include "gl/device/throttle.h"
@@ -70,6 +71,7 @@ struct silt_group {
     solver_instance solver;
     particle_set particles;
     emission sources;
+    pin_set pins;
     scenery_binding binding;
     reactions reactions;
     energy_budget energy;

@@ -54,6 +54,7 @@ void group_replace_solver(silt_group *group, const silt_solver *solver) {
     silt_group next = {.world = group->world,
                        .name = group->name,
                        .touches = group->touches,
+                       .pins.all = group->pins.all,
                        .history = group->history,
                        .energy.ignored = group->energy.ignored,
                        .plan.substeps = group->plan.substeps,

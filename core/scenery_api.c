@@ -72,6 +72,15 @@ silt_emitter *silt_emitter_add(silt_group *group, const silt_emitter_desc *desc,
                           error);
 }
 
+bool silt_group_pin(silt_group *group, const silt_pin_desc *desc, silt_error *error) {
+    RETURN_IF_NULL(false, error, group, desc);
+    gpu_enter(group->world->gpu);
+    if (pins_add(&group->pins, &group->particles, &group->world->scenery, desc)) {
+        group->binding.revision = 0;
+    }
+    return gpu_leave(group->world->gpu, error);
+}
+
 double silt_emitter_max_rate(const silt_emitter_desc *desc, const silt_solver *solver,
                              const silt_world_desc *world, silt_error *error) {
     RETURN_IF_NULL(-1, error, desc, solver, world);

@@ -56,6 +56,9 @@ static void predict_bounds(silt_group *group, interval frame) {
     displacement_begin_frame(&group->displaced, &group->particles, &plan->supplied, seconds);
     if (plan->expected.count > 0) {
         double for_forces = forces_predict(props, group->name, &plan->expected, seconds);
+        if (pins_predict(&group->pins, props, frame, &plan->expected)) {
+            plan->driven = plan->changed = true;
+        }
         collider_influence near = colliders_predict(props, group->name, &plan->expected, seconds);
         plan->least_substeps = fmax(plan->least_substeps, fmax(for_forces, near.substeps));
         plan->body_pressure = near.body_pressure;
@@ -133,6 +136,7 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == island && group->plan.substeps) {
             host_step(group, seconds, substep);
+            pins_end_step(&group->pins, &group->particles, &world->scenery, step, substep == 0);
             displacement_end_step(&group->displaced, &group->particles);
             group->history.steps++;
             particles_age(&group->particles);

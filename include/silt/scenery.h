@@ -240,6 +240,22 @@ SILT_API void silt_force_remove(silt_force *force);
 SILT_API const silt_force_desc *silt_force_get_desc(const silt_force *force);
 SILT_API silt_force *silt_world_force(const silt_world *world, size_t index); // or NULL
 
+typedef struct silt_pin_desc {
+    uint32_t size;
+    float min[3], max[3];  // of a box, which may have no thickness
+    double release;        // when it lets go; by default, never
+    silt_collider *follow; // carries its particles for as long as it exists; or NULL
+} silt_pin_desc;
+
+static inline silt_pin_desc silt_pin_defaults(void) {
+    silt_pin_desc desc = {sizeof desc, {0, 0, 0}, {0, 0, 0}, 1e300, NULL};
+    return desc;
+}
+
+// Holds the particles that are in the box now, and fails if there are none. The solver must have a
+// pinning field called `pinned`. To let go at once, write 0 to that. This waits for the GPU.
+SILT_API bool silt_group_pin(silt_group *group, const silt_pin_desc *desc, silt_error *error);
+
 // Whether the particles of two groups push each other apart. At first no groups do.
 SILT_API bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error);
 

@@ -31,6 +31,12 @@ typedef struct scene_touch {
     bool has_options;
 } scene_touch;
 
+typedef struct scene_pin {
+    const node *at;
+    silt_pin_desc desc;
+    const char *follow; // a collider's name, or NULL
+} scene_pin;
+
 typedef struct scene_group {
     const node *at; // its key is the group's name
     const silt_solver *solver;
@@ -43,6 +49,8 @@ typedef struct scene_group {
     size_t earlier_sources; // that the group had before this extension
     scene_touch *touches;
     size_t touch_count;
+    scene_pin *pins;
+    size_t pin_count;
     bool watch_energy;
 } scene_group;
 
@@ -118,6 +126,8 @@ void read_generated(reader *in, silt_scene *scene, const scene_group *group, sce
 void read_touches(reader *in, const silt_scene *scene, scene_group *group);
 // Once all of the scene's groups are in the world.
 void join_groups(reader *in, silt_world *world, const silt_scene *scene);
+void read_pins(reader *in, scene_group *group);
+void add_pins(reader *in, const silt_world *world, silt_group *group, const scene_group *from);
 void read_style(reader *in, scene_group *group);
 void read_texture(reader *in, const node *value, scene_group *group);
 // After its sources: a surface whose style has no texture takes the image of its first mesh.

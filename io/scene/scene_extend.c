@@ -61,7 +61,7 @@ static bool remember(silt_scene *base, const scene_group *group, silt_error *err
 
 static void read_present_group(reader *in, const extension *to, const silt_group *live,
                                scene_group *group) {
-    static const char *const keys[] = {"sources", "style", NULL};
+    static const char *const keys[] = {"sources", "style", "pins", NULL};
     if (node_find(group->at, "solver")) {
         reader_fail(in, group->at, "there is already a group of this name");
     }
@@ -72,6 +72,7 @@ static void read_present_group(reader *in, const extension *to, const silt_group
     memcpy(group->mass, sizes.mass, sizeof sizes.mass);
     group->earlier_sources = sizes.source_count;
     read_style(in, group);
+    read_pins(in, group);
 }
 
 static void read_more_groups(reader *in, silt_scene *scene, const extension *to) {

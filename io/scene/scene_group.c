@@ -110,7 +110,7 @@ static void read_params(reader *in, scene_group *group) {
 
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group) {
     static const char *const keys[] = {"solver", "radius",  "mass",         "params", "sources",
-                                       "style",  "touches", "watch_energy", NULL};
+                                       "style",  "touches", "watch_energy", "pins", NULL};
     read_map(in, group->at, keys);
     read_solver(in, registry, group);
     if (!reader_ok(in)) {
@@ -123,5 +123,6 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     read_flag(in, node_find(group->at, "watch_energy"), &group->watch_energy);
     read_params(in, group);
     read_style(in, group);
+    read_pins(in, group);
     read_touches(in, scene, group);
 }

@@ -136,7 +136,7 @@ static void extend_group(reader *in, silt_group *group, const scene_group *from)
 static void create_group(reader *in, silt_world *world, const scene_group *from,
                          const silt_group *switched) {
     silt_error cause;
-    bool at_once = switched && !is_generated(from);
+    bool at_once = switched && !is_generated(from) && from->pin_count == 0;
     silt_group *group = silt_group_create(
         world, from->at->key, at_once ? silt_group_solver(switched) : from->solver, &cause);
     silt_group_watch_energy(group, from->watch_energy);
@@ -144,6 +144,7 @@ static void create_group(reader *in, silt_world *world, const scene_group *from,
                 (at_once ? copy_params(group, switched, &cause) : set_params(group, from, &cause));
     if (made) {
         add_sources(in, group, from);
+        add_pins(in, world, group, from);
     }
     if (!reader_ok(in)) {
         return;
@@ -180,6 +181,7 @@ void populate_world(reader *in, silt_world *world, const silt_scene *scene,
                                        silt_solver_name(from->solver)) != 0;
         if (present) {
             extend_group(in, present, from);
+            add_pins(in, world, present, from);
         } else {
             create_group(in, world, from, switched ? live : NULL);
         }

@@ -118,6 +118,7 @@ static void try_groups(void) {
     PASSES(silt_group_watch_energy(P(group), true));
     FAILS(silt_group_get_array(P(group), P("id"), e));
     FAILS(silt_group_set_touch(P(group), P(group), true, e));
+    FAILS(silt_group_pin(P(group), P(&(silt_pin_desc){0}), e));
     FAILS(silt_group_set_touch_as(P(group), P(group), NULL, e));
 
     silt_snapshot *snapshot = (silt_snapshot *)read_particles().snapshot;

@@ -9,6 +9,7 @@ import { link } from "./side_module.js";
 /** Written out, so that a bundler sees each file. */
 const BUILT_IN = new Map([
   ["boids", new URL("./solvers/boids.wasm", import.meta.url)],
+  ["cloth", new URL("./solvers/cloth.wasm", import.meta.url)],
   ["dfsph", new URL("./solvers/dfsph.wasm", import.meta.url)],
   ["elastic", new URL("./solvers/elastic.wasm", import.meta.url)],
   ["flip", new URL("./solvers/flip.wasm", import.meta.url)],
