@@ -125,7 +125,7 @@ void batch_carry(batch *added, const silt_mesh *mesh, const double *transform) {
                     dimensions == 2 ? "polygon" : "mesh of triangles");
     }
     if (!sticky_ok(errors) ||
-        gpu_drawn_set(&added->set->schema->sets, (uint32_t)dimensions + 1) < 0) {
+        !gpu_drawn_elements(&added->set->data.sets, (uint32_t)dimensions + 1)) {
         return;
     }
     added->carried = mesh_weld(mesh, errors);

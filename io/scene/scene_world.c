@@ -59,8 +59,10 @@ static bool add_source(silt_group *group, const scene_group *from, const scene_s
         desc.value_count = count;
         return silt_emitter_add(group, &desc, error) != NULL;
     }
-    return (node_find(source->at, "fill") ? silt_group_fill : silt_group_add)(
-        group, source->particles.count, values, count, error);
+    return node_find(source->at, "fill")
+               ? silt_group_fill_mesh(group, source->particles.count, values, count, source->mesh,
+                                      *source->transform, error)
+               : silt_group_add(group, source->particles.count, values, count, error);
 }
 
 static bool set_style(silt_group *group, silt_style style, silt_error *error) {
