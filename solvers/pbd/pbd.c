@@ -199,7 +199,7 @@ static void plan_sleep(const silt_host *host, bool at_rest) {
     bool undisturbed = at_rest && !changed && same_grains && !host->driven &&
                        host->reduce(host, "lifetime", SILT_MAX) == 0;
     bool still = host->max_speed <= 0.002 * sqrt(gravity(host) * host->min_radius);
-    host->derive(host, "may_rest", &(double){host->param(host, "sleep") && !changed});
+    host->derive(host, "may_rest", &(double){host->param(host, "sleep") != 0 && !changed});
     host->derive(host, "stride", &(double){!undisturbed ? 0 : still ? INT32_MAX : SLEEP_STRIDE});
 }
 
@@ -208,7 +208,7 @@ static void plan_sleep(const silt_host *host, bool at_rest) {
 static void plan(const silt_host *host, silt_plan *result) {
     double speed = host->max_speed + gravity(host) * host->frame_time;
     double substeps = host->param(host, "substeps");
-    bool at_rest = host->param(host, "sleep") && host->reduce(host, "rest", SILT_MIN) >= 0.5;
+    bool at_rest = host->param(host, "sleep") != 0 && host->reduce(host, "rest", SILT_MIN) >= 0.5;
     plan_sleep(host, at_rest);
     if (substeps == 0) {
         double rate = 2 * speed / host->min_radius;

@@ -4,13 +4,14 @@ import { BUILD, ROOT, expect, native, test } from "./library.js";
 
 const SOLVERS = readdirSync(`${BUILD}/web/solvers`).map((file) => file.replace(".wasm", ""));
 
-/** A block that is thrown at a ball and a wall, or a tree in the wind. */
+/** A block that is thrown at a ball and a wall, or a tree or a sheet in the wind. */
 function sceneFor(solver: string) {
   const block = { fill: "box", min: [0, 0, 0], max: [0.12, 0.12, 0.12], velocity: [1, -0.5, 0] };
   const tree = { generate: "trees", depth: 5, height: 0.2, position: [0.15, 0, 0.1] };
+  const sheet = { generate: "sheet", size: 0.16, position: [0.16, 0.105, 0.1] };
   return JSON.stringify({
     domain: { max: [0.4, 0.4, 0.2] },
-    groups: { a: { solver, sources: [solver === "verlet" ? tree : block] } },
+    groups: { a: { solver, sources: [{ verlet: tree, cloth: sheet }[solver] ?? block] } },
     colliders: [{ shape: "sphere", position: [0.18, 0.05, 0.07], radius: 0.04 }],
     forces: { air: { type: "wind", velocity: [2, 0, 0] } },
   });
