@@ -15,6 +15,7 @@ const BUILT_IN = new Map([
   ["flip", new URL("./solvers/flip.wasm", import.meta.url)],
   ["mpm", new URL("./solvers/mpm.wasm", import.meta.url)],
   ["pbd", new URL("./solvers/pbd.wasm", import.meta.url)],
+  ["soft", new URL("./solvers/soft.wasm", import.meta.url)],
   ["sph", new URL("./solvers/sph.wasm", import.meta.url)],
   ["verlet", new URL("./solvers/verlet.wasm", import.meta.url)],
   ["vfx", new URL("./solvers/vfx.wasm", import.meta.url)],

@@ -17,6 +17,21 @@ function sceneFor(solver: string) {
   });
 }
 
+/** Light grains in water, which their solver couples to as a peer. */
+const IMMERSED = JSON.stringify({
+  domain: { max: [0.2, 0.3, 0.12] },
+  groups: {
+    a: {
+      solver: "pbd",
+      radius: 0.005,
+      touches: [{ group: "water", immersed: true }],
+      sources: [{ fill: "box", min: [0.05, 0.03, 0.03], max: [0.15, 0.09, 0.09], count: 12 }],
+    },
+    water: { solver: "sph", sources: [{ fill: "box", max: [0.2, 0.14, 0.12] }] },
+  },
+});
+const SCENES = [...SOLVERS.map((solver) => [solver, sceneFor(solver)]), ["a peer", IMMERSED]];
+
 /** These columns of an export, row by row. */
 function exported(file: string, names: string[], group = "a") {
   const [head = [], ...rows] = readFileSync(file, "utf8")
@@ -33,13 +48,13 @@ function worst(a: number[], b: number[]) {
   return Math.max(...a.map((value, i) => Math.abs(value - (b[i] ?? NaN))));
 }
 
-for (const solver of SOLVERS) {
-  test(`${solver} matches native silt, and each opens the other's checkpoint`, async ({ page }) => {
+for (const [name, scene] of SCENES) {
+  test(`${name} matches native silt, and each opens the other's checkpoint`, async ({ page }) => {
     const path = (name: string) => test.info().outputPath(name);
     const run = (...words: string[]) =>
       native("run", path("scene.json"), "--backend", "fragment", "--quiet", ...words);
     const places = (name: string) => exported(path(name), ["x", "y", "z"]);
-    writeFileSync(path("scene.json"), sceneFor(solver));
+    writeFileSync(path("scene.json"), scene);
     run("--frames", "4", "--export", path("p%d.csv"), "--checkpoint", path("native.silt"));
 
     const seen = await page.evaluate(
@@ -53,7 +68,7 @@ for (const solver of SOLVERS) {
         world.restore(new Uint8Array(checkpoint));
         return { start, stepped, saved, restored: await places(), frame: world.frame };
       },
-      { scene: sceneFor(solver), checkpoint: [...readFileSync(path("native.silt"))] },
+      { scene, checkpoint: [...readFileSync(path("native.silt"))] },
     );
     expect(worst(seen.start, places("p0.csv"))).toBeLessThan(1e-7);
     expect(worst(seen.start, seen.stepped)).toBeGreaterThan(1e-3);

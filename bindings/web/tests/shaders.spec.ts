@@ -117,6 +117,20 @@ test("every style links, in 2D and 3D", async ({ page }) => {
         ...styles.map((style) => ({ solver: "vfx", sources: [fill], style })),
         { solver: "sph", sources: [{ ...fill, color: "#ff0000" }], style: { draw: "surface" } },
         { solver: "verlet", sources: [{ generate: "trees", depth: 2, height: 0.5 }] },
+        ...[{ texture: "dot.png" }, { opacity: 0.5, color: "speed" }].map((style) => ({
+          solver: "cloth",
+          radius: 0.05,
+          sources: [
+            { generate: "sheet", size: 0.3 },
+            fill,
+            {
+              generate: "rope",
+              from: [0.1, 0.1, 0.1].slice(0, dimensions),
+              to: [0.4, 0.1, 0.1].slice(0, dimensions),
+            },
+          ],
+          style,
+        })),
       ];
       const world = await silt.load(
         { dimensions, size: [16, 16], groups: { ...groups } },

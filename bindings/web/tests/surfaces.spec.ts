@@ -26,8 +26,12 @@ groups:
 async function halves(page: Page) {
   const bytes = await page.evaluate(async () => {
     const canvas = new OffscreenCanvas(8, 1);
-    const pixels = Array.from({ length: 8 }, (_, x) => (x < 4 ? [255, 0, 0, 255] : [0, 255, 0, 255]));
-    canvas.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(pixels.flat()), 8), 0, 0);
+    const pixels = Array.from({ length: 8 }, (_, x) =>
+      x < 4 ? [255, 0, 0, 255] : [0, 255, 0, 255],
+    );
+    canvas
+      .getContext("2d")
+      ?.putImageData(new ImageData(new Uint8ClampedArray(pixels.flat()), 8), 0, 0);
     return [...new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer())];
   });
   return bytes;
@@ -38,7 +42,9 @@ test("cloth has its mesh's image on both sides, and a rope's shadow", async ({ p
     async ({ scene, texts, image }) => {
       const warnings: string[] = [];
       const silt = await lib.createSilt({ debug: true, onWarning: (text) => warnings.push(text) });
-      const world = await silt.load(scene, { files: { ...texts, "skin.png": new Uint8Array(image) } });
+      const world = await silt.load(scene, {
+        files: { ...texts, "skin.png": new Uint8Array(image) },
+      });
       world.step();
       const front = await world.capture();
       const back = await world.capture({ position: [0.5, 0.5, -2], light: [0, 1, -1] });
@@ -52,9 +58,14 @@ test("cloth has its mesh's image on both sides, and a rope's shadow", async ({ p
         warnings: [clean, warnings],
       };
     },
-    { scene: SCENE, texts: { "square.obj": SQUARE, "square.mtl": LIBRARY }, image: await halves(page) },
+    {
+      scene: SCENE,
+      texts: { "square.obj": SQUARE, "square.mtl": LIBRARY },
+      image: await halves(page),
+    },
   );
-  const brightest = ([red = 0, green = 0]: number[]) => (red > 150 && green < 60 ? "red" : green > 150 && red < 60 ? "green" : `${red} ${green}`);
+  const brightest = ([red = 0, green = 0]: number[]) =>
+    red > 150 && green < 60 ? "red" : green > 150 && red < 60 ? "green" : `${red} ${green}`;
   expect(seen.lit.map(brightest)).toEqual(["red", "green", "red"]);
   expect(seen.shaded[1]).toBeLessThan(0.8 * seen.lit[1][1]);
   expect(Math.min(...seen.rope)).toBeGreaterThan(100);
@@ -63,22 +74,27 @@ test("cloth has its mesh's image on both sides, and a rope's shadow", async ({ p
 });
 
 test("a soft body carries a mesh that is given as arrays", async ({ page }) => {
-  const seen = await page.evaluate(async (image) => {
-    const silt = await lib.createSilt({ debug: true });
-    const wedge = {
-      positions: [0.1, 0.1, 0.1, 0.9, 0.1, 0.1, 0.1, 0.9, 0.1, 0.1, 0.1, 0.9],
-      indices: [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3],
-      uvs: [0.9, 0.5, 0.9, 0.5, 0.9, 0.5, 0.9, 0.5],
-      image: new Uint8Array(image),
-    };
-    const groups = { a: { solver: "soft", radius: 0.04, sources: [{ fill: "mesh", file: "wedge" }] } };
-    const camera = { position: [0.5, 0.5, 30], target: [0.5, 0.5, 0.5], fov: 1.94 };
-    const scene = { size: [100, 100], background: "#000000", camera, groups };
-    const world = await silt.load(scene, { meshes: { wedge }, onWarning: () => undefined });
-    world.step();
-    const picture = await world.capture();
-    return [pixel(picture, 0.8, 0.13), pixel(picture, 0.6, 0.6)];
-  }, await halves(page));
+  const seen = await page.evaluate(
+    async (image) => {
+      const silt = await lib.createSilt({ debug: true });
+      const wedge = {
+        positions: [0.1, 0.1, 0.1, 0.9, 0.1, 0.1, 0.1, 0.9, 0.1, 0.1, 0.1, 0.9],
+        indices: [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3],
+        uvs: [0.9, 0.5, 0.9, 0.5, 0.9, 0.5, 0.9, 0.5],
+        image: new Uint8Array(image),
+      };
+      const groups = {
+        a: { solver: "soft", radius: 0.04, sources: [{ fill: "mesh", file: "wedge" }] },
+      };
+      const camera = { position: [0.5, 0.5, 30], target: [0.5, 0.5, 0.5], fov: 1.94 };
+      const scene = { size: [100, 100], background: "#000000", camera, groups };
+      const world = await silt.load(scene, { meshes: { wedge }, onWarning: () => undefined });
+      world.step();
+      const picture = await world.capture();
+      return [pixel(picture, 0.8, 0.13), pixel(picture, 0.6, 0.6)];
+    },
+    await halves(page),
+  );
   expect(seen[0][1]).toBeGreaterThan(seen[0][0] + 80);
   expect(seen[1]).toEqual([0, 0, 0, 255]);
 });
