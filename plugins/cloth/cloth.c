@@ -29,7 +29,7 @@ static const silt_param params[] = {
      .unit = "N/m",
      .help = "Against skewing the threads; 0 takes a tenth of the stretch stiffness"},
     {.name = "bending_stiffness",
-     .value = {2e-5},
+     .value = {1e-5},
      .max = 1e6,
      .unit = "N m",
      .help = "Moment over curvature, for each metre of width"},
@@ -44,7 +44,7 @@ static const silt_param params[] = {
      .unit = "N",
      .help = "A rope's tension over its strain; with 0, hanging stretches it by 0.05%"},
     {.name = "rope_bending_stiffness",
-     .value = {2e-5},
+     .value = {1e-5},
      .max = 1e6,
      .unit = "N m^2",
      .help = "A rope's moment over its curvature"},
@@ -92,7 +92,8 @@ static const silt_param params[] = {
      .help = "Of a slack rope, which starts as an arc; 0 for a straight one"},
     {.name = "velocity", SOURCE_VECTOR(0), .unit = "m/s", .help = "At the start"},
 
-    // Of all that has been made; see cloth_rates.
+    // Of all that has been made; see cloth_rest.c. It is irregular unless it is all whole sheets.
+    {.name = "irregular", .type = SILT_BOOL, .flags = DERIVED},
     {.name = "sheet_span", .flags = DERIVED},
     {.name = "rope_span", .flags = DERIVED},
     {.name = "sheet_weight", .flags = DERIVED},
@@ -109,6 +110,7 @@ static const silt_param params[] = {
     {.name = "bending_modulus", .flags = DERIVED},
     {.name = "rope_modulus", .flags = DERIVED},
     {.name = "rope_bending_modulus", .flags = DERIVED},
+    {.name = "closing_speed", .flags = DERIVED},
     {.name = "load_time", .flags = DERIVED},
     {.name = "fold_lead", .flags = DERIVED},
     {.name = "bending_lead", .flags = DERIVED},
@@ -124,6 +126,10 @@ static const silt_field fields[] = {
     {.name = "strain", .help = "The most that a thread or link at the particle is stretched"},
     {.name = "load", .type = SILT_VECTOR, .flags = HIDDEN, .unit = "m/s^2"},
     {.name = "rest_position", .type = SILT_VECTOR, .flags = HIDDEN, .unit = "m"},
+    {.name = "grid_place",
+     .type = SILT_WORDS,
+     .flags = HIDDEN,
+     .help = "In a sheet: the particles in a row, a bit for each side that has more, and the pitch"},
     // Each is one more than the index of a particle that it may touch, or 0.
     {.name = "contacts", .type = SILT_WORDS, .flags = HIDDEN | SILT_FIELD_SCRATCH},
     {.name = "more_contacts", .type = SILT_WORDS, .flags = HIDDEN | SILT_FIELD_SCRATCH},
@@ -169,6 +175,8 @@ static const silt_set sets[] = {
     {.name = "links", DRAWN_ELEMENTS(2), .fields = SILT_TABLE(link_fields)},
 };
 
+#define MOVING "position velocity radius mass pinned load rest_position contacts more_contacts "
+
 static const silt_kernel kernels[] = {
     {.name = "inspect_triangles",
      &cloth_triangles_glsl,
@@ -202,10 +210,10 @@ static const silt_kernel kernels[] = {
      "contacts more_contacts"},
     {.name = "advance",
      &cloth_advance_glsl,
-     "position velocity radius mass pinned load rest_position contacts more_contacts "
-     "triangles.incidence triangles.corners gradients links.incidence links.corners snapped "
+     MOVING "triangles.incidence triangles.corners gradients links.incidence links.corners snapped "
      "rest_length woven",
      "position velocity colliders"},
+    {.name = "advance_grid", &cloth_advance_glsl, MOVING "grid_place", "position velocity colliders"},
 };
 
 static const silt_figure figures[] = {{"max_strain", "strain", SILT_MAX}};

@@ -24,7 +24,37 @@ Threads stress_of(Threads f) {
     return Threads(tension.x * f.warp + rising - falling, tension.y * f.weft + rising + falling);
 }
 
-vec pull_of_triangles(int i, vec x, inout float clearance) {
+#ifdef KERNEL_advance_grid
+// The same force as below, for a whole sheet. There a particle's neighbours follow from its index, and its six
+// triangles have threads for edges, so it takes a quarter of the fetches.
+vec pull_of_elements(int i, vec x, out float clearance) {
+    uvec4 place = grid_place(i);
+    ivec4 steps = ivec4(place.y) >> ivec4(0, 1, 2, 3) & 1; // east, west, north and south, where there is more
+    steps *= ivec4(1, -1, int(place.x), -int(place.x));
+    ivec4 sides = i + steps;
+    ivec2 diagonals = i + steps.xy + steps.zw;
+    vec4 has = vec4(notEqual(steps, ivec4(0))) * vec4(alive(sides.x), alive(sides.y), alive(sides.z), alive(sides.w));
+    vec2 has_corner = has.xy * has.zw * vec2(alive(diagonals.x), alive(diagonals.y));
+    vec east = separation(position(sides.x), x), west = separation(position(sides.y), x);
+    vec north = separation(position(sides.z), x), south = separation(position(sides.w), x);
+    vec north_east = separation(position(diagonals.x), x), south_west = separation(position(diagonals.y), x);
+
+    vec2 pitch = uintBitsToFloat(place.zw);
+    vec2 g = 1.0 / max(pitch, 1e-15);
+    Threads upper_left = stress_of(Threads(-west * g.x, north * g.y));
+    Threads lower_right = stress_of(Threads(east * g.x, -south * g.y));
+    vec along_warp = has_corner.x * stress_of(Threads(east * g.x, (north_east - east) * g.y)).warp -
+                     has_corner.y * stress_of(Threads(-west * g.x, (west - south_west) * g.y)).warp +
+                     has.x * has.w * lower_right.warp - has.y * has.z * upper_left.warp;
+    vec along_weft = has_corner.x * stress_of(Threads((north_east - north) * g.x, north * g.y)).weft -
+                     has_corner.y * stress_of(Threads((south - south_west) * g.x, -south * g.y)).weft +
+                     has.y * has.z * upper_left.weft - has.x * has.w * lower_right.weft;
+    clearance = place.x != 0u ? SHEET_CLEARANCE : ROPE_CLEARANCE;
+    return 0.5 * (pitch.y * along_warp + pitch.x * along_weft);
+}
+#else
+vec pull_of_elements(int i, vec x, out float clearance) {
+    clearance = ROPE_CLEARANCE;
     vec force = vec(0.0);
 #if DIMENSIONS == 3
     for_triangles(t, corner, i) {
@@ -39,11 +69,6 @@ vec pull_of_triangles(int i, vec x, inout float clearance) {
         clearance = SHEET_CLEARANCE;
     }
 #endif
-    return force;
-}
-
-vec pull_of_links(int i, vec x) {
-    vec force = vec(0.0);
     for_links(e, corner, i) {
         ivec4 ends = corners_of_links(e);
         int j = corner == 0 ? ends.y : ends.x;
@@ -53,6 +78,7 @@ vec pull_of_links(int i, vec x) {
     }
     return force;
 }
+#endif
 
 // The shares of an overlap, and of a slip, that one contact takes out in a step. Several act at once.
 const float CONTACT_RATE = 0.25, FRICTION_RATE = 0.15;
@@ -115,8 +141,8 @@ void meet_solids(int i, float clearance, inout vec x, inout vec u) {
 void advance(int i) {
     vec x = position(i);
     vec v = velocity(i);
-    float clearance = ROPE_CLEARANCE;
-    vec force = pull_of_triangles(i, x, clearance) + pull_of_links(i, x);
+    float clearance;
+    vec force = pull_of_elements(i, x, clearance);
     vec u = v + (1.0 + LEAD) * ((force / mass(i) + load(i)) * world.dt + kick_of_contacts(i, x, v));
     if (pinned(i) != 0) {
         set_velocity(vec(0.0));
@@ -127,3 +153,5 @@ void advance(int i) {
     set_position(x);
     set_velocity(v + (u - v) / (1.0 + LEAD));
 }
+
+void advance_grid(int i) { advance(i); }

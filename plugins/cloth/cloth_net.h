@@ -49,6 +49,7 @@ typedef struct net {
     face *faces;
     uint32_t point_count, face_count;
     bool has_uvs;
+    double side; // the longer one, if it is a sheet in 3D
 } net;
 
 // Zeroed memory, or NULL once the batch has been refused.

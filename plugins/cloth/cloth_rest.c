@@ -55,6 +55,7 @@ static void write_particles(const silt_host *host, const net *cloth, const lump 
         raise_to(host, woven ? "sheet_weight" : "rope_weight", span * density);
         raise_to(host, woven ? "stretch_rate" : "rope_rate", rates.warp);
         raise_to(host, woven ? "bending_rate" : "rope_bending_rate", rates.bending);
+        raise_to(host, "irregular", cloth->side == 0);
         raise_to(host, "shear_rate", rates.shear);
     }
 }
@@ -314,7 +315,7 @@ void cloth_make_triangles(const silt_host *host, net *cloth) {
         }
         write_triangles(cloth, shapes, twins, lumps);
         even_out(lumps, cloth->point_count, 2 * cloth->batch->radius);
-        write_particles(host, cloth, lumps, true, span_of(cloth));
+        write_particles(host, cloth, lumps, true, cloth->side > 0 ? cloth->side : span_of(cloth));
     }
     free(twins);
     free(shapes);

@@ -5,12 +5,12 @@
 // A vibration is stable while (omega dt)^2 is under 4 / (1 + 2 LEAD); see cloth_advance.glsl.
 static const double stable_phase = 4 / (1 + 2 * 0.2);
 // The same for one whose force is held for several steps, and a part of each to leave unused.
-static const double stable_held_phase = 0.5, spare = 0.85;
+static const double stable_held_phase = 0.5, spare = 0.95;
 // What hanging by one end stretches, where the user gives no stiffness; and what pressure does.
 static const double sheet_sag = 0.01, rope_sag = 0.0005, swelling = 0.03;
-// In radii: the furthest that a particle goes in a step, and between searches for contacts.
-static const double step_travel = 0.5, search_travel = 1;
-static const double search_scale = 2;      // the search's reach, in diameters
+// In radii: the furthest that a particle goes in a step, and that two close between searches.
+static const double step_travel = 0.5, search_travel = 2.9;
+static const double search_scale = 2.45;      // the search's reach, in diameters
 static const double longest_hold = 0.0045; // s
 
 typedef struct moduli {
@@ -51,7 +51,7 @@ typedef struct spectrum {
 // particles lighter since they were generated.
 static spectrum spectrum_of(const silt_host *host, moduli of, double strain) {
     double lighter = fmax(host->param(host, "lightest") / host->min_mass, 1);
-    double taut = 1 + fmin(0.15 + 2 * strain, 1);
+    double taut = 1 + fmin(0.1 + strain, 1);
     return (spectrum){lighter * (taut * of.stretch * host->param(host, "stretch_rate") +
                                  of.shear * host->param(host, "shear_rate")),
                       lighter * of.rope * host->param(host, "rope_rate"),
@@ -71,22 +71,23 @@ static void derive_moduli(const silt_host *host, moduli wanted, spectrum squares
     derive(host, "rope_bending_modulus", rope * wanted.rope_bending);
 }
 
-// The time in which the fastest particle could go its radius.
-static double crossing_time(const silt_host *host) {
-    return host->min_radius / (host->max_speed + gravity_of(host) * host->frame_time);
-}
-
 void cloth_plan(const silt_host *host, silt_plan *plan) {
     moduli wanted = wanted_moduli(host);
     spectrum squares = spectrum_of(host, wanted, host->reduce(host, "strain", SILT_MAX));
     double highest = fmax(squares.sheet + squares.bending, squares.rope + squares.rope_bending);
     double rate = fmax(sqrt(highest / (spare * stable_phase)), 1 / longest_hold);
-    rate = fmax(rate, 1 / (step_travel * crossing_time(host)));
+    double speed = host->max_speed + gravity_of(host) * host->frame_time;
+    rate = fmax(rate, speed / (step_travel * host->min_radius));
     plan->substeps = ceil(given_or(host, "substeps", rate * host->frame_time));
     plan->reach = search_scale * 2 * host->max_radius;
     plan->reach_slope = search_scale;
     derive_moduli(host, wanted, squares, host->frame_time / fmax(plan->substeps, 1));
     derive(host, "search_scale", search_scale);
+    // The fastest meets another as fast, unless it is far ahead of the rest, as a cracking tip is.
+    derive(host, "closing_speed", speed + fmin(speed, 3 * host->reduce(host, "velocity", SILT_MEAN)));
+    if (host->param(host, "tear_strain") > 0) {
+        derive(host, "irregular", 1);
+    }
 }
 
 // Splits the frame evenly into spans of at most `longest`, if its steps are as short. Returns the
@@ -132,12 +133,13 @@ void cloth_step(const silt_host *host) {
     }
 
     bool collides = host->param(host, "self_collision") != 0;
-    double lasting = collides ? search_travel * crossing_time(host) : INFINITY;
+    double lasting = search_travel * host->min_radius / host->param(host, "closing_speed");
+    lasting = collides ? fmin(lasting, 2 * longest_hold) : INFINITY;
     uint32_t listed = span_from_here(host, host->births ? 0 : lasting);
     if (listed) {
         derive(host, "search_time", listed * host->dt);
         host->sort(host);
         host->run(host, "list_contacts");
     }
-    host->run(host, "advance");
+    host->run(host, host->param(host, "irregular") != 0 ? "advance" : "advance_grid");
 }

@@ -67,18 +67,24 @@ static void lay_square(net *cloth, uint32_t column, uint32_t row, uint32_t colum
     }
 }
 
+typedef struct grid_place {
+    uint32_t row_length, sides;
+    float pitch[2];
+} grid_place;
+
 // A level sheet faces up, with the top of its texture towards -z.
-static bool lay_grid(net *cloth, point size) {
+static void make_grid(const silt_host *host, net *cloth, point size) {
     point along = size.x > 0 ? (point){size.x, 0, 0} : (point){0, 0, size.z};
     point up = size.y > 0 ? (point){0, size.y, 0} : (point){0, 0, -size.z};
     double across = links_in(cloth, norm(along));
     double down = links_in(cloth, norm(up));
     if (!net_reserve(cloth, (across + 1) * (down + 1), 2 * across * down)) {
-        return false;
+        return;
     }
     uint32_t columns = (uint32_t)across;
     uint32_t rows = (uint32_t)down;
     cloth->has_uvs = true;
+    cloth->side = fmax(norm(along), norm(up));
     for (uint32_t row = 0; row <= rows; row++) {
         for (uint32_t column = 0; column <= columns; column++) {
             cloth->points[cloth->point_count++] =
@@ -88,7 +94,17 @@ static bool lay_grid(net *cloth, point size) {
             }
         }
     }
-    return true;
+    place(host, cloth);
+    cloth_make_triangles(host, cloth);
+    grid_place *places = cloth->batch->field(cloth->batch, "grid_place");
+    for (uint32_t p = 0; places && p < cloth->point_count; p++) {
+        uint32_t column = p % (columns + 1);
+        uint32_t row = p / (columns + 1);
+        int sides = (column < columns) + 2 * (column > 0) + 4 * (row < rows) + 8 * (row > 0);
+        places[p] = (grid_place){columns + 1,
+                                 (uint32_t)sides,
+                                 {(float)(norm(along) / across), (float)(norm(up) / down)}};
+    }
 }
 
 void cloth_generate_sheet(const silt_host *host, silt_batch *batch) {
@@ -103,10 +119,9 @@ void cloth_generate_sheet(const silt_host *host, silt_batch *batch) {
                     size.z > 0 ? size.z : INFINITY) < 0.5 * batch->radius) {
         batch->refuse(batch, "this sheet is far narrower than its particles; give the group a "
                              "smaller `radius`");
-    } else if (host->dimensions == 3 && lay_grid(&cloth, size)) {
-        place(host, &cloth);
-        cloth_make_triangles(host, &cloth);
-    } else if (host->dimensions == 2 && lay_chain(&cloth, links_in(&cloth, norm(size)), false)) {
+    } else if (host->dimensions == 3) {
+        make_grid(host, &cloth, size);
+    } else if (lay_chain(&cloth, links_in(&cloth, norm(size)), false)) {
         for (uint32_t p = 0; p < cloth.point_count; p++) {
             cloth.points[p] = times(size, (double)p / cloth.face_count - 0.5);
         }
