@@ -126,6 +126,7 @@ static const silt_field fields[] = {
     {.name = "strain", .help = "The most that a thread or link at the particle is stretched"},
     {.name = "load", .type = SILT_VECTOR, .flags = HIDDEN, .unit = "m/s^2"},
     {.name = "rest_position", .type = SILT_VECTOR, .flags = HIDDEN, .unit = "m"},
+    {.name = "own_area", .flags = HIDDEN, .help = "That it stands for; in 2D, a length"},
     {.name = "grid_place",
      .type = SILT_WORDS,
      .flags = HIDDEN,
@@ -201,7 +202,7 @@ static const silt_kernel kernels[] = {
      .over = "links"},
     {.name = "gather_loads",
      &cloth_loads_glsl,
-     "position velocity radius mass forces.air triangles.incidence facing corner_loads "
+     "position velocity radius mass own_area forces.air triangles.incidence facing corner_loads "
      "links.incidence links.corners snapped rest_length couple link_outside",
      "load strain"},
     {.name = "list_contacts",

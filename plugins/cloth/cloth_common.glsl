@@ -41,5 +41,9 @@ float strain_of(Threads f) { return sqrt(max(dot(f.warp, f.warp), dot(f.weft, f.
 // from the middle of a sheet's square, and one from the middle of a link.
 const float SHEET_CLEARANCE = 1.5, ROPE_CLEARANCE = 1.15;
 
-// Particles that are neighbours in the cloth meet only when it is well compressed.
-float contact_distance(float radii, vec rest_i, vec rest_j) { return min(radii, 0.7 * distance(rest_i, rest_j)); }
+// Particles that are within two links of each other keep most of their distance instead. That lets no crease be sharper
+// than a right angle, and so stops the triangles round a particle from folding through each other.
+float contact_distance(float radii, vec rest_i, vec rest_j) {
+    float at_rest = distance(rest_i, rest_j);
+    return at_rest < 2.4 * radii ? 0.7 * at_rest : radii;
+}

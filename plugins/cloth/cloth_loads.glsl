@@ -30,7 +30,7 @@ void gather_loads(int i) {
         vec4 face = uintBitsToFloat(facing(t));
         uvec4 loads = corner_loads(t);
         force += face.xyz * uintBitsToFloat(corner == 0 ? loads.x : corner == 1 ? loads.y : loads.z);
-        area += face.xyz / 3.0;
+        area += face.xyz;
         most_strain = max(most_strain, face.w);
     }
 #endif
@@ -41,16 +41,15 @@ void gather_loads(int i) {
             force += corner == 0 ? -couple(e) : couple(e);
             most_strain = max(most_strain, length(d) / rest_length(e) - 1.0);
 #if DIMENSIONS == 2
-            area += 0.5 * vec(d.y, -d.x);
+            area += vec(d.y, -d.x);
             force += 0.5 * vec(d.y, -d.x) * param.pressure * float(link_outside(e));
 #else
             air += air_on_rope(0.5 * d, radius(i), flow);
 #endif
         }
     }
-    air = (air + air_on_plate(area, flow)) * param.air_density * length(flow) / mass(i) + param.damping * flow;
-    // It is implicit, so that the air never takes a particle past its own speed.
-    air /= 1.0 + param.load_time * length(air) / max(length(flow), TINY);
+    air = (air + air_on_plate(own_area(i) * unit_or_zero(area), flow)) * param.air_density * length(flow) / mass(i) + param.damping * flow;
+    air /= max(param.load_time * length(air) / max(length(flow), TINY), 1.0); // never past the air's own speed
     set_load(force / mass(i) + air + acceleration_over(x, v, param.load_time));
     set_strain(most_strain);
 }

@@ -29,6 +29,7 @@ static void write_particles(const silt_host *host, const net *cloth, const lump 
     float(*positions)[3] = batch->field(batch, "position");
     float(*velocities)[3] = batch->field(batch, "velocity");
     float *radii = batch->field(batch, "radius");
+    float *areas = batch->field(batch, "own_area");
     float *masses = batch->field(batch, "mass");
     double density = host->param(host, woven ? "area_density" : "rope_density");
     double velocity[3];
@@ -42,6 +43,7 @@ static void write_particles(const silt_host *host, const net *cloth, const lump 
         }
         double mass = density * lumps[p].measure;
         radii[p] = (float)batch->radius;
+        areas[p] = (float)lumps[p].measure;
         masses[p] = (float)mass;
         rates.measure = fmin(rates.measure, masses[p]);
         rates.warp = fmax(rates.warp, stretch_of(&lumps[p]) / mass);

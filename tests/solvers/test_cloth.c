@@ -148,12 +148,12 @@ VALIDATION_TEST(physics, a_cloth_strip_droops_alike_at_any_radius_and_stiffness)
 
 // Gravity along its pinned edge shears a narrow sheet, which is held at its other edge too.
 VALIDATION_TEST(physics, a_cloth_shears_as_its_stiffness_says) {
-    load_scene(ROOM "groups: {a: {solver: cloth, radius: 0.01, params: {shear_stiffness: 2, "
-                    "stretch_stiffness: 200}, sources: [{generate: sheet, size: [0.2, 1], "
+    load_scene(ROOM "groups: {a: {solver: cloth, radius: 0.01, params: {shear_stiffness: 10, "
+                    "stretch_stiffness: 100}, sources: [{generate: sheet, size: [0.2, 1], "
                     "rotation: [90, 0, 0]}], pins: [{min: [-0.1, -1, -1], max: [-0.1, 1, 1]}, "
                     "{min: [0.1, -1, -1], max: [0.1, 1, 1]}]}}");
     run_for(3);
-    double expected = area_density * g * 0.2 * 0.2 / (8 * 2);
+    double expected = area_density * g * 0.2 * 0.2 / (8 * 10);
     NEAR(-settled(25 * 11 + 5, 1, 1, 1) / expected, 1, 0.05);
 }
 
