@@ -123,9 +123,12 @@ static const silt_field fields[] = {
      .type = SILT_INT,
      .flags = SILT_FIELD_PINS,
      .help = "Where it is not 0, the particle is held"},
+    {.name = "drag_rate", .flags = HIDDEN, .unit = "1/s"},
+    {.name = "load", .type = SILT_VECTOR, .flags = HIDDEN, .unit = "m/s^2", .help = "If at rest"},
+    {.name = "peak_strain", .flags = HIDDEN, .help = "Lately"},
     {.name = "strain", .help = "The most that a thread or link at the particle is stretched"},
-    {.name = "load", .type = SILT_VECTOR, .flags = HIDDEN, .unit = "m/s^2"},
     {.name = "rest_position", .type = SILT_VECTOR, .flags = HIDDEN, .unit = "m"},
+    {.name = "clearance", .flags = HIDDEN, .unit = "m", .help = "That it keeps from colliders"},
     {.name = "own_area", .flags = HIDDEN, .help = "That it stands for; in 2D, a length"},
     {.name = "grid_place",
      .type = SILT_WORDS,
@@ -176,7 +179,7 @@ static const silt_set sets[] = {
     {.name = "links", DRAWN_ELEMENTS(2), .fields = SILT_TABLE(link_fields)},
 };
 
-#define MOVING "position velocity radius mass pinned load rest_position contacts more_contacts "
+#define MOVING "position velocity radius mass pinned load drag_rate peak_strain clearance rest_position contacts more_contacts "
 
 static const silt_kernel kernels[] = {
     {.name = "inspect_triangles",
@@ -202,9 +205,9 @@ static const silt_kernel kernels[] = {
      .over = "links"},
     {.name = "gather_loads",
      &cloth_loads_glsl,
-     "position velocity radius mass own_area forces.air triangles.incidence facing corner_loads "
+     "position velocity radius mass peak_strain own_area forces.air triangles.incidence facing corner_loads "
      "links.incidence links.corners snapped rest_length couple link_outside",
-     "load strain"},
+     "load drag_rate strain peak_strain"},
     {.name = "list_contacts",
      &cloth_contacts_glsl,
      "position velocity radius rest_position neighbors",

@@ -27,7 +27,7 @@ Threads stress_of(Threads f) {
 #ifdef KERNEL_advance_grid
 // The same force as below, for a whole sheet. There a particle's neighbours follow from its index, and its six
 // triangles have threads for edges, so it takes a quarter of the fetches.
-vec pull_of_elements(int i, vec x, out float clearance) {
+vec pull_of_elements(int i, vec x) {
     uvec4 place = grid_place(i);
     ivec4 steps = ivec4(place.y) >> ivec4(0, 1, 2, 3) & 1; // east, west, north and south, where there is more
     steps *= ivec4(1, -1, int(place.x), -int(place.x));
@@ -49,12 +49,10 @@ vec pull_of_elements(int i, vec x, out float clearance) {
     vec along_weft = has_corner.x * stress_of(Threads((north_east - north) * g.x, north * g.y)).weft -
                      has_corner.y * stress_of(Threads((south - south_west) * g.x, -south * g.y)).weft +
                      has.y * has.z * upper_left.weft - has.x * has.w * lower_right.weft;
-    clearance = place.x != 0u ? SHEET_CLEARANCE : ROPE_CLEARANCE;
     return 0.5 * (pitch.y * along_warp + pitch.x * along_weft);
 }
 #else
-vec pull_of_elements(int i, vec x, out float clearance) {
-    clearance = ROPE_CLEARANCE;
+vec pull_of_elements(int i, vec x) {
     vec force = vec(0.0);
 #if DIMENSIONS == 3
     for_triangles(t, corner, i) {
@@ -66,7 +64,6 @@ vec pull_of_elements(int i, vec x, out float clearance) {
         Threads stress = stress_of(threads_of(g, separation(position(others.x), x), separation(position(others.y), x)));
         bool whole = alive(others.x) && alive(others.y);
         force -= (whole ? rest_area(g) : 0.0) * (stress.warp * g.at0.x + stress.weft * g.at0.y);
-        clearance = SHEET_CLEARANCE;
     }
 #endif
     for_links(e, corner, i) {
@@ -113,12 +110,13 @@ vec contact_kick(vec u, vec normal, float approach, float friction) {
 
 // Takes x, which has travelled at u for the step, out of the walls and colliders. No step is as long as the radius, so
 // none passes a surface. Only the approach is taken from u, so a particle that starts buried gains no speed.
-void meet_solids(int i, float clearance, inout vec x, inout vec u) {
+void meet_solids(int i, inout vec x, inout vec u) {
     float r = radius(i);
+    float kept = max(clearance(i) * (1.0 + min(peak_strain(i), 0.5)), r); // so that no corner of a collider fits between particles
     float m = mass(i) / (1.0 + LEAD); // of a change in u, only that share stays in the velocity
     for (int k = 0; k < 3; k++) {
-        Contact met = nearest_collider(x, clearance * r);
-        float depth = met.found ? clearance * r - met.distance : 0.0;
+        Contact met = nearest_collider(x, kept);
+        float depth = met.found ? kept - met.distance : 0.0;
         Contact wall = nearest_wall(x, r - depth);
         if (wall.found) {
             met = wall;
@@ -141,15 +139,15 @@ void meet_solids(int i, float clearance, inout vec x, inout vec u) {
 void advance(int i) {
     vec x = position(i);
     vec v = velocity(i);
-    float clearance;
-    vec force = pull_of_elements(i, x, clearance);
-    vec u = v + (1.0 + LEAD) * ((force / mass(i) + load(i)) * world.dt + kick_of_contacts(i, x, v));
+    vec force = pull_of_elements(i, x);
+    vec kick = (force / mass(i) + load(i) - drag_rate(i) * v) * world.dt + kick_of_contacts(i, x, v);
+    vec u = v + (1.0 + LEAD) * kick / max(2.0 * drag_rate(i) * world.dt, 1.0); // drag never reverses a motion
     if (pinned(i) != 0) {
         set_velocity(vec(0.0));
         return;
     }
     x += u * world.dt;
-    meet_solids(i, clearance, x, u);
+    meet_solids(i, x, u);
     set_position(x);
     set_velocity(v + (u - v) / (1.0 + LEAD));
 }

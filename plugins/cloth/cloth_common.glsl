@@ -37,10 +37,6 @@ Threads threads_of(Gradients g, vec edge1, vec edge2) {
 
 float strain_of(Threads f) { return sqrt(max(dot(f.warp, f.warp), dot(f.weft, f.weft))) - 1.0; }
 
-// How many radii a particle keeps from a collider. That closes the gaps between particles, which are up to 1.41 radii
-// from the middle of a sheet's square, and one from the middle of a link.
-const float SHEET_CLEARANCE = 1.5, ROPE_CLEARANCE = 1.15;
-
 // Particles that are within two links of each other keep most of their distance instead. That lets no crease be sharper
 // than a right angle, and so stops the triangles round a particle from folding through each other.
 float contact_distance(float radii, vec rest_i, vec rest_j) {

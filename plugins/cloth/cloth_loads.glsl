@@ -22,9 +22,10 @@ vec air_on_rope(vec along, float r, vec flow) {
 void gather_loads(int i) {
     vec x = position(i);
     vec v = velocity(i);
-    vec flow = wind_at(x) - v;
-    vec force = vec(0.0), area = vec(0.0), air = vec(0.0);
-    float most_strain = 0.0;
+    Air air = air_at(x);
+    vec flow = air.velocity - v;
+    vec force = vec(0.0), area = vec(0.0), drag = vec(0.0);
+    float most_strain = 0.0, broadside = 0.0;
 #if DIMENSIONS == 3
     for_triangles(t, corner, i) {
         vec4 face = uintBitsToFloat(facing(t));
@@ -44,12 +45,19 @@ void gather_loads(int i) {
             area += vec(d.y, -d.x);
             force += 0.5 * vec(d.y, -d.x) * param.pressure * float(link_outside(e));
 #else
-            air += air_on_rope(0.5 * d, radius(i), flow);
+            drag += air_on_rope(0.5 * d, radius(i), flow);
+            broadside += radius(i) * length(d);
 #endif
         }
     }
-    air = (air + air_on_plate(own_area(i) * unit_or_zero(area), flow)) * param.air_density * length(flow) / mass(i) + param.damping * flow;
-    air /= max(param.load_time * length(air) / max(length(flow), TINY), 1.0); // never past the air's own speed
-    set_load(force / mass(i) + air + acceleration_over(x, v, param.load_time));
+    area = own_area(i) * unit_or_zero(area);
+    float to_rate = param.air_density * length(flow) / mass(i);
+    vec a = force / mass(i) + to_rate * (drag + air_on_plate(area, flow)) + param.damping * flow + acceleration(x, v);
+    // Drag that was held would feed any vibration that reverses meanwhile. So each step takes it afresh, at this rate.
+    float rate = to_rate * 0.5 * max(param.drag, param.lift) * (length(area) + broadside) + param.damping + air.drag;
+    set_load(a + rate * v);
+    set_drag_rate(rate);
     set_strain(most_strain);
+    // The clearance from colliders follows this. If it followed every vibration, it would feed them.
+    set_peak_strain(max(most_strain, peak_strain(i) * (1.0 - min(0.5 * param.load_time, 1.0))));
 }

@@ -7,12 +7,15 @@
 static const double least_height = 0.05;
 // The share of a cloth's mass that may be moved to where its smallest triangles meet.
 static const double movable_mass = 0.05;
+// A particle keeps this much further from a collider than would just close the gaps beside it.
+static const double cover_margin = 1.1;
 
 // What a particle stands for. Each stiffness is the sum of a row of the stiffness matrix for a
 // modulus of 1, and over the mass it bounds the square of any frequency (Gershgorin).
 typedef struct lump {
     double measure; // an area or a length
     double warp, weft, shear, bending;
+    double cover; // the furthest that a point of its elements is from every particle
 } lump;
 
 static void raise_to(const silt_host *host, const char *name, double least) {
@@ -30,6 +33,7 @@ static void write_particles(const silt_host *host, const net *cloth, const lump 
     float(*velocities)[3] = batch->field(batch, "velocity");
     float *radii = batch->field(batch, "radius");
     float *areas = batch->field(batch, "own_area");
+    float *clearances = batch->field(batch, "clearance");
     float *masses = batch->field(batch, "mass");
     double density = host->param(host, woven ? "area_density" : "rope_density");
     double velocity[3];
@@ -44,6 +48,7 @@ static void write_particles(const silt_host *host, const net *cloth, const lump 
         double mass = density * lumps[p].measure;
         radii[p] = (float)batch->radius;
         areas[p] = (float)lumps[p].measure;
+        clearances[p] = (float)(cover_margin * lumps[p].cover);
         masses[p] = (float)mass;
         rates.measure = fmin(rates.measure, masses[p]);
         rates.warp = fmax(rates.warp, stretch_of(&lumps[p]) / mass);
@@ -129,6 +134,9 @@ static void lump_membrane(const face *at, const shape *of, lump *lumps) {
         nearest[k] = -product * pow(of->area, 3) / pow(of->heights[k], 2);
         obtuse |= product > 0;
     }
+    const double *heights = of->heights;
+    double cover = obtuse ? of->area / fmin(fmin(heights[0], heights[1]), heights[2])
+                          : 2 * of->area * of->area / (heights[0] * heights[1] * heights[2]);
     for (uint32_t k = 0; k < 3; k++) {
         lump *own = &lumps[at->corners[k]];
         own->measure += of->limp ? of->area / 3
@@ -137,6 +145,7 @@ static void lump_membrane(const face *at, const shape *of, lump *lumps) {
         if (!of->limp) {
             double along = fabs(of->gradients[k][0]);
             double across = fabs(of->gradients[k][1]);
+            own->cover = fmax(own->cover, cover);
             own->warp += of->area * along * sums[0];
             own->weft += of->area * across * sums[1];
             own->shear += of->area * (along + across) * (sums[0] + sums[1]) / 2;
@@ -229,7 +238,13 @@ static void even_out(lump *lumps, uint32_t count, double pitch) {
     }
 }
 
-// Gives each closed piece the side that is out, and leaves the others 0.
+static uint64_t hash_edge(uint32_t from, uint32_t to) {
+    uint64_t bits = ((uint64_t)from << 32 | to) * 0x9e3779b97f4a7c15U;
+    return (bits ^ bits >> 29) * 0xbf58476d1ce4e5b9U;
+}
+
+// Gives each closed piece the side that is out, and leaves the others 0. A piece is closed if it
+// runs along each edge as often one way as the other, whatever else meets it there.
 static void find_outsides(const net *cloth, const uint32_t *twins, int32_t *outside) {
     uint32_t *piece = net_allocate(cloth, cloth->face_count, sizeof *piece);
     bool *seen = net_allocate(cloth, cloth->face_count, sizeof *seen);
@@ -238,20 +253,22 @@ static void find_outsides(const net *cloth, const uint32_t *twins, int32_t *outs
         piece[0] = first;
         seen[first] = true;
         double volume = 0;
-        bool closed = true;
+        uint64_t border = 0;
         for (uint32_t at = 0; at < count; at++) {
             const face *own = &cloth->faces[piece[at]];
             volume += dot(net_normal(cloth, own), net_corner(cloth, own, 0));
             for (uint32_t k = 0; k < 3; k++) {
                 uint32_t twin = twins[3 * piece[at] + k];
-                closed &= twin != NET_NONE;
+                uint32_t from = own->corners[k];
+                uint32_t to = own->corners[(k + 1) % 3];
+                border += hash_edge(from, to) - hash_edge(to, from);
                 if (twin != NET_NONE && !seen[twin / 3]) {
                     seen[twin / 3] = true;
                     piece[count++] = twin / 3;
                 }
             }
         }
-        for (uint32_t at = 0; closed && at < count; at++) {
+        for (uint32_t at = 0; border == 0 && at < count; at++) {
             outside[piece[at]] = volume > 0 ? 1 : -1;
         }
     }
@@ -360,6 +377,7 @@ static double write_links(const net *cloth, bool woven, lump *lumps) {
         for (size_t k = 0; k < 2; k++) {
             lump *end = &lumps[cloth->faces[e].corners[k]];
             end->measure += length / 2;
+            end->cover = fmax(end->cover, length / 2);
             end->warp += 2 / length;
             end->bending += 8 / pow(length, 3);
         }

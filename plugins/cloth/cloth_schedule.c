@@ -77,6 +77,7 @@ void cloth_plan(const silt_host *host, silt_plan *plan) {
     double highest = fmax(squares.sheet + squares.bending, squares.rope + squares.rope_bending);
     double rate = fmax(sqrt(highest / (spare * stable_phase)), 1 / longest_hold);
     double speed = host->max_speed + gravity_of(host) * host->frame_time;
+    rate = fmax(rate, 4 * host->param(host, "damping"));
     rate = fmax(rate, speed / (step_travel * host->min_radius));
     plan->substeps = ceil(given_or(host, "substeps", rate * host->frame_time));
     plan->reach = search_scale * 2 * host->max_radius;

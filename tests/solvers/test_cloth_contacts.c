@@ -58,8 +58,8 @@ VALIDATION_TEST(physics, a_cloth_that_falls_on_its_edge_folds_into_a_heap) {
     REQUIRE(stats().max_position[1] < 0.4 && stats().max_speed < 0.2);
 }
 
-// A mesh's own triangles, at a scale.
-static triangles read_obj(const char *path, float scale) {
+// The faces are made of the first number of each corner, in a fan.
+static triangles read_obj(const char *path) {
     char *text = read_whole_file(path, &(size_t){0});
     float(*points)[3] = test_alloc(strlen(text), sizeof *points);
     uint32_t(*faces)[3] = test_alloc(strlen(text), sizeof *faces);
@@ -68,13 +68,13 @@ static triangles read_obj(const char *path, float scale) {
     for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
         char *at = line + 1;
         for (size_t k = 0; k < 3 && strncmp(line, "v ", 2) == 0; k++) {
-            points[point_count][k] = scale * strtof(at, &at);
+            points[point_count][k] = strtof(at, &at);
             point_count += k == 2;
         }
         for (size_t k = 0; line[0] == 'f' && (at = strchr(at, ' ')); k++) {
-            memcpy(faces[count + 1], faces[count], sizeof *faces);
-            faces[count][k < 2 ? k : 2] = (uint32_t)strtoul(at, &at, 10) - 1;
+            faces[count][k < 2 ? k : 2] = (uint32_t)strtoul(++at, NULL, 10) - 1;
             if (k >= 2) {
+                faces[count + 1][0] = faces[count][0];
                 faces[count + 1][1] = faces[count][2];
                 count++;
             }
@@ -83,38 +83,41 @@ static triangles read_obj(const char *path, float scale) {
     return (triangles){(const float(*)[3])points, (const uint32_t(*)[3])faces, count};
 }
 
-VALIDATION_TEST(physics, a_cloth_on_an_anvil_stays_out_of_it_and_of_itself) {
-    const char *path = getenv("CLOTH_MESH") ? getenv("CLOTH_MESH") : repository_path("examples/anvil.obj");
-    float scale = getenv("CLOTH_SCALE") ? strtof(getenv("CLOTH_SCALE"), NULL) : 1;
-    load_scene(test_format("domain: {min: [-2, -0.5, -2], max: [2, 3, 2]}\ncolliders: {anvil: {shape: mesh, file: '%s', scale: %g}}\n"
-                                "groups: {a: {solver: cloth, radius: 0.015, sources: [{generate: "
-                                "sheet, size: 1.2, position: [0, 1, 0]}]}}",
-                           path, (double)scale));
-    triangles anvil = read_obj(path, scale);
-    REQUIRE(anvil.count > 100);
-    for (int frame = 0; frame < 75; frame++) {
+static void check_draped_on(const char *path, double top) {
+    load_scene(test_format(ROOM "colliders: [{shape: mesh, file: '%s'}]\ngroups: {a: {solver: cloth, "
+                                "radius: 0.015, sources: [{generate: sheet, size: 1.2, "
+                                "position: [0, %g, 0]}]}}",
+                           path, top + 0.4));
+    triangles mesh = read_obj(path);
+    for (int frame = 0; frame < 60; frame++) {
         step(1, 1.0 / 30);
         triangles sheet = sheet_triangles(41, 41, 1);
         check_untangled(sheet, frame);
-        size_t crossings = count_crossings(sheet, anvil) + count_crossings(anvil, sheet);
-        CHECK(crossings == 0, "%zu edges cross the anvil in frame %d", crossings, frame);
+        size_t crossings = count_crossings(sheet, mesh) + count_crossings(mesh, sheet);
+        CHECK(crossings == 0, "%zu edges cross the mesh in frame %d", crossings, frame);
     }
-    report("top %g", stats().max_position[1]);
-    REQUIRE(stats().max_position[1] > 0.2);
+    NEAR(stats().max_position[1], top + 0.03, 0.03);
 }
 
-VALIDATION_TEST(physics, a_cloth_holds_up_a_heavy_ball_with_its_weight) {
-    load_scene(ROOM "colliders: {ball: {shape: sphere, radius: 0.1, position: [0, 1.3, 0], mass: 2}}"
-                    "\ngroups: {a: {solver: cloth, radius: 0.02, params: {stretch_stiffness: 500}, "
-                    "sources: [{generate: sheet, size: 0.8, position: [0, 1, 0]}], "
-                    "pins: [{min: [-0.4, 0, -1], max: [-0.4, 2, 1]}, "
-                    "{min: [0.4, 0, -1], max: [0.4, 2, 1]}]}}");
+VALIDATION_TEST(physics, a_cloth_on_an_anvil_stays_out_of_it_and_of_itself) {
+    check_draped_on(repository_path("examples/anvil.obj"), 0.41);
+}
+
+// Its point is under the middle of a square.
+VALIDATION_TEST(physics, a_cloth_is_not_pierced_by_a_spike) {
+    check_draped_on(write_scratch("spike.obj", "v 0.015 1.2 0.015\nv 0.2 0 0\nv -0.1 0 0.17\n"
+                                               "v -0.1 0 -0.17\nf 1 3 2\nf 1 4 3\nf 1 2 4\nf 2 3 4\n"),
+                    1.2);
+}
+
+// Each half of a strip that sags by d, at a strain s, bears the weight with E s d / (a (1 + s)).
+VALIDATION_TEST(physics, a_cloth_sags_under_a_heavy_roller_as_statics_says) {
+    load_scene("dimensions: 2\ndomain: {min: [-1, -1], max: [1, 1]}\ncolliders: [{shape: sphere, "
+               "radius: 0.03, position: [0, 0.05], mass: 5}]\ngroups: {a: {solver: cloth, params: "
+               "{stretch_stiffness: 2000, damping: 200}, sources: [{generate: sheet}], "
+               "pins: [{min: [-0.5, 0], max: [-0.5, 0]}, {min: [0.5, 0], max: [0.5, 0]}]}}");
     step(120, 1.0 / 30);
-    double impulse = 0;
-    for (int frame = 0; frame < 60; frame++) {
-        step(1, 1.0 / 30);
-        impulse += silt_collider_get_state(silt_world_collider(fx.world, 0))->impulse[1];
-    }
-    NEAR(impulse / 2, 2 * 9.81, 1);
-    NEAR(silt_collider_get_state(silt_world_collider(fx.world, 0))->position[1], 1, 0.1);
+    double sag = -stats().min_position[1];
+    double side = hypot(0.5, sag);
+    NEAR(2 * 2000 * (side / 0.5 - 1) * sag / side / (5.1 * 9.81), 1, 0.1);
 }

@@ -42,6 +42,13 @@ export const EXAMPLES: Example[] = [
     changes: { fps: 60, frames: 300, "groups.sea.radius": 0.028 },
   },
   {
+    id: "flag",
+    title: "Flag",
+    about: "A flag flies in a gusting wind.",
+    poster: 2,
+    changes: { fps: 60, frames: 360, "groups.flag.radius": 0.021 },
+  },
+  {
     id: "sparks",
     title: "Sparks",
     poster: 1,
