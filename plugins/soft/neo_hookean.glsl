@@ -32,7 +32,10 @@ void find_pressure(int i) {
 #endif
 
 #ifdef KERNEL_find_stress
-const float LEAST_STRETCH = 0.4;
+// An element is crushed from when a stretch is below the first until all are above the second.
+const float LEAST_STRETCH = 0.4, RECOVERED = 0.6;
+
+float trace_of(mat m) { return m[0].x + m[1].y + (DIMENSIONS == 3 ? m[DIMENSIONS - 1][DIMENSIONS - 1] : 0.0); }
 
 // At least the largest eigenvalue, and equal to it for a diagonal matrix.
 float row_norm(mat m) {
@@ -56,26 +59,41 @@ void orthogonalize(inout vec a, inout vec b, inout vec va, inout vec vb) {
     va = first;
 }
 
-// The derivative of log J, which is F^-T while no stretch is below LEAST_STRETCH. F = U S V^T is found by
-// one-sided Jacobi rotations. U and V are rotations, so an inverted element has a negative last stretch.
-mat extended_inverse(mat F) {
-    mat V = IDENTITY;
+// The rotations of M = U S V^T, by one-sided Jacobi sweeps. An inverted M has a negative last singular value.
+void decompose(mat M, out mat U, out mat V) {
+    V = IDENTITY;
 #if DIMENSIONS == 2
-    orthogonalize(F[0], F[1], V[0], V[1]);
-    vec u = direction_of(F[0] + 1e-9 * V[0]);
-    mat U = mat(u, -u.y, u.x);
+    orthogonalize(M[0], M[1], V[0], V[1]);
+    vec u = direction_of(M[0] + 1e-9 * V[0]);
+    U = mat(u, -u.y, u.x);
 #else
     for (int sweep = 0; sweep < 3; sweep++) {
-        orthogonalize(F[0], F[1], V[0], V[1]);
-        orthogonalize(F[0], F[2], V[0], V[2]);
-        orthogonalize(F[1], F[2], V[1], V[2]);
+        orthogonalize(M[0], M[1], V[0], V[1]);
+        orthogonalize(M[0], M[2], V[0], V[2]);
+        orthogonalize(M[1], M[2], V[1], V[2]);
     }
-    vec u = direction_of(F[0] + 1e-9 * V[0]);
-    vec w = direction_of(cross(u, F[1] + 1e-6 * V[1]));
-    mat U = mat(u, cross(w, u), w);
+    vec u = direction_of(M[0] + 1e-9 * V[0]);
+    vec w = direction_of(cross(u, M[1] + 1e-6 * V[1]));
+    U = mat(u, cross(w, u), w);
 #endif
+}
+
+// The derivative of log J in a crushed element, in place of F^-T.
+//
+// A flat element has the same energy whichever way up it is, so a body that is crushed would fold into knots
+// that never come undone. So the element keeps the rotation R that it had, and its stretches are those of the
+// symmetric part of R^T F, in which the energy is convex. It takes a new R only once it is forced far round.
+mat crushed_inverse(mat F, inout mat R) {
+    mat S = transpose(R) * F;
+    S = 0.5 * (S + transpose(S));
+    float size = sqrt(trace_of(transpose(F) * F));
+    bool keeps = trace_of(S) > 0.6 * size;
+    mat U, V;
+    decompose(keeps ? S + size * IDENTITY : F, U, V);
+    R = keeps ? R : U * transpose(V);
+    U = R * V;
     for (int k = 0; k < DIMENSIONS; k++) {
-        float stretch = dot(U[k], F[k]);
+        float stretch = dot(U[k], F * V[k]);
         float about = max(stretch, LEAST_STRETCH);
         U[k] *= (2.0 * about - stretch) / (about * about);
     }
@@ -83,13 +101,7 @@ mat extended_inverse(mat F) {
 }
 
 float von_mises_of(mat stress) {
-    float trace = 0.0;
-    float norm = 0.0;
-    for (int k = 0; k < DIMENSIONS; k++) {
-        trace += stress[k][k];
-        norm += dot(stress[k], stress[k]);
-    }
-    return sqrt(max(1.5 * norm - 0.5 * trace * trace, 0.0));
+    return sqrt(max(1.5 * trace_of(stress * stress) - 0.5 * squared(trace_of(stress)), 0.0));
 }
 
 // Damping is a second spring with a dashpot in series (a standard linear solid), which unlike a dashpot alone
@@ -131,9 +143,19 @@ void find_stress(int e) {
     float most_stretch = row_norm(C);
     float least_stretch = max(J * abs(J) / (most_area + 1e-18), squared(LEAST_STRETCH));
     mat inverse_transpose = areas / max(J, 1e-9);
-    if (least_stretch <= squared(LEAST_STRETCH)) {
-        inverse_transpose = extended_inverse(F);
+    vec kept = kept_x(e);
+    mat R = mat(0.0);
+    if (least_stretch <= squared(kept == vec(0.0) ? LEAST_STRETCH : RECOVERED)) {
+#if DIMENSIONS == 2
+        R = mat(kept, -kept.y, kept.x);
+#else
+        R = mat(kept, kept_y(e), cross(kept, kept_y(e)));
+#endif
+        inverse_transpose = crushed_inverse(F, R);
+        least_stretch = squared(LEAST_STRETCH);
     }
+    set_kept_x(R[0]);
+    set_kept_y(R[1]);
     mat lag = unrelaxed(e, C);
     mat P = mu * (F - inverse_transpose + F * lag) + tension * areas;
 

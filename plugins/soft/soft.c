@@ -65,6 +65,7 @@ static const silt_field fields[] = {
     {.name = "rest_area", .type = SILT_VECTOR, .flags = HIDDEN, .help = "Outwards; 0 inside"},
     {.name = "facing", .type = SILT_VECTOR, .flags = HIDDEN, .help = "Its normal times flatness"},
     {.name = "partners", .type = SILT_INT, .flags = HIDDEN, .help = "What it may soon touch"},
+    {.name = "crushed", .type = SILT_INT, .flags = HIDDEN, .help = "And has yet to recover"},
     {.name = "grip", .type = SILT_VECTOR, .flags = HIDDEN, .help = "The stretch of its friction"},
     {.name = "crowding", .flags = HIDDEN, .help = "The contacts that share its stiffness"},
     {.name = "contact_force", .type = SILT_VECTOR, .flags = HIDDEN, .help = "From other particles"},
@@ -82,6 +83,8 @@ static const silt_field element_fields[] = {
     {.name = "squared_frequency"},
     {.name = "relaxed_stretch", .type = SILT_VECTOR},
     {.name = "relaxed_shear", .type = SILT_VECTOR},
+    {.name = "kept_x", .type = SILT_VECTOR}, // two columns of its rotation while it is crushed
+    {.name = "kept_y", .type = SILT_VECTOR},
 };
 
 static const silt_set sets[] = {{.name = "tetrahedra",
@@ -97,7 +100,7 @@ static const silt_device_scalar scalars[] = {
 
 #define MESH "tetrahedra.corners tetrahedra.incidence "
 #define SURFACE "position radius neighbors body rest_position rest_area "
-#define RELAXED "relaxed_stretch relaxed_shear "
+#define HISTORY "relaxed_stretch relaxed_shear kept_x kept_y "
 
 static const silt_kernel kernels[] = {
     {.name = "find_surface", &soft_contacts_glsl, MESH "radius rest_position", "rest_area"},
@@ -112,17 +115,17 @@ static const silt_kernel kernels[] = {
      "expansion bulk_stress"},
     {.name = "find_stress",
      &neo_hookean_glsl,
-     RELAXED "tetrahedra.corners position mass youngs_modulus shear_ringing bulk_ringing "
+     HISTORY "tetrahedra.corners position mass youngs_modulus shear_ringing bulk_ringing "
              "bulk_stress live_weight rest_inverse",
-     RELAXED "corner_forces shear_load load_weight squared_frequency",
+     HISTORY "corner_forces shear_load load_weight squared_frequency",
      .over = "tetrahedra"},
     {.name = "find_partners",
      &soft_contacts_glsl,
-     MESH SURFACE "flatness expansion",
-     "partners facing"},
+     MESH SURFACE "flatness expansion stress youngs_modulus crushed",
+     "partners facing crushed"},
     {.name = "collide",
      &soft_contacts_glsl,
-     SURFACE "velocity mass partners facing grip crowding",
+     SURFACE "velocity mass youngs_modulus partners facing grip crowding",
      "contact_force grip crowding"},
     {.name = "advance",
      &soft_motion_glsl,

@@ -53,16 +53,24 @@ void find_partners(int i) {
     if (found) {
         SUM_AREA(area, position, i)
     }
-    // The two sides of a crushed part are as near as if they had passed through each other.
-    bool crushed = (1.0 + expansion(i)) * length(rest_area(i)) < 0.45 * length(area);
-    set_partners(!found ? NOTHING : crushed ? OTHER_BODIES : ANYTHING);
+    // The two sides of a crushed part are as near as if they had passed through each other, and contacts would
+    // knot it. So it ignores its own body until it has its shape again.
+    float strain = stress(i) / (param.shear * modulus_or_usual(youngs_modulus(i)));
+    bool is_crushed = (1.0 + expansion(i)) * length(rest_area(i)) < 0.45 * length(area) || strain > (crushed(i) != 0 ? 0.6 : 3.0);
+    set_crushed(int(is_crushed));
+    set_partners(!found ? NOTHING : is_crushed ? OTHER_BODIES : ANYTHING);
     set_facing(flatness(i) * direction_of(area));
 }
 #endif
 
 #ifdef KERNEL_collide
-// Of a contact: the share of an overlap that it undoes in a step, and of an approach that it stops.
-const float SPRING = 0.4, DASHPOT = 0.25;
+// The most of an overlap that a contact undoes in a step, and the share of an approach that it stops.
+const float MOST_SPRING = 0.4, DASHPOT = 0.25;
+
+// That of a cube of its material, N/m.
+float stiffness_of(int i) {
+    return (param.lame + 2.0 * param.shear) * modulus_or_usual(youngs_modulus(i)) * (DIMENSIONS == 3 ? 2.0 * radius(i) : 1.0);
+}
 
 void collide(int i) {
     vec impulse = vec(0.0);
@@ -85,23 +93,31 @@ void collide(int i) {
             float share = squared(max(1.0 - aside / squared(DISC), 0.0)) * smoothstep(-1.0, -0.5, apart);
             float reduced_mass = 1.0 / (1.0 / mass(i) + 1.0 / mass(j));
             load += share * clamp(5.0 - 4.0 * apart, 0.0, 1.0) * 2.0 * reduced_mass / mass(i);
-            share *= apart < 1.0 ? reduced_mass / max(max(crowding(i), crowding(j)), 1.0) : 0.0;
+            if (apart >= 1.0) {
+                continue;
+            }
+            share *= reduced_mass / max(max(crowding(i), crowding(j)), 1.0);
 
             vec travel = (velocity(i) - velocity(j)) * world.dt;
             vec sliding = travel - dot(travel, n) * n;
-            float push = max(SPRING * (1.0 - apart) * span - DASHPOT * dot(travel, n), 0.0);
+            float stiffness = 4.0 * squared(world.dt) / (reduced_mass / stiffness_of(i) + reduced_mass / stiffness_of(j));
+            float spring = min(stiffness * (5.0 - 4.0 * apart), MOST_SPRING);
+            // It lets go of what parts at over a few percent of the speed of sound, or bodies that start in one
+            // another would burst apart.
+            float parting = dot(travel, n) / (0.01 * span * sqrt(stiffness));
+            float push = max(spring * (1.0 - apart) * span * clamp(2.0 - parting, 0.0, 1.0) - DASHPOT * dot(travel, n), 0.0);
             vec held = 0.5 * (grip(i) - grip(j));
-            vec drag = SPRING * (held - dot(held, n) * n + sliding) + 0.5 * DASHPOT * sliding;
+            vec drag = spring * (held - dot(held, n) * n + sliding) + 0.5 * DASHPOT * sliding;
             drag *= min(param.friction * push / max(length(drag), 1e-30), 1.0);
             impulse += share * (push * n - drag);
             slip += share * sliding;
             shares += share;
-            hardest = share > 0.0 ? max(hardest, push) : hardest;
+            hardest = share > 0.0 ? max(hardest, push / spring) : hardest;
         }
     }
     // Static friction is a spring that has been stretched by all the sliding so far, up to Coulomb's limit.
     vec stretched = shares > 0.0 ? grip(i) + slip / shares : vec(0.0);
-    set_grip(stretched * min(param.friction * hardest / max(SPRING * length(stretched), 1e-30), 1.0));
+    set_grip(stretched * min(param.friction * hardest / max(length(stretched), 1e-30), 1.0));
     set_crowding(load);
     set_contact_force(impulse / squared(world.dt));
 }
