@@ -7,6 +7,7 @@
 
 typedef struct ball {
     uint32_t cuts;
+    bool bumpy;
     uint32_t vertex_count, face_count;
     float (*positions)[3];
     uint32_t (*faces)[3];
@@ -29,7 +30,7 @@ static bool is_face(dvec3 a, dvec3 b, dvec3 c) {
 static void add_vertex(ball *made, dvec3 p) {
     double size = length(p);
     double x = p.x / size, y = p.y / size, z = p.z / size;
-    double radius = 0.95 + 0.0499 * sin(9 * x + 1) * sin(9 * y + 2) * sin(9 * z + 3);
+    double radius = made->bumpy ? 0.95 + 0.0499 * sin(9 * x + 1) * sin(9 * y + 2) * sin(9 * z + 3) : 1;
     for (int axis = 0; axis < 3; axis++) {
         made->positions[made->vertex_count][axis] = (float)(radius * p.at[axis] / size);
     }
@@ -72,7 +73,7 @@ static void add_patches(ball *made) {
     }
 }
 
-silt_mesh *mesh_bumpy_ball(uint32_t triangles, silt_error *error) {
+silt_mesh *mesh_ball(uint32_t triangles, bool bumpy, silt_error *error) {
     if (triangles > SILT_MAX_TRIANGLES) {
         silt_fail(error, SILT_ERROR_LIMIT, "a ball of %u triangles is past the limit of %u",
                   triangles, SILT_MAX_TRIANGLES);
@@ -80,6 +81,7 @@ silt_mesh *mesh_bumpy_ball(uint32_t triangles, silt_error *error) {
     }
     size_t cuts = (size_t)fmax(1, round(sqrt(triangles / 20.0)));
     ball made = {.cuts = (uint32_t)cuts,
+.bumpy = bumpy,
                  .positions = malloc(10 * (cuts + 1) * (cuts + 2) * sizeof *made.positions),
                  .faces = malloc(20 * cuts * cuts * sizeof *made.faces)};
     silt_mesh *mesh = NULL;

@@ -99,11 +99,28 @@ static silt_mesh *read_model(reader *in, const node *map, silt_error *cause) {
     uint32_t triangles = 5000;
     read_word(in, node_find(map, "model"), models, &(int){0});
     read_count(in, node_find(map, "triangles"), 20, SILT_MAX_TRIANGLES / 2, &triangles);
-    return reader_ok(in) && has_room(in, map, triangles) ? mesh_bumpy_ball(triangles, cause) : NULL;
+    return reader_ok(in) && has_room(in, map, triangles) ? mesh_ball(triangles, true, cause) : NULL;
 }
 
 static silt_mesh *load_mesh(const silt_scene_desc *desc, const char *path, silt_error *cause) {
     return desc->load_mesh ? desc->load_mesh(desc->user, path, cause) : silt_mesh_load(path, cause);
+}
+
+silt_mesh *keep_mesh(reader *in, silt_scene *scene, scene_mesh made, const silt_error *cause) {
+    if (!made.mesh) {
+        reader_fail_from(in, made.at, cause);
+        return NULL;
+    }
+    scene_mesh *kept = reader_allocate(in, 1, sizeof *kept);
+    if (!kept || !list_add(&scene->meshes, kept)) {
+        silt_mesh_destroy(made.mesh);
+        silt_out_of_memory(sticky_slot(&in->errors));
+        return NULL;
+    }
+    *kept = made;
+    has_room(in, made.at, silt_mesh_get_info(made.mesh)->triangles);
+    in->triangles += silt_mesh_get_info(made.mesh)->triangles;
+    return made.mesh;
 }
 
 silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
@@ -128,24 +145,11 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
             return loaded->mesh;
         }
     }
-    scene_mesh *made = reader_allocate(in, 1, sizeof *made);
-    if (!made || !list_add(&scene->meshes, made)) {
-        silt_out_of_memory(sticky_slot(&in->errors));
-        return NULL;
-    }
     silt_error cause = {SILT_ERROR_INPUT, "there is no such mesh"};
-    made->path = path;
-    made->at = map;
-    made->mesh = path   ? load_mesh(in->desc, path, &cause)
-                 : flat ? read_polygon(in, points, &cause)
-                        : read_model(in, map, &cause);
-    if (!made->mesh) {
-        reader_fail_from(in, map, &cause);
-        return NULL;
-    }
-    has_room(in, map, silt_mesh_get_info(made->mesh)->triangles);
-    in->triangles += silt_mesh_get_info(made->mesh)->triangles;
-    return made->mesh;
+    silt_mesh *mesh = path   ? load_mesh(in->desc, path, &cause)
+                      : flat ? read_polygon(in, points, &cause)
+                             : read_model(in, map, &cause);
+    return keep_mesh(in, scene, (scene_mesh){.path = path, .at = map, .mesh = mesh}, &cause);
 }
 
 void read_group_names(reader *in, silt_scene *scene, const node *value, silt_group_names *names) {

@@ -12,6 +12,8 @@ void read_motion(reader *in, const node *map, const char *velocity_key, silt_mot
 void read_scale(reader *in, const node *value, float scale[3]);
 // `scale`, then `rotation`, then `position`, as rows that act on [x, y, z, 1].
 void read_placement(reader *in, const node *map, double transform[3][4]);
+// Gives the scene a mesh to own, and returns it. If there is none, `cause` says why.
+silt_mesh *keep_mesh(reader *in, silt_scene *scene, scene_mesh made, const silt_error *cause);
 // From `file`, `points` or `model`. The scene owns it, and reads each file once.
 silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map);
 // A name or a list of names, of groups that the scene has.

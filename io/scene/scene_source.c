@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "fill.h"
 #include "fill_fitted.h"
+#include "fill_outline.h"
 #include "io/particles/column_names.h"
 #include "io/particles/import.h"
 
@@ -120,6 +121,11 @@ static void read_fill(source_reader *source, scene_source *made) {
         fill_points(&region, &source->random, source->particles, &errors);
     }
     watertight_free(&region.mesh);
+    if (region.volume_field && !made->mesh && source->particles->count > 0) {
+        silt_error cause;
+        silt_mesh *outline = fill_outline(&region, source->particles->count, made->transform, &cause);
+        made->mesh = keep_mesh(in, source->scene, (scene_mesh){.at = source->at, .mesh = outline}, &cause);
+    }
     if (!sticky_ok(&errors)) {
         reader_fail_from(in, source->at, &errors.first);
     } else if (lost.breaks > 0) {
