@@ -7,27 +7,31 @@
 // each is expanded only below LEAST_STRETCH (Stomakhin et al. 2012).
 //
 // In the last term, J is each particle's mean over its elements (Bonet and Burton 1998). Tetrahedra that each
-// had to keep their volume would lock.
+// had to keep their volume would lock. That mean is by their true volumes rather than their weights, so that it is
+// the true volume that is kept.
 
 #ifdef KERNEL_measure_volumes
 void measure_volumes(int e) {
     ivec4 corners = corners_of_tetrahedra(e);
-    float w = is_whole(corners) ? weight(e) : 0.0;
-    set_live_weight(w);
-    set_added_volume(w * (determinant(EDGES(position, corners)) / rest_determinant(e) - 1.0));
+    float volume = determinant(EDGES(position, corners)) / (DIMENSIONS == 3 ? 6.0 : 2.0);
+    vec3 live = is_whole(corners) ? vec3(weight(e), rest_volume(e), volume - rest_volume(e)) : vec3(0.0);
+    set_live_weight(live.x);
+    set_live_volume(live.y);
+    set_added_volume(live.z);
 }
 #endif
 
 #ifdef KERNEL_find_pressure
 void find_pressure(int i) {
-    vec2 sums = vec2(0.0);
+    vec3 sums = vec3(0.0);
     for_tetrahedra(e, corner, i) {
-        sums += vec2(added_volume(e), live_weight(e));
+        sums += vec3(added_volume(e), live_volume(e), live_weight(e));
     }
-    float now = sums.y > 0.0 ? sums.x / sums.y : 0.0;
+    sums = sums.y > 0.0 ? sums / sums.y : vec3(0.0);
+    float now = sums.x;
     float soon = now + param.bulk_damping * (now - expansion(i));
     set_expansion(now);
-    set_bulk_stress(param.lame * modulus_or_usual(youngs_modulus(i)) * soon);
+    set_bulk_stress(param.lame * modulus_or_usual(youngs_modulus(i)) * sums.z * soon);
 }
 #endif
 
@@ -157,16 +161,16 @@ void find_stress(int e) {
     set_kept_x(R[0]);
     set_kept_y(R[1]);
     mat lag = unrelaxed(e, C);
-    mat P = mu * (F - inverse_transpose + F * lag) + tension * areas;
+    mat weighted_stress = live_weight(e) * mu * (F - inverse_transpose + F * lag) + live_volume(e) * tension * areas;
 
     // An element that has stiffened by more than the step allows for is softer until the frame ends.
     float shearing = mu * (0.5 + 0.5 / least_stretch + param.retention * most_stretch + 0.5 * row_norm(lag));
-    float twisting = 0.5 * abs(tension) * (DIMENSIONS == 3 ? sqrt(most_stretch) : 1.0);
+    float twisting = 0.5 * abs(tension) * live_volume(e) / weight(e) * (DIMENSIONS == 3 ? sqrt(most_stretch) : 1.0);
     float swelling = param.lame * modulus * (1.0 + 2.0 * param.bulk_damping) * most_area;
     float rate = ((shearing + twisting) * shear_ringing(corners.x) + swelling * bulk_ringing(corners.x)) / lightest;
-    P *= 1.0 / max(rate * squared(world.dt) / param.stability_limit, 1.0);
+    weighted_stress *= 1.0 / max(rate * squared(world.dt) / param.stability_limit, 1.0);
 
-    set_corner_forces(-live_weight(e) * P * transpose(rest_inverse(e)));
+    set_corner_forces(-weighted_stress * transpose(rest_inverse(e)));
     set_squared_frequency(live_weight(e) > 0.0 ? rate : 0.0);
     mat deviatoric = (mu / max(J, 0.1)) * ((F - inverse_transpose) * transpose(F));
     set_shear_load(live_weight(e) * von_mises_of(deviatoric));

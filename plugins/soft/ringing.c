@@ -10,20 +10,20 @@ static const double margin = 1.15;
 
 typedef struct vibration {
     double shift[3], force[3];
-    double swelling, weight; // summed over its elements
+    double swelling, volume, weight; // summed over its elements
 } vibration;
 
 typedef struct strained_element {
     vibration *corners[4];
     double slopes[4][3]; // of each corner's shape function
     double gradient[3][3];
-    double weight;
+    double weight, volume;
 } strained_element;
 
 static strained_element strain_of(const rest_elements *elements, uint32_t chosen, vibration *mode) {
     int dimensions = elements->dimensions;
     uint32_t e = elements->chosen[chosen];
-    strained_element s = {.weight = elements->weights[e]};
+    strained_element s = {.weight = elements->weights[e], .volume = elements->volumes[e]};
     for (int k = 3; k >= 0; k--) {
         s.corners[k] = &mode[elements->corners[e][k]];
         for (int axis = 0; k > 0 && k <= dimensions && axis < dimensions; axis++) {
@@ -46,7 +46,8 @@ static void find_forces(const rest_elements *elements, double mu, double lambda,
         strained_element s = strain_of(elements, e, mode);
         for (int k = 0; k < corners; k++) {
             s.corners[k]->swelling +=
-                s.weight * (s.gradient[0][0] + s.gradient[1][1] + s.gradient[2][2]);
+                s.volume * (s.gradient[0][0] + s.gradient[1][1] + s.gradient[2][2]);
+            s.corners[k]->volume += s.volume;
             s.corners[k]->weight += s.weight;
         }
     }
@@ -54,15 +55,16 @@ static void find_forces(const rest_elements *elements, double mu, double lambda,
         strained_element s = strain_of(elements, e, mode);
         double tension = 0;
         for (int k = 0; lambda > 0 && k < corners; k++) {
-            tension += lambda * s.corners[k]->swelling / s.corners[k]->weight / corners;
+            const vibration *at = s.corners[k];
+            tension += lambda * at->swelling * at->weight / (at->volume * at->volume) / corners;
         }
         for (int entry = 0; entry < 9; entry++) {
             int row = entry / 3;
             int column = entry % 3;
-            double stress = mu * (s.gradient[row][column] + s.gradient[column][row]) +
-                            (row == column ? tension : 0);
+            double stress = s.weight * mu * (s.gradient[row][column] + s.gradient[column][row]) +
+                            (row == column ? s.volume * tension : 0);
             for (int k = 0; k < corners; k++) {
-                s.corners[k]->force[row] += s.weight * stress * s.slopes[k][column];
+                s.corners[k]->force[row] += stress * s.slopes[k][column];
             }
         }
     }

@@ -9,7 +9,7 @@ typedef struct rest_elements {
     uint32_t particle_count;
     const silt_corners *corners;
     const float (*inverses)[9];
-    const float *weights;
+    const float *weights, *volumes;
     const uint32_t *chosen; // those to take account of
     uint32_t chosen_count;
 } rest_elements;

@@ -73,9 +73,10 @@ static const silt_field fields[] = {
 
 static const silt_field element_fields[] = {
     {.name = "rest_inverse", .type = SILT_MATRIX}, // of its edges from the first corner
-    {.name = "rest_determinant"},
-    {.name = "weight"}, // the volume that it stands for
-    {.name = "live_weight"},
+    {.name = "rest_volume"},
+    {.name = "weight"},      // the volume that it stands for
+    {.name = "live_weight"}, // these three are 0 once it has lost a corner
+    {.name = "live_volume"},
     {.name = "added_volume"},
     {.name = "corner_forces", .type = SILT_MATRIX},
     {.name = "shear_load"},
@@ -106,17 +107,17 @@ static const silt_kernel kernels[] = {
     {.name = "find_surface", &soft_contacts_glsl, MESH "radius rest_position", "rest_area"},
     {.name = "measure_volumes",
      &neo_hookean_glsl,
-     "tetrahedra.corners position weight rest_determinant",
-     "live_weight added_volume",
+     "tetrahedra.corners position weight rest_volume",
+     "live_weight live_volume added_volume",
      .over = "tetrahedra"},
     {.name = "find_pressure",
      &neo_hookean_glsl,
-     "tetrahedra.incidence live_weight added_volume expansion youngs_modulus",
+     "tetrahedra.incidence live_weight live_volume added_volume expansion youngs_modulus",
      "expansion bulk_stress"},
     {.name = "find_stress",
      &neo_hookean_glsl,
      HISTORY "tetrahedra.corners position mass youngs_modulus shear_ringing bulk_ringing "
-             "bulk_stress live_weight rest_inverse",
+             "bulk_stress live_weight live_volume weight rest_inverse",
      HISTORY "corner_forces shear_load load_weight squared_frequency",
      .over = "tetrahedra"},
     {.name = "find_partners",

@@ -101,6 +101,7 @@ static cell_pattern pattern_of(unsigned present, bool odd_cell, int dimensions) 
 
 typedef struct joined_site {
     double cover;      // how much of a cell round it the tetrahedra fill
+    double taken;      // the volume that inner tetrahedra hand on through it
     uint32_t carriers; // the tetrahedra at the surface that it is in
 } joined_site;
 
@@ -163,26 +164,30 @@ static int outer_corners(const joiner *join, uint32_t e) {
     return outer;
 }
 
-static bool lies_at_surface(const joiner *join, uint32_t e) {
-    return outer_corners(join, e) >= join->map->dimensions;
-}
-
 // The tetrahedra end at the outer particles' centres, and the body half a pitch further out. That
-// rind matters most of all in bending, so the tetrahedra under it stand for its volume too.
+// rind matters most of all in bending, so the tetrahedra under it stand for its volume too. Its
+// middle is a quarter of a pitch out, so to keep the moment they take a part of those behind.
 static void weigh_elements(const joiner *join, const float *volumes, float *weights) {
     const site_map *map = join->map;
     double cell = map->pitch[0] * map->pitch[1] * map->pitch[2];
     for (uint32_t e = 0; e < join->count; e++) {
+        int outer = outer_corners(join, e);
+        bool carries = outer >= map->dimensions;
+        float given = carries || outer == 0 ? 0 : weights[e] * (float)map->dimensions / 8;
+        weights[e] -= given;
         for (int k = 0; k <= map->dimensions; k++) {
-            join->sites[join->made[e][k]].carriers += lies_at_surface(join, e);
+            joined_site *site = &join->sites[join->made[e][k]];
+            site->carriers += carries;
+            site->taken += is_outer(site) ? (double)given / outer : 0;
         }
     }
     for (uint32_t e = 0; e < join->count; e++) {
+        bool carries = outer_corners(join, e) >= map->dimensions;
         double weight = weights[e];
         double scale = 0;
         for (int k = 0; k <= map->dimensions; k++) {
             const joined_site *site = &join->sites[join->made[e][k]];
-            weight += lies_at_surface(join, e) ? cell * (1 - site->cover) / site->carriers : 0;
+            weight += carries ? (cell * (1 - site->cover) + site->taken) / site->carriers : 0;
             scale += volumes[join->made[e][k]] / cell / (map->dimensions + 1);
         }
         weights[e] = (float)(weight * scale);
@@ -192,7 +197,7 @@ static void weigh_elements(const joiner *join, const float *volumes, float *weig
 static void describe_elements(const joiner *join, silt_batch *batch) {
     int dimensions = join->map->dimensions;
     float(*inverses)[9] = batch->element_field(batch, "rest_inverse");
-    float *determinants = batch->element_field(batch, "rest_determinant");
+    float *sizes = batch->element_field(batch, "rest_volume");
     float *weights = batch->element_field(batch, "weight");
     const float *volumes = batch->field(batch, "volume");
     for (uint32_t e = 0; volumes && e < join->count; e++) {
@@ -200,8 +205,7 @@ static void describe_elements(const joiner *join, silt_batch *batch) {
         for (int k = 0; k < dimensions * dimensions; k++) {
             inverses[e][k] = (float)edges.inverse[k % dimensions][k / dimensions];
         }
-        determinants[e] = (float)edges.determinant;
-        weights[e] = (float)size_of(&edges, dimensions);
+        sizes[e] = weights[e] = (float)size_of(&edges, dimensions);
     }
     if (volumes) {
         weigh_elements(join, volumes, weights);
@@ -231,6 +235,7 @@ static bool describe_stiffness(const joiner *join, silt_batch *batch) {
                               .corners = (const silt_corners *)join->made,
                               .inverses = batch->element_field(batch, "rest_inverse"),
                               .weights = batch->element_field(batch, "weight"),
+                              .volumes = batch->element_field(batch, "rest_volume"),
                               .chosen = chosen};
     for (uint32_t e = 0; chosen && e < join->count; e++) {
         chosen[elements.chosen_count] = e;

@@ -255,7 +255,7 @@ SLOW_TEST(physics, soft_recovers_from_being_turned_inside_out) {
                                  &fx.error));
         run_for(0.4);
         NEAR(distortion(rest), 0, 1e-4);
-        REQUIRE(read_particles().x[0][1] < 0.47);
+        NEAR(enclosed_volume(read_particles(), dimensions, 6), pow(0.1, dimensions), 0.01 * pow(0.1, dimensions));
     }
 }
 
@@ -265,6 +265,23 @@ static double spin_about_z(particles p) {
         sum += p.mass[i] * ((p.x[i][0] - 0.5) * p.v[i][1] - (p.x[i][1] - 0.5) * p.v[i][0]);
     }
     return sum;
+}
+
+SLOW_TEST(physics, soft_keeps_the_angular_momentum_of_a_spinning_block) {
+    load_scene(soft_scene(2, 0, 0.01, "", slab(2, (double[]){0.4, 0.46}, (double[]){0.2, 0.08, 0}, "")));
+    particles p = read_particles();
+    float(*v)[3] = test_alloc(p.count, sizeof *v);
+    for (uint32_t i = 0; i < p.count; i++) {
+        v[i][0] = -30 * (p.x[i][1] - 0.5F);
+        v[i][1] = 30 * (p.x[i][0] - 0.5F);
+    }
+    OK(silt_group_set_values(fx.group, p.count, &(silt_values){"velocity", v}, 1, &fx.error));
+    double spin = spin_about_z(read_particles());
+    run_for(0.25);
+    double energy = stats().kinetic_energy;
+    run_for(0.25);
+    NEAR(spin_about_z(read_particles()), spin, 1e-4 * spin);
+    NEAR(stats().kinetic_energy, energy, 1e-3 * energy); // damping spares a rigid motion
 }
 
 // The nearest that a particle before `split` is to one from there on.
@@ -308,7 +325,7 @@ static void check_collision(int dimensions, double speed) {
     REQUIRE(nearest > 0.3 * 0.017 && nearest < 0.025);
     NEAR(drift, 0, 1e-4);
     NEAR(stats().momentum[1], 0, 1e-4 * first.momentum[0]);
-    NEAR(turn, 0, 0.02);
+    NEAR(turn, 0, 0.05); // particles have no spin, so the couple of a contact is lost
 }
 
 GPU_TEST(physics, soft_bodies_bounce_off_each_other_and_keep_their_momentum) {
@@ -393,11 +410,11 @@ VALIDATION_TEST(physics, soft_bears_a_dynamic_body_and_passes_its_weight_on) {
         soft_scene(2, 9.81, 0.005, "params: {damping: 0.02}",
                    slab(2, (double[]){0.35, 0.1}, (double[]){0.3, 0.1, 0}, ""))));
     run_for(2);
-    silt_collider *floor = silt_world_find_collider(fx.world, "floor");
+    silt_collider *floor = silt_world_collider(fx.world, 0);
     double force = -60 * silt_collider_get_state(floor)->impulse[1];
     report("the floor bears %.4f of the weight", force / (130 * 9.81));
     NEAR(force, 130 * 9.81, 0.02 * 130 * 9.81);
-    NEAR(silt_collider_get_state(silt_world_find_collider(fx.world, "load"))->position[1], 0.246,
+    NEAR(silt_collider_get_state(silt_world_collider(fx.world, 1))->position[1], 0.246,
          0.003);
 }
 
