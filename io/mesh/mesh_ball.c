@@ -30,7 +30,8 @@ static bool is_face(dvec3 a, dvec3 b, dvec3 c) {
 static void add_vertex(ball *made, dvec3 p) {
     double size = length(p);
     double x = p.x / size, y = p.y / size, z = p.z / size;
-    double radius = made->bumpy ? 0.95 + 0.0499 * sin(9 * x + 1) * sin(9 * y + 2) * sin(9 * z + 3) : 1;
+    double radius =
+        made->bumpy ? 0.95 + 0.0499 * sin(9 * x + 1) * sin(9 * y + 2) * sin(9 * z + 3) : 1;
     for (int axis = 0; axis < 3; axis++) {
         made->positions[made->vertex_count][axis] = (float)(radius * p.at[axis] / size);
     }
@@ -81,7 +82,7 @@ silt_mesh *mesh_ball(uint32_t triangles, bool bumpy, silt_error *error) {
     }
     size_t cuts = (size_t)fmax(1, round(sqrt(triangles / 20.0)));
     ball made = {.cuts = (uint32_t)cuts,
-.bumpy = bumpy,
+                 .bumpy = bumpy,
                  .positions = malloc(10 * (cuts + 1) * (cuts + 2) * sizeof *made.positions),
                  .faces = malloc(20 * cuts * cuts * sizeof *made.faces)};
     silt_mesh *mesh = NULL;

@@ -123,8 +123,10 @@ static void read_fill(source_reader *source, scene_source *made) {
     watertight_free(&region.mesh);
     if (region.volume_field && !made->mesh && source->particles->count > 0) {
         silt_error cause;
-        silt_mesh *outline = fill_outline(&region, source->particles->count, made->transform, &cause);
-        made->mesh = keep_mesh(in, source->scene, (scene_mesh){.at = source->at, .mesh = outline}, &cause);
+        silt_mesh *outline =
+            fill_outline(&region, source->particles->count, made->transform, &cause);
+        made->mesh =
+            keep_mesh(in, source->scene, (scene_mesh){.at = source->at, .mesh = outline}, &cause);
     }
     if (!sticky_ok(&errors)) {
         reader_fail_from(in, source->at, &errors.first);

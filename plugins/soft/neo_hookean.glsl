@@ -6,9 +6,9 @@
 // that is squeezed to a third shrinks sideways too. Here log J is the sum of the logarithms of the stretches, and
 // each is expanded only below LEAST_STRETCH (Stomakhin et al. 2012).
 //
-// In the last term, J is each particle's mean over its elements (Bonet and Burton 1998). Tetrahedra that each
-// had to keep their volume would lock. That mean is by their true volumes rather than their weights, so that it is
-// the true volume that is kept.
+// Tetrahedra that each had to keep their volume would lock. So each takes only a few mu of lambda, and for the
+// rest, J is each particle's mean over its elements (Bonet and Burton 1998). That mean is by their true volumes
+// rather than their weights, so that it is the true volume that is kept.
 
 #ifdef KERNEL_measure_volumes
 void measure_volumes(int e) {
@@ -29,9 +29,9 @@ void find_pressure(int i) {
     }
     sums = sums.y > 0.0 ? sums / sums.y : vec3(0.0);
     float now = sums.x;
-    float soon = now + param.bulk_damping * (now - expansion(i));
+    float resistance = (param.lame - param.own_lame) * now + param.lame * param.bulk_damping * (now - expansion(i));
     set_expansion(now);
-    set_bulk_stress(param.lame * modulus_or_usual(youngs_modulus(i)) * sums.z * soon);
+    set_bulk_stress(modulus_or_usual(youngs_modulus(i)) * sums.z * resistance);
 }
 #endif
 
@@ -161,16 +161,18 @@ void find_stress(int e) {
     set_kept_x(R[0]);
     set_kept_y(R[1]);
     mat lag = unrelaxed(e, C);
-    mat weighted_stress = live_weight(e) * mu * (F - inverse_transpose + F * lag) + live_volume(e) * tension * areas;
+    tension = tension * live_volume(e) / weight(e) + param.own_lame * modulus * (J - 1.0);
+    mat P = mu * (F - inverse_transpose + F * lag) + tension * areas;
 
     // An element that has stiffened by more than the step allows for is softer until the frame ends.
     float shearing = mu * (0.5 + 0.5 / least_stretch + param.retention * most_stretch + 0.5 * row_norm(lag));
-    float twisting = 0.5 * abs(tension) * live_volume(e) / weight(e) * (DIMENSIONS == 3 ? sqrt(most_stretch) : 1.0);
-    float swelling = param.lame * modulus * (1.0 + 2.0 * param.bulk_damping) * most_area;
-    float rate = ((shearing + twisting) * shear_ringing(corners.x) + swelling * bulk_ringing(corners.x)) / lightest;
-    weighted_stress *= 1.0 / max(rate * squared(world.dt) / param.stability_limit, 1.0);
+    float twisting = 0.5 * abs(tension) * (DIMENSIONS == 3 ? sqrt(most_stretch) : 1.0);
+    float shared_lame = param.lame * (1.0 + 2.0 * param.bulk_damping) - param.own_lame;
+    float swelling = modulus * most_area * (param.own_lame * own_bulk_ringing(corners.x) + shared_lame * bulk_ringing(corners.x));
+    float rate = ((shearing + twisting) * shear_ringing(corners.x) + swelling) / lightest;
+    P *= 1.0 / max(rate * squared(world.dt) / param.stability_limit, 1.0);
 
-    set_corner_forces(-weighted_stress * transpose(rest_inverse(e)));
+    set_corner_forces(-live_weight(e) * P * transpose(rest_inverse(e)));
     set_squared_frequency(live_weight(e) > 0.0 ? rate : 0.0);
     mat deviatoric = (mu / max(J, 0.1)) * ((F - inverse_transpose) * transpose(F));
     set_shear_load(live_weight(e) * von_mises_of(deviatoric));

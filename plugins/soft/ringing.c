@@ -17,7 +17,7 @@ typedef struct strained_element {
     vibration *corners[4];
     double slopes[4][3]; // of each corner's shape function
     double gradient[3][3];
-    double weight, volume;
+    double dilation, weight, volume;
 } strained_element;
 
 static strained_element strain_of(const rest_elements *elements, uint32_t chosen, vibration *mode) {
@@ -36,33 +36,34 @@ static strained_element strain_of(const rest_elements *elements, uint32_t chosen
             }
         }
     }
+    s.dilation = s.gradient[0][0] + s.gradient[1][1] + s.gradient[2][2];
     return s;
 }
 
 // The kernels' forces, for a small strain.
-static void find_forces(const rest_elements *elements, double mu, double lambda, vibration *mode) {
+static void find_forces(const rest_elements *elements, stiffness_term term, vibration *mode) {
     int corners = elements->dimensions + 1;
-    for (uint32_t e = 0; lambda > 0 && e < elements->chosen_count; e++) {
+    for (uint32_t e = 0; term == TERM_BULK && e < elements->chosen_count; e++) {
         strained_element s = strain_of(elements, e, mode);
         for (int k = 0; k < corners; k++) {
-            s.corners[k]->swelling +=
-                s.volume * (s.gradient[0][0] + s.gradient[1][1] + s.gradient[2][2]);
+            s.corners[k]->swelling += s.volume * s.dilation;
             s.corners[k]->volume += s.volume;
             s.corners[k]->weight += s.weight;
         }
     }
     for (uint32_t e = 0; e < elements->chosen_count; e++) {
         strained_element s = strain_of(elements, e, mode);
-        double tension = 0;
-        for (int k = 0; lambda > 0 && k < corners; k++) {
+        double tension = term == TERM_OWN_BULK ? s.weight * s.dilation : 0;
+        for (int k = 0; term == TERM_BULK && k < corners; k++) {
             const vibration *at = s.corners[k];
-            tension += lambda * at->swelling * at->weight / (at->volume * at->volume) / corners;
+            tension += s.volume * at->swelling * at->weight / (at->volume * at->volume) / corners;
         }
         for (int entry = 0; entry < 9; entry++) {
             int row = entry / 3;
             int column = entry % 3;
-            double stress = s.weight * mu * (s.gradient[row][column] + s.gradient[column][row]) +
-                            (row == column ? s.volume * tension : 0);
+            double stress = (term == TERM_SHEAR ? s.weight : 0) *
+                                (s.gradient[row][column] + s.gradient[column][row]) +
+                            (row == column ? tension : 0);
             for (int k = 0; k < corners; k++) {
                 s.corners[k]->force[row] += stress * s.slopes[k][column];
             }
@@ -84,7 +85,7 @@ static double renew(vibration *mode, uint32_t count) {
     return sqrt(squared);
 }
 
-double highest_stiffness(const rest_elements *elements, double mu, double lambda) {
+double highest_stiffness(const rest_elements *elements, stiffness_term term) {
     vibration *mode = calloc(elements->particle_count, sizeof *mode);
     if (!mode) {
         return -1;
@@ -98,7 +99,7 @@ double highest_stiffness(const rest_elements *elements, double mu, double lambda
     }
     double highest = renew(mode, elements->particle_count);
     for (int round = 0; round < ITERATIONS; round++) {
-        find_forces(elements, mu, lambda, mode);
+        find_forces(elements, term, mode);
         highest = renew(mode, elements->particle_count);
     }
     free(mode);

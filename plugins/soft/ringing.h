@@ -14,6 +14,10 @@ typedef struct rest_elements {
     uint32_t chosen_count;
 } rest_elements;
 
-// The largest eigenvalue of their stiffness matrix with these Lame parameters, or -1 if memory runs
-// out. Over a particle's mass, it is the square of the highest angular frequency.
-double highest_stiffness(const rest_elements *elements, double mu, double lambda);
+// The terms of the stiffness: with mu, with the lambda of each particle's mean volume, and with
+// that of each element's own.
+typedef enum stiffness_term { TERM_SHEAR, TERM_BULK, TERM_OWN_BULK, TERMS } stiffness_term;
+
+// The largest eigenvalue of one term with a modulus of 1, or -1 if memory runs out. Over a
+// particle's mass, it is the square of the highest angular frequency.
+double highest_stiffness(const rest_elements *elements, stiffness_term term);

@@ -42,6 +42,7 @@ static const silt_param params[] = {
      .help = "In each frame; 0 follows its fastest vibration, and too few make it softer"},
     {.name = "shear", .flags = DERIVED, .help = "Lame's mu, over Young's modulus"},
     {.name = "lame", .flags = DERIVED, .help = "Lame's lambda, over Young's modulus"},
+    {.name = "own_lame", .flags = DERIVED, .help = "The part of that which each element takes"},
     {.name = "retention", .flags = DERIVED, .help = "The share of a lag that outlasts a step"},
     {.name = "bulk_damping", .flags = DERIVED, .help = "The steps that the pressure looks ahead"},
     {.name = "stability_limit", .flags = DERIVED, .help = "Of (frequency * step)^2"},
@@ -55,6 +56,7 @@ static const silt_field fields[] = {
     {.name = "youngs_modulus", .unit = "Pa", .help = "Its own, or 0"},
     {.name = "shear_ringing", .flags = HIDDEN, .help = "Its body's highest stiffness, over mu"},
     {.name = "bulk_ringing", .flags = HIDDEN, .help = "The same, over lambda"},
+    {.name = "own_bulk_ringing", .flags = HIDDEN, .help = "And over each element's part of that"},
     {.name = "pinned", .type = SILT_INT, .flags = SILT_FIELD_PINS, .help = "Held, unless 0"},
     {.name = "rest_position", .type = SILT_VECTOR, .flags = HIDDEN, .help = "As it was added"},
     {.name = "body", .type = SILT_UINT, .help = "The same throughout a fill; 0 if it is loose"},
@@ -116,8 +118,9 @@ static const silt_kernel kernels[] = {
      "expansion bulk_stress"},
     {.name = "find_stress",
      &neo_hookean_glsl,
-     HISTORY "tetrahedra.corners position mass youngs_modulus shear_ringing bulk_ringing "
-             "bulk_stress live_weight live_volume weight rest_inverse",
+     HISTORY
+     "tetrahedra.corners position mass youngs_modulus shear_ringing bulk_ringing own_bulk_ringing "
+     "bulk_stress live_weight live_volume weight rest_inverse",
      HISTORY "corner_forces shear_load load_weight squared_frequency",
      .over = "tetrahedra"},
     {.name = "find_partners",
@@ -212,6 +215,7 @@ static void plan(const silt_host *host, silt_plan *result) {
     double nu = host->param(host, "poisson_ratio");
     derive(host, "shear", 0.5 / (1 + nu));
     derive(host, "lame", nu / ((1 + nu) * (1 - 2 * nu)));
+    derive(host, "own_lame", fmin(host->param(host, "lame"), 4 * host->param(host, "shear")));
     derive(host, "bulk_damping", 0.1);
     derive(host, "stability_limit", stability_limit);
     derive(host, "skin", skin_width * 2 * host->min_radius);

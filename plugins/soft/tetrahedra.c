@@ -241,16 +241,17 @@ static bool describe_stiffness(const joiner *join, silt_batch *batch) {
         chosen[elements.chosen_count] = e;
         elements.chosen_count += outer_corners(join, e) > 0;
     }
-    float *shear = batch->field(batch, "shear_ringing");
-    float *bulk = batch->field(batch, "bulk_ringing");
-    double of_mu = chosen && bulk ? highest_stiffness(&elements, 1, 0) : -1;
-    double of_lambda = of_mu > 0 ? highest_stiffness(&elements, 0, 1) : -1;
-    for (uint32_t i = 0; of_lambda > 0 && i < batch->count; i++) {
-        shear[i] = (float)of_mu;
-        bulk[i] = (float)of_lambda;
+    static const char *const names[TERMS] = {"shear_ringing", "bulk_ringing", "own_bulk_ringing"};
+    double highest = chosen ? 0 : -1;
+    for (stiffness_term term = 0; highest >= 0 && term < TERMS; term++) {
+        float *values = batch->field(batch, names[term]);
+        highest = values ? highest_stiffness(&elements, term) : -1;
+        for (uint32_t i = 0; values && i < batch->count; i++) {
+            values[i] = (float)highest;
+        }
     }
     free(chosen);
-    return of_lambda > 0;
+    return highest >= 0;
 }
 
 bool join_sites(const site_map *map, silt_batch *batch) {

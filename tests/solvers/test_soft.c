@@ -65,12 +65,12 @@ static void check_cantilever(int dimensions, int across, double slenderness, dou
     double modulus = usual_modulus / (dimensions == 2 ? 1 - ratio * ratio : 1);
     double rigidity = modulus * thickness * thickness / 12 / usual_density; // EI over mass a metre
     double gravity = 0.02 * length * 8 * rigidity / pow(length, 4);
-    load_scene(soft_scene(
-        dimensions, gravity, radius,
-        test_format("params: {poisson_ratio: %g}, pins: [{min: %s, max: %s}]", ratio,
-                    vector_of(dimensions, 0, 0, 0), vector_of(dimensions, 0.1, 1, 1)),
-        slab(dimensions, (double[]){0.1 - 4 * radius, 0.5},
-             (double[]){length + 3 * radius, thickness, thickness}, "")));
+    load_scene(
+        soft_scene(dimensions, gravity, radius,
+                   test_format("params: {poisson_ratio: %g}, pins: [{min: %s, max: %s}]", ratio,
+                               vector_of(dimensions, 0, 0, 0), vector_of(dimensions, 0.1, 1, 1)),
+                   slab(dimensions, (double[]){0.1 - 4 * radius, 0.5},
+                        (double[]){length + 3 * radius, thickness, thickness}, "")));
     particles rest = read_particles();
     double period = 2 * M_PI * length * length / (3.516 * sqrt(rigidity));
     double lowest = 0;
@@ -84,7 +84,8 @@ static void check_cantilever(int dimensions, int across, double slenderness, dou
     }
     double sag = -lowest * lowest / (2 * lowest - highest);
     double x = length - radius;
-    double theory = gravity * x * x * (6 * length * length - 4 * length * x + x * x) / 24 / rigidity;
+    double theory =
+        gravity * x * x * (6 * length * length - 4 * length * x + x * x) / 24 / rigidity;
     report("%dD, %d particles thick, ratio %g: the tip sags %.3f of beam theory's", dimensions,
            across, ratio, sag / theory);
     NEAR(sag / theory, 1, 0.1);
@@ -141,7 +142,8 @@ static double enclosed_volume(particles p, int dimensions, uint32_t side) {
     return volume / corners;
 }
 
-// A plate comes down to `gap` above the floor in `seconds`, waits a tenth of one, and goes up again.
+// A plate comes down to `gap` above the floor in `seconds`, waits a tenth of one, and goes up
+// again.
 static const char *press(int dimensions, double height, double gap, double seconds) {
     const double heights[] = {height, gap, gap, 2 * height};
     const double times[] = {0, seconds, seconds + 0.1, 3 * seconds + 0.1};
@@ -212,11 +214,12 @@ static double distortion(particles rest) {
 static void check_crushing(int dimensions, double ratio, double friction) {
     load_scene(test_format(
         "%s%s",
-        soft_scene(dimensions, 0.1, 0.01,
-                   test_format("params: {poisson_ratio: %g, friction: %g}", ratio, friction),
-                   test_format("%s, {fill: sphere, position: %s, radius: 0.08}",
-                               slab(dimensions, (double[]){0.2, 0}, (double[]){0.12, 0.16, 0.12}, ""),
-                               vector_of(dimensions, 0.72, 0.08, 0.5))),
+        soft_scene(
+            dimensions, 0.1, 0.01,
+            test_format("params: {poisson_ratio: %g, friction: %g}", ratio, friction),
+            test_format("%s, {fill: sphere, position: %s, radius: 0.08}",
+                        slab(dimensions, (double[]){0.2, 0}, (double[]){0.12, 0.16, 0.12}, ""),
+                        vector_of(dimensions, 0.72, 0.08, 0.5))),
         press(dimensions, 0.16, 0.0205, 0.15)));
     particles rest = read_particles();
     run_for(0.2);
@@ -255,7 +258,8 @@ SLOW_TEST(physics, soft_recovers_from_being_turned_inside_out) {
                                  &fx.error));
         run_for(0.4);
         NEAR(distortion(rest), 0, 1e-4);
-        NEAR(enclosed_volume(read_particles(), dimensions, 6), pow(0.1, dimensions), 0.01 * pow(0.1, dimensions));
+        NEAR(enclosed_volume(read_particles(), dimensions, 6), pow(0.1, dimensions),
+             0.01 * pow(0.1, dimensions));
     }
 }
 
@@ -268,7 +272,8 @@ static double spin_about_z(particles p) {
 }
 
 SLOW_TEST(physics, soft_keeps_the_angular_momentum_of_a_spinning_block) {
-    load_scene(soft_scene(2, 0, 0.01, "", slab(2, (double[]){0.4, 0.46}, (double[]){0.2, 0.08, 0}, "")));
+    load_scene(
+        soft_scene(2, 0, 0.01, "", slab(2, (double[]){0.4, 0.46}, (double[]){0.2, 0.08, 0}, "")));
     particles p = read_particles();
     float(*v)[3] = test_alloc(p.count, sizeof *v);
     for (uint32_t i = 0; i < p.count; i++) {
@@ -339,9 +344,10 @@ GPU_TEST(physics, soft_bodies_bounce_off_each_other_and_keep_their_momentum) {
 
 // The upper jaw of a C is too long to hold itself up.
 SLOW_TEST(physics, soft_body_rests_on_itself) {
-    load_scene(soft_scene(2, 9.81, 0.01, "params: {damping: 0.02}",
-                          "{fill: polygon, position: [0.2, 0], points: [[0, 0], [0.5, 0], [0.5, "
-                          "0.06], [0.06, 0.06], [0.06, 0.14], [0.4, 0.14], [0.4, 0.2], [0, 0.2]]}"));
+    load_scene(
+        soft_scene(2, 9.81, 0.01, "params: {damping: 0.02}",
+                   "{fill: polygon, position: [0.2, 0], points: [[0, 0], [0.5, 0], [0.5, "
+                   "0.06], [0.06, 0.06], [0.06, 0.14], [0.4, 0.14], [0.4, 0.2], [0, 0.2]]}"));
     particles rest = read_particles();
     double lowest = INFINITY;
     for (int frame = 0; frame < 30; frame++) {
@@ -414,8 +420,7 @@ VALIDATION_TEST(physics, soft_bears_a_dynamic_body_and_passes_its_weight_on) {
     double force = -60 * silt_collider_get_state(floor)->impulse[1];
     report("the floor bears %.4f of the weight", force / (130 * 9.81));
     NEAR(force, 130 * 9.81, 0.02 * 130 * 9.81);
-    NEAR(silt_collider_get_state(silt_world_collider(fx.world, 1))->position[1], 0.246,
-         0.003);
+    NEAR(silt_collider_get_state(silt_world_collider(fx.world, 1))->position[1], 0.246, 0.003);
 }
 
 TEST(physics, soft_bodies_that_start_in_one_another_part_gently) {
