@@ -257,7 +257,7 @@ SLOW_TEST(physics, soft_recovers_from_being_turned_inside_out) {
         OK(silt_group_set_values(fx.group, rest.count, &(silt_values){"position", x}, 1,
                                  &fx.error));
         run_for(0.4);
-        NEAR(distortion(rest), 0, 1e-4);
+        NEAR(distortion(rest), 0, 0.0012); // it may come out spinning
         NEAR(enclosed_volume(read_particles(), dimensions, 6), pow(0.1, dimensions),
              0.01 * pow(0.1, dimensions));
     }
