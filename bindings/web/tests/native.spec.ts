@@ -30,7 +30,16 @@ const IMMERSED = JSON.stringify({
     water: { solver: "sph", sources: [{ fill: "box", max: [0.2, 0.14, 0.12] }] },
   },
 });
-const SCENES = [...SOLVERS.map((solver) => [solver, sceneFor(solver)]), ["a peer", IMMERSED]];
+/** Enough particles that their lists of neighbours are kept from step to step. */
+const POOL = JSON.stringify({
+  dimensions: 2,
+  groups: { a: { solver: "sph", radius: 0.005, sources: [{ fill: "box", max: [0.9, 0.25] }] } },
+});
+const SCENES = [
+  ...SOLVERS.map((solver) => [solver, sceneFor(solver)]),
+  ["a peer", IMMERSED],
+  ["a pool", POOL],
+];
 
 /** These columns of an export, row by row. */
 function exported(file: string, names: string[], group = "a") {
