@@ -184,7 +184,7 @@ GPU_TEST(render, elements_are_drawn_as_surfaces_and_tubes) {
     check_sheet_cord_and_ball(3);
 }
 
-GPU_TEST(render, elements_are_filled_in_2d) {
+BACKEND_TEST(render, elements_are_filled_in_2d) {
     check_sheet_cord_and_ball(2);
 }
 
