@@ -9,9 +9,9 @@ enum { MOST_KEPT_LAYERS = 7, LIST_BYTES = 200 };
 enum { NEIGHBOR_INPUTS = 5, SCENERY_INPUTS = 2, CULL_INPUTS = 2 };
 
 // Costs of a step, measured as shares of sorting and searching for every particle.
-static const double watching_cost = 0.2; // to look for strays
-static const double stray_cost = 2.5;    // to list one, and those that it disturbs
-static const double shared_pass_cost = 0.7, lone_pass_cost = 0.25; // to go through the lists
+static const double watching_cost = 0.45; // to look for strays
+static const double stray_cost = 5;       // to list one, and those that it disturbs
+static const double shared_pass_cost = 1, lone_pass_cost = 0.25; // to go through the lists
 
 // Each row of cells gives a run for about every 28 particles in it, and one run ends the list.
 static uint32_t layers_for(int dimensions, double reach, double radius) {
@@ -76,10 +76,15 @@ static void choose_skin(particle_set *set, const neighbor_needs *needs, gpu_list
     double radius = (needs->stats->min_radius + needs->stats->max_radius) / 2;
     double passes = set->schema->uses & GPU_USES_NOTES ? shared_pass_cost : lone_pass_cost;
     double least = 1 + passes;
+    int dimensions = set->data.globals->domain.dimensions;
     for (int halvings = 2; halvings <= 5; halvings++) {
         double share = exp2(-halvings);
         double skin = share * needs->plan->reach;
-        double volume = pow(1 + share, set->data.globals->domain.dimensions);
+        double volume = pow(1 + share, dimensions);
+        // One particle whose list overflows holds up all the threads that run with it.
+        if (layers_for(dimensions, needs->plan->reach + skin, radius) >= MOST_KEPT_LAYERS) {
+            continue;
+        }
         for (uint32_t most = LEAST_LIFETIME; most <= MOST_LIFETIME; most *= 2) {
             double sorts = ceil(substeps / most); // each frame begins with one
             double lifetime = ceil(substeps / sorts);

@@ -4,7 +4,6 @@
 #include "shaders/sim/counting_sort.glsl.h"
 
 enum { STEP_COUNT, STEP_PLACE };
-enum { TICKETS, ORDER };
 
 static const gpu_sort_step steps[] = {
     [STEP_COUNT] = {.name = "count",
@@ -19,21 +18,20 @@ static const gpu_sort_step steps[] = {
 
 static void find_order(gpu_sort *sort, const gpu_sortable *set, gpu_route *route) {
     gpu_context *gpu = set->gpu;
-    gpu_array *own = sort->arrays;
     gpu_array *starts = &set->neighbors->cell_start;
     uint32_t cells = set->neighbors->grid.size;
     uint32_t slots = set->columns->slots;
 
     gpu_array *counts = gpu_cell_scan_begin(gpu, &sort->scan, cells);
-    gpu_array_reserve(gpu, &own[TICKETS], GPU_UVEC2, set->columns->capacity, 0);
-    gpu_array_reserve(gpu, &own[ORDER], GPU_UINT, set->columns->capacity, 0);
+    gpu_array *tickets = gpu_spare_pairs(gpu, set->columns);
+    gpu_array *order = gpu_spare_words(gpu, set->columns);
 
     gpu_pass_run(gpu, sort->steps[STEP_COUNT],
-                 (gpu_array *[]){gpu_sort_input(set), counts, &own[TICKETS]}, slots, NULL);
+                 (gpu_array *[]){gpu_sort_input(set), counts, tickets}, slots, NULL);
     gpu_cell_scan_end(gpu, &sort->scan, cells, starts);
-    gpu_pass_run(gpu, sort->steps[STEP_PLACE], (gpu_array *[]){&own[TICKETS], starts, &own[ORDER]},
-                 slots, NULL);
-    *route = (gpu_route){.arrays = {&own[TICKETS], starts, &own[ORDER]}};
+    gpu_pass_run(gpu, sort->steps[STEP_PLACE], (gpu_array *[]){tickets, starts, order}, slots,
+                 NULL);
+    *route = (gpu_route){.arrays = {tickets, starts, order}};
 }
 
 const gpu_sorter gpu_counting_sorter = {

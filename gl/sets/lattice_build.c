@@ -168,7 +168,7 @@ static void count_blocks(gpu_lattice *lattice, gpu_particles *particles, bool is
     }
     gpu_array_swap(&map->extents, &lattice->old_extents);
     run(lattice, particles, COUNT, GPU_EXTENTS,
-        (const uint32_t[4]){is_trial, gpu_tile_group(gpu, dimensions), GPU_EXTENT_GROUP},
+        (const uint32_t[4]){is_trial, gpu_tiling_for(gpu, dimensions).threads, GPU_EXTENT_GROUP},
         (gpu_array *[]){&lattice->old_extents, &map->pages.marks, &map->finest.marks,
                         &lattice->coarse.marks, &map->extents});
     lattice->unsent = true;

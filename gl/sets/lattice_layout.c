@@ -10,6 +10,16 @@ static double block_width(int dimensions) {
     return dimensions == 2 ? 8 : 4;
 }
 
+gpu_tiling gpu_tiling_for(const gpu_context *gpu, int dimensions) {
+    gpu_tiling tiling = gpu_acts_as_hardware(gpu) ? (gpu_tiling){1, 2, 0} : (gpu_tiling){2, 1, 0};
+    uint32_t width = (uint32_t)block_width(dimensions);
+    tiling.threads = tiling.lanes;
+    for (uint32_t axis = 0; axis < (uint32_t)dimensions; axis++) {
+        tiling.threads *= axis < tiling.spread_axes ? width + 2 : width;
+    }
+    return tiling;
+}
+
 static double blocks_along(const gpu_lattice_layout *layout, const silt_world_desc *world, int axis,
                            uint32_t level) {
     double stored = layout->cells[axis] + (world->walls[axis] == SILT_WALL_PERIODIC ? 0 : 2);

@@ -24,15 +24,13 @@ typedef struct gpu_lattice_needs {
     double births;
 } gpu_lattice_needs;
 
-// The threads that share a cell's particles in a transfer, and those that sum one block. See
-// transfer.glsl.
-static inline uint32_t gpu_tile_lanes(const gpu_context *gpu) {
-    return gpu_acts_as_hardware(gpu) && gpu->max_group >= 512 ? 2 : 1;
-}
+// How a work group shares out a block in a transfer. See transfer.glsl. A GPU does best with few
+// registers in each thread, and llvmpipe with few loads.
+typedef struct gpu_tiling {
+    uint32_t spread_axes, lanes, threads;
+} gpu_tiling;
 
-static inline uint32_t gpu_tile_group(const gpu_context *gpu, int dimensions) {
-    return gpu_tile_lanes(gpu) * (dimensions == 2 ? 10 * 10 : 6 * 6 * 4);
-}
+gpu_tiling gpu_tiling_for(const gpu_context *gpu, int dimensions);
 
 static inline uint32_t gpu_pages_in_domain(const gpu_lattice_layout *layout) {
     return layout->pages[0] * layout->pages[1] * layout->pages[2];

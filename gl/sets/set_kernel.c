@@ -49,8 +49,9 @@ static gpu_pass_form form_of(const assembly *pass, const gpu_particles *particle
                    !(pass->services.features & GPU_HAS_MEASURED);
     return (gpu_pass_form){
         counted ? GPU_OVER_EXTENT : GPU_OVER_COUNT,
-        pass->kind == TILE ? gpu_tile_group(particles->gpu, particles->globals->domain.dimensions)
-                           : 0};
+        pass->kind == TILE
+            ? gpu_tiling_for(particles->gpu, particles->globals->domain.dimensions).threads
+            : 0};
 }
 
 // The sums are an array of vec4, with an element for each column. Each is assigned whole, because
@@ -124,7 +125,9 @@ static gpu_pass *compile(const assembly *pass, const gpu_particles *particles,
         gpu_declare_load_from(set->levels, &shader, pass->swapped, pass->written, port);
         gpu_declare_field_setters(&set->layout, set->levels, &shader, desc->set_writes);
     } else {
-        text_add(&shader, "const int SILT_LANES = %u;\n", gpu_tile_lanes(particles->gpu));
+        gpu_tiling tiling = gpu_tiling_for(particles->gpu, particles->globals->domain.dimensions);
+        text_add(&shader, "#define SILT_SPREAD_AXES %u\n#define SILT_LANES %u\n",
+                 tiling.spread_axes, tiling.lanes);
         declare_sums(pass, &shader);
     }
     declare_loop_guard(pass, particles->gpu, &shader);
@@ -179,8 +182,8 @@ static void run_pass(const gpu_pass *linked, const assembly *pass, gpu_particles
 
     uint32_t count = span.count;
     if (pass->kind == TILE) {
-        count =
-            count / GPU_BLOCK_NODES * gpu_tile_group(gpu, particles->globals->domain.dimensions);
+        count = count / GPU_BLOCK_NODES *
+                gpu_tiling_for(gpu, particles->globals->domain.dimensions).threads;
     }
     gpu_pass_run(gpu, linked, arrays, count,
                  (const uint32_t[4]){0, 0, pass->kind == TILE ? GPU_TILES : level,

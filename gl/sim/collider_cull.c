@@ -25,7 +25,8 @@ void gpu_select_near_colliders(gpu_particles *particles) {
     gpu_services services = gpu_services_for(particles, GPU_USES_COLLIDERS);
     gpu_pass **pass = &cull->select[(services.features & GPU_HAS_MESHES) != 0];
     if (!*pass) {
-        gpu_ports ports = {{{"asked", GPU_IN, GPU_VEC4},
+        gpu_ports ports = {{{"place", GPU_IN, GPU_VEC4},
+                            {"packed_ball", GPU_IN, GPU_UVEC2},
                             {"near", GPU_SHARED, GPU_UINT},
                             {"extent", GPU_SHARED, GPU_UVEC4}}};
         text shader = {0};
@@ -34,11 +35,12 @@ void gpu_select_near_colliders(gpu_particles *particles) {
         gpu_declare_append(gpu, &shader);
         *pass = gpu_pass_new(gpu, "select near", &ports, &shader, &select_near_glsl);
     }
-    gpu_array_reserve(gpu, &cull->near, GPU_UINT, particles->columns.capacity, 0);
     gpu_array_reserve_zeros(gpu, &cull->extent, GPU_UVEC4, 2);
     cull->turn = 1 - cull->turn;
-    gpu_array *arrays[GPU_MAX_PORTS] = {&cull->asked, &cull->near, &cull->extent};
-    gpu_list_services(services, particles, &particles->neighbors, arrays + 3);
+    gpu_columns *columns = &particles->columns;
+    gpu_array *arrays[GPU_MAX_PORTS] = {&columns->at[0].front, gpu_spare_pairs(gpu, columns),
+                                        gpu_spare_words(gpu, columns), &cull->extent};
+    gpu_list_services(services, particles, &particles->neighbors, arrays + 4);
     gpu_pass_run(gpu, *pass, arrays, particles->columns.slots,
                  (const uint32_t[4]){NODE_BUDGET, cull->turn});
 }

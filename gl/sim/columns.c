@@ -13,7 +13,23 @@ uint32_t gpu_capacity_for(const gpu_context *gpu, uint32_t slots) {
     return gpu_min(capacity, gpu->info.max_particles);
 }
 
+gpu_array *gpu_spare_words(gpu_context *gpu, gpu_columns *columns) {
+    gpu_array_reserve(gpu, &columns->spare_words, GPU_UINT, columns->capacity, 0);
+    return &columns->spare_words;
+}
+
+gpu_array *gpu_spare_pairs(gpu_context *gpu, gpu_columns *columns) {
+    gpu_array_reserve(gpu, &columns->spare_pairs, GPU_UVEC2, columns->capacity, 0);
+    return &columns->spare_pairs;
+}
+
+static void free_spares(gpu_context *gpu, gpu_columns *columns) {
+    gpu_array_free(gpu, &columns->spare_words);
+    gpu_array_free(gpu, &columns->spare_pairs);
+}
+
 void gpu_columns_resize(gpu_context *gpu, gpu_columns *columns, uint32_t capacity) {
+    free_spares(gpu, columns);
     for (uint32_t c = 0; c < columns->count; c++) {
         gpu_column *column = &columns->at[c];
         if (gpu_awake_columns(columns) & GPU_COLUMN(c)) {
@@ -26,6 +42,7 @@ void gpu_columns_resize(gpu_context *gpu, gpu_columns *columns, uint32_t capacit
 }
 
 void gpu_columns_free(gpu_context *gpu, gpu_columns *columns) {
+    free_spares(gpu, columns);
     for (uint32_t c = 0; c < GPU_MAX_COLUMNS; c++) {
         gpu_array_free(gpu, &columns->at[c].front);
         gpu_array_free(gpu, &columns->at[c].back);

@@ -19,6 +19,7 @@ typedef struct gpu_column {
 
 typedef struct gpu_columns {
     gpu_column at[GPU_MAX_COLUMNS];
+    gpu_array spare_words, spare_pairs; // see gpu_spare_words
     uint32_t count;
     gpu_column_set asleep; // these have no arrays
     gpu_column_set scratch;
@@ -38,6 +39,10 @@ typedef struct gpu_columns {
 static inline gpu_column_set gpu_awake_columns(const gpu_columns *columns) {
     return (gpu_column_set)(((uint64_t)1 << columns->count) - 1) & ~columns->asleep;
 }
+
+// A word for each slot, and a pair of words. A sort or a kernel's run may use them, until it ends.
+gpu_array *gpu_spare_words(gpu_context *gpu, gpu_columns *columns);
+gpu_array *gpu_spare_pairs(gpu_context *gpu, gpu_columns *columns);
 
 static inline gpu_column_set gpu_guard_columns(const gpu_columns *columns) {
     return columns->loop_guard < 0 ? 0 : GPU_COLUMN(columns->loop_guard);

@@ -10,8 +10,6 @@ static void free_temporaries(gpu_particles *particles) {
     gpu_array_free(particles->gpu, &workspace->contacts);
     gpu_arrays_free(particles->gpu, workspace->peer_moves, 2);
     gpu_array_free(particles->gpu, &workspace->tally);
-    gpu_array_free(particles->gpu, &workspace->cull.asked);
-    gpu_array_free(particles->gpu, &workspace->cull.near);
     gpu_array_free(particles->gpu, &workspace->cull.extent);
 }
 

@@ -26,7 +26,7 @@ typedef struct gpu_uniforms {
 
 // See collider_cull.h.
 typedef struct gpu_collider_cull {
-    gpu_array asked, near, extent;
+    gpu_array extent;
     uint32_t turn;       // the extent's element
     gpu_pass *select[2]; // without meshes, and with
 } gpu_collider_cull;

@@ -84,9 +84,9 @@ static void add_ports(gpu_services services, gpu_ports *ports) {
                      GPU_UINT);
     }
     if (skips_colliders(services)) {
-        gpu_add_port(ports, "silt_asked", -1, GPU_OUT, GPU_VEC4);
+        gpu_add_port(ports, "silt_packed_ball", -1, GPU_OUT, GPU_UVEC2);
     } else if (services.features & GPU_HAS_CULL) {
-        gpu_add_port(ports, "silt_near", -1, GPU_IN, GPU_UINT);
+        gpu_add_port(ports, "silt_near_colliders", -1, GPU_IN, GPU_UINT);
     }
     if (reads_table(services)) {
         gpu_add_port(ports, "silt_table", -1, GPU_IN, GPU_UVEC4);
@@ -127,11 +127,9 @@ gpu_array **gpu_list_services(gpu_services services, gpu_particles *particles,
         *arrays++ = gpu_tally_prepare(particles, !(services.uses & GPU_USES_TALLY));
     }
     if (skips_colliders(services)) {
-        gpu_array_reserve(particles->gpu, &particles->workspace.cull.asked, GPU_VEC4,
-                          particles->columns.capacity, 0);
-        *arrays++ = &particles->workspace.cull.asked;
+        *arrays++ = gpu_spare_pairs(particles->gpu, &particles->columns);
     } else if (services.features & GPU_HAS_CULL) {
-        *arrays++ = &particles->workspace.cull.near;
+        *arrays++ = gpu_spare_words(particles->gpu, &particles->columns);
     }
     if (reads_table(services)) {
         *arrays++ = &particles->scenery.table;

@@ -101,10 +101,10 @@ void blur_surface(int n) {
 void curve_surface(int n) {
     float curvature = 0.0;
     for (int corner = 0; corner < CHILDREN; corner++) {
-        ivec side = ivec(ivec3(corner) >> ivec3(0, 1, 2) & 1);
+        ivec side = child_step(corner);
         vec inward = vec(0.0);
         for (int k = 0; k < CHILDREN; k++) {
-            ivec end = ivec(ivec3(k) >> ivec3(0, 1, 2) & 1);
+            ivec end = child_step(k);
             inward += vec(2 * end - 1) / lattice_spacing * blurred(node_near(n, side + end - 1));
         }
         curvature -= dot(inward / max(length(inward), 0.02 / param.cell), vec(2 * side - 1) / lattice_spacing);

@@ -17,7 +17,7 @@ void coarsen(int n) {
     float outwards = 0.0;
     for (int k = 0; k < CHILDREN; k++) {
         int child = child_of(n, k);
-        vec upper = vec(ivec3(k) >> ivec3(0, 1, 2) & 1);
+        vec upper = vec(child_step(k));
         couples += (1.0 - upper) * finer_coupling(child);
         vec uppers = vec(0.0);
         for_axes(a) {

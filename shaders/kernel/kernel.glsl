@@ -1,10 +1,8 @@
 // What runs round a solver's kernel.
 
 void silt_run(int i) {
-#if defined(SILT_SKIPS_COLLIDERS)
-    silt_asked = vec4(0.0);
-#elif defined(SILT_HAS_CULL)
-    silt_target = i = int(silt_near(i));
+#if defined(SILT_HAS_CULL) && !defined(SILT_SKIPS_COLLIDERS)
+    silt_target = i = int(silt_near_colliders(i));
 #endif
     silt_load(i);
 #ifdef SILT_HAS_MEASURED
@@ -27,5 +25,8 @@ void silt_run(int i) {
 #endif
         SILT_GUARD_LOOPS
     }
+#ifdef SILT_SKIPS_COLLIDERS
+    silt_packed_ball = silt_pack_ball(silt_column0(i));
+#endif
     SILT_STORE_TERMS
 }

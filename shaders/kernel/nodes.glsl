@@ -64,7 +64,9 @@ int parent_of(int n) {
 
 const int CHILDREN = 1 << DIMENSIONS;
 
-// Bit a of k says whether it is the upper child along axis a.
+// Where child k lies in its parent: 0 or 1 along each axis, as the bits of k say.
+ivec child_step(int k) { return silt_corner(k); }
+
 int child_of(int n, int k) {
     ivec local = 2 * silt_local(n) + silt_corner(k);
     int children = silt_block_word(lattice_level, n, SILT_CHILDREN);

@@ -22,6 +22,17 @@ float silt_slop(vec3 x, float r) { return max(r / 128.0, 8e-6 * silt_max_compone
 
 const float SILT_EVERYWHERE = 1e18;
 
+#ifdef SILT_SKIPS_COLLIDERS
+vec4 silt_asked = vec4(0.0);
+
+// That ball in two words: its radius, and its centre in radii from where the particle began.
+uvec2 silt_pack_ball(vec4 place) {
+    vec3 offset = silt_asked.xyz - silt_vec3(vec(place));
+    float radius = 1.01 * max(abs(silt_asked.w), silt_max_component(abs(offset)));
+    return uvec2(floatBitsToUint(sign(silt_asked.w) * radius), packSnorm4x8(vec4(offset / max(radius, 1e-30), 0.0)));
+}
+#endif
+
 // Where colliders are left out, this notes a ball that holds all the space in which one would have mattered. Its
 // radius is negative if it also matters whether the ball is buried in a mesh.
 void silt_ask_about(vec3 x, float reach, bool buried) {

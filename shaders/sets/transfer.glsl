@@ -2,10 +2,10 @@
 // that the sort has fixed, so there is nothing to overflow and no mass is too small to count.
 //
 //   gather  Each node goes through those particles. This is the fragment backend's way.
-//   tile    A work group sums one block's nodes in shared memory. A thread has one plane of them, and one column
-//           of cells across that plane, in the block or beside it. It sums in its registers what the column's
-//           particles add to the nine nodes round it. All then add to the tile in nine rounds, in each of
-//           which no two have the same node. On a GPU, two lanes take a column's particles by turns, each
+//   tile    A work group sums one block's nodes in shared memory. Along the first axis or two, a thread has one
+//           cell, and sums in its registers what that adds to the three nodes round it. Along the others it has
+//           one node, and goes through the three cells round that. All then add to the tile in rounds, in each
+//           of which no two have the same node. On a GPU, two lanes take a cell's particles by turns, each
 //           with a tile of its own, so that they read side by side.
 
 #define SILT_EACH_COLUMN for (int c = 0; c < SILT_COLUMNS; c++)
@@ -26,56 +26,74 @@ void silt_run(int n) {
 #endif
 
 #ifdef SILT_STEP_tile
-const int SILT_PLANES = DIMENSIONS == 2 ? 1 : SILT_WIDTH;
-const int SILT_SPAN = SILT_WIDTH + 2;   // of the cells that are read
-const int SILT_STRIDE = SILT_WIDTH + 4; // of the nodes that they reach
-const int SILT_TILE_SIZE = SILT_PLANES * SILT_STRIDE * SILT_STRIDE;
+const ivec SILT_SPREADS = ivec(ivec3(1, SILT_SPREAD_AXES - 1, 0));
+const ivec SILT_THREADS = SILT_WIDTH + 2 * SILT_SPREADS;
+const ivec SILT_TILE = SILT_WIDTH + 4 * SILT_SPREADS;
+const ivec SILT_CELLS = ivec(SILT_WIDTH + 2);
+const int SILT_SUMS = SILT_SPREAD_AXES == 1 ? 3 : 9;
 
-shared vec4 silt_tile[SILT_COLUMNS][SILT_LANES * SILT_TILE_SIZE];
+// NVIDIA's compiler cannot size a shared array from the components of those.
+const int SILT_TILE_SIZE = (SILT_WIDTH + 4) * (SILT_WIDTH + 4 * (SILT_SPREAD_AXES - 1)) * (DIMENSIONS == 3 ? SILT_WIDTH : 1);
+const int SILT_CELL_COUNT = (SILT_WIDTH + 2) * (SILT_WIDTH + 2) * (DIMENSIONS == 3 ? SILT_WIDTH + 2 : 1);
+
+ivec silt_unfold(int at, ivec size) { return ivec(ivec3(at, at / size.x, at / (size.x * size.y))) % size; }
+int silt_fold(ivec at, ivec size) { return silt_dot(at, ivec3(1, size.x, size.x * size.y)); }
+
+shared vec4 silt_tile[SILT_COLUMNS * SILT_LANES * SILT_TILE_SIZE];
+shared ivec2 silt_spans[SILT_CELL_COUNT]; // of the particles of each cell in and round the block
 
 // Spelled out, so that the sums stay in registers whatever the compiler would unroll.
-#define SILT_NINE(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8)
+#if SILT_SPREAD_AXES == 1
+#define SILT_EACH_SUM(DO) DO(0) DO(1) DO(2)
+#else
+#define SILT_EACH_SUM(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8)
+#endif
 #define SILT_CLEAR(k) SILT_EACH_COLUMN { sums[k][c] = vec4(0.0); }
-#define SILT_ADD_PARTICLE(k) silt_sum = sums[k]; SILT_KERNEL(j, offset + vec(vec3(k % 3 - 1, k / 3 - 1, -rise))); sums[k] = silt_sum;
-#define SILT_ROUND(k) memoryBarrierShared(); barrier(); SILT_EACH_COLUMN { silt_tile[c][corner + k % 3 + k / 3 * SILT_STRIDE] += sums[k][c]; }
-
-int silt_in_tile(ivec local) { return silt_dot(local, ivec3(1, SILT_STRIDE, SILT_STRIDE * SILT_STRIDE)); }
+#define SILT_ADD_PARTICLE(k) silt_sum = sums[k]; SILT_KERNEL(j, offset + vec(SILT_SPREADS * near_step(k))); sums[k] = silt_sum;
+#define SILT_ROUND(k) SILT_EACH_COLUMN { silt_tile[c * SILT_LANES * SILT_TILE_SIZE + corner + k % 3 + k / 3 * SILT_TILE.x] += sums[k][c]; } memoryBarrierShared(); barrier();
 
 void silt_run(int i) {
     int block = i / SILT_GROUP_SIZE;
     int thread = int(gl_LocalInvocationID.x);
     for (int at = thread; at < SILT_LANES * SILT_TILE_SIZE; at += SILT_GROUP_SIZE) {
-        SILT_EACH_COLUMN { silt_tile[c][at] = vec4(0.0); }
+        SILT_EACH_COLUMN { silt_tile[c * SILT_LANES * SILT_TILE_SIZE + at] = vec4(0.0); }
     }
     ivec last = ivec(SILT_WIDTH - 1);
     if (any(SILT_PERIODIC)) {
         last = min(last, silt_stored_cells(0) - 1 - silt_stored(0, 64 * block));
     }
-
-    vec4 sums[9][SILT_COLUMNS];
-    SILT_NINE(SILT_CLEAR)
-    int lane = thread % SILT_LANES;
-    ivec3 column = ivec3(thread / SILT_LANES) / ivec3(SILT_PLANES, SILT_PLANES * SILT_SPAN, 1) % ivec3(SILT_SPAN, SILT_SPAN, SILT_PLANES);
-    for (int turn = 0; turn < 2 * DIMENSIONS - 3; turn++) {
-        int rise = DIMENSIONS == 2 ? 0 : (turn + 3 - column.z) % 3 - 1; // so that planes read the same cell at once
-        ivec local = ivec(column + ivec3(-1, -1, rise));
+    for (int at = thread; at < SILT_CELL_COUNT; at += SILT_GROUP_SIZE) {
+        ivec local = silt_unfold(at, SILT_CELLS) - 1;
         ivec within = clamp(local, ivec(0), last);
         int cell = all(lessThanEqual(local, last + 1)) ? node_near(silt_node_in(block, within), local - within) : 0;
-        for (int at = int(silt_node_start(cell)) + lane, end = int(silt_node_start(cell + 1)); at < end; at += SILT_LANES) {
-            int j = silt_slot(at);
-            vec offset = offset_to_node(vec(silt_column0(j)));
-            SILT_NINE(SILT_ADD_PARTICLE)
-        }
+        silt_spans[at] = ivec2(silt_node_start(cell), silt_node_start(cell + 1));
     }
-    int corner = lane * SILT_TILE_SIZE + silt_in_tile(ivec(column));
-    SILT_NINE(SILT_ROUND)
-
     memoryBarrierShared();
     barrier();
+
+    vec4 sums[SILT_SUMS][SILT_COLUMNS];
+    SILT_EACH_SUM(SILT_CLEAR)
+    int lane = thread % SILT_LANES;
+    ivec own = silt_unfold(thread / SILT_LANES, SILT_THREADS);
+    for (int turn = 0; turn < NEAR_NODES; turn += SILT_SUMS) {
+        ivec beyond = (1 - SILT_SPREADS) * ((near_step(turn) + 10 - own) % 3); // so that threads read a cell together
+        ivec2 span = silt_spans[silt_fold(own + beyond, SILT_CELLS)];
+        for (int at = span.x + lane; at < span.y; at += SILT_LANES) {
+            int j = silt_slot(at);
+            vec offset = offset_to_node(vec(silt_column0(j))) + vec(1 - SILT_SPREADS - beyond);
+            SILT_EACH_SUM(SILT_ADD_PARTICLE)
+        }
+    }
+    int corner = lane * SILT_TILE_SIZE + silt_fold(own, SILT_TILE);
+    SILT_EACH_SUM(SILT_ROUND)
+
     if (thread < 64) {
         int n = 64 * block + thread;
-        int at = silt_in_tile(silt_local(n) + ivec(ivec3(2, 2, 0)));
-        SILT_EACH_COLUMN { silt_sum[c] = silt_is_node(n) ? silt_tile[c][at] + (SILT_LANES == 2 ? silt_tile[c][at + (SILT_LANES - 1) * SILT_TILE_SIZE] : vec4(0.0)) : vec4(0.0); }
+        SILT_EACH_COLUMN { silt_sum[c] = vec4(0.0); }
+        for (int from = 0; from < SILT_LANES && silt_is_node(n); from++) {
+            int at = from * SILT_TILE_SIZE + silt_fold(silt_local(n) + 2 * SILT_SPREADS, SILT_TILE);
+            SILT_EACH_COLUMN { silt_sum[c] += silt_tile[c * SILT_LANES * SILT_TILE_SIZE + at]; }
+        }
         SILT_STORE_SUMS(n)
     }
 }

@@ -50,7 +50,9 @@ bool may_meet_collider(vec4 space) {
 }
 
 void silt_run(int i) {
-    if (asked(i).w != 0.0 && may_meet_collider(asked(i))) {
+    float radius = uintBitsToFloat(packed_ball(i).x);
+    vec3 centre = silt_vec3(vec(place(i))) + abs(radius) * unpackSnorm4x8(packed_ball(i).y).xyz;
+    if (radius != 0.0 && may_meet_collider(vec4(centre, radius))) {
         uint at;
         SILT_APPEND(extent[TURN], at)
         near[at] = uint(i);
