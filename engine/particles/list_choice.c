@@ -9,9 +9,17 @@ enum { MOST_KEPT_LAYERS = 7, LIST_BYTES = 200 };
 enum { NEIGHBOR_INPUTS = 5, SCENERY_INPUTS = 2, CULL_INPUTS = 2 };
 
 // Costs of a step, measured as shares of sorting and searching for every particle.
-static const double watching_cost = 0.45; // to look for strays
-static const double stray_cost = 5;       // to list one, and those that it disturbs
+static const double stray_cost = 5; // to list one, and those that it disturbs
 static const double shared_pass_cost = 1, lone_pass_cost = 0.25; // to go through the lists
+
+// To look for strays. The few threads that then list them leave a GPU idle for as long as it takes
+// to sort some 300,000 particles.
+static double watching_cost(const particle_set *set) {
+    const gpu_context *gpu = set->data.gpu;
+    bool idles =
+        gpu_computes(gpu) && !gpu->llvmpipe && !(gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS);
+    return idles ? 0.15 + 3e5 / set->summary.stats.count : 0.45;
+}
 
 // Each row of cells gives a run for about every 28 particles in it, and one run ends the list.
 static uint32_t layers_for(int dimensions, double reach, double radius) {
@@ -91,7 +99,7 @@ static void choose_skin(particle_set *set, const neighbor_needs *needs, gpu_list
             double pace = skin / 2 / radius / ((lifetime - 1) * needs->seconds / substeps);
             double strays = stray_share(faster, set->summary.stats.count, pace);
             double cost =
-                volume * (sorts / substeps + passes + stray_cost * strays) + watching_cost;
+                volume * (sorts / substeps + passes + stray_cost * strays) + watching_cost(set);
             if (cost < least) {
                 least = cost;
                 lists->skin = (float)skin;

@@ -11,6 +11,7 @@
 #include "shaders/render/splat_tiles.glsl.h"
 
 enum { GROUP = 256, LANES = 8, TILE = 8 };
+enum { SAMPLES_PER_TILE = 2 }; // to find its front, since atomics on one word take turns
 
 // The rounds of splat_depths.glsl.
 typedef enum splat_round {
@@ -127,7 +128,9 @@ static void splat_depths(gpu_sprites *sprites, gpu_picture *picture, gpu_layer l
             *finder = *finder ? *finder : compile_tiles(gpu, backs);
         }
         reserve_zeros(picture, &splats->fronts, GPU_UINT, tiles);
-        gpu_pass_run(gpu, splats->tiles[0], arrays, columns->slots, NULL);
+        uint32_t stride = 1 + columns->slots / (SAMPLES_PER_TILE * tiles);
+        gpu_pass_run(gpu, splats->tiles[0], arrays, columns->slots / stride,
+                     (const uint32_t[4]){stride});
         run_splat(sprites, *pass, arrays, width, FRONT_DEPTHS);
         gpu_pass_run(gpu, splats->tiles[1], (gpu_array *[]){&splats->nearest, &splats->backs},
                      tiles, NULL);

@@ -7,15 +7,18 @@
 
 // Fewer would not fill a GPU anyway, or would not repay the second compilation.
 enum { LEAST_ON_HARDWARE = 20000, LEAST_IN_SOFTWARE = 5000 };
+enum { LEAST_FOR_SHAPES = 300000 }; // where it saves only a flight past simple shapes
 enum { NODE_BUDGET = 40 }; // a particle that would visit more of a mesh's nodes counts as near
 
 bool gpu_wants_collider_cull(const gpu_particles *particles, gpu_services services,
                              bool gathering) {
-    uint32_t least = gpu_acts_as_hardware(particles->gpu) ? LEAST_ON_HARDWARE : LEAST_IN_SOFTWARE;
+    bool hardware = gpu_acts_as_hardware(particles->gpu);
+    uint32_t least = hardware ? LEAST_ON_HARDWARE : LEAST_IN_SOFTWARE;
+    bool flies = services.uses & GPU_USES_FLIGHT;
     return gpu_computes(particles->gpu) && particles->columns.alive >= least &&
            (services.features & GPU_HAS_COLLIDERS) &&
-           (gathering ||
-            ((services.features & GPU_HAS_MESHES) && (services.uses & GPU_USES_FLIGHT))) &&
+           (gathering || (flies && ((services.features & GPU_HAS_MESHES) ||
+                                    (hardware && particles->columns.alive >= LEAST_FOR_SHAPES)))) &&
            !(services.uses & (GPU_USES_WORKGROUP | GPU_WRITES_TALLY));
 }
 

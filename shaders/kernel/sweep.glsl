@@ -24,12 +24,15 @@ const float SILT_EVERYWHERE = 1e18;
 
 #ifdef SILT_SKIPS_COLLIDERS
 vec4 silt_asked = vec4(0.0);
+vec4 silt_swept_from = vec4(0.0); // w is 1 if one sweep from here is all that has been asked
 
-// That ball in two words: its radius, and its centre in radii from where the particle began.
+// That ball in two words: its radius; its centre, in radii from where the particle began; and whether only the path
+// from there through its centre matters.
 uvec2 silt_pack_ball(vec4 place) {
     vec3 offset = silt_asked.xyz - silt_vec3(vec(place));
     float radius = 1.01 * max(abs(silt_asked.w), silt_max_component(abs(offset)));
-    return uvec2(floatBitsToUint(sign(silt_asked.w) * radius), packSnorm4x8(vec4(offset / max(radius, 1e-30), 0.0)));
+    bool is_path = silt_swept_from == vec4(silt_vec3(vec(place)), 1.0);
+    return uvec2(floatBitsToUint(sign(silt_asked.w) * radius), packSnorm4x8(vec4(offset / max(radius, 1e-30), is_path)));
 }
 #endif
 
@@ -40,6 +43,15 @@ void silt_ask_about(vec3 x, float reach, bool buried) {
     vec3 centre = silt_asked.w == 0.0 ? x : silt_asked.xyz;
     float radius = max(abs(silt_asked.w), distance(centre, x) + max(reach, 0.0) + 6.0 * silt_slop(x, reach));
     silt_asked = vec4(centre, buried || silt_asked.w < 0.0 ? -radius : radius);
+    silt_swept_from.w = 0.0;
+#endif
+}
+
+void silt_ask_about_path(vec3 x, vec3 travel, float r) {
+#ifdef SILT_SKIPS_COLLIDERS
+    bool is_first = silt_asked.w == 0.0;
+    silt_ask_about(x + 0.5 * travel, 0.5 * length(travel) + r, world.silt_check_buried);
+    silt_swept_from = vec4(x, is_first);
 #endif
 }
 
@@ -169,7 +181,7 @@ void silt_sweep_convex(SiltShape shape, SiltPath path, inout SiltHit hit) {
 // colliders stand still. The normal is as the collider lies at the end of the step.
 SiltHit silt_sweep(vec3 x, vec3 travel, float r, float left) {
     SiltHit first = SiltHit(1.0, vec3(0.0), 0.0, SILT_NOTHING);
-    silt_ask_about(x + 0.5 * travel, 0.5 * length(travel) + r, world.silt_check_buried);
+    silt_ask_about_path(x, travel, r);
     vec end = vec(x + travel);
     vec kept = inside_walls(end, r);
     for (int axis = 0; axis < DIMENSIONS; axis++) {

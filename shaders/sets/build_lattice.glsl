@@ -50,7 +50,7 @@ void silt_run(int i) {
     ivec3 choices = choices_of(i, needs);
     for (ivec3 choice = ivec3(0); choice.z < choices.z;) {
         int target = target_of(needs, choice);
-        if (target >= 0) {
+        if (target >= 0 && stamps[target] != STAMP) { // stores to one word queue up
             stamps[target] = STAMP;
         }
         choice.x = choice.x + 1 < choices.x ? choice.x + 1 : 0;

@@ -30,7 +30,7 @@ static const silt_param params[] = {
      .max = 64,
      .help = "Collisions that one particle may have in a step; 0 chooses more in a crowd"},
     {.name = "refinement", .value = {1}, .flags = SILT_PARAM_DERIVED},
-    {.name = "wall_zone", .unit = "m", .flags = SILT_PARAM_DERIVED},
+    {.name = "loaded", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
     {.name = "chosen_rounds", .type = SILT_INT, .flags = SILT_PARAM_DERIVED},
     {.name = "impact_rounds", .type = SILT_INT, .flags = SILT_PARAM_DERIVED},
     {.name = "impact_speed", .unit = "m/s", .flags = SILT_PARAM_DERIVED},
@@ -174,8 +174,7 @@ static void plan(const silt_host *host, silt_plan *result) {
     if (host->frame_time == 0) {
         return;
     }
-    // A neighbour that is pinned lies within a diameter of the wall.
-    host->derive(host, "wall_zone", &(double){has_loads(host) ? 2 * host->max_radius : 0});
+    host->derive(host, "loaded", &(double){has_loads(host)});
     elastic_plan_limit(host);
 
     double substeps = host->param(host, "substeps");

@@ -45,6 +45,7 @@ void detect(int i, bool loads) {
     vec pushes = vec(0.0);
     int touching = 0;
     float deepest = 0.0;
+    float widest = r;
     float fastest = 0.0;
     bool pressed = false;
     int chosen = -1;
@@ -60,6 +61,7 @@ void detect(int i, bool loads) {
             // An overlap is shared by inverse mass: w_i / (w_i + w_j) = m_j / (m_i + m_j).
             pushes += mass(j) / (m + mass(j)) * depth * n;
             touching++;
+            widest = max(widest, radius(j));
             deepest = max(deepest, depth / (2.0 * min(r, radius(j))));
             coincident = distinct ? coincident : j;
 
@@ -75,7 +77,8 @@ void detect(int i, bool loads) {
         }
     }
     vec free_pushes = pushes;
-    if (loads && touching > 0 && inside_walls(x, r + param.wall_zone) != x) {
+    // A neighbour that is pinned lies within its diameter of the wall.
+    if (loads && touching > 0 && inside_walls(x, r + 2.0 * widest) != x) {
         correct_pinned_pairs(i, pushes, free_pushes);
     }
 

@@ -43,7 +43,7 @@ float finish_round(int i, bool loads, bool supports, out vec x, out vec v) {
 #ifndef KERNEL_resolve_and_integrate
 void resolve_round(int i, bool supports) {
     vec x, v;
-    float work = finish_round(i, param.wall_zone > 0.0, supports, x, v);
+    float work = finish_round(i, param.loaded, supports, x, v);
     set_position(x);
     set_velocity(v);
     set_lift(param.first_round ? work : lift(i) + work);
