@@ -174,8 +174,8 @@ TEST(vfx, rain_stays_on_top_of_a_bed_that_it_touches) {
             "two different groups");
 }
 
-// Many sparks take their turns in another order. Few do not, and each flies alone either way.
-TEST(vfx, the_order_of_threads_changes_nothing) {
+// Of many sparks, only those near the mesh run its code. Each flies alone either way.
+TEST(vfx, sparing_those_far_from_a_mesh_changes_nothing) {
     const char *scene = "colliders: [{shape: mesh, model: bumpy_ball, triangles: 2000, scale: "
                         "[0.4, 0.3, 0.4], position: [0.5, 0.5, 0.5], spin: [0, 90, 0]}]\n"
                         "groups: {a: {solver: vfx, radius: 0.001, sources: [%s]}}";
