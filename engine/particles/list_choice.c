@@ -69,8 +69,8 @@ static bool suits_kept_lists(const particle_set *set, const neighbor_needs *need
 // in radii a second, that would just last it.
 static double stray_share(const double faster[GPU_OCTAVES], double count, double pace) {
     double strays = 0;
-    for (int k = -1; k < GPU_OCTAVES; k++) {
-        double in_octave = (k < 0 ? count : faster[k]) - (k + 1 < GPU_OCTAVES ? faster[k + 1] : 0);
+    for (int k = 0; k < GPU_OCTAVES; k++) {
+        double in_octave = faster[k] - (k + 1 < GPU_OCTAVES ? faster[k + 1] : 0);
         strays += in_octave * fmax(1 - pace / exp2(k + GPU_LEAST_OCTAVE + 0.5), 0);
     }
     return strays / count;

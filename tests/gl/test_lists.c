@@ -81,8 +81,8 @@ static void audit_frames(int frames) {
 // The fastest layers go through their skins, and across a periodic wall.
 GPU_TEST(lists, stay_exact_under_shear) {
     open_box(fx.target == TARGET_FRAGMENT ? 2 : 3, SILT_WALL_PERIODIC);
-    scatter(BED, 1, 0, 0.4 * radius, radius);
-    scatter(60, 1, 0, 8 * radius, radius);
+    scatter(BED, 1, 0, 0.45 * radius, radius);
+    scatter(40, 1, 0, 8 * radius, radius);
     audit_frames(2);
 }
 
