@@ -32,6 +32,8 @@ void find_pressure(int i) {
     float resistance = (param.lame - param.own_lame) * now + param.lame * param.bulk_damping * (now - expansion(i));
     set_expansion(now);
     set_bulk_stress(modulus_or_usual(youngs_modulus(i)) * sums.z * resistance);
+    set_corner_modulus(modulus_or_usual(youngs_modulus(i)));
+    set_corner_mass(mass(i));
 }
 #endif
 
@@ -71,10 +73,13 @@ void decompose(mat M, out mat U, out mat V) {
     vec u = direction_of(M[0] + 1e-9 * V[0]);
     U = mat(u, -u.y, u.x);
 #else
-    for (int sweep = 0; sweep < 3; sweep++) {
+    float unturned = 1.0;
+    for (int sweep = 0; sweep < 8 && unturned > 1e-4; sweep++) {
         orthogonalize(M[0], M[1], V[0], V[1]);
         orthogonalize(M[0], M[2], V[0], V[2]);
         orthogonalize(M[1], M[2], V[1], V[2]);
+        float longest = dot(M[0], M[0]);
+        unturned = (abs(dot(M[0], M[1])) + abs(dot(M[0], M[2]))) / (longest + 1e-18);
     }
     vec u = direction_of(M[0] + 1e-9 * V[0]);
     vec w = direction_of(cross(u, M[1] + 1e-6 * V[1]));
@@ -133,9 +138,9 @@ void find_stress(int e) {
     float tension = 0.0;
     float lightest = 1e38;
     for (int k = 0; k < CORNERS; k++) {
-        modulus += modulus_or_usual(youngs_modulus(corners[k])) / float(CORNERS);
+        modulus += corner_modulus(corners[k]) / float(CORNERS);
         tension += bulk_stress(corners[k]) / float(CORNERS);
-        lightest = min(lightest, mass(corners[k]));
+        lightest = min(lightest, corner_mass(corners[k]));
     }
     float mu = param.shear * modulus;
 

@@ -52,6 +52,8 @@ static const silt_param params[] = {
 static const silt_field fields[] = {
     {.name = "expansion", .help = "Its change of volume, over its volume at rest"},
     {.name = "bulk_stress", .flags = HIDDEN, .unit = "Pa", .help = "What resists that"},
+    {.name = "corner_modulus", .flags = HIDDEN, .help = "A copy, which elements read with that"},
+    {.name = "corner_mass", .flags = HIDDEN, .help = "Likewise"},
     {.name = "stress", .unit = "Pa", .help = "Von Mises's, as the mean over its elements"},
     {.name = "youngs_modulus", .unit = "Pa", .help = "Its own, or 0"},
     {.name = "shear_ringing", .flags = HIDDEN, .help = "Its body's highest stiffness, over mu"},
@@ -114,13 +116,13 @@ static const silt_kernel kernels[] = {
      .over = "tetrahedra"},
     {.name = "find_pressure",
      &neo_hookean_glsl,
-     "tetrahedra.incidence live_weight live_volume added_volume expansion youngs_modulus",
-     "expansion bulk_stress"},
+     "tetrahedra.incidence live_weight live_volume added_volume expansion youngs_modulus mass",
+     "expansion bulk_stress corner_modulus corner_mass"},
     {.name = "find_stress",
      &neo_hookean_glsl,
-     HISTORY
-     "tetrahedra.corners position mass youngs_modulus shear_ringing bulk_ringing own_bulk_ringing "
-     "bulk_stress live_weight live_volume weight rest_inverse",
+     HISTORY "tetrahedra.corners position corner_mass corner_modulus shear_ringing bulk_ringing "
+             "own_bulk_ringing "
+             "bulk_stress live_weight live_volume weight rest_inverse",
      HISTORY "corner_forces shear_load load_weight squared_frequency",
      .over = "tetrahedra"},
     {.name = "find_partners",
