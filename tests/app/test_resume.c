@@ -75,6 +75,8 @@ VALIDATION_TEST(resume, so_does_cloth_that_tears_and_is_let_go) {
                   "max: [0.2, 1, 1], release: 0.07}, {min: [0.8, 0, 0], max: [1, 1, 1], follow: hand}]}}");
 }
 
+RESUMES(VALIDATION_TEST, soft)
+
 TEST(resume, so_do_the_plugins_and_scenes_that_stand_still) {
     static const char *const solvers[] = {"dfsph", "mpm", "boids", "nbody"};
     for (size_t i = 0; i < SILT_COUNT(solvers); i++) {

@@ -432,6 +432,52 @@ TEST(physics, soft_bodies_that_start_in_one_another_part_gently) {
     REQUIRE(gap_between(p, p.count / 2) > 0.02 && stats().max_speed < 2);
 }
 
+// Ragged bodies have the stiffest vibrations. Noise would grow in any that the step did not suit.
+static void check_ragged(int dimensions, double share, double ratio) {
+    enum { SIDE = 6 };
+    float x[SIDE * SIDE * SIDE][3] = {0};
+    float v[SIDE * SIDE * SIDE][3] = {0};
+    uint32_t count = 0;
+    for (int site = 0; site < SIDE * SIDE * (dimensions == 3 ? SIDE : 1); site++) {
+        for (int axis = 0, rest = site; axis < dimensions; axis++, rest /= SIDE) {
+            x[count][axis] = 0.4F + (0.02F + 0.002F * (float)axis) * (float)(rest % SIDE);
+            v[count][axis] = (float)test_random(-0.01, 0.01);
+        }
+        count += test_random(0, 1) < share;
+    }
+    load_scene(soft_scene(dimensions, 0, 0.01, test_format("params: {poisson_ratio: %g, damping: 0}", ratio), ""));
+    add_particles(count, x, v, 0.01F);
+    double energy = stats().kinetic_energy;
+    for (int frame = 0; frame < 10; frame++) {
+        step(1, 0.02);
+        REQUIRE(stats().kinetic_energy < 2 * energy);
+    }
+}
+
+SLOW_TEST(physics, soft_bodies_of_any_shape_are_stable) {
+    for (int k = 0; k < (validating() ? 18 : 3); k++) {
+        check_ragged(2 + k / 9, 0.5 + 0.2 * (k / 3 % 3), (double[]){0, 0.3, 0.49}[k % 3]);
+    }
+}
+
+// A column of height H settles by rho g H^2 / 2 E, whatever its size.
+VALIDATION_TEST(physics, soft_column_settles_by_hookes_law_at_any_scale) {
+    for (int k = 0; k < 3; k++) {
+        double height = 0.004 * pow(100, k);
+        double modulus = 50 * usual_density * 9.81 * height;
+        double period = 4 * height / sqrt(modulus / usual_density);
+        load_scene(test_format(
+            "dimensions: 2\ndomain: {max: [%g, %g]}\ngroups: {a: {solver: soft, radius: %g, params: "
+            "{youngs_modulus: %g, poisson_ratio: 0, damping: %g}, sources: [{fill: box, max: [%g, %g]}]}}",
+            2 * height, 2 * height, height / 64, modulus, period / 20, height / 4, height));
+        double top = stats().max_position[1];
+        step(10, period);
+        double sunk = (top - stats().max_position[1]) / (0.01 * height);
+        report("%g m high: it settles %.3f as far as theory says", height, sunk);
+        NEAR(sunk, 1, 0.1);
+    }
+}
+
 TEST(physics, soft_joins_a_lattice_and_leaves_other_particles_loose) {
     const float lattice[][3] = {{0.1F, 0.1F}, {0.12F, 0.1F}, {0.1F, 0.13F}, {0.2F, 0.13F}};
     const float scattered[][3] = {{0.5F, 0.1F}, {0.53F, 0.11F}, {0.507F, 0.14F}};

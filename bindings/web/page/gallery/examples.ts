@@ -119,6 +119,19 @@ export const EXAMPLES: Example[] = [
     changes: { fps: 90, frames: 270, "groups.jelly.radius": 0.012 },
   },
   {
+    id: "rubber",
+    title: "Rubber",
+    poster: 0.45,
+    changes: { fps: 120, frames: 360, "groups.things.radius": 0.016 },
+  },
+  {
+    id: "soft",
+    title: "Soft shapes",
+    path: "plugins/soft/scene.yaml",
+    poster: 0.6,
+    changes: { fps: 120, frames: 360, "groups.shapes.radius": 0.012 },
+  },
+  {
     id: "sand_column",
     title: "Sand column",
     poster: 0.27,
