@@ -445,7 +445,8 @@ static void check_ragged(int dimensions, double share, double ratio) {
         }
         count += test_random(0, 1) < share;
     }
-    load_scene(soft_scene(dimensions, 0, 0.01, test_format("params: {poisson_ratio: %g, damping: 0}", ratio), ""));
+    load_scene(soft_scene(dimensions, 0, 0.01,
+                          test_format("params: {poisson_ratio: %g, damping: 0}", ratio), ""));
     add_particles(count, x, v, 0.01F);
     double energy = stats().kinetic_energy;
     for (int frame = 0; frame < 10; frame++) {
@@ -466,10 +467,12 @@ VALIDATION_TEST(physics, soft_column_settles_by_hookes_law_at_any_scale) {
         double height = 0.004 * pow(100, k);
         double modulus = 50 * usual_density * 9.81 * height;
         double period = 4 * height / sqrt(modulus / usual_density);
-        load_scene(test_format(
-            "dimensions: 2\ndomain: {max: [%g, %g]}\ngroups: {a: {solver: soft, radius: %g, params: "
-            "{youngs_modulus: %g, poisson_ratio: 0, damping: %g}, sources: [{fill: box, max: [%g, %g]}]}}",
-            2 * height, 2 * height, height / 64, modulus, period / 20, height / 4, height));
+        load_scene(test_format("dimensions: 2\ndomain: {max: [%g, %g]}\ngroups: {a: {solver: soft, "
+                               "radius: %g, params: "
+                               "{youngs_modulus: %g, poisson_ratio: 0, damping: %g}, sources: "
+                               "[{fill: box, max: [%g, %g]}]}}",
+                               2 * height, 2 * height, height / 64, modulus, period / 20,
+                               height / 4, height));
         double top = stats().max_position[1];
         step(10, period);
         double sunk = (top - stats().max_position[1]) / (0.01 * height);
