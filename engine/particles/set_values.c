@@ -45,13 +45,13 @@ static void upload_incidence(gpu_particles *particles, gpu_set *set, const set_v
     }
     uint32_t *starts = incidence + 1;
     incidence[0] = slots;
-    for (size_t at = 0; at < (size_t)each * contents->count; at++) {
+    for (size_t at = 0; corners && at < (size_t)each * contents->count; at++) {
         starts[corners[at / each][at % each]]++;
     }
     for (uint32_t slot = 0, end = 2 + slots; slot <= slots; slot++) {
         starts[slot] = end += starts[slot];
     }
-    for (uint32_t at = each * contents->count; at-- > 0;) {
+    for (uint32_t at = each * contents->count; corners && at-- > 0;) {
         incidence[--starts[corners[at / each][at % each]]] = 4 * (at / each) + at % each;
     }
     gpu_array_reserve(gpu, &set->incidence, GPU_UINT, length, 0);
@@ -64,7 +64,8 @@ static void upload_incidence(gpu_particles *particles, gpu_set *set, const set_v
 static void check_corners(const gpu_particles *particles, const gpu_set *set,
                           const set_values *contents) {
     const uint32_t *corners = contents->values[GPU_CORNERS_FIELD];
-    for (size_t at = 0; at < 4 * (size_t)contents->count && gpu_ok(particles->gpu); at++) {
+    for (size_t at = 0; corners && at < 4 * (size_t)contents->count && gpu_ok(particles->gpu);
+         at++) {
         if (corners[at] >= particles->columns.slots) {
             sticky_fail(particles->gpu->errors, SILT_ERROR_INPUT,
                         "element %zu of '%s' names a particle that its group does not have", at / 4,
@@ -114,7 +115,8 @@ void set_append(gpu_particles *particles, gpu_set *set, const set_values *added,
         }
     }
     uint32_t *corners = all.values[GPU_CORNERS_FIELD];
-    for (size_t at = 4 * (size_t)old.count; gpu_ok(gpu) && at < 4 * (size_t)all.count; at++) {
+    for (size_t at = 4 * (size_t)old.count; corners && gpu_ok(gpu) && at < 4 * (size_t)all.count;
+         at++) {
         corners[at] += first;
     }
     if (gpu_ok(gpu)) {

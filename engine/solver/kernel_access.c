@@ -141,15 +141,17 @@ static const char *add_read(const particle_schema *schema, gpu_kernel_desc *kern
     if (set >= 0 && schema->sets.sets[set].kind == SILT_SET_PEERS) {
         access->peer_reads = "";
     }
+    int cornered = elements_named(schema, name, ".corners");
+    int incident = elements_named(schema, name, ".incidence");
     if (set >= 0) {
         *(finer     ? &access->finer
           : coarser ? &access->coarser
                     : &access->reads[set]) |= GPU_FIELD(field);
         access->finds_nodes |= of_lattice && (!access->on_lattice || kernel->transfers);
-    } else if (elements_named(schema, name, ".corners") >= 0) {
-        access->reads[elements_named(schema, name, ".corners")] |= GPU_FIELD(GPU_CORNERS_FIELD);
-    } else if (elements_named(schema, name, ".incidence") >= 0) {
-        access->incident |= 1U << elements_named(schema, name, ".incidence");
+    } else if (cornered >= 0) {
+        access->reads[cornered] |= GPU_FIELD(GPU_CORNERS_FIELD);
+    } else if (incident >= 0) {
+        access->incident |= 1U << incident;
     } else if (after("peer.", name)) {
         kernel->uses |= service_named(name, false);
         access->peer_reads = "";

@@ -10,6 +10,9 @@
 // rest, J is each particle's mean over its elements (Bonet and Burton 1998). That mean is by their true volumes
 // rather than their weights, so that it is the true volume that is kept.
 
+// The pressure is that of this many steps later, which is a bulk viscosity.
+const float LOOK_AHEAD = 0.1;
+
 #ifdef KERNEL_measure_volumes
 void measure_volumes(int e) {
     ivec4 corners = corners_of_tetrahedra(e);
@@ -29,7 +32,7 @@ void find_pressure(int i) {
     }
     sums = sums.y > 0.0 ? sums / sums.y : vec3(0.0);
     float now = sums.x;
-    float resistance = (param.lame - param.own_lame) * now + param.lame * param.bulk_damping * (now - expansion(i));
+    float resistance = (param.lame - param.own_lame) * now + param.lame * LOOK_AHEAD * (now - expansion(i));
     set_expansion(now);
     set_bulk_stress(modulus_or_usual(youngs_modulus(i)) * sums.z * resistance);
     set_corner_modulus(modulus_or_usual(youngs_modulus(i)));
@@ -172,7 +175,7 @@ void find_stress(int e) {
     // An element that has stiffened by more than the step allows for is softer until the frame ends.
     float shearing = mu * (0.5 + 0.5 / least_stretch + param.retention * most_stretch + 0.5 * row_norm(lag));
     float twisting = 0.5 * abs(tension) * (DIMENSIONS == 3 ? sqrt(most_stretch) : 1.0);
-    float shared_lame = param.lame * (1.0 + 2.0 * param.bulk_damping) - param.own_lame;
+    float shared_lame = param.lame * (1.0 + 2.0 * LOOK_AHEAD) - param.own_lame;
     float swelling = modulus * most_area * (param.own_lame * own_bulk_ringing(corners.x) + shared_lame * bulk_ringing(corners.x));
     float rate = ((shearing + twisting) * shear_ringing(corners.x) + swelling) / lightest;
     P *= 1.0 / max(rate * squared(world.dt) / param.stability_limit, 1.0);

@@ -44,8 +44,8 @@ static const silt_param params[] = {
     {.name = "lame", .flags = DERIVED, .help = "Lame's lambda, over Young's modulus"},
     {.name = "own_lame", .flags = DERIVED, .help = "The part of that which each element takes"},
     {.name = "retention", .flags = DERIVED, .help = "The share of a lag that outlasts a step"},
-    {.name = "bulk_damping", .flags = DERIVED, .help = "The steps that the pressure looks ahead"},
     {.name = "stability_limit", .flags = DERIVED, .help = "Of (frequency * step)^2"},
+    {.name = "contact_range", .flags = DERIVED, .help = "In a pair's two radii"},
     {.name = "skin", .flags = DERIVED, .help = "How far particles may approach between sorts"},
 };
 
@@ -151,7 +151,8 @@ static const silt_figure figures[] = {{"expansion", "expansion", SILT_MEAN},
 // Symplectic Euler is stable while (frequency * step)^2 < 4, of which contacts take up to 0.9. The
 // step aims lower, to leave room for elements that stiffen within the frame.
 static const double stability_limit = 3.1, stability_aim = 2.5;
-static const double contact_range = 1.65, skin_width = 0.7; // in diameters
+// In diameters. The range takes in the rim of a disc that is only just touched.
+static const double contact_range = 1.65, skin_width = 0.7;
 
 static void derive(const silt_host *host, const char *name, double value) {
     host->derive(host, name, &value);
@@ -218,12 +219,12 @@ static void plan(const silt_host *host, silt_plan *result) {
     derive(host, "shear", 0.5 / (1 + nu));
     derive(host, "lame", nu / ((1 + nu) * (1 - 2 * nu)));
     derive(host, "own_lame", fmin(host->param(host, "lame"), 4 * host->param(host, "shear")));
-    derive(host, "bulk_damping", 0.1);
     derive(host, "stability_limit", stability_limit);
+    derive(host, "contact_range", contact_range);
     derive(host, "skin", skin_width * 2 * host->min_radius);
     result->reach = contact_range * 2 * host->max_radius + host->param(host, "skin");
 
-    // An impact strains a body by about its speed over that of its waves, and so stiffens it.
+    // No particle moves half a radius in a step. That also leaves room for an impact's stiffening.
     double ringing = sqrt(highest_frequency(host) / stability_aim);
     double steps = host->frame_time * (ringing + 2 * host->max_speed / host->min_radius);
     result->substeps = host->param(host, "substeps") > 0 ? host->param(host, "substeps") : steps;

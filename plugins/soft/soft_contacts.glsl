@@ -3,9 +3,8 @@
 // Bare spheres would nest in one another's hollows, and slip through a stretched surface. So where a surface is
 // flat, its particles act as overlapping discs that face the way it does (after Macklin et al. 2014).
 
-// In a pair's two radii. A disc's own radius, and the most that two centres in contact can be apart.
+// A disc's radius, in a pair's two radii.
 const float DISC = 1.3;
-const float RANGE = 1.65;
 
 // What a particle may touch until the next sort.
 const int NOTHING = 0, OTHER_BODIES = 1, ANYTHING = 2;
@@ -22,7 +21,7 @@ void find_surface(int i) {
 }
 #else
 
-// Near parts of one body meet only if they face each other across a gap when it is at rest.
+// Parts of one body that are within four diameters at rest meet only if they face each other across a gap.
 bool can_meet(int i, int j) {
     if (body(i) != body(j) || body(i) == 0u) {
         return true;
@@ -42,7 +41,7 @@ bool is_exposed(int i) { return body(i) == 0u || rest_area(i) != vec(0.0); }
 void find_partners(int i) {
     bool found = false;
     if (is_exposed(i)) {
-        for_within(j, i, RANGE, param.skin) {
+        for_within(j, i, param.contact_range, param.skin) {
             if (is_exposed(j) && can_meet(i, j)) {
                 found = true;
                 break;
@@ -79,7 +78,7 @@ void collide(int i) {
     float shares = 0.0;
     float hardest = 0.0;
     if (partners(i) != NOTHING) {
-        for_within(j, i, RANGE, 0.0) {
+        for_within(j, i, param.contact_range, 0.0) {
             int needed = body(i) == body(j) ? ANYTHING : OTHER_BODIES;
             if (min(partners(i), partners(j)) < needed || !alive(j) || !can_meet(i, j)) {
                 continue;

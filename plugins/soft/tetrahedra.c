@@ -61,7 +61,7 @@ static bool is_on_lower_hull(const uint32_t *simplex, const edge_matrix *edges, 
     for (uint32_t corner = 0; lowest && corner < 8; corner++) {
         double plane = base;
         for (int k = 0; k < dimensions; k++) {
-            for (int axis = 0; axis < dimensions; axis++) {
+            for (int axis = 0; axis < 3; axis++) {
                 plane += (lift_of(simplex[k + 1], odd_cell) - base) * edges->inverse[k][axis] *
                          (unit_cell[corner][axis] - unit_cell[simplex[0]][axis]);
             }
