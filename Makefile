@@ -221,6 +221,7 @@ $(BUILD)/plugins/%.so: $$(wildcard plugins/$$*/*.[ch] plugins/$$*/*.glsl) $(KIT)
 	+$(AS_THIRD_PARTY) -C plugins/$*
 
 $(BUILD)/plugins/dfsph.so: $(wildcard plugins/liquid/*)
+$(BUILD)/plugins/cloth.so $(BUILD)/plugins/soft.so: $(wildcard plugins/coupling/*)
 
 $(filter-out $(DIRECT_PLUGINS),$(ALTERNATES)): $(SOLVER_FILE): $(BUILD)/plugins/%.so
 	@mkdir -p $(@D)

@@ -140,7 +140,9 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .changed = group->plan.changed,
                       .kinetic_energy = stats->kinetic_energy};
     EACH (silt_group, other, group->touches) {
-        host.touching_mass += other->plan.expected.mass;
+        bool coupled =
+            pairs_find(&group->world->pairs, &group->particles, &other->particles)->leader;
+        host.coupled_mass += coupled ? other->plan.expected.mass : 0;
     }
     for (int axis = 0; axis < world->dimensions; axis++) {
         host.gravity[axis] = world->gravity[axis];

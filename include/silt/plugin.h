@@ -74,7 +74,7 @@ enum {
     // Shorter forms in which a scene may give a vector that is a key of a source.
     SILT_PARAM_UNIFORM = 16, // one number for every axis
     SILT_PARAM_LEVEL = 32,   // [x, z], or one number for both; y is then 0
-    SILT_PARAM_ANGLES = 64, // in 2D one number, the turn about z, which comes as x
+    SILT_PARAM_ANGLES = 64,  // in 2D one number, the turn about z, which comes as x
 };
 
 // Kernels see a parameter as `param.NAME`, and each choice as the constant `NAME_CHOICE`.
@@ -259,7 +259,8 @@ struct silt_host {
     bool changed;
 
     double kinetic_energy; // the part of `energy` that is kinetic
-    double touching_mass;  // of all the groups that this one touches, as `mass` is of its own
+    // Of all the groups that this one is coupled with in this frame, by its solver or theirs.
+    double coupled_mass;
 };
 
 // The other group of a pair that touch, at the start of the frame. It is valid during the call.

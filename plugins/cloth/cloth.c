@@ -1,6 +1,7 @@
 // Sheets, ropes and shells. The method is told in cloth_advance.glsl and docs/cloth.md.
 #include "cloth_schedule.h"
 #include "cloth_sources.h"
+#include "face_contact.h"
 
 #include "cloth_advance.glsl.h"
 #include "cloth_common.glsl.h"
@@ -72,7 +73,10 @@ static const silt_param params[] = {
      .max = 100000,
      .help = "Steps in each frame; 0 takes what its stiffness needs, and fewer soften it"},
 
-    {.name = "position", SOURCE_VECTOR(0), .unit = "m", .help = "A sheet's middle, a mesh's origin"},
+    {.name = "position",
+     SOURCE_VECTOR(0),
+     .unit = "m",
+     .help = "A sheet's middle, a mesh's origin"},
     {.name = "size",
      SOURCE_VECTOR(SILT_PARAM_LEVEL),
      .value = {1, 0, 1},
@@ -116,6 +120,7 @@ static const silt_param params[] = {
     {.name = "bending_lead", .flags = DERIVED},
     {.name = "search_time", .flags = DERIVED},
     {.name = "search_scale", .flags = DERIVED},
+    FACE_CONTACT_PARAMS,
 };
 
 static const silt_field fields[] = {
@@ -133,10 +138,12 @@ static const silt_field fields[] = {
     {.name = "grid_place",
      .type = SILT_WORDS,
      .flags = HIDDEN,
-     .help = "In a sheet: the particles in a row, a bit for each side that has more, and the pitch"},
+     .help =
+         "In a sheet: the particles in a row, a bit for each side that has more, and the pitch"},
     // Each is one more than the index of a particle that it may touch, or 0.
     {.name = "contacts", .type = SILT_WORDS, .flags = HIDDEN | SILT_FIELD_SCRATCH},
     {.name = "more_contacts", .type = SILT_WORDS, .flags = HIDDEN | SILT_FIELD_SCRATCH},
+    FACE_CONTACT_FIELDS,
 };
 
 // Words hold a number for each edge or corner, so that one fetch brings them all.
@@ -177,9 +184,14 @@ static const silt_field link_fields[] = {
 static const silt_set sets[] = {
     {.name = "triangles", DRAWN_ELEMENTS(3), .fields = SILT_TABLE(triangle_fields)},
     {.name = "links", DRAWN_ELEMENTS(2), .fields = SILT_TABLE(link_fields)},
+    FACE_CONTACT_SET,
 };
 
-#define MOVING "position velocity radius mass pinned load drag_rate peak_strain clearance rest_position contacts more_contacts "
+static const silt_device_scalar scalars[] = {FACE_CONTACT_SCALARS};
+
+#define MOVING                                                                                     \
+    "position velocity radius mass pinned load drag_rate peak_strain clearance rest_position "     \
+    "contacts more_contacts "
 
 static const silt_kernel kernels[] = {
     {.name = "inspect_triangles",
@@ -205,7 +217,8 @@ static const silt_kernel kernels[] = {
      .over = "links"},
     {.name = "gather_loads",
      &cloth_loads_glsl,
-     "position velocity radius mass peak_strain own_area forces.air triangles.incidence facing corner_loads "
+     "position velocity radius mass peak_strain own_area forces.air triangles.incidence facing "
+     "corner_loads "
      "links.incidence links.corners snapped rest_length couple link_outside",
      "load drag_rate strain peak_strain"},
     {.name = "list_contacts",
@@ -215,9 +228,14 @@ static const silt_kernel kernels[] = {
     {.name = "advance",
      &cloth_advance_glsl,
      MOVING "triangles.incidence triangles.corners gradients links.incidence links.corners snapped "
-     "rest_length woven",
+            "rest_length woven",
      "position velocity colliders"},
-    {.name = "advance_grid", &cloth_advance_glsl, MOVING "grid_place", "position velocity colliders"},
+    {.name = "advance_grid",
+     &cloth_advance_glsl,
+     MOVING "grid_place",
+     "position velocity colliders"},
+    FACE_CONTACT_KERNELS(
+        "triangles.incidence triangles.corners torn links.incidence links.corners snapped", ""),
 };
 
 static const silt_figure figures[] = {{"max_strain", "strain", SILT_MAX}};
@@ -230,7 +248,8 @@ static const silt_generator generators[] = {
 
 // Of a particle that is in no sheet or rope.
 static double loose_mass(const silt_host *host, double radius) {
-    return host->param(host, "area_density") * 2 * radius * (host->dimensions == 2 ? 1 : 2 * radius);
+    return host->param(host, "area_density") * 2 * radius *
+           (host->dimensions == 2 ? 1 : 2 * radius);
 }
 
 static void prepare(const silt_host *host, silt_batch *batch) {
@@ -239,6 +258,13 @@ static void prepare(const silt_host *host, silt_batch *batch) {
     float *rest = batch->field(batch, "rest_position");
     for (size_t k = 0; positions && rest && k < 3 * (size_t)batch->count; k++) {
         rest[k] = positions[k];
+    }
+}
+
+// A rope's end could slip between the particles of a sheet, so the sheet's triangles meet it.
+static void plan_coupling(const silt_host *host, const silt_peer *peer, silt_plan *plan) {
+    if (host->param(host, "sheet_span") > 0 || !has_sheets(peer)) {
+        plan_face_contact(host, peer, plan);
     }
 }
 
@@ -257,4 +283,7 @@ const silt_solver_desc silt_plugin = {
     .prepare = prepare,
     .sets = SILT_TABLE(sets),
     .generators = SILT_TABLE(generators),
+    .scalars = SILT_TABLE(scalars),
+    .plan_coupling = plan_coupling,
+    .couple = touch_faces,
 };

@@ -8,8 +8,6 @@
 // would be a Jacobi iteration of XPBD. That also adds dt^2 / m to every compliance, which is left out here so that
 // stiffness does not depend on the step.
 
-const float LEAD = 0.2; // as in cloth_schedule.c
-
 // The first Piola-Kirchhoff stress of E/2 (|warp| - 1)^2 + E/2 (|weft| - 1)^2 + G/2 shear^2 (Baraff and Witkin 1998).
 // Shear is measured by the two diagonals, so that it does not stiffen as the cloth stretches.
 Threads stress_of(Threads f) {

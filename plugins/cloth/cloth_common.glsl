@@ -1,6 +1,7 @@
 // What the cloth's kernels share.
 
 const float TINY = 1e-30;
+const float LEAD = 0.2; // see cloth_advance.glsl; as in cloth_schedule.c
 
 vec unit_or_zero(vec v) { return v * inversesqrt(max(dot(v, v), TINY)); }
 
@@ -43,3 +44,13 @@ float contact_distance(float radii, vec rest_i, vec rest_j) {
     float at_rest = distance(rest_i, rest_j);
     return at_rest < 2.4 * radii ? 0.7 * at_rest : radii;
 }
+
+// For face_contact.glsl.
+#define FOR_LINK_FACES(i, statement) for_links(e, corner, i) { ivec2 others = corner == 0 ? corners_of_links(e).yy : corners_of_links(e).xx; if (snapped(e) == 0 && alive(others.x)) { statement; } }
+#if DIMENSIONS == 2
+#define FOR_FACES(i, statement) FOR_LINK_FACES(i, statement)
+#else
+#define FOR_FACES(i, statement) FOR_LINK_FACES(i, statement) for_triangles(t, corner, i) { ivec2 others = other_corners(corners_of_triangles(t), corner); if (torn(t) == 0) { statement; } }
+#endif
+#define IS_LOOSE(i) true
+#define LEAD_OF_POSITIONS LEAD

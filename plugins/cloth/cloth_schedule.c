@@ -1,5 +1,7 @@
 #include "cloth_schedule.h"
 
+#include "peer.h"
+
 #include <math.h>
 
 // A vibration is stable while (omega dt)^2 is under 4 / (1 + 2 LEAD); see cloth_advance.glsl.
@@ -8,9 +10,10 @@ static const double stable_phase = 4 / (1 + 2 * 0.2);
 static const double stable_held_phase = 0.5, spare = 0.95;
 // What hanging by one end stretches, where the user gives no stiffness; and what pressure does.
 static const double sheet_sag = 0.01, rope_sag = 0.0005, swelling = 0.03;
+static const double carrying_strain = 0.05, most_stiffening = 30;
 // In radii: the furthest that a particle goes in a step, and that two close between searches.
 static const double step_travel = 0.5, search_travel = 2.9;
-static const double search_scale = 2.45;      // the search's reach, in diameters
+static const double search_scale = 2.45;   // the search's reach, in diameters
 static const double longest_hold = 0.0045; // s
 
 typedef struct moduli {
@@ -29,17 +32,25 @@ static double gravity_of(const silt_host *host) {
     return hypot(hypot(host->gravity[0], host->gravity[1]), host->gravity[2]);
 }
 
+// The stiffness that would bear all the groups that it touches, up to some times its usual one.
+static double stiffness_to_carry(const silt_host *host, double tension, double usual) {
+    return fmin(fmax(host->coupled_mass * tension / carrying_strain, usual),
+                most_stiffening * usual);
+}
+
 static moduli wanted_moduli(const silt_host *host) {
     double g = fmax(gravity_of(host), 9.81);
     double hanging = g * host->param(host, "sheet_weight") / (2 * sheet_sag);
     double inflated = fabs(host->param(host, "pressure")) * host->param(host, "sheet_span") /
                       (2 * (host->dimensions - 1) * swelling);
-    double stretch = given_or(host, "stretch_stiffness", fmax(hanging, inflated));
-    return (moduli){
-        stretch, given_or(host, "shear_stiffness", stretch / 10),
-        host->param(host, "bending_stiffness"),
-        given_or(host, "rope_stiffness", g * host->param(host, "rope_weight") / (2 * rope_sag)),
-        host->param(host, "rope_bending_stiffness")};
+    double rim = host->dimensions == 2 ? 2 : host->param(host, "sheet_span");
+    double carrying = stiffness_to_carry(host, g / rim, hanging);
+    double rope =
+        stiffness_to_carry(host, g / 2, g * host->param(host, "rope_weight") / (2 * rope_sag));
+    double stretch = given_or(host, "stretch_stiffness", fmax(carrying, inflated));
+    return (moduli){stretch, given_or(host, "shear_stiffness", stretch / 10),
+                    host->param(host, "bending_stiffness"), given_or(host, "rope_stiffness", rope),
+                    host->param(host, "rope_bending_stiffness")};
 }
 
 // The squares of the highest frequencies, 1/s^2.
@@ -75,7 +86,8 @@ void cloth_plan(const silt_host *host, silt_plan *plan) {
     moduli wanted = wanted_moduli(host);
     spectrum squares = spectrum_of(host, wanted, host->reduce(host, "strain", SILT_MAX));
     double highest = fmax(squares.sheet + squares.bending, squares.rope + squares.rope_bending);
-    double rate = fmax(sqrt(highest / (spare * stable_phase)), 1 / longest_hold);
+    double rate =
+        fmax(touched_step_factor(host) * sqrt(highest / (spare * stable_phase)), 1 / longest_hold);
     double speed = host->max_speed + gravity_of(host) * host->frame_time;
     rate = fmax(rate, 4 * host->param(host, "damping"));
     rate = fmax(rate, speed / (step_travel * host->min_radius));
@@ -85,7 +97,8 @@ void cloth_plan(const silt_host *host, silt_plan *plan) {
     derive_moduli(host, wanted, squares, host->frame_time / fmax(plan->substeps, 1));
     derive(host, "search_scale", search_scale);
     // The fastest meets another as fast, unless it is far ahead of the rest, as a cracking tip is.
-    derive(host, "closing_speed", speed + fmin(speed, 3 * host->reduce(host, "velocity", SILT_MEAN)));
+    derive(host, "closing_speed",
+           speed + fmin(speed, 3 * host->reduce(host, "velocity", SILT_MEAN)));
     if (host->param(host, "tear_strain") > 0) {
         derive(host, "irregular", 1);
     }

@@ -19,3 +19,17 @@ static inline void refuse_peer(const silt_host *host, const silt_peer *peer, con
     snprintf(message, sizeof message, "it cannot touch '%.64s' as asked: %s", peer->name, reason);
     host->fail(host, message);
 }
+
+static inline bool has_faces(const silt_peer *peer) {
+    return !isnan(peer->param(peer, "touch_reach"));
+}
+
+static inline bool has_sheets(const silt_peer *peer) {
+    return peer->param(peer, "sheet_span") > 0;
+}
+
+// Contacts stiffen and damp a vertex, so an explicit solver that is touched must take this many
+// times the steps that it would need alone.
+static inline double touched_step_factor(const silt_host *host) {
+    return host->coupled_mass > 0 ? 1.5 : 1;
+}

@@ -26,6 +26,7 @@ static const silt_param params[] = {
     VISCOSITY_PARAMS,
     {.name = "bulk_slopes", .flags = DERIVED, .help = "The sum of squared gradients in the bulk"},
     SCHEDULE_PARAMS,
+    {.name = "core_share", .flags = DERIVED, .help = "Scales the repulsion of cores"},
     {.name = "momentum", .flags = DERIVED, .help = "Chebyshev's weight on the last increment"},
     {.name = "gain", .flags = DERIVED, .help = "Chebyshev's weight on the residual"},
 };
@@ -135,7 +136,15 @@ static bool is_thin_and_plain(const silt_host *host) {
     return is_plain(host) && host->param(host, "implicit") == 0;
 }
 
+// A coupled group may force steps on it that are far shorter than its own. Cores that were stiff
+// enough for those would jam like grains.
+static void soften_cores(const silt_host *host) {
+    double shortening = host->coupled_mass > 0 ? fmin(host->dt / travel_limit(host, 1), 1) : 1;
+    set(host, "core_share", shortening * shortening);
+}
+
 static void compute_density(const silt_host *host) {
+    soften_cores(host);
     weight_iteration(host, 1);
     host->run(host, is_thin_and_plain(host) ? "compute_density_plain" : "compute_density");
 }

@@ -164,7 +164,7 @@ void apply_forces(int i) {
     float rho0 = rest_density(i);
     float p_i = first_pressure(i);
     float core_i = CORE_DISTANCE * radius(i);
-    float core_stiffness = CORE_REPULSION * inertia_of(rho0) / (world.dt * world.dt);
+    float core_stiffness = param.core_share * CORE_REPULSION * inertia_of(rho0) / (world.dt * world.dt);
 #ifdef PLAIN
     float shear = 2.0 * max(calming_viscosity(param.lightest), param.thickest);
     float share = 0.5;

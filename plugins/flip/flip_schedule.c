@@ -111,7 +111,10 @@ void advance_liquid(const silt_host *host) {
     double spread = diffusion / (cell * cell);
     set(host, "diffusion", diffusion);
     set(host, "stickiness", fmin(4 * spread, 1));
-    set(host, "flip_share", host->param(host, "flip") * exp(-6 * spread));
+    // Particles move with the grid, so one that kept another solver's kick would only seem to
+    // leave.
+    set(host, "flip_share",
+        host->coupled_mass > 0 ? 0 : host->param(host, "flip") * exp(-6 * spread));
 
     host->build_lattice(host);
     host->run(host, "spread");

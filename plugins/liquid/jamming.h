@@ -16,9 +16,10 @@
      "position velocity radius rest_density jam_diagonal jam_shear neighbor_notes", "velocity"}
 // clang-format on
 
-// Only slow flows notice that stress: those round a dynamic body, and those of a thick liquid.
+// Only slow flows notice that stress: those round a dynamic body or a coupled group, and those of a
+// thick liquid.
 static inline void relieve_jamming(const silt_host *host) {
-    if (body_pressure(host) > 0 || host->param(host, "implicit") != 0) {
+    if (body_pressure(host) > 0 || host->coupled_mass > 0 || host->param(host, "implicit") != 0) {
         host->run(host, "measure_jamming");
         host->run(host, "relieve_jamming");
     }

@@ -1,6 +1,8 @@
 // Elastic solids: explicit finite elements on the tetrahedra that join a fill's particles.
+#include "face_contact.h"
 #include "tetrahedra.h"
 
+#include "displace_peers.glsl.h"
 #include "neo_hookean.glsl.h"
 #include "soft_common.glsl.h"
 #include "soft_contacts.glsl.h"
@@ -47,6 +49,7 @@ static const silt_param params[] = {
     {.name = "stability_limit", .flags = DERIVED, .help = "Of (frequency * step)^2"},
     {.name = "contact_range", .flags = DERIVED, .help = "In a pair's two radii"},
     {.name = "skin", .flags = DERIVED, .help = "How far particles may approach between sorts"},
+    FACE_CONTACT_PARAMS,
 };
 
 static const silt_field fields[] = {
@@ -73,6 +76,7 @@ static const silt_field fields[] = {
     {.name = "grip", .type = SILT_VECTOR, .flags = HIDDEN, .help = "The stretch of its friction"},
     {.name = "crowding", .flags = HIDDEN, .help = "The contacts that share its stiffness"},
     {.name = "contact_force", .type = SILT_VECTOR, .flags = HIDDEN, .help = "From other particles"},
+    FACE_CONTACT_FIELDS,
 };
 
 static const silt_field element_fields[] = {
@@ -96,11 +100,14 @@ static const silt_set sets[] = {{.name = "tetrahedra",
                                  .kind = SILT_SET_ELEMENTS,
                                  .corners = 4,
                                  .flags = SILT_SET_DRAWN | SILT_SET_SIMPLICES,
-                                 .fields = SILT_TABLE(element_fields)}};
+                                 .fields = SILT_TABLE(element_fields)},
+                                {.name = "skin", .kind = SILT_SET_ELEMENTS, .corners = 3},
+                                FACE_CONTACT_SET};
 
 static const silt_device_scalar scalars[] = {
     {"own_ringing", SILT_MAX, "The highest squared frequency, of bodies with their own modulus"},
     {"usual_ringing", SILT_MAX, "That of the others, over the group's modulus"},
+    FACE_CONTACT_SCALARS,
 };
 
 #define MESH "tetrahedra.corners tetrahedra.incidence "
@@ -143,6 +150,12 @@ static const silt_kernel kernels[] = {
      "tetrahedra.corners squared_frequency youngs_modulus",
      "own_ringing usual_ringing",
      .over = "tetrahedra"},
+    FACE_CONTACT_KERNELS("skin.incidence skin.corners", "body"),
+    {.name = "displace_peers",
+     &displace_peers_glsl,
+     "position radius volume rest_area body peer.position peer.neighbors",
+     "peer.motion",
+     .over = "touching"},
 };
 
 static const silt_figure figures[] = {{"expansion", "expansion", SILT_MEAN},
@@ -225,7 +238,7 @@ static void plan(const silt_host *host, silt_plan *result) {
     result->reach = contact_range * 2 * host->max_radius + host->param(host, "skin");
 
     // No particle moves half a radius in a step. That also leaves room for an impact's stiffening.
-    double ringing = sqrt(highest_frequency(host) / stability_aim);
+    double ringing = touched_step_factor(host) * sqrt(highest_frequency(host) / stability_aim);
     double steps = host->frame_time * (ringing + 2 * host->max_speed / host->min_radius);
     result->substeps = host->param(host, "substeps") > 0 ? host->param(host, "substeps") : steps;
 }
@@ -263,6 +276,21 @@ static void step(const silt_host *host) {
     }
 }
 
+// A sheet's triangles stop a solid's particles, but its own could slip between them.
+static void plan_coupling(const silt_host *host, const silt_peer *peer, silt_plan *result) {
+    if (!has_sheets(peer)) {
+        plan_face_contact(host, peer, result);
+    }
+}
+
+// A scene may fill a tank through a body, as it may through a collider.
+static void couple(const silt_host *host, const silt_peer *peer) {
+    if (host->steps == 0 && !has_faces(peer)) {
+        host->run(host, "displace_peers");
+    }
+    touch_faces(host, peer);
+}
+
 const silt_solver_desc silt_plugin = {
     SILT_SOLVER_HEADER,
     .name = "soft",
@@ -280,4 +308,6 @@ const silt_solver_desc silt_plugin = {
     .prepare = prepare,
     .sets = SILT_TABLE(sets),
     .scalars = SILT_TABLE(scalars),
+    .plan_coupling = plan_coupling,
+    .couple = couple,
 };

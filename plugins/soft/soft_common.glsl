@@ -28,3 +28,7 @@ vec at_corner(mat vectors, int corner) {
 bool is_whole(ivec4 corners) { return alive(corners.x) && alive(corners.y) && alive(corners.z) && alive(corners.w); }
 
 float modulus_or_usual(float own) { return own > 0.0 ? own : param.youngs_modulus; }
+
+// For face_contact.glsl.
+#define FOR_FACES(i, statement) for_skin(e, corner, i) { ivec2 others = other_corners(corners_of_skin(e), corner); if (alive(others.x) && alive(others.y)) { statement; } }
+#define IS_LOOSE(i) (body(i) == 0u)

@@ -1,6 +1,7 @@
 #include "tetrahedra.h"
 
 #include "ringing.h"
+#include "skin.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -268,7 +269,9 @@ bool join_sites(const site_map *map, silt_batch *batch) {
         join_cells(join);
         describe_elements(join, batch);
         describe_particles(join, batch);
-        allocated = describe_stiffness(join, batch);
+        allocated =
+            describe_stiffness(join, batch) &&
+            find_skin(batch, (const silt_corners *)join->made, join->count, map->dimensions);
     }
     free(join);
     free(sites);

@@ -8,4 +8,5 @@
 // These add up, and take effect when the kernel ends, unless the particle is pinned.
 void shift_peer(vec travel) { silt_peer_shift += vec4(silt_vec3(travel), 0.0); }
 void kick_peer(vec change_of_velocity) { silt_peer_kick += vec4(silt_vec3(change_of_velocity), 0.0); }
+void remove_peer() { silt_peer_kick.w = 1.0; }
 #endif

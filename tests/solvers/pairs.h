@@ -19,10 +19,14 @@ static inline particles particles_of(size_t group) {
     return found;
 }
 
-static inline double mean_of(size_t group, const char *quantity) {
+static inline silt_spread spread_of(size_t group, const char *quantity) {
     silt_spread spread;
     OK(silt_group_reduce(silt_world_group(fx.world, group), quantity, &spread, &fx.error));
-    return spread.mean;
+    return spread;
+}
+
+static inline double mean_of(size_t group, const char *quantity) {
+    return spread_of(group, quantity).mean;
 }
 
 static inline void run_seconds(double seconds) {

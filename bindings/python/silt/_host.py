@@ -91,7 +91,7 @@ class Host(Borrowed):
     births: int
     changed: bool
     kinetic_energy: float
-    touching_mass: float
+    coupled_mass: float
 
     param: Callable[[str], float]
     derive: Callable[[str, float | Sequence[float]], None]
@@ -146,6 +146,7 @@ class Peer(Borrowed):
     friction: float
     restitution: float
     immersed: bool
+    reach: float
 
     param: Callable[[str], float]
 
