@@ -243,7 +243,7 @@ SLOW_TEST(physics, soft_recovers_from_being_crushed_flat) {
     }
 }
 
-SLOW_TEST(physics, soft_recovers_from_being_turned_inside_out) {
+VALIDATION_TEST(physics, soft_recovers_from_being_turned_inside_out) {
     for (int dimensions = 2; dimensions <= most_dimensions(); dimensions++) {
         load_scene(
             soft_scene(dimensions, 0, 0.01, "",
@@ -271,7 +271,7 @@ static double spin_about_z(particles p) {
     return sum;
 }
 
-SLOW_TEST(physics, soft_keeps_the_angular_momentum_of_a_spinning_block) {
+VALIDATION_TEST(physics, soft_keeps_the_angular_momentum_of_a_spinning_block) {
     load_scene(
         soft_scene(2, 0, 0.01, "", slab(2, (double[]){0.4, 0.46}, (double[]){0.2, 0.08, 0}, "")));
     particles p = read_particles();
@@ -333,7 +333,7 @@ static void check_collision(int dimensions, double speed) {
     NEAR(turn, 0, 0.05); // particles have no spin, so the couple of a contact is lost
 }
 
-GPU_TEST(physics, soft_bodies_bounce_off_each_other_and_keep_their_momentum) {
+SLOW_GPU_TEST(physics, soft_bodies_bounce_off_each_other_and_keep_their_momentum) {
     check_collision(2, 2);
     if (validating()) {
         check_collision(2, 10);
@@ -390,7 +390,7 @@ SLOW_TEST(physics, soft_bodies_stick_and_slide_by_coulombs_law) {
 }
 
 // With no damping, a bar that is stretched and let go rings with the period 2 L / c.
-SLOW_TEST(physics, soft_bar_rings_at_the_speed_of_sound) {
+VALIDATION_TEST(physics, soft_bar_rings_at_the_speed_of_sound) {
     load_scene(soft_scene(2, 0, 0.005, "params: {damping: 0}",
                           slab(2, (double[]){0.3, 0.5}, (double[]){0.4, 0.03, 0}, "")));
     particles rest = read_particles();
@@ -455,8 +455,8 @@ static void check_ragged(int dimensions, double share, double ratio) {
     }
 }
 
-SLOW_TEST(physics, soft_bodies_of_any_shape_are_stable) {
-    for (int k = 0; k < (validating() ? 18 : 3); k++) {
+VALIDATION_TEST(physics, soft_bodies_of_any_shape_are_stable) {
+    for (int k = 0; k < 18; k++) {
         check_ragged(2 + k / 9, 0.5 + 0.2 * (k / 3 % 3), (double[]){0, 0.3, 0.49}[k % 3]);
     }
 }
