@@ -3,28 +3,6 @@
 
 #include <string.h>
 
-// Every kind of row starts with its name.
-static int find_row(const void *rows, size_t row_size, uint32_t count, const char *name) {
-    for (uint32_t i = 0; name && i < count; i++) {
-        if (strcmp(*(const char *const *)((const char *)rows + i * row_size), name) == 0) {
-            return (int)i;
-        }
-    }
-    return -1;
-}
-
-int solver_find_param(const silt_solver *solver, const char *name) {
-    return find_row(solver->params, sizeof(silt_param), solver->param_count, name);
-}
-
-int solver_find_kernel(const silt_solver *solver, const char *name) {
-    return find_row(solver->kernels, sizeof(gpu_kernel_desc), solver->kernel_count, name);
-}
-
-int solver_find_generator(const silt_solver *solver, const char *name) {
-    return find_row(solver->generators, sizeof(silt_generator), solver->generator_count, name);
-}
-
 const silt_generator *silt_solver_generator(const silt_solver *solver, size_t index) {
     RETURN_IF_NULL(NULL, NULL, solver);
     return index < solver->generator_count ? &solver->generators[index] : NULL;

@@ -3,7 +3,7 @@
 
 #include "engine/scenery/binding.h"
 #include "engine/scenery/collider.h"
-#include "gl/sim/reshape.h"
+#include "gl/population/reshape.h"
 #include "supply.h"
 
 // Displaced particles land on others, and a solver would turn that overlap into speed. So for some

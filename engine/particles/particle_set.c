@@ -1,7 +1,7 @@
 #include "particle_set.h"
 
 #include "base/hash.h"
-#include "gl/sim/removal.h"
+#include "gl/population/removal.h"
 
 int schema_find_field(const particle_schema *schema, const char *name) {
     for (uint32_t f = 0; name && f < schema->field_count; f++) {

@@ -1,7 +1,7 @@
 #include "emission.h"
 
 #include "base/hash.h"
-#include "gl/sim/births.h"
+#include "gl/population/births.h"
 #include "placement.h"
 
 // Part of a step, in the emitter's own time, that is between its start and stop.

@@ -3,9 +3,9 @@
 
 #include "base/os/file.h"
 #include "base/random.h"
-#include "fill.h"
-#include "fill_fitted.h"
-#include "fill_outline.h"
+#include "io/fill/fill.h"
+#include "io/fill/fill_fitted.h"
+#include "io/fill/fill_outline.h"
 #include "io/particles/column_names.h"
 #include "io/particles/import.h"
 

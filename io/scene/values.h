@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "yaml_tree.h"
+#include "io/yaml/yaml_tree.h"
 
 #include <silt/io.h>
 

@@ -1,10 +1,32 @@
-// Checking a descriptor.
-#include "engine/solver/kernel_access.h"
-#include "engine/solver/row_checks.h"
-#include "solver_tables.h"
+#include "descriptor.h"
+
+#include "kernel_access.h"
+#include "row_checks.h"
 
 #include <stddef.h>
 #include <string.h>
+
+// Every kind of row starts with its name.
+static int find_row(const void *rows, size_t row_size, uint32_t count, const char *name) {
+    for (uint32_t i = 0; name && i < count; i++) {
+        if (strcmp(*(const char *const *)((const char *)rows + i * row_size), name) == 0) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+int solver_find_param(const silt_solver *solver, const char *name) {
+    return find_row(solver->params, sizeof(silt_param), solver->param_count, name);
+}
+
+int solver_find_kernel(const silt_solver *solver, const char *name) {
+    return find_row(solver->kernels, sizeof(gpu_kernel_desc), solver->kernel_count, name);
+}
+
+int solver_find_generator(const silt_solver *solver, const char *name) {
+    return find_row(solver->generators, sizeof(silt_generator), solver->generator_count, name);
+}
 
 static bool names_a_function(const silt_solver *solver, const char *name) {
     return name && (is_vocabulary(name) || schema_find_field(&solver->schema, name) >= 0 ||
@@ -77,7 +99,7 @@ static bool read_kernel(silt_solver *solver, const void *row, silt_error *error)
     bool computes = read.uses & (GPU_USES_WORKGROUP | GPU_USES_TALLY | GPU_WRITES_TALLY);
     const char *fault =
         !is_source(kernel->source) ? "has no source"
-        : computes && !silt_solver_needs_compute(solver)
+        : computes && !(solver->desc.flags & SILT_SOLVER_COMPUTE_ONLY)
             ? "uses workgroup or tally, which need the flag SILT_SOLVER_COMPUTE_ONLY"
             : NULL;
     if (fault) {

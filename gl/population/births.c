@@ -1,6 +1,6 @@
 #include "births.h"
 
-#include "accessors.h"
+#include "gl/sim/accessors.h"
 
 #include "shaders/sim/birth.glsl.h"
 

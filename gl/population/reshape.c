@@ -1,6 +1,6 @@
 #include "reshape.h"
 
-#include "accessors.h"
+#include "gl/sim/accessors.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Making particles on the GPU, from the emitters and batches of the group's scenery.
 #pragma once
 
-#include "services.h"
+#include "gl/sim/services.h"
 
 // Appends `count` particles, numbered from `first_id`. The group's life column must be awake,
 // and the device must have room for them.
