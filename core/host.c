@@ -137,6 +137,7 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .run_level = run_level,
                       .discard = discard,
                       .births = group->plan.births,
+                      .wind_speed = group->plan.supplied.wind_speed,
                       .changed = group->plan.changed,
                       .kinetic_energy = stats->kinetic_energy};
     EACH (silt_group, other, group->touches) {

@@ -4,7 +4,7 @@ fps: 30
 frames: 180
 background: "#bcd4ea"
 floor: "#7f9a68"
-camera: {position: [0.9, 2, 3.3], target: [0.6, 2.2, 0]}
+camera: {position: [1.7, 2, 3], target: [0.6, 2.2, 0]}
 groups:
   flag:
     solver: cloth
@@ -17,5 +17,4 @@ groups:
 colliders:
   pole: {shape: capsule, radius: 0.02, length: 3.1, position: [-0.025, 1.55, 0], color: "#e8e8e8"}
 forces:
-  wind: {type: wind, velocity: [6, 0, 0], gusts: 0.3, size: 2}
-  eddies: {type: turbulence, strength: 8, size: 0.8, frequency: 3}
+  wind: {type: wind, velocity: [5, 0, 0], gusts: 0.3, size: 2}

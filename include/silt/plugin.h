@@ -261,6 +261,7 @@ struct silt_host {
     double kinetic_energy; // the part of `energy` that is kinetic
     // Of all the groups that this one is coupled with in this frame, by its solver or theirs.
     double coupled_mass;
+    double wind_speed; // the most that any wind on the group reaches, with its gusts
 };
 
 // The other group of a pair that touch, at the start of the frame. It is valid during the call.

@@ -63,6 +63,10 @@ static const silt_param params[] = {
     {.name = "air_density", .value = {1.2}, .max = 1e5, .unit = "kg/m^3", .help = "0 for no air"},
     {.name = "drag", .value = {1.2}, .max = 10, .help = "Its coefficient, square to the flow"},
     {.name = "lift", .value = {1.2}, .max = 10, .help = "Twice its coefficient at 45 degrees"},
+    {.name = "flutter",
+     .value = {0.2},
+     .max = 1,
+     .help = "The speed of its eddies over the wind's"},
     {.name = "damping",
      .value = {1},
      .max = 1000,
@@ -103,6 +107,7 @@ static const silt_param params[] = {
     {.name = "sheet_weight", .flags = DERIVED},
     {.name = "rope_weight", .flags = DERIVED},
     {.name = "lightest", .flags = DERIVED},
+    {.name = "grid_rate", .flags = DERIVED},
     {.name = "stretch_rate", .flags = DERIVED},
     {.name = "shear_rate", .flags = DERIVED},
     {.name = "bending_rate", .flags = DERIVED},
@@ -114,6 +119,7 @@ static const silt_param params[] = {
     {.name = "bending_modulus", .flags = DERIVED},
     {.name = "rope_modulus", .flags = DERIVED},
     {.name = "rope_bending_modulus", .flags = DERIVED},
+    {.name = "most_stiffening", .flags = DERIVED},
     {.name = "closing_speed", .flags = DERIVED},
     {.name = "load_time", .flags = DERIVED},
     {.name = "fold_lead", .flags = DERIVED},
@@ -132,6 +138,7 @@ static const silt_field fields[] = {
     {.name = "load", .type = SILT_VECTOR, .flags = HIDDEN, .unit = "m/s^2", .help = "If at rest"},
     {.name = "peak_strain", .flags = HIDDEN, .help = "Lately"},
     {.name = "strain", .help = "The most that a thread or link at the particle is stretched"},
+    {.name = "skew", .help = "The sine of the most that its threads are out of square"},
     {.name = "rest_position", .type = SILT_VECTOR, .flags = HIDDEN, .unit = "m"},
     {.name = "clearance", .flags = HIDDEN, .unit = "m", .help = "That it keeps from colliders"},
     {.name = "own_area", .flags = HIDDEN, .help = "That it stands for; in 2D, a length"},
@@ -140,6 +147,7 @@ static const silt_field fields[] = {
      .flags = HIDDEN,
      .help =
          "In a sheet: the particles in a row, a bit for each side that has more, and the pitch"},
+    {.name = "contact_mass", .flags = HIDDEN | SILT_FIELD_SCRATCH, .unit = "kg"},
     // Each is one more than the index of a particle that it may touch, or 0.
     {.name = "contacts", .type = SILT_WORDS, .flags = HIDDEN | SILT_FIELD_SCRATCH},
     {.name = "more_contacts", .type = SILT_WORDS, .flags = HIDDEN | SILT_FIELD_SCRATCH},
@@ -165,7 +173,10 @@ static const silt_field triangle_fields[] = {
     {.name = "last_folds", .type = SILT_WORDS, .flags = HIDDEN},
     {.name = "moments", .type = SILT_WORDS, .flags = HIDDEN},
     {.name = "facing", .type = SILT_WORDS, .flags = HIDDEN, .help = "Its vector area, and strain"},
-    {.name = "corner_loads", .type = SILT_WORDS, .flags = HIDDEN, .help = "Over that area"},
+    {.name = "corner_loads",
+     .type = SILT_WORDS,
+     .flags = HIDDEN,
+     .help = "Over that area; then its skew"},
 };
 
 static const silt_field link_fields[] = {
@@ -191,7 +202,7 @@ static const silt_device_scalar scalars[] = {FACE_CONTACT_SCALARS};
 
 #define MOVING                                                                                     \
     "position velocity radius mass pinned load drag_rate peak_strain clearance rest_position "     \
-    "contacts more_contacts "
+    "contacts more_contacts contact_mass "
 
 static const silt_kernel kernels[] = {
     {.name = "inspect_triangles",
@@ -220,11 +231,11 @@ static const silt_kernel kernels[] = {
      "position velocity radius mass peak_strain own_area forces.air triangles.incidence facing "
      "corner_loads "
      "links.incidence links.corners snapped rest_length couple link_outside",
-     "load drag_rate strain peak_strain"},
+     "load drag_rate strain skew peak_strain"},
     {.name = "list_contacts",
      &cloth_contacts_glsl,
-     "position velocity radius rest_position neighbors",
-     "contacts more_contacts"},
+     "position velocity radius mass rest_position neighbors",
+     "contacts more_contacts contact_mass"},
     {.name = "advance",
      &cloth_advance_glsl,
      MOVING "triangles.incidence triangles.corners gradients links.incidence links.corners snapped "

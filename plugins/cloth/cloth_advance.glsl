@@ -15,7 +15,11 @@ Threads stress_of(Threads f) {
     vec falling = f.warp - f.weft;
     vec4 squares = vec4(dot(f.warp, f.warp), dot(f.weft, f.weft), dot(rising, rising), dot(falling, falling));
     vec4 inverse_lengths = inversesqrt(max(squares, TINY));
-    vec2 tension = param.stretch_modulus * (1.0 - inverse_lengths.xy);
+    // Threads that are skewed or taut stiffen each other, by up to as much again. Where that is more than the step
+    // was chosen for, they give.
+    float skew = 0.25 * abs(squares.z - squares.w) * inverse_lengths.x * inverse_lengths.y;
+    float stiffening = 2.0 - (1.0 - skew) * min(min(inverse_lengths.x, inverse_lengths.y), 1.0);
+    vec2 tension = param.stretch_modulus * min(param.most_stiffening / stiffening, 1.0) * (1.0 - inverse_lengths.xy);
     float shear = 0.5 * param.shear_modulus * (squares.z * inverse_lengths.z - squares.w * inverse_lengths.w);
     rising *= shear * inverse_lengths.z;
     falling *= shear * inverse_lengths.w;
@@ -83,8 +87,8 @@ vec kick_of_contacts(int i, vec x, vec v) {
     vec kick = vec(0.0);
     uvec4 listed = param.self_collision ? contacts(i) : uvec4(0u);
     uvec4 later = more_contacts(i);
-    while (listed.x != 0u) {
-        int j = int(listed.x) - 1;
+    do { // which costs llvmpipe one round less than a `while`
+        int j = listed.x != 0u ? int(listed.x) - 1 : i;
         listed = uvec4(listed.yzw, later.x);
         later = uvec4(later.yzw, 0u);
 
@@ -95,9 +99,9 @@ vec kick_of_contacts(int i, vec x, vec v) {
         float push = CONTACT_RATE * max(overlap / world.dt - dot(relative, normal), 0.0);
         vec slip = relative - dot(relative, normal) * normal;
         float grip = min(FRICTION_RATE, param.friction * push * inversesqrt(max(dot(slip, slip), TINY)));
-        kick += (alive(j) ? mass(j) / (mass(i) + mass(j)) : 0.0) * (push * normal - grip * slip);
-    }
-    return kick;
+        kick += (alive(j) ? contact_mass(j) / (contact_mass(i) + contact_mass(j)) : 0.0) * (push * normal - grip * slip);
+    } while (listed.x != 0u);
+    return kick * contact_mass(i) / mass(i);
 }
 
 // What a contact does to a velocity u, by Coulomb's law, if it must take `approach` from it.

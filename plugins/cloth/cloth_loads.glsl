@@ -22,10 +22,10 @@ vec air_on_rope(vec along, float r, vec flow) {
 void gather_loads(int i) {
     vec x = position(i);
     vec v = velocity(i);
-    Air air = air_at(x);
-    vec flow = air.velocity - v;
+    Air air = air_at(x, max(0.6 * max(param.sheet_span, param.rope_span), radius(i)));
+    vec flow = air.velocity + param.flutter * air.eddies - v;
     vec force = vec(0.0), area = vec(0.0), drag = vec(0.0);
-    float most_strain = 0.0, broadside = 0.0;
+    float most_strain = 0.0, most_skew = 0.0, broadside = 0.0;
 #if DIMENSIONS == 3
     for_triangles(t, corner, i) {
         vec4 face = uintBitsToFloat(facing(t));
@@ -33,6 +33,7 @@ void gather_loads(int i) {
         force += face.xyz * uintBitsToFloat(corner == 0 ? loads.x : corner == 1 ? loads.y : loads.z);
         area += face.xyz;
         most_strain = max(most_strain, face.w);
+        most_skew = max(most_skew, uintBitsToFloat(loads.w));
     }
 #endif
     for_links(e, corner, i) {
@@ -58,6 +59,7 @@ void gather_loads(int i) {
     set_load(a + rate * v);
     set_drag_rate(rate);
     set_strain(most_strain);
+    set_skew(most_skew);
     // The clearance from colliders follows this. If it followed every vibration, it would feed them.
     set_peak_strain(max(most_strain, peak_strain(i) * (1.0 - min(0.5 * param.load_time, 1.0))));
 }

@@ -19,7 +19,8 @@ bool net_reserve(net *cloth, double points, double faces) {
     if (!batch->field(batch, "position")) {
         return false;
     }
-    point *more_points = checked(cloth, realloc(cloth->points, (size_t)(points + 1) * sizeof(point)));
+    point *more_points =
+        checked(cloth, realloc(cloth->points, (size_t)(points + 1) * sizeof(point)));
     cloth->points = more_points ? more_points : cloth->points;
     face *more_faces = checked(cloth, realloc(cloth->faces, (size_t)(faces + 1) * sizeof(face)));
     cloth->faces = more_faces ? more_faces : cloth->faces;

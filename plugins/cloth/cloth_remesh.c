@@ -176,7 +176,7 @@ typedef struct sweep {
 } sweep;
 
 #define EACH_ENTRY(at, pass, p)                                                                    \
-    for (uint32_t at = (pass)->fans.starts[p]; at < (pass)->fans.starts[(p) + 1]; at++)
+    for (uint32_t at = (pass)->fans.starts[p]; (at) < (pass)->fans.starts[(p) + 1]; (at)++)
 
 static face *face_at(const sweep *pass, uint32_t at) {
     return &pass->cloth->faces[pass->fans.entries[at] / 3];
@@ -200,9 +200,12 @@ static uint32_t faces_between(const sweep *pass, uint32_t p, uint32_t q) {
 
 static bool split(sweep *pass, uint32_t p, uint32_t q) {
     net *cloth = pass->cloth;
-    EACH_ENTRY(at, pass, p) { // a triangle that was split may have passed this edge to its half
-        if (pass->touched[pass->fans.entries[at] / 3]) {
-            return false;
+    EACH_ENTRY(at, pass, p) {
+        EACH_ENTRY(other, pass, q) { // the fans know which triangles had the edge before any split
+            uint32_t f = pass->fans.entries[at] / 3;
+            if (pass->touched[f] && pass->fans.entries[other] / 3 == f) {
+                return false;
+            }
         }
     }
     uint32_t middle = cloth->point_count++;
@@ -248,7 +251,8 @@ static bool can_collapse(const sweep *pass, uint32_t p, uint32_t q) {
         }
         kept += !vanishes;
     }
-    return can && shared <= between && (kept > 0 || pass->fans.starts[q + 1] - pass->fans.starts[q] > between);
+    return can && shared <= between &&
+           (kept > 0 || pass->fans.starts[q + 1] - pass->fans.starts[q] > between);
 }
 
 // The texture coordinates that go with p become q's, on the same side of a seam.
@@ -317,7 +321,8 @@ static bool flip(sweep *pass, uint32_t p, uint32_t q) {
     can &= cotangents < -10 ||
            dot(unit(net_normal(cloth, &was[0])), unit(net_normal(cloth, &was[1]))) > flat_enough;
     for (uint32_t n = 0; n < 4; n++) { // nor may it cross a seam of the texture
-        can &= was[0].uvs[(far[0] + 1 + n / 2) % 3][n % 2] == was[1].uvs[(far[1] + 2 - n / 2) % 3][n % 2];
+        can &= was[0].uvs[(far[0] + 1 + n / 2) % 3][n % 2] ==
+               was[1].uvs[(far[1] + 2 - n / 2) % 3][n % 2];
     }
     for (uint32_t side = 0; can && side < 2; side++) {
         uint32_t k = (far[side] + 2) % 3;
@@ -339,17 +344,22 @@ typedef struct operation {
 // Returns how many it changed, or -1 if the batch was refused.
 static int64_t sweep_edges(net *cloth, double pitch, const operation *change) {
     uint32_t faces = cloth->face_count;
-    sweep pass = {cloth, .touched = net_allocate(cloth, faces, sizeof(bool)),
-                  .borders = find_borders(cloth), .pitch = pitch};
+    sweep pass = {cloth, .touched = net_allocate(cloth, faces, sizeof(bool)), .pitch = pitch};
     ranked *edges = net_allocate(cloth, 3 * (size_t)faces, sizeof *edges);
-    bool ready = pass.touched && pass.borders && edges && net_find_fans(cloth, &pass.fans);
+    bool ready = pass.touched && edges;
     uint32_t count = 0;
     for (uint32_t edge = 0; ready && edge < 3 * faces; edge++) {
         double length = edge_length(cloth, edge) / pitch;
         edges[count] = (ranked){change->order * length, edge};
-        count += length >= change->least && length < change->most;
+        count += length >= change->least && length < change->most &&
+                 (change->apply != flip ||
+                  cotangent_at(cloth, &cloth->faces[edge / 3], edge % 3) < -0.25);
     }
-    ready = ready && net_reserve(cloth, cloth->point_count + fmin(count, faces), faces + fmin(count, faces));
+    bool shrinks = count > 0 && change->apply == collapse;
+    double added = change->apply == split ? fmin(count, faces) : 0;
+    pass.borders = shrinks ? find_borders(cloth) : NULL;
+    ready = ready && (!shrinks || pass.borders) && net_find_fans(cloth, &pass.fans) &&
+            net_reserve(cloth, cloth->point_count + added, faces + added);
     int64_t changed = 0;
     if (ready) {
         qsort(edges, count, sizeof *edges, compare_ranked);
@@ -367,7 +377,7 @@ static int64_t sweep_edges(net *cloth, double pitch, const operation *change) {
     free(pass.touched);
     free(pass.borders);
     free(edges);
-    return ready && tidy(cloth) ? changed : -1;
+    return ready && (!shrinks || tidy(cloth)) ? changed : -1;
 }
 
 static bool apply_throughout(net *cloth, double pitch, const operation *change) {
@@ -391,7 +401,7 @@ static bool has_room(net *cloth, double pitch) {
 bool cloth_remesh(net *cloth, double pitch) {
     const operation splitting = {split, longest_edge, INFINITY, -1, 1000};
     const operation collapsing = {collapse, 0, shortest_edge, 1, 100};
-    const operation flipping = {flip, 0, INFINITY, -1, 8};
+    const operation flipping = {flip, shortest_edge, INFINITY, -1, 8};
     bool sound = has_room(cloth, pitch) && tidy(cloth) && sew_seams(cloth, seam_width * pitch) &&
                  orient(cloth);
     for (int round = 0; sound && round < ROUNDS; round++) {

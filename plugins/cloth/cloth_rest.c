@@ -9,6 +9,8 @@ static const double least_height = 0.05;
 static const double movable_mass = 0.05;
 // A particle keeps this much further from a collider than would just close the gaps beside it.
 static const double cover_margin = 1.1;
+// Folds at rest are off by up to this angle, or what is perfectly flat would never buckle.
+static const double imperfection = 1e-3;
 
 // What a particle stands for. Each stiffness is the sum of a row of the stiffness matrix for a
 // modulus of 1, and over the mass it bounds the square of any frequency (Gershgorin).
@@ -57,10 +59,15 @@ static void write_particles(const silt_host *host, const net *cloth, const lump 
     }
     if (masses) {
         double lightest = host->param(host, "lightest");
-        host->derive(host, "lightest", &(double){fmin(lightest > 0 ? lightest : INFINITY, rates.measure)});
+        host->derive(host, "lightest",
+                     &(double){fmin(lightest > 0 ? lightest : INFINITY, rates.measure)});
         raise_to(host, woven ? "sheet_span" : "rope_span", span);
         raise_to(host, woven ? "sheet_weight" : "rope_weight", span * density);
-        raise_to(host, woven ? "stretch_rate" : "rope_rate", rates.warp);
+        raise_to(host,
+                 cloth->side > 0 ? "grid_rate"
+                 : woven         ? "stretch_rate"
+                                 : "rope_rate",
+                 rates.warp);
         raise_to(host, woven ? "bending_rate" : "rope_bending_rate", rates.bending);
         raise_to(host, "irregular", cloth->side == 0);
         raise_to(host, "shear_rate", rates.shear);
@@ -123,7 +130,7 @@ static double gradient_product(const shape *of, uint32_t a, uint32_t b) {
 }
 
 // Each corner takes the area that is nearest to it, or at an obtuse one half (Meyer et al. 2003).
-static void lump_membrane(const face *at, const shape *of, lump *lumps) {
+static void lump_membrane(const net *cloth, const face *at, const shape *of, lump *lumps) {
     double sums[2] = {0};
     double nearest[3];
     bool obtuse = false;
@@ -146,7 +153,8 @@ static void lump_membrane(const face *at, const shape *of, lump *lumps) {
             double along = fabs(of->gradients[k][0]);
             double across = fabs(of->gradients[k][1]);
             own->cover = fmax(own->cover, cover);
-            own->warp += of->area * along * sums[0];
+            // Only in a sheet is one triangle's warp sure to be square to the next one's weft.
+            own->warp += of->area * (along * sums[0] + (cloth->side > 0 ? 0 : across * sums[1]));
             own->weft += of->area * across * sums[1];
             own->shear += of->area * (along + across) * (sums[0] + sums[1]) / 2;
         }
@@ -194,7 +202,8 @@ static void lump_bending(const face *at, const shape *of, const hinge hinges[3],
     }
     double coupling[3][3];
     for (uint32_t n = 0; n < 9; n++) {
-        double cosine = gradient_product(of, n / 3, n % 3) * of->heights[n / 3] * of->heights[n % 3];
+        double cosine =
+            gradient_product(of, n / 3, n % 3) * of->heights[n / 3] * of->heights[n % 3];
         coupling[n / 3][n % 3] = cosine * cosine;
     }
     for (uint32_t row = 0; row < 6; row++) {
@@ -214,7 +223,7 @@ static void lump_bending(const face *at, const shape *of, const hinge hinges[3],
 // The least that a particle must stand for, for its rates to be no more than a square grid's whose
 // cells have this area. With none it would have no mass.
 static double least_measure(const lump *at, double cell) {
-    return fmax(fmax(stretch_of(at) * cell / 4, at->bending * cell * cell / 128), 1e-3 * cell);
+    return fmax(fmax(stretch_of(at) * cell / 8, at->bending * cell * cell / 128), 1e-3 * cell);
 }
 
 // The stiffest particle sets the step. So a few that are far stiffer than the rest are given more
@@ -310,10 +319,10 @@ static void write_triangles(const net *cloth, const shape *shapes, const uint32_
             hinge met = hinges[k] = hinge_of(cloth, shapes, 3 * f + k, twins[3 * f + k]);
             across[f][k] = met.twin == NET_NONE ? 0 : 4 * (met.twin / 3 - f) + 1 + met.twin % 3;
             wings[f][k] = met.wing - cloth->faces[f].corners[0];
-            angles[f][k] = (float)met.angle;
+            angles[f][k] = (float)(met.angle + batch->random(batch, -imperfection, imperfection));
             shares[f][k] = (float)met.share;
         }
-        lump_membrane(&cloth->faces[f], &shapes[f], lumps);
+        lump_membrane(cloth, &cloth->faces[f], &shapes[f], lumps);
         if (!shapes[f].limp) {
             lump_bending(&cloth->faces[f], &shapes[f], hinges, lumps);
             for (size_t n = 0; n < 4; n++) {
@@ -368,7 +377,8 @@ static double write_links(const net *cloth, bool woven, lump *lumps) {
             point other = link_of(cloth, last);
             before[e] = (int32_t)last - (int32_t)e;
             after[last] = -before[e];
-            turns[e] = woven ? (float)atan2(cross(other, own).z, dot(other, own)) : 0;
+            turns[e] = (float)((woven ? atan2(cross(other, own).z, dot(other, own)) : 0) +
+                               batch->random(batch, -imperfection, imperfection));
         }
         lengths[e] = (float)length;
         kinds[e] = woven;

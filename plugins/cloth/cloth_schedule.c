@@ -8,8 +8,8 @@
 static const double stable_phase = 4 / (1 + 2 * 0.2);
 // The same for one whose force is held for several steps, and a part of each to leave unused.
 static const double stable_held_phase = 0.5, spare = 0.95;
-// What hanging by one end stretches, where the user gives no stiffness; and what pressure does.
-static const double sheet_sag = 0.01, rope_sag = 0.0005, swelling = 0.03;
+// What hanging by one end stretches, where the user gives no stiffness; and pressure, and wind.
+static const double sheet_sag = 0.01, rope_sag = 0.0005, swelling = 0.03, billowing = 0.2;
 static const double carrying_strain = 0.05, most_stiffening = 30;
 // In radii: the furthest that a particle goes in a step, and that two close between searches.
 static const double step_travel = 0.5, search_travel = 2.9;
@@ -43,6 +43,9 @@ static moduli wanted_moduli(const silt_host *host) {
     double hanging = g * host->param(host, "sheet_weight") / (2 * sheet_sag);
     double inflated = fabs(host->param(host, "pressure")) * host->param(host, "sheet_span") /
                       (2 * (host->dimensions - 1) * swelling);
+    double wind = 0.5 * host->param(host, "air_density") * host->param(host, "drag") *
+                  host->wind_speed * host->wind_speed;
+    inflated = fmax(inflated, wind * host->param(host, "sheet_span") / (2 * billowing));
     double rim = host->dimensions == 2 ? 2 : host->param(host, "sheet_span");
     double carrying = stiffness_to_carry(host, g / rim, hanging);
     double rope =
@@ -53,28 +56,33 @@ static moduli wanted_moduli(const silt_host *host) {
                     host->param(host, "rope_bending_stiffness")};
 }
 
-// The squares of the highest frequencies, 1/s^2.
+// The squares of the highest frequencies, 1/s^2. `grid` is the part of `sheet` that the threads of
+// whole sheets would have if they did not stiffen each other, and `shear` is the part of shear.
 typedef struct spectrum {
-    double sheet, rope, bending, rope_bending;
+    double sheet, grid, shear, rope, bending, rope_bending;
 } spectrum;
 
-// Tension across a thread stiffens it too, by up to as much again. A program may have made the
-// particles lighter since they were generated.
-static spectrum spectrum_of(const silt_host *host, moduli of, double strain) {
+// A program may have made the particles lighter since they were generated.
+static spectrum spectrum_of(const silt_host *host, moduli of, double stiffening) {
     double lighter = fmax(host->param(host, "lightest") / host->min_mass, 1);
-    double taut = 1 + fmin(0.1 + strain, 1);
-    return (spectrum){lighter * (taut * of.stretch * host->param(host, "stretch_rate") +
-                                 of.shear * host->param(host, "shear_rate")),
-                      lighter * of.rope * host->param(host, "rope_rate"),
-                      lighter * of.bending * host->param(host, "bending_rate"),
-                      lighter * of.rope_bending * host->param(host, "rope_bending_rate")};
+    spectrum made = {.grid = lighter * of.stretch * host->param(host, "grid_rate"),
+                     .shear = lighter * of.shear * host->param(host, "shear_rate"),
+                     .rope = lighter * of.rope * host->param(host, "rope_rate"),
+                     .bending = lighter * of.bending * host->param(host, "bending_rate"),
+                     .rope_bending =
+                         lighter * of.rope_bending * host->param(host, "rope_bending_rate")};
+    made.sheet = made.shear + fmax(stiffening * made.grid,
+                                   lighter * of.stretch * host->param(host, "stretch_rate"));
+    return made;
 }
 
-// A particle that cannot have its steps is given the stiffness that they can bear.
+// A cloth that cannot have its steps is given the stiffness that they can bear.
 static void derive_moduli(const silt_host *host, moduli wanted, spectrum squares, double dt) {
     double most = spare * stable_phase / (dt * dt);
     double sheet = fmin(most / (squares.sheet + squares.bending), 1);
     double rope = fmin(most / (squares.rope + squares.rope_bending), 1);
+    derive(host, "most_stiffening",
+           fmin((most / sheet - squares.shear - squares.bending) / squares.grid, 2));
     derive(host, "stretch_modulus", sheet * wanted.stretch);
     derive(host, "shear_modulus", sheet * wanted.shear);
     derive(host, "bending_modulus", sheet * wanted.bending);
@@ -84,7 +92,9 @@ static void derive_moduli(const silt_host *host, moduli wanted, spectrum squares
 
 void cloth_plan(const silt_host *host, silt_plan *plan) {
     moduli wanted = wanted_moduli(host);
-    spectrum squares = spectrum_of(host, wanted, host->reduce(host, "strain", SILT_MAX));
+    double strain = host->reduce(host, "strain", SILT_MAX);
+    double skew = host->reduce(host, "skew", SILT_MEAN);
+    spectrum squares = spectrum_of(host, wanted, fmin(1.1 + fmax(strain, 1.5 * skew), 2));
     double highest = fmax(squares.sheet + squares.bending, squares.rope + squares.rope_bending);
     double rate =
         fmax(touched_step_factor(host) * sqrt(highest / (spare * stable_phase)), 1 / longest_hold);
@@ -124,7 +134,8 @@ static void update_loads(const silt_host *host, uint32_t steps) {
     derive(host, "fold_lead", lead);
     derive(host, "bending_lead", lead * steps * host->dt);
     if (host->dimensions == 3 && host->param(host, "sheet_span") > 0) {
-        if (host->substep == 0 || host->param(host, "tear_strain") > 0) {
+        if (host->substep == 0 || host->param(host, "tear_strain") > 0 ||
+            host->param(host, "pressure") != 0) {
             host->run(host, "inspect_triangles");
         }
         host->run(host, "bend_triangles");

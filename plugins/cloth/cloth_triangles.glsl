@@ -94,7 +94,9 @@ void load_triangles(int t) {
     float least = 0.5 * rest_area(g); // a triangle that is crushed has no normal to speak of
     float scale = least > 0.0 ? 0.5 / max(dot(area, area), least * least) : 0.0;
     vec3 bending = -scale * vec3(dot(torque, p2 - p1), -dot(torque, p2), dot(torque, p1));
-    set_facing(uvec4(floatBitsToUint(area), floatBitsToUint(max(strain_of(threads_of(g, p1, p2)), 0.0))));
-    set_corner_loads(uvec4(floatBitsToUint(bending + param.pressure * float(outside(t)) / 3.0), 0u));
+    Threads f = threads_of(g, p1, p2);
+    float shear = abs(dot(unit_or_zero(f.warp), unit_or_zero(f.weft)));
+    set_facing(uvec4(floatBitsToUint(area), floatBitsToUint(max(strain_of(f), 0.0))));
+    set_corner_loads(uvec4(floatBitsToUint(bending + param.pressure * float(outside(t)) / 3.0), floatBitsToUint(shear)));
 }
 #endif

@@ -68,14 +68,18 @@ Contact nearest_collider(vec x, float reach) {
 #ifdef SILT_HAS_COLLIDERS
     SiltRay ball = silt_ray(silt_vec3(x), vec3(0.0), vec3(reach));
     ball.inverse = vec3(1.0);
-    for (int node = 0, row = 0; (row = silt_next_collider(ball, 0.0, node)) >= 0;) {
-        SiltTransform transform = silt_transform_of(SILT_COLLIDERS, row);
-        vec3 p = silt_unrotate(transform.rotation, silt_vec3(x) - transform.origin);
-        SiltGap gap = silt_gap(silt_shape_of(row), p, reach);
-        if (gap.width < nearest.distance) {
-            vec normal = vec(silt_rotate(transform.rotation, gap.normal));
-            nearest = Contact(true, gap.width, normal, silt_collider_id(row), row);
-        }
+    int node = 0;
+    int row = silt_next_collider(ball, 0.0, node);
+    if (row >= 0) {
+        do {
+            SiltTransform transform = silt_transform_of(SILT_COLLIDERS, row);
+            vec3 p = silt_unrotate(transform.rotation, silt_vec3(x) - transform.origin);
+            SiltGap gap = silt_gap(silt_shape_of(row), p, reach);
+            if (gap.width < nearest.distance) {
+                vec normal = vec(silt_rotate(transform.rotation, gap.normal));
+                nearest = Contact(true, gap.width, normal, silt_collider_id(row), row);
+            }
+        } while ((row = silt_next_collider(ball, 0.0, node)) >= 0);
     }
 #endif
     return nearest;

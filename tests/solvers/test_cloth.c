@@ -1,5 +1,5 @@
 // Cloth and rope against theory.
-#include "tests/support/harness.h"
+#include "cloth_shapes.h"
 
 static const double g = 9.81, area_density = 0.2;
 
@@ -112,11 +112,13 @@ static void check_droop(const char *world, const char *source, double radius, do
     bool flat = strstr(world, "dimensions");
     load_scene(test_format("%sgroups: {a: {solver: cloth, radius: %g, params: {bending_stiffness: "
                            "%g}, sources: [%s], pins: [{min: [-1, -1%s], max: [0, 1%s]}]}}",
-                           world, radius, stiffness, source, flat ? "" : ", -1", flat ? "" : ", 1"));
+                           world, radius, stiffness, source, flat ? "" : ", -1",
+                           flat ? "" : ", 1"));
     particles start = read_particles();
     uint32_t tip = 0;
     for (uint32_t i = 0; i < start.count; i++) {
-        tip = start.x[i][0] - fabs(start.x[i][2]) > start.x[tip][0] - fabs(start.x[tip][2]) ? i : tip;
+        tip = start.x[i][0] - fabsf(start.x[i][2]) > start.x[tip][0] - fabsf(start.x[tip][2]) ? i
+                                                                                              : tip;
     }
     run_for(validating() ? 3 : 0.5);
     double droop = -settled(tip, 1, 1, 1) / length;
@@ -137,8 +139,8 @@ VALIDATION_TEST(physics, a_cloth_strip_droops_alike_at_any_radius_and_stiffness)
     check_droop(ROOM, STRIP, 0.005, 0.2, 0.005);
     check_droop(ROOM, STRIP, 0.01, 0.2, 0.03);
     check_droop(ROOM, STRIP, 0.01, 0.2, 0.0005);
-    check_droop(ROOM, "{generate: sheet, size: [0.024, 0.012], position: [0.008, 0, 0]}", 0.001, 0.02,
-                1e-5);
+    check_droop(ROOM, "{generate: sheet, size: [0.024, 0.012], position: [0.008, 0, 0]}", 0.001,
+                0.02, 1e-5);
     check_droop(PLANE, "{generate: sheet, size: 0.24, position: [0.08, 0]}", 0.01, 0.2, 0.005);
     const char *path = write_scratch("strip.obj", "v -0.04 0 0.04\nv 0 0 0.04\nv 0.2 0 0.04\n"
                                                   "v -0.04 0 -0.04\nv 0 0 -0.04\nv 0.2 0 -0.04\n"
@@ -157,6 +159,16 @@ VALIDATION_TEST(physics, a_cloth_shears_as_its_stiffness_says) {
     NEAR(-settled(25 * 11 + 5, 1, 1, 1) / expected, 1, 0.05);
 }
 
+// Its threads close up until they are all but parallel, and each then stiffens the other.
+VALIDATION_TEST(physics, a_cloth_with_no_shear_stiffness_comes_to_rest) {
+    load_scene(ROOM "groups: {a: {solver: cloth, radius: 0.025, params: {shear_stiffness: 1e-6, "
+                    "damping: 5, self_collision: false}, sources: [{generate: sheet, "
+                    "size: [1, 1, 0]}], pins: [{min: [-1, -1, -1], max: [-0.5, 1, 1]}]}}");
+    run_for(4);
+    REQUIRE(stats().max_speed < 0.2);
+    NEAR(stats().min_position[1], -1.5, 0.05);
+}
+
 TEST(physics, a_level_cloth_falls_at_its_terminal_speed) {
     load_scene(ROOM "groups: {a: {solver: cloth, radius: 0.05, params: {damping: 0}, sources: ["
                     "{generate: sheet, size: 0.3, position: [0, 2, 0]}]}}");
@@ -166,9 +178,11 @@ TEST(physics, a_level_cloth_falls_at_its_terminal_speed) {
 }
 
 VALIDATION_TEST(physics, wind_gives_a_cloth_its_lift_and_drag) {
-    load_scene(ROOM "gravity: [0, 0, 0]\nforces: {w: {type: wind, velocity: [4, 0, 0], strength: 0}}"
-                    "\ngroups: {a: {solver: cloth, radius: 0.05, params: {damping: 0, lift: 2, "
-                    "area_density: 100}, sources: [{generate: sheet, rotation: [0, 0, -30]}]}}");
+    load_scene(
+        ROOM
+        "gravity: [0, 0, 0]\nforces: {w: {type: wind, velocity: [4, 0, 0], strength: 0}}"
+        "\ngroups: {a: {solver: cloth, radius: 0.05, params: {damping: 0, lift: 2, flutter: 0, "
+        "area_density: 100}, sources: [{generate: sheet, rotation: [0, 0, -30]}]}}");
     step(1, 0.01);
     double pressure = 0.5 * 1.2 * 16;
     NEAR(stats().momentum[0] / 0.01, pressure * (1.2 * 0.5 + 0.02), 0.02);
@@ -187,23 +201,15 @@ VALIDATION_TEST(physics, a_cloth_slides_by_coulomb_s_law) {
     }
 }
 
-static double mean_distance(void) {
-    particles now = read_particles();
-    double sum = 0;
-    for (uint32_t i = 0; i < now.count; i++) {
-        sum += hypot(hypot(now.x[i][0], now.x[i][1]), now.x[i][2]);
-    }
-    return sum / now.count;
-}
-
 // A ring's tension is p R, and so its strain s has E s = p R (1 + s).
 VALIDATION_TEST(physics, pressure_stretches_a_cloth_ring_by_laplace_s_law) {
-    load_scene(PLANE "gravity: [0, 0]\ngroups: {a: {solver: cloth, radius: 0.025, params: {pressure: "
-                     "10, stretch_stiffness: 100}, sources: [{generate: mesh, points: [[0.4, 0.4], "
-                     "[0.4, -0.4], [-0.4, -0.4], [-0.4, 0.4]]}]}}");
+    load_scene(PLANE
+               "gravity: [0, 0]\ngroups: {a: {solver: cloth, radius: 0.025, params: {pressure: "
+               "10, stretch_stiffness: 100}, sources: [{generate: mesh, points: [[0.4, 0.4], "
+               "[0.4, -0.4], [-0.4, -0.4], [-0.4, 0.4]]}]}}");
     run_for(8);
     double rest = 3.2 / (2 * M_PI);
-    NEAR(mean_distance() / rest - 1, 10 * rest / (100 - 10 * rest), 0.002);
+    NEAR(mean_radius() / rest - 1, 10 * rest / (100 - 10 * rest), 0.002);
 }
 
 static bool hanging_breaks(const char *source, const char *params) {
@@ -229,9 +235,10 @@ VALIDATION_TEST(physics, a_cloth_tears_past_its_strain_and_not_before) {
 VALIDATION_TEST(physics, a_cloth_moves_alike_by_either_kernel) {
     particles ends[2];
     for (int general = 0; general < 2; general++) {
-        load_scene(test_format(ROOM "groups: {a: {solver: cloth, radius: 0.03, params: {tear_strain: "
-                                    "%d}, sources: [{generate: sheet, size: [0.5, 0.33]}], "
-                                    "pins: [{min: [-1, 0, -1], max: [-0.2, 0, 0]}]}}",
+        load_scene(test_format(ROOM
+                               "groups: {a: {solver: cloth, radius: 0.03, params: {tear_strain: "
+                               "%d}, sources: [{generate: sheet, size: [0.5, 0.33]}], "
+                               "pins: [{min: [-1, 0, -1], max: [-0.2, 0, 0]}]}}",
                                general));
         run_for(0.2);
         ends[general] = read_particles();

@@ -1,5 +1,5 @@
 // Cloth passes through neither colliders nor itself.
-#include "cloth_crossings.h"
+#include "cloth_shapes.h"
 #include "tests/support/command.h"
 
 #define ROOM "domain: {min: [-2, 0, -2], max: [2, 3, 2]}\n"
@@ -55,7 +55,8 @@ VALIDATION_TEST(physics, a_cloth_that_falls_on_its_edge_folds_into_a_heap) {
     }
     report("the heap is %g m high, and its fastest particle moves at %g m/s",
            stats().max_position[1], stats().max_speed);
-    REQUIRE(stats().max_position[1] < 0.4 && stats().max_speed < 0.2);
+    REQUIRE(stats().max_position[1] < 0.4 &&
+            sqrt(2 * stats().kinetic_energy / stats().mass) < 0.05);
 }
 
 // The faces are made of the first number of each corner, in a fan.
@@ -84,9 +85,10 @@ static triangles read_obj(const char *path) {
 }
 
 static void check_draped_on(const char *path, double top) {
-    load_scene(test_format(ROOM "colliders: [{shape: mesh, file: '%s'}]\ngroups: {a: {solver: cloth, "
-                                "radius: 0.015, sources: [{generate: sheet, size: 1.2, "
-                                "position: [0, %g, 0]}]}}",
+    load_scene(test_format(ROOM
+                           "colliders: [{shape: mesh, file: '%s'}]\ngroups: {a: {solver: cloth, "
+                           "radius: 0.015, sources: [{generate: sheet, size: 1.2, "
+                           "position: [0, %g, 0]}]}}",
                            path, top + 0.4));
     triangles mesh = read_obj(path);
     for (int frame = 0; frame < 60; frame++) {
@@ -105,9 +107,23 @@ VALIDATION_TEST(physics, a_cloth_on_an_anvil_stays_out_of_it_and_of_itself) {
 
 // Its point is under the middle of a square.
 VALIDATION_TEST(physics, a_cloth_is_not_pierced_by_a_spike) {
-    check_draped_on(write_scratch("spike.obj", "v 0.015 1.2 0.015\nv 0.2 0 0\nv -0.1 0 0.17\n"
-                                               "v -0.1 0 -0.17\nf 1 3 2\nf 1 4 3\nf 1 2 4\nf 2 3 4\n"),
+    check_draped_on(write_scratch("spike.obj",
+                                  "v 0.015 1.2 0.015\nv 0.2 0 0\nv -0.1 0 0.17\n"
+                                  "v -0.1 0 -0.17\nf 1 3 2\nf 1 4 3\nf 1 2 4\nf 2 3 4\n"),
                     1.2);
+}
+
+VALIDATION_TEST(physics, a_cloth_ball_with_no_air_in_it_slumps_without_crossing_itself) {
+    load_scene(ROOM "groups: {a: {solver: cloth, radius: 0.015, sources: [{generate: mesh, model: "
+                    "bumpy_ball, triangles: 500, scale: 0.3, position: [0, 1, 0]}]}}");
+    for (int frame = 0; frame < 20; frame++) {
+        step(3, 1.0 / 30);
+        OK(silt_export(fx.world, scratch_path("ball.obj"), &fx.error));
+        triangles ball = read_obj(scratch_path("ball.obj"));
+        REQUIRE(ball.count > 2000);
+        check_untangled(ball, frame);
+    }
+    REQUIRE(stats().max_position[1] < 0.3);
 }
 
 // Each half of a strip that sags by d, at a strain s, bears the weight with E s d / (a (1 + s)).

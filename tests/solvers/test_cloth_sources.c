@@ -1,5 +1,5 @@
 // What the cloth's generators make of users' keys and meshes.
-#include "tests/support/harness.h"
+#include "cloth_shapes.h"
 
 #define ROOM "domain: {min: [-3, -3, -3], max: [3, 3, 3]}\n"
 
@@ -17,13 +17,15 @@ TEST(cloth, a_sheet_s_size_may_be_written_in_several_ways) {
                   {"size: [0.5, 0, 0.3], rotation: [90, 90, 0]", {0, 0.3, 0.5}},
                   {"size: [0.5, 0.3, 0]", {0.5, 0.3, 0}}};
     for (size_t k = 0; k < SILT_COUNT(sheets); k++) {
-        OK(try_source(ROOM, test_format("{generate: sheet, position: [1, 1, 1], %s}", sheets[k].keys)));
+        OK(try_source(ROOM,
+                      test_format("{generate: sheet, position: [1, 1, 1], %s}", sheets[k].keys)));
         REQUIRE(stats().count == (k == 0 ? 36 : 24));
         for (size_t axis = 0; axis < 3; axis++) {
             NEAR(stats().max_position[axis], 1 + sheets[k].extent[axis] / 2, 1e-6);
         }
     }
-    OK(try_source("dimensions: 2\n", "{generate: sheet, position: [0.5, 0.5], size: 0.4, rotation: 90}"));
+    OK(try_source("dimensions: 2\n",
+                  "{generate: sheet, position: [0.5, 0.5], size: 0.4, rotation: 90}"));
     NEAR(stats().max_position[1], 0.7, 1e-6);
 }
 
@@ -65,7 +67,8 @@ TEST(cloth, flawed_meshes_hang_as_sound_ones_do) {
     // A triangle has no area.
     check_hangs(SQUARE "v 0.5 -0.5 0\nf 1 2 5\nf 2 3 5\nf 1 5 3\nf 1 3 4\n", 1);
     // The halves are joined by slivers, and then by a seam that does not quite meet.
-    check_hangs(SQUARE WAIST "v 0 -0.50001 0\nv 1 -0.50001 0\nf 1 2 6 5\nf 5 6 8 7\nf 7 8 3 4\n", 1);
+    check_hangs(SQUARE WAIST "v 0 -0.50001 0\nv 1 -0.50001 0\nf 1 2 6 5\nf 5 6 8 7\nf 7 8 3 4\n",
+                1);
     check_hangs(SQUARE WAIST "v 0 -0.501 0\nv 1 -0.501 0\nf 1 2 6 5\nf 7 8 3 4\n", 1);
     // Three faces meet at an edge.
     check_hangs(SQUARE WAIST "v 0 -0.5 0.3\nv 1 -0.5 0.3\nf 1 2 6 5\nf 5 6 3 4\nf 5 6 8 7\n", 1.3);
@@ -81,8 +84,8 @@ VALIDATION_TEST(physics, any_soup_of_triangles_makes_a_cloth_that_stays_calm) {
                               0.3 * floor(test_random(0, 2)));
         }
         for (int f = 0; f < 15; f++) {
-            obj = test_format("%sf %d %d %d\n", obj, (int)test_random(1, 13), (int)test_random(1, 13),
-                              (int)test_random(1, 13));
+            obj = test_format("%sf %d %d %d\n", obj, (int)test_random(1, 13),
+                              (int)test_random(1, 13), (int)test_random(1, 13));
         }
         OK(try_source(ROOM, test_format("{generate: mesh, file: '%s', position: [0, -2.8, 0]}",
                                         write_scratch("soup.obj", obj))));
@@ -94,15 +97,6 @@ VALIDATION_TEST(physics, any_soup_of_triangles_makes_a_cloth_that_stays_calm) {
     }
 }
 
-static double mean_radius(void) {
-    particles now = read_particles();
-    double sum = 0;
-    for (uint32_t i = 0; i < now.count; i++) {
-        sum += hypot(hypot(now.x[i][0], now.x[i][1]), now.x[i][2]);
-    }
-    return sum / now.count;
-}
-
 static const char *write_ball(bool inside_out) {
     enum { RINGS = 16, ROUND = 32 };
     FILE *obj = fopen(scratch_path("ball.obj"), "w");
@@ -111,7 +105,7 @@ static const char *write_ball(bool inside_out) {
         int ring = p / ROUND;
         double across = ring % RINGS ? 0.3 * sin(M_PI * ring / RINGS) : 0;
         fprintf(obj, "v %.6f %.6f %.6f\n", across * cos(2 * M_PI * p / ROUND),
-                          0.3 * cos(M_PI * ring / RINGS), across * sin(2 * M_PI * p / ROUND));
+                0.3 * cos(M_PI * ring / RINGS), across * sin(2 * M_PI * p / ROUND));
     }
     for (int p = 0; p < RINGS * ROUND; p++) {
         int next = p - p % ROUND + (p + 1) % ROUND;
@@ -127,9 +121,10 @@ static const char *write_ball(bool inside_out) {
 VALIDATION_TEST(physics, pressure_swells_a_closed_cloth_whichever_way_it_is_wound_until_it_tears) {
     double rest = 0;
     for (int inside_out = 0; inside_out < 2; inside_out++) {
-        load_scene(test_format(ROOM "gravity: [0, 0, 0]\ngroups: {a: {solver: cloth, radius: 0.025, "
-                                    "params: {pressure: 20, stretch_stiffness: 100, damping: 30, "
-                                    "shear_stiffness: 50}, sources: [{generate: mesh, file: '%s'}]}}",
+        load_scene(test_format(ROOM
+                               "gravity: [0, 0, 0]\ngroups: {a: {solver: cloth, radius: 0.025, "
+                               "params: {pressure: 20, stretch_stiffness: 100, damping: 30, "
+                               "shear_stiffness: 50}, sources: [{generate: mesh, file: '%s'}]}}",
                                write_ball(inside_out)));
         rest = mean_radius();
         step(10, 0.05);

@@ -90,6 +90,7 @@ class Host(Borrowed):
     body_pressure: float
     births: int
     changed: bool
+    wind_speed: float
     kinetic_energy: float
     coupled_mass: float
 

@@ -1,4 +1,4 @@
-// Finding where a surface passes through another, or through itself.
+// Measuring a cloth's shape: its size, and where it passes through another surface or itself.
 #pragma once
 
 #include "tests/support/harness.h"
@@ -13,3 +13,5 @@ typedef struct triangles {
 triangles sheet_triangles(uint32_t columns, uint32_t rows, uint32_t sheets);
 // How many edges of `a` pierce a triangle of `b`. If they are one, neighbours do not count.
 size_t count_crossings(triangles a, triangles b);
+// Of the fixture's particles, about their middle.
+double mean_radius(void);

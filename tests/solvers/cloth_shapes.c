@@ -1,10 +1,11 @@
-#include "cloth_crossings.h"
+#include "cloth_shapes.h"
 
 #include "base/vector.h"
 
 triangles sheet_triangles(uint32_t columns, uint32_t rows, uint32_t sheets) {
     uint32_t(*faces)[3] = test_alloc((size_t)2 * columns * rows * sheets, sizeof *faces);
     size_t count = 0;
+    REQUIRE(columns > 0 && rows > 0);
     for (uint32_t p = 0; p < columns * rows * sheets; p++) {
         if (p % columns + 1 < columns && p / columns % rows + 1 < rows) {
             const uint32_t square[2][3] = {{p, p + 1, p + columns + 1},
@@ -78,4 +79,17 @@ size_t count_crossings(triangles a, triangles b) {
         }
     }
     return count;
+}
+
+double mean_radius(void) {
+    particles now = read_particles();
+    dvec3 middle = {0};
+    for (uint32_t i = 0; i < now.count; i++) {
+        middle = vadd(middle, vscale(from_floats(now.x[i]), 1.0 / now.count));
+    }
+    double sum = 0;
+    for (uint32_t i = 0; i < now.count; i++) {
+        sum += length(vsub(from_floats(now.x[i]), middle));
+    }
+    return sum / now.count;
 }
