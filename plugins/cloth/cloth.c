@@ -147,6 +147,7 @@ static const silt_field fields[] = {
      .flags = HIDDEN,
      .help =
          "In a sheet: the particles in a row, a bit for each side that has more, and the pitch"},
+    {.name = "pull", .type = SILT_VECTOR, .flags = HIDDEN | SILT_FIELD_SCRATCH, .unit = "N"},
     {.name = "contact_mass", .flags = HIDDEN | SILT_FIELD_SCRATCH, .unit = "kg"},
     // Each is one more than the index of a particle that it may touch, or 0.
     {.name = "contacts", .type = SILT_WORDS, .flags = HIDDEN | SILT_FIELD_SCRATCH},
@@ -236,11 +237,12 @@ static const silt_kernel kernels[] = {
      &cloth_contacts_glsl,
      "position velocity radius mass rest_position neighbors",
      "contacts more_contacts contact_mass"},
-    {.name = "advance",
+    {.name = "gather_pull",
      &cloth_advance_glsl,
-     MOVING "triangles.incidence triangles.corners gradients links.incidence links.corners snapped "
-            "rest_length woven",
-     "position velocity colliders"},
+     "position triangles.incidence triangles.corners gradients links.incidence links.corners "
+     "snapped rest_length woven",
+     "pull"},
+    {.name = "advance", &cloth_advance_glsl, MOVING "pull", "position velocity colliders"},
     {.name = "advance_grid",
      &cloth_advance_glsl,
      MOVING "grid_place",

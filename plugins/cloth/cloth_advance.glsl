@@ -1,4 +1,4 @@
-// One small step (Macklin et al. 2019), in one pass: each particle gathers the pull of its own elements, meets the
+// One small step (Macklin et al. 2019), in which each particle gathers the pull of its own elements, meets the
 // particles that were listed for it, and then the walls and colliders.
 //
 //     v' = v + a dt
@@ -53,8 +53,12 @@ vec pull_of_elements(int i, vec x) {
                      has.y * has.z * upper_left.weft - has.x * has.w * lower_right.weft;
     return 0.5 * (pitch.y * along_warp + pitch.x * along_weft);
 }
+#elif defined(KERNEL_advance)
+vec pull_of_elements(int i, vec x) { return pull(i); }
 #else
-vec pull_of_elements(int i, vec x) {
+// In a pass of its own, since with the rest it would read more arrays than some devices can.
+void gather_pull(int i) {
+    vec x = position(i);
     vec force = vec(0.0);
 #if DIMENSIONS == 3
     for_triangles(t, corner, i) {
@@ -75,10 +79,11 @@ vec pull_of_elements(int i, vec x) {
         float modulus = snapped(e) != 0 || !alive(j) ? 0.0 : woven(e) != 0 ? param.stretch_modulus : param.rope_modulus;
         force += modulus * (d / rest_length(e) - unit_or_zero(d));
     }
-    return force;
+    set_pull(force);
 }
 #endif
 
+#ifndef KERNEL_gather_pull
 // The shares of an overlap, and of a slip, that one contact takes out in a step. Several act at once.
 const float CONTACT_RATE = 0.25, FRICTION_RATE = 0.15;
 
@@ -155,3 +160,4 @@ void advance(int i) {
 }
 
 void advance_grid(int i) { advance(i); }
+#endif

@@ -166,5 +166,10 @@ void cloth_step(const silt_host *host) {
         host->sort(host);
         host->run(host, "list_contacts");
     }
-    host->run(host, host->param(host, "irregular") != 0 ? "advance" : "advance_grid");
+    if (host->param(host, "irregular") != 0) {
+        host->run(host, "gather_pull");
+        host->run(host, "advance");
+    } else {
+        host->run(host, "advance_grid");
+    }
 }
