@@ -115,8 +115,7 @@ bool silt_group_remove(silt_group *group, const uint32_t *ids, uint32_t count, s
 bool silt_group_has_field(const silt_group *group, const char *field) {
     RETURN_IF_NULL(false, NULL, group, field);
     int index = schema_find_field(group->particles.schema, field);
-    return index >= 0 &&
-           (gpu_has_life(&group->particles.data) || !(GPU_FIELD(index) & GPU_LIFE_FIELDS));
+    return index >= 0 && gpu_has_field(&group->particles.data, (uint32_t)index);
 }
 
 // Finds a field that users may see, and brings it up to date. Returns 0 on failure.

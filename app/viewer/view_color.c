@@ -35,7 +35,7 @@ const char *coloring_name(const silt_group *group, size_t choice, int dimensions
     const silt_field *field = NULL;
     size_t next = 2;
     for (size_t i = SILT_ENGINE_FIELDS; (field = silt_solver_field(solver, i)); i++) {
-        if (next++ == choice) {
+        if (silt_group_has_field(group, field->name) && next++ == choice) {
             return field->name;
         }
     }

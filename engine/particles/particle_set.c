@@ -95,12 +95,16 @@ void particles_create(particle_set *set, const char *name, const particle_schema
     *set = (particle_set){.name = name, .schema = schema, .errors = gpu->errors};
     *data = (gpu_particles){.gpu = gpu, .globals = globals, .uniforms.stream = hash_name(name)};
     gpu_layout_create(gpu, &data->layout, &data->columns, globals->domain.dimensions,
-                      schema->fields, schema->writers, schema->field_count);
+                      schema->fields, schema->writers, schema->field_count - schema->lends_color);
     data->layout.in_place =
         data->layout.has_links || gpu_has_set_of(&schema->sets, SILT_SET_ELEMENTS);
     data->layout.on_demand = coupling_fields(schema);
     data->columns.asleep |= gpu_columns_of(&data->layout, data->layout.on_demand) &
                             ~gpu_columns_of(&data->layout, ~data->layout.on_demand);
+    if (schema->lends_color) {
+        gpu_layout_add_color(&data->layout, &data->columns,
+                             &schema->fields[schema->field_count - 1]);
+    }
     gpu_sets_create(gpu, &data->sets, &schema->sets, globals->domain.dimensions);
     gpu_reducer_create(&set->reducer, data);
     gpu_kernel_create(&set->advance_age, data, &gpu_advance_age);

@@ -29,14 +29,14 @@ silt_snapshot *snapshot_begin(particle_set *set, gpu_field_set fields, bool hits
         return NULL;
     }
     snapshot->layout = particles->layout;
-    fields &= gpu_has_life(particles) ? fields : ~GPU_LIFE_FIELDS;
     fields |= GPU_FIELD(GPU_FIELD_ID) | GPU_FIELD(GPU_FIELD_RADIUS);
     for (uint32_t f = 0; f < particles->layout.field_count; f++) {
         const silt_field *field = &set->schema->fields[f];
         snprintf(snapshot->names[f], sizeof snapshot->names[f], "%s", field->name);
         snapshot->fields[f] = (silt_field){.name = snapshot->names[f], .type = field->type};
         snapshot->layout.fields[f].desc = &snapshot->fields[f];
-        snapshot->wanted |= field->flags & SILT_FIELD_HIDDEN ? 0 : fields & GPU_FIELD(f);
+        bool shown = !(field->flags & SILT_FIELD_HIDDEN) && gpu_has_field(particles, f);
+        snapshot->wanted |= shown ? fields & GPU_FIELD(f) : 0;
     }
     snapshot->gpu = particles->gpu;
     snapshot->slots = particles->columns.slots;

@@ -85,6 +85,7 @@ double emission_predict(emission *sources, interval frame, solver_hooks solver,
         if (!emitter_update_opening(emitter, sticky_slot(emitter->owner->gpu->errors))) {
             break;
         }
+        emitter_require_fields(emitter); // the group may have another solver
         double speed = 0;
         double spin = 0;
         double births = births_in(emitter, frame);

@@ -160,6 +160,14 @@ static bool pack_start_values(silt_emitter *made, const silt_emitter_desc *desc,
     return true;
 }
 
+void emitter_require_fields(const silt_emitter *emitter) {
+    const gpu_layout *layout = &emitter->target->data.layout;
+    const gpu_field *color = layout->color_field < 0 ? NULL : &layout->fields[layout->color_field];
+    bool colors = color && emitter->start_values[color->column][color->offset];
+    particles_require(emitter->target,
+                      GPU_LIFE_FIELDS | (colors ? GPU_FIELD(layout->color_field) : 0));
+}
+
 static void free_parts(silt_emitter *emitter) {
     mesh_pool_release(emitter->owner, emitter->pooled);
     trajectory_free(&emitter->path);
@@ -190,7 +198,7 @@ static bool build(silt_emitter *made, const silt_emitter_desc *desc, double bega
     }
     if (built) {
         gpu_enter(owner->gpu);
-        particles_require(made->target, GPU_LIFE_FIELDS);
+        emitter_require_fields(made);
         built = gpu_leave(owner->gpu, error);
     }
     if (!built) {

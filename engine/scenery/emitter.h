@@ -28,6 +28,8 @@ struct silt_emitter {
 
 silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *target,
                              const silt_emitter_desc *desc, silt_error *error);
+// Wakes the fields that its particles need.
+void emitter_require_fields(const silt_emitter *emitter);
 // Keeps its opening right for the group's solver and the world's gravity, which may change.
 bool emitter_update_opening(silt_emitter *emitter, silt_error *error);
 double emitter_max_rate(const silt_emitter_desc *desc, bool even_births,

@@ -255,6 +255,20 @@ static bool read_set(silt_solver *solver, const void *row, silt_error *error) {
            schema_add_set(&solver->schema, set, error) && read_table(solver, set, &fields, error);
 }
 
+// Any particle may have a colour, so a solver that keeps none is lent a field for it. That sleeps
+// until it is used, and no kernel sees it.
+static void lend_color(silt_solver *solver) {
+    particle_schema *schema = &solver->schema;
+    for (uint32_t f = 0; f < schema->field_count; f++) {
+        if (schema->fields[f].flags & SILT_FIELD_COLOR) {
+            return;
+        }
+    }
+    silt_field color = {schema_find_field(schema, "color") < 0 ? "color" : "own_color", SILT_UINT,
+                        SILT_FIELD_COLOR | SILT_FIELD_OPTIONAL, NULL, "Its own"};
+    schema->lends_color = schema->field_count < GPU_MAX_FIELDS && add_field(solver, &color, NULL);
+}
+
 bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *error) {
     if (desc->abi_version > SILT_ABI_VERSION) {
         return silt_fail(error, SILT_ERROR_SOLVER,
@@ -292,5 +306,6 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
             return false;
         }
     }
+    lend_color(solver);
     return solver->kernel_count > 0 || silt_fail(error, SILT_ERROR_SOLVER, "it has no kernels");
 }

@@ -40,7 +40,7 @@ gpu_field_set gpu_sprite_inputs(const gpu_sprites *sprites) {
     fields |= particles->layout.drawn_link < 0
                   ? 0
                   : GPU_FIELD(particles->layout.drawn_link) | GPU_FIELD(GPU_FIELD_ID);
-    fields |= particles->layout.color_field < 0 ? 0 : GPU_FIELD(particles->layout.color_field);
+    fields |= gpu_color_fields(particles);
     return fields |
            (particles->layout.blade_field < 0 ? 0 : GPU_FIELD(particles->layout.blade_field));
 }
@@ -51,7 +51,7 @@ void gpu_declare_style(const gpu_sprites *sprites, text *shader, gpu_layer layer
     gpu_declare_getters(particles, shader, gpu_sprite_inputs(sprites));
     gpu_declare_quantity(particles, shader, sprites->shown);
     gpu_declare_sprite(shader, gpu_sprite_traits(sprites, layer));
-    if (particles->layout.color_field >= 0) {
+    if (gpu_color_fields(particles)) {
         text_add(shader, "#define SILT_OWN_COLOR %s\n",
                  particles->layout.fields[particles->layout.color_field].desc->name);
     }

@@ -49,6 +49,7 @@ typedef struct gpu_sprites {
     gpu_pass *sums;
     gpu_mesh_style mesh;
     bool has_surface; // the solver draws one, which takes the texture in place of the particles
+    bool has_colors;  // the particles had their own, when the programs were compiled
     uint32_t traits;  // that they were compiled for
     GLuint indices, texture;
     gpu_block block;

@@ -178,6 +178,10 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
     sprites->has_surface =
         gpu_drawn_elements(&particles->sets, 3) || gpu_drawn_elements(&particles->sets, 4);
     sprites->traits = traits_of(sprites, style);
+    if (sprites->has_colors != (gpu_color_fields(particles) != 0)) {
+        sprites->has_colors = !sprites->has_colors;
+        free_programs(particles->gpu, sprites);
+    }
     sprites->uniforms =
         (gpu_style_block){.counts[3] = sprites->particles->columns.slots,
                           .stretch = style->stretch,

@@ -110,6 +110,19 @@ void gpu_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *column
     pack_solver_fields(gpu, layout, columns, writers, GPU_ENGINE_FIELDS);
 }
 
+// With no column to spare, beside the two for hits, it takes the life column's last word.
+void gpu_layout_add_color(gpu_layout *layout, gpu_columns *columns, const silt_field *color) {
+    gpu_field field = {.desc = color, .column = GPU_LIFE_COLUMN, .offset = 3, .words = 1};
+    if (columns->count + 3 <= GPU_MAX_COLUMNS) {
+        field = (gpu_field){.desc = color, .column = columns->count++, .words = 1};
+        columns->at[field.column].format = GPU_UINT;
+        columns->asleep |= GPU_COLUMN(field.column);
+    }
+    layout->color_field = (int)layout->field_count;
+    layout->on_demand |= GPU_FIELD(layout->field_count);
+    layout->fields[layout->field_count++] = field;
+}
+
 gpu_column_set gpu_columns_of(const gpu_layout *layout, gpu_field_set fields) {
     gpu_column_set columns = 0;
     for (uint32_t f = 0; f < layout->field_count; f++) {

@@ -80,7 +80,9 @@ typedef struct gpu_layout {
 // writes it.
 void gpu_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *columns, int dimensions,
                        const silt_field *fields, const uint64_t *writers, uint32_t field_count);
-// The same for a set, which has none of the engine's fields.
+// Appends a field for the particles' own colours, which is asleep.
+void gpu_layout_add_color(gpu_layout *layout, gpu_columns *columns, const silt_field *color);
+// As gpu_layout_create for a set, which has none of the engine's fields.
 void gpu_set_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *columns,
                            int dimensions, const silt_field *fields, const uint64_t *writers,
                            uint32_t field_count);

@@ -54,8 +54,18 @@ typedef struct gpu_particles {
     gpu_sets sets;
 } gpu_particles;
 
+static inline bool gpu_has_field(const gpu_particles *particles, uint32_t field) {
+    return !(particles->columns.asleep & GPU_COLUMN(particles->layout.fields[field].column));
+}
+
 static inline bool gpu_has_life(const gpu_particles *particles) {
-    return !(particles->columns.asleep & GPU_COLUMN(GPU_LIFE_COLUMN));
+    return gpu_has_field(particles, GPU_FIELD_AGE);
+}
+
+// The field that holds their own colours. It is empty while that is asleep.
+static inline gpu_field_set gpu_color_fields(const gpu_particles *particles) {
+    int field = particles->layout.color_field;
+    return field >= 0 && gpu_has_field(particles, (uint32_t)field) ? GPU_FIELD(field) : 0;
 }
 
 void gpu_particles_free(gpu_particles *particles);

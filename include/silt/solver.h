@@ -35,7 +35,8 @@ typedef struct silt_scalar {
     int component;
 } silt_scalar;
 
-// The first fields of every solver are the engine's. Its own follow.
+// The first fields of every solver are the engine's. Its own follow. If none of those is a colour,
+// the last is the engine's `color`, which a group has only once it is used.
 #define SILT_ENGINE_FIELDS 8
 
 SILT_API const char *silt_solver_name(const silt_solver *solver);

@@ -106,7 +106,8 @@ SILT_API const silt_solver *silt_group_solver(const silt_group *group);
 SILT_API bool silt_group_set_solver(silt_group *group, const silt_solver *solver,
                                     silt_error *error);
 // `age`, `lifetime` and `emitter` exist from when something first needs them: an emitter, a start
-// value, a kernel, a style or a reduction. Until then they cost nothing, and no one ages.
+// value, a kernel, a style or a reduction. Until then they cost nothing, and no one ages. The
+// same goes for `color`, unless the solver keeps its own.
 SILT_API bool silt_group_has_field(const silt_group *group, const char *field);
 // `value` is one number, or three for a vector.
 SILT_API bool silt_group_set_param(silt_group *group, const char *name, const double *value,

@@ -70,7 +70,7 @@ static bool begin_colors(import_table *table) {
             wanted |= !column->quiet;
         }
     }
-    if (field && !given && channels[0] && channels[1] && channels[2]) {
+    if (field && wanted && !given && channels[0] && channels[1] && channels[2]) {
         table->channels = allocate_or_fail(table->particles->count, 3 * sizeof(word), table->error);
         for (int k = 0; k < 3; k++) {
             channels[k]->values = table->channels;

@@ -69,7 +69,8 @@ TEST(solvers, rows_may_be_longer_if_what_they_add_is_unused) {
     const silt_solver *solver = silt_registry_add(fx.registry, &d->desc, &fx.error);
     OK(solver);
     REQUIRE(strcmp(silt_solver_scalar(solver, 15)->name, "spin_z") == 0);
-    REQUIRE(!silt_solver_scalar(solver, 16));
+    REQUIRE(strcmp(silt_solver_scalar(solver, 16)->name, "color") == 0);
+    REQUIRE(!silt_solver_scalar(solver, 17));
     rows[1].newer = 1;
     REFUSED(silt_registry_add(fx.registry, &d->desc, &fx.error), SILT_ERROR_SOLVER, "newer silt");
 }

@@ -110,3 +110,28 @@ TEST(styles, mistakes_are_named) {
     style.color_over_life.count = SILT_MAX_STOPS + 1;
     REFUSED(silt_group_set_style(fx.group, &style, &fx.error), SILT_ERROR_INPUT, "16 stops");
 }
+
+// Neither solver keeps a colour of its own.
+TEST(styles, any_particle_can_be_given_a_colour_that_lasts) {
+    open_effect(
+        2, "{emit: point, position: [0.505, 0.505], particle_radius: 0.1, bursts: [{count: 1}]}",
+        "blend: additive, color: [0, 0, 1]");
+    step(1, 0.01);
+    REQUIRE(draw(NULL)[49][50][2] == 255 && !silt_group_has_field(fx.group, "color"));
+    silt_emitter *emitter = silt_group_emitter(fx.group, 0);
+    silt_emitter_desc desc = *silt_emitter_get_desc(emitter);
+    desc.motion.position[0] = 1.505F;
+    desc.values = &(silt_values){"color", &(uint32_t){0x01ff0000}};
+    desc.value_count = 1;
+    OK(silt_emitter_add(fx.group, &desc, &fx.error));
+    step(1, 0.01);
+    size_t size = 0;
+    void *state = silt_world_save(fx.world, &size, &fx.error);
+    OK(silt_world_restore(fx.world, state, size, NULL, NULL, &fx.error));
+    silt_free(state);
+    OK(silt_group_set_solver(fx.group, silt_registry_find(fx.registry, "elastic", NULL),
+                             &fx.error));
+    picture seen = draw(NULL);
+    REQUIRE(seen[49][50][0] == 0 && seen[49][50][2] == 255);
+    REQUIRE(seen[49][150][0] == 255 && seen[49][150][2] == 0);
+}

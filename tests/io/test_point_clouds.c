@@ -108,7 +108,7 @@ TEST(point_clouds, colours_are_read_at_any_depth) {
     OK(try_cloud("sph", ", color: '#000001'"));
     REQUIRE(colors()[0] == 0x1000001);
     OK(try_cloud("pbd", ""));
-    CONTAINS(fx.warnings, "its colours are ignored, as the pbd solver keeps no colour");
+    CHECK(colors()[0] == 0x1ff3300 && !fx.warnings[0], "%s", fx.warnings);
 }
 
 TEST(point_clouds, properties_are_chosen_and_converted_as_columns_are) {
