@@ -52,6 +52,9 @@ static silt_mesh *make_mesh(solver_check *check) {
 static bool generate(solver_check *check, silt_group *group, const silt_generator *generator) {
     bool takes_mesh = generator->flags & SILT_GENERATOR_TAKES_MESH;
     silt_mesh *mesh = takes_mesh ? make_mesh(check) : NULL;
+    if (!takes_mesh) { // if it has such a key
+        silt_group_set_param(group, "position", (const double[3]){0.5, 0.5, 0.5}, NULL);
+    }
     bool made = (mesh || !takes_mesh) &&
                 silt_group_generate_with(group, generator->name, mesh, radius, 1, &check->error);
     silt_mesh_destroy(mesh);

@@ -1,5 +1,6 @@
 #include "cloth_rest.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,6 +29,22 @@ static double stretch_of(const lump *at) {
     return fmax(at->warp, at->weft);
 }
 
+// What starts behind a wall would be pressed flat against it.
+static void check_walls(const silt_host *host, silt_batch *batch, const double at[3]) {
+    for (int axis = 0; axis < host->dimensions; axis++) {
+        double low = host->domain_min[axis];
+        double high = host->domain_max[axis];
+        if (host->closed[axis] && fmax(low - at[axis], at[axis] - high) > batch->radius) {
+            char message[200];
+            snprintf(message, sizeof message,
+                     "this cloth has a point at %c = %g, and the walls are at %g and %g; move it, "
+                     "or enlarge the `domain`",
+                     "xyz"[axis], at[axis], low, high);
+            batch->refuse(batch, message);
+        }
+    }
+}
+
 static void write_particles(const silt_host *host, const net *cloth, const lump *lumps, bool woven,
                             double span) {
     silt_batch *batch = cloth->batch;
@@ -43,6 +60,7 @@ static void write_particles(const silt_host *host, const net *cloth, const lump 
     lump rates = {.measure = INFINITY};
     for (uint32_t p = 0; masses && p < cloth->point_count; p++) {
         const double at[3] = {cloth->points[p].x, cloth->points[p].y, cloth->points[p].z};
+        check_walls(host, batch, at);
         for (size_t axis = 0; axis < 3; axis++) {
             positions[p][axis] = (float)at[axis];
             velocities[p][axis] = (float)velocity[axis];

@@ -35,6 +35,7 @@ TEST(cloth, sources_that_make_no_sense_are_refused) {
         {"{generate: sheet, size: [1, -1]}", "two positive lengths"},
         {"{generate: sheet, size: [1, 0.001]}", "smaller `radius`"},
         {"{generate: sheet, size: 1e8}", "particles"},
+        {"{generate: sheet, position: [2.6, 0, 0]}", "x = 3.1, and the walls are at -3 and 3"},
         {"{generate: rope}", "`from` and `to`"},
         {"{generate: rope, to: [1, 0, 0], length: 0.5}", "too short"},
         {"{generate: mesh, model: bumpy_ball, triangles: 20, scale: 0}", "larger `scale`"},
