@@ -144,6 +144,10 @@ static bool surface_is_finite(solver_check *check, silt_group *group) {
 bool run_trial(solver_check *check, const trial *tried, bool with_scenery, snapshots *run) {
     silt_world_desc desc = silt_world_defaults();
     desc.dimensions = check->dimensions;
+    // What a generator makes round the origin would be crushed into the corner, and burst.
+    for (int axis = 0; tried->generator && tried->peer && axis < 3; axis++) {
+        desc.min[axis] = -1;
+    }
     silt_world *world = silt_world_create(check->device, &desc, &check->error);
     silt_group *group = world && (!with_scenery || add_scenery(check, world))
                             ? silt_group_create(world, "check", check->solver, &check->error)

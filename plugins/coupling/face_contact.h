@@ -57,7 +57,7 @@ enum {
 // A liquid's particles cannot see a face, and so crowd towards it. They are kept further off, by
 // as much as makes a floating block displace its own weight.
 static inline double touch_standoff(const silt_peer *peer) {
-    return !is_liquid(peer) ? 1 : has_lattice(peer) ? 2 : 1.3;
+    return !is_liquid(peer) ? 1 : has_lattice(peer) ? 1.5 : 1.3;
 }
 
 // An edge may lengthen within the frame. Until they are measured, the longest is a lattice's.

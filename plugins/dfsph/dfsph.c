@@ -137,10 +137,10 @@ static bool is_thin_and_plain(const silt_host *host) {
 }
 
 // A coupled group may force steps on it that are far shorter than its own. Cores that were stiff
-// enough for those would jam like grains.
+// enough for those would jam like grains, so they are at most as stiff as at a third of its own.
 static void soften_cores(const silt_host *host) {
-    double shortening = host->coupled_mass > 0 ? fmin(host->dt / travel_limit(host, 1), 1) : 1;
-    set(host, "core_share", shortening * shortening);
+    double shortening = host->coupled_mass > 0 ? host->dt / travel_limit(host, 1) : 1;
+    set(host, "core_share", fmin(pow(3 * shortening, 2), 1));
 }
 
 static void compute_density(const silt_host *host) {

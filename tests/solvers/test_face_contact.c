@@ -57,7 +57,7 @@ static void check_membrane(const char *solver) {
                     "  load: {solver: %s, radius: 0.0075, %s"
                     "sources: [{fill: box, min: [0, 0.21], max: [0.3, 0.42]}]}",
                     solver, solver[0] == 'p' ? "params: {friction: 0, density: 1000}, " : ""));
-    run_seconds(validating() ? 1 : 0.4);
+    run_seconds(1);
     double sag = 0;
     for (int frame = 0; frame < 20; frame++) {
         step(1, 1.0 / 60);
@@ -69,9 +69,9 @@ static void check_membrane(const char *solver) {
     require_no_leak(1);
 }
 
-SLOW_TEST(physics, a_sheet_holds_water_and_sand_and_sags_as_a_membrane) {
+VALIDATION_TEST(physics, a_sheet_holds_water_and_sand_and_sags_as_a_membrane) {
     static const char *const solvers[] = {"dfsph", "sph", "flip", "pbd"};
-    for (size_t s = 0; s < (validating() ? SILT_COUNT(solvers) : 1); s++) {
+    for (size_t s = 0; s < SILT_COUNT(solvers); s++) {
         check_membrane(solvers[s]);
     }
 }
@@ -104,7 +104,7 @@ VALIDATION_TEST(physics, a_stretched_sheet_holds_fine_sand_and_water_together) {
 
 VALIDATION_TEST(physics, a_sheet_at_its_defaults_holds_each_liquid) {
     for (size_t s = 0; s < SILT_COUNT(liquid_solvers); s++) {
-        if (has_turn(s) || fx.target == TARGET_COMPUTE) {
+        if (fx.target == TARGET_COMPUTE || s == 1) { // the fragment backend is slower
             open_trampoline("", test_format("  water: {solver: %s, radius: 0.0125, touches: sheet, "
                                             "sources: [{fill: box, min: [0, 0.02, 0], "
                                             "max: [0.3, 0.12, 0.3]}]}",
@@ -159,15 +159,17 @@ VALIDATION_TEST(physics, a_soft_block_floats_at_the_depth_that_archimedes_gives)
 
 SLOW_TEST(physics, a_soft_body_takes_the_place_of_water_and_rises_or_sinks) {
     for (size_t k = 0; k < (validating() ? 6 : 1); k++) {
+        const char *solver = liquid_solvers[(k / 2 + 1) % 3];
         bool light = k % 2 == 0;
-        open_pool(liquid_solvers[(k / 2 + 1) % 3],
-                  test_format("{fill: circle, position: [0.2, 0.12], radius: 0.06, density: %d}",
-                              light ? 700 : 1400));
+        double start = light ? 0.12 : 0.18;
+        open_pool(solver,
+                  test_format("{fill: circle, position: [0.2, %g], radius: 0.06, density: %d}",
+                              start, light ? 700 : 1400));
         double before = stats_of(1).mass;
-        run_seconds(0.5);
-        report("%s: it rises by %.4f m", liquid_solvers[(k / 2 + 1) % 3], mean_of(0, "y") - 0.12);
+        run_seconds(validating() ? 0.7 : 0.35);
+        report("%s: it rises by %.4f m", solver, mean_of(0, "y") - start);
         NEAR((before - stats_of(1).mass) / (1000 * M_PI * 0.06 * 0.06), 1, 0.15);
-        REQUIRE((mean_of(0, "y") - 0.12) * (light ? 1 : -1) > 0.02);
+        REQUIRE((mean_of(0, "y") - start) * (light ? 1 : -1) > 0.02);
     }
 }
 

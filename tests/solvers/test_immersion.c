@@ -46,13 +46,15 @@ static void check_sinking(const char *solver, sinking grain) {
     NEAR(speed / terminal_speed(grain), 1, 0.3);
 }
 
-SLOW_TEST(physics, an_immersed_grain_sinks_at_its_terminal_speed) {
+SLOW_GPU_TEST(physics, an_immersed_grain_sinks_at_its_terminal_speed) {
     static const sinking grains[] = {{2, 0.003, 2600, 0.001, 0.25}, {2, 0.01, 1500, 0.001, 0.35},
                                      {3, 0.001, 2600, 0.001, 0.25}, {3, 0.01, 1300, 0.001, 0.35},
                                      {3, 0.002, 7800, 1, 0.6},      {3, 0.008, 2600, 2, 0.5}};
     for (size_t k = 0; k < (validating() ? SILT_COUNT(grains) : 1); k++) {
         for (size_t s = 0; s < SILT_COUNT(liquid_solvers); s++) {
-            check_sinking(liquid_solvers[s], grains[k]);
+            if (validating() || s == 1) {
+                check_sinking(liquid_solvers[s], grains[k]);
+            }
         }
     }
 }
@@ -64,12 +66,12 @@ static void open_tank(const char *solver, const char *grains) {
                            grains, solver));
 }
 
-SLOW_TEST(physics, light_grains_rise_and_float_and_a_neutral_cloud_stays) {
-    for (size_t s = validating() ? 0 : 1; s < (validating() ? 3 : 2); s++) {
+VALIDATION_TEST(physics, light_grains_rise_and_float_and_a_neutral_cloud_stays) {
+    for (size_t s = 0; s < SILT_COUNT(liquid_solvers); s++) {
         open_tank(
             liquid_solvers[s],
             "params: {density: 500}, sources: [{fill: box, min: [0.1, 0], max: [0.2, 0.02]}]");
-        run_seconds(validating() ? 3 : 1.5);
+        run_seconds(3);
         double surface = 2 * mean_of(1, "y");
         report("%s: light grains float %.4f m above the surface", liquid_solvers[s],
                mean_of(0, "y") - surface);
@@ -96,7 +98,7 @@ VALIDATION_TEST(physics, a_flooded_bed_comes_to_rest) {
     }
 }
 
-TEST(physics, nothing_rises_in_a_liquid_that_falls_freely) {
+VALIDATION_TEST(physics, nothing_rises_in_a_liquid_that_falls_freely) {
     load_scene(
         "dimensions: 2\ngroups:\n"
         "  grains: {solver: pbd, radius: 0.004, params: {density: 200}, " IMMERSED ", "
@@ -109,20 +111,18 @@ TEST(physics, nothing_rises_in_a_liquid_that_falls_freely) {
 
 // The grains are too few to meet each other, since pbd's own contacts do not keep momentum exactly.
 // Nor does flip's free surface, so there is none.
-GPU_TEST(physics, immersed_grains_and_their_liquid_keep_their_momentum) {
+VALIDATION_TEST(physics, immersed_grains_and_their_liquid_keep_their_momentum) {
     for (size_t s = 0; s < SILT_COUNT(liquid_solvers); s++) {
-        if (validating() || s == 1) {
-            load_scene(test_format(
-                "dimensions: 2\ngravity: [0, 0]\ndomain: {max: [0.4, 0.4]%s}\ngroups:\n"
-                "  grains: {solver: pbd, radius: 0.004, " IMMERSED ", sources: [{fill: box, "
-                "min: [0.08, 0.14], max: [0.1, 0.26], count: 6, velocity: [1, 0]}]}\n"
-                "  water: {solver: %s, sources: [{fill: box%s}]}",
-                s == 2 ? ", walls: periodic" : "", liquid_solvers[s],
-                s == 2 ? "" : ", min: [0.1, 0.1], max: [0.26, 0.3]"));
-            double error = momentum_error(0.2);
-            report("%s: momentum changes by %.1e of what is handed on", liquid_solvers[s], error);
-            NEAR(error, 0, 1e-3);
-        }
+        load_scene(test_format(
+            "dimensions: 2\ngravity: [0, 0]\ndomain: {max: [0.4, 0.4]%s}\ngroups:\n"
+            "  grains: {solver: pbd, radius: 0.004, " IMMERSED ", sources: [{fill: box, "
+            "min: [0.08, 0.14], max: [0.1, 0.26], count: 6, velocity: [1, 0]}]}\n"
+            "  water: {solver: %s, sources: [{fill: box%s}]}",
+            s == 2 ? ", walls: periodic" : "", liquid_solvers[s],
+            s == 2 ? "" : ", min: [0.1, 0.1], max: [0.26, 0.3]"));
+        double error = momentum_error(0.2);
+        report("%s: momentum changes by %.1e of what is handed on", liquid_solvers[s], error);
+        NEAR(error, 0, 1e-3);
     }
 }
 

@@ -23,7 +23,7 @@ static void collide(const char *options) {
 }
 
 // The reduced mass is 3/4, and the second ball's is 3.
-GPU_TEST(physics, touching_groups_bounce_and_rub_as_they_are_told) {
+SLOW_GPU_TEST(physics, touching_groups_bounce_and_rub_as_they_are_told) {
     static const struct {
         const char *options;
         double normal, tangential; // impulses, over the reduced mass
@@ -41,7 +41,7 @@ GPU_TEST(physics, touching_groups_bounce_and_rub_as_they_are_told) {
 }
 
 // On a ball so large that it is all but flat, under gravity that is tilted by atan(0.3).
-TEST(physics, friction_between_groups_holds_a_grain_on_a_slope_or_slows_it) {
+VALIDATION_TEST(physics, friction_between_groups_holds_a_grain_on_a_slope_or_slows_it) {
     for (int holds = 0; holds < 2; holds++) {
         load_scene(test_format(
             "dimensions: 2\ngravity: [3, -10]\ndomain: {min: [-30, -60], max: [30, 30]}\ngroups:\n"

@@ -132,6 +132,23 @@ export const EXAMPLES: Example[] = [
     changes: { fps: 120, frames: 360, "groups.shapes.radius": 0.012 },
   },
   {
+    id: "bath_toys",
+    title: "Bath toys",
+    poster: 0.45,
+    changes: { fps: 180, frames: 450, "groups.toys.radius": 0.0125, "groups.water.radius": 0.015 },
+  },
+  {
+    id: "torn_sheet",
+    title: "Torn sheet",
+    poster: 0.8,
+    changes: {
+      fps: 180,
+      frames: 540,
+      "groups.sheet.radius": 0.015,
+      "groups.sand.radius": "[0.007, 0.008]",
+    },
+  },
+  {
     id: "sand_column",
     title: "Sand column",
     poster: 0.27,
