@@ -124,3 +124,14 @@ static inline quaternion from_euler(dvec3 angles) {
 static inline dvec3 to_rotation_vector(quaternion q) {
     return vscale(normalize(q.v), copysign(2, q.w) * atan2(length(q.v), fabs(q.w)));
 }
+
+// The rows of a matrix that scales [x, y, z, 1] along each axis, and then puts it at a pose.
+static inline void pose_rows(pose at, dvec3 scale, double rows[3][4]) {
+    for (int column = 0; column < 3; column++) {
+        dvec3 edge = rotate(at.rotation, vscale(AXES[column], scale.at[column]));
+        for (int row = 0; row < 3; row++) {
+            rows[row][column] = edge.at[row];
+        }
+        rows[column][3] = at.position.at[column];
+    }
+}

@@ -4,9 +4,12 @@
 
 #include <stdlib.h>
 
-// Whether a particle of radius r at `point` is within the sphere. One too large for that may sit
-// anywhere in its inner half.
+// Whether a particle of radius r at `point` is within a sphere or prism. One too large for a sphere
+// may sit anywhere in its inner half.
 static bool contains(const fill *region, const double *point, double r) {
+    if (region->prism.dimensions) {
+        return prism_contains(&region->prism, point, r);
+    }
     if (!region->round) {
         return true;
     }
@@ -21,7 +24,7 @@ static bool contains(const fill *region, const double *point, double r) {
 }
 
 // A counted fill stretches its cells over the region. An uncounted one keeps the pitch exactly,
-// from the box's low corner or round the middle of a sphere or mesh.
+// from the box's low corner or round the middle of any other shape.
 static lattice lattice_of(const fill *region, double pitch) {
     lattice grid = {.cells = {1, 1, 1}};
     for (int axis = 0; axis < dimensions_of(region); axis++) {
@@ -30,7 +33,7 @@ static lattice lattice_of(const fill *region, double pitch) {
         double cells = fmax(floor((length + rounding) / pitch), region->counted ? 1 : 0);
         grid.cells[axis] = cells;
         grid.pitch[axis] = region->counted ? length / cells : pitch;
-        bool centred = region->round || region->mesh.points;
+        bool centred = region->round || is_scanned(region);
         grid.origin[axis] =
             region->min[axis] + (centred ? (length - cells * grid.pitch[axis]) / 2 : 0);
     }
@@ -92,8 +95,8 @@ static void jitter(const fill *region, const lattice *grid, uint64_t *random, do
     }
 }
 
-// The same for a mesh, whose share of its bounds is learnt on the way.
-static site_list widest_mesh_sites(const fill *region, lattice *grid, sticky_error *errors) {
+// The same for a mesh or a prism, whose share of its bounds is learnt on the way.
+static site_list widest_sites(const fill *region, lattice *grid, sticky_error *errors) {
     double pitch = 0;
     for (int axis = 0; axis < dimensions_of(region); axis++) {
         pitch = fmax(pitch, length_of(region, axis));
@@ -101,7 +104,7 @@ static site_list widest_mesh_sites(const fill *region, lattice *grid, sticky_err
     for (;;) {
         *grid = lattice_of(region, pitch);
         site_list sites = region_sites(region, grid, errors);
-        if (sites.count == 0 && grid->cells[1] * grid->cells[2] > 1e6) {
+        if (region->mesh.points && sites.count == 0 && grid->cells[1] * grid->cells[2] > 1e6) {
             sticky_fail(errors, SILT_ERROR_INPUT, "the mesh encloses no volume");
         }
         if (sites.count >= region->count || !sticky_ok(errors)) {
@@ -131,17 +134,17 @@ double fill_estimate(const fill *region, sticky_error *errors) {
     double pitch = 2.0 * region->radius[1];
     lattice grid = lattice_of(region, pitch);
     return region->counted ? region->count
-           : region->mesh.points
+           : is_scanned(region)
                ? floor(region_volume(region, 4096, errors) / pow(pitch, region->dimensions))
                : floor(cell_count(&grid) * round_share(region));
 }
 
-// Chooses the lattice, and counts its sites. Only those of a mesh are listed.
+// Chooses the lattice, and counts its sites. Those of a box or a sphere are not listed.
 static double choose_sites(const fill *region, lattice *grid, site_list *listed,
                            sticky_error *errors) {
     *grid = lattice_of(region, 2.0 * region->radius[1]);
-    if (region->mesh.points) {
-        *listed = region->counted ? widest_mesh_sites(region, grid, errors)
+    if (is_scanned(region)) {
+        *listed = region->counted ? widest_sites(region, grid, errors)
                                   : region_sites(region, grid, errors);
         return (double)listed->count;
     }
@@ -179,7 +182,7 @@ void fill_points(const fill *region, uint64_t *random, point_cloud *particles,
         if (region->counted) {
             jitter(region, &grid, random, radii[made].real, point);
         }
-        bool stays = region->counted && listed.cells &&
+        bool stays = region->counted && region->mesh.points && listed.cells &&
                      !leads_to_sites(&listed, &grid, (size_t)next, centre, point);
         for (size_t axis = 0; axis < 3; axis++) {
             positions[3 * made + axis].real = (float)(stays ? centre : point)[axis];

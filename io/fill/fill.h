@@ -1,4 +1,4 @@
-// Filling a box, a sphere or a mesh with loose particles.
+// Filling a region with loose particles.
 #pragma once
 
 #include "fill_region.h"

@@ -102,7 +102,7 @@ fill_losses fitted_points(const fill *region, point_cloud *particles, sticky_err
     bool wanted = sticky_ok(errors) && (!region->counted || region->count > 0);
     site_list sites = wanted ? region_sites(region, &grid, errors) : (site_list){0};
     fill_losses lost = {0};
-    if (wanted && region->mesh.points) {
+    if (wanted && is_scanned(region)) {
         double before = (double)sites.count;
         lost.breaks = keep_solid_parts(&sites, &grid, dimensions_of(region), errors);
         lost.share = 1 - (double)sites.count / fmax(before, 1);
@@ -110,7 +110,7 @@ fill_losses fitted_points(const fill *region, point_cloud *particles, sticky_err
     if (wanted && sites.count == 0) {
         sticky_fail(errors, SILT_ERROR_INPUT,
                     "a solid must be two particles thick, and at a radius of %g no part of this "
-                    "mesh is",
+                    "shape is",
                     grid.pitch[0] / 2);
     }
     double radius = INFINITY;

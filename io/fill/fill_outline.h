@@ -1,4 +1,4 @@
-// The surface of a filled box or sphere, for a solid to carry as it does a filled mesh.
+// The surface of a filled box, sphere or cylinder, for a solid to carry as it does a filled mesh.
 #pragma once
 
 #include "fill_region.h"

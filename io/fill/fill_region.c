@@ -22,6 +22,17 @@ void region_place_mesh(fill *region, double transform[3][4]) {
     }
 }
 
+void region_bound_prism(fill *region) {
+    dvec3 extent = prism_extent(&region->prism);
+    to_floats(vsub(region->prism.at.position, extent), region->min);
+    to_floats(vadd(region->prism.at.position, extent), region->max);
+}
+
+void region_free(fill *region) {
+    watertight_free(&region->mesh);
+    free(region->prism.picture.pixels);
+}
+
 // In 2D the rows run through the middle of the polygon's prism.
 static row_spans scan_mesh(const fill *region, lattice grid, sticky_error *errors) {
     if (region->dimensions == 2) {
@@ -32,6 +43,9 @@ static row_spans scan_mesh(const fill *region, lattice grid, sticky_error *error
 }
 
 double region_volume(const fill *region, double rows, sticky_error *errors) {
+    if (region->prism.dimensions) {
+        return prism_volume(&region->prism, fitting_radius(region));
+    }
     lattice grid = {.cells = {1, 1, 1}};
     double box = 1;
     for (int axis = 0; axis < dimensions_of(region); axis++) {
@@ -77,8 +91,10 @@ static uint64_t cell_from(const lattice *grid, double x) {
 }
 
 site_list region_sites(const fill *region, const lattice *grid, sticky_error *errors) {
-    row_spans spans =
-        region->mesh.points ? scan_mesh(region, *grid, errors) : scan_shape(region, grid, errors);
+    row_spans spans = region->mesh.points ? scan_mesh(region, *grid, errors)
+                      : region->prism.dimensions
+                          ? prism_scan(&region->prism, grid, fitting_radius(region), errors)
+                          : scan_shape(region, grid, errors);
     uint64_t count = 0;
     for (const row_span *span = spans.items; span && span < spans.items + spans.count; span++) {
         count += cell_from(grid, span->to) - cell_from(grid, span->from);
@@ -97,14 +113,6 @@ site_list region_sites(const fill *region, const lattice *grid, sticky_error *er
     }
     free(spans.items);
     return sites;
-}
-
-void cell_centre(const lattice *grid, uint64_t cell, double point[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        uint64_t cells = (uint64_t)grid->cells[axis];
-        point[axis] = grid->origin[axis] + ((double)(cell % cells) + 0.5) * grid->pitch[axis];
-        cell /= cells;
-    }
 }
 
 static int compare_sites(const void *a, const void *b) {

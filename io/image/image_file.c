@@ -32,21 +32,20 @@ image image_decode(const uint8_t *file, size_t size, const char *name, int max_s
 
 image image_read(const char *path, int max_side, silt_error *error) {
     size_t size = 0;
-    uint8_t *file = (uint8_t *)os_read_file(path, (size_t)64 << 20, &size, error);
+    uint8_t *file = (uint8_t *)os_read_file(path, IMAGE_MAX_BYTES, &size, error);
     image read = file ? image_decode(file, size, path, max_side, error) : (image){0};
     free(file);
     return read;
 }
 
-// The mean of a block of pixels. Colours count by their opacity, and by their squares, which are
+// Colours count by their opacity, and by their squares, which are
 // near enough to linear light.
-static void average(const image *picture, int left, int right, int top, int bottom,
-                    uint8_t mean[4]) {
+void image_average(const image *picture, int left, int right, int top, int bottom,
+                   uint8_t mean[4]) {
     double sums[4] = {0};
     for (int y = top; y < bottom; y++) {
         for (int x = left; x < right; x++) {
-            const uint8_t *pixel =
-                &picture->pixels[4 * ((size_t)y * (size_t)picture->width + (size_t)x)];
+            const uint8_t *pixel = image_pixel(picture, x, y);
             for (int channel = 0; channel < 4; channel++) {
                 sums[channel] += (channel < 3 ? pixel[channel] * pixel[channel] : 1) * pixel[3];
             }
@@ -70,8 +69,8 @@ void image_shrink(image *picture, int max_side) {
     uint8_t *next = picture->pixels;
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++, next += 4) {
-            average(&whole, x * whole.width / width, (x + 1) * whole.width / width,
-                    y * whole.height / height, (y + 1) * whole.height / height, next);
+            image_average(&whole, x * whole.width / width, (x + 1) * whole.width / width,
+                          y * whole.height / height, (y + 1) * whole.height / height, next);
         }
     }
 }

@@ -8,6 +8,14 @@ typedef struct lattice {
     double cells[3];            // numbered along x, then y, then z
 } lattice;
 
+static inline void cell_centre(const lattice *grid, uint64_t cell, double point[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t cells = (uint64_t)grid->cells[axis];
+        point[axis] = grid->origin[axis] + ((double)(cell % cells) + 0.5) * grid->pitch[axis];
+        cell /= cells;
+    }
+}
+
 // A stretch of the line through the centres of a row of cells. It is measured in cells.
 typedef struct row_span {
     uint64_t row;

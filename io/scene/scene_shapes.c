@@ -6,8 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-// In 2D, one number: the turn about z.
-static void read_angles(reader *in, const node *value, float degrees[3]) {
+void read_angles(reader *in, const node *value, float degrees[3]) {
     if (in->dimensions == 2) {
         read_float(in, value, -FLT_MAX, FLT_MAX, &degrees[2]);
     } else {
@@ -67,14 +66,8 @@ void read_placement(reader *in, const node *map, double transform[3][4]) {
     read_angles(in, node_find(map, "rotation"), degrees);
     read_scale(in, node_find(map, "scale"), scale);
     quaternion turn = from_euler(vscale(from_floats(degrees), M_PI / 180));
-    for (int column = 0; column < 3; column++) {
-        dvec3 image =
-            rotate(turn, vscale(AXES[column], column < in->dimensions ? scale[column] : 1));
-        for (int row = 0; row < 3; row++) {
-            transform[row][column] = image.at[row];
-        }
-        transform[column][3] = position[column];
-    }
+    scale[2] = in->dimensions == 2 ? 1 : scale[2];
+    pose_rows((pose){from_floats(position), turn}, from_floats(scale), transform);
 }
 
 static bool has_room(reader *in, const node *at, double triangles) {

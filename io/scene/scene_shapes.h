@@ -1,11 +1,14 @@
 // What colliders, emitters and forces share in a scene: motion, meshes and lists of groups.
 #pragma once
 
+#include "io/fill/prism.h"
 #include "scene.h"
 
 #define MOTION_KEYS "position", "rotation", "keyframes", "loop", "spin"
 #define MESH_KEYS "file", "points", "model", "triangles", "scale"
 
+// In 2D, one number: the turn about z.
+void read_angles(reader *in, const node *value, float degrees[3]);
 // Reads MOTION_KEYS, and the velocity under the key `velocity_key`.
 void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion);
 // One number for every axis, or one each. A benchmark's resizing applies to it.
@@ -16,5 +19,8 @@ void read_placement(reader *in, const node *map, double transform[3][4]);
 silt_mesh *keep_mesh(reader *in, silt_scene *scene, scene_mesh made, const silt_error *cause);
 // From `file`, `points` or `model`. The scene owns it, and reads each file once.
 silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map);
+prism read_cylinder(reader *in, const silt_scene *scene, const node *map);
+// The caller frees its pixels.
+prism read_image_shape(reader *in, const silt_scene *scene, const node *map, double least_depth);
 // A name or a list of names, of groups that the scene has.
 void read_group_names(reader *in, silt_scene *scene, const node *value, silt_group_names *names);

@@ -25,6 +25,7 @@ typedef struct source_reader {
     uint64_t random;
     float radius[2];
     bool own_radius; // set by the source rather than the group
+    pose placed;     // of a prism
 } source_reader;
 
 static void read_sphere(const source_reader *source, fill *region) {
@@ -70,31 +71,49 @@ static const char *volume_field_of(const silt_solver *solver) {
     return NULL;
 }
 
-// The caller frees its mesh.
+#define FILL_KEYS "fill", "count", "speed", "velocity_spread"
+
+// The caller frees it.
 static fill read_region(source_reader *source, scene_source *made) {
-    static const char *const shapes[] = {"box", "sphere", "circle", "mesh", "polygon", NULL};
-    static const char *const keys[3][12] = {
-        {"fill", "min", "max", "count", "speed", "velocity_spread"},
-        {"fill", "position", "radius", "count", "speed", "velocity_spread"},
-        {"fill", MESH_KEYS, "position", "rotation", "count", "speed", "velocity_spread"}};
+    enum { BOX, SPHERE, MESH, CYLINDER, IMAGE };
+    static const char *const words[] = {"box",     "sphere",   "circle", "mesh",
+                                        "polygon", "cylinder", "image",  NULL};
+    static const int shapes[] = {BOX, SPHERE, SPHERE, MESH, MESH, CYLINDER, IMAGE};
+    static const char *const keys[][16] = {
+        [BOX] = {FILL_KEYS, "min", "max"},
+        [SPHERE] = {FILL_KEYS, "position", "radius"},
+        [MESH] = {FILL_KEYS, MESH_KEYS, "position", "rotation"},
+        [CYLINDER] = {FILL_KEYS, "position", "rotation", "radius", "length"},
+        [IMAGE] = {FILL_KEYS, "file", "position", "rotation", "size", "depth", "threshold",
+                   "background", "tolerance"}};
     reader *in = source->in;
-    int shape = 0;
-    read_word(in, node_find(source->at, "fill"), shapes, &shape);
+    int index = 0;
+    read_word(in, node_find(source->at, "fill"), words, &index);
+    int shape = shapes[index];
     fill region = {.dimensions = in->dimensions,
-                   .round = shape == 1 || shape == 2,
+                   .round = shape == SPHERE,
                    .volume_field = volume_field_of(source->group->solver),
                    .radius = {source->radius[0], source->radius[1]}};
     memcpy(region.min, source->world->min, sizeof region.min);
     memcpy(region.max, source->world->max, sizeof region.max);
-    source->keys = keys[(shape + 1) / 2];
+    source->keys = keys[shape];
     check_source_keys(in, source->group, source->at, source->keys);
-    if (region.round) {
-        read_sphere(source, &region);
-    } else if (shape > 0) {
-        read_solid(source, made, &region);
-    } else {
+    if (shape == BOX) {
         read_point(in, node_find(source->at, "min"), region.min);
         read_point(in, node_find(source->at, "max"), region.max);
+    } else if (shape == SPHERE) {
+        read_sphere(source, &region);
+    } else if (shape == MESH) {
+        read_solid(source, made, &region);
+    } else {
+        double least_depth = (region.volume_field ? 4.0 : 2.0) * source->radius[1];
+        region.prism = shape == CYLINDER
+                           ? read_cylinder(in, source->scene, source->at)
+                           : read_image_shape(in, source->scene, source->at, least_depth);
+        // A solid's lattice must lie along the axes. Loose particles are turned once they are made.
+        source->placed = region.prism.at;
+        region.prism.at = region.volume_field ? region.prism.at : (pose){.rotation.w = 1};
+        region_bound_prism(&region);
     }
     for (int axis = 0; axis < in->dimensions; axis++) {
         if (!(region.min[axis] < region.max[axis] &&
@@ -110,6 +129,27 @@ static fill read_region(source_reader *source, scene_source *made) {
     return region;
 }
 
+static void finish_prism(source_reader *source, const fill *region) {
+    point_cloud *particles = source->particles;
+    const silt_field *field =
+        region->prism.picture.pixels ? color_field_of(source->group->solver) : NULL;
+    word *colors =
+        field ? point_cloud_field(particles, field->name, 1, sticky_slot(&source->in->errors))
+              : NULL;
+    float *positions = (float *)point_cloud_find(particles, "position");
+    const word *radii = point_cloud_find(particles, "radius");
+    for (size_t i = 0; i < particles->count; i++) {
+        dvec3 point = from_floats(&positions[3 * i]);
+        if (colors) {
+            colors[i].bits = prism_color(&region->prism, point, radii[i].real);
+        }
+        if (!region->volume_field) {
+            to_floats(vadd(source->placed.position, rotate(source->placed.rotation, point)),
+                      &positions[3 * i]);
+        }
+    }
+}
+
 static void read_fill(source_reader *source, scene_source *made) {
     reader *in = source->in;
     fill region = read_region(source, made);
@@ -120,14 +160,18 @@ static void read_fill(source_reader *source, scene_source *made) {
     } else if (reader_ok(in)) {
         fill_points(&region, &source->random, source->particles, &errors);
     }
-    watertight_free(&region.mesh);
-    if (region.volume_field && !made->mesh && source->particles->count > 0) {
+    if (region.prism.dimensions && reader_ok(in) && sticky_ok(&errors)) {
+        finish_prism(source, &region);
+    }
+    bool pictured = region.prism.picture.pixels;
+    if (region.volume_field && !made->mesh && !pictured && source->particles->count > 0) {
         silt_error cause;
         silt_mesh *outline =
             fill_outline(&region, source->particles->count, made->transform, &cause);
         made->mesh =
             keep_mesh(in, source->scene, (scene_mesh){.at = source->at, .mesh = outline}, &cause);
     }
+    region_free(&region);
     if (!sticky_ok(&errors)) {
         reader_fail_from(in, source->at, &errors.first);
     } else if (lost.breaks > 0) {
@@ -137,9 +181,9 @@ static void read_fill(source_reader *source, scene_source *made) {
                     lost.breaks, lost.breaks > 1 ? "s" : "");
     } else if (lost.share > 0.03) {
         reader_warn(in, source->at,
-                    "%.0f%% of the mesh is thinner than two particles, and is left out; use a "
+                    "%.0f%% of the %s is thinner than two particles, and is left out; use a "
                     "smaller radius",
-                    100 * lost.share);
+                    100 * lost.share, pictured ? "image" : "mesh");
     }
 }
 
@@ -290,7 +334,7 @@ void count_fills(reader *in, silt_scene *scene, const scene_group *group) {
         if (reader_ok(in)) {
             count += (region.volume_field ? fitted_estimate : fill_estimate)(&region, &errors);
         }
-        watertight_free(&region.mesh);
+        region_free(&region);
         silt_error cause = errors.first;
         if (!(in->particles + count <= in->desc->max_particles)) {
             silt_fail(&cause, SILT_ERROR_LIMIT,

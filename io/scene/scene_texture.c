@@ -7,14 +7,12 @@
 
 #include <stdlib.h>
 
-// Models come with images far larger than a texture may be, so a surface's is shrunk to fit.
-enum { MAX_SURFACE_IMAGE = 8192 };
-
 static bool has_surface(const scene_group *group) {
     return group->solver &&
            (silt_solver_draws(group->solver, 3) || silt_solver_draws(group->solver, 4));
 }
 
+// Models come with images far larger than a texture may be, so a surface's is shrunk to fit.
 static void keep(reader *in, image read, silt_style *style) {
     image_shrink(&read, SILT_MAX_TEXTURE);
     size_t size = (size_t)read.width * (size_t)read.height * 4;
@@ -33,8 +31,7 @@ void read_texture(reader *in, const node *value, scene_group *group) {
         return;
     }
     silt_error cause;
-    image read =
-        image_read(path, has_surface(group) ? MAX_SURFACE_IMAGE : SILT_MAX_TEXTURE, &cause);
+    image read = image_read(path, has_surface(group) ? IMAGE_MAX_SIDE : SILT_MAX_TEXTURE, &cause);
     if (read.pixels) {
         keep(in, read, &group->style);
     } else {
@@ -68,12 +65,11 @@ static image read_mesh_image(reader *in, const scene_source *source) {
     silt_error cause;
     image read = {0};
     if (named->bytes) {
-        read =
-            image_decode(named->bytes, named->size, "the one inside it", MAX_SURFACE_IMAGE, &cause);
+        read = image_decode(named->bytes, named->size, "the one inside it", IMAGE_MAX_SIDE, &cause);
     } else if (!named->file) {
         return read;
     } else if (locate(in, file, named->file, path) && add_input(in, path)) {
-        read = image_read(path, MAX_SURFACE_IMAGE, &cause);
+        read = image_read(path, IMAGE_MAX_SIDE, &cause);
     } else {
         silt_fail(&cause, SILT_ERROR_INPUT, "%.200s is not there", named->file);
     }

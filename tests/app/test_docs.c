@@ -70,6 +70,7 @@ TEST(docs, every_key_of_a_scene_is_on_a_page) {
         {IN_SOURCE("fill: box, zz: 1"), "vfx"},
         {IN_SOURCE("fill: sphere, zz: 1"), "vfx"},
         {IN_SOURCE("fill: mesh, zz: 1"), "scenes"},
+        {IN_SOURCE("fill: image, zz: 1"), "scenes"},
         {IN_SOURCE("file: p.csv, zz: 1"), "vfx"},
         {IN_SOURCE("emit: cone, zz: 1"), "effects"},
         {IN_SOURCE("emit: nozzle, zz: 1"), "effects"},

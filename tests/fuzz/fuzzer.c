@@ -15,11 +15,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             fputs("run this with `make fuzz`\n", stderr);
             exit(2);
         }
-        reader = strcmp(name, "scene") == 0 ? FUZZ_SCENE
-                 : strcmp(name, "csv") == 0 ? FUZZ_CSV
-                 : strcmp(name, "ply") == 0 ? FUZZ_PLY
-                 : strcmp(name, "mtl") == 0 ? FUZZ_MTL
-                                            : FUZZ_CHECKPOINT;
+        reader = strcmp(name, "scene") == 0   ? FUZZ_SCENE
+                 : strcmp(name, "csv") == 0   ? FUZZ_CSV
+                 : strcmp(name, "ply") == 0   ? FUZZ_PLY
+                 : strcmp(name, "mtl") == 0   ? FUZZ_MTL
+                 : strcmp(name, "image") == 0 ? FUZZ_IMAGE
+                                              : FUZZ_CHECKPOINT;
         silt_device_desc desc = silt_device_defaults();
         context.registry = silt_registry_create(NULL, 0, NULL);
         context.device = reader == FUZZ_CHECKPOINT ? silt_device_create(&desc, NULL) : NULL;

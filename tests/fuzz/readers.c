@@ -53,12 +53,13 @@ static bool read_checkpoint(fuzz_context *context, const uint8_t *data, size_t s
             silt_world_restore(context->world, data + HEADER, size - HEADER, NULL, NULL, error));
 }
 
-static bool read_source(const fuzz_context *context, const char *name, const void *data,
-                        size_t size, silt_error *error) {
+static bool read_source(const fuzz_context *context, const char *name, const char *keys,
+                        const void *data, size_t size, silt_error *error) {
     char path[SILT_PATH_MAX];
-    char scene[80];
+    char scene[120];
     write_file(context, name, data, size, path);
-    snprintf(scene, sizeof scene, "groups: {a: {solver: sph, sources: [{file: %s}]}}", name);
+    snprintf(scene, sizeof scene, "groups: {a: {solver: sph, sources: [{file: %s, %s}]}}", name,
+             keys);
     return read_scene(context, scene, strlen(scene), error);
 }
 
@@ -82,10 +83,12 @@ static bool read_materials(const fuzz_context *context, const void *data, size_t
 bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, size_t size) {
     silt_error error = {0};
     bool taken = reader == FUZZ_SCENE ? read_scene(context, data, size, &error)
-                 : reader == FUZZ_CSV ? read_source(context, "p.csv", data, size, &error)
-                 : reader == FUZZ_PLY ? read_source(context, "p.ply", data, size, &error)
+                 : reader == FUZZ_CSV ? read_source(context, "p.csv", "", data, size, &error)
+                 : reader == FUZZ_PLY ? read_source(context, "p.ply", "", data, size, &error)
                  : reader == FUZZ_MTL ? read_materials(context, data, size, &error)
-                                      : read_checkpoint(context, data, size, &error);
+                 : reader == FUZZ_IMAGE
+                     ? read_source(context, "p.jpg", "fill: image, count: 50", data, size, &error)
+                     : read_checkpoint(context, data, size, &error);
     if (!taken && (error.code == SILT_OK || error.code == SILT_ERROR_DEVICE || !error.message[0])) {
         fprintf(stderr, "refused with code %u: %s\n", error.code, error.message);
         abort();

@@ -3,7 +3,14 @@
 
 #include <silt/io.h>
 
-typedef enum fuzz_reader { FUZZ_SCENE, FUZZ_CSV, FUZZ_PLY, FUZZ_MTL, FUZZ_CHECKPOINT } fuzz_reader;
+typedef enum fuzz_reader {
+    FUZZ_SCENE,
+    FUZZ_CSV,
+    FUZZ_PLY,
+    FUZZ_MTL,
+    FUZZ_IMAGE,
+    FUZZ_CHECKPOINT
+} fuzz_reader;
 
 typedef struct fuzz_context {
     const char *directory; // to write the input in

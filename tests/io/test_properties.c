@@ -74,6 +74,10 @@ TEST(properties, so_is_a_damaged_library_of_materials) {
 }
 #endif
 
+TEST(properties, so_is_a_damaged_image) {
+    check_reader(FUZZ_IMAGE, "tests/fuzz/seeds/turned.jpg", 100);
+}
+
 TEST(properties, so_is_a_damaged_checkpoint) {
     check_reader(FUZZ_CHECKPOINT, "tests/released/frame_5.silt", 500);
 }
