@@ -31,7 +31,7 @@ static double stretch_of(const lump *at) {
 
 // What starts behind a wall would be pressed flat against it.
 static void check_walls(const silt_host *host, silt_batch *batch, const double at[3]) {
-    for (int axis = 0; axis < host->dimensions; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         double low = host->domain_min[axis];
         double high = host->domain_max[axis];
         if (host->closed[axis] && fmax(low - at[axis], at[axis] - high) > batch->radius) {
