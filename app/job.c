@@ -101,7 +101,7 @@ static bool open_clip(batch_job *job) {
     if (job->clip && os_has_extension(desc.path, ".gif")) {
         warn_of_gif_rate(desc.path, desc.fps);
     }
-    if (job->clip && !still && given->resume && !given->has_first_frame) {
+    if (job->clip && !still && given->resume && !given->has_first_frame && !given->loop) {
         warn_user("%s will start at frame %u; for all of the shot, record it without --resume",
                   desc.path, job->first);
     }

@@ -1,13 +1,15 @@
 // A run of `silt record` or `silt run`: which frames, and where each output goes.
 #pragma once
 
-#include "setup.h"
+#include "stepper.h"
 
 #define PICTURE_PATTERN "frame_%04d.png"
 
 typedef struct batch_job {
     simulation sim;
     uint32_t first, last;          // of the frames to write
+    uint32_t lead;                 // how many frames the world is ahead of the one that it shows
+    bool fades;                    // it is a loop that is not exact
     char clip_path[SILT_PATH_MAX]; // empty unless all pictures go into one file
     silt_recorder *recorder;
     silt_clip *clip;
@@ -33,6 +35,12 @@ void job_close_outputs(batch_job *job);
 
 // job_check.c: refuses whatever can be refused, without touching any output.
 bool job_check_outputs(batch_job *job);
+
+// job_loop.c: makes the world repeat, and steps it to where it shows the loop's first frame. If it
+// cannot, the world stays as it was, and the job `fades`. It writes no file.
+bool job_prepare_loop(batch_job *job);
+// job_fade.c: writes all the pictures of such a job.
+bool job_write_faded(batch_job *job, stepper *steps);
 
 // job_claim.c: fails if a different run is writing one of the outputs.
 bool job_claim_outputs(batch_job *job, bool warn); // of those that cannot be claimed

@@ -148,8 +148,24 @@ static bool check_stats(batch_job *job, const char *path) {
             may_write(job, "--stats", path, false));
 }
 
+static bool check_loop(batch_job *job) {
+    const options *given = job->sim.given;
+    if (given->checkpoint || given->stats) {
+        return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                         "--loop cannot write %s, since a loop's frames are not those of one run "
+                         "from the start",
+                         given->checkpoint ? "--checkpoint" : "--stats");
+    }
+    return job->first < job->last ||
+           silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                     "--loop needs at least two frames; say which with --frames A:B");
+}
+
 bool job_check_outputs(batch_job *job) {
     const options *given = job->sim.given;
+    if (given->loop && !check_loop(job)) {
+        return false;
+    }
     if (given->checkpoint_every && !given->checkpoint) {
         return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
                          "--checkpoint-every needs --checkpoint FILE");

@@ -33,10 +33,20 @@ static bool claim_path(batch_job *job, const char *path, const char *rest, uint6
     return claimed;
 }
 
+// Every frame of a loop depends on which the others are.
+static bool fingerprint_shot(batch_job *job, bool pictures, uint64_t *shot) {
+    if (!silt_scene_fingerprint(job->sim.scene, pictures, shot, &job->sim.error)) {
+        return false;
+    }
+    const uint32_t frames[] = {job->first, job->last};
+    *shot = job->sim.given->loop ? hash_bytes(*shot, frames, sizeof frames) : *shot;
+    return true;
+}
+
 // Chunks can share a sequence, but not a video.
 static bool claim_pictures(batch_job *job, bool warn) {
     uint64_t shot = 0;
-    if (!silt_scene_fingerprint(job->sim.scene, true, &shot, &job->sim.error)) {
+    if (!fingerprint_shot(job, true, &shot)) {
         return false;
     }
     const options *given = job->sim.given;
@@ -53,7 +63,7 @@ static bool claim_data(batch_job *job, bool warn) {
     const options *given = job->sim.given;
     uint64_t shot = 0;
     return !(given->export_pattern || given->checkpoint || given->stats) ||
-           (silt_scene_fingerprint(job->sim.scene, false, &shot, &job->sim.error) &&
+           (fingerprint_shot(job, false, &shot) &&
             (!given->export_pattern || claim(job, given->export_pattern, shot, warn)) &&
             (!given->checkpoint || claim(job, given->checkpoint, shot, warn)) &&
             (!given->stats || claim_path(job, given->stats, "", shot, warn)));

@@ -146,6 +146,7 @@ static const option table[] = {
     {"--transparent", NULL, "leave the background out, and write straight alpha", RECORD | VIEW,
      parse_scene_flag, 0},
     {"--sheet", "CxR", "one PNG of so many columns and rows of frames", RECORD, parse_sheet, 0},
+    {"--loop", NULL, "make the last frame lead into the first", RECORD, parse_flag, AT(loop)},
     {"--frames", "N|A:B", "frames 0 to N-1, or A to B; frame k is at time k/fps", BATCH | VIEW,
      parse_frames, 0},
     {"--paused", NULL, "start paused", VIEW, parse_flag, AT(paused)},

@@ -21,7 +21,7 @@ typedef struct options {
     silt_backend backend;
     int device;
     uint32_t count;
-    bool same_renderer;
+    bool same_renderer, loop;
     bool allow_plugin, force, skip_existing, json, quiet, gl_debug, gles, paused, help;
 } options;
 

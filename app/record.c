@@ -53,6 +53,9 @@ static bool set_up(batch_job *job) {
         (!given->resume && !simulation_create_world(sim))) {
         return false;
     }
+    if (given->loop && !job_prepare_loop(job)) {
+        return false;
+    }
     // Until now there was nothing to lose. Another run may have come, or come and gone, meanwhile.
     os_catch_stop_signals();
     return job_make_folders(job) && job_claim_outputs(job, true) && job_check_outputs(job) &&
@@ -102,8 +105,11 @@ static void print_summary(const batch_job *job, double seconds) {
     if (job->first > job->last) {
         fprintf(stderr, "nothing to do: %s is of the last frame, %u\n", given->resume, job->last);
     } else {
-        fprintf(stderr, "%s frames %u to %u%s%s in %.1f s (%s backend, %s)\n",
+        fprintf(stderr, "%s frames %u to %u%s%s%s in %.1f s (%s backend, %s)\n",
                 given->output ? "recorded" : "simulated", job->first, job->last,
+                !given->loop ? ""
+                : job->fades ? " as a cross-faded loop"
+                             : " as an exact loop",
                 given->output ? " in " : "",
                 job->clip       ? job->clip_path
                 : given->output ? given->output
@@ -124,7 +130,7 @@ static bool fail_stopped(batch_job *job, uint32_t frame) {
 static bool run_frames(batch_job *job, stepper *steps) {
     simulation *sim = &job->sim;
     const options *given = sim->given;
-    uint32_t frame = silt_world_frame(sim->world);
+    uint32_t frame = silt_world_frame(sim->world) - job->lead;
     uint32_t last = last_needed(job);
     bool going = frame < job->first || write_frame(job, frame);
     while (going && frame < last && !os_stop_was_asked()) {
@@ -147,11 +153,11 @@ static bool run_frames(batch_job *job, stepper *steps) {
 
 static bool run_job(batch_job *job) {
     const options *given = job->sim.given;
-    stepper steps = {
-        .sim = &job->sim,
-        .meter = progress_start(silt_world_frame(job->sim.world), job->last + 1, given->quiet),
-        .rewinds = given->checkpoint != NULL};
-    bool done = run_frames(job, &steps);
+    stepper steps = {.sim = &job->sim,
+                     .meter = progress_start(silt_world_frame(job->sim.world) - job->lead,
+                                             job->last + 1, given->quiet),
+                     .rewinds = given->checkpoint != NULL};
+    bool done = job->fades ? job_write_faded(job, &steps) : run_frames(job, &steps);
     double seconds = progress_end(&steps.meter);
     stepper_free(&steps);
     if (done && !given->quiet) {

@@ -1,4 +1,5 @@
 // The frame loop, in the order of docs/architecture.md.
+#include "base/period.h"
 #include "couple.h"
 #include "energy.h"
 #include "engine/scenery/force.h"
@@ -123,7 +124,9 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
                      substep + 1 == substeps ? frame.end : frame.start + (substep + 1) * dt};
     globals->dt = dt;
     globals->time = step.start;
-    globals->step = globals->frames * SILT_MAX_SUBSTEPS + substep;
+    uint32_t in_period = (uint32_t)llround(period_phase(&globals->domain, frame.start) / seconds);
+    globals->step =
+        (globals->domain.period > 0 ? in_period : globals->frames) * SILT_MAX_SUBSTEPS + substep;
 
     colliders_begin_step(&world->scenery, step);
     EACH (silt_group, group, world->groups) {

@@ -1,4 +1,5 @@
 // A world's life.
+#include "engine/loop/periodicity.h"
 #include "group.h"
 
 static bool check_domain(const silt_world_desc *desc, silt_error *error) {
@@ -25,7 +26,8 @@ static bool check_domain(const silt_world_desc *desc, silt_error *error) {
 static bool read_world_desc(silt_world_desc *known, const silt_world_desc *desc,
                             silt_error *error) {
     *known = silt_world_defaults();
-    if (!silt_read_desc(known, desc, "silt_world_desc", error) || !check_domain(known, error)) {
+    if (!silt_read_desc(known, desc, "silt_world_desc", error) || !check_domain(known, error) ||
+        !period_check(known, error)) {
         return false;
     }
     if (known->dimensions == 2) {

@@ -1,13 +1,53 @@
 #include "emission.h"
 
 #include "base/hash.h"
+#include "base/period.h"
 #include "gl/population/births.h"
 #include "placement.h"
 
+// A step within the period that its middle is in. The steps of a period span all of it.
+static interval within_period(const silt_world_desc *world, interval step) {
+    double half = (step.end - step.start) / 2;
+    double began = period_began(world, step.start + half);
+    interval part = {period_round(step.start - began), period_round(step.end - began)};
+    return (interval){part.start < half ? 0 : part.start,
+                      part.end > world->period - half ? world->period : part.end};
+}
+
+// The time that the emitter plays in a step. With a period, that is two ticks early, so that a
+// burst on the border of two steps is always in the later.
+static interval own_time(const silt_emitter *emitter, interval step) {
+    const silt_world_desc *world = &emitter->owner->globals->domain;
+    double began = emitter->path.began;
+    if (world->period > 0) {
+        step = within_period(world, step);
+        began += 2 * PERIOD_TICK - world->period_start;
+    }
+    return (interval){step.start - began, step.end - began};
+}
+
 // Part of a step, in the emitter's own time, that is between its start and stop.
 static interval open_part(const silt_emitter *emitter, interval step) {
-    double start = fmax(step.start - emitter->path.began, emitter->desc.start);
-    return (interval){start, fmax(start, fmin(step.end - emitter->path.began, emitter->desc.stop))};
+    interval own = own_time(emitter, step);
+    double start = fmax(own.start, emitter->desc.start);
+    return (interval){start, fmax(start, fmin(own.end, emitter->desc.stop))};
+}
+
+static interval first_period(const silt_emitter *emitter) {
+    const silt_world_desc *world = &emitter->owner->globals->domain;
+    return (interval){world->period_start, world->period_start + world->period};
+}
+
+// A stream that never pauses keeps its beat from one period to the next if it has a whole number of
+// `cycles` of births in each.
+static double looped_rate(const silt_emitter *emitter, double rate, double cycle) {
+    double period = emitter->owner->globals->domain.period;
+    if (period == 0 || rate == 0) {
+        return rate;
+    }
+    interval open = open_part(emitter, first_period(emitter));
+    bool steady = open.end - open.start > period - 4 * PERIOD_TICK;
+    return steady ? fmax(round(rate * period / cycle), 1) * cycle / period : rate;
 }
 
 // How many times a burst has gone off before this time.
@@ -27,7 +67,8 @@ static bool has_extent(const silt_emitter_desc *desc) {
 static double births_in(const silt_emitter *emitter, interval time) {
     const silt_emitter_desc *desc = &emitter->desc;
     interval open = open_part(emitter, time);
-    double rate = is_nozzle(emitter) ? emitter->opening.max_rate : desc->rate;
+    double rate =
+        is_nozzle(emitter) ? emitter->opening.max_rate : looped_rate(emitter, desc->rate, 1);
     double births = ceil(rate * (open.end - open.start));
     if (births > 0 && is_nozzle(emitter)) {
         births += (double)emitter->opening.sites.count; // it lays whole layers
@@ -38,6 +79,18 @@ static double births_in(const silt_emitter *emitter, interval time) {
                   (firings_before(desc, burst, open.end) - firings_before(desc, burst, open.start));
     }
     return births;
+}
+
+double emitter_births_in_period(const silt_emitter *emitter) {
+    return births_in(emitter, first_period(emitter));
+}
+
+// At most. A frame that is partly in two periods may have the births of either.
+static double births_in_frame(const silt_emitter *emitter, interval frame) {
+    const silt_world_desc *world = &emitter->owner->globals->domain;
+    bool straddles = world->period > 0 && period_began(world, frame.start) !=
+                                              period_began(world, frame.end - 4 * PERIOD_TICK);
+    return births_in(emitter, frame) + (straddles ? emitter_births_in_period(emitter) : 0);
 }
 
 // A solver's masses go by a power of the radius, or as near as makes no difference.
@@ -88,7 +141,7 @@ double emission_predict(emission *sources, interval frame, solver_hooks solver,
         emitter_require_fields(emitter); // the group may have another solver
         double speed = 0;
         double spin = 0;
-        double births = births_in(emitter, frame);
+        double births = births_in_frame(emitter, frame);
         trajectory_begin_frame(&emitter->path, frame);
         trajectory_limits(&emitter->path, frame, &speed, &spin);
         fastest_spin = fmax(fastest_spin, spin);
@@ -191,7 +244,8 @@ static void add_layers(schedule *plan, silt_emitter *emitter, uint32_t row, inte
     const opening *from = &emitter->opening;
     interval open = open_part(emitter, step);
     size_t sites = from->sites.count;
-    double rate = from->max_rate / (double)sites * (from->first_layer < sites ? 2 : 1);
+    double layers = from->first_layer < sites ? 2 : 1;
+    double rate = looped_rate(emitter, from->max_rate / (double)sites * layers, layers);
     double owed = emitter->owed + rate * (open.end - open.start);
     if (owed > SILT_MAX_PARTICLES) {
         plan->births += from->max_rate * (open.end - open.start);
@@ -201,7 +255,7 @@ static void add_layers(schedule *plan, silt_emitter *emitter, uint32_t row, inte
     for (uint32_t layer = 1; layer <= owed; layer++) {
         size_t end = next < from->first_layer ? from->first_layer : sites;
         double time = open.start + (rate > 0 ? (layer - emitter->owed) / rate : 0);
-        double left = step.end - emitter->path.began - time;
+        double left = own_time(emitter, step).end - time;
         add_stream(plan, emitter, (gpu_birth_batch){.emitter = row, .time_left = (float)left},
                    (double)(end - next), step);
         next = end % sites;
@@ -212,7 +266,7 @@ static void add_layers(schedule *plan, silt_emitter *emitter, uint32_t row, inte
 static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, interval step) {
     const silt_emitter_desc *desc = &emitter->desc;
     interval open = open_part(emitter, step);
-    double end = step.end - emitter->path.began;
+    double end = own_time(emitter, step).end;
     for (size_t i = 0; i < desc->burst_count; i++) {
         const silt_burst *burst = &desc->bursts[i];
         double earlier = firings_before(desc, burst, open.start);
@@ -228,13 +282,14 @@ static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, int
             }
         }
     }
-    double owed = emitter->owed + desc->rate * (open.end - open.start);
+    double rate = looped_rate(emitter, desc->rate, 1);
+    double owed = emitter->owed + rate * (open.end - open.start);
     if (owed >= 1) {
-        double first = open.start + (1 - emitter->owed) / desc->rate;
+        double first = open.start + (1 - emitter->owed) / rate;
         add_stream(plan, emitter,
                    (gpu_birth_batch){.emitter = row,
                                      .time_left = (float)(end - first),
-                                     .interval = (float)(1 / desc->rate)},
+                                     .interval = (float)(1 / rate)},
                    floor(owed), step);
     }
     emitter->owed = plan->rows ? owed - floor(owed) : emitter->owed;
@@ -245,6 +300,11 @@ static schedule schedule_births(emission *sources, interval step, gpu_birth_batc
     schedule plan = {.rows = rows, .first_place = first_place};
     for (uint32_t row = 0; row < sources->emitters.count; row++) {
         silt_emitter *emitter = sources->emitters.items[row];
+        const silt_world_desc *world = &emitter->owner->globals->domain;
+        if (world->period > 0 && within_period(world, step).start == 0) {
+            emitter->owed = 0.5; // as when it was new, so that it draws the same numbers again
+            emitter->serial = 0;
+        }
         (is_nozzle(emitter) ? add_layers : add_batches)(&plan, emitter, row, step);
     }
     return plan;

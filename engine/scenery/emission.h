@@ -17,6 +17,7 @@ void emission_forget_passes(emission *sources, gpu_context *gpu);
 // that their turning allows.
 double emission_predict(emission *sources, interval frame, solver_hooks solver,
                         silt_stats *expected);
+double emitter_births_in_period(const silt_emitter *emitter); // of a world that has one; at most
 double emission_largest_radius(const emission *sources);
 // Before the solver takes a step, for its kernels that read `emitters.inlets`.
 void emission_show_inlets(const emission *sources, particle_set *set, interval step);

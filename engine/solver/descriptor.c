@@ -283,7 +283,7 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
     if (!copy_sized(&solver->desc, sizeof solver->desc, desc, desc->size, error)) {
         return false;
     }
-    if (desc->flags >= 2 * (uint64_t)SILT_SOLVER_EVEN_BIRTHS) {
+    if (desc->flags >= 2 * (uint64_t)SILT_SOLVER_INDEPENDENT) {
         return too_new(error);
     }
     if (!solver_is_name(desc->name)) {

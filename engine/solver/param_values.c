@@ -70,7 +70,8 @@ void carry_params(gpu_params *next, const gpu_params *old, bool rebuilt) {
         for (int k = 0; k < (known->type == SILT_VECTOR ? old->dimensions : 1); k++) {
             set |= value[k] != known->value[k];
         }
-        bool alike = known->type == param->type && known->flags == param->flags &&
+        bool alike = known->type == param->type &&
+                     !((known->flags ^ param->flags) & ~(uint32_t)SILT_PARAM_INTERACTS) &&
                      (rebuilt || (same_text(known->unit, param->unit) &&
                                   same_text(known->choices, param->choices)));
         if (set && alike &&

@@ -22,7 +22,7 @@ static bool has_choices(const char *choices) {
 }
 
 bool check_param_row(const silt_param *param, silt_error *error) {
-    if (param->flags >= 2 * SILT_PARAM_ANGLES) {
+    if (param->flags >= 2 * SILT_PARAM_INTERACTS) {
         return too_new(error);
     }
     if (param->type > SILT_CHOICE || param->type == SILT_UINT || param->type == SILT_WORDS) {

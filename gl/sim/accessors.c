@@ -1,5 +1,7 @@
 #include "accessors.h"
 
+#include "base/period.h"
+
 #include "shaders/kernel/find.glsl.h"
 #include "shaders/kernel/world.glsl.h"
 
@@ -15,7 +17,7 @@ typedef struct world_block {
     uint32_t frame;
     float least_impact, reach_slope, least_reach;
     uint32_t rows_aside, large_room, list_stride, has_strays;
-    float skin, padding[3];
+    float skin, loop_time, loop_share, padding;
     int32_t sections[GPU_SECTIONS][4];
 } world_block;
 
@@ -35,27 +37,32 @@ void gpu_declare_world(const gpu_globals *globals, text *shader) {
 
 void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
     const gpu_globals *globals = particles->globals;
+    double period = globals->domain.period;
 
-    world_block block = {.key_mask = grid->size - 1,
-                         .period[3] = globals->domain.slip,
-                         .cell_scale[3] = grid->small_radius > 0 ? grid->small_radius : 3e38F,
-                         .reach_slope = grid->reach_slope,
-                         .least_reach = grid->least_reach,
-                         .rows_aside = grid->rows_aside,
-                         .large_room = grid->large_room,
-                         .list_stride = gpu_layer_length(&particles->neighbors.lists),
-                         .skin = particles->neighbors.plan.skin,
-                         .has_strays = particles->neighbors.has_strays,
-                         .dt = (float)globals->dt,
-                         .time = (float)globals->time,
-                         .wall_restitution = globals->domain.restitution,
-                         .wall_friction = globals->domain.friction,
-                         .seed = globals->domain.seed,
-                         .step = globals->step,
-                         .stream = particles->uniforms.stream,
-                         .frame = globals->frames + 1,
-                         .least_impact = particles->uniforms.least_impact,
-                         .check_buried = particles->scenery.check_buried};
+    world_block block = {
+        .key_mask = grid->size - 1,
+        .period[3] = globals->domain.slip,
+        .cell_scale[3] = grid->small_radius > 0 ? grid->small_radius : 3e38F,
+        .reach_slope = grid->reach_slope,
+        .least_reach = grid->least_reach,
+        .rows_aside = grid->rows_aside,
+        .large_room = grid->large_room,
+        .list_stride = gpu_layer_length(&particles->neighbors.lists),
+        .skin = particles->neighbors.plan.skin,
+        .loop_time = (float)period,
+        .loop_share =
+            period > 0 ? (float)(period_phase(&globals->domain, globals->time) / period) : 0,
+        .has_strays = particles->neighbors.has_strays,
+        .dt = (float)globals->dt,
+        .time = (float)globals->time,
+        .wall_restitution = globals->domain.restitution,
+        .wall_friction = globals->domain.friction,
+        .seed = globals->domain.seed,
+        .step = globals->step,
+        .stream = particles->uniforms.stream,
+        .frame = globals->frames + 1,
+        .least_impact = particles->uniforms.least_impact,
+        .check_buried = particles->scenery.check_buried};
     memcpy(block.sections, particles->scenery.sections, sizeof block.sections);
     for (int axis = 0; axis < globals->domain.dimensions; axis++) {
         block.gravity[axis] = globals->domain.gravity[axis];

@@ -180,6 +180,9 @@ SILT_API silt_recorder *silt_recorder_create(silt_device *device, int width, int
                                              silt_error *error);
 SILT_API bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_view *view,
                                 const char *path, silt_error *error);
+// The same, for a picture that is already made: RGBA bytes of the recorder's size, top row first.
+SILT_API bool silt_recorder_add_pixels(silt_recorder *recorder, const uint8_t *pixels, bool alpha,
+                                       const char *path, silt_error *error);
 // Waits until every picture added so far is written.
 SILT_API bool silt_recorder_finish(silt_recorder *recorder, silt_error *error);
 SILT_API void silt_recorder_destroy(silt_recorder *recorder); // finishes first
@@ -206,6 +209,8 @@ SILT_API silt_clip *silt_clip_create(silt_device *device, const silt_clip_desc *
                                      silt_error *error);
 SILT_API bool silt_clip_add(silt_clip *clip, silt_world *world, const silt_view *view,
                             silt_error *error);
+// The same, for a picture that is already made: RGBA bytes of the clip's size, top row first.
+SILT_API bool silt_clip_add_pixels(silt_clip *clip, const uint8_t *pixels, silt_error *error);
 SILT_API bool silt_clip_finish(silt_clip *clip, silt_error *error); // only now does the file appear
 SILT_API void silt_clip_destroy(silt_clip *clip);
 

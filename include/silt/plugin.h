@@ -72,9 +72,10 @@ enum {
     // surface is exported welded.
     SILT_PARAM_HIDES = 8,
     // Shorter forms in which a scene may give a vector that is a key of a source.
-    SILT_PARAM_UNIFORM = 16, // one number for every axis
-    SILT_PARAM_LEVEL = 32,   // [x, z], or one number for both; y is then 0
-    SILT_PARAM_ANGLES = 64,  // in 2D one number, the turn about z, which comes as x
+    SILT_PARAM_UNIFORM = 16,    // one number for every axis
+    SILT_PARAM_LEVEL = 32,      // [x, z], or one number for both; y is then 0
+    SILT_PARAM_ANGLES = 64,     // in 2D one number, the turn about z, which comes as x
+    SILT_PARAM_INTERACTS = 128, // unless it is 0, the solver is not SILT_SOLVER_INDEPENDENT
 };
 
 // Kernels see a parameter as `param.NAME`, and each choice as the constant `NAME_CHOICE`.
@@ -351,6 +352,9 @@ enum {
     // Its particles must not be born on one another, as a liquid's must not. Every emitter then
     // lays them a diameter apart, rather than at random.
     SILT_SOLVER_EVEN_BIRTHS = 2,
+    // A particle's path depends on its own fields and the scenery, and not on other particles, its
+    // id or the time. Its emitters can then loop exactly.
+    SILT_SOLVER_INDEPENDENT = 4,
 };
 
 typedef struct silt_solver_desc {

@@ -31,6 +31,7 @@ typedef struct silt_world_desc {
     float gravity[3];
     uint32_t seed;
     float slip; // of liquids along the closed walls: from 0 for none to 1 for free, or SILT_UNSET
+    double period, period_start; // see silt_world_set_period
 } silt_world_desc;
 
 static inline silt_world_desc silt_world_defaults(void) {
@@ -43,7 +44,9 @@ static inline silt_world_desc silt_world_defaults(void) {
                             SILT_UNSET,
                             {0, -9.81F, 0},
                             0,
-                            SILT_UNSET};
+                            SILT_UNSET,
+                            0,
+                            0};
     return desc;
 }
 
@@ -77,6 +80,15 @@ SILT_API double silt_world_time(const silt_world *world);
 SILT_API uint32_t silt_world_frame(const silt_world *world); // how many it has stepped
 SILT_API const silt_world_desc *silt_world_get_desc(const silt_world *world);
 SILT_API silt_group *silt_world_group(const silt_world *world, size_t index); // NULL past the last
+
+// Makes births, turbulence and gusts repeat every `period` seconds, or with 0 no longer. In every
+// period, emitters do what they would do in the one that begins at the time `start`. It should be a
+// whole number of frames. See docs/loops.md.
+SILT_API bool silt_world_set_period(silt_world *world, double period, double start,
+                                    silt_error *error);
+// Gives the time from which all the particles repeat with the period, but for their ids, if the
+// world is left alone. If they never will, it fails with SILT_ERROR_UNSUPPORTED, and says why.
+SILT_API bool silt_world_repeats_from(silt_world *world, double *time, silt_error *error);
 
 // All that stepping changes, as bytes to be freed with silt_free. They suit either backend, and
 // later silts.

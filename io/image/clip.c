@@ -199,10 +199,7 @@ static bool end_video(silt_clip *clip, bool fed, silt_error *error) {
     return os_output_close(&clip->output, encoded, error);
 }
 
-static bool read_back(silt_clip *clip, silt_error *error) {
-    if (!silt_canvas_take(clip->canvas, clip->frame, error)) {
-        return false;
-    }
+static bool put_frame(silt_clip *clip, silt_error *error) {
     if (clip->desc.columns) {
         copy_to_cell(clip, clip->taken++);
         return true;
@@ -213,18 +210,36 @@ static bool read_back(silt_clip *clip, silt_error *error) {
            end_video(clip, false, error);
 }
 
+static bool read_back(silt_clip *clip, silt_error *error) {
+    return silt_canvas_take(clip->canvas, clip->frame, error) && put_frame(clip, error);
+}
+
 static bool is_open(const silt_clip *clip, silt_error *error) {
     return (clip->desc.columns ? clip->sheet != NULL : clip->ffmpeg.process != 0) ||
            silt_fail(error, SILT_ERROR_INPUT, "the clip has ended");
 }
 
-bool silt_clip_add(silt_clip *clip, silt_world *world, const silt_view *view, silt_error *error) {
-    RETURN_IF_NULL(false, error, clip, world, view);
+static bool has_room(const silt_clip *clip, silt_error *error) {
     if (clip->desc.columns && clip->added == clip->desc.columns * clip->desc.rows) {
         return silt_fail(error, SILT_ERROR_INPUT, "the sheet is full");
     }
-    return is_open(clip, error) && silt_canvas_draw(clip->canvas, world, view, error) &&
-           (++clip->added == 1 || read_back(clip, error));
+    return is_open(clip, error);
+}
+
+bool silt_clip_add(silt_clip *clip, silt_world *world, const silt_view *view, silt_error *error) {
+    RETURN_IF_NULL(false, error, clip, world, view);
+    return has_room(clip, error) && silt_canvas_draw(clip->canvas, world, view, error) &&
+           (++clip->added == clip->taken + 1 || read_back(clip, error));
+}
+
+bool silt_clip_add_pixels(silt_clip *clip, const uint8_t *pixels, silt_error *error) {
+    RETURN_IF_NULL(false, error, clip, pixels);
+    if (!has_room(clip, error) || (clip->taken < clip->added && !read_back(clip, error))) {
+        return false;
+    }
+    memcpy(clip->frame, pixels, (size_t)clip->desc.width * (size_t)clip->desc.height * 4);
+    clip->added++;
+    return put_frame(clip, error);
 }
 
 bool silt_clip_finish(silt_clip *clip, silt_error *error) {

@@ -40,8 +40,9 @@ static bool wait_for(worker *job, silt_error *error) {
     return sticky_take(&job->errors, error);
 }
 
-// Hands the waiting picture to the next worker, even if that worker's last one failed.
-static bool dispatch(silt_recorder *recorder, silt_error *error) {
+// Hands the waiting picture to the next worker, even if that worker's last one failed. Without
+// `pixels`, it is on the canvas.
+static bool dispatch(silt_recorder *recorder, const uint8_t *pixels, silt_error *error) {
     if (!recorder->waiting[0]) {
         return true;
     }
@@ -50,7 +51,9 @@ static bool dispatch(silt_recorder *recorder, silt_error *error) {
     memcpy(job->path, recorder->waiting, sizeof job->path);
     job->alpha = recorder->waiting_alpha;
     recorder->waiting[0] = '\0';
-    if (!silt_canvas_take(recorder->canvas, job->pixels, error)) {
+    if (pixels) {
+        memcpy(job->pixels, pixels, (size_t)job->width * (size_t)job->height * 4);
+    } else if (!silt_canvas_take(recorder->canvas, job->pixels, error)) {
         return false;
     }
     job->thread = os_thread_start(encode, job);
@@ -88,14 +91,19 @@ silt_recorder *silt_recorder_create(silt_device *device, int width, int height, 
     return recorder;
 }
 
+static bool check_path(const char *path, silt_error *error) {
+    return (path[0] && strlen(path) < SILT_PATH_MAX) ||
+           silt_fail(error, SILT_ERROR_INPUT, "'%.64s' cannot be a picture's path", path);
+}
+
 bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_view *view,
                        const char *path, silt_error *error) {
     RETURN_IF_NULL(false, error, recorder, world, view, path);
-    if (!path[0] || strlen(path) >= SILT_PATH_MAX) {
-        return silt_fail(error, SILT_ERROR_INPUT, "'%.64s' cannot be a picture's path", path);
+    if (!check_path(path, error)) {
+        return false;
     }
     // Drawing waits for the world's step. The last picture is ready before that, so it goes first.
-    bool dispatched = dispatch(recorder, error);
+    bool dispatched = dispatch(recorder, NULL, error);
     if (!silt_canvas_draw(recorder->canvas, world, view, dispatched ? error : NULL)) {
         return false;
     }
@@ -104,9 +112,20 @@ bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_vi
     return dispatched;
 }
 
+bool silt_recorder_add_pixels(silt_recorder *recorder, const uint8_t *pixels, bool alpha,
+                              const char *path, silt_error *error) {
+    RETURN_IF_NULL(false, error, recorder, pixels, path);
+    if (!check_path(path, error) || !dispatch(recorder, NULL, error)) {
+        return false;
+    }
+    snprintf(recorder->waiting, sizeof recorder->waiting, "%s", path);
+    recorder->waiting_alpha = alpha;
+    return dispatch(recorder, pixels, error);
+}
+
 bool silt_recorder_finish(silt_recorder *recorder, silt_error *error) {
     RETURN_IF_NULL(false, error, recorder);
-    bool written = dispatch(recorder, error);
+    bool written = dispatch(recorder, NULL, error);
     for (size_t i = 0; i < recorder->worker_count; i++) {
         worker *oldest = &recorder->workers[(recorder->next + i) % recorder->worker_count];
         written &= wait_for(oldest, written ? error : NULL);

@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "base/error.h"
 #include "base/os/thread.h"
+#include "base/period.h"
 #include "io/number.h"
 
 #include <float.h>
@@ -156,11 +157,27 @@ static void read_rate(reader *in, const node *value, double *fps) {
     }
 }
 
+static void read_period(reader *in, const node *value, silt_scene *scene) {
+    double *period = &scene->world.period;
+    double frame = 1 / scene->info.fps;
+    silt_error cause;
+    if (!read_number(in, value, 0, DBL_MAX, period)) {
+        return;
+    }
+    if (!silt_world_check(&scene->world, &cause)) {
+        reader_fail_from(in, value, &cause);
+    } else if (!period_divides_by(&scene->world, frame)) {
+        reader_warn(in, value,
+                    "%g s is not a whole number of frames, so they will not repeat exactly",
+                    *period);
+    }
+}
+
 static void read_scene(reader *in, silt_scene *scene, void *registry) {
     static const char *const keys[] = {
         "dimensions", "domain",      "gravity",     "seed",   "fps",     "frames", "size",
         "background", "supersample", "transparent", "light",  "shadows", "floor",  "camera",
-        "groups",     "colliders",   "forces",      "probes", "bench",   NULL};
+        "groups",     "colliders",   "forces",      "probes", "bench",   "period", NULL};
     const node *root = scene->document.root;
     scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120};
     uint32_t dimensions = 3;
@@ -171,6 +188,7 @@ static void read_scene(reader *in, silt_scene *scene, void *registry) {
     read_count(in, node_find(root, "frames"), 1, MAX_FRAMES, &scene->info.frames);
     read_bench(in, root, &scene->bench);
     read_world(in, root, &scene->world);
+    read_period(in, node_find(root, "period"), scene);
     read_view(in, scene);
     read_groups(in, scene, registry);
     read_limits(in, scene);

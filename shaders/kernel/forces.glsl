@@ -24,10 +24,11 @@ vec3 silt_curl_noise(vec3 p, uint seed) {
     return curl;
 }
 
-// Smooth, from -1 to 1, with a swell about every unit of p.
-float silt_value_noise(float p, uint seed) {
-    uint cell = uint(int(floor(p)));
-    vec2 ends = vec2(silt_hash(seed + cell), silt_hash(seed + cell + 1u)) / 2147483648.0 - 1.0;
+// Smooth, from -1 to 1, with a swell about every unit of p. It repeats after `cells`, unless that is 0.
+float silt_value_noise(float p, float cells, uint seed) {
+    vec2 around = floor(p) + vec2(0.0, 1.0);
+    uvec2 cell = uvec2(ivec2(around - cells * floor((around + 0.5) / max(cells, 1.0))));
+    vec2 ends = vec2(silt_hash(seed + cell.x), silt_hash(seed + cell.y)) / 2147483648.0 - 1.0;
     return mix(ends.x, ends.y, smoothstep(0.0, 1.0, fract(p)));
 }
 
@@ -44,13 +45,24 @@ vec3 silt_wind(vec3 velocity, vec3 x, uvec4 more) {
     }
     uint seed = silt_seed_of(more);
     float speed = max(length(velocity), 1e-30);
-    float p = (dot(x, velocity) / speed - speed * world.time) / size;
-    return velocity * (1.0 + gusts * (0.8 * silt_value_noise(p, seed) + 0.4 * silt_value_noise(2.7 * p, ~seed)));
+    vec2 p = vec2(1.0, 2.7) * ((dot(x, velocity) / speed - speed * world.time) / size);
+    vec2 cells = vec2(0.0);
+    if (world.silt_loop_time > 0.0) { // a whole number of fronts pass in a period
+        cells = max(floor(vec2(1.0, 2.7) * speed * world.silt_loop_time / size + 0.5), 2.0);
+        p = vec2(1.0, 2.7) * (dot(x, velocity) / speed / size) - cells * world.silt_loop_share;
+    }
+    return velocity * (1.0 + gusts * (0.8 * silt_value_noise(p.x, cells.x, seed) +
+                                      0.4 * silt_value_noise(p.y, cells.y, ~seed)));
 }
 
-// Two lattices that slide through each other, so that the pattern changes rather than drifts.
-vec3 silt_turbulence(vec3 p, float phase, uint seed) {
-    vec3 shift = phase * vec3(0.31, 0.23, 0.47);
+// Two lattices that slide through each other, so that the pattern changes rather than drifts. With a
+// period they slide as fast, but round a circle. `lap` is the phase that a period adds.
+vec3 silt_turbulence(vec3 p, float phase, float lap, uint seed) {
+    const vec3 ahead = vec3(0.31, 0.23, 0.47);
+    const vec3 aside = vec3(0.3628, -0.489, 0.0); // as long, and at right angles
+    float angle = 2.0 * PI * world.silt_loop_share;
+    vec3 shift = world.silt_loop_time > 0.0 ? lap / (2.0 * PI) * (sin(angle) * ahead + (1.0 - cos(angle)) * aside)
+                                            : phase * ahead;
     return (DIMENSIONS == 2 ? 0.8 : 0.48) * (silt_curl_noise(p + shift, seed) +
                                             0.6 * silt_curl_noise(1.93 * p - shift + 0.5, ~seed));
 }
@@ -84,7 +96,8 @@ vec silt_acceleration(vec x, vec v, float t) {
         } else if (more.x == SILT_VORTEX) {
             a += strength * vec(cross(vector.xyz, outward));
         } else {
-            a += strength * vec(silt_turbulence(silt_vec3(x) / scales.x, world.time * scales.y, silt_seed_of(more)));
+            a += strength * vec(silt_turbulence(silt_vec3(x) / scales.x, world.time * scales.y,
+                                                world.silt_loop_time * scales.y, silt_seed_of(more)));
         }
     }
     float decay = drag * t;

@@ -37,6 +37,8 @@ layout(std140) uniform SiltWorld {
     int silt_list_stride;
     bool silt_has_strays;
     float silt_skin;
+    float silt_loop_time;  // the period, or 0
+    float silt_loop_share; // how much of it has passed
     ivec4 silt_sections[5];
 } world;
 

@@ -84,6 +84,8 @@ static void try_worlds(void) {
     GIVES(0, silt_world_frame(P(fx.world)));
     GIVES(NULL, silt_world_get_desc(P(fx.world)));
     GIVES(NULL, silt_world_group(P(fx.world), 0));
+    FAILS(silt_world_set_period(P(fx.world), 0, 0, e));
+    FAILS(silt_world_repeats_from(P(fx.world), P(&(double){0}), e));
     FAILS(silt_world_save(P(fx.world), P(&size), e));
     PASSES(silt_free(P(NULL)));
     FAILS(silt_world_restore(P(fx.world), P("state"), 5, NULL, NULL, e));
@@ -264,6 +266,8 @@ static void try_files(void) {
                                    P(&(bool){0})));
     FAILS(silt_recorder_create(P(fx.device), 1, 1, e));
     FAILS(silt_recorder_add(P(recorder), P(fx.world), P(&seen), P("a"), e));
+    FAILS(silt_recorder_add_pixels(P(recorder), P((uint8_t *)path), true, P("a"), e));
+    FAILS(silt_clip_add_pixels(P(clip), P((uint8_t *)path), e));
     FAILS(silt_recorder_finish(P(recorder), e));
     PASSES(silt_recorder_destroy(P(recorder)));
     GIVES(false, silt_is_video(P("a.mp4")));

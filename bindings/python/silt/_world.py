@@ -208,6 +208,20 @@ class World:
             else:
                 call(lib.silt_world_step, session.world, length)
 
+    def set_period(self, seconds: float, start: float = 0) -> None:
+        """Makes births, turbulence and gusts repeat, or with 0 no longer.
+
+        In every period, emitters do what they would do in the one that begins at `start`.
+        """
+        period, began = real("seconds", seconds), real("start", start)
+        call(lib.silt_world_set_period, self._session.world, period, began)
+
+    def repeats_from(self) -> float:
+        """The time from which its particles repeat. If they never will, it raises the reason."""
+        time = ffi.new("double *")
+        call(lib.silt_world_repeats_from, self._session.world, time)
+        return float(time[0])
+
     def wait(self) -> None:
         """Waits for the GPU to finish the last frame, and raises any fault in it."""
         for group in self.groups.values():

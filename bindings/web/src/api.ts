@@ -194,6 +194,13 @@ export interface World {
 
   /** Advances one frame, by default of 1 / `fps` seconds. */
   step(seconds?: number): void;
+  /**
+   * Makes births, turbulence and gusts repeat, or with 0 no longer. In every period, emitters do
+   * what they would do in the one that begins at `start`. A restart goes back to the scene's.
+   */
+  setPeriod(seconds: number, start?: number): void;
+  /** The time from which its particles repeat. If they never will, it throws the reason. */
+  repeatsFrom(): number;
   /** Resolves once the world is `ready`. */
   whenReady(): Promise<void>;
   /** The scene's view now, at the canvas's size, with these changes and its camera worked out. */

@@ -138,6 +138,21 @@ export class World implements api.World {
     this.engine.call("silt_world_step", this.address, seconds);
   }
 
+  setPeriod(seconds: number, start = 0): void {
+    if (typeof seconds !== "number" || typeof start !== "number")
+      throw new SiltError("input", "a period and its start must be numbers of seconds");
+    this.engine.ask("silt_world_set_period", this.address, seconds, start);
+  }
+
+  repeatsFrom(): number {
+    const { engine } = this;
+    return engine.scope(() => {
+      const time = engine.heap.zeroed(8);
+      engine.call("silt_world_repeats_from", this.address, time);
+      return engine.heap.data.getFloat64(time, true);
+    });
+  }
+
   whenReady(): Promise<void> {
     return this.engine.until(() => this.ready);
   }

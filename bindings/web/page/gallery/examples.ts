@@ -54,6 +54,7 @@ export const EXAMPLES: Example[] = [
     poster: 1,
     changes: { "groups.sparks.radius": "[0.0008, 0.002]", "groups.sparks.sources.0.rate": 3500 },
   },
+  { id: "flame", title: "Looping flame", poster: 1.2, changes: {} },
   {
     id: "forest",
     title: "Forest",

@@ -1,0 +1,21 @@
+// Whether a world with a period comes to repeat. It does if each particle is mortal, and its path
+// depends only on its birth and on scenery that repeats: once those that were born before the first
+// whole period are dead, nothing remembers how many periods have passed.
+#pragma once
+
+#include "engine/scenery/emission.h"
+
+typedef struct periodicity {
+    const silt_world_desc *world;
+    double steady;   // from this time, births and scenery repeat
+    double lifetime; // the longest
+    silt_error *error;
+} periodicity;
+
+bool period_check(const silt_world_desc *world, silt_error *error);
+
+// Each of these fails with the reason that the world will not repeat.
+bool periodicity_begin(periodicity *found, const scenery *owner, silt_error *error);
+// The summary of its particles must be up to date.
+bool periodicity_add_group(periodicity *found, particle_set *set, const emission *sources,
+                           const gpu_params *params, bool independent, bool touches);
