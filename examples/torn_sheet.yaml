@@ -9,7 +9,7 @@ groups:
   sheet:
     solver: cloth
     radius: 0.008
-    params: {area_density: 0.8, stretch_stiffness: 1000, tear_strain: 0.17}
+    params: {area_density: 0.8, stretch_stiffness: 1000, tear_strain: 0.15}
     touches: sand
     sources:
       - {generate: sheet, position: [0, 0.4, 0], size: 0.48}
@@ -24,7 +24,7 @@ groups:
     radius: [0.004, 0.005]
     params: {friction: 0.5}
     sources:
-      - {emit: nozzle, position: [-0.02, 0.57, -0.01], direction: [0.2, -1, 0.08], radius: 0.035, speed: 0.7, stop: 2.4}
+      - {emit: sphere, position: [0, 0.6, 0], radius: 0.035, velocity: [0, -1, 0], rate: 3000, stop: 2.6}
 colliders:
   left: {shape: capsule, position: [-0.245, 0.4, 0], rotation: [90, 0, 0], radius: 0.01, length: 0.49, color: "#8a5a36", groups: []}
   right: {shape: capsule, position: [0.245, 0.4, 0], rotation: [90, 0, 0], radius: 0.01, length: 0.49, color: "#8a5a36", groups: []}
@@ -34,4 +34,4 @@ colliders:
   leg2: {shape: capsule, position: [0.245, 0.2, -0.245], radius: 0.01, length: 0.4, color: "#8a5a36", groups: []}
   leg3: {shape: capsule, position: [-0.245, 0.2, 0.245], radius: 0.01, length: 0.4, color: "#8a5a36", groups: []}
   leg4: {shape: capsule, position: [0.245, 0.2, 0.245], radius: 0.01, length: 0.4, color: "#8a5a36", groups: []}
-  spout: {shape: capsule, position: [-0.05, 0.72, -0.01], rotation: [0, 0, 11], radius: 0.042, length: 0.3, color: "#b8bcc2", groups: []}
+  spout: {shape: capsule, position: [0, 0.74, 0], radius: 0.042, length: 0.3, color: "#b8bcc2", groups: []}

@@ -147,6 +147,7 @@ export const EXAMPLES: Example[] = [
       frames: 540,
       "groups.sheet.radius": 0.015,
       "groups.sand.radius": "[0.007, 0.008]",
+      "groups.sand.sources.0.rate": 650,
     },
   },
   {
