@@ -101,7 +101,9 @@ bool simulation_load_headless(simulation *sim) {
 }
 
 bool simulation_create_world(simulation *sim) {
-    sim->world = silt_scene_create_world(sim->scene, sim->device, &sim->error);
+    sim->world =
+        (sim->given->resume ? silt_scene_create_world_to_restore
+                            : silt_scene_create_world)(sim->scene, sim->device, &sim->error);
     return sim->world != NULL;
 }
 

@@ -55,6 +55,8 @@ static void forget_passes(silt_group *group) {
     emission_forget_passes(&group->sources, gpu);
     pins_forget_passes(&group->pins, gpu);
     displacement_forget_passes(&group->displaced, gpu);
+    kicks_free(&group->kicked, gpu);
+    drain_free(&group->drained, gpu);
     particles_forget_sorts(&group->particles);
 }
 
@@ -122,6 +124,8 @@ void group_destroy(silt_group *group) {
     }
     list_free(&group->touches);
     pins_free(&group->pins);
+    animator_free(&group->animated_params);
+    animator_free(&group->animated_style);
     group_unbuild(group);
     free((void *)group->look.sprites.style.texture);
     free(group->name);
@@ -173,7 +177,7 @@ bool group_sync(silt_group *group) {
 
 void world_sync(silt_world *world) {
     EACH (silt_group, group, world->groups) {
-        if (group_sync(group) && world->globals.frames == 0) {
+        if (group_sync(group) && world->globals.frames == 0 && group->history.steps == 0) {
             group->history.initial_count = (double)group->particles.next_id;
             group->history.initial_radius = group->particles.summary.stats.max_radius;
         }
@@ -240,9 +244,11 @@ bool silt_group_set_param(silt_group *group, const char *name, const double *val
         return false;
     }
     double *own = group->solver.params.values[index];
-    if (group->history.steps > 0 &&
-        (own[0] != given[0] || own[1] != given[1] || own[2] != given[2])) {
-        budget_excuse(&group->energy);
+    if (own[0] != given[0] || own[1] != given[1] || own[2] != given[2]) {
+        animator_remove(&group->animated_params, name);
+        if (group->history.steps > 0) {
+            budget_excuse(&group->energy);
+        }
     }
     memcpy(own, given, sizeof given);
     return true;

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "engine/coupling/pair.h"
+#include "engine/direction/drain.h"
+#include "engine/direction/kicks.h"
 #include "engine/energy/displacement.h"
 #include "engine/energy/energy_budget.h"
 #include "engine/probes/probe_set.h"
@@ -24,7 +26,8 @@ typedef struct progress_watch {
     silt_progress_fn *report;
     void *user;
     gpu_throttle throttle;
-    uint32_t islands, islands_done; // of this frame
+    uint32_t parts, parts_done;     // of this frame
+    uint32_t islands, islands_done; // of this part
 } progress_watch;
 
 struct silt_world {
@@ -32,6 +35,7 @@ struct silt_world {
     gpu_globals globals;
     list groups, pairs;
     scenery scenery;
+    animator animated; // over the domain
     probe_set probes;
     renderer renderer;
     gpu_fence stepped; // the end of the last frame
@@ -53,6 +57,8 @@ typedef struct frame_plan {
     uint32_t substeps, births;
     supply supplied;
     bool driven, changed; // see silt_host
+    bool varies;          // gravity or a force does, within it
+    uint32_t earlier;     // the substeps of the frame's earlier parts
     silt_group *island;   // the first of the groups that it steps with
 } frame_plan;
 
@@ -77,4 +83,7 @@ struct silt_group {
     energy_budget energy;
     displacement displaced;
     appearance look;
+    animator animated_params, animated_style;
+    kicks kicked;
+    drain drained;
 };

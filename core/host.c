@@ -277,7 +277,9 @@ static call begin_step(silt_group *group, double seconds, uint32_t substep) {
     made.host.substeps = group->plan.substeps;
 
     made.host.undisturbed = !group->particles.data.scenery.features &&
-                            !gpu_has_life(&group->particles.data) && !group->touches.count;
+                            !gpu_has_life(&group->particles.data) && !group->touches.count &&
+                            !group->plan.varies && !group->binding.has_kicks &&
+                            !group->binding.has_removers;
     return made;
 }
 

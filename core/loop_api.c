@@ -17,10 +17,12 @@ bool silt_world_repeats_from(silt_world *world, double *time, silt_error *error)
     periodicity found;
     gpu_enter(world->gpu);
     world_sync(world);
-    bool repeats = gpu_ok(world->gpu) && periodicity_begin(&found, &world->scenery, error);
+    bool repeats = gpu_ok(world->gpu) && periodicity_begin(&found, &world->scenery, error) &&
+                   periodicity_add_animations(&found, &world->animated, 0);
     EACH (silt_group, group, world->groups) {
         bool independent = group->solver.tables->desc.flags & SILT_SOLVER_INDEPENDENT;
-        repeats = repeats &&
+        repeats = repeats && periodicity_add_animations(&found, &group->animated_params, 0) &&
+                  periodicity_add_animations(&found, &group->animated_style, 0) &&
                   periodicity_add_group(&found, &group->particles, &group->sources,
                                         &group->solver.params, independent, group->touches.count);
     }

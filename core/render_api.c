@@ -19,7 +19,9 @@ bool silt_group_set_style(silt_group *group, const silt_style *style, silt_error
         return false;
     }
     gpu_enter(group->world->gpu);
+    silt_style before = group->look.sprites.style;
     appearance_set(&group->look, known, shown);
+    animator_remove_changed(&group->animated_style, &before, &group->look.sprites.style);
     return gpu_leave(group->world->gpu, error);
 }
 

@@ -56,6 +56,8 @@ void group_replace_solver(silt_group *group, const silt_solver *solver) {
                        .touches = group->touches,
                        .pins.all = group->pins.all,
                        .history = group->history,
+                       .animated_params = group->animated_params,
+                       .animated_style = group->animated_style,
                        .energy.ignored = group->energy.ignored,
                        .plan.substeps = group->plan.substeps,
                        .sources.emitters = group->sources.emitters};

@@ -1,12 +1,14 @@
 // A world's state as bytes: all that stepping changes, and nothing that its scene gives. The order
 // of the walks below is the format. Parameters go by name, so that solvers may gain and lose them.
+#include "animate.h"
 #include "engine/particles/particle_archive.h"
 #include "engine/particles/set_archive.h"
+#include "engine/scenery/force.h"
 #include "group.h"
 
 // Version 2 is version 1 followed by its origin. Version 3 adds what limits each group's
-// energy, and version 4 its sets and scalars.
-enum { STATE_VERSION = 4 };
+// energy, version 4 its sets and scalars, and version 5 when each force was added.
+enum { STATE_VERSION = 5 };
 
 typedef struct walk {
     archive file;
@@ -107,6 +109,9 @@ static void archive_group(walk *all, silt_group *group) {
         group->energy = (energy_budget){.ignored = group->energy.ignored};
         group->displaced.furthest = group->displaced.frames = 0;
     }
+    if (archive_is_reading(file)) {
+        animate_settle(group->world);
+    }
     archive_params(all, group);
     archive_particles(file, &group->particles);
     if (archive_is_reading(file)) {
@@ -189,6 +194,12 @@ static void archive_world(walk *all, silt_world *world) {
         if (version >= 4) {
             archive_sets(file, &group->particles);
         }
+    }
+    if (version >= 5) {
+        archive_forces(file, &world->scenery);
+    }
+    if (archive_is_reading(file)) {
+        animate_settle(world);
     }
 }
 

@@ -1,4 +1,5 @@
 // The frame loop, in the order of docs/architecture.md.
+#include "animate.h"
 #include "base/period.h"
 #include "couple.h"
 #include "energy.h"
@@ -8,6 +9,12 @@
 #include "group.h"
 #include "host.h"
 
+static interval slice_of(interval whole, uint32_t index, uint32_t count) {
+    double seconds = (whole.end - whole.start) / count;
+    return (interval){whole.start + index * seconds,
+                      index + 1 == count ? whole.end : whole.start + (index + 1) * seconds};
+}
+
 static void predict_bounds(silt_group *group, interval frame);
 static void build_islands(silt_world *world, bool together);
 static void step_island(silt_world *world, const silt_group *island, interval frame);
@@ -15,13 +22,10 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
                          uint32_t substep, uint32_t substeps);
 static void report_progress(silt_world *world, double share_of_island);
 
-static void step_frame(silt_world *world, interval frame) {
-    // 1. Collect the summaries that the last frame asked for, and widen them by what scenery adds.
-    world_sync(world);
-    if (!gpu_ok(world->gpu)) {
-        return;
-    }
-    bool has_bodies = colliders_begin_frame(&world->scenery, frame);
+// A frame is one part, unless a solver's parameter changes within it.
+static void step_part(silt_world *world, interval frame, bool has_bodies) {
+    // 1. Widen the summaries that the last part asked for by what scenery adds.
+    animate_plan(world, frame);
     EACH (silt_group, group, world->groups) {
         predict_bounds(group, frame);
     }
@@ -42,6 +46,45 @@ static void step_frame(silt_world *world, interval frame) {
     if (world->groups.count == 0) {
         step_island(world, NULL, frame); // the colliders alone
     }
+}
+
+static void end_part(silt_world *world, bool is_last) {
+    EACH (silt_group, group, world->groups) {
+        frame_plan *plan = &group->plan;
+        if (is_last) {
+            plan->substeps += plan->earlier;
+        } else {
+            plan->earlier += plan->substeps;
+            reactions_take(&group->reactions, &world->scenery);
+        }
+    }
+}
+
+static void step_frame(silt_world *world, interval frame) {
+    world_sync(world);
+    if (!gpu_ok(world->gpu)) {
+        return;
+    }
+    animate_plan(world, frame);
+    bool has_bodies = colliders_begin_frame(&world->scenery, frame);
+    EACH (silt_group, group, world->groups) {
+        emission_begin_frame(&group->sources, frame);
+        group->plan.earlier = 0;
+    }
+    progress_watch *watch = &world->progress;
+    watch->parts = animate_count_parts(world, frame);
+    for (watch->parts_done = 0; watch->parts_done < watch->parts && gpu_ok(world->gpu);
+         watch->parts_done++) {
+        bool is_last = watch->parts_done + 1 == watch->parts;
+        interval part = slice_of(frame, watch->parts_done, watch->parts);
+        world->globals.time = part.start;
+        step_part(world, part, has_bodies);
+        end_part(world, is_last);
+        if (!is_last) {
+            world_sync(world);
+        }
+    }
+    world->globals.time = frame.start;
     colliders_end_frame(&world->scenery, frame);
 }
 
@@ -54,6 +97,7 @@ static void predict_bounds(silt_group *group, interval frame) {
     }
     reactions_begin_frame(&group->reactions, &group->binding.colliders);
     predict_supply(group, frame, host_hooks(group));
+    animate_predict(group, frame);
     displacement_begin_frame(&group->displaced, &group->particles, &plan->supplied, seconds);
     if (plan->expected.count > 0) {
         double for_forces = forces_predict(props, group->name, &plan->expected, seconds);
@@ -107,6 +151,7 @@ static void step_island(silt_world *world, const silt_group *island, interval fr
     }
     world->progress.islands_done++;
     world->globals.time = frame.start;
+    animate_step(world, SAMPLE_MIDDLE, instant(frame.end)); // for the potential energy
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == island && group->plan.substeps) {
             reactions_end_frame(&group->reactions, world->gpu);
@@ -119,19 +164,26 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
                          uint32_t substep, uint32_t substeps) {
     gpu_globals *globals = &world->globals;
     double seconds = frame.end - frame.start;
-    double dt = seconds / substeps;
-    interval step = {frame.start + substep * dt,
-                     substep + 1 == substeps ? frame.end : frame.start + (substep + 1) * dt};
-    globals->dt = dt;
+    interval step = slice_of(frame, substep, substeps);
+    globals->dt = seconds / substeps;
     globals->time = step.start;
     uint32_t in_period = (uint32_t)llround(period_phase(&globals->domain, frame.start) / seconds);
     globals->step =
-        (globals->domain.period > 0 ? in_period : globals->frames) * SILT_MAX_SUBSTEPS + substep;
+        (globals->domain.period > 0 ? in_period : gpu_frame_number(globals)) * SILT_MAX_SUBSTEPS +
+        substep + world->progress.parts_done * 0x9e3779b9U; // far from any other's
 
+    EACH (silt_group, group, world->groups) {
+        if (group->plan.island == island && group->binding.has_kicks && substep == 0) {
+            kicks_apply(&group->kicked, &group->particles, &world->scenery, frame, step.start);
+        }
+    }
+    animate_step(world, SAMPLE_MEAN, step);
     colliders_begin_step(&world->scenery, step);
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == island) {
             group_update_scenery(group);
+            drain_before_step(&group->drained, &group->binding, &group->particles, &world->scenery,
+                              substep);
             emission_show_inlets(&group->sources, &group->particles, step);
         }
     }
@@ -147,6 +199,14 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
         if (group->plan.island == island && group->sources.emitters.count) {
             emission_step(&group->sources, &group->particles, step);
         }
+        if (group->plan.island == island) {
+            drain_after_step(&group->drained, &group->binding, &group->particles);
+        }
+    }
+    EACH (silt_group, group, world->groups) {
+        if (group->plan.island == island && group->binding.has_kicks) {
+            kicks_apply(&group->kicked, &group->particles, &world->scenery, frame, step.end);
+        }
     }
     reactions_end_step(&world->scenery);
     colliders_end_step(&world->scenery);
@@ -155,12 +215,23 @@ static void take_substep(silt_world *world, const silt_group *island, interval f
 static void report_progress(silt_world *world, double share_of_island) {
     progress_watch *watch = &world->progress;
     double share = (watch->islands_done + share_of_island) / fmax(watch->islands, 1);
+    share = (watch->parts_done + share) / watch->parts;
     if (watch->report && gpu_ok(world->gpu) && gpu_throttle_step(world->gpu, &watch->throttle) &&
         share < 1 && !watch->report(watch->user, share)) {
         sticky_fail(world->gpu->errors, SILT_ERROR_STOPPED,
                     "stopped %.0f%% of the way through frame %u", 100 * share,
                     world->globals.frames + 1);
     }
+}
+
+static void advance(silt_world *world, interval frame) {
+    step_frame(world, frame);
+    if (gpu_ok(world->gpu)) {
+        world->globals.time = frame.end;
+        world->globals.frames++;
+        gpu_fence_set(world->gpu, &world->stepped);
+    }
+    animate_settle(world);
 }
 
 bool silt_world_step(silt_world *world, double seconds, silt_error *error) {
@@ -170,12 +241,46 @@ bool silt_world_step(silt_world *world, double seconds, silt_error *error) {
         return silt_fail(error, SILT_ERROR_INPUT, "a frame must last a positive time, not %g s",
                          seconds);
     }
-    gpu_enter(world->gpu);
-    step_frame(world, frame);
-    if (gpu_ok(world->gpu)) {
-        world->globals.time = frame.end;
-        world->globals.frames++;
-        gpu_fence_set(world->gpu, &world->stepped);
+    if (frame.start < 0) {
+        return silt_fail(error, SILT_ERROR_INPUT, "the world's preroll has yet to be run");
     }
+    gpu_enter(world->gpu);
+    advance(world, frame);
     return gpu_leave(world->gpu, error);
+}
+
+bool silt_world_set_preroll(silt_world *world, double seconds, silt_error *error) {
+    RETURN_IF_NULL(false, error, world);
+    if (world->globals.frames || world->groups.count || world->scenery.colliders.count ||
+        world->scenery.forces.count || !(seconds >= 0 && isfinite(seconds))) {
+        return no_fault("a preroll must be of 0 s or more, and be given to a new, empty world",
+                        error);
+    }
+    world->globals.time = 0 - seconds;
+    animate_step(world, SAMPLE_MIDDLE, instant(-seconds));
+    return true;
+}
+
+bool silt_world_run_preroll(silt_world *world, double seconds, silt_error *error) {
+    RETURN_IF_NULL(false, error, world);
+    gpu_globals *globals = &world->globals;
+    interval whole = {globals->time, 0};
+    double frames = whole.start < 0 ? fmax(ceil(-whole.start / seconds - 1e-6), 1) : 0;
+    if (!(seconds > 0 && frames <= INT32_MAX)) {
+        return silt_fail(error, SILT_ERROR_INPUT, "a preroll cannot be run in frames of %g s",
+                         seconds);
+    }
+    if (frames == 0) {
+        return true;
+    }
+    gpu_enter(world->gpu);
+    globals->early = (uint32_t)frames;
+    for (globals->frames = 0; globals->frames < globals->early && gpu_ok(world->gpu);) {
+        advance(world, slice_of(whole, globals->frames, globals->early));
+    }
+    world_sync(world);
+    globals->frames = globals->early = 0;
+    silt_error cause;
+    return gpu_leave(world->gpu, &cause) ||
+           silt_fail(error, cause.code, "in the preroll, %s", cause.message);
 }

@@ -83,6 +83,7 @@ void silt_world_destroy(silt_world *world) {
     gpu_fence_free(world->gpu, &world->stepped);
     gpu_fence_free(world->gpu, &world->progress.throttle.fence);
     gpu_leave(world->gpu, NULL);
+    animator_free(&world->animated);
     list_free(&world->groups);
     list_free(&world->pairs);
     list_free(&props->colliders);

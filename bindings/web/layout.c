@@ -78,6 +78,7 @@ static const member members[] = {
     MEMBER(collider_desc, restitution), MEMBER(collider_desc, friction),
     MEMBER(collider_desc, slip), MEMBER(collider_desc, mass), MEMBER(collider_desc, color),
     MEMBER(collider_desc, visible), MEMBER(collider_desc, holdout), MEMBER(collider_desc, measured),
+    MEMBER(collider_desc, removes),
 
     MEMBER(collider_state, position), MEMBER(collider_state, orientation),
     MEMBER(collider_state, velocity), MEMBER(collider_state, spin), MEMBER(collider_state, impulse),
@@ -94,7 +95,16 @@ static const member members[] = {
     MEMBER(force_desc, kind), MEMBER(force_desc, groups.names), MEMBER(force_desc, groups.count),
     MEMBER(force_desc, strength), MEMBER(force_desc, position), MEMBER(force_desc, vector),
     MEMBER(force_desc, radius), MEMBER(force_desc, length), MEMBER(force_desc, frequency),
-    MEMBER(force_desc, gusts),
+    MEMBER(force_desc, gusts), MEMBER(force_desc, start), MEMBER(force_desc, stop),
+    MEMBER(force_desc, mesh), MEMBER(force_desc, field), MEMBER(force_desc, rotation),
+    MEMBER(force_desc, scale), MEMBER(force_desc, damping), MEMBER(force_desc, tiled),
+    MEMBER(force_desc, velocities),
+
+    MEMBER(vector_field, min), MEMBER(vector_field, max), MEMBER(vector_field, vectors),
+    MEMBER(vector_field, cells),
+
+    MEMBER(animation, ease), MEMBER(animation, keyframes), MEMBER(animation, keyframe_count),
+    MEMBER(animation, loop),
 
     MEMBER(probe_desc, kind), MEMBER(probe_desc, name), MEMBER(probe_desc, groups.names),
     MEMBER(probe_desc, groups.count), MEMBER(probe_desc, field), MEMBER(probe_desc, position),
@@ -122,4 +132,5 @@ DEFAULTS(collider, collider_desc)
 DEFAULTS(emitter, emitter_desc)
 DEFAULTS(nozzle, emitter_desc)
 DEFAULTS(force, force_desc)
+DEFAULTS(animation, animation)
 DEFAULTS(probe, probe_desc)

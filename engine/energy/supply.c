@@ -18,14 +18,11 @@ static void add_forces(supply *found, const scenery *owner, const char *group) {
         if (!group_filter_passes(&force->desc.groups, group) || row->strength == 0) {
             continue;
         }
-        if (row->kind == SILT_FORCE_WIND) {
-            double speed = length(from_floats(row->vector));
-            found->wind_speed =
-                fmax(found->wind_speed, speed * (1 + gust_peak * fabsf(row->frequency)));
-        } else {
-            found->acceleration +=
-                fabsf(row->strength) * (row->kind == SILT_FORCE_TURBULENCE ? turbulence_peak : 1);
-        }
+        double gusts = row->kind == SILT_FORCE_WIND ? fabsf(row->frequency) : 0;
+        found->wind_speed =
+            fmax(found->wind_speed, force_wind_speed(force) * (1 + gust_peak * gusts));
+        found->acceleration +=
+            force_pull(force) * (row->kind == SILT_FORCE_TURBULENCE ? turbulence_peak : 1);
     }
 }
 

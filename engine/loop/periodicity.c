@@ -3,6 +3,7 @@
 #include "base/period.h"
 #include "engine/particles/diagnosis.h"
 #include "engine/scenery/collider.h"
+#include "engine/scenery/force.h"
 
 #define NEVER(found, ...) silt_fail((found)->error, SILT_ERROR_UNSUPPORTED, __VA_ARGS__)
 
@@ -15,26 +16,58 @@ bool period_check(const silt_world_desc *world, silt_error *error) {
                      world->period, world->period_start);
 }
 
+static bool track_repeats(periodicity *found, const track *curve, double began) {
+    if (!track_changes(curve, (interval){found->world->period_start - began, INFINITY}) &&
+        !curve->loop) {
+        return true;
+    }
+    double first = curve->keys[0].time;
+    found->steady = fmax(found->steady, began + first);
+    return !track_changes(curve, ALL_TIME) ||
+           (curve->loop &&
+            period_divides_by(found->world, curve->keys[curve->count - 1].time - first));
+}
+
+bool periodicity_add_animations(periodicity *found, const animator *all, double began) {
+    EACH (animation_channel, one, all->channels) {
+        if (!track_repeats(found, &one->curve, began)) {
+            return NEVER(found, "the keyframes of `%s` do not repeat in that time", one->key);
+        }
+    }
+    return true;
+}
+
 static bool path_repeats(periodicity *found, const trajectory *path, bool round) {
-    const silt_motion *motion = &path->motion;
     if (path->by_hand) {
         found->steady += path->pending ? found->world->period : 0;
         return true;
     }
-    double speed = 0;
-    double spin = 0;
-    trajectory_limits(path, (interval){found->world->period_start, 1e18}, &speed, &spin);
-    if (speed == 0 && (spin == 0 || round)) {
-        return true;
+    dvec3 velocity;
+    dvec3 spin;
+    trajectory_start_velocity(path, &velocity, &spin);
+    bool returns = path->position.count ? track_repeats(found, &path->position, path->began)
+                                        : length(velocity) == 0;
+    bool turns_back =
+        path->rotation.count
+            ? track_repeats(found, &path->rotation, path->began)
+            : length(spin) == 0 || period_divides_by(found->world, 2 * M_PI / length(spin));
+    return returns && (round || turns_back);
+}
+
+static bool forces_repeat(periodicity *found, const scenery *owner) {
+    EACH (silt_force, force, owner->forces) {
+        double begins = found->world->period_start - force->began;
+        if (force->desc.stop <= begins) {
+            continue;
+        }
+        if (force->desc.start > begins || force->desc.stop < silt_force_defaults().stop) {
+            return NEVER(found, "the force '%s' starts or stops", force->desc.name);
+        }
+        if (!periodicity_add_animations(found, &force->animated, force->began)) {
+            return false;
+        }
     }
-    if (!motion->keyframe_count) {
-        return speed == 0 && period_divides_by(found->world, 2 * M_PI / spin);
-    }
-    double first = motion->keyframes[0].time;
-    found->steady = fmax(found->steady, path->began + first);
-    return motion->loop &&
-           period_divides_by(found->world,
-                             motion->keyframes[motion->keyframe_count - 1].time - first);
+    return true;
 }
 
 bool periodicity_begin(periodicity *found, const scenery *owner, silt_error *error) {
@@ -55,14 +88,19 @@ bool periodicity_begin(periodicity *found, const scenery *owner, silt_error *err
         if (fault) {
             return NEVER(found, "collider %u '%s' %s", collider->id, collider->desc.name, fault);
         }
+        if (!periodicity_add_animations(found, &collider->animated, collider->path.began)) {
+            return false;
+        }
     }
-    return true;
+    return forces_repeat(found, owner);
 }
 
 // One that has ended would leave a loop without the particles that those frames had.
 static const char *fault_of(periodicity *found, const silt_emitter *emitter) {
     const silt_emitter_desc *desc = &emitter->desc;
-    found->lifetime = fmax(found->lifetime, desc->lifetime[1]);
+    silt_emitter_desc longest = *desc;
+    animator_sample(&emitter->animated, &longest, SAMPLE_PEAK, ALL_TIME);
+    found->lifetime = fmax(found->lifetime, longest.lifetime[1]);
     if (desc->lifetime[1] == 0) {
         return "gives its particles no `lifetime`";
     }

@@ -3,7 +3,8 @@
 int counterpart_field(const particle_schema *old, const silt_field *field, bool rebuilt) {
     int index = schema_find_field(old, field->name);
     const silt_field *known = &old->fields[index < 0 ? 0 : index];
-    bool private = (field->flags | known->flags) & SILT_FIELD_HIDDEN;
+    bool private = ((field->flags | known->flags) & SILT_FIELD_HIDDEN) &&
+                   strcmp(field->name, GPU_HOME_FIELD) != 0;
     return index >= 0 && known->type == field->type &&
                    (rebuilt || (!private && same_text(known->unit, field->unit)))
                ? index

@@ -47,7 +47,7 @@ enum { GRID_BYTES = 32, LATTICE_BYTES = 64 };
 // Each lasting field has a front and a back array. Packing into columns may add a little.
 double schema_bytes_per_particle(const particle_schema *schema, int dimensions) {
     double bytes = 2 * (2 * GPU_TEXEL + 4);
-    for (uint32_t f = GPU_ENGINE_FIELDS; f < schema->field_count; f++) {
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < schema->field_count - schema->lends_home; f++) {
         const silt_field *field = &schema->fields[f];
         double words = gpu_device_words(field, dimensions);
         bytes += words * (field->flags & SILT_FIELD_SCRATCH ? 4 : 8);
@@ -93,17 +93,21 @@ void particles_create(particle_set *set, const char *name, const particle_schema
                       gpu_context *gpu, gpu_globals *globals) {
     gpu_particles *data = &set->data;
     *set = (particle_set){.name = name, .schema = schema, .errors = gpu->errors};
+    uint32_t own_fields = schema->field_count - schema->lends_color - schema->lends_home;
     *data = (gpu_particles){.gpu = gpu, .globals = globals, .uniforms.stream = hash_name(name)};
     gpu_layout_create(gpu, &data->layout, &data->columns, globals->domain.dimensions,
-                      schema->fields, schema->writers, schema->field_count - schema->lends_color);
+                      schema->fields, schema->writers, own_fields);
     data->layout.in_place =
         data->layout.has_links || gpu_has_set_of(&schema->sets, SILT_SET_ELEMENTS);
     data->layout.on_demand = coupling_fields(schema);
     data->columns.asleep |= gpu_columns_of(&data->layout, data->layout.on_demand) &
                             ~gpu_columns_of(&data->layout, ~data->layout.on_demand);
     if (schema->lends_color) {
-        gpu_layout_add_color(&data->layout, &data->columns,
-                             &schema->fields[schema->field_count - 1]);
+        gpu_layout_add_color(&data->layout, &data->columns, &schema->fields[own_fields]);
+    }
+    if (schema->lends_home) {
+        gpu_layout_add_home(&data->layout, &data->columns,
+                            &schema->fields[schema->field_count - 1]);
     }
     gpu_sets_create(gpu, &data->sets, &schema->sets, globals->domain.dimensions);
     gpu_reducer_create(&set->reducer, data);

@@ -19,7 +19,7 @@ typedef struct particle_schema {
     uint32_t field_count;
     uint32_t uses; // the services of all its kernels
     bool even_births;
-    bool lends_color; // the last field is not the solver's, but the engine's colour
+    bool lends_color, lends_home; // these are the last fields, and are the engine's
     gpu_sets_desc sets;
 } particle_schema;
 

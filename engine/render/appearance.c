@@ -68,6 +68,34 @@ void appearance_set(appearance *look, silt_style style, gpu_quantity shown) {
     particles_require(set, gpu_sprites_fields(&look->sprites));
 }
 
+static const char *fault_of_any(const void *style, int dimensions) {
+    (void)dimensions;
+    return fault_of_style(style);
+}
+
+bool appearance_animate(const appearance *look, animator *all, const char *key,
+                        const silt_animation *animation, silt_error *error) {
+    static const animatable members[] = {
+        {"style.color", offsetof(silt_style, color), VALUE_TRIPLE},
+        {"style.link_color", offsetof(silt_style, link_color), VALUE_TRIPLE},
+        {"style.range", offsetof(silt_style, range), VALUE_PAIR},
+        {"style.opacity", offsetof(silt_style, opacity), VALUE_FLOAT},
+        {"style.stretch", offsetof(silt_style, stretch), VALUE_FLOAT},
+        {"style.clarity", offsetof(silt_style, clarity), VALUE_FLOAT},
+        {0}};
+    static const animatable_type type = {"a group", sizeof(silt_style), members, fault_of_any,
+                                         "params.NAME"};
+    return animator_set(all, &type, &look->sprites.style, 3, key, animation, error);
+}
+
+void appearance_sample(appearance *look, const animator *all, double time) {
+    if (all->channels.count) {
+        silt_style style = look->sprites.style;
+        animator_sample(all, &style, SAMPLE_MIDDLE, instant(time));
+        appearance_set(look, style, look->sprites.shown);
+    }
+}
+
 void appearance_inherit(appearance *look, const appearance *old, particle_set *set,
                         const gpu_quantity *shown) {
     static const gpu_quantity speed = {GPU_FIELD_VELOCITY, -1};

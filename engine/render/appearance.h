@@ -1,6 +1,7 @@
 // How a group is drawn.
 #pragma once
 
+#include "base/animator.h"
 #include "engine/particles/particle_set.h"
 #include "gl/render/sprites.h"
 #include "tessellation.h"
@@ -15,6 +16,9 @@ typedef struct appearance {
 
 // `shown` is the quantity that `color_by` names. If it fails, the old style stays.
 void appearance_set(appearance *look, silt_style style, gpu_quantity shown);
+bool appearance_animate(const appearance *look, animator *all, const char *key,
+                        const silt_animation *animation, silt_error *error);
+void appearance_sample(appearance *look, const animator *all, double time);
 // For a new solver: `shown` is NULL if it lacks the quantity. `look` is to be moved to `old`'s
 // place.
 void appearance_inherit(appearance *look, const appearance *old, particle_set *set,

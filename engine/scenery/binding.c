@@ -14,17 +14,23 @@ void binding_select(scenery_binding *binding, const scenery *owner, const emissi
                     particle_set *set) {
     uint32_t features = 0;
     binding->colliders.count = 0;
+    binding->has_removers = binding->has_kicks = false;
     EACH (silt_collider, collider, owner->colliders) {
-        if (group_filter_passes(&collider->desc.groups, set->name)) {
+        bool meets = group_filter_passes(&collider->desc.groups, set->name);
+        binding->has_removers |= meets && collider->desc.removes;
+        if (meets && (!collider->desc.removes || binding->with_removers)) {
             if (!list_add(&binding->colliders, collider)) {
                 silt_out_of_memory(sticky_slot(owner->gpu->errors));
             }
             features |= GPU_HAS_COLLIDERS | (collider->pooled ? GPU_HAS_MESHES : 0U) |
-                        (collider->desc.measured ? GPU_HAS_MEASURED : 0U);
+                        (collider->desc.measured ? GPU_HAS_MEASURED : 0U) |
+                        (animator_find(&collider->animated, "scale") ? GPU_HAS_GROWTH : 0U);
         }
     }
     EACH (silt_force, force, owner->forces) {
-        features |= group_filter_passes(&force->desc.groups, set->name) ? GPU_HAS_FORCES : 0U;
+        bool acts = group_filter_passes(&force->desc.groups, set->name);
+        features |= acts && !force_kicks(force) ? GPU_HAS_FORCES : 0U;
+        binding->has_kicks |= acts && force_kicks(force);
     }
     EACH (silt_emitter, emitter, sources->emitters) {
         features |= (emitter->pooled ? GPU_HAS_MESHES : 0U) |
@@ -44,7 +50,8 @@ static bvh_box bounds_of(const silt_collider *collider, double dt) {
     dvec3 middle;
     dvec3 half;
     body_bounds(&collider->solid, step->end, &middle, &half);
-    double swing = length(step->spin) * dt * (collider->reach - collider->solid.rounding);
+    double swing = length(step->spin) * dt * (collider->reach - collider->solid.rounding) +
+                   length(collider->swelling) * dt;
     bvh_box box;
     for (int axis = 0; axis < 3; axis++) {
         double back = -step->velocity.at[axis] * dt;
@@ -109,21 +116,44 @@ static void refit_nodes(const scenery_binding *binding, particle_set *set) {
     }
 }
 
+// Kernels follow a growing collider as a frame that stretches. What must keep pace with its surface
+// is the centre of a particle that touches it, a radius further out, so the stretch is fitted
+// there.
+static dvec3 growth_of(const silt_collider *collider, double radius, double dt) {
+    dvec3 growth = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        double swelling = collider->swelling.at[axis];
+        double half = collider->half_size.at[axis];
+        double inside = -fmin(radius, fmin(half, half - swelling * dt) / 2);
+        growth.at[axis] =
+            swelling == 0 ? 0 : swelling / (half + (collider->solid.side < 0 ? inside : radius));
+    }
+    return growth;
+}
+
+static bool is_in_table(const silt_force *force, const particle_set *set) {
+    return force->is_on && !force_kicks(force) &&
+           group_filter_passes(&force->desc.groups, set->name);
+}
+
 static void write_rows(const scenery_binding *binding, const scenery *owner, particle_set *set) {
     gpu_context *gpu = set->data.gpu;
     gpu_scenery_table *table = &set->data.scenery;
     gpu_collider *colliders = gpu_scenery_section(
         gpu, table, GPU_COLLIDERS, (uint32_t)binding->colliders.count, sizeof *colliders);
     for (size_t row = 0; colliders && row < binding->colliders.count; row++) {
-        colliders[row] = collider_row(binding->colliders.items[row]);
+        const silt_collider *collider = binding->colliders.items[row];
+        colliders[row] = collider_row(collider);
+        to_floats(growth_of(collider, set->summary.stats.max_radius, owner->globals->dt),
+                  colliders[row].growth);
     }
     uint32_t count = 0;
     EACH (silt_force, force, owner->forces) {
-        count += group_filter_passes(&force->desc.groups, set->name);
+        count += is_in_table(force, set);
     }
     gpu_force *forces = gpu_scenery_section(gpu, table, GPU_FORCES, count, sizeof *forces);
     EACH (silt_force, force, owner->forces) {
-        if (forces && group_filter_passes(&force->desc.groups, set->name)) {
+        if (forces && is_in_table(force, set)) {
             *forces++ = force->row;
         }
     }
@@ -137,7 +167,7 @@ void binding_update(scenery_binding *binding, const scenery *owner, particle_set
     set->data.scenery.check_buried = changed || due;
     bool rebuilds = changed || due || binding->frame_is_new;
     binding->frame_is_new = false;
-    if (!changed && !owner->colliders_move) {
+    if (!changed && !owner->colliders_move && !owner->forces_vary) {
         return;
     }
     if (rebuilds) {

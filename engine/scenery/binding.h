@@ -8,7 +8,10 @@ typedef struct scenery_binding {
     list colliders; // by row of the table
     uint64_t
         revision; // of the scenery that the table holds; 0 if particles may be inside colliders
-    bool frame_is_new; // the table has not been written in this one
+    bool frame_is_new;  // the table has not been written in this one
+    bool with_removers; // it is not the solver's, which never meets those
+    // Of the scenery that acts on the group by passes of the engine's own.
+    bool has_removers, has_kicks;
     gpu_kernel cull_overlaps;
 } scenery_binding;
 

@@ -56,12 +56,36 @@ static const char *fault_of(const silt_collider_desc *desc, int dimensions) {
     return fault ? fault : fault_of_shape(desc, dimensions);
 }
 
+static const char *fault_of_desc(const void *desc, int dimensions) {
+    return fault_of(desc, dimensions);
+}
+
+static const animatable_type animatable_collider = {
+    "a collider", sizeof(silt_collider_desc),
+    (const animatable[]){{"scale", offsetof(silt_collider_desc, scale), VALUE_SCALE},
+                         {"restitution", offsetof(silt_collider_desc, restitution), VALUE_FLOAT},
+                         {"friction", offsetof(silt_collider_desc, friction), VALUE_FLOAT},
+                         {"slip", offsetof(silt_collider_desc, slip), VALUE_DOUBLE},
+                         {"color", offsetof(silt_collider_desc, color), VALUE_TRIPLE},
+                         {0}},
+    fault_of_desc, "position, rotation"};
+
+static bool is_ever_stretched(const silt_collider *collider, int dimensions) {
+    const track *scale = animator_find(&collider->animated, "scale");
+    bool stretched = !is_uniform(&collider->desc, dimensions);
+    for (uint32_t k = 0; scale && k < scale->count; k++) {
+        dvec3 value = scale->keys[k].value;
+        stretched |= value.x != value.y || value.x != value.at[dimensions - 1];
+    }
+    return stretched;
+}
+
 // A sphere or capsule that is stretched has no simple distance, and so becomes a mesh.
 static bool hold_mesh(silt_collider *collider, silt_error *error) {
     const silt_collider_desc *desc = &collider->desc;
     int dimensions = collider->owner->globals->domain.dimensions;
     bool round = desc->shape == SILT_SHAPE_SPHERE || desc->shape == SILT_SHAPE_CAPSULE;
-    if (desc->shape != SILT_SHAPE_MESH && (!round || is_uniform(desc, dimensions))) {
+    if (desc->shape != SILT_SHAPE_MESH && (!round || !is_ever_stretched(collider, dimensions))) {
         return true;
     }
     silt_mesh *mesh =
@@ -80,18 +104,12 @@ static int side_of(const silt_collider_desc *desc, int dimensions) {
     return desc->side == SILT_SIDE_HOLLOW ? 0 : sides[desc->side];
 }
 
-static void make_body(silt_collider *collider) {
+static void size_body(silt_collider *collider) {
     const silt_collider_desc *desc = &collider->desc;
     const silt_world_desc *world = &collider->owner->globals->domain;
     body *solid = &collider->solid;
-    *solid = (body){.shape = collider->pooled                  ? GPU_SHAPE_MESH
-                             : desc->shape == SILT_SHAPE_PLANE ? GPU_SHAPE_PLANE
-                                                               : GPU_SHAPE_ROUNDED_BOX,
-                    .side = side_of(desc, world->dimensions),
-                    .mesh = collider->pooled ? collider->pooled->mesh : NULL,
-                    .restitution = desc->restitution,
-                    .friction = desc->friction,
-                    .at = trajectory_at(&collider->path, collider->owner->globals->time)};
+    solid->restitution = desc->restitution;
+    solid->friction = desc->friction;
     dvec3 far = {0};
     for (int axis = 0; axis < world->dimensions; axis++) {
         double scale = fabsf(desc->scale[axis]);
@@ -111,6 +129,47 @@ static void make_body(silt_collider *collider) {
     }
     solid->size.z = solid->mesh && world->dimensions == 2 ? 1 : solid->size.z;
     collider->reach = length(far) + solid->rounding;
+    collider->half_size = vadd(far, vscale(dvec3_of(1, 1, world->dimensions - 2), solid->rounding));
+}
+
+void collider_sample(silt_collider *collider, sampling how, interval time) {
+    if (collider->animated.channels.count) {
+        animator_sample(&collider->animated, &collider->desc, how,
+                        counted_from(time, collider->path.began));
+        size_body(collider);
+    }
+}
+
+double collider_swelling(const silt_collider *collider, interval time, double *least_reach) {
+    const track *scale = animator_find(&collider->animated, "scale");
+    *least_reach = collider->reach;
+    if (!scale) {
+        return 0;
+    }
+    interval own = counted_from(time, collider->path.began);
+    dvec3 least;
+    dvec3 most;
+    track_bounds(scale, own, &least, &most);
+    double unscaled = 0;
+    for (int axis = 0; axis < collider->path.dimensions; axis++) {
+        double half = collider->half_size.at[axis] / collider->desc.scale[axis];
+        unscaled = fmax(unscaled, half);
+        *least_reach = fmin(*least_reach, collider->reach * least.at[axis] / most.at[axis]);
+    }
+    return unscaled * track_top_rate(scale, own, length);
+}
+
+static void make_body(silt_collider *collider) {
+    const silt_collider_desc *desc = &collider->desc;
+    const silt_world_desc *world = &collider->owner->globals->domain;
+    body *solid = &collider->solid;
+    *solid = (body){.shape = collider->pooled                  ? GPU_SHAPE_MESH
+                             : desc->shape == SILT_SHAPE_PLANE ? GPU_SHAPE_PLANE
+                                                               : GPU_SHAPE_ROUNDED_BOX,
+                    .side = side_of(desc, world->dimensions),
+                    .mesh = collider->pooled ? collider->pooled->mesh : NULL,
+                    .at = trajectory_at(&collider->path, collider->owner->globals->time)};
+    size_body(collider);
     if (desc->mass > 0) {
         body_set_mass(solid, desc->mass, world->dimensions);
         solid->at = trajectory_at(&collider->path, collider->path.began);
@@ -132,6 +191,9 @@ static bool build(silt_collider *made, const silt_collider_desc *desc, double be
     if (!silt_read_desc(&known, desc, "silt_collider_desc", error) ||
         !no_fault(fault_of(&known, dimensions), error)) {
         return false;
+    }
+    if (known.mass > 0 && animator_find(&made->animated, "scale")) {
+        return no_fault("a collider whose scale is animated cannot have a mass", error);
     }
     made->desc = known;
     made->desc.name = strdup(known.name ? known.name : "");
@@ -157,7 +219,7 @@ silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, s
         return NULL;
     }
     *collider = (silt_collider){.owner = owner, .id = owner->colliders_made + 1};
-    if (!build(collider, desc, owner->globals->time, error)) {
+    if (!build(collider, desc, scenery_now(owner), error)) {
         list_delete(&owner->colliders, collider);
         return NULL;
     }
@@ -167,10 +229,12 @@ silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, s
 
 bool collider_replace(silt_collider *collider, const silt_collider_desc *desc,
                       silt_collider *before, silt_error *error) {
-    silt_collider made = {.owner = collider->owner, .id = collider->id};
+    silt_collider made = {
+        .owner = collider->owner, .id = collider->id, .animated = collider->animated};
     if (!build(&made, desc, collider->path.began, error)) {
         return false;
     }
+    animator_remove_changed(&made.animated, &collider->desc, &made.desc);
     if (trajectory_equal(&made.path, &collider->path)) {
         trajectory kept = collider->path;
         collider->path = made.path;
@@ -204,12 +268,58 @@ bool silt_collider_restart(silt_collider *collider, const silt_motion *motion, s
     RETURN_IF_NULL(false, error, collider, motion);
     silt_collider_desc desc = collider->desc;
     desc.motion = *motion;
-    silt_collider made = {.owner = collider->owner, .id = collider->id};
-    if (!build(&made, &desc, collider->owner->globals->time, error)) {
+    silt_collider made = {
+        .owner = collider->owner, .id = collider->id, .animated = collider->animated};
+    if (!build(&made, &desc, scenery_now(collider->owner), error)) {
         return false;
     }
     collider_free_parts(collider);
     *collider = made;
+    collider_sample(collider, SAMPLE_MIDDLE, instant(collider->owner->globals->time));
+    return true;
+}
+
+// A round shape that its keyframes stretch is a mesh from the start.
+static bool animate_member(silt_collider *collider, const char *key,
+                           const silt_animation *animation, silt_error *error) {
+    int dimensions = collider->path.dimensions;
+    if (!animator_set(&collider->animated, &animatable_collider, &collider->desc, dimensions, key,
+                      animation, error)) {
+        return false;
+    }
+    if (!collider->pooled && !hold_mesh(collider, error)) {
+        animator_remove(&collider->animated, key);
+        return false;
+    }
+    if (collider->pooled && !collider->solid.mesh) {
+        make_body(collider);
+    }
+    return true;
+}
+
+bool silt_collider_animate(silt_collider *collider, const char *key,
+                           const silt_animation *animation, silt_error *error) {
+    RETURN_IF_NULL(false, error, collider, key);
+    double now = collider->owner->globals->time;
+    bool moves = trajectory_has_key(key);
+    bool grows = strcmp(key, "scale") == 0;
+    if (animation && (moves || grows) && collider->desc.mass > 0) {
+        return silt_fail(error, SILT_ERROR_INPUT, "a collider with a mass cannot animate its %s",
+                         key);
+    }
+    if (animation && grows && collider->desc.shape == SILT_SHAPE_PLANE) {
+        return no_fault("a plane has no scale", error);
+    }
+    if (!(moves ? trajectory_animate(&collider->path, key, animation, now, error)
+                : animate_member(collider, key, animation, error))) {
+        return false;
+    }
+    if (collider->desc.mass == 0) {
+        collider->step.end = collider->solid.at = trajectory_at(&collider->path, now);
+    }
+    collider->swelling = (dvec3){0};
+    collider_sample(collider, SAMPLE_MIDDLE, instant(now));
+    collider->owner->revision++;
     return true;
 }
 
@@ -223,6 +333,7 @@ void silt_collider_remove(silt_collider *collider) {
     if (collider) {
         collider->owner->revision++;
         collider_free_parts(collider);
+        animator_free(&collider->animated);
         list_delete(&collider->owner->colliders, collider);
     }
 }
@@ -259,6 +370,7 @@ gpu_collider collider_row(const silt_collider *collider) {
         .restitution = collider->desc.restitution,
         .friction = collider->desc.friction,
         .slip = (float)collider->desc.slip,
+        .removes = collider->desc.removes,
         .density = yield > 0
                        ? (float)body_density(solid, collider->owner->globals->domain.dimensions)
                        : 0};

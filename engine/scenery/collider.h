@@ -1,6 +1,7 @@
 // Adding, changing and removing colliders.
 #pragma once
 
+#include "base/animator.h"
 #include "engine/rigid/ray_cast.h"
 #include "mesh_pool.h"
 #include "trajectory.h"
@@ -16,6 +17,10 @@ struct silt_collider {
     bool dragged;       // a dynamic one is being moved by hand in this frame
     step_motion step;   // the present one
     double speed, spin; // the most in this frame
+
+    animator animated;
+    dvec3 half_size; // how far it reaches along each of its own axes
+    dvec3 swelling;  // how fast that changes in the present step, m/s
 
     // What particles give it.
     silt_collider_state state;
@@ -37,6 +42,10 @@ void collider_free_parts(silt_collider *collider);
 bool collider_same_shape(const silt_collider *a, const silt_collider *b);
 // Fills in its state, all but the impulses.
 const silt_collider_state *collider_state(silt_collider *collider);
+// Gives its animated members these values, and its body the size that follows.
+void collider_sample(silt_collider *collider, sampling how, interval time);
+// The most that an animated scale moves its surface at in this time, m/s, and its least reach.
+double collider_swelling(const silt_collider *collider, interval time, double *least_reach);
 gpu_collider collider_row(const silt_collider *collider);
 void archive_collider(archive *file, silt_collider *collider);
 // Returns false if it is dynamic, and began in another place or motion than its descriptor now has.

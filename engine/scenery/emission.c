@@ -28,9 +28,7 @@ static interval own_time(const silt_emitter *emitter, interval step) {
 
 // Part of a step, in the emitter's own time, that is between its start and stop.
 static interval open_part(const silt_emitter *emitter, interval step) {
-    interval own = own_time(emitter, step);
-    double start = fmax(own.start, emitter->desc.start);
-    return (interval){start, fmax(start, fmin(own.end, emitter->desc.stop))};
+    return overlap_of(own_time(emitter, step), (interval){emitter->desc.start, emitter->desc.stop});
 }
 
 static interval first_period(const silt_emitter *emitter) {
@@ -64,12 +62,41 @@ static bool has_extent(const silt_emitter_desc *desc) {
     return desc->shape == SILT_EMIT_BOX || desc->shape == SILT_EMIT_MESH;
 }
 
+// How many of something an emitter gives in a second: `scale`, times the curve if there is one.
+typedef struct outflow {
+    const track *curve;
+    double scale;
+} outflow;
+
+// Of particles. A nozzle's go by its flow, or else by its speed.
+static outflow outflow_of(const silt_emitter *emitter) {
+    const opening *from = &emitter->opening;
+    if (!is_nozzle(emitter)) {
+        const track *rate = animator_find(&emitter->animated, "rate");
+        return (outflow){rate, rate ? 1 : looped_rate(emitter, emitter->desc.rate, 1)};
+    }
+    const track *flow = animator_find(&emitter->animated, "flow");
+    const track *curve = flow ? flow : animator_find(&emitter->animated, "speed");
+    double volume = flow ? 1 : nozzle_area(&emitter->desc, from->dimensions);
+    return (outflow){curve, curve ? volume / pow(from->pitch, from->dimensions) : from->max_rate};
+}
+
+static double amount_in(outflow given, interval open) {
+    return given.scale *
+           (given.curve ? fmax(track_integral(given.curve, open).x, 0) : open.end - open.start);
+}
+
+// When it has given this much.
+static double time_of(outflow given, interval open, double amount) {
+    return given.curve       ? track_time_of_area(given.curve, open, amount / given.scale)
+           : given.scale > 0 ? open.start + amount / given.scale
+                             : open.start;
+}
+
 static double births_in(const silt_emitter *emitter, interval time) {
     const silt_emitter_desc *desc = &emitter->desc;
     interval open = open_part(emitter, time);
-    double rate =
-        is_nozzle(emitter) ? emitter->opening.max_rate : looped_rate(emitter, desc->rate, 1);
-    double births = ceil(rate * (open.end - open.start));
+    double births = ceil(amount_in(outflow_of(emitter), open));
     if (births > 0 && is_nozzle(emitter)) {
         births += (double)emitter->opening.sites.count; // it lays whole layers
     }
@@ -131,6 +158,19 @@ static void widen(silt_stats *expected, const silt_emitter *emitter, interval fr
     expected->count = (uint32_t)fmin(expected->count + births, SILT_MAX_PARTICLES);
 }
 
+void emission_begin_frame(emission *sources, interval frame) {
+    EACH (silt_emitter, emitter, sources->emitters) {
+        trajectory_begin_frame(&emitter->path, frame);
+    }
+}
+
+void emission_sample(emission *sources, sampling how, interval time) {
+    EACH (silt_emitter, emitter, sources->emitters) {
+        bool wraps = how == SAMPLE_PEAK && emitter->owner->globals->domain.period > 0;
+        emitter_sample(emitter, how, own_time(emitter, wraps ? first_period(emitter) : time));
+    }
+}
+
 double emission_predict(emission *sources, interval frame, solver_hooks solver,
                         silt_stats *expected) {
     double fastest_spin = 0;
@@ -142,7 +182,6 @@ double emission_predict(emission *sources, interval frame, solver_hooks solver,
         double speed = 0;
         double spin = 0;
         double births = births_in_frame(emitter, frame);
-        trajectory_begin_frame(&emitter->path, frame);
         trajectory_limits(&emitter->path, frame, &speed, &spin);
         fastest_spin = fmax(fastest_spin, spin);
         if (births > 0) {
@@ -185,7 +224,8 @@ static gpu_emitter row_of(const silt_emitter *emitter, interval step) {
     if (has_extent(desc)) {
         memcpy(row.size, desc->extent, sizeof row.size);
     }
-    to_floats(normalize(from_floats(desc->direction)), row.direction);
+    dvec3 aim = normalize(from_floats(desc->direction));
+    to_floats(length(aim) > 0 ? aim : AXES[1], row.direction); // keyframes may pass through zero
     if (emitter->pooled) {
         row.direction[0] = desc->mesh->inward ? -1 : 1;
     }
@@ -218,6 +258,23 @@ static gpu_birth_place *add_batch(schedule *plan, silt_emitter *emitter, gpu_bir
     return births.places ? (gpu_birth_place *)&plan->rows[births.places] : NULL;
 }
 
+// Births from `first` to `last` in the emitter's own time, which have the speed of their middle.
+static gpu_birth_batch batch_of(const silt_emitter *emitter, uint32_t row, interval step,
+                                double first, double last) {
+    gpu_birth_batch births = {.emitter = row,
+                              .time_left = (float)(own_time(emitter, step).end - first)};
+    const track *speed = animator_find(&emitter->animated, "speed");
+    const track *flow = is_nozzle(emitter) ? animator_find(&emitter->animated, "flow") : NULL;
+    for (int k = 0; k < 2 && (speed || flow); k++) {
+        double time = (first + last) / 2;
+        double own =
+            speed ? track_at(speed, time).at[k]
+                  : track_at(flow, time).x / nozzle_area(&emitter->desc, emitter->path.dimensions);
+        births.more_speed[k] = (float)(own - emitter->desc.speed[k]);
+    }
+    return births;
+}
+
 static jet_fall fall_of(const silt_emitter *emitter, interval step) {
     const silt_world_desc *world = &emitter->owner->globals->domain;
     dvec3 gravity = emitter->opening.gravity;
@@ -244,29 +301,53 @@ static void add_layers(schedule *plan, silt_emitter *emitter, uint32_t row, inte
     const opening *from = &emitter->opening;
     interval open = open_part(emitter, step);
     size_t sites = from->sites.count;
-    double layers = from->first_layer < sites ? 2 : 1;
-    double rate = looped_rate(emitter, from->max_rate / (double)sites * layers, layers);
-    double owed = emitter->owed + rate * (open.end - open.start);
+    double turns = from->first_layer < sites ? 2 : 1;
+    outflow layers = outflow_of(emitter);
+    layers.scale = layers.scale / (double)sites * turns;
+    layers.scale = layers.curve ? layers.scale : looped_rate(emitter, layers.scale, turns);
+    double owed = emitter->owed + amount_in(layers, open);
     if (owed > SILT_MAX_PARTICLES) {
-        plan->births += from->max_rate * (open.end - open.start);
+        plan->births += amount_in(outflow_of(emitter), open);
         return;
     }
     size_t next = emitter->serial % sites;
     for (uint32_t layer = 1; layer <= owed; layer++) {
         size_t end = next < from->first_layer ? from->first_layer : sites;
-        double time = open.start + (rate > 0 ? (layer - emitter->owed) / rate : 0);
-        double left = own_time(emitter, step).end - time;
-        add_stream(plan, emitter, (gpu_birth_batch){.emitter = row, .time_left = (float)left},
-                   (double)(end - next), step);
+        double time = time_of(layers, open, layer - emitter->owed);
+        add_stream(plan, emitter, batch_of(emitter, row, step, time, time), (double)(end - next),
+                   step);
         next = end % sites;
     }
     emitter->owed = plan->rows ? owed - floor(owed) : emitter->owed;
 }
 
+// Births within a batch are evenly spaced, and alike in speed. So while either changes, a step's
+// births go in up to this many.
+enum { MOST_PIECES = 32 };
+
+static void add_pieces(schedule *plan, silt_emitter *emitter, uint32_t row, double count,
+                       interval step) {
+    interval open = open_part(emitter, step);
+    outflow rate = outflow_of(emitter);
+    int pieces = animator_changes(&emitter->animated, open) ? MOST_PIECES : 1;
+    for (int piece = 0; piece < pieces; piece++) {
+        double before = floor(count * piece / pieces);
+        double own = floor(count * (piece + 1) / pieces) - before;
+        gpu_birth_batch births = {0};
+        if (own > 0 && plan->rows) {
+            double first = time_of(rate, open, before + 1 - emitter->owed);
+            double last = own > 1 ? time_of(rate, open, before + own - emitter->owed) : first;
+            births = batch_of(emitter, row, step, first, last);
+            births.interval =
+                (float)(rate.curve ? (last - first) / fmax(own - 1, 1) : 1 / rate.scale);
+        }
+        add_stream(plan, emitter, births, own, step);
+    }
+}
+
 static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, interval step) {
     const silt_emitter_desc *desc = &emitter->desc;
     interval open = open_part(emitter, step);
-    double end = own_time(emitter, step).end;
     for (size_t i = 0; i < desc->burst_count; i++) {
         const silt_burst *burst = &desc->bursts[i];
         double earlier = firings_before(desc, burst, open.start);
@@ -274,23 +355,16 @@ static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, int
         for (uint32_t k = 0; k < firings && plan->births <= SILT_MAX_PARTICLES; k++) {
             double time = burst->time + (earlier + k) * desc->burst_period;
             uint32_t serial = emitter->serial;
-            gpu_birth_place *places = add_batch(
-                plan, emitter, (gpu_birth_batch){.emitter = row, .time_left = (float)(end - time)},
-                burst->count);
+            gpu_birth_place *places =
+                add_batch(plan, emitter, batch_of(emitter, row, step, time, time), burst->count);
             if (places) {
                 place_burst(&emitter->opening, desc, serial, burst->count, places);
             }
         }
     }
-    double rate = looped_rate(emitter, desc->rate, 1);
-    double owed = emitter->owed + rate * (open.end - open.start);
+    double owed = emitter->owed + amount_in(outflow_of(emitter), open);
     if (owed >= 1) {
-        double first = open.start + (1 - emitter->owed) / rate;
-        add_stream(plan, emitter,
-                   (gpu_birth_batch){.emitter = row,
-                                     .time_left = (float)(end - first),
-                                     .interval = (float)(1 / rate)},
-                   floor(owed), step);
+        add_pieces(plan, emitter, row, floor(owed), step);
     }
     emitter->owed = plan->rows ? owed - floor(owed) : emitter->owed;
 }

@@ -13,6 +13,9 @@ typedef struct emission {
 
 // Frees the passes, which are compiled again for the particles' columns as they then are.
 void emission_forget_passes(emission *sources, gpu_context *gpu);
+// Takes up the glides that were asked for.
+void emission_begin_frame(emission *sources, interval frame);
+void emission_sample(emission *sources, sampling how, interval time);
 // Widens a group's expected statistics by what its emitters will make. Returns the fewest substeps
 // that their turning allows.
 double emission_predict(emission *sources, interval frame, solver_hooks solver,

@@ -3,6 +3,8 @@
 #include "engine/particles/migration.h"
 #include "gl/device/scope.h"
 
+#include <float.h>
+
 static bool is_range(const float range[2]) {
     return range[0] >= 0 && range[0] <= range[1] && isfinite(range[1]);
 }
@@ -17,8 +19,8 @@ static const char *fault_of_timing(const silt_emitter_desc *desc) {
         return "an emitter cannot stop before it starts";
     }
     for (size_t i = 0; i < desc->burst_count; i++) {
-        if (!desc->bursts || !(desc->bursts[i].time >= 0 && isfinite(desc->bursts[i].time))) {
-            return "each burst needs a time of 0 or more";
+        if (!desc->bursts || !isfinite(desc->bursts[i].time)) {
+            return "each burst needs a finite time";
         }
     }
     return NULL;
@@ -97,6 +99,46 @@ static bool read_desc(silt_emitter_desc *known, const silt_emitter_desc *desc, i
            no_fault("a nozzle's flow is far too great for its radius", error);
 }
 
+static const char *fault_of_desc(const void *desc, int dimensions) {
+    return fault_of(desc, dimensions);
+}
+
+#define MEMBER(key, name, form)                                                                    \
+    { key, offsetof(silt_emitter_desc, name), form }
+
+// The first three would move the sites of an opening.
+enum { SHAPING_MEMBERS = 3 };
+static const animatable animatable_members[] = {MEMBER("direction", direction, VALUE_VECTOR),
+                                                MEMBER("radius", radius, VALUE_FLOAT),
+                                                MEMBER("size", extent, VALUE_VECTOR),
+                                                MEMBER("rate", rate, VALUE_DOUBLE),
+                                                MEMBER("speed", speed, VALUE_RANGE),
+                                                MEMBER("flow", flow, VALUE_DOUBLE),
+                                                MEMBER("angle", angle, VALUE_FLOAT),
+                                                MEMBER("velocity", velocity, VALUE_VECTOR),
+                                                MEMBER("inherit", inherit, VALUE_FLOAT),
+                                                MEMBER("lifetime", lifetime, VALUE_RANGE),
+                                                {0}};
+
+static void sample_desc(const silt_emitter *emitter, silt_emitter_desc *desc, sampling how,
+                        interval own_time) {
+    animator_sample(&emitter->animated, desc, how, own_time);
+    double area = nozzle_area(desc, emitter->path.dimensions);
+    if (desc->shape == SILT_EMIT_NOZZLE && animator_find(&emitter->animated, "flow")) {
+        desc->speed[0] = desc->speed[1] = (float)fmin(desc->flow / area, FLT_MAX);
+    } else if (desc->shape == SILT_EMIT_NOZZLE && animator_find(&emitter->animated, "speed")) {
+        desc->flow = desc->speed[0] * area;
+    }
+}
+
+void emitter_sample(silt_emitter *emitter, sampling how, interval own) {
+    if (emitter->animated.channels.count) {
+        animator_sample(&emitter->animated, &emitter->given, how, own);
+        sample_desc(emitter, &emitter->desc, how, own);
+        opening_slow(&emitter->opening, emitter->desc.speed[0]);
+    }
+}
+
 static dvec3 gravity_of(const silt_world_desc *world) {
     return dvec3_of(world->gravity[0], world->gravity[1],
                     world->dimensions == 2 ? 0 : world->gravity[2]);
@@ -110,8 +152,10 @@ bool emitter_update_opening(silt_emitter *emitter, silt_error *error) {
         return true;
     }
     opening_free(own);
+    silt_emitter_desc fullest = emitter->desc;
+    sample_desc(emitter, &fullest, SAMPLE_PEAK, ALL_TIME);
     return (!liquid && emitter->desc.shape != SILT_EMIT_NOZZLE) ||
-           opening_create(own, &emitter->desc, &emitter->path, gravity, liquid, error);
+           opening_create(own, &fullest, &emitter->path, gravity, liquid, error);
 }
 
 double emitter_max_rate(const silt_emitter_desc *desc, bool even_births,
@@ -219,7 +263,7 @@ silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *targe
                               .target = target,
                               .id = owner->emitters_made + 1,
                               .owed = 0.5};
-    if (!build(emitter, desc, owner->globals->time, error)) {
+    if (!build(emitter, desc, scenery_now(owner), error)) {
         list_delete(siblings, emitter);
         return NULL;
     }
@@ -243,8 +287,48 @@ bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *desc, silt
         emitter->path = made.path;
         made.path = kept;
     }
+    made.animated = emitter->animated;
+    animator_remove_changed(&made.animated, &emitter->given, &made.given);
+    if (made.animated.channels.count) {
+        opening_free(&made.opening); // the next frame makes it for the animation
+    }
     free_parts(emitter);
     *emitter = made;
+    return true;
+}
+
+bool silt_emitter_animate(silt_emitter *emitter, const char *key, const silt_animation *animation,
+                          silt_error *error) {
+    RETURN_IF_NULL(false, error, emitter, key);
+    double now = emitter->owner->globals->time;
+    bool nozzle = emitter->desc.shape == SILT_EMIT_NOZZLE;
+    bool has_sites = nozzle || emitter->target->schema->even_births;
+    animatable_type type = {nozzle      ? "a nozzle"
+                            : has_sites ? "an emitter of a liquid"
+                                        : "an emitter",
+                            sizeof emitter->given,
+                            animatable_members + (has_sites ? SHAPING_MEMBERS : 0), fault_of_desc,
+                            "position, rotation"};
+    // A nozzle has a speed or a flow, so animating one drops the other.
+    bool flows = strcmp(key, "flow") == 0;
+    bool paces = nozzle && animation && (flows || strcmp(key, "speed") == 0);
+    silt_emitter_desc given = *silt_emitter_get_desc(emitter);
+    if (paces) {
+        given.speed[0] = given.speed[1] = 0;
+        given.flow = 0;
+    }
+    if (!(trajectory_has_key(key)
+              ? trajectory_animate(&emitter->path, key, animation, now, error)
+              : animator_set(&emitter->animated, &type, &given, emitter->path.dimensions, key,
+                             animation, error))) {
+        return false;
+    }
+    if (paces) {
+        animator_remove(&emitter->animated, flows ? "speed" : "flow");
+    }
+    emitter->given = given;
+    emitter_sample(emitter, SAMPLE_MIDDLE, instant(now - emitter->path.began));
+    opening_free(&emitter->opening); // the next frame makes it afresh
     return true;
 }
 
@@ -258,6 +342,7 @@ bool silt_emitter_move(silt_emitter *emitter, const float position[3], const flo
 void silt_emitter_remove(silt_emitter *emitter) {
     if (emitter) {
         free_parts(emitter);
+        animator_free(&emitter->animated);
         list_delete(emitter->siblings, emitter);
     }
 }

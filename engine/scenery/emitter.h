@@ -1,6 +1,7 @@
 // Adding, changing and removing emitters.
 #pragma once
 
+#include "base/animator.h"
 #include "engine/particles/particle_set.h"
 #include "mesh_pool.h"
 #include "opening.h"
@@ -12,7 +13,8 @@ struct silt_emitter {
     uint32_t id;
     silt_emitter_desc desc; // with its own bursts; a nozzle has both its speed and its flow
     trajectory path;
-    opening opening; // with no sites if its particles are placed at random
+    animator animated; // over `given`
+    opening opening;   // with no sites if its particles are placed at random
     pooled_mesh *pooled;
     uint32_t start_values[GPU_MAX_COLUMNS][4];
 
@@ -30,6 +32,8 @@ silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *targe
                              const silt_emitter_desc *desc, silt_error *error);
 // Wakes the fields that its particles need.
 void emitter_require_fields(const silt_emitter *emitter);
+// Gives its animated members their values for this stretch of its own time.
+void emitter_sample(silt_emitter *emitter, sampling how, interval own);
 // Keeps its opening right for the group's solver and the world's gravity, which may change.
 bool emitter_update_opening(silt_emitter *emitter, silt_error *error);
 double emitter_max_rate(const silt_emitter_desc *desc, bool even_births,

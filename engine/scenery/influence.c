@@ -4,6 +4,8 @@
 
 // A step in which a collider turns further than this, in radians, is too far from a straight one.
 static const double max_rotation = 0.25;
+// Nor may it grow by more than this share of its reach and a particle's radius. See growth_of.
+static const double max_growth = 0.25;
 
 // Where the particles, and the bodies that they could push, are at the start of the frame.
 typedef struct region {
@@ -74,6 +76,7 @@ collider_influence colliders_predict(const scenery *owner, const char *group, si
     collider_influence found = {0};
     double turning = 0;
     double spin = 0;
+    double growing = 0;
     size_t count = 0;
     for (size_t before = SIZE_MAX; count != before;) {
         before = count;
@@ -89,6 +92,9 @@ collider_influence colliders_predict(const scenery *owner, const char *group, si
                 fmax(expected->max_speed, 2 * (collider->speed + collider->spin * collider->reach));
             spin = ball ? spin : fmax(spin, collider->spin);
             turning = fmax(turning, collider->spin);
+            double least_reach = 0;
+            double swelling = collider_swelling(collider, frame, &least_reach);
+            growing = fmax(growing, swelling / (least_reach + expected->min_radius));
             count++;
             if (collider_is_dynamic(collider)) {
                 region own = region_of(collider, seconds);
@@ -101,6 +107,6 @@ collider_influence colliders_predict(const scenery *owner, const char *group, si
         }
     }
     double bending = count > 1 ? sqrt(spin * expected->max_speed / (2 * expected->min_radius)) : 0;
-    found.substeps = seconds * fmax(turning / max_rotation, bending);
+    found.substeps = seconds * fmax(fmax(turning / max_rotation, growing / max_growth), bending);
     return found;
 }

@@ -12,6 +12,7 @@ bool colliders_begin_frame(scenery *owner, interval frame) {
         bool moved = collider->speed > 0 || collider->spin > 0;
         collider->dragged = trajectory_begin_frame(&collider->path, frame);
         trajectory_limits(&collider->path, frame, &collider->speed, &collider->spin);
+        collider->speed += collider_swelling(collider, frame, &(double){0});
         if (collider_is_dynamic(collider)) {
             collider->speed = length(collider->solid.velocity) +
                               length(from_floats(owner->globals->domain.gravity)) * seconds;
@@ -20,6 +21,8 @@ bool colliders_begin_frame(scenery *owner, interval frame) {
         }
         // One that has just stopped must be seen to, too.
         owner->colliders_move |= moved || collider->speed > 0 || collider->spin > 0 || any_dynamic;
+        owner->colliders_move |=
+            collider->animated.channels.count > 0 || trajectory_has_steps(&collider->path);
         memset(collider->state.impulse, 0, sizeof collider->state.impulse);
         memset(collider->state.angular_impulse, 0, sizeof collider->state.angular_impulse);
     }
@@ -60,11 +63,27 @@ static void advance_bodies(scenery *owner, double seconds) {
     free(bodies);
 }
 
+// A leap in scale is no motion, as a leap in place is not.
+static void animate_through(silt_collider *collider, interval step) {
+    const track *scale = animator_find(&collider->animated, "scale");
+    dvec3 before;
+    dvec3 after;
+    bool leaps =
+        scale && track_leaps(scale, counted_from(step, collider->path.began), &before, &after);
+    collider_sample(collider, SAMPLE_MIDDLE, instant(step.start));
+    dvec3 from = collider->half_size;
+    collider_sample(collider, SAMPLE_MIDDLE, instant(step.end));
+    collider->swelling =
+        vscale(vsub(collider->half_size, from), leaps ? 0 : 1 / (step.end - step.start));
+    collider->owner->revision += leaps;
+}
+
 void colliders_begin_step(scenery *owner, interval step) {
     bool any_free = false;
     for (size_t i = 0; owner->colliders_move && i < owner->colliders.count; i++) {
         silt_collider *collider = owner->colliders.items[i];
         any_free |= collider_is_dynamic(collider);
+        animate_through(collider, step);
         if (!collider_is_dynamic(collider)) {
             collider->step = trajectory_through(&collider->path, step);
             collider->solid.at = trajectory_at(&collider->path, step.start);

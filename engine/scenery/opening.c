@@ -34,7 +34,7 @@ static bool lay_nozzle(opening *made, const silt_emitter_desc *desc, silt_error 
     int dimensions = made->dimensions;
     made->pitch = nozzle_pitch(desc, dimensions, made->liquid);
     made->flow = normalize(from_floats(desc->direction));
-    made->speed = desc->speed[0];
+    made->speed = made->full.launch = desc->speed[0];
     made->max_rate = desc->flow / pow(made->pitch, dimensions);
     cross_section section = cross_section_of(desc, dimensions, made->flow, made->pitch);
     if (section.area > MOST_SITES) {
@@ -66,7 +66,10 @@ typedef struct carriage {
 
 static carriage carriage_of(const opening *made, const silt_emitter_desc *desc,
                             const trajectory *path) {
-    trajectory described = {.motion = path->motion, .dimensions = path->dimensions};
+    trajectory described = {.motion = path->motion,
+                            .position = path->position,
+                            .rotation = path->rotation,
+                            .dimensions = path->dimensions};
     quaternion back = conjugate(trajectory_at(&described, 0).rotation);
     dvec3 own;
     dvec3 spin;
@@ -153,6 +156,7 @@ static bool lay_best(opening *made, const silt_emitter_desc *desc, const traject
             continue;
         }
         opening tried = blank;
+        tried.full.launch = way == FALLING ? 0 : desc->speed[0];
         bool ok = mesh || way == OUTWARD ? lay_on_surface(&tried, desc, carried, velocities[way])
                                          : lay_through(&tried, desc, velocities[way]);
         if (ok && (made->sites.count == 0 || tried.max_rate > made->max_rate)) {
@@ -193,6 +197,12 @@ static void measure_across(opening *made, bool mesh) {
     }
 }
 
+// By then even a slow one may have fallen as far as it is guided.
+static double guide_time_of(const opening *made) {
+    double reach = GUIDED_LENGTH * made->pitch;
+    return reach / fmax(made->speed, sqrt(length(made->gravity) * reach / 2));
+}
+
 static void choose_guide(opening *made, const silt_emitter_desc *desc) {
     if (!made->liquid || length(made->flow) == 0 || made->speed == 0 ||
         desc->shape == SILT_EMIT_POINT) {
@@ -205,9 +215,8 @@ static void choose_guide(opening *made, const silt_emitter_desc *desc) {
     }
     double cosine = cos(fmin(widest + desc->angle * M_PI / 180, M_PI));
     made->guide_speed = cosine * desc->speed[cosine < 0];
-    // By then even a slow one may have fallen that far.
-    double reach = GUIDED_LENGTH * made->pitch;
-    made->guide_time = reach / fmax(made->speed, sqrt(length(made->gravity) * reach / 2));
+    made->guide_time = guide_time_of(made);
+    made->full.is_guided = true;
 }
 
 // A pipe ends square to its flow, and runs nearly full.
@@ -263,11 +272,24 @@ bool opening_create(opening *made, const silt_emitter_desc *desc, const trajecto
     measure_across(made, desc->shape == SILT_EMIT_MESH);
     choose_guide(made, desc);
     made->inlet_length = is_like_pipe(made, desc) ? GUIDED_LENGTH * made->pitch : 0;
+    made->full.speed = made->speed;
+    made->full.max_rate = made->max_rate;
+    made->full.guide_speed = made->guide_speed;
+    made->full.inlet_length = made->inlet_length;
     if (!nozzle) {
         share_out(made);
     }
     qsort(made->sites.items, made->sites.count, sizeof(site), compare_phases);
     return true;
+}
+
+void opening_slow(opening *made, double launch) {
+    double share = made->full.launch > 0 ? launch / made->full.launch : 1;
+    made->speed = share * made->full.speed;
+    made->max_rate = share * made->full.max_rate;
+    made->guide_speed = share * made->full.guide_speed;
+    made->guide_time = made->full.is_guided && share > 0 ? guide_time_of(made) : 0;
+    made->inlet_length = share > 0 ? made->full.inlet_length : 0;
 }
 
 void opening_free(opening *made) {

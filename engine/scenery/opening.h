@@ -21,6 +21,13 @@ typedef struct opening {
     // A nozzle lays whole layers: these first sites, and then the others.
     size_t first_layer;
 
+    // An animated emitter's opening is made for its greatest speed, and then slowed.
+    struct {
+        double launch; // the emitter's least speed; 0 if that is not what takes particles away
+        double speed, max_rate, guide_speed, inlet_length;
+        bool is_guided;
+    } full;
+
     // What it was made for, besides its emitter.
     dvec3 gravity;
     bool liquid;
@@ -30,4 +37,5 @@ double nozzle_area(const silt_emitter_desc *desc, int dimensions); // in 2D, its
 // `liquid` says that the solver asks for even births.
 bool opening_create(opening *made, const silt_emitter_desc *desc, const trajectory *path,
                     dvec3 gravity, bool liquid, silt_error *error);
+void opening_slow(opening *made, double launch);
 void opening_free(opening *made);

@@ -24,7 +24,8 @@ static const silt_param pin_params[] = {
 
 static int pinning_field(const particle_schema *schema) {
     int f = schema_find_field(schema, "pinned");
-    return f >= 0 && (schema->fields[f].flags & SILT_FIELD_PINS) && schema->fields[f].type == SILT_INT
+    return f >= 0 && (schema->fields[f].flags & SILT_FIELD_PINS) &&
+                   schema->fields[f].type == SILT_INT
                ? f
                : -1;
 }
@@ -69,7 +70,8 @@ static void mark_particles(const pin_set *pins, particle_set *set, const silt_pi
         const float *radii = silt_snapshot_field(living, "radius");
         const int32_t *before = silt_snapshot_field(living, "pinned");
         for (uint32_t i = 0; i < count; i++) {
-            bool inside = is_in_box(desc, positions[i], radii[i], set->data.globals->domain.dimensions);
+            bool inside =
+                is_in_box(desc, positions[i], radii[i], set->data.globals->domain.dimensions);
             bool takes = inside && release >= release_of(pins, before[i]);
             marks[i] = takes ? -(int32_t)pins->all.count : before[i];
             found += inside;
@@ -98,7 +100,7 @@ bool pins_add(pin_set *pins, particle_set *set, const scenery *props, const silt
     }
     pin *added = list_new(&pins->all, sizeof *added, sticky_slot(set->errors));
     if (added) {
-        *added = (pin){props->globals->time + known.release, known.follow ? known.follow->id : 0};
+        *added = (pin){scenery_now(props) + known.release, known.follow ? known.follow->id : 0};
         mark_particles(pins, set, &known, added->release);
     }
     if (added && !sticky_ok(set->errors)) {

@@ -11,5 +11,11 @@ typedef struct scenery {
     uint32_t colliders_made, emitters_made, forces_made;
     uint64_t revision;   // from 1; rises whenever a collider, force or mesh comes, goes or changes
     bool colliders_move; // in this frame
+    bool forces_vary;    // some are animated, or have a start or a stop
     gpu_reaction_reader reactions; // what all groups have given colliders in this step
 } scenery;
+
+// When the times of something that is added now count from. That is never within a preroll.
+static inline double scenery_now(const scenery *owner) {
+    return owner->globals->time > 0 ? owner->globals->time : 0;
+}

@@ -41,6 +41,37 @@ static const char *fault_of(const silt_motion *motion, int dimensions) {
     return NULL;
 }
 
+static dvec3 as_place(dvec3 value, const void *dimensions) {
+    return dvec3_of(value.x, value.y, *(const int *)dimensions == 2 ? 0 : value.z);
+}
+
+static dvec3 as_angles(dvec3 degrees, const void *dimensions) {
+    return vscale(*(const int *)dimensions == 2 ? dvec3_of(0, 0, degrees.z) : degrees,
+                  radians_per_degree);
+}
+
+static bool make_tracks(trajectory *path, silt_error *error) {
+    const silt_motion *motion = &path->motion;
+    silt_value_keyframe *keys = allocate_or_fail(motion->keyframe_count, sizeof *keys, error);
+    silt_animation animation = {sizeof animation, SILT_EASE_LINEAR, keys, motion->keyframe_count,
+                                motion->loop};
+    bool made = keys != NULL;
+    for (int turns = 0; made && turns < 2; turns++) {
+        for (uint32_t k = 0; k < motion->keyframe_count; k++) {
+            const silt_keyframe *key = &motion->keyframes[k];
+            const float *value = turns ? key->rotation : key->position;
+            keys[k].time = key->time;
+            for (int axis = 0; axis < 3; axis++) { // in 2D, one that is not used may be anything
+                keys[k].value[axis] = isfinite(value[axis]) ? value[axis] : 0;
+            }
+        }
+        made = track_create(turns ? &path->rotation : &path->position, &animation,
+                            turns ? as_angles : as_place, &path->dimensions, error);
+    }
+    free(keys);
+    return made;
+}
+
 bool trajectory_create(trajectory *path, const silt_motion *motion, int dimensions, double began,
                        silt_error *error) {
     *path = (trajectory){.dimensions = dimensions, .began = began};
@@ -51,11 +82,39 @@ bool trajectory_create(trajectory *path, const silt_motion *motion, int dimensio
     path->motion.loop = motion->loop && motion->keyframe_count > 1;
     path->motion.keyframes =
         duplicate(motion->keyframes, motion->keyframe_count, sizeof(silt_keyframe));
-    return path->motion.keyframes || silt_out_of_memory(error);
+    return (path->motion.keyframes || silt_out_of_memory(error)) &&
+           (!motion->keyframe_count || make_tracks(path, error));
+}
+
+bool trajectory_has_key(const char *key) {
+    return strcmp(key, "position") == 0 || strcmp(key, "rotation") == 0;
+}
+
+bool trajectory_animate(trajectory *path, const char *key, const silt_animation *animation,
+                        double now, silt_error *error) {
+    bool turns = strcmp(key, "rotation") == 0;
+    track *own = turns ? &path->rotation : &path->position;
+    if (!animation) {
+        if (own->count) {
+            own->keys[0].value = track_at(own, now - path->began);
+            *own = (track){.keys = own->keys, .count = 1};
+        }
+        return true;
+    }
+    track made;
+    if (!track_create(&made, animation, turns ? as_angles : as_place, &path->dimensions, error)) {
+        return false;
+    }
+    track_free(own);
+    *own = made;
+    path->by_hand = path->pending = false;
+    return true;
 }
 
 void trajectory_free(trajectory *path) {
     free((void *)path->motion.keyframes);
+    track_free(&path->position);
+    track_free(&path->rotation);
 }
 
 static bool same_floats(const float a[3], const float b[3]) {
@@ -105,56 +164,27 @@ bool trajectory_begin_frame(trajectory *path, interval frame) {
     return glides;
 }
 
-// How many whole loops have been played by this time.
-static double laps_at(const trajectory *path, double time) {
-    const silt_motion *motion = &path->motion;
-    if (!motion->loop || path->by_hand) {
-        return 0;
-    }
-    double first = motion->keyframes[0].time;
-    double period = motion->keyframes[motion->keyframe_count - 1].time - first;
-    return floor(fmax(time - path->began - first, 0) / period);
-}
-
-static double keyframe_time(const trajectory *path, double time) {
-    const silt_keyframe *keys = path->motion.keyframes;
-    double period = keys[path->motion.keyframe_count - 1].time - keys[0].time;
-    return time - path->began - laps_at(path, time) * period;
-}
-
-// The last keyframe that is not after this time, or else the first.
-static uint32_t keyframe_at(const trajectory *path, double time) {
-    uint32_t low = 0;
-    for (uint32_t high = path->motion.keyframe_count - 1; low < high;) {
-        uint32_t middle = high - (high - low) / 2;
-        if (path->motion.keyframes[middle].time <= time) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return low;
-}
-
-static pose keyframed_pose(const trajectory *path, double time) {
-    int dimensions = path->dimensions;
-    uint32_t k = keyframe_at(path, time);
-    const silt_keyframe *a = &path->motion.keyframes[k];
-    const silt_keyframe *b = k + 1 < path->motion.keyframe_count ? a + 1 : a;
-    double share = b == a ? 0 : fmax(time - a->time, 0) / (b->time - a->time);
-    return (pose){
-        vlerp(place_in(dimensions, a->position), place_in(dimensions, b->position), share),
-        from_euler(
-            vlerp(angles_in(dimensions, a->rotation), angles_in(dimensions, b->rotation), share))};
-}
-
 static pose advanced(pose from, dvec3 velocity, dvec3 spin, double seconds) {
     return (pose){vadd(from.position, vscale(velocity, seconds)),
                   qmul(from_rotation_vector(vscale(spin, seconds)), from.rotation)};
 }
 
-pose trajectory_at(const trajectory *path, double time) {
+// With these values of whichever tracks it has.
+static pose pose_with(const trajectory *path, double time, dvec3 position, dvec3 angles) {
     const silt_motion *motion = &path->motion;
+    pose steady = advanced(pose_in(path->dimensions, motion->position, motion->rotation),
+                           place_in(path->dimensions, motion->velocity),
+                           angles_in(path->dimensions, motion->spin), time - path->began);
+    steady.position = path->position.count ? position : steady.position;
+    steady.rotation = path->rotation.count ? from_euler(angles) : steady.rotation;
+    return steady;
+}
+
+static dvec3 value_of(const track *curve, double time) {
+    return curve->count ? track_at(curve, time) : (dvec3){0};
+}
+
+pose trajectory_at(const trajectory *path, double time) {
     if (path->by_hand) {
         if (path->pending || time >= path->glide.end) {
             return path->pending ? path->from : path->to;
@@ -163,12 +193,8 @@ pose trajectory_at(const trajectory *path, double time) {
             motion_between(path->from, path->to, path->glide.end - path->glide.start);
         return advanced(path->from, glide.velocity, glide.spin, time - path->glide.start);
     }
-    if (motion->keyframe_count) {
-        return keyframed_pose(path, keyframe_time(path, time));
-    }
-    return advanced(pose_in(path->dimensions, motion->position, motion->rotation),
-                    place_in(path->dimensions, motion->velocity),
-                    angles_in(path->dimensions, motion->spin), time - path->began);
+    return pose_with(path, time, value_of(&path->position, time - path->began),
+                     value_of(&path->rotation, time - path->began));
 }
 
 step_motion motion_between(pose from, pose to, double seconds) {
@@ -178,35 +204,41 @@ step_motion motion_between(pose from, pose to, double seconds) {
                          vscale(angle, length(angle) > 1e-14 ? rate : 0)};
 }
 
-bool trajectory_jumps(const trajectory *path, interval step) {
-    if (laps_at(path, step.start) == laps_at(path, step.end)) {
+// If it jumps, `landing` becomes the pose that it goes on from.
+static bool find_jump(const trajectory *path, interval step, pose *landing) {
+    const track *const tracks[] = {&path->position, &path->rotation};
+    dvec3 before[2] = {0};
+    dvec3 after[2] = {0};
+    bool leaps = false;
+    for (size_t k = 0; k < 2 && !path->by_hand; k++) {
+        leaps |= tracks[k]->count &&
+                 track_leaps(tracks[k], counted_from(step, path->began), &before[k], &after[k]);
+    }
+    if (!leaps) {
         return false;
     }
-    step_motion back =
-        motion_between(keyframed_pose(path, INFINITY), keyframed_pose(path, -INFINITY), 1);
-    return length(back.velocity) > 0 || length(back.spin) > 1e-6;
+    *landing = pose_with(path, step.start, after[0], after[1]);
+    step_motion leap =
+        motion_between(pose_with(path, step.start, before[0], before[1]), *landing, 1);
+    return length(leap.velocity) > 0 || length(leap.spin) > 1e-6;
+}
+
+bool trajectory_jumps(const trajectory *path, interval step) {
+    pose landing;
+    return find_jump(path, step, &landing);
 }
 
 step_motion trajectory_through(const trajectory *path, interval step) {
-    pose from = trajectory_jumps(path, step) ? keyframed_pose(path, -INFINITY)
-                                             : trajectory_at(path, step.start);
+    pose from;
+    if (!find_jump(path, step, &from)) {
+        from = trajectory_at(path, step.start);
+    }
     return motion_between(from, trajectory_at(path, step.end), step.end - step.start);
 }
 
-static void keyframed_limits(const trajectory *path, interval frame, double *speed, double *spin) {
-    const silt_keyframe *keys = path->motion.keyframes;
-    int dimensions = path->dimensions;
-    bool wraps = laps_at(path, frame.start) != laps_at(path, frame.end);
-    double end = wraps ? INFINITY : keyframe_time(path, frame.end);
-    for (uint32_t k = wraps ? 0 : keyframe_at(path, keyframe_time(path, frame.start));
-         k + 1 < path->motion.keyframe_count && keys[k].time < end; k++) {
-        const silt_keyframe *a = &keys[k];
-        const silt_keyframe *b = a + 1;
-        dvec3 travel = vsub(place_in(dimensions, b->position), place_in(dimensions, a->position));
-        dvec3 turn = vsub(angles_in(dimensions, b->rotation), angles_in(dimensions, a->rotation));
-        *speed = fmax(*speed, length(travel) / (b->time - a->time));
-        *spin = fmax(*spin, (fabs(turn.x) + fabs(turn.y) + fabs(turn.z)) / (b->time - a->time));
-    }
+// Turns about three axes together are no faster than their sum.
+static double total_turn(dvec3 angles) {
+    return fabs(angles.x) + fabs(angles.y) + fabs(angles.z);
 }
 
 void trajectory_limits(const trajectory *path, interval frame, double *speed, double *spin) {
@@ -215,11 +247,12 @@ void trajectory_limits(const trajectory *path, interval frame, double *speed, do
         step_motion glide = trajectory_through(path, frame);
         *speed = length(glide.velocity);
         *spin = length(glide.spin);
-    } else if (path->motion.keyframe_count) {
-        keyframed_limits(path, frame, speed, spin);
     } else {
-        *speed = length(place_in(path->dimensions, path->motion.velocity));
-        *spin = length(angles_in(path->dimensions, path->motion.spin));
+        interval own = counted_from(frame, path->began);
+        *speed = path->position.count ? track_top_rate(&path->position, own, length)
+                                      : length(place_in(path->dimensions, path->motion.velocity));
+        *spin = path->rotation.count ? track_top_rate(&path->rotation, own, total_turn)
+                                     : length(angles_in(path->dimensions, path->motion.spin));
     }
 }
 

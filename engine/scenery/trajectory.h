@@ -2,18 +2,14 @@
 #pragma once
 
 #include "base/archive.h"
-#include "base/vector.h"
+#include "base/track.h"
 #include "gl/sim/scenery_table.h"
 
 #include <silt/scenery.h>
 
-// A stretch of the world's time.
-typedef struct interval {
-    double start, end;
-} interval;
-
 typedef struct trajectory {
-    silt_motion motion; // with its own keyframes
+    silt_motion motion;       // with its own keyframes
+    track position, rotation; // in place of the steady motion, if they have keys; in radians
     int dimensions;
     double began;
 
@@ -31,6 +27,11 @@ typedef struct step_motion {
 
 bool trajectory_create(trajectory *path, const silt_motion *motion, int dimensions, double began,
                        silt_error *error);
+// Whether this is a key of trajectory_animate.
+bool trajectory_has_key(const char *key);
+// Gives "position" or "rotation" a track. With NULL, it stays as it is at `now`.
+bool trajectory_animate(trajectory *path, const char *key, const silt_animation *animation,
+                        double now, silt_error *error);
 void trajectory_free(trajectory *path);
 bool trajectory_equal(const trajectory *a, const trajectory *b); // as they were described
 // Glides from `now` over the next frame.
@@ -46,7 +47,11 @@ pose trajectory_at(const trajectory *path, double time);
 step_motion trajectory_through(const trajectory *path, interval step);
 // The most speed in m/s, and spin in rad/s, that it has in this time.
 void trajectory_limits(const trajectory *path, interval frame, double *speed, double *spin);
-// Whether it leaps in this time, from the end of a loop to a different start.
+// Whether it may jump while it has no speed.
+static inline bool trajectory_has_steps(const trajectory *path) {
+    return path->position.ease == SILT_EASE_STEP || path->rotation.ease == SILT_EASE_STEP;
+}
+// Whether it leaps in this time, by a step or from the end of a loop to a different start.
 bool trajectory_jumps(const trajectory *path, interval step);
 
 step_motion motion_between(pose from, pose to, double seconds);

@@ -269,6 +269,14 @@ static void lend_color(silt_solver *solver) {
     schema->lends_color = schema->field_count < GPU_MAX_FIELDS && add_field(solver, &color, NULL);
 }
 
+// Likewise for where a particle began, which a force may pull it back to.
+static void lend_home(silt_solver *solver) {
+    silt_field home = {GPU_HOME_FIELD, SILT_WORDS, SILT_FIELD_HIDDEN | SILT_FIELD_OPTIONAL, NULL,
+                       "Where it began"};
+    solver->schema.lends_home =
+        solver->schema.field_count < GPU_MAX_FIELDS && add_field(solver, &home, NULL);
+}
+
 bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *error) {
     if (desc->abi_version > SILT_ABI_VERSION) {
         return silt_fail(error, SILT_ERROR_SOLVER,
@@ -307,5 +315,6 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
         }
     }
     lend_color(solver);
+    lend_home(solver);
     return solver->kernel_count > 0 || silt_fail(error, SILT_ERROR_SOLVER, "it has no kernels");
 }

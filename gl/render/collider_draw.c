@@ -3,6 +3,7 @@
 #include "gl/device/profile.h"
 
 #include "shaders/kernel/shapes.glsl.h"
+#include "shaders/kernel/transform.glsl.h"
 #include "shaders/render/collider.glsl.h"
 
 // SiltStyle in collider.glsl, laid out by std140.
@@ -18,6 +19,7 @@ static const gpu_ports mesh_ports = {{{"silt_geometry", GPU_IN, GPU_UVEC4}}};
 
 static void declare_shapes(text *shader, const void *mesh) {
     text_add(shader, "%s", *(const bool *)mesh ? "#define SILT_HAS_MESHES\n" : "");
+    gpu_include(shader, &transform_glsl);
     gpu_include(shader, &shapes_glsl);
 }
 

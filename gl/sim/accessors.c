@@ -60,7 +60,7 @@ void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
         .seed = globals->domain.seed,
         .step = globals->step,
         .stream = particles->uniforms.stream,
-        .frame = globals->frames + 1,
+        .frame = gpu_frame_number(globals) + 1,
         .least_impact = particles->uniforms.least_impact,
         .check_buried = particles->scenery.check_buried};
     memcpy(block.sections, particles->scenery.sections, sizeof block.sections);

@@ -90,7 +90,8 @@ void gpu_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *column
                      .pin_field = -1,
                      .drawn_link = -1,
                      .blade_field = -1,
-                     .color_field = -1};
+                     .color_field = -1,
+                     .home_field = -1};
     for (uint32_t f = 0; f < field_count; f++) {
         layout->fields[f].desc = &fields[f];
         layout->pin_field = fields[f].flags & SILT_FIELD_PINS ? (int)f : layout->pin_field;
@@ -119,6 +120,18 @@ void gpu_layout_add_color(gpu_layout *layout, gpu_columns *columns, const silt_f
         columns->asleep |= GPU_COLUMN(field.column);
     }
     layout->color_field = (int)layout->field_count;
+    layout->on_demand |= GPU_FIELD(layout->field_count);
+    layout->fields[layout->field_count++] = field;
+}
+
+void gpu_layout_add_home(gpu_layout *layout, gpu_columns *columns, const silt_field *home) {
+    gpu_field field = {.desc = home};
+    if (columns->count + 3 <= GPU_MAX_COLUMNS) {
+        field = (gpu_field){.desc = home, .column = columns->count++, .words = 4};
+        columns->at[field.column].format = GPU_UVEC4;
+        columns->asleep |= GPU_COLUMN(field.column);
+        layout->home_field = (int)layout->field_count;
+    }
     layout->on_demand |= GPU_FIELD(layout->field_count);
     layout->fields[layout->field_count++] = field;
 }

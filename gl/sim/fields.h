@@ -69,7 +69,7 @@ typedef struct gpu_impact_rest {
 typedef struct gpu_layout {
     gpu_field fields[GPU_MAX_FIELDS];
     uint32_t field_count;
-    int pin_field, drawn_link, blade_field, color_field; // or -1
+    int pin_field, drawn_link, blade_field, color_field, home_field; // or -1
     bool has_links;
     bool in_place;           // it has links or elements, and so stays in order of id
     int impact_column;       // the first of two that note hits, or -1
@@ -82,6 +82,9 @@ void gpu_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *column
                        const silt_field *fields, const uint64_t *writers, uint32_t field_count);
 // Appends a field for the particles' own colours, which is asleep.
 void gpu_layout_add_color(gpu_layout *layout, gpu_columns *columns, const silt_field *color);
+// Likewise for where they began. With no column to spare it has no words, and no `home_field`.
+#define GPU_HOME_FIELD "silt_home"
+void gpu_layout_add_home(gpu_layout *layout, gpu_columns *columns, const silt_field *home);
 // As gpu_layout_create for a set, which has none of the engine's fields.
 void gpu_set_layout_create(gpu_context *gpu, gpu_layout *layout, gpu_columns *columns,
                            int dimensions, const silt_field *fields, const uint64_t *writers,

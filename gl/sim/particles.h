@@ -14,8 +14,14 @@ typedef struct gpu_globals {
     double time, dt;
     uint32_t step;
     uint32_t frames;    // stepped so far
+    uint32_t early;     // in a preroll, the frames that it has in all; else 0
     gpu_array geometry; // see scenery_table.h
 } gpu_globals;
+
+// As kernels count frames. Those of a preroll come before 0, so that none is taken for a later one.
+static inline uint32_t gpu_frame_number(const gpu_globals *globals) {
+    return globals->frames - globals->early;
+}
 
 // What a group's kernels have of their own in the block `world`.
 typedef struct gpu_uniforms {

@@ -42,6 +42,8 @@ typedef struct gpu_collider {
     uint32_t mesh_at, triangles;
     float inverse_inertia[3], inverse_mass;
     float restitution, friction, slip, density;
+    float growth[3]; // along its own axes, as a share a second of the size that it ends the step at
+    uint32_t removes;
 } gpu_collider;
 
 typedef struct gpu_force {
@@ -49,6 +51,7 @@ typedef struct gpu_force {
     float vector[3], strength;
     uint32_t kind, seed;
     float length, frequency; // a wind has its gusts in place of a frequency
+    float phase, padding[3]; // added to the time times the frequency, or times the wind's speed
 } gpu_force;
 
 // Followed by a texel of start values for each of the group's columns.
@@ -69,8 +72,9 @@ typedef struct gpu_emitter {
 typedef struct gpu_birth_batch {
     uint32_t first; // among this step's births
     uint32_t emitter, serial;
-    uint32_t places; // the row of the first one's place; 0 if they are placed at random
-    float time_left, interval, more_padding[2]; // the first is born this long before the step ends
+    uint32_t places;           // the row of the first one's place; 0 if they are placed at random
+    float time_left, interval; // the first is born this long before the step ends
+    float more_speed[2];       // added to the emitter's range
 } gpu_birth_batch;
 
 // A birth that the host has placed, in the emitter's space. These follow the batches, as further
@@ -98,11 +102,12 @@ enum {
     GPU_HAS_MEASURED = 4,
     GPU_HAS_FORCES = 8,
     GPU_HAS_INLETS = 16,
-    GPU_HAS_LARGE = 32, // this and the rest are not of the scenery, but of the particles
-    GPU_HAS_CULL = 64,  // with colliders, the second run of collider_cull.h; without, the first
-    GPU_HAS_LISTS = 128,
-    GPU_HAS_STRAYS = 256,
-    GPU_FEATURE_SETS = 512,
+    GPU_HAS_GROWTH = 32,
+    GPU_HAS_LARGE = 64, // this and the rest are not of the scenery, but of the particles
+    GPU_HAS_CULL = 128, // with colliders, the second run of collider_cull.h; without, the first
+    GPU_HAS_LISTS = 256,
+    GPU_HAS_STRAYS = 512,
+    GPU_FEATURE_SETS = 1024,
 };
 
 typedef struct gpu_scenery_table {

@@ -25,10 +25,11 @@
 enum { WALKS = GPU_USES_NEIGHBORS | GPU_USES_PEERS };
 
 gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses) {
-    uint32_t matter = (uses & GPU_USES_COLLIDERS ? GPU_HAS_COLLIDERS | GPU_HAS_MESHES : 0U) |
-                      (uses & GPU_USES_FLIGHT ? GPU_HAS_MEASURED : 0U) |
-                      (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U) |
-                      (uses & GPU_USES_INLETS ? GPU_HAS_INLETS : 0U);
+    uint32_t matter =
+        (uses & GPU_USES_COLLIDERS ? GPU_HAS_COLLIDERS | GPU_HAS_MESHES | GPU_HAS_GROWTH : 0U) |
+        (uses & GPU_USES_FLIGHT ? GPU_HAS_MEASURED : 0U) |
+        (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U) |
+        (uses & GPU_USES_INLETS ? GPU_HAS_INLETS : 0U);
     return (gpu_services){uses, particles->scenery.features & matter};
 }
 
@@ -147,7 +148,7 @@ gpu_array **gpu_list_services(gpu_services services, gpu_particles *particles,
 
 void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader) {
     static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED", "FORCES", "INLETS",
-                                           "LARGE",     "CULL",   "LISTS",    "STRAYS"};
+                                           "GROWTH",    "LARGE",  "CULL",     "LISTS",  "STRAYS"};
     static const struct {
         const silt_source *source;
         uint32_t uses; // any of these brings it in

@@ -69,6 +69,7 @@ typedef struct silt_scene_info {
     const silt_bench_plan *bench;
     double fps;
     uint32_t frames;
+    double preroll; // seconds
 } silt_scene_info;
 
 // The registry must outlive the scene.
@@ -76,7 +77,7 @@ SILT_API silt_scene *silt_scene_load(const silt_scene_desc *desc, silt_registry 
                                      silt_error *error);
 SILT_API void silt_scene_destroy(silt_scene *scene);
 SILT_API const silt_scene_info *silt_scene_get_info(const silt_scene *scene);
-// The view at this time, where the camera has keyframes. Owned by the scene until the next call.
+// The view at this time, where it is animated. Owned by the scene until the next call.
 SILT_API const silt_view *silt_scene_view_at(silt_scene *scene, double time);
 // The files that it was read from, its own first, or "" if it has no path. NULL past the last.
 SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
@@ -84,9 +85,12 @@ SILT_API const char *silt_scene_input(const silt_scene *scene, size_t index);
 // the files that it reads, but for its length. Without `pictures`, the view does not count either.
 SILT_API bool silt_scene_fingerprint(const silt_scene *scene, bool pictures, uint64_t *fingerprint,
                                      silt_error *error);
-// A new world at frame 0. It does not refer to the scene.
+// A new world at frame 0, after any preroll. It does not refer to the scene.
 SILT_API silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                              silt_error *error);
+// The same without running the preroll, for a world that a checkpoint is about to be read into.
+SILT_API silt_world *silt_scene_create_world_to_restore(const silt_scene *scene,
+                                                        silt_device *device, silt_error *error);
 // Adds to a world that was made from the scene, as if the scene had had these too. `more` has only
 // `groups`, `colliders`, `forces` and `probes`. A group that the world has already takes only
 // further `sources`, and a new `style`. A fault in `more` itself changes nothing. Later worlds, and

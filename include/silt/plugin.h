@@ -199,7 +199,7 @@ typedef struct silt_host silt_host;
 struct silt_host {
     uint32_t size;
     int dimensions;
-    double gravity[3];
+    double gravity[3]; // if it is animated: in `plan` its strongest, and in `step` its mean
     double frame_time; // s; 0 in `mass` and around `start`
 
     uint64_t steps; // that the group has taken so far
@@ -256,7 +256,7 @@ struct silt_host {
     uint32_t births;
 
     // Since the last frame, a collider or force has come, gone or been changed, or a program has
-    // added particles or written their values.
+    // added particles or written their values; or gravity or a force changes in this one.
     bool changed;
 
     double kinetic_energy; // the part of `energy` that is kinetic

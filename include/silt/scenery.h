@@ -68,6 +68,8 @@ typedef struct silt_collider_desc {
     // waits for the GPU in a group that meets a dynamic collider, or more than 16 measured ones.
     bool measured;
     double slip; // of liquids along it: from 0 for none to 1 for free, or SILT_UNSET
+    // Particles that touch it are removed. It is then no obstacle to them, and feels no impulse.
+    bool removes;
 } silt_collider_desc;
 
 static inline silt_collider_desc silt_collider_defaults(void) {
@@ -211,7 +213,20 @@ typedef enum silt_force_kind {
     SILT_FORCE_ATTRACTOR,  // `strength` m/s^2 towards `position`; a repeller if negative
     SILT_FORCE_VORTEX,     // `strength` m/s^2 round the axis `vector` through `position`
     SILT_FORCE_TURBULENCE, // about `strength` m/s^2 of curl noise, in swirls of `length`
+    // These two pull at `strength` m/s^2, easing off within `length` of the goal as a spring does.
+    SILT_FORCE_SURFACE, // towards the nearest point of `mesh`
+    SILT_FORCE_HOME,    // back to where each particle was when such a force first met it
+    SILT_FORCE_FIELD,   // `strength` times the vectors of `field`, in m/s^2
 } silt_force_kind;
+
+#define SILT_MAX_FIELD_CELLS (1U << 24)
+
+// A box of equal cells, with a vector at the centre of each. In 2D, its slice at z = 0 is used.
+typedef struct silt_vector_field {
+    uint32_t cells[3];
+    float min[3], max[3];
+    const float *vectors; // three floats a cell; x varies fastest, and then y
+} silt_vector_field;
 
 typedef struct silt_force_desc {
     uint32_t size;
@@ -219,16 +234,30 @@ typedef struct silt_force_desc {
     silt_group_names groups;
     float strength;
     float position[3], vector[3];
-    float radius; // if not 0, it fades to nothing this far from `position`, or from a vortex's axis
+    // If not 0, it fades to nothing this far from `position`, a vortex's axis or a mesh's surface.
+    float radius;
     float length;
     float frequency;  // how many times a second the turbulence changes
     float gusts;      // the share by which a wind's speed varies, in fronts `length` apart
     const char *name; // optional
+
+    double start, stop; // it acts only between these times
+    silt_mesh *mesh;
+    const silt_vector_field *field; // copied
+    float rotation[3], scale[3];    // with `position`, these place the mesh or the field
+    float damping;                  // of the pull to a goal, as a share of critical
+    bool tiled;                     // the field repeats, rather than ending at its bounds
+    bool velocities;                // its vectors are a wind, which `strength` is the drag of
 } silt_force_desc;
 
 static inline silt_force_desc silt_force_defaults(void) {
-    silt_force_desc desc = {
-        sizeof desc, SILT_FORCE_WIND, {NULL, 0}, 1, {0, 0, 0}, {0, 0, 0}, 0, 1, 1, 0, NULL};
+    silt_force_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    desc.strength = desc.length = desc.frequency = desc.damping = 1;
+    desc.scale[0] = desc.scale[1] = desc.scale[2] = 1;
+    desc.start = -1e300;
+    desc.stop = 1e300;
     return desc;
 }
 

@@ -8,6 +8,7 @@
 #define SILT_H
 
 #include "access.h"
+#include "animation.h"
 #include "debug.h"
 #include "device.h"
 #include "probe.h"

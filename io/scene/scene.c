@@ -40,6 +40,7 @@ void silt_scene_destroy(silt_scene *scene) {
     for (size_t i = 0; i < scene->meshes.count; i++) {
         silt_mesh_destroy(((scene_mesh *)scene->meshes.items[i])->mesh);
     }
+    animator_free(&scene->animated_view);
     tree_free(&scene->document);
     list_free(&scene->meshes);
     list_free(&scene->extensions);

@@ -1,8 +1,9 @@
 // A loaded scene, as the files that read its parts see it.
 #pragma once
 
+#include "base/animator.h"
 #include "io/particles/point_cloud.h"
-#include "values.h"
+#include "scene_animation.h"
 
 #define DEFAULT_RADIUS 0.01F
 enum { MAX_GROUPS = 256 };
@@ -18,8 +19,9 @@ typedef struct scene_source {
     silt_emitter_desc *emitter; // or NULL
     scene_param *generated;     // or NULL: every source parameter, up to one without a name
     const silt_generator *generator;
-    const silt_mesh *mesh;  // that it takes or fills, or NULL
-    double transform[3][4]; // of a filled mesh: rows that take its [x, y, z, 1] into the scene
+    const silt_mesh *mesh;       // that it takes or fills, or NULL
+    double transform[3][4];      // of a filled mesh: rows that take its [x, y, z, 1] into the scene
+    scene_animation *animations; // of an emitter
     float radius;
     uint64_t seed;
 } scene_source;
@@ -51,17 +53,20 @@ typedef struct scene_group {
     size_t touch_count;
     scene_pin *pins;
     size_t pin_count;
+    scene_animation *animated_params, *animated_style;
     bool watch_energy;
 } scene_group;
 
 typedef struct scene_collider {
     const node *at;
     silt_collider_desc desc;
+    scene_animation *animations;
 } scene_collider;
 
 typedef struct scene_force {
     const node *at;
     silt_force_desc desc;
+    scene_animation *animations;
 } scene_force;
 
 typedef struct scene_probe {
@@ -69,11 +74,6 @@ typedef struct scene_probe {
     silt_probe_desc desc;
     char field[2 * SILT_NAME_MAX];
 } scene_probe;
-
-typedef struct camera_keyframe {
-    double time;
-    silt_view view;
-} camera_keyframe;
 
 typedef struct scene_mesh {
     const char *path; // NULL unless it is from a file
@@ -87,8 +87,8 @@ struct silt_scene {
     silt_scene_info info;
     silt_world_desc world;
     silt_view view, view_now;
-    camera_keyframe *keyframes;
-    size_t keyframe_count;
+    animator animated_view;
+    scene_animation *animations; // of the world
     silt_bench_plan bench;
     scene_group *groups;
     scene_collider *colliders;

@@ -6,7 +6,7 @@
 
 #define COLLIDER_KEYS                                                                              \
     MOTION_KEYS, "shape", "velocity", "solid", "container", "restitution", "friction", "slip",     \
-        "groups", "color", "visible", "holdout", "measure"
+        "groups", "color", "visible", "holdout", "measure", "remove"
 
 static void read_shape(reader *in, silt_scene *scene, const node *map, silt_collider_desc *desc) {
     static const char *const words[] = {"plane",   "sphere", "circle",  "box",
@@ -49,13 +49,22 @@ static void read_side(reader *in, const node *map, silt_collider_desc *desc) {
     }
 }
 
-static void read_collider(reader *in, silt_scene *scene, const node *map,
-                          silt_collider_desc *desc) {
+static void read_collider(reader *in, silt_scene *scene, scene_collider *made) {
+    static const animated_key animated[] = {
+        {"scale", .kind = AS_SCALE},      {"color", .kind = AS_COLOR},
+        {"restitution", AS_NUMBER, 0, 1}, {"friction", AS_NUMBER, 0, FLT_MAX},
+        {"slip", AS_NUMBER, 0, 1},        {0}};
+    const node *map = made->at;
+    silt_collider_desc *desc = &made->desc;
     *desc = silt_collider_defaults();
     desc->name = map->key;
+    read_animations(in, map, "", animated, &made->animations);
     read_shape(in, scene, map, desc);
+    if (find_animation(made->animations, "scale")) { // which may start at 0
+        desc->scale[0] = desc->scale[1] = desc->scale[2] = 1;
+    }
     read_side(in, map, desc);
-    read_motion(in, map, "velocity", &desc->motion);
+    read_motion(in, map, "velocity", &desc->motion, &made->animations);
     read_group_names(in, scene, node_find(map, "groups"), &desc->groups);
     read_float(in, node_find(map, "restitution"), 0, 1, &desc->restitution);
     read_float(in, node_find(map, "friction"), 0, FLT_MAX, &desc->friction);
@@ -65,6 +74,7 @@ static void read_collider(reader *in, silt_scene *scene, const node *map,
     read_flag(in, node_find(map, "visible"), &desc->visible);
     read_flag(in, node_find(map, "holdout"), &desc->holdout);
     read_flag(in, node_find(map, "measure"), &desc->measured);
+    read_flag(in, node_find(map, "remove"), &desc->removes);
 }
 
 // A model is often in other units than the scene, or far from its own origin. Distances from the
@@ -109,8 +119,8 @@ void read_colliders(reader *in, silt_scene *scene) {
          item = item->next) {
         scene_collider *collider = &scene->colliders[scene->collider_count++];
         collider->at = item;
-        read_collider(in, scene, item, &collider->desc);
-        if (collider->desc.mesh && is_given(in, node_find(item, "file"))) {
+        read_collider(in, scene, collider);
+        if (collider->desc.mesh && !collider->animations && is_given(in, node_find(item, "file"))) {
             warn_if_misplaced(in, &scene->world, collider);
         }
     }

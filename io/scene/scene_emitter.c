@@ -16,7 +16,7 @@ static const char *const *read_shape(reader *in, silt_scene *scene, const scene_
     static const silt_emit shapes[] = {SILT_EMIT_POINT,  SILT_EMIT_CONE,  SILT_EMIT_SPHERE,
                                        SILT_EMIT_SPHERE, SILT_EMIT_BOX,   SILT_EMIT_MESH,
                                        SILT_EMIT_MESH,   SILT_EMIT_NOZZLE};
-    static const char *const keys[][24] = {
+    static const char *const keys[][32] = {
         [SILT_EMIT_POINT] = {COUNTED_KEYS},
         [SILT_EMIT_CONE] = {COUNTED_KEYS, "direction", "angle", "radius"},
         [SILT_EMIT_SPHERE] = {COUNTED_KEYS, "angle", "radius"},
@@ -52,7 +52,8 @@ static void read_timing(reader *in, const node *map, silt_emitter_desc *desc) {
     static const char *const keys[] = {"time", "count", NULL};
     bool steady = read_number(in, node_find(map, "rate"), 0, FLT_MAX, &desc->rate);
     desc->rate *= in->count_scale;
-    read_number(in, node_find(map, "start"), 0, FLT_MAX, &desc->start);
+    desc->start = 0 - in->preroll;
+    read_number(in, node_find(map, "start"), desc->start, FLT_MAX, &desc->start);
     read_number(in, node_find(map, "stop"), desc->start, FLT_MAX, &desc->stop);
     read_number(in, node_find(map, "period"), 1e-4, FLT_MAX, &desc->burst_period);
 
@@ -62,7 +63,7 @@ static void read_timing(reader *in, const node *map, silt_emitter_desc *desc) {
         silt_burst *burst = &bursts[desc->burst_count++];
         burst->time = desc->start;
         read_map(in, item, keys);
-        read_number(in, node_find(item, "time"), 0, FLT_MAX, &burst->time);
+        read_number(in, node_find(item, "time"), 0 - in->preroll, FLT_MAX, &burst->time);
         if (!read_count(in, node_find(item, "count"), 0, SILT_MAX_PARTICLES, &burst->count)) {
             reader_fail(in, item, "a burst needs a `count`");
         } else if (burst->time >= desc->stop ||
@@ -111,8 +112,27 @@ static void check_opening(reader *in, const silt_scene *scene, const scene_group
     }
 }
 
+static double greatest(scene_animation *animations, const char *key, double steady) {
+    const scene_animation *found = find_animation(animations, key);
+    for (uint32_t k = 0; found && k < found->desc.keyframe_count; k++) {
+        steady = fmax(steady, found->keyframes[k].value[0]);
+    }
+    return steady;
+}
+
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {
     static const char *const spaces[] = {"world", "local", NULL};
+    static const animated_key animated[] = {{"rate", AS_RATE, 0, FLT_MAX},
+                                            {"flow", AS_RATE, 0, FLT_MAX},
+                                            {"speed", AS_RANGE, 0, 0},
+                                            {"lifetime", AS_RANGE, FLT_MIN, 0},
+                                            {"angle", AS_NUMBER, 0, 180},
+                                            {"inherit", AS_NUMBER, -FLT_MAX, FLT_MAX},
+                                            {"radius", AS_NUMBER, 0, FLT_MAX},
+                                            {"velocity", .kind = AS_VECTOR},
+                                            {"direction", .kind = AS_VECTOR},
+                                            {"size", .kind = AS_VECTOR},
+                                            {0}};
     const node *map = made->at;
     silt_emitter_desc *desc = made->emitter = reader_allocate(in, 1, sizeof *desc);
     if (!desc) {
@@ -121,11 +141,12 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     *desc = silt_emitter_defaults();
     memcpy(desc->particle_radius, group->radius, sizeof group->radius);
     memcpy(desc->mass, group->mass, sizeof group->mass);
+    read_animations(in, map, "", animated, &made->animations);
     const char *const *keys = read_shape(in, scene, group, map, desc);
     if (desc->shape != SILT_EMIT_MESH) {
         scene_domain_centre(scene, desc->motion.position);
     }
-    read_motion(in, map, "drift", &desc->motion);
+    read_motion(in, map, "drift", &desc->motion, &made->animations);
     read_timing(in, map, desc);
 
     int space = 0;
@@ -148,12 +169,17 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     desc->values = made->particles.values;
     desc->value_count = made->particles.value_count;
     if (!domain_contains(&scene->world, desc->motion.position) && !desc->motion.keyframe_count &&
-        desc->shape != SILT_EMIT_MESH) {
+        !find_animation(made->animations, "position") && desc->shape != SILT_EMIT_MESH) {
         reader_warn(in, map,
                     "it is outside the domain; closed walls move its particles in, "
                     "periodic ones wrap them and open ones remove them");
     }
     if (reader_ok(in)) {
-        check_opening(in, scene, group, map, desc);
+        silt_emitter_desc fullest = *desc;
+        fullest.rate = greatest(made->animations, "rate", desc->rate);
+        for (int k = 0; k < 2; k++) {
+            fullest.speed[k] = fmaxf(desc->speed[k], (float)greatest(made->animations, "speed", 0));
+        }
+        check_opening(in, scene, group, map, &fullest);
     }
 }

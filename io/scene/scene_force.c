@@ -1,23 +1,97 @@
 // Reading forces.
 #include "scene_shapes.h"
 
+#include "io/field/import_fga.h"
+
 #include <float.h>
+#include <math.h>
+#include <stdlib.h>
 
-#define FORCE_KEYS "type", "strength", "position", "radius", "groups"
+#define FORCE_KEYS "type", "strength", "position", "radius", "groups", "start", "stop"
 
-static void read_force(reader *in, silt_scene *scene, const node *map, silt_force_desc *desc) {
-    enum { DRAG, WIND, ATTRACTOR, REPELLER, VORTEX, TURBULENCE };
-    static const char *const words[] = {"drag",   "wind",       "attractor", "repeller",
-                                        "vortex", "turbulence", NULL};
+// Such files are usually in centimetres.
+static void warn_if_vast(const reader *in, const silt_world_desc *world, const node *map,
+                         const silt_force_desc *desc) {
+    double field = 0;
+    double domain = 0;
+    for (int axis = 0; axis < world->dimensions; axis++) {
+        field = hypot(field, (double)desc->scale[axis] *
+                                 (desc->field->max[axis] - desc->field->min[axis]));
+        domain = hypot(domain, (double)world->max[axis] - world->min[axis]);
+    }
+    if (field > 20 * domain) {
+        reader_warn(in, map,
+                    "the field is %.3g m across, and the domain %.3g m; if its file is not in "
+                    "metres, give a `scale`",
+                    field, domain);
+    }
+}
+
+static void read_field(reader *in, const silt_scene *scene, const node *map,
+                       silt_force_desc *desc) {
+    static const char *const meanings[] = {"acceleration", "velocity", NULL};
+    int meaning = 0;
+    read_word(in, node_find(map, "vectors"), meanings, &meaning);
+    desc->velocities = meaning == 1;
+    read_flag(in, node_find(map, "tile"), &desc->tiled);
+    const char *path = read_path(in, node_find(map, "file"));
+    silt_vector_field *field = reader_allocate(in, 1, sizeof *field);
+    silt_error cause;
+    if (!path || !field) {
+        reader_fail(in, map, "a field needs a `file`");
+        return;
+    }
+    float *vectors = import_fga(path, field, &cause);
+    if (!vectors) {
+        reader_fail_from(in, node_find(map, "file"), &cause);
+    } else if (!list_add(&in->document->blocks, vectors)) {
+        free(vectors);
+        silt_out_of_memory(sticky_slot(&in->errors));
+    } else {
+        desc->field = field;
+        warn_if_vast(in, &scene->world, map, desc);
+    }
+}
+
+static void read_force_animations(reader *in, scene_force *made, double least, bool repels) {
+    const animated_key animated[] = {{"strength", AS_NUMBER, least, FLT_MAX},
+                                     {"radius", AS_NUMBER, FLT_MIN, FLT_MAX},
+                                     {"size", AS_NUMBER, FLT_MIN, FLT_MAX},
+                                     {"frequency", AS_NUMBER, 0, FLT_MAX},
+                                     {"gusts", AS_NUMBER, 0, 10},
+                                     {"damping", AS_NUMBER, 0, FLT_MAX},
+                                     {"position", .kind = AS_POINT},
+                                     {"velocity", .kind = AS_VECTOR},
+                                     {"axis", .kind = AS_VECTOR},
+                                     {"rotation", .kind = AS_ANGLES},
+                                     {"scale", .kind = AS_SCALE},
+                                     {0}};
+    read_animations(in, made->at, "", animated, &made->animations);
+    scene_animation *strength = repels ? find_animation(made->animations, "strength") : NULL;
+    for (uint32_t k = 0; strength && k < strength->desc.keyframe_count; k++) {
+        strength->keyframes[k].value[0] *= -1;
+    }
+}
+
+static void read_force(reader *in, silt_scene *scene, scene_force *made) {
+    enum { DRAG, WIND, ATTRACTOR, REPELLER, VORTEX, TURBULENCE, FIELD, SURFACE, HOME };
+    static const char *const words[] = {"drag",       "wind",  "attractor", "repeller", "vortex",
+                                        "turbulence", "field", "surface",   "home",     NULL};
     static const struct {
         silt_force_kind kind;
-        const char *keys[9];
-    } types[] = {[DRAG] = {SILT_FORCE_WIND, {FORCE_KEYS}},
-                 [WIND] = {SILT_FORCE_WIND, {FORCE_KEYS, "velocity", "gusts", "size"}},
-                 [ATTRACTOR] = {SILT_FORCE_ATTRACTOR, {FORCE_KEYS}},
-                 [REPELLER] = {SILT_FORCE_ATTRACTOR, {FORCE_KEYS}},
-                 [VORTEX] = {SILT_FORCE_VORTEX, {FORCE_KEYS, "axis"}},
-                 [TURBULENCE] = {SILT_FORCE_TURBULENCE, {FORCE_KEYS, "size", "frequency"}}};
+        const char *keys[24];
+    } types[] = {
+        [DRAG] = {SILT_FORCE_WIND, {FORCE_KEYS}},
+        [WIND] = {SILT_FORCE_WIND, {FORCE_KEYS, "velocity", "gusts", "size"}},
+        [ATTRACTOR] = {SILT_FORCE_ATTRACTOR, {FORCE_KEYS}},
+        [REPELLER] = {SILT_FORCE_ATTRACTOR, {FORCE_KEYS}},
+        [VORTEX] = {SILT_FORCE_VORTEX, {FORCE_KEYS, "axis"}},
+        [TURBULENCE] = {SILT_FORCE_TURBULENCE, {FORCE_KEYS, "size", "frequency"}},
+        [FIELD] = {SILT_FORCE_FIELD, {FORCE_KEYS, "file", "rotation", "scale", "vectors", "tile"}},
+        [SURFACE] = {SILT_FORCE_SURFACE, {FORCE_KEYS, MESH_KEYS, "rotation", "size", "damping"}},
+        [HOME] = {SILT_FORCE_HOME, {FORCE_KEYS, "size", "damping"}}};
+    const node *map = made->at;
+    silt_force_desc *desc = &made->desc;
     int type = DRAG;
     read_map(in, map, NULL);
     if (!read_word(in, node_find(map, "type"), words, &type)) {
@@ -28,10 +102,21 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
     desc->name = map->key;
     desc->kind = types[type].kind;
     desc->vector[1] = type == VORTEX ? 1 : 0;
-    read_float(in, node_find(map, "strength"), type <= WIND ? 0 : -FLT_MAX, FLT_MAX,
-               &desc->strength);
+    desc->length = type >= SURFACE ? 0.1F : desc->length;
+    double least = type <= WIND || type >= SURFACE ? 0 : -FLT_MAX;
+    read_force_animations(in, made, least, type == REPELLER);
+    read_float(in, node_find(map, "strength"), least, FLT_MAX, &desc->strength);
     desc->strength *= type == REPELLER ? -1 : 1;
-    scene_domain_centre(scene, desc->position);
+    if (type != FIELD && type != SURFACE) {
+        scene_domain_centre(scene, desc->position);
+    }
+    read_number(in, node_find(map, "start"), -FLT_MAX, FLT_MAX, &desc->start);
+    read_number(in, node_find(map, "stop"), fmax(desc->start, -FLT_MAX), FLT_MAX, &desc->stop);
+    read_angles(in, node_find(map, "rotation"), desc->rotation);
+    if (!find_animation(made->animations, "scale")) { // which may start at 0
+        read_scale(in, node_find(map, "scale"), desc->scale);
+    }
+    read_float(in, node_find(map, "damping"), 0, FLT_MAX, &desc->damping);
     read_point(in, node_find(map, "position"), desc->position);
     read_float(in, node_find(map, "radius"), FLT_MIN, FLT_MAX, &desc->radius);
     read_float(in, node_find(map, "size"), FLT_MIN, FLT_MAX, &desc->length);
@@ -47,6 +132,11 @@ static void read_force(reader *in, silt_scene *scene, const node *map, silt_forc
                     "in 2D a vortex has no axis; a positive `strength` turns anticlockwise");
     }
     read_vector(in, axis, desc->vector);
+    if (type == SURFACE && reader_ok(in)) {
+        desc->mesh = read_mesh(in, scene, map);
+    } else if (type == FIELD) {
+        read_field(in, scene, map, desc);
+    }
 }
 
 void read_forces(reader *in, silt_scene *scene) {
@@ -56,6 +146,6 @@ void read_forces(reader *in, silt_scene *scene) {
          item = item->next) {
         scene_force *force = &scene->forces[scene->force_count++];
         force->at = item;
-        read_force(in, scene, item, &force->desc);
+        read_force(in, scene, force);
     }
 }

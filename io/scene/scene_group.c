@@ -104,13 +104,14 @@ static void read_params(reader *in, scene_group *group) {
     for (size_t i = 0; group->params && (param = silt_solver_param(group->solver, i)); i++) {
         scene_param *next = &group->params[group->param_count];
         next->name = param->name;
+        read_param_animation(in, map, param, &group->animated_params);
         group->param_count += read_param(in, node_find(map, param->name), param, next->value);
     }
 }
 
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group) {
     static const char *const keys[] = {"solver", "radius",  "mass",         "params", "sources",
-                                       "style",  "touches", "watch_energy", "pins", NULL};
+                                       "style",  "touches", "watch_energy", "pins",   NULL};
     read_map(in, group->at, keys);
     read_solver(in, registry, group);
     if (!reader_ok(in)) {

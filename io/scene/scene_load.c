@@ -175,18 +175,23 @@ static void read_period(reader *in, const node *value, silt_scene *scene) {
 
 static void read_scene(reader *in, silt_scene *scene, void *registry) {
     static const char *const keys[] = {
-        "dimensions", "domain",      "gravity",     "seed",   "fps",     "frames", "size",
-        "background", "supersample", "transparent", "light",  "shadows", "floor",  "camera",
-        "groups",     "colliders",   "forces",      "probes", "bench",   "period", NULL};
+        "dimensions", "domain",     "gravity",     "seed",        "fps",    "frames",
+        "size",       "background", "supersample", "transparent", "light",  "shadows",
+        "floor",      "camera",     "groups",      "colliders",   "forces", "probes",
+        "bench",      "period",     "preroll",     NULL};
     const node *root = scene->document.root;
-    scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120};
+    scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120, 0};
     uint32_t dimensions = 3;
     read_map(in, root, keys);
     read_count(in, node_find(root, "dimensions"), 2, 3, &dimensions);
     in->dimensions = (int)dimensions;
     read_rate(in, node_find(root, "fps"), &scene->info.fps);
     read_count(in, node_find(root, "frames"), 1, MAX_FRAMES, &scene->info.frames);
+    read_number(in, node_find(root, "preroll"), 0, MAX_FRAMES / scene->info.fps, &in->preroll);
+    scene->info.preroll = in->preroll;
     read_bench(in, root, &scene->bench);
+    read_animations(in, root, "", (const animated_key[]){{"gravity", .kind = AS_VECTOR}, {0}},
+                    &scene->animations);
     read_world(in, root, &scene->world);
     read_period(in, node_find(root, "period"), scene);
     read_view(in, scene);

@@ -86,7 +86,14 @@ static bool tune_group(silt_scene *scene, scene_group *group, const silt_group *
         }
         params[count++].name = param->name;
         const double *before = value_in(group, param);
-        bool changed = false;
+        char key[2 * SILT_NAME_MAX];
+        snprintf(key, sizeof key, "params.%s", param->name);
+        if (silt_group_is_animated(live, key)) {
+            memcpy(now->value, before, sizeof now->value);
+            continue;
+        }
+        bool changed = find_animation(group->animated_params, key) != NULL;
+        drop_animation(&group->animated_params, key);
         for (int k = 0; k < (param->type == SILT_VECTOR ? scene->world.dimensions : 1); k++) {
             changed |= before[k] != now->value[k];
         }

@@ -32,8 +32,39 @@ static void read_keyframes(reader *in, const node *items, silt_motion *motion) {
     motion->keyframes = frames;
 }
 
-void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion) {
+// A silt_motion has no ease, so its keyframes are given again as two animations.
+static void ease_keyframes(reader *in, const node *map, const silt_motion *motion,
+                           scene_animation **animations) {
+    if (!motion->keyframe_count) {
+        reader_fail(in, node_find(map, "ease"), "an `ease` needs `keyframes` beside it");
+    }
+    for (int turns = 0; turns < 2; turns++) {
+        scene_animation *made = add_animation(in, map, turns ? "rotation" : "position",
+                                              motion->keyframe_count, SILT_EASE_LINEAR, animations);
+        for (uint32_t k = 0; made && k < motion->keyframe_count; k++) {
+            const silt_keyframe *key = &motion->keyframes[k];
+            const float *value = turns ? key->rotation : key->position;
+            made->keyframes[k] = (silt_value_keyframe){key->time, {value[0], value[1], value[2]}};
+        }
+    }
+}
+
+static void refuse_both(reader *in, const node *map, scene_animation *animations, const char *key,
+                        const char *steady) {
+    const char *other = is_given(in, node_find(map, steady)) ? steady : "keyframes";
+    if (find_animation(animations, key) && is_given(in, node_find(map, other))) {
+        reader_fail(in, map, "give either an animated `%s`, or `%s`", key, other);
+    }
+}
+
+void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion,
+                 scene_animation **animations) {
+    static const animated_key animated[] = {
+        {"position", .kind = AS_POINT}, {"rotation", .kind = AS_ANGLES}, {0}};
     bool loop = false;
+    read_animations(in, map, "", animated, animations);
+    refuse_both(in, map, *animations, "position", velocity_key);
+    refuse_both(in, map, *animations, "rotation", "spin");
     read_point(in, node_find(map, "position"), motion->position);
     read_angles(in, node_find(map, "rotation"), motion->rotation);
     read_vector(in, node_find(map, velocity_key), motion->velocity);
@@ -44,6 +75,9 @@ void read_motion(reader *in, const node *map, const char *velocity_key, silt_mot
     if (motion->keyframe_count &&
         (is_given(in, node_find(map, velocity_key)) || is_given(in, node_find(map, "spin")))) {
         reader_fail(in, map, "give either `keyframes`, or `%s` and `spin`", velocity_key);
+    }
+    if (is_given(in, node_find(map, "ease"))) {
+        ease_keyframes(in, map, motion, animations);
     }
 }
 

@@ -4,13 +4,16 @@
 #include "io/fill/prism.h"
 #include "scene.h"
 
-#define MOTION_KEYS "position", "rotation", "keyframes", "loop", "spin"
+#define MOTION_KEYS "position", "rotation", "keyframes", "ease", "loop", "spin"
 #define MESH_KEYS "file", "points", "model", "triangles", "scale"
 
 // In 2D, one number: the turn about z.
 void read_angles(reader *in, const node *value, float degrees[3]);
 // Reads MOTION_KEYS, and the velocity under the key `velocity_key`.
-void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion);
+void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion,
+                 scene_animation **animations);
+// In 2D, one number: the turn about z.
+void read_angles(reader *in, const node *value, float degrees[3]);
 // One number for every axis, or one each. A benchmark's resizing applies to it.
 void read_scale(reader *in, const node *value, float scale[3]);
 // `scale`, then `rotation`, then `position`, as rows that act on [x, y, z, 1].

@@ -20,6 +20,9 @@ static const node *read_stops(reader *in, const node *items, uint32_t *count) {
     if (!is_given(in, items)) {
         return NULL;
     }
+    if (node_find(items, "keyframes")) {
+        read_items(in, items, "stop", 0); // which refuses it
+    }
     if (items->kind != NODE_LIST || items->count < 1 || items->count > SILT_MAX_STOPS) {
         reader_fail(in, items, "expected a list of 1 to %d values", SILT_MAX_STOPS);
         return NULL;
@@ -68,12 +71,20 @@ void read_style(reader *in, scene_group *group) {
                                         NULL};
     static const char *const blends[] = {
         [SILT_BLEND_NORMAL] = "normal", [SILT_BLEND_ADDITIVE] = "additive", NULL};
+    static const animated_key animated[] = {{"color", .kind = AS_COLOR},
+                                            {"link_color", .kind = AS_COLOR},
+                                            {"range", .kind = AS_PAIR},
+                                            {"opacity", AS_NUMBER, 0, 1},
+                                            {"stretch", AS_NUMBER, 0, FLT_MAX},
+                                            {"clarity", AS_NUMBER, FLT_MIN, FLT_MAX},
+                                            {0}};
     const node *map = node_find(group->at, "style");
     silt_style *style = &group->style;
     *style = silt_style_defaults();
     int draw = (int)style->draw;
     int blend = (int)style->blend;
     read_map(in, map, keys);
+    read_animations(in, map, "style.", animated, &group->animated_style);
     read_word(in, node_find(map, "draw"), draws, &draw);
     read_word(in, node_find(map, "blend"), blends, &blend);
     style->draw = (silt_draw)draw;

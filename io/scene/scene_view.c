@@ -56,29 +56,82 @@ static void read_camera(reader *in, const node *map, silt_view *view) {
     }
 }
 
-static void read_camera_keyframes(reader *in, silt_scene *scene, const node *items) {
+// The first four are the camera's.
+enum { CAMERA_MEMBERS = 4 };
+static const animatable view_members[] = {
+    {"position", offsetof(silt_view, position), VALUE_TRIPLE},
+    {"target", offsetof(silt_view, target), VALUE_TRIPLE},
+    {"fov", offsetof(silt_view, fov), VALUE_FLOAT},
+    {"span", offsetof(silt_view, span), VALUE_FLOAT},
+    {"background", offsetof(silt_view, background), VALUE_TRIPLE},
+    {"floor", offsetof(silt_view, floor_color), VALUE_TRIPLE},
+    {"light", offsetof(silt_view, light), VALUE_TRIPLE},
+    {0}};
+
+// Each member of the camera gets an animation, unless it has one of its own.
+static void read_camera_keyframes(reader *in, silt_view *view, const node *camera,
+                                  scene_animation **all) {
     static const char *const keys[2][6] = {{"time", "target", "span"},
                                            {"time", "position", "target", "fov", "span"}};
-    scene->keyframes = read_items(in, items, "keyframe", sizeof *scene->keyframes);
-    camera_keyframe now = {-INFINITY, scene->view};
-    for (const node *item = scene->keyframes ? items->first : NULL; item; item = item->next) {
+    const node *items = node_find(camera, "keyframes");
+    if (!read_items(in, items, "keyframe", 1) || items->count == 0) {
+        return;
+    }
+    scene_animation *made[CAMERA_MEMBERS] = {0};
+    for (size_t m = 0; m < CAMERA_MEMBERS; m++) {
+        const char *key = view_members[m].key;
+        made[m] = find_animation(*all, key)
+                      ? NULL
+                      : add_animation(in, camera, key, items->count, SILT_EASE_SMOOTH, all);
+    }
+    double time = -INFINITY;
+    size_t k = 0;
+    for (const node *item = items->first; item && reader_ok(in); item = item->next, k++) {
         read_map(in, item, keys[in->dimensions - 2]);
-        read_next_time(in, item, &now.time);
-        read_camera(in, item, &now.view);
-        if (now.view.fit) {
+        read_next_time(in, item, &time);
+        read_camera(in, item, view);
+        if (view->fit) {
             reader_fail(in, item, "the first keyframe must place the camera");
         }
-        scene->keyframes[scene->keyframe_count++] = now;
+        for (size_t m = 0; m < CAMERA_MEMBERS; m++) {
+            const float *value = (const float *)((const char *)view + view_members[m].offset);
+            if (!made[m] && node_find(item, view_members[m].key)) {
+                reader_fail(in, item, "the camera's `%s` has keyframes of its own",
+                            view_members[m].key);
+            }
+            for (int axis = 0; made[m] && axis < (view_members[m].form == VALUE_FLOAT ? 1 : 3);
+                 axis++) {
+                made[m]->keyframes[k].time = time;
+                made[m]->keyframes[k].value[axis] = value[axis];
+            }
+        }
     }
 }
 
+static bool animate_view(silt_scene *scene, const char *key, const silt_animation *animation,
+                         silt_error *error) {
+    static const animatable_type type = {"a view", sizeof(silt_view), view_members, NULL, NULL};
+    return animator_set(&scene->animated_view, &type, &scene->view, 3, key, animation, error);
+}
+
 void read_view(reader *in, silt_scene *scene) {
-    static const char *const keys[2][7] = {
-        {"target", "span", "keyframes"},
-        {"position", "target", "fov", "span", "projection", "keyframes"}};
+    static const char *const keys[2][9] = {
+        {"target", "span", "keyframes", "ease", "loop"},
+        {"position", "target", "fov", "span", "projection", "keyframes", "ease", "loop"}};
+    static const animated_key of_picture[] = {{"background", .kind = AS_COLOR},
+                                              {"floor", .kind = AS_COLOR},
+                                              {"light", .kind = AS_DIRECTION},
+                                              {0}};
+    static const animated_key of_camera[] = {{"position", .kind = AS_POINT},
+                                             {"target", .kind = AS_POINT},
+                                             {"fov", AS_NUMBER, 0.01, 179},
+                                             {"span", AS_NUMBER, FLT_MIN, FLT_MAX},
+                                             {0}};
     static const char *const projections[] = {"perspective", "orthographic", NULL};
     silt_view *view = &scene->view;
     *view = silt_view_defaults();
+    scene_animation *animations = NULL;
+    read_animations(in, scene->document.root, "", of_picture, &animations);
     read_picture(in, scene->document.root, view);
     const node *camera = node_find(scene->document.root, "camera");
     if (read_map(in, camera, keys[in->dimensions - 2])) {
@@ -87,59 +140,23 @@ void read_view(reader *in, silt_scene *scene) {
         view->orthographic = projection == 1;
         scene_domain_centre(scene, view->target);
         view->span = scene->world.max[1] - scene->world.min[1];
+        read_animations(in, camera, "", of_camera, &animations);
         read_camera(in, camera, view);
-        read_camera_keyframes(in, scene, node_find(camera, "keyframes"));
-        *view = *silt_scene_view_at(scene, 0);
+        read_camera_keyframes(in, view, camera, &animations);
     }
-}
-
-// A cubic through the keyframes, whose slope at each is that between its neighbours, and 0 at the
-// ends.
-static float interpolate(const silt_scene *scene, size_t k, double time, size_t offset) {
-    const camera_keyframe *keyframes = scene->keyframes;
-    double values[4];
-    double times[4];
-    for (size_t i = 0; i < 4; i++) {
-        size_t at = k + i == 0                      ? 0
-                    : k + i > scene->keyframe_count ? scene->keyframe_count - 1
-                                                    : k + i - 1;
-        values[i] = *(const float *)((const char *)&keyframes[at].view + offset);
-        times[i] = keyframes[at].time;
-    }
-    double duration = times[2] - times[1];
-    double t = duration > 0 ? fmax(time - times[1], 0) / duration : 0;
-    double change = values[2] - values[1];
-    double slopes[2] = {0};
-    for (size_t end = 0; end < 2; end++) {
-        double before = values[end + 1] - values[end];
-        double after = values[end + 2] - values[end + 1];
-        double slope =
-            before * after > 0 ? (before + after) / (times[end + 2] - times[end]) * duration : 0;
-        slopes[end] =
-            copysign(fmin(fabs(slope), 3 * fabs(change)), slope); // so that it never overshoots
-    }
-    return (float)(values[1] + t * t * (3 - 2 * t) * change +
-                   t * (1 - t) * ((1 - t) * slopes[0] - t * slopes[1]));
+    APPLY_ANIMATIONS(in, animations, animate_view, scene)
+    *view = *silt_scene_view_at(scene, 0);
 }
 
 const silt_view *silt_scene_view_at(silt_scene *scene, double time) {
     RETURN_IF_NULL(NULL, NULL, scene);
-    if (!scene->keyframes || scene->keyframe_count == 0) {
+    if (scene->animated_view.channels.count == 0) {
         return &scene->view;
     }
-    size_t k = 0;
-    while (k + 1 < scene->keyframe_count && scene->keyframes[k + 1].time <= time) {
-        k++;
+    scene->view_now = scene->view;
+    animator_sample(&scene->animated_view, &scene->view_now, SAMPLE_MIDDLE, instant(time));
+    if (length(from_floats(scene->view_now.light)) == 0) { // on its way from one side to the other
+        memcpy(scene->view_now.light, silt_view_defaults().light, sizeof scene->view_now.light);
     }
-    silt_view *view = &scene->view_now;
-    *view = scene->keyframes[k].view;
-    for (size_t axis = 0; axis < 3; axis++) {
-        view->position[axis] =
-            interpolate(scene, k, time, offsetof(silt_view, position) + axis * sizeof(float));
-        view->target[axis] =
-            interpolate(scene, k, time, offsetof(silt_view, target) + axis * sizeof(float));
-    }
-    view->fov = interpolate(scene, k, time, offsetof(silt_view, fov));
-    view->span = interpolate(scene, k, time, offsetof(silt_view, span));
-    return view;
+    return &scene->view_now;
 }

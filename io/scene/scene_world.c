@@ -6,14 +6,18 @@
 static void create_scenery(reader *in, silt_world *world, const silt_scene *scene) {
     silt_error cause;
     for (size_t i = 0; i < scene->collider_count && reader_ok(in); i++) {
-        if (!silt_collider_add(world, &scene->colliders[i].desc, &cause)) {
+        silt_collider *collider = silt_collider_add(world, &scene->colliders[i].desc, &cause);
+        if (!collider) {
             reader_fail_from(in, scene->colliders[i].at, &cause);
         }
+        APPLY_ANIMATIONS(in, scene->colliders[i].animations, silt_collider_animate, collider)
     }
     for (size_t i = 0; i < scene->force_count && reader_ok(in); i++) {
-        if (!silt_force_add(world, &scene->forces[i].desc, &cause)) {
+        silt_force *force = silt_force_add(world, &scene->forces[i].desc, &cause);
+        if (!force) {
             reader_fail_from(in, scene->forces[i].at, &cause);
         }
+        APPLY_ANIMATIONS(in, scene->forces[i].animations, silt_force_animate, force)
     }
 }
 
@@ -40,8 +44,8 @@ static size_t select_values(const point_cloud *particles, const silt_solver *mea
     return count;
 }
 
-static bool add_source(silt_group *group, const scene_group *from, const scene_source *source,
-                       silt_error *error) {
+static bool add_source(reader *in, silt_group *group, const scene_group *from,
+                       const scene_source *source, silt_error *error) {
     if (source->generated) {
         bool set = true;
         for (const scene_param *param = source->generated; set && param->name; param++) {
@@ -57,7 +61,9 @@ static bool add_source(silt_group *group, const scene_group *from, const scene_s
         silt_emitter_desc desc = *source->emitter;
         desc.values = values;
         desc.value_count = count;
-        return silt_emitter_add(group, &desc, error) != NULL;
+        silt_emitter *emitter = silt_emitter_add(group, &desc, error);
+        APPLY_ANIMATIONS(in, emitter ? source->animations : NULL, silt_emitter_animate, emitter)
+        return emitter != NULL;
     }
     return node_find(source->at, "fill")
                ? silt_group_fill_mesh(group, source->particles.count, values, count, source->mesh,
@@ -109,7 +115,7 @@ static void add_sources(reader *in, silt_group *group, const scene_group *from) 
         for (size_t s = 0; reader_ok(in) && s < from->source_count; s++) {
             const scene_source *source = &from->sources[s];
             if ((point_cloud_find(&source->particles, "id") != NULL) == with_ids &&
-                !add_source(group, from, source, &cause)) {
+                !add_source(in, group, from, source, &cause)) {
                 reader_fail_from(in, source->at, &cause);
             }
         }
@@ -130,6 +136,7 @@ static void extend_group(reader *in, silt_group *group, const scene_group *from)
     if (restyled && !set_style(group, style, &cause)) {
         reader_fail_from(in, from->at, &cause);
     }
+    APPLY_ANIMATIONS(in, from->animated_style, silt_group_animate, group)
     add_sources(in, group, from);
 }
 
@@ -145,6 +152,8 @@ static void create_group(reader *in, silt_world *world, const scene_group *from,
     bool made = group && set_style(group, from->style, &cause) &&
                 (at_once ? copy_params(group, switched, &cause) : set_params(group, from, &cause));
     if (made) {
+        APPLY_ANIMATIONS(in, switched ? NULL : from->animated_params, silt_group_animate, group)
+        APPLY_ANIMATIONS(in, from->animated_style, silt_group_animate, group)
         add_sources(in, group, from);
         add_pins(in, world, group, from);
     }
@@ -193,10 +202,17 @@ void populate_world(reader *in, silt_world *world, const silt_scene *scene,
 }
 
 static silt_world *create_world(const silt_scene *scene, const silt_world *earlier,
-                                silt_device *device, silt_error *error) {
+                                silt_device *device, bool prerolls, silt_error *error) {
     reader in = {0};
     silt_world *world = silt_world_create(device, &scene->world, &in.errors.first);
+    if (world) {
+        silt_world_set_preroll(world, scene->info.preroll, &in.errors.first);
+    }
+    APPLY_ANIMATIONS(&in, scene->animations, silt_world_animate, world)
     populate_world(&in, world, scene, earlier);
+    if (prerolls && reader_ok(&in)) {
+        silt_world_run_preroll(world, 1 / scene->info.fps, &in.errors.first);
+    }
     if (!sticky_take(&in.errors, error)) {
         silt_world_destroy(world);
         return NULL;
@@ -207,11 +223,18 @@ static silt_world *create_world(const silt_scene *scene, const silt_world *earli
 silt_world *silt_scene_create_world(const silt_scene *scene, silt_device *device,
                                     silt_error *error) {
     RETURN_IF_NULL(NULL, error, scene, device);
-    return create_world(scene, NULL, device, error);
+    return create_world(scene, NULL, device, true, error);
+}
+
+silt_world *silt_scene_create_world_to_restore(const silt_scene *scene, silt_device *device,
+                                               silt_error *error) {
+    RETURN_IF_NULL(NULL, error, scene, device);
+    return create_world(scene, NULL, device, false, error);
 }
 
 silt_world *silt_scene_restart_world(silt_scene *scene, const silt_world *world,
                                      silt_device *device, silt_error *error) {
     RETURN_IF_NULL(NULL, error, scene, world, device);
-    return silt_scene_tune(scene, world, error) ? create_world(scene, world, device, error) : NULL;
+    return silt_scene_tune(scene, world, error) ? create_world(scene, world, device, true, error)
+                                                : NULL;
 }

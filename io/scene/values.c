@@ -42,7 +42,9 @@ void reader_warn(const reader *in, const node *value, const char *format, ...) {
 }
 
 static bool mismatch(reader *in, const node *value, const char *expected) {
-    if (value->kind == NODE_SCALAR) {
+    if (node_find(value, "keyframes")) {
+        reader_fail(in, value, "this cannot be animated; expected %s", expected);
+    } else if (value->kind == NODE_SCALAR) {
         reader_fail(in, value, "expected %s, not '%.80s'", expected, value->text);
     } else if (value->kind == NODE_LIST) {
         reader_fail(in, value, "expected %s, not a list of %zu", expected, value->count);
@@ -115,7 +117,9 @@ bool read_map(reader *in, const node *value, const char *const *keys) {
 }
 
 void *read_items(reader *in, const node *value, const char *name, size_t size) {
-    if (is_given(in, value) && value->kind != NODE_LIST) {
+    if (is_given(in, value) && node_find(value, "keyframes")) {
+        mismatch(in, value, "a list");
+    } else if (is_given(in, value) && value->kind != NODE_LIST) {
         reader_fail(in, value, "expected a list; start each %s with '- '", name);
     }
     return read_collection(in, value, size);

@@ -17,6 +17,7 @@ typedef struct reader {
     tree *document;
     list *inputs;                // every path read so far
     double particles, triangles; // counted so far
+    double preroll;              // s
     const silt_world *extended;  // or NULL: the world that this adds to
 } reader;
 

@@ -42,7 +42,7 @@ void tree_free(tree *document) {
     *document = (tree){0};
 }
 
-node *node_find(const node *map, const char *key) {
+static node *find_child(const node *map, const char *key) {
     for (node *child = map && map->kind == NODE_MAP ? map->first : NULL; child;
          child = child->next) {
         if (strcmp(child->key, key) == 0) {
@@ -50,6 +50,11 @@ node *node_find(const node *map, const char *key) {
         }
     }
     return NULL;
+}
+
+node *node_find(const node *map, const char *key) {
+    node *child = find_child(map, key);
+    return child && child->stand_in ? child->stand_in : child;
 }
 
 static void write_path(const node *at, text *path) {
@@ -362,7 +367,10 @@ static node *descend(tree *document, node *parent, const char *key, silt_error *
     }
     parent->kind = NODE_MAP;
     parent->null = false;
-    node *child = node_find(parent, key);
+    node *child = find_child(parent, key);
+    if (child) {
+        child->stand_in = NULL;
+    }
     return child ? child
                  : add_node(document, parent, &(node){.text = "", .null = true, .key = key}, error);
 }

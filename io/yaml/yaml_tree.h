@@ -16,6 +16,7 @@ struct node {
     size_t line;
     node *parent, *first, *last, *next;
     size_t count;
+    node *stand_in; // or NULL: what node_find gives in its place
 };
 
 // Owns every node and string of a document.

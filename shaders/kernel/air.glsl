@@ -7,12 +7,12 @@ struct Air {
 };
 
 // A street of vortices, which go downstream at 0.6 of the wind's speed. Their fronts wander.
-vec3 silt_eddies(vec3 wind, vec3 x, float size) {
+vec3 silt_eddies(vec3 wind, vec3 x, float size, float phase) {
     float speed = max(length(wind), 1e-30);
     vec3 way = wind / speed;
     vec3 side = normalize(cross(way, DIMENSIONS == 2 || abs(way.y) > 0.9 ? vec3(0.0, 0.0, 1.0) : vec3(0.0, 1.0, 0.0)) + 1e-9);
     vec3 up = cross(side, way);
-    float along = (dot(x, way) - 0.6 * speed * world.time) / size;
+    float along = (dot(x, way) - 0.6 * speed * world.time - 0.6 * phase) / size;
     vec2 across = vec2(dot(x, up), dot(x, side)) / size;
     vec2 turns = along * vec2(1.0, 0.83) + 0.35 * sin(2.0 * PI * fract(0.37 * along + 0.4 * across));
     vec2 swing = speed * sin(2.0 * PI * fract(turns));
@@ -28,8 +28,8 @@ Air air_at(vec x, float eddy_size) {
         uvec4 more = silt_words(SILT_FORCES, row, 2);
         if (more.x == SILT_WIND) {
             float share = silt_falloff(silt_vec3(x) - place.xyz, place.w);
-            air.velocity += share * vec(silt_wind(vector.xyz, silt_vec3(x), more));
-            air.eddies += share * vec(silt_eddies(vector.xyz, silt_vec3(x), eddy_size));
+            air.velocity += share * vec(silt_wind(vector.xyz, silt_vec3(x), more, row));
+            air.eddies += share * vec(silt_eddies(vector.xyz, silt_vec3(x), eddy_size, silt_phase_of(row)));
             air.drag += share * vector.w;
         }
     }

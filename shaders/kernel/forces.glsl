@@ -34,10 +34,12 @@ float silt_value_noise(float p, float cells, uint seed) {
 
 uint silt_seed_of(uvec4 more) { return silt_hash(more.y + silt_hash(world.silt_seed)); }
 
+float silt_phase_of(int row) { return silt_floats(SILT_FORCES, row, 3).x; }
+
 float silt_falloff(vec3 arm, float range) { return range > 0.0 ? 1.0 - smoothstep(0.0, range, length(arm)) : 1.0; }
 
-// Gusts are fronts that travel with the wind. `more` is the last texel of its row.
-vec3 silt_wind(vec3 velocity, vec3 x, uvec4 more) {
+// Gusts are fronts that travel with the wind. `more` is the third texel of its row.
+vec3 silt_wind(vec3 velocity, vec3 x, uvec4 more, int row) {
     float size = uintBitsToFloat(more.z);
     float gusts = uintBitsToFloat(more.w);
     if (!(gusts > 0.0)) {
@@ -45,7 +47,7 @@ vec3 silt_wind(vec3 velocity, vec3 x, uvec4 more) {
     }
     uint seed = silt_seed_of(more);
     float speed = max(length(velocity), 1e-30);
-    vec2 p = vec2(1.0, 2.7) * ((dot(x, velocity) / speed - speed * world.time) / size);
+    vec2 p = vec2(1.0, 2.7) * ((dot(x, velocity) / speed - speed * world.time - silt_phase_of(row)) / size);
     vec2 cells = vec2(0.0);
     if (world.silt_loop_time > 0.0) { // a whole number of fronts pass in a period
         cells = max(floor(vec2(1.0, 2.7) * speed * world.silt_loop_time / size + 0.5), 2.0);
@@ -88,7 +90,7 @@ vec silt_acceleration(vec x, vec v, float t) {
         vec3 outward = arm / max(length(arm), 1e-30);
         vec2 scales = uintBitsToFloat(more.zw);
         if (more.x == SILT_WIND) {
-            vec3 wind = silt_wind(vector.xyz, silt_vec3(x), more);
+            vec3 wind = silt_wind(vector.xyz, silt_vec3(x), more, row);
             a += strength * (vec(wind) - v);
             drag += strength;
         } else if (more.x == SILT_ATTRACTOR) {
@@ -96,7 +98,7 @@ vec silt_acceleration(vec x, vec v, float t) {
         } else if (more.x == SILT_VORTEX) {
             a += strength * vec(cross(vector.xyz, outward));
         } else {
-            a += strength * vec(silt_turbulence(silt_vec3(x) / scales.x, world.time * scales.y,
+            a += strength * vec(silt_turbulence(silt_vec3(x) / scales.x, world.time * scales.y + silt_phase_of(row),
                                                 world.silt_loop_time * scales.y, silt_seed_of(more)));
         }
     }

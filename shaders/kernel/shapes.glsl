@@ -22,8 +22,6 @@ struct SiltGap {
     bool flat_there; // the nearest point is not on an edge or corner of a triangle
 };
 
-vec3 silt_rotate(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
-vec3 silt_unrotate(vec4 q, vec3 v) { return silt_rotate(vec4(-q.xyz, q.w), v); }
 float silt_max_component(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
 // Signed: negative inside.

@@ -74,7 +74,7 @@ void silt_run(int slot) {
     int batch = 0;
     SILT_SEARCH(batch, BATCH_COUNT - 1, int(silt_words(SILT_BATCHES, k + 1, 0).x) <= birth)
     uvec4 which = silt_words(SILT_BATCHES, batch, 0);
-    vec2 timing = silt_floats(SILT_BATCHES, batch, 1).xy;
+    vec4 timing = silt_floats(SILT_BATCHES, batch, 1);
     uint nth = uint(birth) - which.x;
     float left = clamp(timing.x - float(nth) * timing.y, 0.0, world.dt);
 
@@ -84,7 +84,7 @@ void silt_run(int slot) {
     vec4 size = silt_floats(SILT_EMITTERS, row, 4);
     vec4 aim = silt_floats(SILT_EMITTERS, row, 5);
     vec4 added = silt_floats(SILT_EMITTERS, row, 6);
-    vec4 ranges = silt_floats(SILT_EMITTERS, row, 7);
+    vec4 ranges = silt_floats(SILT_EMITTERS, row, 7) + vec4(timing.zw, 0.0, 0.0);
     vec4 sizes = silt_floats(SILT_EMITTERS, row, 8);
     uvec4 kind = silt_words(SILT_EMITTERS, row, 9);
     silt_state = silt_hash(silt_hash(which.z + nth + kind.y) ^ kind.y);

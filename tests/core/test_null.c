@@ -90,6 +90,9 @@ static void try_worlds(void) {
     PASSES(silt_free(P(NULL)));
     FAILS(silt_world_restore(P(fx.world), P("state"), 5, NULL, NULL, e));
     FAILS(silt_world_check_renderer(P(fx.world), e));
+    FAILS(silt_world_animate(P(fx.world), P("gravity"), NULL, e));
+    FAILS(silt_world_set_preroll(P(fx.world), 1, e));
+    FAILS(silt_world_run_preroll(P(fx.world), 1, e));
 }
 
 static void try_groups(void) {
@@ -100,6 +103,8 @@ static void try_groups(void) {
     FAILS(silt_group_create(P(fx.world), P("b"), P(solver), e));
     GIVES(NULL, silt_group_name(P(group)));
     FAILS(silt_group_compile(P(group), e));
+    FAILS(silt_group_animate(P(group), P("style.color"), NULL, e));
+    GIVES(false, silt_group_is_animated(P(group), P("style.color")));
     GIVES(NULL, silt_group_solver(P(group)));
     FAILS(silt_group_set_solver(P(group), P(solver), e));
     GIVES(false, silt_group_has_field(P(group), P("id")));
@@ -146,6 +151,7 @@ static void try_scenery(void) {
     float x[6] = {0};
     FAILS(silt_collider_add(P(fx.world), P(&shape), e));
     FAILS(silt_collider_set(P(collider), P(&shape), e));
+    FAILS(silt_collider_animate(P(collider), P("position"), NULL, e));
     FAILS(silt_collider_restart(P(collider), P(&shape.motion), e));
     FAILS(silt_collider_move(P(collider), P(x), P(x), e));
     PASSES(silt_collider_remove(P(collider)));
@@ -158,6 +164,7 @@ static void try_scenery(void) {
     FAILS(silt_emitter_max_rate(P(&source), P(silt_group_solver(fx.group)),
                                 P(silt_world_get_desc(fx.world)), e) >= 0);
     FAILS(silt_emitter_set(P(emitter), P(&source), e));
+    FAILS(silt_emitter_animate(P(emitter), P("position"), NULL, e));
     FAILS(silt_emitter_move(P(emitter), P(x), P(x), e));
     PASSES(silt_emitter_remove(P(emitter)));
     GIVES(NULL, silt_emitter_get_desc(P(emitter)));
@@ -165,6 +172,7 @@ static void try_scenery(void) {
     GIVES(NULL, silt_group_emitter(P(fx.group), 0));
     FAILS(silt_force_add(P(fx.world), P(&drag), e));
     FAILS(silt_force_set(P(force), P(&drag), e));
+    FAILS(silt_force_animate(P(force), P("position"), NULL, e));
     PASSES(silt_force_remove(P(force)));
     GIVES(NULL, silt_force_get_desc(P(force)));
     GIVES(NULL, silt_world_force(P(fx.world), 0));
@@ -238,6 +246,7 @@ static void try_files(void) {
     GIVES(NULL, silt_scene_view_at(P(scene), 0));
     GIVES(NULL, silt_scene_input(P(scene), 0));
     FAILS(silt_scene_create_world(P(scene), P(fx.device), e));
+    FAILS(silt_scene_create_world_to_restore(P(scene), P(fx.device), e));
     FAILS(silt_scene_extend(P(scene), P(fx.world), P(&desc), P(fx.registry), e));
     FAILS(silt_scene_tune(P(scene), P(fx.world), e));
     FAILS(silt_scene_restart_world(P(scene), P(fx.world), P(fx.device), e));

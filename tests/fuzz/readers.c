@@ -63,6 +63,14 @@ static bool read_source(const fuzz_context *context, const char *name, const cha
     return read_scene(context, scene, strlen(scene), error);
 }
 
+static bool read_field(const fuzz_context *context, const void *data, size_t size,
+                       silt_error *error) {
+    static const char scene[] = "groups: {a: {solver: vfx}}\nforces: [{type: field, file: f.fga}]";
+    char path[SILT_PATH_MAX];
+    write_file(context, "f.fga", data, size, path);
+    return read_scene(context, scene, strlen(scene), error);
+}
+
 // Whatever its materials are, a mesh opens.
 static bool read_materials(const fuzz_context *context, const void *data, size_t size,
                            silt_error *error) {
@@ -85,6 +93,7 @@ bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, s
     bool taken = reader == FUZZ_SCENE ? read_scene(context, data, size, &error)
                  : reader == FUZZ_CSV ? read_source(context, "p.csv", "", data, size, &error)
                  : reader == FUZZ_PLY ? read_source(context, "p.ply", "", data, size, &error)
+                 : reader == FUZZ_FGA ? read_field(context, data, size, &error)
                  : reader == FUZZ_MTL ? read_materials(context, data, size, &error)
                  : reader == FUZZ_IMAGE
                      ? read_source(context, "p.jpg", "fill: image, count: 50", data, size, &error)

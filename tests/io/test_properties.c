@@ -78,6 +78,14 @@ TEST(properties, so_is_a_damaged_image) {
     check_reader(FUZZ_IMAGE, "tests/fuzz/seeds/turned.jpg", 100);
 }
 
+TEST(properties, so_is_a_damaged_vector_field) {
+    check_reader(FUZZ_FGA, "tests/fuzz/seeds/swirl.fga", 1000);
+}
+
+TEST(properties, so_is_a_damaged_animation) {
+    check_reader(FUZZ_SCENE, "tests/fuzz/seeds/animated.yaml", 1000);
+}
+
 TEST(properties, so_is_a_damaged_checkpoint) {
     check_reader(FUZZ_CHECKPOINT, "tests/released/frame_5.silt", 500);
 }

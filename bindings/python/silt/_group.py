@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._animation import Ease, Keyframes, animate
 from ._arrays import Array, cast, conform, copy_of, values_for, view_of
 from ._calls import call
 from ._errors import InputError, unknown
@@ -139,6 +140,14 @@ class Group(Handle):
     @property
     def params(self) -> Params:
         return Params(self)
+
+    def animate(
+        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
+    ) -> None:
+        """Gives "params.NAME" or "style.NAME" keyframes, in the world's time. None ends them."""
+        param = self.solver.params.get(key.removeprefix("params."))
+        vector = param is not None and param.type == "vector"
+        animate(lib.silt_group_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop, vector=vector)
 
     @property
     def fields(self) -> list[str]:

@@ -1,30 +1,23 @@
 """Colliders, emitters and forces. Their attributes are named as a scene's keys are."""
 
 import math
-import numbers
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from ._animation import Ease, Keyframes, animate
 from ._calls import call
 from ._errors import InputError
 from ._keys import Changeable, Color, Groups, Key, Material, Repeated
 from ._library import CData, decode, encode, ffi, lib
 from ._mesh import Mesh, create_polygon
 from ._session import loading
-from ._structs import Converter, Vector, choose, members, mismatch, reals, word_of, words
+from ._structs import Converter, Vector, angles, choose, members, mismatch, reals, word_of, words
 
 MESH_KEYS = ("mesh", "file", "points")
 MOTION_KEYS = ("position", "rotation", "velocity", "spin", "keyframes", "loop")
-
-
-def angles(name: str, value: object, dimensions: int) -> list[float]:
-    """In 2D one number will do: the turn about z."""
-    if dimensions == 2 and isinstance(value, numbers.Real):
-        return [0, 0, float(value)]
-    return reals(name, value, 3)
 
 
 def euler_angles(x: float, y: float, z: float, w: float) -> Vector:
@@ -110,6 +103,7 @@ class Collider(Changeable):
     color = Color()
     visible = Key[bool]()
     holdout = Key[bool]()
+    removes = Key[bool]()
     measure = Key[bool]("measured")
 
     def _choose_name(self) -> str:
@@ -168,6 +162,12 @@ class Collider(Changeable):
         """Glides there over the next frame, pushing what it meets, and stays."""
         pose = pose_of(self, position, rotation)
         call(lib.silt_collider_move, self._c, *pose)
+
+    def animate(
+        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
+    ) -> None:
+        """Gives an attribute keyframes, timed from when it was added. None ends them."""
+        animate(lib.silt_collider_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop)
 
     def remove(self) -> None:
         self._remove(lib.silt_collider_remove)
@@ -269,6 +269,12 @@ class Emitter(Changeable):
         call(lib.silt_emitter_move, self._c, *pose)
         self._notes.update(position=tuple(pose[0]), rotation=tuple(pose[1]))
 
+    def animate(
+        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
+    ) -> None:
+        """Gives an attribute keyframes, timed from when it was added. None ends them."""
+        animate(lib.silt_emitter_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop, vector=key == "size")
+
     def remove(self) -> None:
         """Its particles live on."""
         self._remove(lib.silt_emitter_remove)
@@ -279,6 +285,11 @@ class Strength(Key[float]):
 
     def get(self, thing: Any) -> Any:
         return thing._desc().strength * thing._sign
+
+
+class Turn(Key[Vector]):
+    def convert(self, desc: CData, value: object, converter: Converter) -> CData:
+        return angles(self.name, value, converter.dimensions)
 
 
 class Force(Changeable):
@@ -292,6 +303,12 @@ class Force(Changeable):
     size = Key[float]("length")
     frequency = Key[float]()
     gusts = Key[float]()
+    start = Key[float]()
+    stop = Key[float]()
+    rotation = Turn()
+    scale = Repeated()
+    damping = Key[float]()
+    tile = Key[bool]("tiled")
     groups = Groups()
 
     @property
@@ -321,6 +338,13 @@ class Force(Changeable):
         desc = self._changed(changes, converter)
         desc.strength *= self._sign if "strength" in changes else 1
         call(lib.silt_force_set, self._c, desc)
+
+    def animate(
+        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
+    ) -> None:
+        """Gives an attribute keyframes, timed from when it was added. None ends them."""
+        sign = self._sign if key == "strength" else 1
+        animate(lib.silt_force_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop, sign=sign)
 
     def remove(self) -> None:
         self._remove(lib.silt_force_remove)

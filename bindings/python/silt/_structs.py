@@ -73,6 +73,13 @@ def reals(name: str, value: object, *lengths: int) -> list[float]:
     return items + [0.0] * (max(lengths) - len(items))
 
 
+def angles(name: str, value: object, dimensions: int) -> list[float]:
+    """In 2D one number will do: the turn about z."""
+    if dimensions == 2 and isinstance(value, numbers.Real):
+        return [0, 0, float(value)]
+    return reals(name, value, 3)
+
+
 def color(name: str, value: object) -> list[float]:
     if not isinstance(value, str):
         return reals(name, value, 3)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
+from ._animation import Ease, Keyframes, animate
 from ._arrays import Array
 from ._calls import call, interrupt_deferred, relayed_warnings
 from ._errors import InputError
@@ -189,6 +190,12 @@ class World:
     def add_probe(self, name: str | None = None, *, type: str, **keys: Any) -> Probe:
         """Adds a probe, with the keys that it has in a scene."""
         return self._add("probes", self.probes, name, {"type": type} | keys)
+
+    def animate(
+        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
+    ) -> None:
+        """Gives "gravity" keyframes. None ends them."""
+        animate(lib.silt_world_animate, self._session.world, self._session.dimensions, key, keyframes, ease=ease, loop=loop)
 
     # Going on
 

@@ -188,3 +188,24 @@ def test_forces_of_a_scene_can_be_changed():
         kinds = [world.add_force(type=kind).type for kind in ("drag", "repeller", "vortex")]
         assert kinds == ["drag", "repeller", "vortex"]
         assert list(world.forces) == ["force_1", "force_2", "force_3"]
+
+
+def test_values_are_animated_by_a_scene_s_keys_or_by_a_call(world):
+    ramp = {"keyframes": [{"time": 0, "value": 0}, {"time": 1, "value": 200}]}
+    dots = world.add_group("dots", "vfx", sources=[{"emit": "point", "rate": ramp}])
+    push = world.add_force(type="repeller", stop=3)
+    box = world.add_collider(shape="box", position=[9, 9], remove=True)
+    push.animate("strength", [(0, 1), (1, 3)])
+    box.animate("rotation", [(0, 0), (1, 90)], ease="smooth")
+    dots.animate("params.friction", [(0, 0), (0.2, 1)], loop=True)
+    world.animate("gravity", [(0, [0, 0]), (0.4, [1, 2])], ease="step")
+    world.step(seconds=0.5)
+    assert len(dots["id"]) == 25
+    assert (push.strength, push.stop, box.rotation[2]) == pytest.approx((2, 3, 45))
+    assert (dots.params["friction"], *world.gravity) == pytest.approx((0.5, 1, 2, 0))
+    push.animate("strength", None)
+    world.step(seconds=0.5)
+    assert push.strength == pytest.approx(2)
+    assert box.removes
+    with pytest.raises(silt.InputError, match="it can animate: gravity"):
+        world.animate("seed", [(0, 1)])

@@ -188,6 +188,8 @@ export interface World {
   group(name: string): Group;
   collider(name: string): Collider;
   probe(name: string): Probe;
+  /** `null` ends an animation, and leaves the value as it is. */
+  animate(key: "gravity", animation: Animation | null): void;
   addCollider(options: ColliderOptions): Collider;
   addForce(options: ForceOptions): Force;
   addProbe(options: ProbeOptions): Probe;
@@ -276,6 +278,7 @@ export interface Group {
   setSource(file: string, glsl: string | null): void;
   /** Compiles all its kernels now, for the scenery as it is, so that no frame has to. */
   compile(): void;
+  animate(key: `params.${string}` | `style.${string}`, animation: Animation | null): void;
   addEmitter(options: EmitterOptions): Emitter;
 
   add(particles: NewParticles): void;
@@ -284,6 +287,13 @@ export interface Group {
   read<Name extends string>(fields: readonly Name[]): Promise<FieldArrays<Name>>;
   /** This waits for the GPU unless the world is `ready`. */
   stats(): Stats;
+}
+
+/** A value over time; see docs/animation.md. What it animates is named as in a scene. */
+export interface Animation {
+  keyframes: readonly { time: number; value: number | Vector }[];
+  ease?: "linear" | "smooth" | "step";
+  loop?: boolean;
 }
 
 /** Steady motion from a pose. A rotation turns about x, then y, then z; 2D uses only z. */
@@ -316,6 +326,8 @@ export interface ColliderOptions extends Motion {
   visible?: boolean;
   holdout?: boolean;
   measured?: boolean;
+  /** Particles that touch it are removed. */
+  removes?: boolean;
 }
 
 export interface ColliderState {
@@ -339,6 +351,7 @@ export interface Collider {
   /** Glides there over the next frame, pushing what it meets. By default it does not turn. */
   move(position: Vector, rotation?: Turn): void;
   set(changes: ColliderOptions): void;
+  animate(key: string, animation: Animation | null): void;
   remove(): void;
 }
 
@@ -372,12 +385,13 @@ export interface Emitter {
   /** Glides there over the next frame, emitting along the way. By default it does not turn. */
   move(position: Vector, rotation?: Turn): void;
   set(changes: EmitterOptions): void;
+  animate(key: string, animation: Animation | null): void;
   remove(): void;
 }
 
 /** The members of silt_force_desc; see silt/scenery.h. */
 export interface ForceOptions {
-  kind?: "wind" | "attractor" | "vortex" | "turbulence";
+  kind?: "wind" | "attractor" | "vortex" | "turbulence" | "surface" | "home" | "field";
   groups?: string[];
   strength?: number;
   position?: Vector;
@@ -386,10 +400,21 @@ export interface ForceOptions {
   length?: number;
   frequency?: number;
   gusts?: number;
+  start?: number;
+  stop?: number;
+  mesh?: MeshArrays;
+  /** A vector at the centre of each cell: three numbers each, with x varying fastest. */
+  field?: { cells: Vec3; min: Vec3; max: Vec3; vectors: ArrayLike<number> };
+  rotation?: Turn;
+  scale?: Vector | number;
+  damping?: number;
+  tiled?: boolean;
+  velocities?: boolean;
 }
 
 export interface Force {
   set(changes: ForceOptions): void;
+  animate(key: string, animation: Animation | null): void;
   remove(): void;
 }
 

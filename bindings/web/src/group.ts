@@ -1,4 +1,5 @@
 // A group of particles: its solver, its parameters and its fields.
+import { animate } from "./animation.js";
 import type * as api from "./api.js";
 import { ARRAY_TYPES, toArray, widthOf } from "./arrays.js";
 import type { Engine } from "./engine.js";
@@ -116,6 +117,10 @@ export class Group implements api.Group {
 
   compile(): void {
     this.engine.call("silt_group_compile", this.address);
+  }
+
+  animate(key: string, animation: api.Animation | null): void {
+    animate(this.owner.stage, "silt_group_animate", this.address, key, animation);
   }
 
   addEmitter(options: api.EmitterOptions): Emitter {

@@ -1,6 +1,7 @@
 // Colliders, emitters and forces. Each is valid until it is removed, or its world restarts or ends.
+import { animate } from "./animation.js";
 import type * as api from "./api.js";
-import { createMesh } from "./arrays.js";
+import { createMesh, toArray } from "./arrays.js";
 import type { CFunction, Engine } from "./engine.js";
 import { SiltError } from "./error.js";
 import { type Struct, choose, toNumbers } from "./structs.js";
@@ -9,7 +10,7 @@ import { type Struct, choose, toNumbers } from "./structs.js";
 const SHAPES = ["plane", "sphere", "box", "capsule", "mesh"];
 const SIDES = ["usual", "solid", "container", "hollow"];
 const EMITS = ["point", "cone", "sphere", "box", "mesh", "nozzle"];
-const FORCES = ["wind", "attractor", "vortex", "turbulence"];
+const FORCES = ["wind", "attractor", "vortex", "turbulence", "surface", "home", "field"];
 
 /** A world from one start to the next, with the objects that stand for what is in it. */
 export interface Stage {
@@ -153,6 +154,10 @@ export class Collider extends Handle implements api.Collider {
     );
   }
 
+  animate(key: string, animation: api.Animation | null): void {
+    animate(this.stage, "silt_collider_animate", this.address, key, animation);
+  }
+
   remove(): void {
     this.removeWith("silt_collider_remove");
   }
@@ -217,38 +222,52 @@ export class Emitter extends Handle implements api.Emitter {
     this.rotation = changes.rotation ?? this.rotation;
   }
 
+  animate(key: string, animation: api.Animation | null): void {
+    animate(this.stage, "silt_emitter_animate", this.address, key, animation);
+  }
+
   remove(): void {
     this.removeWith("silt_emitter_remove");
   }
 }
 
-function submitForce(
-  stage: Stage,
-  to: CFunction,
-  owner: number,
-  options: api.ForceOptions,
-): number {
-  return stage.engine.scope(() => {
-    const desc = stage.engine.defaults("force_desc", "silt_web_force_defaults");
-    return submit(stage, to, owner, desc, {
-      ...options,
-      kind: choose("kind", options.kind, FORCES),
-    });
-  });
+function writeField(engine: Engine, field: NonNullable<api.ForceOptions["field"]>): number {
+  const vectors = toArray("vectors", field.vectors, "float");
+  const wanted = toNumbers("cells", field.cells, 3).reduce((product, cells) => product * cells, 3);
+  if (vectors.length !== wanted)
+    throw new SiltError("input", `'vectors' has ${vectors.length} numbers, and needs ${wanted}`);
+  return engine.struct("vector_field").write({ ...field, vectors: engine.heap.copy(vectors) })
+    .address;
+}
+
+function forceMembers(engine: Engine, options: api.ForceOptions): Record<string, unknown> {
+  return {
+    ...options,
+    kind: choose("kind", options.kind, FORCES),
+    field: options.field && writeField(engine, options.field),
+  };
 }
 
 export class Force extends Handle implements api.Force {
-  private options: api.ForceOptions;
-
   constructor(stage: Stage, world: number, options: api.ForceOptions) {
-    super(stage, submitForce(stage, "silt_force_add", world, options), "force");
-    this.options = structuredClone(options);
+    const { engine } = stage;
+    const add = (): number => {
+      const desc = engine.defaults("force_desc", "silt_web_force_defaults");
+      return submit(stage, "silt_force_add", world, desc, forceMembers(engine, options));
+    };
+    super(stage, engine.scope(add), "force");
   }
 
   set(changes: api.ForceOptions): void {
-    const options = { ...this.options, ...changes };
-    submitForce(this.stage, "silt_force_set", this.address, options);
-    this.options = structuredClone(options);
+    const { engine } = this.stage;
+    engine.scope(() => {
+      const desc = engine.struct("force_desc", engine.get("silt_force_get_desc", this.address));
+      submit(this.stage, "silt_force_set", this.address, desc.copy(), forceMembers(engine, changes));
+    });
+  }
+
+  animate(key: string, animation: api.Animation | null): void {
+    animate(this.stage, "silt_force_animate", this.address, key, animation);
   }
 
   remove(): void {

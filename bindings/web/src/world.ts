@@ -1,4 +1,5 @@
 // A world, and the scene that it was made from.
+import { animate } from "./animation.js";
 import type * as api from "./api.js";
 import { viewBytes } from "./bytes.js";
 import { capture, changedView, draw } from "./drawing.js";
@@ -118,6 +119,10 @@ export class World implements api.World {
 
   probe(name: string): Probe {
     return named(this.probes, name, "probe");
+  }
+
+  animate(key: string, animation: api.Animation | null): void {
+    animate(this.stage, "silt_world_animate", this.address, key, animation);
   }
 
   addCollider(options: api.ColliderOptions): Collider {

@@ -96,6 +96,12 @@ export const EXAMPLES: Example[] = [
     },
   },
   {
+    id: "logo",
+    title: "Logo",
+    poster: 0.9,
+    changes: { fps: 60, frames: 360, "groups.sand.radius": 0.011 },
+  },
+  {
     id: "mpm",
     title: "Jelly, snow and sand",
     path: "plugins/mpm/scene.yaml",
