@@ -150,6 +150,8 @@ static const option table[] = {
     {"--frames", "N|A:B", "frames 0 to N-1, or A to B; frame k is at time k/fps", BATCH | VIEW,
      parse_frames, 0},
     {"--paused", NULL, "start paused", VIEW, parse_flag, AT(paused)},
+    {"--timeline-memory", "MIB", "for the checkpoints behind the timeline; 256 by default", VIEW,
+     parse_count, AT(timeline_mib)},
     {"--fps", "F", "frames per simulated second, such as 24 or 30000/1001", SCENE, parse_scene_key,
      0},
     {"--size", "WxH", "of the picture, in pixels", SCENE, parse_size, 0},
@@ -227,7 +229,7 @@ static bool parse_option(options *given, const command *chosen, char ***cursor, 
 }
 
 bool options_parse(options *given, const command *chosen, char **arguments, silt_error *error) {
-    *given = (options){.device = -1};
+    *given = (options){.device = -1, .timeline_mib = SILT_TIMELINE_MIB};
     bool options_ended = false;
     for (char **cursor = arguments; *cursor; cursor++) {
         if (!options_ended && strcmp(*cursor, "--") == 0) {

@@ -20,7 +20,7 @@ typedef struct options {
     list overrides, plugin_paths; // of strings, owned
     silt_backend backend;
     int device;
-    uint32_t count;
+    uint32_t count, timeline_mib;
     bool same_renderer, loop;
     bool allow_plugin, force, skip_existing, json, quiet, gl_debug, gles, paused, help;
 } options;

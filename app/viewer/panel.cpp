@@ -12,12 +12,24 @@
 #include <new>
 #include <string>
 
+namespace {
+
+struct area {
+    ImVec2 min, max;
+
+    bool has(double x, double y) const {
+        return x >= min.x && x < max.x && y >= min.y && y < max.y;
+    }
+};
+
+} // namespace
+
 struct panel {
     GLFWwindow *window;
     bool es;
     float scale; // that the font and the style were made for
     panel_place place;
-    ImVec2 side_min, side_max; // of the side panel in the last frame
+    area side, timeline; // in the last frame
     bool popup;
 };
 
@@ -165,8 +177,7 @@ void panel_destroy(panel *ui) {
 
 // ImGui's own answer is as old as the last frame, in which the cursor may have been elsewhere.
 bool panel_has_mouse(const panel *ui, double x, double y) {
-    return ui->popup ||
-           (x >= ui->side_min.x && x < ui->side_max.x && y >= ui->side_min.y && y < ui->side_max.y);
+    return ui->popup || ui->side.has(x, y) || ui->timeline.has(x, y);
 }
 
 bool panel_has_keys(const panel *) {
@@ -178,7 +189,7 @@ void panel_begin_frame(panel *ui) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
-    ui->side_min = ui->side_max = {};
+    ui->side = ui->timeline = {};
 }
 
 void panel_end_frame(panel *ui, bool clear) {
@@ -193,13 +204,16 @@ void panel_end_frame(panel *ui, bool clear) {
 }
 
 void panel_begin(panel *ui, panel_place place) {
-    static const char *const names[] = {"side", "legends", "messages", "help"};
-    static const ImVec2 anchors[] = {{0, 0}, {1, 0}, {1, 1}, {0.5F, 0.5F}};
+    static const char *const names[] = {"side", "timeline", "legends", "messages", "help"};
+    static const ImVec2 anchors[] = {{0, 0}, {1, 1}, {1, 0}, {1, 1}, {0.5F, 0.5F}};
     ImVec2 anchor = anchors[place];
     float margin = em(0.7F);
     ImVec2 room = ImGui::GetIO().DisplaySize;
     room = {std::max(room.x - 2 * margin, 1.0F), std::max(room.y - 2 * margin, 1.0F)};
-    float left = place == PANEL_HELP && room.x > em(54) ? ui->side_max.x : 0;
+    if (place == PANEL_MESSAGES && ui->timeline.max.y > 0) {
+        room.y = ui->timeline.min.y - 2 * margin;
+    }
+    float left = place == PANEL_HELP && room.x > em(54) ? ui->side.max.x : 0;
     ImGui::SetNextWindowPos(
         {margin + left + anchor.x * (room.x - left), margin + anchor.y * room.y}, ImGuiCond_Always,
         anchor);
@@ -208,23 +222,27 @@ void panel_begin(panel *ui, panel_place place) {
     if (place == PANEL_SIDE) {
         ImGui::SetNextWindowSizeConstraints({em(22), 0}, {em(22), room.y});
         flags |= ImGuiWindowFlags_NoBringToFrontOnFocus;
+    } else if (place == PANEL_TIMELINE) {
+        float width = std::max(room.x - ui->side.max.x, em(8));
+        ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room.y});
+        flags |= ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoFocusOnAppearing;
     } else {
         flags |= ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoScrollbar |
                  ImGuiWindowFlags_NoFocusOnAppearing;
     }
     ui->place = place;
     ImGui::Begin(names[place], nullptr, flags);
-    float free = room.x - ui->side_max.x - em(1.5F);
+    float free = room.x - ui->side.max.x - em(1.5F);
     ImGui::PushTextWrapPos(place == PANEL_SIDE       ? 0
                            : place == PANEL_MESSAGES ? std::clamp(free, em(12), em(50))
                                                      : -1);
 }
 
 void panel_end(panel *ui) {
-    if (ui->place == PANEL_SIDE) {
-        ui->side_min = ImGui::GetWindowPos();
-        ui->side_max = {ui->side_min.x + ImGui::GetWindowWidth(),
-                        ui->side_min.y + ImGui::GetWindowHeight()};
+    if (ui->place <= PANEL_TIMELINE) {
+        ImVec2 at = ImGui::GetWindowPos();
+        (ui->place == PANEL_SIDE ? ui->side : ui->timeline) = {
+            at, {at.x + ImGui::GetWindowWidth(), at.y + ImGui::GetWindowHeight()}};
     }
     ImGui::PopTextWrapPos();
     ImGui::End();
@@ -311,6 +329,34 @@ bool panel_numbers(const silt_param *row, double *values, int count) {
         values[i] = std::clamp(whole ? std::round(values[i]) : values[i], row->min, row->max);
     }
     return end_row(changed, help);
+}
+
+bool panel_timeline(uint32_t *frame, uint32_t first, uint32_t reached, uint32_t last,
+                    const char *label, const char *help) {
+    ImVec2 at = ImGui::GetCursorScreenPos();
+    float room = ImGui::GetContentRegionAvail().x;
+    bool labelled = room > em(20);
+    float width = std::max(room - (labelled ? em(8.5F) : 0), 1.0F);
+    ImGui::InvisibleButton("##timeline", {width, em(1)});
+    bool held = ImGui::IsItemActive();
+    tooltip(help);
+    if (held) {
+        double share = std::clamp((ImGui::GetIO().MousePos.x - at.x) / width, 0.0F, 1.0F);
+        *frame = uint32_t(std::llround(share * last));
+    }
+    auto x_of = [&](uint32_t k) { return at.x + width * float(k) / float(std::max(last, 1U)); };
+    float y = at.y + em(0.5F);
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddLine({at.x, y}, {at.x + width, y}, ImGui::GetColorU32(ImGuiCol_Button), em(0.3F));
+    list->AddLine({x_of(first), y}, {x_of(reached), y}, ImGui::GetColorU32(ImGuiCol_SliderGrab),
+                  em(0.3F));
+    list->AddCircleFilled({x_of(*frame), y + 0.5F}, em(0.45F),
+                          ImGui::GetColorU32(held ? ImGuiCol_SliderGrabActive : ImGuiCol_Text));
+    if (labelled) {
+        list->AddText({at.x + room - ImGui::CalcTextSize(label).x, at.y},
+                      ImGui::GetColorU32(ImGuiCol_Text), label);
+    }
+    return held;
 }
 
 void panel_legend(const char *title, const silt_gradient *colors, const float range[2]) {

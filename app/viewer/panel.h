@@ -12,7 +12,8 @@ typedef struct panel panel;
 struct GLFWwindow;
 
 typedef enum panel_place {
-    PANEL_SIDE, // the only one that takes the mouse
+    PANEL_SIDE, // only this and the next take the mouse
+    PANEL_TIMELINE,
     PANEL_LEGENDS,
     PANEL_MESSAGES,
     PANEL_HELP,
@@ -43,6 +44,9 @@ bool panel_choice(const char *label, size_t *index, const char *const *words, si
                   const char *help);
 // A slider for each of `count` numbers, with the name, range, unit and help of this row.
 bool panel_numbers(const silt_param *row, double *values, int count);
+// A bar of the frames from 0 to `last`, on which those from `first` to `reached` are lit.
+bool panel_timeline(uint32_t *frame, uint32_t first, uint32_t reached, uint32_t last,
+                    const char *label, const char *help);
 void panel_legend(const char *title, const silt_gradient *colors, const float range[2]);
 // A circle round the cursor, with its radius in heights of the window.
 void panel_ring(float radius, bool active);

@@ -1,6 +1,8 @@
 // What each key does. One table lies behind the keys and their help.
 #include "viewer.h"
 
+#include <math.h>
+
 static void toggle_pause(viewer *v) {
     v->paused = !v->paused;
 }
@@ -8,6 +10,18 @@ static void toggle_pause(viewer *v) {
 static void step_once(viewer *v) {
     v->paused = true;
     view_step(v);
+}
+
+static void frame_back(viewer *v) {
+    timeline_skip(v, -1);
+}
+
+static void second_back(viewer *v) {
+    timeline_skip(v, -ceil(v->sim.info->fps));
+}
+
+static void second_on(viewer *v) {
+    timeline_skip(v, ceil(v->sim.info->fps));
 }
 
 static void reset_camera(viewer *v) {
@@ -59,6 +73,9 @@ static const struct binding {
     {.text = {"Wheel", "zoom; with Ctrl, change the reach"}},
     {{"Space", "pause or play"}, {GLFW_KEY_SPACE}, toggle_pause},
     {{"N, Right", "one frame"}, {GLFW_KEY_N, GLFW_KEY_RIGHT}, step_once},
+    {{"Left", "one frame back"}, {GLFW_KEY_LEFT}, frame_back},
+    {{"Page Up", "a second back"}, {GLFW_KEY_PAGE_UP}, second_back},
+    {{"Page Down", "a second on"}, {GLFW_KEY_PAGE_DOWN}, second_on},
     {{"R", "restart, with the tuned parameters"}, {GLFW_KEY_R}, reload_restart},
     {{"L, F5", "reload the scene file"}, {GLFW_KEY_L, GLFW_KEY_F5}, reload_scene},
     {{"F, Home", "back to the scene's camera"}, {GLFW_KEY_F, GLFW_KEY_HOME}, reset_camera},
@@ -69,7 +86,7 @@ static const struct binding {
     {{"G", "grid occupancy"}, {GLFW_KEY_G}, toggle_grid},
     {{"O", "collider outlines"}, {GLFW_KEY_O}, toggle_outlines},
     {{"B", "BVH boxes"}, {GLFW_KEY_B}, toggle_boxes},
-    {{"Tab", "the panel"}, {GLFW_KEY_TAB}, toggle_panel},
+    {{"Tab", "the panel and the timeline"}, {GLFW_KEY_TAB}, toggle_panel},
     {{"H, F1", "this help"}, {GLFW_KEY_H, GLFW_KEY_F1}, toggle_help},
     {{"Q, Esc", "quit"}, {GLFW_KEY_Q, GLFW_KEY_ESCAPE}, quit},
 };
@@ -85,7 +102,7 @@ void keys_press(viewer *v, int key, bool repeat) {
     key = key == GLFW_KEY_ESCAPE && v->show_help && v->panel ? GLFW_KEY_H : key;
     for (const struct binding *b = bindings; b < bindings + SILT_COUNT(bindings); b++) {
         if (b->act && (key == b->keys[0] || key == b->keys[1]) &&
-            (!repeat || b->act == step_once)) {
+            (!repeat || b->act == step_once || b->act == frame_back)) {
             b->act(v);
         }
     }

@@ -84,6 +84,14 @@ static void choose_solver(viewer *v, silt_group *group) {
     }
 }
 
+static void set_param(viewer *v, silt_group *group, const char *name, const double value[3]) {
+    if (silt_group_set_param(group, name, value, &v->sim.error)) {
+        timeline_note_edit(v);
+    } else {
+        viewer_notify(v, "%s", v->sim.error.message);
+    }
+}
+
 static void show_group(viewer *v, silt_group *group, size_t index) {
     const silt_solver *solver = silt_group_solver(group);
     int dimensions = v->sim.info->world->dimensions;
@@ -98,9 +106,8 @@ static void show_group(viewer *v, silt_group *group, size_t index) {
         double value[3];
         if (!(param->flags & (SILT_PARAM_SOURCE | SILT_PARAM_IGNORED)) &&
             silt_group_get_param(group, param->name, value, NULL) &&
-            edit_param(param, value, dimensions) &&
-            !silt_group_set_param(group, param->name, value, &v->sim.error)) {
-            viewer_notify(v, "%s", v->sim.error.message);
+            edit_param(param, value, dimensions)) {
+            set_param(v, group, param->name, value);
         }
     }
     const char *words[MAX_WORDS];
@@ -178,6 +185,23 @@ static void show_side(viewer *v) {
     panel_end(v->panel);
 }
 
+static void show_timeline(viewer *v) {
+    const silt_timeline_info *kept = silt_timeline_get_info(v->timeline);
+    uint32_t frame = v->seeking ? v->sought : v->frame;
+    char label[64];
+    char help[256];
+    snprintf(label, sizeof label, "%u, %.2f s", frame, frame / v->sim.info->fps);
+    snprintf(help, sizeof help,
+             "Drag to go back or on. %u checkpoints take %.1f of the %.0f MiB that "
+             "--timeline-memory allows.",
+             kept->checkpoints, kept->bytes / 0x1p20, kept->budget / 0x1p20);
+    panel_begin(v->panel, PANEL_TIMELINE);
+    if (panel_timeline(&frame, kept->first, kept->reached, timeline_length(v), label, help)) {
+        timeline_seek(v, frame);
+    }
+    panel_end(v->panel);
+}
+
 static const char *unit_of(const silt_solver *solver, const char *quantity) {
     const silt_scalar *scalar = NULL;
     for (size_t i = 0; (scalar = silt_solver_scalar(solver, i)); i++) {
@@ -217,7 +241,9 @@ static void show_messages(viewer *v) {
         panel_text(PANEL_ALARM, "%s", v->problem.message);
     }
     if (v->faulted) {
-        panel_text(PANEL_DIM, "R restarts with these parameters, and L with the file's.");
+        panel_text(
+            PANEL_DIM,
+            "R restarts with these parameters, and L with the file's. The timeline goes back.");
     }
     if (v->notice[0]) {
         panel_text(PANEL_PLAIN, "%s", v->notice);
@@ -236,6 +262,9 @@ void overlay_draw(viewer *v) {
     v->show_timings = false;
     if (v->show_panel) {
         show_side(v);
+    }
+    if (v->show_panel && v->timeline) {
+        show_timeline(v);
     }
     if (!v->faulted) {
         show_legends(v);

@@ -21,7 +21,7 @@ static bool begin_world(viewer *v, bool restarted) {
     v->faulted = false;
     v->problem.code = SILT_OK;
     v->redraws = 2;
-    return coloring_begin(v, restarted);
+    return timeline_begin(v) && coloring_begin(v, restarted);
 }
 
 // The scene's own stamp is from before it was read, so that a save during the load is not missed.
@@ -80,7 +80,8 @@ void reload_with_solver(viewer *v, silt_group *group, const char *name) {
     const silt_solver *solver = silt_registry_find(v->sim.registry, name, &v->sim.error);
     char message[256];
     snprintf(message, sizeof message, "%.100s now runs on %s", silt_group_name(group), name);
-    report_solver_change(v, solver && silt_group_set_solver(group, solver, &v->sim.error), message);
+    bool changed = solver && silt_group_set_solver(group, solver, &v->sim.error);
+    report_solver_change(v, changed && timeline_begin(v), message);
 }
 
 // Editors save in several steps, so the files must be the same at two looks running.
@@ -91,6 +92,9 @@ void reload_if_changed(viewer *v) {
     v->files_checked = os_seconds();
     size_t reloaded = 0;
     bool ok = silt_world_reload(v->sim.world, &reloaded, &v->sim.error);
+    if (reloaded) {
+        timeline_note_edit(v);
+    }
     if (reloaded || !ok) {
         report_solver_change(v, ok, "reloaded the solver");
     }

@@ -17,9 +17,10 @@ void view_step(viewer *v) {
     if (v->faulted || (sim->given->has_frames && v->frame >= sim->given->last_frame)) {
         return;
     }
+    v->seeking = false;
     v->frame_began = os_seconds();
     silt_world_watch_progress(sim->world, on_progress, v);
-    if (!tool_apply(v) || !silt_world_step(sim->world, 1 / sim->info->fps, &sim->error)) {
+    if (!tool_apply(v) || !silt_timeline_step(v->timeline, &sim->error)) {
         viewer_report_error(v, true);
         return;
     }

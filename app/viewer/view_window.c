@@ -97,19 +97,20 @@ static void run_loop(viewer *v) {
            !(given->has_frames && v->frame >= given->last_frame)) {
         viewer_retitle(v, 0);
         double wait = v->paused || v->faulted ? 0.1 : fmin(due - os_seconds(), 0.1);
-        if (wait > 0 && v->redraws == 0) {
+        if (wait > 0 && v->redraws == 0 && !v->seeking) {
             glfwWaitEventsTimeout(wait);
         } else {
             glfwPollEvents();
         }
         reload_if_changed(v);
+        timeline_catch_up(v, 0.1);
         double now = os_seconds();
         if (v->notice[0] && now > v->notice_ends) {
             v->notice[0] = '\0';
             v->redraws = 2;
         }
         bool profiling = false;
-        if (!v->paused && !v->faulted && now >= due) {
+        if (!v->paused && !v->faulted && !v->seeking && now >= due) {
             if (now - second_began >= 1) {
                 v->frame_rate = steps / (now - second_began);
                 second_began = now;
@@ -168,6 +169,7 @@ int command_view(const options *given) {
         capture_toggle_recording(&v);
     }
     overlay_close(&v);
+    silt_timeline_destroy(v.timeline);
     silt_debug_destroy(v.debug);
     free(v.colorings);
     simulation_close(&v.sim);

@@ -48,6 +48,10 @@ typedef struct viewer {
     bool faulted; // the world cannot go on until it is restarted
     int redraws;  // owed to input; the panel takes a few to settle
 
+    silt_timeline *timeline;
+    bool seeking; // the frame `sought`
+    uint32_t sought;
+
     silt_view camera;
     bool camera_moved; // by the user, who then overrides the scene's
     screen_point cursor;
@@ -85,6 +89,14 @@ void viewer_retitle(viewer *v, double share);
 
 // view_step.c
 void view_step(viewer *v);
+
+// view_timeline.c: going to other frames.
+bool timeline_begin(viewer *v); // for a new world, or another solver
+void timeline_note_edit(viewer *v);
+uint32_t timeline_length(const viewer *v); // its last frame
+void timeline_seek(viewer *v, uint32_t frame);
+void timeline_catch_up(viewer *v, double seconds); // with a seek, for about this long at most
+void timeline_skip(viewer *v, double frames);      // at once
 
 // view_input.c
 void input_attach(viewer *v);

@@ -40,6 +40,9 @@ static const member members[] = {
     MEMBER(scene_desc, device), MEMBER(scene_desc, on_input), MEMBER(scene_desc, load_mesh),
     MEMBER(scene_desc, find_solver),
 
+    MEMBER(timeline_info, first), MEMBER(timeline_info, reached),
+    MEMBER(timeline_info, checkpoints), MEMBER(timeline_info, bytes), MEMBER(timeline_info, budget),
+
     MEMBER(scene_info, world), MEMBER(scene_info, view), MEMBER(scene_info, fps),
     MEMBER(scene_info, frames),
 

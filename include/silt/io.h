@@ -5,6 +5,7 @@
 
 #include <silt/mesh.h>
 #include <silt/silt.h>
+#include <silt/timeline.h>
 
 // A scene file, checked, with its particles generated. It needs no device.
 typedef struct silt_scene silt_scene;

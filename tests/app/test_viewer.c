@@ -209,6 +209,43 @@ BACKEND_TEST(viewer, keys_mouse_panel_and_files_have_their_effects) {
     close_viewer();
 }
 
+#ifdef SILT_HAVE_IMGUI
+// The bar runs along the bottom, to the right of the panel.
+static bool drags_to_the_start(const char *start) {
+    XDO(TO(440, 274), "mousedown", "1", "sleep", "0.1", TO(200, 274), "sleep", "0.1", "mouseup",
+        "1");
+    return same_files(screenshot(), start);
+}
+#endif
+
+TEST(viewer, the_timeline_goes_back_and_on_to_the_same_pictures) {
+    write_flat_scene("#ff0000", "forces: [{type: wind, velocity: [-0.3, 0]}]");
+    open_viewer();
+    const char *start = screenshot();
+    step_frames("20");
+    const char *second = screenshot();
+    XDO("key", "n", "Left");
+    REQUIRE(!same_files(start, second) && same_files(screenshot(), second));
+    XDO("key", "Prior");
+    REQUIRE(same_files(screenshot(), start));
+    XDO("key", "Next");
+    REQUIRE(same_files(screenshot(), second));
+
+    // A pull changes what follows, and that is what comes back.
+    XDO(TO(340, 75), "mousedown", "1");
+    step_frames("10");
+    XDO("mouseup", "1");
+    step_frames("10");
+    const char *pulled = screenshot();
+    step_frames("20");
+    XDO("key", "Prior");
+    REQUIRE(same_files(screenshot(), pulled));
+#ifdef SILT_HAVE_IMGUI
+    AWAIT(drags_to_the_start(start));
+#endif
+    close_viewer();
+}
+
 TEST(viewer, the_camera_orbits_and_zooms_in_3d) {
     write_scratch("s.yaml",
                   "gravity: [0, 0, 0]\nsize: [480, 300]\nbackground: '#000000'\n"

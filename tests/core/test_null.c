@@ -252,6 +252,13 @@ static void try_files(void) {
     FAILS(silt_scene_restart_world(P(scene), P(fx.world), P(fx.device), e));
     FAILS(silt_scene_fingerprint(P(scene), true, P(&(uint64_t){0}), e));
     FAILS(silt_scene_save(P(scene), NULL, P("a"), e));
+    FAILS(silt_timeline_create(P(fx.world), 1, 0, e));
+    PASSES(silt_timeline_destroy(P(NULL)));
+    GIVES(NULL, silt_timeline_get_info(P(NULL)));
+    FAILS(silt_timeline_step(P(NULL), e));
+    PASSES(silt_timeline_edit(P(NULL)));
+    GIVES(0, silt_timeline_nearest(P(NULL), 1));
+    FAILS(silt_timeline_seek(P(NULL), 0, 0, e));
     FAILS(silt_mesh_load(P("a"), e));
     FAILS(silt_frame_path(P("%d"), 0, P(path), e));
     FAILS(silt_output_path(P("%d"), 0, P(path), e));

@@ -209,3 +209,17 @@ def test_values_are_animated_by_a_scene_s_keys_or_by_a_call(world):
     assert box.removes
     with pytest.raises(silt.InputError, match="it can animate: gravity"):
         world.animate("seed", [(0, 1)])
+
+
+def test_a_world_repeats_with_its_period():
+    source = {"emit": "point", "position": [0.5, 0.5], "rate": 200, "speed": 1, "lifetime": 0.1}
+    scene = {"groups": {"a": {"solver": "vfx", "sources": [source]}}}
+    with silt.load(scene, dimensions=2) as world:
+        with pytest.raises(silt.UnsupportedError, match="no period"):
+            world.repeats_from()
+        world.set_period(0.2)
+        assert world.repeats_from() == pytest.approx(0.1)
+        world.step(9)
+        first = world.groups["a"]["position"]
+        world.step(12)
+        assert len(first) == 20 and np.array_equal(world.groups["a"]["position"], first)

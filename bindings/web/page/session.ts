@@ -26,6 +26,8 @@ interface Events {
   solver: [];
   /** A parameter has changed. */
   tuning: [];
+  /** A solver's GLSL has. */
+  source: [];
 }
 
 function explain(error: unknown, limited: boolean): string {

@@ -168,6 +168,29 @@ export interface Ray {
   slack?: number;
 }
 
+export interface TimelineInfo {
+  /** The earliest frame that it can go back to, and the latest simulated since the last edit. */
+  first: number;
+  reached: number;
+  checkpoints: number;
+  bytes: number;
+  budget: number;
+}
+
+/** Goes back and forth among a world's frames, from checkpoints in memory. */
+export interface Timeline {
+  readonly info: TimelineInfo;
+  /** Advances one frame, in place of the world's own `step`. From before an edit, it is an edit. */
+  step(): void;
+  /** Call this on any other change to how the world will go on. It forgets the later frames. */
+  edit(): void;
+  /** The frame that a seek would end at. Before the last edit, that is a checkpoint's. */
+  nearest(frame: number): number;
+  /** Goes there, with the same bits as before. After `maxSteps`, call it again to go on. */
+  seek(frame: number, maxSteps?: number): void;
+  dispose(): void;
+}
+
 export interface World {
   readonly dimensions: 2 | 3;
   readonly domain: { min: Vec3; max: Vec3 };
@@ -222,6 +245,11 @@ export interface World {
    * emitters and forces must be asked for or added again.
    */
   restart(): void;
+  /**
+   * Begins a timeline at this frame, and ends any other. Its checkpoints take at most so many MiB, by
+   * default 256. Begin another after a restart, or a change of solver, emitters or colliders.
+   */
+  createTimeline(mebibytes?: number): Timeline;
   /** A checkpoint file, which native silt opens too. */
   save(): Uint8Array<ArrayBuffer>;
   /** Goes on from a checkpoint of the same scene. One that does not match changes nothing. */

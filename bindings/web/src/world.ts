@@ -10,6 +10,7 @@ import { Probe } from "./probe.js";
 import { Collider, Force, type Stage } from "./scenery.js";
 import type { Solvers } from "./solvers.js";
 import type { Struct } from "./structs.js";
+import { Timeline } from "./timeline.js";
 
 const CHECKPOINT = "/checkpoint";
 
@@ -42,6 +43,7 @@ export class World implements api.World {
   private readonly engine: Engine;
   private readonly stage: Stage;
   private world = 0;
+  private timeline?: Timeline;
 
   /** It takes over the silt_scene, even if it fails. */
   constructor(
@@ -199,7 +201,14 @@ export class World implements api.World {
     const { engine, address } = this;
     this.world = engine.call("silt_scene_restart_world", this.scene, address, engine.device);
     this.stage.handles.clear();
+    this.timeline?.dispose();
     engine.act("silt_world_destroy", address);
+  }
+
+  createTimeline(mebibytes?: number): Timeline {
+    const made = new Timeline(this.engine, this.address, this.fps, mebibytes);
+    this.timeline?.dispose();
+    return (this.timeline = made);
   }
 
   save(): Uint8Array<ArrayBuffer> {
@@ -231,6 +240,7 @@ export class World implements api.World {
     this.world = this.scene = 0;
     this.stage.handles.clear();
     this.home.worlds.delete(this);
+    this.timeline?.dispose();
     if (!engine.ended) {
       engine.act("silt_world_destroy", world);
       engine.get("silt_scene_destroy", scene);

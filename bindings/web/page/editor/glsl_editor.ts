@@ -97,6 +97,7 @@ class GlslEditor {
     try {
       if (group.sources[source.file] !== source.text) {
         group.setSource(source.file, source.text === source.original ? null : source.text);
+        this.session.emit("source");
       }
       source.problems = [];
     } catch (error) {

@@ -4,11 +4,13 @@ import { attachKeys } from "./canvas_keys.js";
 import { Hand } from "./hand.js";
 import type { Player } from "./player.js";
 import { attachPointer } from "./pointer.js";
+import { onScrub } from "./scrubber.js";
 
 export function setUpControls(player: Player): void {
   const hand = new Hand(player);
   attachPointer(player, hand);
   attachKeys(player, hand);
+  onScrub((frame) => player.seek(frame));
   onClick("#play", () => (player.paused = !player.paused));
   onClick("#step", () => player.stepOnce());
   onClick("#restart", () => player.restart());

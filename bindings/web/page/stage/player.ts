@@ -1,6 +1,6 @@
 // The frame loop. It draws and steps only when the GPU has finished the last frame, so that the page
 // never waits behind a queue of them, and no more often than the scene's own frame rate.
-import { SiltError, type World } from "silt";
+import { SiltError, type Timeline, type World } from "silt";
 import { LIMITS } from "../scenes/scene.js";
 import type { Running, Session } from "../session.js";
 import { clearNotices, complain } from "../ui/notices.js";
@@ -8,15 +8,24 @@ import { counted } from "../ui/words.js";
 import { Camera } from "./camera.js";
 import { showPaused, showReadout } from "./readout.js";
 import { Resolution } from "./resolution.js";
+import { showTimeline } from "./scrubber.js";
 import { Tool } from "./tool.js";
 
 interface Rig {
   world: World;
   camera: Camera;
   tool: Tool;
+  timeline: Timeline;
+  /** The names of those that its checkpoints are of. */
+  solvers: string;
   /** The scene's camera at frame 0, to tell whether an edit changes it. */
   framing: string;
 }
+
+const solversOf = (world: World): string => world.groups.map(({ solver }) => solver.name).join();
+
+/** In milliseconds: how long a seek may go on before the page answers again. */
+const SEEK_SLICE = 50;
 
 const FAULTS: Record<string, string> = {
   unstable: "The simulation blew up",
@@ -32,6 +41,8 @@ export class Player {
   #faulted = false;
   #stale = true;
   #stepsOwed = 0;
+  /** Where the timeline has been dragged to, until the world is next stepped or changed. */
+  #sought?: number;
   /** In milliseconds: when the next step is due, when the last began, and the mean between them. */
   #due = 0;
   #stepped = 0;
@@ -46,6 +57,8 @@ export class Player {
     this.paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
     session.on("world", (previous) => this.#takeWorld(previous));
     session.on("solver", () => this.redraw());
+    session.on("tuning", () => this.#noteEdit());
+    session.on("source", () => this.#noteEdit());
     new ResizeObserver(() => this.redraw()).observe(canvas);
     void this.#loop();
   }
@@ -70,15 +83,33 @@ export class Player {
     this.#stepsOwed = Math.min(this.#stepsOwed + 1, 10);
   }
 
+  /** A world that has failed can only go back. */
+  seek(frame: number): void {
+    const { rig } = this;
+    if (!rig || (this.#faulted && rig.timeline.nearest(frame) >= rig.world.frame)) return;
+    const recovers = this.#faulted;
+    this.#faulted = false;
+    this.paused = true;
+    this.attempt(({ tool, timeline }) => {
+      tool.release(true);
+      if (recovers) {
+        clearNotices();
+        timeline.seek(frame, 0);
+      }
+    });
+    this.#sought = frame;
+  }
+
   restart(): void {
     const { rig } = this;
     if (!rig) return;
     clearNotices();
     this.#reset();
     this.attempt(({ world, camera, tool }) => {
-      rig.tool = Object.assign(new Tool(world, camera), { radius: tool.radius });
+      rig.tool = Object.assign(this.#newTool(world, camera), { radius: tool.radius });
       tool.release(true);
       world.restart();
+      rig.timeline = world.createTimeline();
     });
   }
 
@@ -97,8 +128,33 @@ export class Player {
     }
   }
 
+  #newTool(world: World, camera: Camera): Tool {
+    return new Tool(world, camera, () => this.#noteEdit());
+  }
+
+  #noteEdit(): void {
+    const { rig } = this;
+    if (!rig || this.session.silt.gl.isContextLost()) return;
+    const solvers = solversOf(rig.world);
+    if (solvers === rig.solvers) rig.timeline.edit();
+    else Object.assign(rig, { solvers, timeline: rig.world.createTimeline() });
+    this.#sought = undefined;
+    this.redraw();
+  }
+
+  #isSeeking({ world, timeline }: Rig): boolean {
+    return this.#sought !== undefined && timeline.nearest(this.#sought) !== world.frame;
+  }
+
+  #catchUp(rig: Rig): void {
+    const ends = performance.now() + SEEK_SLICE;
+    while (this.#isSeeking(rig) && performance.now() < ends)
+      rig.timeline.seek(this.#sought ?? 0, 1);
+  }
+
   #reset(): void {
     this.#faulted = false;
+    this.#sought = undefined;
     this.#stepped = this.#stepsOwed = this.#interval = this.#due = 0;
     this.redraw();
   }
@@ -115,10 +171,11 @@ export class Player {
     if (previous?.scene === running.scene && old?.framing === framing) {
       camera.moved = old.camera.moved;
     }
-    this.rig = { world, camera, tool: new Tool(world, camera), framing };
+    const [tool, timeline] = [this.#newTool(world, camera), world.createTimeline()];
+    this.rig = { world, camera, tool, timeline, solvers: solversOf(world), framing };
   }
 
-  #draw({ world, camera }: Rig): void {
+  #draw({ world, camera, timeline }: Rig): void {
     const { canvas } = this;
     const density = this.#resolution.density(!this.#paused);
     const width = Math.max(1, Math.round(canvas.clientWidth * density));
@@ -130,6 +187,7 @@ export class Player {
     const count = world.groups.reduce((sum, group) => sum + group.stats().count, 0);
     const rate = this.#paused ? "paused" : this.#interval && 1000 / this.#interval;
     showReadout({ count, rate, frame: world.frame });
+    showTimeline(world, timeline, this.#sought);
     if (this.session.running?.scene.linked && count > LIMITS.maxParticles) {
       throw new Error(
         `a scene from a link may have ${counted(LIMITS.maxParticles)} particles. ` +
@@ -138,7 +196,7 @@ export class Player {
     }
   }
 
-  #step({ world, tool }: Rig, now: number): void {
+  #step({ world, tool, timeline }: Rig, now: number): void {
     const period = 1000 / world.fps;
     this.#due = Math.max(this.#due + period, now + period / 2);
     if (this.#stepped && world.frame > 1) {
@@ -149,8 +207,9 @@ export class Player {
     }
     this.#stepped = this.#paused ? 0 : now;
     this.#stepsOwed = Math.max(0, this.#stepsOwed - 1);
+    this.#sought = undefined;
     tool.apply();
-    world.step();
+    timeline.step();
   }
 
   #isReady(): boolean {
@@ -183,7 +242,9 @@ export class Player {
       }
       // The display's clock jitters a little.
       const due = this.#paused ? this.#stepsOwed > 0 : now >= this.#due - 2;
-      if (due && rig === this.rig) this.attempt((current) => this.#step(current, now));
+      if (rig !== this.rig || this.#faulted || this.session.silt.gl.isContextLost()) continue;
+      if (this.#isSeeking(rig)) this.attempt((current) => this.#catchUp(current));
+      else if (due) this.attempt((current) => this.#step(current, now));
     }
   }
 }

@@ -36,6 +36,8 @@ export class Tool {
   constructor(
     private readonly world: World,
     private readonly camera: Camera,
+    /** Hears of each change that it makes to the world. */
+    private readonly onEdit: () => void,
   ) {
     const { min, max } = world.domain;
     const gravity = length(world.gravity);
@@ -103,6 +105,7 @@ export class Tool {
       const still = { velocity: [0, 0, 0], spin: [0, 0, 0] };
       collider.set({ position: target, rotation: rotationOf(collider), ...still });
       this.#at = target;
+      this.onEdit();
     }
   }
 
@@ -113,11 +116,13 @@ export class Tool {
     if (paused || this.#collider?.mass) this.#collider = undefined;
     forces?.pull.remove();
     forces?.wind.remove();
+    if (forces) this.onEdit();
   }
 
   /** Before each step. */
   apply(): void {
     if (!this.mode && !this.#collider) return;
+    this.onEdit();
     // No faster than a fall across the scene, which its solvers are already fit for. Going half of
     // the way smooths the cursor's jumps.
     const stride = Math.sqrt(this.#acceleration * this.#size) / this.world.fps;

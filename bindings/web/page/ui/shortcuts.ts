@@ -26,7 +26,7 @@ const SHORTCUTS: Shortcut[] = [
   { label: "H, ?", help: "This help", controls: { h: "#help", "?": "#help" } },
 ];
 
-const TAKES_TEXT = "dialog, .code, select, input:not([type=radio])";
+const TAKES_TEXT = "dialog, .code, select, input:not([type=radio], #scrubber)";
 
 function onKey(event: KeyboardEvent): void {
   const { target, ctrlKey, metaKey, altKey, repeat } = event;
