@@ -50,7 +50,7 @@ static bool rehearse(batch_job *job, uint32_t from, uint32_t length) {
                    stills_draw(&kept, AGAIN, job->last + 1) &&
                    (stills_difference(&kept, FIRST, AGAIN) <=
                         tolerance * stills_difference(&kept, LAST, AGAIN) ||
-                    INEXACT(job, "its particles do not look the same a period later"));
+                    INEXACT(job, "its picture is not the same a period later"));
     progress_end(&steps.meter);
     stills_free(&kept);
     return repeats;

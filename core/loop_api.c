@@ -21,10 +21,10 @@ bool silt_world_repeats_from(silt_world *world, double *time, silt_error *error)
                    periodicity_add_animations(&found, &world->animated, 0);
     EACH (silt_group, group, world->groups) {
         bool independent = group->solver.tables->desc.flags & SILT_SOLVER_INDEPENDENT;
-        repeats = repeats && periodicity_add_animations(&found, &group->animated_params, 0) &&
-                  periodicity_add_animations(&found, &group->animated_style, 0) &&
-                  periodicity_add_group(&found, &group->particles, &group->sources,
-                                        &group->solver.params, independent, group->touches.count);
+        repeats =
+            repeats && periodicity_add_animations(&found, &group->animated_style, 0) &&
+            periodicity_add_group(&found, &group->particles, &group->sources, &group->solver.params,
+                                  &group->animated_params, independent, group->touches.count);
     }
     *time = repeats ? found.steady + found.lifetime : INFINITY;
     return gpu_leave(world->gpu, error) && repeats;

@@ -130,13 +130,15 @@ static bool all_are_reborn(periodicity *found, particle_set *set) {
 }
 
 bool periodicity_add_group(periodicity *found, particle_set *set, const emission *sources,
-                           const gpu_params *params, bool independent, bool touches) {
+                           const gpu_params *params, const animator *animated, bool independent,
+                           bool touches) {
     if (!independent) {
         return NEVER(found, "the particles of group '%s' act on each other", set->name);
     }
     for (uint32_t i = 0; i < params->count; i++) {
         const silt_param *param = &params->table[i];
-        if ((param->flags & SILT_PARAM_INTERACTS) && params->values[i][0] != 0) {
+        if ((param->flags & SILT_PARAM_INTERACTS) &&
+            (params->values[i][0] != 0 || animator_find(animated, param->name))) {
             return NEVER(found, "the particles of group '%s' act on each other, through `%s`",
                          set->name, param->name);
         }
@@ -150,5 +152,5 @@ bool periodicity_add_group(periodicity *found, particle_set *set, const emission
             return NEVER(found, "an emitter of group '%s' %s", set->name, fault);
         }
     }
-    return all_are_reborn(found, set);
+    return periodicity_add_animations(found, animated, 0) && all_are_reborn(found, set);
 }

@@ -17,6 +17,7 @@ bool period_check(const silt_world_desc *world, silt_error *error);
 // Each of these fails with the reason that the world will not repeat.
 bool periodicity_begin(periodicity *found, const scenery *owner, silt_error *error);
 bool periodicity_add_animations(periodicity *found, const animator *all, double began);
-// The summary of its particles must be up to date.
+// The summary of its particles must be up to date. `animated` is over its parameters.
 bool periodicity_add_group(periodicity *found, particle_set *set, const emission *sources,
-                           const gpu_params *params, bool independent, bool touches);
+                           const gpu_params *params, const animator *animated, bool independent,
+                           bool touches);

@@ -104,7 +104,7 @@ TEST(loops, anything_else_is_cross_faded_and_says_so) {
 
     SILT(0, "record", "s.yaml", "-o", "ids", "--loop", "--set",
          "groups.a.style={color: id, range: [0, 200]}");
-    CONTAINS(output, "do not look the same a period later");
+    CONTAINS(output, "is not the same a period later");
     check_seam("ids", 0);
 }
 

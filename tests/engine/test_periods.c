@@ -47,6 +47,33 @@ SLOW_GPU_TEST(periods, every_kind_of_birth_and_force_repeats_to_the_bit) {
     }
 }
 
+#define SWING(a, b)                                                                                \
+    "{loop: true, keyframes: [{time: 0, value: " a "}, {time: 0.2, value: " b                      \
+    "}, {time: 0.4, value: " a "}]}"
+
+TEST(periods, keyframes_that_fit_repeat_after_a_preroll) {
+    load_scene("dimensions: 2\ndomain: {min: [-9, -9], max: [9, 9], walls: open}\n"
+               "period: 0.8\nfps: 10\npreroll: 0.3\ngravity: " SWING("[1, 0]", "[0, -2]") "\n" SPARKS(
+                   "emit: point, lifetime: 0.5, speed: " SWING("1", "2") ", position: " SWING(
+                       "[0, 0]", "[1, 0]") ", rate: {keyframes: [{time: 0, value: 50}, {time: 9, "
+                                           "value: 900}]}") "forces: [{type: turbulence, "
+                                                            "strength: " SWING("1",
+                                                                               "9") ", "
+                                                                                    "frequency:"
+                                                                                    " " SWING("1",
+                                                                                              "3") "}]");
+    NEAR(repeats_from(), 0.5, 1e-6);
+    step(6, 0.1);
+    particles first = read_particles();
+    REQUIRE(first.count > 20);
+    step(16, 0.1);
+    particles again = read_particles();
+    REQUIRE(again.count == first.count);
+    for (uint32_t i = 0; i < first.count; i++) {
+        NEAR(hypotf(again.x[i][0] - first.x[i][0], again.x[i][1] - first.x[i][1]), 0, 1e-5);
+    }
+}
+
 // With no drag, a particle's change of velocity in one short step is the force at that time.
 TEST(periods, forces_stay_as_strong_and_do_not_leap_at_the_seam) {
     static const char *const forces[] = {
@@ -105,6 +132,12 @@ TEST(periods, a_world_says_why_it_will_not_repeat) {
          "emitter of group 'a' moves"},
         {SPARKS(STEADY ", keyframes: [{time: 0, position: [0, 0]}, {time: 0.5, position: [1, 0]}]"),
          "emitter of group 'a' moves"},
+        {SPARKS(STEADY) "forces: [{type: drag, strength: " SWING("0", "1") "}]",
+         "`strength` do not repeat"},
+        {SPARKS(STEADY) "forces: [{type: drag, start: 0.2}]", "starts or stops"},
+        {"groups: {a: {solver: vfx, params: {attraction: {loop: true, keyframes: [{time: 0, value: "
+         "0}, {time: 0.5, value: 1}]}}, sources: [{" STEADY "}]}}",
+         "`attraction`"},
         {SPARKS("emit: point, rate: 5"), "no `lifetime`"},
         {SPARKS("fill: box, count: 3"), "not from an emitter"},
         {SPARKS(STEADY) "colliders: {b: {shape: circle, mass: 1}}", "'b' is dynamic"},

@@ -186,7 +186,7 @@ export class Playground {
 }
 
 export const test = base.extend<{ app: Playground }>({
-  viewport: { width: 960, height: 560 },
+  viewport: { width: 960, height: 584 },
   app: async ({ page, site }, use) => {
     const refused: string[] = [];
     page.on("console", (message) => {
