@@ -141,8 +141,8 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .changed = group->plan.changed,
                       .kinetic_energy = stats->kinetic_energy};
     EACH (silt_group, other, group->touches) {
-        bool coupled =
-            pairs_find(&group->world->pairs, &group->particles, &other->particles)->leader;
+        const pair *both = pairs_find(&group->world->pairs, &group->particles, &other->particles);
+        bool coupled = both->leader && !both->desc.immersed;
         host.coupled_mass += coupled ? other->plan.expected.mass : 0;
     }
     for (int axis = 0; axis < world->dimensions; axis++) {

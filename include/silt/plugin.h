@@ -260,7 +260,7 @@ struct silt_host {
     bool changed;
 
     double kinetic_energy; // the part of `energy` that is kinetic
-    // Of all the groups that this one is coupled with in this frame, by its solver or theirs.
+    // Of the groups that it is coupled with in this frame, by either solver, and not `immersed`.
     double coupled_mass;
     double wind_speed; // the most that any wind on the group reaches, with its gusts
 };
