@@ -2,6 +2,7 @@
 #include "base/list.h"
 #include "base/os/library.h"
 #include "base/os/process.h"
+#include "engine/solver/extra_fields.h"
 #include "solver_tables.h"
 
 #include <stdlib.h>
@@ -172,6 +173,29 @@ const silt_solver *silt_registry_add(silt_registry *registry, const silt_solver_
     }
     listed->solver = solver;
     return solver;
+}
+
+const silt_solver *silt_registry_extend(silt_registry *registry, const silt_solver *solver,
+                                        const silt_field *fields, size_t count, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, registry, solver, fields);
+    silt_solver *made = allocate_or_fail(1, sizeof *made, error);
+    if (!made) {
+        return NULL;
+    }
+    solver = solver_newest(solver);
+    solver_copy(made, solver);
+    made->origin = solver_retain(solver->origin ? solver->origin : solver);
+    made->path = solver->path ? strdup(solver->path) : NULL;
+    bool ok = (made->path || !solver->path || silt_out_of_memory(error)) &&
+              solver_add_extras(made, solver, fields, count, error);
+    const silt_solver *twin = registry->solvers;
+    while (twin && !(twin->origin == made->origin && solver_same_fields(twin, made))) {
+        twin = twin->next;
+    }
+    if (!ok || twin) {
+        solver_release(made);
+    }
+    return !ok ? NULL : twin ? twin : adopt(registry, made);
 }
 
 const silt_solver *silt_registry_find(silt_registry *registry, const char *name,

@@ -1,5 +1,6 @@
 // Loading a solver again when its shared object or its GLSL files change.
 #include "base/os/library.h"
+#include "engine/solver/extra_fields.h"
 #include "engine/solver/source_files.h"
 #include "replace.h"
 
@@ -41,7 +42,8 @@ static silt_solver *load_again(silt_solver *first, silt_error *error) {
         return NULL;
     }
     silt_fail(error, SILT_ERROR_SOLVER, "%s now calls itself '%s'", first->path, solver->desc.name);
-    if (strcmp(solver->desc.name, first->desc.name) != 0 || !visit_files(solver, true, error)) {
+    if (strcmp(solver->desc.name, first->desc.name) != 0 || !visit_files(solver, true, error) ||
+        !solver_add_extras(solver, first, NULL, 0, error)) {
         solver_release(solver);
         return NULL;
     }

@@ -50,6 +50,7 @@ void solver_release(const silt_solver *held) {
     silt_solver *solver = (silt_solver *)held;
     if (solver && --solver->users == 0) {
         solver_release(solver->newer);
+        solver_release(solver->origin);
         for (size_t k = 0; k < SILT_COUNT(solver->edits); k++) {
             free((void *)solver->edits[k].text);
         }

@@ -109,6 +109,11 @@ void particles_create(particle_set *set, const char *name, const particle_schema
         gpu_layout_add_home(&data->layout, &data->columns,
                             &schema->fields[schema->field_count - 1]);
     }
+    for (uint32_t f = 0, extra = 0; f < schema->field_count; f++) {
+        if (schema->fields[f].flags & SILT_FIELD_EXTRA) {
+            data->layout.fields[f].desc = &schema->aliases[extra++];
+        }
+    }
     gpu_sets_create(gpu, &data->sets, &schema->sets, globals->domain.dimensions);
     gpu_reducer_create(&set->reducer, data);
     gpu_kernel_create(&set->advance_age, data, &gpu_advance_age);

@@ -20,6 +20,8 @@ typedef struct particle_schema {
     uint32_t uses; // the services of all its kernels
     bool even_births;
     bool lends_color, lends_home; // these are the last fields, and are the engine's
+    // What shaders call the extra fields, whose own names may be any of theirs.
+    silt_field aliases[SILT_MAX_EXTRA_FIELDS];
     gpu_sets_desc sets;
 } particle_schema;
 

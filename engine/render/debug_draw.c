@@ -1,6 +1,7 @@
 #include "debug_draw.h"
 
 #include "engine/particles/snapshot.h"
+#include "engine/rigid/features.h"
 #include "engine/scenery/collider.h"
 
 enum { CIRCLE_SIDES = 48, PLANE_LINES = 10 };
@@ -79,6 +80,13 @@ static void draw_shape(const pen *with, const silt_collider *collider) {
         }
     } else if (solid->shape == GPU_SHAPE_PLANE) {
         draw_plane(with, collider->reach / 2);
+    } else if (solid->shape == GPU_SHAPE_CYLINDER) {
+        draw_loop(with, 0, 2, solid->size.x, 0, solid->size.y);
+        draw_loop(with, 0, 2, solid->size.x, 0, -solid->size.y);
+        for (int k = 0; k < 4; k++) {
+            draw_line(with, rim_point(solid, -1, AXES[0], k, 4),
+                      rim_point(solid, 1, AXES[0], k, 4));
+        }
     } else if (solid->rounding == 0) {
         draw_box(with, vscale(solid->size, -1), solid->size);
     } else {

@@ -67,7 +67,7 @@ static void add_walls(stepper *s) {
 // domain counts.
 static dvec3 half_size(const stepper *s, const body *b) {
     dvec3 half = b->size;
-    if (b->shape != GPU_SHAPE_ROUNDED_BOX) {
+    if (b->shape == GPU_SHAPE_PLANE || b->shape == GPU_SHAPE_MESH) {
         bool mesh = b->shape == GPU_SHAPE_MESH;
         dvec3 low = mesh ? vmul(from_floats(b->mesh->info.min), b->size)
                          : vsub(from_floats(s->world->min), b->at.position);

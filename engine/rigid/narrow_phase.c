@@ -1,10 +1,10 @@
 // Contacts are found in b's own frame. A sphere is a point with a radius, and a box is its corners,
-// except against another solid, whose edges may cross its own.
+// except against another solid, whose edges may cross its own. So is a cylinder, whose corners are
+// points on its rims that are chosen to face what it meets.
 #include "narrow_phase.h"
 
+#include "cylinder_contacts.h"
 #include "mesh_contacts.h"
-
-#include <string.h>
 
 enum { MOST_CORNERS = 8 };
 
@@ -26,11 +26,6 @@ static dvec3 into(pose frame, dvec3 p) {
     return rotate(conjugate(frame.rotation), vsub(p, frame.position));
 }
 
-static int main_axis(dvec3 v) {
-    int axis = fabs(v.x) > fabs(v.y) ? 0 : 1;
-    return fabs(v.z) > fabs(v.at[axis]) ? 2 : axis;
-}
-
 static int corner_count(const search *s) {
     return s->a->rounding > 0 ? 1 : 1 << s->dimensions;
 }
@@ -39,6 +34,15 @@ static int corner_count(const search *s) {
 static dvec3 corner(const search *s, int index) {
     dvec3 signs = dvec3_of(index & 1 ? 1 : -1, index & 2 ? 1 : -1, index & 4 ? 1 : -1);
     return out_of(s->at, vmul(signs, s->a->size));
+}
+
+// The same where a may be a cylinder, whose first two corners are those furthest along `way`.
+static dvec3 corner_towards(const search *s, int index, dvec3 way) {
+    dvec3 own = rotate(conjugate(s->at.rotation), way);
+    return s->a->shape == GPU_SHAPE_CYLINDER
+               ? out_of(s->at,
+                        rim_point(s->a, index % 2 ? 1 : -1, own, index / 2, MOST_CORNERS / 2))
+               : corner(s, index);
 }
 
 // Keeps a point's contact, if it is in reach, as that of a ball around the point.
@@ -77,45 +81,51 @@ static void keep_out(search *s, dvec3 p) {
     add(s, c, radius);
 }
 
-// Inside a convex shape every tangent plane is a wall. A box has six; otherwise take the one that
-// the point is heading for.
-static void keep_within(search *s, dvec3 p) {
-    if (s->b->shape == GPU_SHAPE_PLANE || s->b->rounding > 0) {
-        contact ahead = convex_gap(s->b, vadd(p, s->travel), s->dimensions);
+// A curved wall's normal, where the rim at this end of a cylinder is furthest out. Steps along the
+// normal only go further out, but may start from a saddle, so the start is chosen among several.
+static dvec3 outward_at(const search *s, const body *wall, int end) {
+    contact best = {.gap = -INFINITY};
+    for (int k = 0; s->a->shape == GPU_SHAPE_CYLINDER && k < 2 * RIM_POINTS; k++) {
+        dvec3 p = k < RIM_POINTS
+                      ? out_of(s->at, rim_point(s->a, end ? 1 : -1, AXES[0], k, RIM_POINTS))
+                      : corner_towards(s, end, best.normal);
+        contact tried = convex_gap(wall, p, s->dimensions);
+        best = tried.gap > best.gap ? tried : best;
+    }
+    return best.normal;
+}
+
+// Inside a convex shape every tangent plane is a wall. A box has six, and a cylinder two flat ones.
+// Of a curved surface take the one that the point is heading for.
+static void keep_within(search *s, int index) {
+    bool cylinder = s->b->shape == GPU_SHAPE_CYLINDER;
+    if (s->b->shape == GPU_SHAPE_PLANE || s->b->rounding > 0 || cylinder) {
+        const body tube = {.size.y = INFINITY, .rounding = s->b->size.x};
+        const body *wall = cylinder ? &tube : s->b;
+        dvec3 p = corner_towards(s, index, outward_at(s, wall, index % 2));
+        contact ahead = convex_gap(wall, vadd(p, s->travel), s->dimensions);
         double gap = dot(ahead.normal, s->travel) - ahead.gap;
         add(s, (contact){p, vscale(ahead.normal, -1), gap}, s->a->rounding);
-        return;
+        if (!cylinder) {
+            return;
+        }
     }
-    for (int face = 0; face < 2 * s->dimensions; face++) {
+    for (int face = cylinder ? 2 : 0; face < (cylinder ? 4 : 2 * s->dimensions); face++) {
         dvec3 normal = vscale(AXES[face / 2], face % 2 ? 1 : -1);
+        dvec3 p = corner_towards(s, index, vscale(normal, -1));
         add(s, (contact){p, normal, s->b->size.at[face / 2] + dot(normal, p)}, s->a->rounding);
     }
 }
 
-// Cuts a segment or convex polygon to the prism over one face of a box (Sutherland and Hodgman
-// 1974). Returns how many points are left.
+// Cuts a segment or convex polygon to the prism over one face of a box. Returns how many points are
+// left.
 static int clip(dvec3 points[MOST_CORNERS], int count, dvec3 size, int face, int dimensions) {
     for (int side = 0; side < 2 * dimensions; side++) {
         int axis = side / 2;
-        if (axis == face) {
-            continue;
+        if (axis != face) {
+            count = clip_to_plane(points, count, MOST_CORNERS,
+                                  vscale(AXES[axis], side % 2 ? 1 : -1), size.at[axis]);
         }
-        dvec3 kept[2 * MOST_CORNERS];
-        int left = 0;
-        for (int i = 0; i < count; i++) {
-            dvec3 p = points[i];
-            dvec3 q = points[(i + 1) % count];
-            double p_in = size.at[axis] + (side % 2 ? p.at[axis] : -p.at[axis]);
-            double q_in = size.at[axis] + (side % 2 ? q.at[axis] : -q.at[axis]);
-            if (p_in >= 0) {
-                kept[left++] = p;
-            }
-            if (p_in * q_in < 0 && (count > 2 || i == 0)) {
-                kept[left++] = vlerp(p, q, p_in / (p_in - q_in));
-            }
-        }
-        count = left < MOST_CORNERS ? left : MOST_CORNERS;
-        memcpy(points, kept, (size_t)count * sizeof *kept);
     }
     return count;
 }
@@ -136,11 +146,6 @@ static void box_on_capsule(search *s) {
     }
 }
 
-// How far a box extends along a direction in its frame.
-static double extent(dvec3 size, dvec3 direction) {
-    return fabs(size.x * direction.x) + fabs(size.y * direction.y) + fabs(size.z * direction.z);
-}
-
 // Of the axes that may separate two boxes (Gottschalk 1996), the last whose gap will close, so that
 // a box slides over the seam between two others. If none does, that of least overlap.
 static contact separating_axis(const search *s) {
@@ -155,8 +160,8 @@ static contact separating_axis(const search *s) {
             continue;
         }
         axis = vscale(normalize(axis), copysign(1, dot(axis, s->at.position)));
-        double gap = dot(axis, s->at.position) - extent(s->b->size, axis) -
-                     extent(s->a->size, rotate(conjugate(s->at.rotation), axis));
+        double gap = dot(axis, s->at.position) - extent_along(s->b, axis) -
+                     extent_along(s->a, rotate(conjugate(s->at.rotation), axis));
         double lead = edges ? gap : gap + slack; // a face wins a tie
         double when = lead > 0 ? lead / (2 * fmax(-dot(axis, s->travel), 0) + slack) : lead;
         if (gap >= s->reach || when > latest) {
@@ -165,19 +170,6 @@ static contact separating_axis(const search *s) {
         }
     }
     return best;
-}
-
-// The corners of the face of a box that looks most nearly this way, in order.
-static int face_towards(dvec3 size, dvec3 way, int dimensions, dvec3 points[MOST_CORNERS]) {
-    int face = main_axis(way);
-    int count = dimensions == 3 ? 4 : 2;
-    for (int i = 0; i < count; i++) {
-        dvec3 signs = vscale(AXES[face], copysign(1, way.at[face]));
-        signs.at[(face + 1) % dimensions] = i == 0 || i == 3 ? 1 : -1;
-        signs.at[dimensions == 3 ? (face + 2) % 3 : 2] = i < 2 ? 1 : -1;
-        points[i] = vmul(signs, size);
-    }
-    return count;
 }
 
 // The face squarest to the separating axis is the base. The other box's face is clipped to it.
@@ -193,7 +185,7 @@ static void box_on_box(search *s) {
     int face = main_axis(ways[base]);
 
     dvec3 points[MOST_CORNERS];
-    int count = face_towards(sizes[!base], ways[!base], s->dimensions, points);
+    int count = face_towards(base ? s->b : s->a, ways[!base], s->dimensions, points);
     for (int i = 0; i < count; i++) {
         points[i] = into(frames[base], out_of(frames[!base], points[i]));
     }
@@ -209,16 +201,33 @@ static void box_on_box(search *s) {
     }
 }
 
-// A box is its corners and the ball within it.
+// A box is its corners and the ball within it. A long cylinder has a row of such balls.
 static void on_mesh(search *s) {
+    enum { MOST_BALLS = (MOST_CONTACTS - MOST_CORNERS) / MOST_MESH_CONTACTS };
+    bool cylinder = s->a->shape == GPU_SHAPE_CYLINDER;
     double radius = inner_radius(s->a, s->dimensions);
+    double spare = cylinder ? s->a->size.y - radius : 0;
+    int balls = (int)fmin(1 + ceil(2 * spare / radius), MOST_BALLS);
     contact found[MOST_MESH_CONTACTS];
-    int count = ball_on_mesh(s->b, s->at.position, radius + s->reach, found);
-    for (int i = 0; i < count; i++) {
-        add(s, found[i], radius);
+    for (int ball = 0; ball < balls; ball++) {
+        double y = balls > 1 ? spare * (2.0 * ball / (balls - 1) - 1) : 0;
+        int count = ball_on_mesh(s->b, out_of(s->at, dvec3_of(0, y, 0)), radius + s->reach, found);
+        for (int i = 0; i < count; i++) {
+            add(s, found[i], radius);
+        }
+    }
+    dvec3 ways[2] = {0};
+    for (int end = 0; cylinder && end < 2; end++) {
+        dvec3 inside = out_of(s->at, dvec3_of(0, end ? spare : -spare, 0));
+        if (ball_on_mesh(s->b, inside, s->a->size.x + radius + s->reach, found) > 0) {
+            ways[end] = vscale(found[0].normal, -1);
+        }
     }
     for (int i = 0; s->a->rounding == 0 && i < corner_count(s); i++) {
-        add(s, corner_on_mesh(s->b, s->at.position, corner(s, i), radius + s->reach), 0);
+        add(s,
+            corner_on_mesh(s->b, s->at.position, corner_towards(s, i, ways[i % 2]),
+                           radius + s->reach),
+            0);
     }
 }
 
@@ -233,14 +242,20 @@ int find_contacts(const body_pair *pair, contact contacts[MOST_CONTACTS]) {
         on_mesh(&s);
     } else if (b->side < 0 || (b->side == 0 && convex_gap(b, at.position, s.dimensions).gap < 0)) {
         for (int i = 0; i < corner_count(&s); i++) {
-            keep_within(&s, corner(&s, i));
+            keep_within(&s, i);
         }
     } else if (a->rounding > 0 || b->shape == GPU_SHAPE_PLANE) {
         for (int i = 0; i < corner_count(&s); i++) {
-            keep_out(&s, corner(&s, i));
+            keep_out(&s, corner_towards(&s, i, dvec3_of(0, -1, 0)));
         }
     } else if (b->rounding > 0) {
         box_on_capsule(&s);
+    } else if (a->shape == GPU_SHAPE_CYLINDER || b->shape == GPU_SHAPE_CYLINDER) {
+        contact found[MOST_FEATURE_POINTS];
+        int count = cylinder_contacts(&(body_pair){a, b, 3, s.reach, s.travel}, at, found);
+        for (int i = 0; i < count; i++) {
+            add(&s, found[i], 0);
+        }
     } else {
         box_on_box(&s);
     }

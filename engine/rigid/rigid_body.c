@@ -1,10 +1,12 @@
 #include "rigid_body.h"
 
 void body_set_mass(body *solid, double mass, int dimensions) {
-    // The mean square of each coordinate: h^2 / 3 in a box, and r^2 / (d + 2) in a ball.
+    // The mean square of each coordinate: h^2 / 3 in a box, r^2 / 4 across a cylinder, and r^2 / (d
+    // + 2) in a ball.
     dvec3 spread = {0};
     for (int axis = 0; axis < dimensions; axis++) {
-        spread.at[axis] = solid->size.at[axis] * solid->size.at[axis] / 3 +
+        bool across = solid->shape == GPU_SHAPE_CYLINDER && axis != 1;
+        spread.at[axis] = solid->size.at[axis] * solid->size.at[axis] / (across ? 4 : 3) +
                           solid->rounding * solid->rounding / (dimensions + 2);
     }
     solid->inverse_mass = mass > 0 ? 1 / mass : 0;
@@ -18,6 +20,7 @@ void body_set_mass(body *solid, double mass, int dimensions) {
 double body_density(const body *solid, int dimensions) {
     double r = solid->rounding;
     double box = 4 * solid->size.x * solid->size.y * (dimensions == 3 ? 2 * solid->size.z : 1);
+    box *= solid->shape == GPU_SHAPE_CYLINDER ? M_PI / 4 : 1;
     double ball = M_PI * r * r * (dimensions == 3 ? r * 4 / 3 : 1);
     return solid->inverse_mass > 0 ? 1 / (solid->inverse_mass * (box + ball)) : 0;
 }
@@ -40,10 +43,7 @@ double inner_radius(const body *solid, int dimensions) {
     return solid->rounding + (dimensions == 3 ? fmin(least, solid->size.z) : least);
 }
 
-contact convex_gap(const body *shape, dvec3 p, int dimensions) {
-    if (shape->shape == GPU_SHAPE_PLANE) {
-        return (contact){p, AXES[1], p.y};
-    }
+static contact box_gap(const body *shape, dvec3 p, int dimensions) {
     dvec3 outside = {0};
     contact face = {p, AXES[1], -INFINITY};
     for (int axis = 0; axis < dimensions; axis++) {
@@ -56,6 +56,18 @@ contact convex_gap(const body *shape, dvec3 p, int dimensions) {
     contact nearest = face.gap > 0 ? (contact){p, normalize(outside), length(outside)} : face;
     nearest.gap -= shape->rounding;
     return nearest;
+}
+
+contact convex_gap(const body *shape, dvec3 p, int dimensions) {
+    if (shape->shape != GPU_SHAPE_CYLINDER) {
+        return shape->shape == GPU_SHAPE_PLANE ? (contact){p, AXES[1], p.y}
+                                               : box_gap(shape, p, dimensions);
+    }
+    double out = hypot(p.x, p.z);
+    contact section = box_gap(shape, dvec3_of(out, p.y, 0), 2);
+    dvec3 normal = vscale(out > 0 ? dvec3_of(p.x / out, 0, p.z / out) : AXES[0], section.normal.x);
+    normal.y = section.normal.y;
+    return (contact){p, normal, section.gap};
 }
 
 void body_bounds(const body *solid, pose at, dvec3 *middle, dvec3 *half) {

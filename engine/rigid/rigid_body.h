@@ -10,7 +10,7 @@
 typedef struct body {
     gpu_shape shape;
     int side;        // 1 solid, -1 container, 0 hollow
-    dvec3 size;      // half of a box's, before rounding; a mesh's scale
+    dvec3 size;      // half of the box round it, before rounding; a mesh's scale
     double rounding; // so a sphere has no size, and a capsule only y
     const silt_mesh *mesh;
     double restitution, friction; // negative if it has none of its own
@@ -22,7 +22,7 @@ typedef struct body {
     dvec3 velocity, spin; // m/s and rad/s, about the world's axes
 } body;
 
-// Gives a solid sphere or box this mass, spread evenly.
+// Gives a solid sphere, box or cylinder this mass, spread evenly.
 void body_set_mass(body *solid, double mass, int dimensions);
 double body_density(const body *solid, int dimensions); // 0 unless it is dynamic
 void body_push(body *solid, dvec3 impulse, dvec3 moment);
@@ -32,9 +32,9 @@ typedef struct contact {
     double gap;   // negative if they overlap
 } contact;
 
-// From a plane or rounded box to a point in its frame, as silt_convex_gap in shapes.glsl.
+// From any shape but a mesh to a point in its frame, as silt_convex_gap in shapes.glsl.
 contact convex_gap(const body *shape, dvec3 p, int dimensions);
-// The radius of the largest ball within a sphere or box.
+// The radius of the largest ball within a sphere, box or cylinder.
 double inner_radius(const body *solid, int dimensions);
 
 // The moment is about its position.

@@ -1,12 +1,14 @@
 #include "collider.h"
 
 #include "base/hash.h"
-#include "engine/mesh/capsule.h"
+#include "engine/mesh/revolution.h"
 #include "group_filter.h"
 
-static bool is_uniform(const silt_collider_desc *desc, int dimensions) {
-    return fabsf(desc->scale[0]) == fabsf(desc->scale[1]) &&
-           fabsf(desc->scale[0]) == fabsf(desc->scale[dimensions - 1]);
+// Stretching may have left a round shape with no simple distance.
+static bool is_distorted(silt_shape shape, dvec3 scale, int dimensions) {
+    bool oval = dimensions == 3 && fabs(scale.x) != fabs(scale.z);
+    bool round = shape == SILT_SHAPE_SPHERE || shape == SILT_SHAPE_CAPSULE;
+    return shape == SILT_SHAPE_CYLINDER ? oval : round && (oval || fabs(scale.x) != fabs(scale.y));
 }
 
 static const char *fault_of_shape(const silt_collider_desc *desc, int dimensions) {
@@ -25,6 +27,10 @@ static const char *fault_of_shape(const silt_collider_desc *desc, int dimensions
         return all_positive(&desc->radius, 1) && desc->length >= 0 && isfinite(desc->length)
                    ? NULL
                    : "radius must be positive, and length 0 or more";
+    case SILT_SHAPE_CYLINDER:
+        return all_positive(&desc->radius, 1) && all_positive(&desc->length, 1)
+                   ? NULL
+                   : "a cylinder's radius and length must be positive";
     case SILT_SHAPE_MESH:
         if (!desc->mesh) {
             return "it has no mesh";
@@ -44,12 +50,14 @@ static const char *fault_of(const silt_collider_desc *desc, int dimensions) {
     }
     if (desc->mass != 0) {
         bool simple = desc->shape == SILT_SHAPE_BOX ||
-                      (desc->shape == SILT_SHAPE_SPHERE && is_uniform(desc, dimensions));
+                      ((desc->shape == SILT_SHAPE_SPHERE || desc->shape == SILT_SHAPE_CYLINDER) &&
+                       !is_distorted(desc->shape, from_floats(desc->scale), dimensions));
         if (!all_positive(&desc->mass, 1)) {
             return "mass must be positive";
         }
         if (!simple || desc->side > SILT_SIDE_SOLID || desc->motion.keyframe_count) {
-            return "only a solid box or round sphere, without keyframes, can have a mass";
+            return "only a solid box, or a round sphere or cylinder, without keyframes, can have a "
+                   "mass";
         }
     }
     const char *fault = material_fault(desc->restitution, desc->friction, desc->slip);
@@ -70,28 +78,29 @@ static const animatable_type animatable_collider = {
                          {0}},
     fault_of_desc, "position, rotation"};
 
-static bool is_ever_stretched(const silt_collider *collider, int dimensions) {
+static bool is_ever_distorted(const silt_collider *collider, int dimensions) {
     const track *scale = animator_find(&collider->animated, "scale");
-    bool stretched = !is_uniform(&collider->desc, dimensions);
+    silt_shape shape = collider->desc.shape;
+    bool distorted = is_distorted(shape, from_floats(collider->desc.scale), dimensions);
     for (uint32_t k = 0; scale && k < scale->count; k++) {
-        dvec3 value = scale->keys[k].value;
-        stretched |= value.x != value.y || value.x != value.at[dimensions - 1];
+        distorted |= is_distorted(shape, scale->keys[k].value, dimensions);
     }
-    return stretched;
+    return distorted;
 }
 
-// A sphere or capsule that is stretched has no simple distance, and so becomes a mesh.
+// A distorted shape becomes a mesh.
 static bool hold_mesh(silt_collider *collider, silt_error *error) {
     const silt_collider_desc *desc = &collider->desc;
     int dimensions = collider->owner->globals->domain.dimensions;
-    bool round = desc->shape == SILT_SHAPE_SPHERE || desc->shape == SILT_SHAPE_CAPSULE;
-    if (desc->shape != SILT_SHAPE_MESH && (!round || !is_ever_stretched(collider, dimensions))) {
+    bool round = is_ever_distorted(collider, dimensions);
+    if (desc->shape != SILT_SHAPE_MESH && !round) {
         return true;
     }
     silt_mesh *mesh =
-        round ? mesh_create_capsule(dimensions, desc->radius,
-                                    desc->shape == SILT_SHAPE_CAPSULE ? desc->length : 0, error)
-              : mesh_retain(desc->mesh);
+        desc->shape == SILT_SHAPE_CYLINDER ? mesh_create_cylinder(desc->radius, desc->length, error)
+        : round                            ? mesh_create_capsule(dimensions, desc->radius,
+                                      desc->shape == SILT_SHAPE_CAPSULE ? desc->length : 0, error)
+                                           : mesh_retain(desc->mesh);
     collider->pooled = mesh_pool_acquire(collider->owner, mesh, error);
     silt_mesh_destroy(mesh);
     return collider->pooled != NULL;
@@ -121,6 +130,9 @@ static void size_body(silt_collider *collider) {
             far.at[axis] = (double)world->max[axis] - world->min[axis];
         } else if (desc->shape == SILT_SHAPE_BOX) {
             far.at[axis] = solid->size.at[axis] = scale * desc->extent[axis] / 2;
+        } else if (desc->shape == SILT_SHAPE_CYLINDER) {
+            solid->size.at[axis] = scale * (axis == 1 ? desc->length / 2 : desc->radius);
+            far.at[axis] = axis < 2 ? solid->size.at[axis] : 0;
         } else {
             solid->rounding = scale * desc->radius;
             far.y = solid->size.y =
@@ -165,7 +177,9 @@ static void make_body(silt_collider *collider) {
     body *solid = &collider->solid;
     *solid = (body){.shape = collider->pooled                  ? GPU_SHAPE_MESH
                              : desc->shape == SILT_SHAPE_PLANE ? GPU_SHAPE_PLANE
-                                                               : GPU_SHAPE_ROUNDED_BOX,
+                             : desc->shape == SILT_SHAPE_CYLINDER && world->dimensions == 3
+                                 ? GPU_SHAPE_CYLINDER
+                                 : GPU_SHAPE_ROUNDED_BOX,
                     .side = side_of(desc, world->dimensions),
                     .mesh = collider->pooled ? collider->pooled->mesh : NULL,
                     .at = trajectory_at(&collider->path, collider->owner->globals->time)};

@@ -362,7 +362,8 @@ const silt_emitter_desc *silt_emitter_get_desc(silt_emitter *emitter) {
             uint32_t *words = emitter->given_words[f];
             memcpy(words, &emitter->start_values[field->column][field->offset],
                    field->words * sizeof *words);
-            emitter->given_values[given->value_count++] = (silt_values){field->desc->name, words};
+            emitter->given_values[given->value_count++] =
+                (silt_values){set->schema->fields[f].name, words};
         }
     }
     return given;
@@ -382,7 +383,7 @@ void emitter_migrate(silt_emitter *emitter, const particle_set *set, const parti
     for (uint32_t f = GPU_ENGINE_FIELDS; f < particles->layout.field_count; f++) {
         const gpu_field *field = &particles->layout.fields[f];
         uint32_t *words = &emitter->start_values[field->column][field->offset];
-        int from = counterpart_field(old->schema, field->desc, rebuilt);
+        int from = counterpart_field(old->schema, &set->schema->fields[f], rebuilt);
         if (from >= 0) {
             const gpu_field *known = &old->data.layout.fields[from];
             memcpy(words, &before[known->column][known->offset], field->words * sizeof *words);

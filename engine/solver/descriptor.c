@@ -51,7 +51,7 @@ static bool read_param(silt_solver *solver, const void *row, silt_error *error) 
     return true;
 }
 
-static bool add_field(silt_solver *solver, const silt_field *field, silt_error *error) {
+bool solver_add_field(silt_solver *solver, const silt_field *field, silt_error *error) {
     uint32_t index = solver->schema.field_count;
     solver->schema.fields[index] = *field;
     for (uint32_t i = 0; i < gpu_host_words(field) && !(field->flags & SILT_FIELD_HIDDEN); i++) {
@@ -81,7 +81,7 @@ static bool read_field(silt_solver *solver, const void *row, silt_error *error) 
     if (!check_name("field", field->name, names_a_function(solver, field->name), error)) {
         return false;
     }
-    return check_field_row(field, error) && add_field(solver, field, error);
+    return check_field_row(field, error) && solver_add_field(solver, field, error);
 }
 
 static bool is_source(const silt_source *source) {
@@ -266,7 +266,8 @@ static void lend_color(silt_solver *solver) {
     }
     silt_field color = {schema_find_field(schema, "color") < 0 ? "color" : "own_color", SILT_UINT,
                         SILT_FIELD_COLOR | SILT_FIELD_OPTIONAL, NULL, "Its own"};
-    schema->lends_color = schema->field_count < GPU_MAX_FIELDS && add_field(solver, &color, NULL);
+    schema->lends_color =
+        schema->field_count < GPU_MAX_FIELDS && solver_add_field(solver, &color, NULL);
 }
 
 // Likewise for where a particle began, which a force may pull it back to.
@@ -274,7 +275,14 @@ static void lend_home(silt_solver *solver) {
     silt_field home = {GPU_HOME_FIELD, SILT_WORDS, SILT_FIELD_HIDDEN | SILT_FIELD_OPTIONAL, NULL,
                        "Where it began"};
     solver->schema.lends_home =
-        solver->schema.field_count < GPU_MAX_FIELDS && add_field(solver, &home, NULL);
+        solver->schema.field_count < GPU_MAX_FIELDS && solver_add_field(solver, &home, NULL);
+}
+
+void solver_lend_fields(silt_solver *solver) {
+    solver->own_fields = solver->schema.field_count;
+    solver->own_scalars = solver->scalar_count;
+    lend_color(solver);
+    lend_home(solver);
 }
 
 bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *error) {
@@ -303,7 +311,7 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
     solver->schema.solver = desc->name;
     solver->schema.even_births = desc->flags & SILT_SOLVER_EVEN_BIRTHS;
     for (size_t f = 0; f < GPU_ENGINE_FIELDS; f++) {
-        add_field(solver, &gpu_engine_fields[f], NULL);
+        solver_add_field(solver, &gpu_engine_fields[f], NULL);
     }
     silt_generator first = {solver->desc.generates, .generate = solver->desc.generate};
     if (first.generate && !read_generator(solver, &first, error)) {
@@ -314,7 +322,6 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
             return false;
         }
     }
-    lend_color(solver);
-    lend_home(solver);
+    solver_lend_fields(solver);
     return solver->kernel_count > 0 || silt_fail(error, SILT_ERROR_SOLVER, "it has no kernels");
 }

@@ -23,6 +23,9 @@ struct silt_solver {
     uint64_t stamp_loaded, stamp_seen; // of its files
     silt_source edits[MAX_KERNELS + 1];
 
+    const silt_solver *origin; // that it adds extra fields to, and holds; or NULL
+    char extra_names[SILT_MAX_EXTRA_FIELDS][2][SILT_NAME_MAX + 1]; // for users, and for shaders
+
     silt_param params[GPU_MAX_PARAMS];
     particle_schema schema;
     gpu_kernel_desc kernels[MAX_KERNELS];
@@ -31,10 +34,15 @@ struct silt_solver {
     silt_scalar scalars[MAX_SCALARS];
     char scalar_names[MAX_SCALARS][SCALAR_NAME_SIZE];
     uint32_t param_count, kernel_count, figure_count, generator_count, scalar_count;
+    uint32_t own_fields, own_scalars; // how many come before those that are lent
 };
 
 // Fills in a zeroed solver from a descriptor, or says what is wrong with the descriptor.
 bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *error);
+// Appends a field and its scalars.
+bool solver_add_field(silt_solver *solver, const silt_field *field, silt_error *error);
+// Appends those that the engine keeps for it.
+void solver_lend_fields(silt_solver *solver);
 
 // These return -1 if there is none of that name. They find derived and hidden rows too.
 int solver_find_param(const silt_solver *solver, const char *name);

@@ -31,11 +31,16 @@ typedef struct gpu_transform {
     float whole_inverse_mass; // of a dynamic body, before it is shared among its contacts
 } gpu_transform;
 
-typedef enum gpu_shape { GPU_SHAPE_ROUNDED_BOX, GPU_SHAPE_PLANE, GPU_SHAPE_MESH } gpu_shape;
+typedef enum gpu_shape {
+    GPU_SHAPE_ROUNDED_BOX,
+    GPU_SHAPE_PLANE,
+    GPU_SHAPE_MESH,
+    GPU_SHAPE_CYLINDER
+} gpu_shape;
 
 typedef struct gpu_collider {
     gpu_transform transform;
-    float size[3]; // half of a box's; a mesh's scale
+    float size[3]; // half of a box's, or of the box round a cylinder; a mesh's scale
     float rounding;
     uint32_t shape;
     int32_t side; // 1 solid, -1 container, 0 hollow

@@ -35,11 +35,12 @@ typedef struct silt_group_names {
 } silt_group_names;
 
 typedef enum silt_shape {
-    SILT_SHAPE_PLANE,   // solid below its own y = 0
-    SILT_SHAPE_SPHERE,  // `radius`
-    SILT_SHAPE_BOX,     // `extent`
-    SILT_SHAPE_CAPSULE, // `radius` round a segment of `length` along its own y
-    SILT_SHAPE_MESH,    // `mesh`; in 2D, a polygon
+    SILT_SHAPE_PLANE,    // solid below its own y = 0
+    SILT_SHAPE_SPHERE,   // `radius`
+    SILT_SHAPE_BOX,      // `extent`
+    SILT_SHAPE_CAPSULE,  // `radius` round a segment of `length` along its own y
+    SILT_SHAPE_MESH,     // `mesh`; in 2D, a polygon
+    SILT_SHAPE_CYLINDER, // `radius`, and `length` along its own y; in 2D, a rectangle
 } silt_shape;
 
 typedef enum silt_side {
@@ -60,7 +61,7 @@ typedef struct silt_collider_desc {
     float radius, length, extent[3];
     float scale[3];
     float restitution, friction; // SILT_UNSET leaves it to each group
-    float mass;                  // if not 0, a solid sphere or box is dynamic
+    float mass;                  // if not 0, a solid sphere, box or cylinder is dynamic
     float color[3];
     bool visible;
     bool holdout; // unseen, but it hides what is behind it

@@ -27,6 +27,19 @@ SILT_API const silt_solver *silt_registry_load(silt_registry *registry, const ch
 SILT_API const silt_solver *silt_registry_add(silt_registry *registry, const silt_solver_desc *desc,
                                               silt_error *error);
 
+#define SILT_MAX_EXTRA_FIELDS 16
+enum { SILT_FIELD_EXTRA = 1 << 30 }; // among the flags of such a field
+
+// A solver like this one, whose particles also carry these fields: floats, vectors, ints or uints,
+// of which only the names and types are used. Its kernels do not see them. In all else they
+// are as its own: they are given, read, shown, exported and saved.
+SILT_API const silt_solver *silt_registry_extend(silt_registry *registry, const silt_solver *solver,
+                                                 const silt_field *fields, size_t count,
+                                                 silt_error *error);
+// Whether an extra field could have this name. Those that it has already count as free.
+SILT_API bool silt_solver_check_new_field(const silt_solver *solver, const char *name,
+                                          silt_error *error);
+
 // One number of a particle as users name it: id, x, y, z, vx, vy, vz, radius, mass, age,
 // lifetime, emitter, then the solver's visible fields, a vector as NAME_x, NAME_y and NAME_z.
 typedef struct silt_scalar {

@@ -256,6 +256,19 @@ bool table_match_columns(import_table *table) {
     for (size_t c = 0; c < table->column_count; c++) {
         table->columns[c] = (import_column){.quantity = QUANTITY_NONE, .rival = -1};
     }
+    for (size_t i = 0; i < desc->kept_count; i++) {
+        int quantity = quantity_named(desc->solver, desc->kept[i].field);
+        if (quantity < 0 || desc->kept[i].column >= table->column_count) {
+            return table_fail(table, "one column cannot be kept as '%s'", desc->kept[i].field);
+        }
+        owners[quantity] = (int)desc->kept[i].column;
+        table->columns[owners[quantity]] =
+            (import_column){.quantity = quantity,
+                            .scalar = quantity_scalar(desc->solver, quantity),
+                            .factor = 1,
+                            .chosen = true,
+                            .rival = -1};
+    }
     for (size_t i = 0; i < desc->choice_count; i++) {
         if (strcasecmp(desc->choices[i].column, "none") != 0 &&
             !apply_choice(table, &desc->choices[i], owners)) {

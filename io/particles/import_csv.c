@@ -106,7 +106,8 @@ static bool read_rows(importer *in) {
             double number = 0;
             if (table->columns[c].values &&
                 !(read_cell_number(in, table->headings[c], in->layout.row.cells[c], &number) &&
-                  table_store(table, c, particle, number))) {
+                  table_store(table, c, particle, number)) &&
+                table_rejects(table, c)) {
                 return false;
             }
         }

@@ -102,6 +102,9 @@ static bool read_properties(ply_importer *in) {
         if (property->count_type && column->quantity != QUANTITY_NONE) {
             return table_fail(table, "the property '%s' is a list, not a number", property->name);
         }
+        if (property->count_type) {
+            table_rejects(table, c);
+        }
         column->quiet |= is_any_of(property->name, usual) ||
                          (in->exported && is_any_of(property->name, repeated));
         // An export has zeros where a group lacks a field.
@@ -177,7 +180,7 @@ static bool read_vertices(ply_importer *in) {
                 continue;
             }
             double number = number_at(in, c);
-            if (in->file->text && isnan(number)) {
+            if (in->file->text && isnan(number) && table_rejects(table, c)) {
                 size_t length = (size_t)(in->values[c].end - in->values[c].start);
                 return table_fail(table, "%s: expected a finite number, not '%.*s'",
                                   table->headings[c], length < 48 ? (int)length : 48,

@@ -51,7 +51,7 @@ static void warn_ignored(const import_table *table, size_t c) {
     } else {
         table_warn(table,
                    "the %s solver has no '%.64s', so that column is ignored; the source's "
-                   "`columns` can say what it is",
+                   "`columns` can say what it is, or `keep` keep it if it is all numbers",
                    silt_solver_name(table->desc->solver), table->headings[c]);
     }
 }
@@ -91,7 +91,39 @@ static bool begin_colors(import_table *table) {
     return true;
 }
 
+static void begin_survey(import_table *table, table_survey *survey) {
+    static word unused;
+    survey->count = table->column_count;
+    for (size_t c = 0; c < table->column_count; c++) {
+        import_column *column = &table->columns[c];
+        column_survey *found = &survey->columns[c];
+        snprintf(found->heading, sizeof found->heading, "%s", table->headings[c]);
+        found->known = column->quantity != QUANTITY_NONE || (int)c == table->group_column;
+        found->wanted = column->filled && !column->quiet;
+        column->values = found->textual ? NULL : &unused;
+    }
+}
+
+bool table_rejects(import_table *table, size_t column) {
+    if (table->desc->survey) {
+        table->desc->survey->columns[column].textual = true;
+        table->columns[column].values = NULL;
+    }
+    return !table->desc->survey;
+}
+
+static void survey_number(column_survey *found, double number) {
+    found->textual |= !(fabs(number) <= FLT_MAX);
+    found->fractional |= number != floor(number);
+    found->min = fmin(found->min, number);
+    found->max = fmax(found->max, number);
+}
+
 bool table_begin(import_table *table) {
+    if (table->desc->survey) {
+        begin_survey(table, table->desc->survey);
+        return true;
+    }
     for (size_t c = 0; c < table->column_count; c++) {
         import_column *column = &table->columns[c];
         bool required = column->quantity >= QUANTITY_X && column->quantity <= QUANTITY_Z;
@@ -111,6 +143,10 @@ bool table_begin(import_table *table) {
 }
 
 bool table_store(import_table *table, size_t column, size_t particle, double number) {
+    if (table->desc->survey) {
+        survey_number(&table->desc->survey->columns[column], number);
+        return true;
+    }
     const import_column *from = &table->columns[column];
     const silt_scalar *scalar = from->scalar;
     const char *name = table->headings[column];

@@ -7,8 +7,6 @@
 #include "column_names.h"
 #include "import.h"
 
-enum { IMPORT_MAX_COLUMNS = 1024 };
-
 typedef struct import_column {
     int quantity;
     const silt_scalar *scalar; // that it sets, or NULL
@@ -44,4 +42,6 @@ SILT_PRINTF(2) void table_warn(const import_table *table, const char *format, ..
 bool table_count_row(import_table *table);
 bool table_begin(import_table *table);
 bool table_store(import_table *table, size_t column, size_t particle, double number);
+// After a cell that is no number has failed. Returns whether that is final: a survey only notes it.
+bool table_rejects(import_table *table, size_t column);
 bool table_finish(import_table *table);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/animator.h"
-#include "io/particles/point_cloud.h"
+#include "io/particles/import.h"
 #include "scene_animation.h"
 
 #define DEFAULT_RADIUS 0.01F
@@ -25,6 +25,14 @@ typedef struct scene_source {
     float radius;
     uint64_t seed;
 } scene_source;
+
+// A file source that keeps some columns.
+typedef struct scene_file {
+    const node *at;
+    const struct scene_file *earlier; // in its group
+    import_desc desc;
+    kept_column kept[SILT_MAX_EXTRA_FIELDS];
+} scene_file;
 
 typedef struct scene_touch {
     const node *at;
@@ -54,6 +62,8 @@ typedef struct scene_group {
     scene_pin *pins;
     size_t pin_count;
     scene_animation *animated_params, *animated_style;
+    const scene_file *files;
+    bool gains_fields; // which its solver now has
     bool watch_energy;
 } scene_group;
 
@@ -133,6 +143,17 @@ void read_texture(reader *in, const node *value, scene_group *group);
 // After its sources: a surface whose style has no texture takes the image of its first mesh.
 void adopt_mesh_texture(reader *in, scene_group *group);
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
+
+bool is_file_source(const reader *in, const node *map);
+// The value of a file source's key, unless that is the start value of a field.
+const node *file_key(const scene_group *group, const node *map, const char *key);
+import_desc describe_file(reader *in, const scene_group *group, const node *map);
+bool import_file(reader *in, const node *map, const import_desc *desc, point_cloud *particles);
+// Returns the source's own keys.
+const char *const *read_file(reader *in, const scene_group *group, const node *map,
+                             point_cloud *particles);
+// Exchanges the group's solver for one that has them too.
+void read_extra_fields(reader *in, silt_registry *registry, scene_group *group);
 
 // A source may have its own keys, those that all have, and the names of the solver's fields.
 void check_source_keys(reader *in, const scene_group *group, const node *source,

@@ -9,16 +9,17 @@
         "groups", "color", "visible", "holdout", "measure", "remove"
 
 static void read_shape(reader *in, silt_scene *scene, const node *map, silt_collider_desc *desc) {
-    static const char *const words[] = {"plane",   "sphere", "circle",  "box",
-                                        "capsule", "mesh",   "polygon", NULL};
+    static const char *const words[] = {"plane", "sphere",  "circle",   "box", "capsule",
+                                        "mesh",  "polygon", "cylinder", NULL};
     static const silt_shape shapes[] = {SILT_SHAPE_PLANE, SILT_SHAPE_SPHERE,  SILT_SHAPE_SPHERE,
                                         SILT_SHAPE_BOX,   SILT_SHAPE_CAPSULE, SILT_SHAPE_MESH,
-                                        SILT_SHAPE_MESH};
+                                        SILT_SHAPE_MESH,  SILT_SHAPE_CYLINDER};
     static const char *const keys[][32] = {
         [SILT_SHAPE_PLANE] = {COLLIDER_KEYS},
         [SILT_SHAPE_SPHERE] = {COLLIDER_KEYS, "radius", "scale", "mass"},
         [SILT_SHAPE_BOX] = {COLLIDER_KEYS, "size", "scale", "mass"},
         [SILT_SHAPE_CAPSULE] = {COLLIDER_KEYS, "radius", "length", "scale"},
+        [SILT_SHAPE_CYLINDER] = {COLLIDER_KEYS, "radius", "length", "scale", "mass"},
         [SILT_SHAPE_MESH] = {COLLIDER_KEYS, MESH_KEYS}};
     int index = 0;
     read_map(in, map, NULL);

@@ -71,6 +71,7 @@ static void read_present_group(reader *in, const extension *to, const silt_group
     memcpy(group->radius, sizes.radius, sizeof sizes.radius);
     memcpy(group->mass, sizes.mass, sizeof sizes.mass);
     group->earlier_sources = sizes.source_count;
+    read_extra_fields(in, to->registry, group);
     read_style(in, group);
     read_pins(in, group);
 }

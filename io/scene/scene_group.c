@@ -110,8 +110,9 @@ static void read_params(reader *in, scene_group *group) {
 }
 
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group) {
-    static const char *const keys[] = {"solver", "radius",  "mass",         "params", "sources",
-                                       "style",  "touches", "watch_energy", "pins",   NULL};
+    static const char *const keys[] = {"solver",  "radius", "mass",    "params",
+                                       "sources", "style",  "touches", "watch_energy",
+                                       "pins",    "fields", NULL};
     read_map(in, group->at, keys);
     read_solver(in, registry, group);
     if (!reader_ok(in)) {
@@ -122,6 +123,7 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     read_positive_range(in, node_find(group->at, "mass"), group->mass);
     group->watch_energy = true;
     read_flag(in, node_find(group->at, "watch_energy"), &group->watch_energy);
+    read_extra_fields(in, registry, group);
     read_params(in, group);
     read_style(in, group);
     read_pins(in, group);

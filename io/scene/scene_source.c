@@ -1,13 +1,10 @@
 // Reading a group's sources, and making their particles.
 #include "scene_shapes.h"
 
-#include "base/os/file.h"
 #include "base/random.h"
 #include "io/fill/fill.h"
 #include "io/fill/fill_fitted.h"
 #include "io/fill/fill_outline.h"
-#include "io/particles/column_names.h"
-#include "io/particles/import.h"
 
 #include <float.h>
 #include <string.h>
@@ -194,52 +191,6 @@ static void sample_uniform(source_reader *source, const char *field, const float
     }
 }
 
-static void read_column_choices(reader *in, const node *map, import_desc *desc) {
-    const char *keys[MAX_QUANTITIES + 1] = {0};
-    for (size_t q = 0; q < MAX_QUANTITIES; q++) {
-        keys[q] = quantity_name(desc->solver, q);
-    }
-    column_choice *choices =
-        read_map(in, map, keys) ? reader_allocate(in, map->count + 1, sizeof *choices) : NULL;
-    for (const node *item = choices ? map->first : NULL; item; item = item->next) {
-        choices[desc->choice_count].quantity = item->key;
-        desc->choice_count += read_text(in, item, &choices[desc->choice_count].column);
-    }
-    desc->choices = choices;
-}
-
-static void read_file(source_reader *source) {
-    static const char *const keys[] = {"columns",         "file", "group", "speed",
-                                       "velocity_spread", NULL};
-    reader *in = source->in;
-    import_desc desc = {.solver = source->group->solver,
-                        .dimensions = in->dimensions,
-                        .max_particles = (uint32_t)(in->desc->max_particles - in->particles),
-                        .warn = in->desc->warn,
-                        .user = in->desc->user};
-    // A solver may have a field called `columns`, whose start value is never a map.
-    const node *columns = node_find(source->at, "columns");
-    bool is_field = columns && columns->kind != NODE_MAP &&
-                    silt_solver_check_quantity(desc.solver, "columns", NULL);
-    source->keys = keys + is_field;
-    check_source_keys(in, source->group, source->at, source->keys);
-    read_column_choices(in, is_field ? NULL : columns, &desc);
-    read_text(in, node_find(source->at, "group"), &desc.group);
-    silt_error cause;
-    desc.path = read_path(in, node_find(source->at, "file"));
-    if (desc.path && !(os_has_extension(desc.path, ".ply") ? import_ply : import_csv)(
-                         &desc, source->particles, &cause)) {
-        reader_fail_from(in, source->at, &cause);
-    }
-    in->particles += source->particles->count;
-    if (desc.path && source->particles->count == 0) {
-        reader_warn(in, source->at, "%s has no rows of particles", desc.path);
-    }
-    if (source->own_radius || !point_cloud_find(source->particles, "radius")) {
-        sample_uniform(source, "radius", source->radius);
-    }
-}
-
 // Adds the source's `speed`, in a random direction, and its `velocity_spread`.
 static void scatter_velocities(source_reader *source) {
     reader *in = source->in;
@@ -382,7 +333,10 @@ static void read_source(reader *in, silt_scene *scene, const scene_group *group,
     if (is_given(in, node_find(source.at, "fill"))) {
         read_fill(&source, made);
     } else if (is_given(in, node_find(source.at, "file"))) {
-        read_file(&source);
+        source.keys = read_file(in, group, source.at, source.particles);
+        if (source.own_radius || !point_cloud_find(source.particles, "radius")) {
+            sample_uniform(&source, "radius", source.radius);
+        }
     } else {
         static const char *const any[] = {"fill",  "file",  "emit",     "generate",
                                           "min",   "max",   "position", "radius",

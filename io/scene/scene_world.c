@@ -124,6 +124,9 @@ static void add_sources(reader *in, silt_group *group, const scene_group *from) 
 
 static void extend_group(reader *in, silt_group *group, const scene_group *from) {
     silt_error cause;
+    if (from->gains_fields && !silt_group_set_solver(group, from->solver, &cause)) {
+        reader_fail_from(in, from->at, &cause);
+    }
     bool restyled = node_find(from->at, "style");
     silt_style style = restyled ? from->style : *silt_group_get_style(group);
     if (!style.texture && from->style.texture && !style.color_by) { // that of a new source's mesh

@@ -42,6 +42,7 @@ Contact floor_under(Contact body, float reach) {
         SiltShape shape = silt_shape_of(body.silt_row);
         vec down = normalize(world.gravity);
         vec3 own_down = silt_unrotate(silt_floats(SILT_COLLIDERS, body.silt_row, 1), silt_vec3(down));
+        own_down.xz = shape.kind == SILT_CYLINDER ? vec2(length(own_down.xz), 0.0) : own_down.xz;
         float drop = max(dot(abs(own_down), shape.size) + shape.rounding - 0.25 * reach, 0.0);
         Surfaces near = silt_surfaces_except(body.silt_row, properties_of(body).position + drop * down, 1.25 * reach);
         for (int k = 0; k < 3; k++) {

@@ -5,6 +5,7 @@
 const int SILT_ROUNDED_BOX = 0; // which is also a box, a capsule and a sphere
 const int SILT_PLANE = 1;
 const int SILT_MESH = 2;
+const int SILT_CYLINDER = 3; // along y, in 3D alone
 
 struct SiltShape {
     vec3 size;
@@ -24,18 +25,22 @@ struct SiltGap {
 
 float silt_max_component(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
-// Signed: negative inside.
+// Signed: negative inside. A cylinder is a rectangle in the plane through its axis and p.
 SiltGap silt_convex_gap(SiltShape shape, vec3 p) {
     if (shape.kind == SILT_PLANE) {
         return SiltGap(vec3(0.0, 1.0, 0.0), p.y, true);
     }
+    bool cylinder = DIMENSIONS == 3 && shape.kind == SILT_CYLINDER;
+    vec3 outward = vec3(p.x, 0.0, p.z);
+    p.x = cylinder ? length(outward) : p.x;
     vec3 beyond = abs(p) - shape.size;
-    beyond.z = DIMENSIONS == 2 ? -1e30 : beyond.z;
+    beyond.z = DIMENSIONS == 2 || cylinder ? -1e30 : beyond.z;
     float most = silt_max_component(beyond);
     vec3 outside = max(beyond, 0.0);
     float width = length(outside);
     vec3 face = beyond.y == most ? vec3(0, 1, 0) : beyond.x == most ? vec3(1, 0, 0) : vec3(0, 0, 1);
     vec3 normal = (width > 0.0 ? outside / width : face) * (2.0 * step(0.0, p) - 1.0);
+    normal = cylinder && p.x > 1e-18 ? vec3(0.0, normal.y, 0.0) + outward * (normal.x / p.x) : normal;
     return SiltGap(normal, width + min(most, 0.0) - shape.rounding, true);
 }
 

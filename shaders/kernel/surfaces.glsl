@@ -26,7 +26,7 @@ void silt_keep_gap(inout Surfaces near, SiltGap gap, vec4 rotation, int row) {
     silt_keep_surface(near, Contact(true, gap.width, vec(silt_rotate(rotation, gap.normal)), silt_collider_id(row), row));
 }
 
-// Of a mesh: its nearest point, and each face that p is squarely over. From within a box: each side.
+// Of a mesh: its nearest point, and each face that p is squarely over. From within a box or cylinder: each side.
 void silt_keep_collider(inout Surfaces near, int row, vec x, float reach) {
     SiltTransform transform = silt_transform_of(SILT_COLLIDERS, row);
     SiltShape shape = silt_shape_of(row);
@@ -60,6 +60,9 @@ void silt_keep_collider(inout Surfaces near, int row, vec x, float reach) {
             for (int axis = 0; axis < DIMENSIONS && shape.kind != SILT_PLANE && shape.rounding == 0.0; axis++) {
                 SiltGap side = SiltGap(vec3(0.0), shape.size[axis] - abs(p[axis]), true);
                 side.normal[axis] = p[axis] < 0.0 ? 1.0 : -1.0;
+                if (DIMENSIONS == 3 && shape.kind == SILT_CYLINDER && axis != 1) {
+                    side = silt_reversed(silt_convex_gap(silt_part_of(shape, 1), p), true);
+                }
                 silt_keep_gap(near, side, transform.rotation, row);
             }
         }

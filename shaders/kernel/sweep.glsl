@@ -164,10 +164,24 @@ void silt_sweep_within(SiltShape shape, SiltPath path, SiltGap start, inout Silt
     }
 }
 
+// The inside of a cylinder is that of both a slab and a tube. Any other shape is its only part.
+SiltShape silt_part_of(SiltShape shape, int part) {
+    if (DIMENSIONS == 3 && shape.kind == SILT_CYLINDER) {
+        shape.kind = SILT_ROUNDED_BOX;
+        shape.rounding = part == 0 ? 0.0 : shape.size.x;
+        shape.size = part == 0 ? vec3(1e18, shape.size.y, 1e18) : vec3(0.0, 1e18, 0.0);
+    }
+    return shape;
+}
+
 void silt_sweep_convex(SiltShape shape, SiltPath path, inout SiltHit hit) {
     SiltGap gap = silt_convex_gap(shape, path.p);
     if (shape.side < 0 || (shape.side == 0 && gap.width < 0.0)) {
-        silt_sweep_within(shape, path, gap, hit);
+        int part = 0;
+        do {
+            SiltShape wall = silt_part_of(shape, part);
+            silt_sweep_within(wall, path, silt_convex_gap(wall, path.p), hit);
+        } while (DIMENSIONS == 3 && shape.kind == SILT_CYLINDER && ++part < 2);
         return;
     }
     float t = 0.0;

@@ -114,6 +114,27 @@ BACKEND_TEST(physics, nothing_escapes_a_container_of_any_shape) {
     }
 }
 
+// Some bounce, and the rest slide round the corner between the floor and the wall.
+BACKEND_TEST(physics, a_cylinder_holds_particles_to_its_exact_surface) {
+    for (int bouncy = 0; bouncy < 2; bouncy++) {
+        open_scene(3, 9.81, bouncy ? "restitution: 1, friction: 0" : "restitution: 0, friction: 0",
+                   "c: {shape: cylinder, container: true, spin: [0, 200, 0]}");
+        fire(200);
+        step(60, frame);
+        particles p = read_particles();
+        REQUIRE(p.count == 200);
+        int cornered = 0;
+        for (uint32_t k = 0; k < p.count; k++) {
+            double gaps[2] = {0.5 - hypotf(p.x[k][0], p.x[k][2]) - p.radius[k],
+                              0.5 - fabsf(p.x[k][1]) - p.radius[k]};
+            CHECK(fmin(gaps[0], gaps[1]) > -0.02 * p.radius[k], "gaps of %g and %g", gaps[0],
+                  gaps[1]);
+            cornered += fmax(gaps[0], gaps[1]) < 0.02 * p.radius[k];
+        }
+        CHECK(bouncy || cornered > 100, "%d are in the corner", cornered);
+    }
+}
+
 BACKEND_TEST(physics, rebound_height_follows_restitution_squared) {
     open_scene(2, 9.81, "restitution: 0.8",
                "a: {shape: box, position: [0, -0.5], restitution: 0.3}, b: {shape: circle, "

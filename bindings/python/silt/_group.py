@@ -222,6 +222,7 @@ class Group(Handle):
 
     def add_source(self, /, **keys: Any) -> None:
         """Adds a source, as a scene gives one: a `fill`, a `file`, or what to `generate`."""
+        self._notes.pop("solver", None)  # a file may add fields
         self._session.extend({"groups": {self.name: {"sources": [keys]}}})
 
     def add_emitter(self, /, emit: str, **keys: Any) -> Emitter:

@@ -336,7 +336,7 @@ export interface Motion {
 /** The members of silt_collider_desc; see silt/scenery.h. */
 export interface ColliderOptions extends Motion {
   name?: string;
-  shape?: "plane" | "sphere" | "box" | "capsule" | "mesh";
+  shape?: "plane" | "sphere" | "box" | "capsule" | "mesh" | "cylinder";
   mesh?: MeshArrays;
   side?: "usual" | "solid" | "container" | "hollow";
   /** The groups that it acts on. By default, all. */

@@ -4,7 +4,7 @@ import type * as api from "./api.js";
 import { ARRAY_TYPES, toArray, widthOf } from "./arrays.js";
 import type { Engine } from "./engine.js";
 import { SiltError } from "./error.js";
-import { decodeParam, encodeParam } from "./params.js";
+import { decodeParam, encodeParam, readFields } from "./params.js";
 import { Emitter, type Stage } from "./scenery.js";
 import { LoadedSolver, type Solvers } from "./solvers.js";
 
@@ -187,6 +187,8 @@ export class Group implements api.Group {
   }
 
   private field(name: string): api.Field {
-    return find(this.solver.fields, name, `the ${this.solver.name} solver has no field`);
+    // The group may have extra fields, which the loaded solver lacks.
+    const fields = readFields(this.engine, this.engine.get("silt_group_solver", this.address));
+    return find(fields, name, `the ${this.solver.name} solver has no field`);
   }
 }

@@ -7,7 +7,7 @@ import { SiltError } from "./error.js";
 import { type Struct, choose, toNumbers } from "./structs.js";
 
 // In the order of their C enums.
-const SHAPES = ["plane", "sphere", "box", "capsule", "mesh"];
+const SHAPES = ["plane", "sphere", "box", "capsule", "mesh", "cylinder"];
 const SIDES = ["usual", "solid", "container", "hollow"];
 const EMITS = ["point", "cone", "sphere", "box", "mesh", "nozzle"];
 const FORCES = ["wind", "attractor", "vortex", "turbulence", "surface", "home", "field"];

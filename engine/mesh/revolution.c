@@ -1,4 +1,4 @@
-#include "capsule.h"
+#include "revolution.h"
 
 #include "base/allocate.h"
 
@@ -79,4 +79,9 @@ silt_mesh *mesh_create_capsule(int dimensions, float radius, float length, silt_
     }
     profile half = capsule_profile(radius, length);
     return dimensions == 2 ? mirror(&half, error) : revolve(&half, error);
+}
+
+silt_mesh *mesh_create_cylinder(float radius, float length, silt_error *error) {
+    float end = length / 2;
+    return revolve(&(profile){4, {{0, -end}, {radius, -end}, {radius, end}, {0, end}}}, error);
 }
