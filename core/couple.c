@@ -13,7 +13,8 @@ void plan_pairs(silt_world *world, double seconds) {
     }
     EACH (silt_group, group, world->groups) {
         EACH (silt_group, other, group->touches) {
-            if (!pair_of(group, other)->leader && group->plan.expected.count &&
+            if (!pair_of(group, other)->leader &&
+                (group->plan.expected.count || group->solver.tables->desc.spawn) &&
                 other->plan.expected.count) {
                 host_plan_coupling(group, other, pair_of(group, other), seconds);
             }

@@ -128,6 +128,7 @@ void group_destroy(silt_group *group) {
     animator_free(&group->animated_style);
     group_unbuild(group);
     free((void *)group->look.sprites.style.texture);
+    silt_mesh_destroy(group->look.sprites.style.mesh);
     free(group->name);
     free(group);
 }

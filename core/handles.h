@@ -59,6 +59,7 @@ typedef struct frame_plan {
     bool driven, changed; // see silt_host
     bool varies;          // gravity or a force does, within it
     uint32_t earlier;     // the substeps of the frame's earlier parts
+    bool stepped;         // and so is to be measured
     silt_group *island;   // the first of the groups that it steps with
 } frame_plan;
 

@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include "energy.h"
+#include "engine/particles/children.h"
 #include "engine/particles/diagnosis.h"
 #include "engine/particles/grid_choice.h"
 
@@ -9,6 +10,7 @@ typedef struct call {
     silt_group *group;
     gpu_kernel *kernels;
     bool may_run; // kernels and sorts are allowed
+    bool spawns;  // and children, in place of sorts
 } call;
 
 static silt_group *group_of(const silt_host *host) {
@@ -64,9 +66,16 @@ static bool may_run(const silt_host *host, const char *name) {
     return gpu_ok(group_of(host)->world->gpu);
 }
 
+static bool may_sort(const silt_host *host, const char *name) {
+    if (((const call *)host)->spawns) {
+        misuse(host, "cannot in `spawn` call", name);
+    }
+    return may_run(host, name);
+}
+
 static void sort(const silt_host *host) {
     particle_set *set = &group_of(host)->particles;
-    if (may_run(host, "sort")) {
+    if (may_sort(host, "sort")) {
         gpu_sort_or_keep(&set->lister, &set->sort, &set->data);
     }
 }
@@ -75,7 +84,7 @@ static void build_lattice(const silt_host *host) {
     particle_set *set = &group_of(host)->particles;
     if (!set->data.sets.lattice) {
         misuse(host, "has no lattice, and so cannot", "build_lattice");
-    } else if (may_run(host, "build_lattice")) {
+    } else if (may_sort(host, "build_lattice")) {
         gpu_lattice_build(&set->lattice, &set->data, set->name);
     }
 }
@@ -101,6 +110,18 @@ static void run_level(const silt_host *host, const char *kernel, int level) {
 
 static void run(const silt_host *host, const char *kernel) {
     run_level(host, kernel, 0);
+}
+
+static void spawn(const silt_host *host, const char *kernel, double most) {
+    const call *made = (const call *)host;
+    int index = solver_find_kernel(made->group->solver.tables, kernel);
+    if (index < 0 || !made->spawns) {
+        misuse(host, index < 0 ? "has no kernel" : "may only in `spawn` make children with",
+               kernel);
+    } else if (may_run(host, kernel)) {
+        children_spawn(&made->group->particles, &made->kernels[index], &made->group->solver.params,
+                       most);
+    }
 }
 
 static void fail(const silt_host *host, const char *message) {
@@ -136,6 +157,7 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
                       .build_lattice = build_lattice,
                       .run_level = run_level,
                       .discard = discard,
+                      .spawn = spawn,
                       .births = group->plan.births,
                       .wind_speed = group->plan.supplied.wind_speed,
                       .changed = group->plan.changed,
@@ -153,7 +175,7 @@ static call begin_call(silt_group *group, double seconds, bool may_run_kernels) 
         host.domain_max[axis] = world->max[axis];
         host.closed[axis] = world->walls[axis] == SILT_WALL_CLOSED;
     }
-    return (call){host, group, group->solver.kernels, may_run_kernels};
+    return (call){host, group, group->solver.kernels, may_run_kernels, false};
 }
 
 static double mass(void *user, double radius) {
@@ -314,7 +336,7 @@ void host_couple(silt_group *group, silt_group *other, pair *both, double second
         solver->desc.couple(&made.host, &peer.shown);
     }
     for (uint32_t k = 0; k < solver->kernel_count && !solver->desc.couple; k++) {
-        if (solver->kernels[k].access.peer_reads) {
+        if (solver->kernels[k].access.peer_reads && !solver->kernels[k].spawns) {
             run(&made.host, solver->kernels[k].name);
         }
     }
@@ -331,6 +353,9 @@ void host_step(silt_group *group, double seconds, uint32_t substep) {
     bool sorted = false;
     bool built = false;
     for (uint32_t k = 0; k < solver->kernel_count; k++) {
+        if (solver->kernels[k].spawns) {
+            continue;
+        }
         if ((solver->kernels[k].uses & GPU_USES_NEIGHBORS) && !sorted) {
             sort(&made.host);
             sorted = true;
@@ -341,6 +366,29 @@ void host_step(silt_group *group, double seconds, uint32_t substep) {
         }
         if (!solver->kernels[k].access.peer_reads) {
             run(&made.host, solver->kernels[k].name);
+        }
+    }
+}
+
+void host_spawn(silt_group *group, double seconds) {
+    const silt_solver *solver = group->solver.tables;
+    gpu_globals *globals = &group->world->globals;
+    globals->dt = seconds;
+    globals->step =
+        ~(gpu_frame_number(globals) + group->world->progress.parts_done * 0x9e3779b9U) / 2;
+    call made = begin_step(group, seconds, 0);
+    made.spawns = true;
+    children_expect(&group->particles);
+    solver->desc.spawn(&made.host, NULL);
+    EACH (silt_group, other, group->touches) {
+        pair *both = pairs_find(&group->world->pairs, &group->particles, &other->particles);
+        if (both->leader == &group->particles && other->particles.data.columns.slots) {
+            peer_view peer =
+                pair_show(both, &other->particles, &other->plan.expected, &other->solver.params);
+            pair_begin(both, solver->kernels, solver->kernel_count);
+            made.kernels = both->kernels;
+            solver->desc.spawn(&made.host, &peer.shown);
+            pair_end(both);
         }
     }
 }

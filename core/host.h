@@ -14,3 +14,4 @@ void host_couple(silt_group *group, silt_group *other, pair *both, double second
 uint32_t host_plan(silt_group *group, double seconds);
 void host_start(silt_group *group);
 void host_step(silt_group *group, double seconds, uint32_t substep);
+void host_spawn(silt_group *group, double seconds);

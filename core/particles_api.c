@@ -57,10 +57,10 @@ bool silt_group_fill_mesh(silt_group *group, uint32_t count, const silt_values *
                           size_t value_count, const silt_mesh *mesh, const double *transform,
                           silt_error *error) {
     RETURN_IF_NULL(false, error, group);
-    uint32_t first = group->particles.data.columns.slots;
     if (!add(group, count, values, value_count, mesh, transform, error)) {
         return false;
     }
+    uint32_t first = group->particles.data.columns.slots - count;
     gpu_enter(group->world->gpu);
     group_select_scenery(group);
     if (group->binding.colliders.count) {

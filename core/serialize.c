@@ -1,14 +1,16 @@
 // A world's state as bytes: all that stepping changes, and nothing that its scene gives. The order
 // of the walks below is the format. Parameters go by name, so that solvers may gain and lose them.
 #include "animate.h"
+#include "engine/particles/children.h"
 #include "engine/particles/particle_archive.h"
 #include "engine/particles/set_archive.h"
 #include "engine/scenery/force.h"
 #include "group.h"
 
 // Version 2 is version 1 followed by its origin. Version 3 adds what limits each group's
-// energy, version 4 its sets and scalars, and version 5 when each force was added.
-enum { STATE_VERSION = 5 };
+// energy, version 4 its sets and scalars, version 5 when each force was added, and version 6 each
+// group's newborn and trails.
+enum { STATE_VERSION = 6 };
 
 typedef struct walk {
     archive file;
@@ -197,6 +199,10 @@ static void archive_world(walk *all, silt_world *world) {
     }
     if (version >= 5) {
         archive_forces(file, &world->scenery);
+    }
+    EACH (silt_group, group, world->groups) {
+        archive_children(file, &group->particles, version >= 6);
+        archive_recollection(file, &group->look.sprites, &group->particles, version >= 6);
     }
     if (archive_is_reading(file)) {
         animate_settle(world);

@@ -8,6 +8,7 @@
 #include "engine/scenery/kinematics.h"
 #include "group.h"
 #include "host.h"
+#include "spawn.h"
 
 static interval slice_of(interval whole, uint32_t index, uint32_t count) {
     double seconds = (whole.end - whole.start) / count;
@@ -26,6 +27,7 @@ static void report_progress(silt_world *world, double share_of_island);
 static void step_part(silt_world *world, interval frame, bool has_bodies) {
     // 1. Widen the summaries that the last part asked for by what scenery adds.
     animate_plan(world, frame);
+    watch_parents(world);
     EACH (silt_group, group, world->groups) {
         predict_bounds(group, frame);
     }
@@ -36,7 +38,7 @@ static void step_part(silt_world *world, interval frame, bool has_bodies) {
         group->plan.substeps = host_plan(group, frame.end - frame.start);
     }
 
-    // 3. Each island of groups goes through the frame, and asks for its next summaries.
+    // 3. Each island of groups goes through the frame.
     build_islands(world, has_bodies);
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == group && gpu_ok(world->gpu)) {
@@ -46,6 +48,9 @@ static void step_part(silt_world *world, interval frame, bool has_bodies) {
     if (world->groups.count == 0) {
         step_island(world, NULL, frame); // the colliders alone
     }
+
+    // 4. Particles have their children, and each group asks for its next summary.
+    spawn_children(world, frame);
 }
 
 static void end_part(silt_world *world, bool is_last) {
@@ -143,6 +148,8 @@ static void step_island(silt_world *world, const silt_group *island, interval fr
             group->plan.substeps = group->plan.substeps ? substeps : 0;
             group->binding.frame_is_new = true;
             particles_begin_frame(&group->particles, group->plan.substeps > 0);
+            recollection_begin_frame(&group->look.sprites, &group->particles,
+                                     frame.end - frame.start);
         }
     }
     for (uint32_t substep = 0; substep < substeps && gpu_ok(world->gpu); substep++) {
@@ -155,7 +162,7 @@ static void step_island(silt_world *world, const silt_group *island, interval fr
     EACH (silt_group, group, world->groups) {
         if (group->plan.island == island && group->plan.substeps) {
             reactions_end_frame(&group->reactions, world->gpu);
-            particles_measure(&group->particles);
+            group->plan.stepped = true;
         }
     }
 }

@@ -93,7 +93,9 @@ static const member members[] = {
     MEMBER(emitter_desc, direction), MEMBER(emitter_desc, angle), MEMBER(emitter_desc, speed),
     MEMBER(emitter_desc, inherit), MEMBER(emitter_desc, lifetime),
     MEMBER(emitter_desc, particle_radius), MEMBER(emitter_desc, mass), MEMBER(emitter_desc, seed),
-    MEMBER(emitter_desc, local),
+    MEMBER(emitter_desc, local), MEMBER(emitter_desc, from), MEMBER(emitter_desc, when),
+    MEMBER(emitter_desc, count), MEMBER(emitter_desc, min_speed),
+    MEMBER(emitter_desc, inherit_color), MEMBER(emitter_desc, budget),
 
     MEMBER(force_desc, kind), MEMBER(force_desc, groups.names), MEMBER(force_desc, groups.count),
     MEMBER(force_desc, strength), MEMBER(force_desc, position), MEMBER(force_desc, vector),

@@ -126,6 +126,11 @@ void budget_credit(energy_budget *budget, const batch *added) {
     }
 }
 
+void budget_allow(energy_budget *budget, const silt_stats *before, double energy) {
+    budget->supplied =
+        fmax(budget->supplied, fmin(before->kinetic_energy, budget->supplied) + energy);
+}
+
 // As the next frame begins, and as it ends.
 void budget_excuse(energy_budget *budget) {
     budget->excused = 2;

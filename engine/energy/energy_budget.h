@@ -41,3 +41,5 @@ void budget_credit(energy_budget *budget, const batch *added);
 void budget_excuse(energy_budget *budget);
 // `revision` is the scenery's. An excuse that it has been given outlasts reading.
 void archive_budget(archive *file, energy_budget *budget, uint64_t revision);
+// For children, which may bring this much kinetic energy to a group that began the frame so.
+void budget_allow(energy_budget *budget, const silt_stats *before, double energy);

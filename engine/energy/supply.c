@@ -54,6 +54,7 @@ supply supply_find(const scenery *owner, const char *group, const emission *sour
                     .birth_speed = expected->max_speed};
     EACH (silt_emitter, emitter, sources->emitters) {
         found.carried |= emitter->desc.local;
+        found.has_children |= is_sub_emitter(emitter);
     }
     add_forces(&found, owner, group);
     add_colliders(&found, owner, group);
@@ -62,5 +63,5 @@ supply supply_find(const scenery *owner, const char *group, const emission *sour
 
 bool supply_does_work(const supply *given) {
     return given->acceleration > 0 || given->wind_speed > 0 || given->surface_speed > 0 ||
-           given->body_mass > 0 || given->birth_mass > 0 || given->carried;
+           given->body_mass > 0 || given->birth_mass > 0 || given->carried || given->has_children;
 }

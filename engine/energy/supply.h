@@ -11,6 +11,7 @@ typedef struct supply {
     double body_mass, body_energy;  // of the free bodies; the energy is kinetic
     double birth_mass, birth_speed; // the most in all, and of any one
     bool carried;                   // it has an emitter that takes its particles along
+    bool has_children;              // it has a sub-emitter
 } supply;
 
 // Call it after colliders_begin_frame, with `before` as it was and `expected` as emitters have

@@ -101,6 +101,9 @@ static const char *fault_of(periodicity *found, const silt_emitter *emitter) {
     silt_emitter_desc longest = *desc;
     animator_sample(&emitter->animated, &longest, SAMPLE_PEAK, ALL_TIME);
     found->lifetime = fmax(found->lifetime, longest.lifetime[1]);
+    if (is_sub_emitter(emitter)) {
+        return "is a sub-emitter, whose children go by their parents' ids";
+    }
     if (desc->lifetime[1] == 0) {
         return "gives its particles no `lifetime`";
     }

@@ -106,6 +106,7 @@ uint32_t order_by_id(sticky_error *errors, const silt_field *fields, uint32_t fi
 
 batch batch_download(particle_set *set) {
     gpu_particles *data = &set->data;
+    particles_count_children(set);
     batch contents = batch_begin(set, data->columns.slots);
     gpu_column_set held = gpu_awake_columns(&data->columns) & ~data->columns.expired;
     for (uint32_t c = 0; c < data->columns.count; c++) { // one at a time, to spare the GPU's memory
@@ -130,7 +131,9 @@ void batch_upload(const batch *contents, bool whole) {
     for (uint32_t f = 0; f < particles->layout.field_count; f++) {
         missing |= contents->values[f] ? 0 : GPU_FIELD(f);
     }
-    particles->columns.slots = particles->columns.alive = 0;
+    particles->columns.slots = particles->columns.alive = particles->columns.unfilled = 0;
+    set->children.brood.room = set->children.brood.litters = 0;
+    set->children.refusal.code = SILT_OK;
     set->sort.table_size = 0;
     gpu_lattice_forget(&set->lattice);
     particles_require(set, ~missing);

@@ -32,7 +32,9 @@ static void report_broken(particle_set *set) {
 bool particles_are_sound(particle_set *set) {
     gpu_context *gpu = set->data.gpu;
     const silt_stats *stats = &set->summary.stats;
-    if (set->summary.loops_cut) {
+    if (set->children.refusal.code != SILT_OK) {
+        sticky_fail(gpu->errors, set->children.refusal.code, "%s", set->children.refusal.message);
+    } else if (set->summary.loops_cut) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
                     "group '%s', frame %u: a kernel passed the software renderer's limit of 65,535 "
                     "loop iterations, most likely because too many particles share a neighbourhood",

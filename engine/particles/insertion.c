@@ -175,6 +175,7 @@ void batch_insert(batch *added, solver_hooks solver) {
         sticky_fail(gpu->errors, SILT_ERROR_INPUT, "new particles need a position and a radius");
         return;
     }
+    particles_count_children(set);
     check_all(added);
     if (gpu_ok(gpu) && !added->values[GPU_FIELD_MASS]) {
         choose_masses(added, solver);

@@ -21,6 +21,7 @@ void particles_migrate(particle_set *set, batch *before, bool rebuilt, solver_ho
         count = order_by_id(set->errors, old->schema->fields, old->schema->field_count,
                             before->values, count);
     }
+    set->kin = (lineage){.first_new_id = old->kin.first_new_id, .eldest = old->kin.eldest};
     batch after = batch_begin(set, count);
     bool whole = true;
     for (uint32_t f = 0; f < schema->field_count; f++) {

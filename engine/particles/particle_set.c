@@ -123,6 +123,9 @@ void particles_free(particle_set *set) {
     gpu_context *gpu = set->data.gpu;
     gpu_variants_free(gpu, &set->advance_age.variants);
     gpu_pass_delete(gpu, &set->removal);
+    gpu_pass_delete(gpu, &set->kin.origins.pass);
+    gpu_brood_free(gpu, &set->children.brood);
+    text_free(&set->children.excuses);
     gpu_touch_free(gpu, &set->touch);
     gpu_sort_free(gpu, &set->sort);
     gpu_lister_free(gpu, &set->lister);
@@ -155,7 +158,10 @@ void particles_link_kernel(particle_set *set, gpu_kernel *kernel, const gpu_para
     if (kernel->desc->access.peer_reads && !set->data.gpu->checking) {
         return; // each pair links its own
     }
-    if (kernel->desc->set) {
+    if (kernel->desc->spawns) {
+        particles_require(set, kernel->desc->reads | kernel->desc->writes);
+        gpu_child_kernel_link(kernel, &set->data, params);
+    } else if (kernel->desc->set) {
         gpu_set_kernel_link(kernel, &set->data, params);
     } else {
         gpu_kernel_link(kernel, &set->data, params);
@@ -182,6 +188,11 @@ static bool run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *params
 }
 
 bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *params, int level) {
+    if (kernel->desc->spawns) {
+        return sticky_fail(set->errors, SILT_ERROR_SOLVER,
+                           "%s makes children, and so is for `host->spawn`, not `run`",
+                           kernel->desc->name);
+    }
     if (!kernel->desc->access.peer_reads) {
         return run_kernel(set, kernel, params, level);
     }
@@ -199,27 +210,65 @@ bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *par
 void particles_measure(particle_set *set) {
     gpu_lattice_send(&set->lattice, &set->data);
     gpu_scalars_send(set->data.gpu, &set->data.sets);
-    gpu_summary_begin(&set->reducer, &set->data);
+    gpu_brood *brood = &set->children.brood;
+    gpu_summary_begin(&set->reducer, &set->data, brood->litters ? &brood->report : NULL);
     // After a failure nothing was asked for, and no summary must not pass for no particles.
     set->state = sticky_ok(set->errors) ? PARTICLES_MEASURING : PARTICLES_ADDED;
+}
+
+static void take_in_children(particle_set *set) {
+    nursery *own = &set->children;
+    gpu_brood_outcome outcome = gpu_brood_end(&own->brood, &set->data, set->summary.rider);
+    const char *excuse = text_get(&own->excuses);
+    for (uint32_t litter = 1; litter < outcome.refused && strchr(excuse, '\n'); litter++) {
+        excuse = strchr(excuse, '\n') + 1;
+    }
+    if (outcome.refused) {
+        silt_fail(&own->refusal, SILT_ERROR_LIMIT,
+                  "group '%s' was to gain %s%.0f children in frame %u, %.*s", set->name,
+                  outcome.wanted >= INT32_MAX ? "at least " : "", outcome.wanted,
+                  set->data.globals->frames, (int)strcspn(excuse, "\n"), excuse);
+    } else if (set->next_id + outcome.born > (uint64_t)UINT32_MAX + 1) {
+        silt_fail(&own->refusal, SILT_ERROR_LIMIT, "group '%s' has run out of 32-bit ids",
+                  set->name);
+    } else {
+        set->next_id += outcome.born;
+    }
+    own->promised = 0;
+    text_free(&own->excuses);
 }
 
 void particles_collect_summary(particle_set *set) {
     set->summary = gpu_summary_end(&set->reducer, &set->data);
     gpu_lattice_collect(&set->lattice, &set->data, set->name);
+    if (sticky_ok(set->errors) && set->children.brood.room) {
+        take_in_children(set);
+    }
     if (sticky_ok(set->errors)) {
         set->data.columns.alive = set->summary.stats.count;
         set->state = PARTICLES_MEASURED;
+    } else if (set->children.brood.room) {
+        set->state = PARTICLES_ADDED; // so that they are measured again
+    }
+}
+
+void particles_count_children(particle_set *set) {
+    if (set->children.brood.room && set->state != PARTICLES_MEASURING) {
+        particles_measure(set);
+    }
+    if (set->children.brood.room) {
+        particles_collect_summary(set);
     }
 }
 
 void particles_begin_frame(particle_set *set, bool steps) {
     gpu_columns *columns = &set->data.columns;
+    columns->keeps_removed = set->kin.watched || set->schema->has_own_parents;
     if (!steps) {
         columns->slots = 0;
         gpu_sets_drop_elements(set->data.gpu, &set->data.sets);
         embedded_free(&set->embedded);
-    } else if (set->sort.runs == set->sorts_seen &&
+    } else if ((set->sort.runs == set->sorts_seen || columns->keeps_removed) &&
                !gpu_has_set_of(&set->schema->sets, SILT_SET_ELEMENTS) &&
                columns->alive < columns->slots / 4 * 3) {
         // A solver that does not sort would carry its removed particles for ever.
@@ -234,6 +283,15 @@ void particles_begin_frame(particle_set *set, bool steps) {
     set->sorts_seen = set->sort.runs;
     columns->expired = steps ? columns->scratch : columns->expired;
     gpu_forget_order(&set->data.neighbors);
+    columns->unfilled = 0;
+    columns->alive =
+        columns->keeps_removed ? columns->slots : columns->alive; // a sort keeps so many
+    set->kin.frame_start = set->data.globals->time;
+    set->kin.next_id_before = set->next_id;
+    if (set->kin.watched) {
+        gpu_origins_note(&set->kin.origins, &set->data, (uint32_t)set->kin.first_new_id,
+                         set->kin.eldest);
+    }
 }
 
 void particles_age(particle_set *set) {

@@ -7,6 +7,8 @@
 #include "gl/neighbors/touch.h"
 #include "gl/readback/reduce.h"
 #include "gl/sets/set_kernel.h"
+#include "gl/spawn/child_kernel.h"
+#include "gl/spawn/origins.h"
 
 #include <silt/access.h>
 
@@ -19,6 +21,7 @@ typedef struct particle_schema {
     uint32_t field_count;
     uint32_t uses; // the services of all its kernels
     bool even_births;
+    bool has_own_parents;         // a kernel spawns from its particles
     bool lends_color, lends_home; // these are the last fields, and are the engine's
     // What shaders call the extra fields, whose own names may be any of theirs.
     silt_field aliases[SILT_MAX_EXTRA_FIELDS];
@@ -30,6 +33,24 @@ typedef enum particle_state {
     PARTICLES_MEASURING, // the GPU has been asked for a summary
     PARTICLES_MEASURED,  // `summary` is up to date
 } particle_state;
+
+// The children that are being made, or that the host has yet to count. See children.h.
+typedef struct nursery {
+    gpu_brood brood;
+    double promised;    // the sum of the most that each litter can have
+    text excuses;       // a line for each litter, which says why it may not be larger
+    silt_error refusal; // of one that was; it stands until the particles are replaced
+} nursery;
+
+// What sub-emitters need to know of a group, as their parents.
+typedef struct lineage {
+    bool watched; // in this frame
+    gpu_origins origins;
+    double frame_start, step, max_speed; // of this frame; the speed is what is expected
+    uint64_t first_new_id;               // the particles from here on have yet to count as born
+    double eldest;                       // of those, as a frame begins
+    uint64_t next_id_before;             // this frame
+} lineage;
 
 typedef struct particle_set {
     const char *name; // of the group
@@ -43,6 +64,9 @@ typedef struct particle_set {
     particle_state state;
     gpu_summary summary;
     gpu_reducer reducer;
+
+    nursery children;
+    lineage kin;
 
     gpu_sort sort;
     gpu_lister lister;
@@ -83,6 +107,8 @@ void particles_forget_sorts(particle_set *set);
 // Asks the GPU for a summary of the particles as they are, and waits for it.
 void particles_measure(particle_set *set);
 void particles_collect_summary(particle_set *set);
+// Waits, if need be, until `next_id` and the slots take account of the last frame's children.
+void particles_count_children(particle_set *set);
 
 // Drops the removed if they are many, and gives back room. Unless `steps`, none is alive.
 void particles_begin_frame(particle_set *set, bool steps);

@@ -20,6 +20,7 @@ struct silt_snapshot {
     uint32_t slots, frame;
     gpu_field_set wanted;
     gpu_download columns[GPU_MAX_COLUMNS];
+    float least_impact;
 };
 
 silt_snapshot *snapshot_begin(particle_set *set, gpu_field_set fields, bool hits) {
@@ -39,6 +40,7 @@ silt_snapshot *snapshot_begin(particle_set *set, gpu_field_set fields, bool hits
         snapshot->wanted |= shown ? fields & GPU_FIELD(f) : 0;
     }
     snapshot->gpu = particles->gpu;
+    snapshot->least_impact = particles->uniforms.least_impact;
     snapshot->slots = particles->columns.slots;
     snapshot->frame = set->data.globals->frames;
     snapshot->layout.impact_column = hits ? particles->layout.impact_column : -1;
@@ -83,11 +85,11 @@ static void take_hits(silt_snapshot *snapshot) {
     gpu_download_end(gpu, &snapshot->columns[snapshot->layout.impact_column + 1], rests);
     size_t count = 0;
     for (uint32_t i = 0; i < snapshot->slots && gpu_ok(gpu); i++) {
-        count += rests[i].frame == snapshot->frame && places[i].speed > 0;
+        count += rests[i].frame == snapshot->frame && places[i].speed > snapshot->least_impact;
     }
     snapshot->hits = allocate(gpu->errors, count, sizeof *snapshot->hits);
     for (uint32_t i = 0; snapshot->hit_count < count && gpu_ok(gpu); i++) {
-        if (rests[i].frame == snapshot->frame && places[i].speed > 0) {
+        if (rests[i].frame == snapshot->frame && places[i].speed > snapshot->least_impact) {
             silt_hit *hit = &snapshot->hits[snapshot->hit_count++];
             hit->id = ((const uint32_t *)snapshot->values[GPU_FIELD_ID])[i];
             hit->collider = rests[i].collider;

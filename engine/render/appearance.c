@@ -1,8 +1,10 @@
 #include "appearance.h"
 
 #include "base/vector.h"
+#include "engine/mesh/triangle_mesh.h"
 #include "gl/render/mesh_draw.h"
 #include "gl/render/palette.h"
+#include "instance_mesh.h"
 
 #include <float.h>
 
@@ -44,11 +46,36 @@ static const char *fault_of_style(const silt_style *style) {
                  : "a style's opacities must be from 0 to 1, and its sizes and stretch 0 or more";
 }
 
+static const char *fault_of_effects(const silt_style *style, int dimensions) {
+    double pages = fmax(style->flipbook_columns, 1) * fmax(style->flipbook_rows, 1);
+    if (!(style->trail >= 0 && style->tumble >= 0 && style->flipbook_fps >= 0 &&
+          isfinite(style->trail + style->tumble + style->flipbook_fps))) {
+        return "a style's trail, tumble and flipbook's rate must be finite, and 0 or more";
+    }
+    if (style->mesh && (style->mesh->info.dimensions != dimensions ||
+                        style->mesh->info.triangles > SILT_MAX_INSTANCE_TRIANGLES)) {
+        return "a style's mesh must be a polygon in 2D and a mesh in 3D, of at most 10,000 "
+               "triangles";
+    }
+    if (style->mesh && (style->draw == SILT_DRAW_SURFACE || pages > 1)) {
+        return "a style with a mesh cannot be a liquid's surface, or have a flipbook";
+    }
+    if (pages > 1 && (!style->texture || (int64_t)style->flipbook_columns > style->texture_width ||
+                      (int64_t)style->flipbook_rows > style->texture_height)) {
+        return "a flipbook needs a texture, with at least a pixel for each column and row";
+    }
+    return style->flipbook_frames > pages ? "a flipbook has more frames than its grid has cells"
+                                          : NULL;
+}
+
 void appearance_set(appearance *look, silt_style style, gpu_quantity shown) {
     particle_set *set = look->particles;
-    if (!no_fault(fault_of_style(&style), sticky_slot(set->errors))) {
+    const char *fault = fault_of_style(&style);
+    if (!no_fault(fault ? fault : fault_of_effects(&style, set->data.globals->domain.dimensions),
+                  sticky_slot(set->errors))) {
         return;
     }
+    silt_mesh *old_mesh = look->sprites.style.mesh;
     const uint8_t *old = look->sprites.style.texture;
     size_t pixels = (size_t)style.texture_width * (size_t)style.texture_height;
     if (style.texture && style.texture != old &&
@@ -58,6 +85,10 @@ void appearance_set(appearance *look, silt_style style, gpu_quantity shown) {
     }
     bool taken = gpu_sprites_set_style(set->data.gpu, &look->sprites, &style,
                                        style.color_by ? &shown : NULL);
+    if (taken) {
+        mesh_retain(style.mesh);
+        silt_mesh_destroy(old_mesh);
+    }
     if (taken && style.color_by) {
         look->sprites.style.color_by =
             memmove(look->color_by, style.color_by, strlen(style.color_by) + 1);
@@ -119,9 +150,13 @@ void appearance_free(appearance *look, gpu_context *gpu) {
 
 void appearance_prepare(appearance *look, gpu_picture *picture) {
     particle_set *set = look->particles;
+    if (recollection_prepare(&look->sprites, set) && look->sprites.style.mesh &&
+        !look->sprites.instance.corner_count) {
+        instance_mesh_load(&look->sprites, picture->gpu);
+    }
     gpu_sprites_prepare(&look->sprites, picture, &set->reducer, &set->data, &set->summary.stats);
-    look->shows_faces = look->sprites.style.draw <= SILT_DRAW_POINTS && set->summary.stats.count &&
-                        tessellation_update(&look->faces, set);
+    look->shows_faces = look->sprites.style.draw <= SILT_DRAW_POINTS && !look->sprites.style.mesh &&
+                        set->summary.stats.count && tessellation_update(&look->faces, set);
     if (look->shows_faces) {
         gpu_mesh_prepare(&look->faces.mesh, &look->sprites, picture);
     }

@@ -4,11 +4,12 @@
 #include "base/animator.h"
 #include "engine/particles/particle_set.h"
 #include "gl/render/sprites.h"
+#include "recollection.h"
 #include "tessellation.h"
 
 typedef struct appearance {
     particle_set *particles;
-    gpu_sprites sprites; // its style's texture is a copy, which outlives a change of solver
+    gpu_sprites sprites; // its style's texture and mesh outlive a change of solver
     tessellation faces;
     bool shows_faces; // in the present picture
     char color_by[SILT_NAME_MAX + 3];
@@ -23,7 +24,7 @@ void appearance_sample(appearance *look, const animator *all, double time);
 // place.
 void appearance_inherit(appearance *look, const appearance *old, particle_set *set,
                         const gpu_quantity *shown);
-// All but the style's texture.
+// All but the style's texture and mesh.
 void appearance_free(appearance *look, gpu_context *gpu);
 // Once a picture, after it has begun and before anything is drawn.
 void appearance_prepare(appearance *look, gpu_picture *picture);

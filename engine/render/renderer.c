@@ -2,6 +2,7 @@
 
 #include "engine/scenery/collider.h"
 #include "engine/scenery/group_filter.h"
+#include "gl/render/effects.h"
 #include "gl/render/liquid.h"
 #include "gl/render/mesh_draw.h"
 #include "gl/render/screens.h"
@@ -43,6 +44,9 @@ static void draw_groups(renderer *to, gpu_layer layer, silt_blend blend) {
         }
     }
     EACH (appearance, group, to->groups) {
+        if (layer == GPU_LAYER_FLAT && group->sprites.style.blend == blend) {
+            gpu_trails_draw(&group->sprites, &to->picture);
+        }
         if (is_in(group, layer, blend)) {
             gpu_sprites_draw(&group->sprites, &to->picture, layer);
         }
@@ -70,6 +74,7 @@ static void draw_2d(renderer *to, const scenery *props) {
     draw_colliders_under(to, props, NULL);
     EACH (appearance, group, to->groups) {
         draw_colliders_under(to, props, group);
+        gpu_trails_draw(&group->sprites, &to->picture);
         if (gpu_sprites_layer(&group->sprites) == GPU_LAYER_SURFACE) {
             gpu_liquid_draw(&group->sprites, &to->picture);
         } else {
@@ -102,14 +107,19 @@ static void draw_opaque(renderer *to, const scenery *props, bool for_shadows) {
     draw_colliders(to, props, false, for_shadows);
 }
 
+static bool is_ordered(const appearance *group) {
+    const gpu_sprites *sprites = &group->sprites;
+    return (gpu_sprites_layer(sprites) == GPU_LAYER_FLAT || sprites->style.trail > 0) &&
+           sprites->style.blend == SILT_BLEND_NORMAL;
+}
+
 // Returns how many groups must be drawn in order, and finds the depths that they span.
 static size_t find_translucent_depths(renderer *to, double depths[2]) {
     const gpu_camera *eye = &to->picture.eye;
     size_t count = 0;
     EACH (appearance, group, to->groups) {
         const silt_stats *stats = &group->particles->summary.stats;
-        if (gpu_sprites_layer(&group->sprites) != GPU_LAYER_FLAT ||
-            group->sprites.style.blend != SILT_BLEND_NORMAL || !stats->count) {
+        if (!is_ordered(group) || !stats->count) {
             continue;
         }
         double middle = -eye->to_eye[3][2];
@@ -135,9 +145,7 @@ static void draw_translucent_groups(renderer *to) {
             for (int side = 0; side < 2; side++) {
                 int edge = slab + side;
                 double depth = depths[0] + (depths[1] - depths[0]) * edge / slabs;
-                bool ordered = gpu_sprites_layer(&group->sprites) == GPU_LAYER_FLAT &&
-                               group->sprites.style.blend == SILT_BLEND_NORMAL;
-                group->sprites.uniforms.slab[side] = ordered && edge > 0 && edge < slabs
+                group->sprites.uniforms.slab[side] = is_ordered(group) && edge > 0 && edge < slabs
                                                          ? (float)depth
                                                      : side ? 3e38F
                                                             : -3e38F;

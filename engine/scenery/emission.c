@@ -94,6 +94,9 @@ static double time_of(outflow given, interval open, double amount) {
 }
 
 static double births_in(const silt_emitter *emitter, interval time) {
+    if (is_sub_emitter(emitter)) {
+        return 0; // its children come as the frame ends
+    }
     const silt_emitter_desc *desc = &emitter->desc;
     interval open = open_part(emitter, time);
     double births = ceil(amount_in(outflow_of(emitter), open));
@@ -184,8 +187,10 @@ double emission_predict(emission *sources, interval frame, solver_hooks solver,
         double births = births_in_frame(emitter, frame);
         trajectory_limits(&emitter->path, frame, &speed, &spin);
         fastest_spin = fmax(fastest_spin, spin);
-        if (births > 0) {
+        if (births > 0 || is_sub_emitter(emitter)) {
             choose_masses(emitter, solver);
+        }
+        if (births > 0) {
             widen(expected, emitter, frame, births, speed, spin);
         }
     }
@@ -379,7 +384,9 @@ static schedule schedule_births(emission *sources, interval step, gpu_birth_batc
             emitter->owed = 0.5; // as when it was new, so that it draws the same numbers again
             emitter->serial = 0;
         }
-        (is_nozzle(emitter) ? add_layers : add_batches)(&plan, emitter, row, step);
+        if (!is_sub_emitter(emitter)) {
+            (is_nozzle(emitter) ? add_layers : add_batches)(&plan, emitter, row, step);
+        }
     }
     return plan;
 }
@@ -474,6 +481,11 @@ void emission_step(emission *sources, particle_set *set, interval step) {
     gpu_spawn(&sources->births, particles, plan.batches, (uint32_t)plan.births,
               (uint32_t)set->next_id);
     set->next_id += (uint64_t)plan.births;
+    if (set->kin.watched && plan.births > 0 && gpu_ok(gpu)) {
+        gpu_origins_note_born(&set->kin.origins, particles,
+                              particles->columns.slots - (uint32_t)plan.births,
+                              step.end - set->kin.frame_start);
+    }
 }
 
 double emission_largest_radius(const emission *sources) {
@@ -486,6 +498,7 @@ double emission_largest_radius(const emission *sources) {
 
 void emission_forget_passes(emission *sources, gpu_context *gpu) {
     gpu_variants_free(gpu, &sources->births);
+    gpu_litter_free(gpu, &sources->litter);
     gpu_variants_free(gpu, &sources->follow_emitter.variants);
     gpu_variants_free(gpu, &sources->guide_newborn.variants);
     *sources = (emission){.emitters = sources->emitters};

@@ -3,11 +3,13 @@
 
 #include "emitter.h"
 #include "engine/particles/insertion.h"
+#include "gl/spawn/litter.h"
 
 // A group's emitters, and the passes that serve them.
 typedef struct emission {
     list emitters;
     gpu_variants births;
+    gpu_litter litter;
     gpu_kernel follow_emitter, guide_newborn;
 } emission;
 

@@ -43,8 +43,30 @@ static const char *fault_of_nozzle(const silt_emitter_desc *desc) {
     return NULL;
 }
 
+static const char *fault_of_sub_emitter(const silt_emitter_desc *desc) {
+    if (desc->shape != SILT_EMIT_PARTICLES) {
+        return desc->from ? "only a sub-emitter is `from` a group" : NULL;
+    }
+    if (!desc->from || desc->when > SILT_WHEN_DEATH) {
+        return "a sub-emitter needs the name of its parents' group, and a known time for children";
+    }
+    if (desc->when == SILT_WHEN_ALIVE ? desc->count != 0 : desc->rate != 0) {
+        return "a sub-emitter has a `rate` while its parents live, and otherwise a `count`";
+    }
+    if (desc->burst_count || desc->local) {
+        return "a sub-emitter takes no bursts, and has no local space";
+    }
+    bool sound = desc->min_speed >= 0 && desc->rate <= 1e9 &&
+                 (desc->inherit_color == SILT_UNSET ||
+                  (desc->inherit_color >= 0 && desc->inherit_color <= 1)) &&
+                 desc->budget <= SILT_MAX_PARTICLES;
+    return sound ? NULL
+                 : "a sub-emitter's least speed must be 0 or more, its rate at most 1e9, its share "
+                   "of colour from 0 to 1, and its budget at most 2^27";
+}
+
 static const char *fault_of(const silt_emitter_desc *desc, int dimensions) {
-    if (desc->shape > SILT_EMIT_NOZZLE || (desc->shape == SILT_EMIT_MESH && !desc->mesh)) {
+    if (desc->shape > SILT_EMIT_PARTICLES || (desc->shape == SILT_EMIT_MESH && !desc->mesh)) {
         return "an emitter needs a known shape, and a mesh if that is its shape";
     }
     if (desc->shape == SILT_EMIT_MESH && desc->mesh->info.dimensions != dimensions) {
@@ -75,6 +97,7 @@ static const char *fault_of(const silt_emitter_desc *desc, int dimensions) {
         return "the radius and mass of an emitter's particles must be positive";
     }
     const char *fault = fault_of_nozzle(desc);
+    fault = fault ? fault : fault_of_sub_emitter(desc);
     return fault ? fault : fault_of_timing(desc);
 }
 
@@ -146,7 +169,7 @@ static dvec3 gravity_of(const silt_world_desc *world) {
 
 bool emitter_update_opening(silt_emitter *emitter, silt_error *error) {
     opening *own = &emitter->opening;
-    bool liquid = emitter->target->schema->even_births;
+    bool liquid = emitter->target->schema->even_births && !is_sub_emitter(emitter);
     dvec3 gravity = gravity_of(&emitter->owner->globals->domain);
     if (own->sites.count && own->liquid == liquid && length(vsub(own->gravity, gravity)) == 0) {
         return true;
@@ -164,7 +187,7 @@ double emitter_max_rate(const silt_emitter_desc *desc, bool even_births,
     if (!read_desc(&known, desc, world->dimensions, error)) {
         return -1;
     }
-    if (!even_births && known.shape != SILT_EMIT_NOZZLE) {
+    if (known.shape == SILT_EMIT_PARTICLES || (!even_births && known.shape != SILT_EMIT_NOZZLE)) {
         return INFINITY;
     }
     trajectory path;
@@ -204,12 +227,17 @@ static bool pack_start_values(silt_emitter *made, const silt_emitter_desc *desc,
     return true;
 }
 
-void emitter_require_fields(const silt_emitter *emitter) {
+uint32_t emitter_color(const silt_emitter *emitter) {
     const gpu_layout *layout = &emitter->target->data.layout;
     const gpu_field *color = layout->color_field < 0 ? NULL : &layout->fields[layout->color_field];
-    bool colors = color && emitter->start_values[color->column][color->offset];
+    return color ? emitter->start_values[color->column][color->offset] : 0;
+}
+
+void emitter_require_fields(const silt_emitter *emitter) {
+    int color = emitter->target->data.layout.color_field;
     particles_require(emitter->target,
-                      GPU_LIFE_FIELDS | (colors ? GPU_FIELD(layout->color_field) : 0));
+                      GPU_LIFE_FIELDS |
+                          (color >= 0 && emitter_color(emitter) ? GPU_FIELD(color) : 0));
 }
 
 static void free_parts(silt_emitter *emitter) {
@@ -217,6 +245,7 @@ static void free_parts(silt_emitter *emitter) {
     trajectory_free(&emitter->path);
     opening_free(&emitter->opening);
     free((void *)emitter->desc.bursts);
+    free((void *)emitter->desc.from);
 }
 
 static bool build(silt_emitter *made, const silt_emitter_desc *desc, double began,
@@ -232,10 +261,12 @@ static bool build(silt_emitter *made, const silt_emitter_desc *desc, double bega
     made->desc = known;
     made->desc.values = NULL;
     made->desc.bursts = duplicate(known.bursts, known.burst_count, sizeof *known.bursts);
-    bool built = (made->desc.bursts || silt_out_of_memory(error)) &&
-                 pack_start_values(made, &known, error) &&
-                 trajectory_create(&made->path, &known.motion, dimensions, began, error) &&
-                 emitter_update_opening(made, error);
+    made->desc.from = made->given.from = known.from ? strdup(known.from) : NULL;
+    bool built =
+        ((made->desc.bursts && (made->desc.from || !known.from)) || silt_out_of_memory(error)) &&
+        pack_start_values(made, &known, error) &&
+        trajectory_create(&made->path, &known.motion, dimensions, began, error) &&
+        emitter_update_opening(made, error);
     if (built && known.shape == SILT_EMIT_MESH) {
         made->pooled = mesh_pool_acquire(owner, known.mesh, error);
         built = made->pooled != NULL;

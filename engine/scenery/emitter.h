@@ -28,8 +28,13 @@ struct silt_emitter {
     float mass[2], mass_power; // in this frame; see gpu_emitter
 };
 
+static inline bool is_sub_emitter(const silt_emitter *emitter) {
+    return emitter->desc.shape == SILT_EMIT_PARTICLES;
+}
+
 silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *target,
                              const silt_emitter_desc *desc, silt_error *error);
+uint32_t emitter_color(const silt_emitter *emitter); // that it gives its particles, or 0
 // Wakes the fields that its particles need.
 void emitter_require_fields(const silt_emitter *emitter);
 // Gives its animated members their values for this stretch of its own time.

@@ -98,7 +98,8 @@ static bool read_kernel(silt_solver *solver, const void *row, silt_error *error)
     }
     bool computes = read.uses & (GPU_USES_WORKGROUP | GPU_USES_TALLY | GPU_WRITES_TALLY);
     const char *fault =
-        !is_source(kernel->source) ? "has no source"
+        !is_source(kernel->source)           ? "has no source"
+        : read.spawns && !solver->desc.spawn ? "spawns, and so needs the callback `spawn`"
         : computes && !(solver->desc.flags & SILT_SOLVER_COMPUTE_ONLY)
             ? "uses workgroup or tally, which need the flag SILT_SOLVER_COMPUTE_ONLY"
             : NULL;

@@ -152,6 +152,10 @@ static const char *add_read(const particle_schema *schema, gpu_kernel_desc *kern
         access->reads[cornered] |= GPU_FIELD(GPU_CORNERS_FIELD);
     } else if (incident >= 0) {
         access->incident |= 1U << incident;
+    } else if (strcmp(name, "peer.peers") == 0) {
+        kernel->uses |= service_named("peer.neighbors", false);
+        access->among_peers = true;
+        access->peer_reads = "";
     } else if (after("peer.", name)) {
         kernel->uses |= service_named(name, false);
         access->peer_reads = "";
@@ -223,6 +227,28 @@ static const char *choose_set(const particle_schema *schema, const silt_kernel *
                                                       : NULL;
 }
 
+static const char *choose_counts(const particle_schema *schema, const silt_kernel *kernel,
+                                 gpu_kernel_desc *read) {
+    const uint32_t forbidden = GPU_USES_NEIGHBORS | GPU_USES_WORKGROUP | GPU_USES_TALLY |
+                               GPU_WRITES_TALLY | GPU_USES_FLIGHT;
+    int set = schema_find_set_field(schema, kernel->spawns, &read->counts);
+    int own = schema_find_field(schema, kernel->spawns);
+    read->spawns = true;
+    read->counted_in = (uint32_t)(set + 1);
+    read->counts = own >= 0 ? (uint32_t)own : read->counts;
+    read->access.spawns_from_peers = set >= 0 && schema->sets.sets[set].kind == SILT_SET_PEERS;
+    bool counts = read->access.spawns_from_peers
+                      ? schema->sets.sets[set].fields[read->counts].type == SILT_UINT
+                      : own >= GPU_ENGINE_FIELDS && schema->fields[own].type == SILT_UINT &&
+                            !(schema->fields[own].flags & SILT_FIELD_SCRATCH);
+    return !counts ? "has a `spawns` that names no lasting uint of the solver's, nor a uint of its "
+                     "peers"
+           : read->set || (read->uses & forbidden) || read->access.scalars_written
+               ? "spawns, and so cannot have `over` or `into`, use neighbors, workgroup or tally, "
+                 "or write colliders or scalars"
+               : NULL;
+}
+
 static const char *access_fault(const gpu_kernel_desc *read) {
     const uint32_t for_particles =
         GPU_USES_NEIGHBORS | GPU_USES_WORKGROUP | GPU_USES_TALLY | GPU_WRITES_TALLY;
@@ -230,7 +256,7 @@ static const char *access_fault(const gpu_kernel_desc *read) {
     uint32_t writing =
         GPU_WRITES_TALLY | GPU_WRITES_TRIAL | GPU_MOVES_PEERS | (read->set ? GPU_USES_FLIGHT : 0U);
     bool writes = read->writes || read->set_writes || scalars || (read->uses & writing);
-    return !writes                                  ? "writes nothing"
+    return !writes && !read->spawns                 ? "writes nothing"
            : read->writes & GPU_FIELD(GPU_FIELD_ID) ? "writes id, which never changes"
            : scalars > GPU_SCALARS_PER_KERNEL       ? "writes more than four scalars"
            : read->set && (read->uses & for_particles)
@@ -253,7 +279,11 @@ bool read_kernel_access(particle_schema *schema, const silt_kernel *kernel, uint
                     read_list(schema, read, kernel->writes, true, error))) {
         return false;
     }
-    if (read->access.peer_reads || read->access.over_peers) {
+    fault = fault || !kernel->spawns ? fault : choose_counts(schema, kernel, read);
+    if (read->access.among_peers && is_listed(kernel->reads, "peer.neighbors")) {
+        fault = "reads both peer.peers and peer.neighbors, and can visit only one group";
+    }
+    if (read->access.peer_reads || read->access.over_peers || read->access.spawns_from_peers) {
         read->access.peer_reads = kernel->reads ? kernel->reads : "";
     }
     fault = fault ? fault : access_fault(read);
@@ -266,5 +296,6 @@ bool read_kernel_access(particle_schema *schema, const silt_kernel *kernel, uint
     }
     schema->peer_kernels |= (uint64_t)(read->access.peer_reads != NULL) << index;
     schema->uses |= read->uses;
+    schema->has_own_parents |= read->spawns && !read->access.spawns_from_peers;
     return true;
 }

@@ -93,6 +93,15 @@ void gpu_declare_samplers(const gpu_context *gpu, text *shader, const gpu_ports 
 void gpu_assign_samplers(const gpu_context *gpu, GLuint program, const gpu_ports *ports);
 void gpu_bind_samplers(gpu_context *gpu, const gpu_ports *ports, gpu_array *const *arrays);
 
+// For one of a pass's arguments that it reads as a float.
+static inline uint32_t gpu_float_bits(double value) {
+    return (union {
+               float real;
+               uint32_t bits;
+           }){(float)value}
+        .bits;
+}
+
 // Whether the part writes the output that has this number among the outputs.
 static inline bool gpu_part_writes(const gpu_part *part, uint32_t output) {
     return output >= part->first_output && output < part->end_output;

@@ -40,8 +40,8 @@ void gpu_coupling_end(gpu_particles *own) {
 
 void gpu_coupling_prepare(gpu_coupling *coupling, gpu_particles *own,
                           const gpu_kernel_desc *kernel) {
-    gpu_coupling_side *side = kernel->access.over_peers ? &coupling->ours : &coupling->theirs;
-    gpu_particles *visited = kernel->access.over_peers ? own : own->sets.peer.particles;
+    gpu_coupling_side *side = gpu_visits_own(&kernel->access) ? &coupling->ours : &coupling->theirs;
+    gpu_particles *visited = gpu_visits_own(&kernel->access) ? own : own->sets.peer.particles;
     if ((kernel->uses & GPU_USES_PEERS) &&
         (!side->cells.sorted || side->placement != visited->columns.placement)) {
         gpu_sort_in_place(&side->sort, visited, &side->cells);

@@ -61,6 +61,10 @@ void gpu_reducer_free(gpu_context *gpu, gpu_reducer *reducer) {
     gpu_download_free(gpu, &reducer->latest.download);
 }
 
+static uint32_t span_of(const gpu_columns *columns) {
+    return columns->slots + columns->unfilled;
+}
+
 // Leaves each channel's blocks in the last level, from element `at`.
 static void run_levels(gpu_reducer *reducer, gpu_particles *particles,
                        const gpu_reduction *reduction, uint32_t at) {
@@ -69,7 +73,7 @@ static void run_levels(gpu_reducer *reducer, gpu_particles *particles,
     gpu_list_fronts(&particles->columns, columns_for(particles, reduction->fields), arrays + 1);
     uint32_t count = particles->columns.slots;
     for (int level = 0; level == 0 || count > HOST_BLOCKS; level++) {
-        uint32_t blocks = gpu_blocks(count, FAN_IN);
+        uint32_t blocks = gpu_blocks(level == 0 ? span_of(&particles->columns) : count, FAN_IN);
         bool last = blocks <= HOST_BLOCKS;
         arrays[1] = level > 0 ? arrays[0] : arrays[1];
         arrays[0] = last ? &reducer->last_level : &reducer->partials[level % 2];
@@ -86,7 +90,7 @@ static void run_levels(gpu_reducer *reducer, gpu_particles *particles,
 }
 
 static void begin(gpu_reducer *reducer, gpu_particles *particles, gpu_reduction leader,
-                  gpu_reduction_batch *batch) {
+                  gpu_reduction_batch *batch, gpu_array *rider) {
     gpu_context *gpu = particles->gpu;
     const gpu_columns *columns = &particles->columns;
     batch->reductions[0] = leader;
@@ -106,18 +110,23 @@ static void begin(gpu_reducer *reducer, gpu_particles *particles, gpu_reduction 
         }
     }
     batch->revision = columns->revision;
-    batch->slots = batch->blocks = columns->slots;
+    batch->slots = batch->blocks = span_of(columns);
     do {
         batch->blocks = gpu_blocks(batch->blocks, FAN_IN);
     } while (batch->blocks > HOST_BLOCKS);
 
-    gpu_array_reserve(gpu, &reducer->last_level, GPU_VEC4, channels * batch->blocks, 0);
+    uint32_t length = channels * batch->blocks;
+    gpu_array_reserve(gpu, &reducer->last_level, GPU_VEC4, length + 1, 0);
     gpu_bind_world(particles, &particles->neighbors.grid);
     for (uint32_t i = 0, at = 0; i < batch->count; i++) {
         run_levels(reducer, particles, &batch->reductions[i], at);
         at += batch->reductions[i].channels * batch->blocks;
     }
-    gpu_download_begin(gpu, &batch->download, &reducer->last_level, channels * batch->blocks);
+    if (rider) { // as the sum of one
+        gpu_pass_run_range(gpu, reducer->fold, (gpu_array *[]){&reducer->last_level, rider}, length,
+                           length + 1, (const uint32_t[4]){1, 1, 1});
+    }
+    gpu_download_begin(gpu, &batch->download, &reducer->last_level, length + (rider != NULL));
     batch->pending = true;
     batch->count = gpu_ok(gpu) ? batch->count : 0;
 }
@@ -146,18 +155,22 @@ static void end(gpu_context *gpu, gpu_reduction_batch *batch) {
             }
         }
     }
+    for (int lane = 0; lane < 4; lane++) {
+        batch->rider[lane] = batch->count && at < batch->download.count ? partials[at][lane] : 0;
+    }
     free(partials);
 }
 
-void gpu_summary_begin(gpu_reducer *reducer, gpu_particles *particles) {
+void gpu_summary_begin(gpu_reducer *reducer, gpu_particles *particles, gpu_array *rider) {
     gpu_reduction summary = {reducer->summary, summary_fields, 2, GPU_MAX_CHANNELS, 0};
-    begin(reducer, particles, summary, &reducer->with_summary);
+    begin(reducer, particles, summary, &reducer->with_summary, rider);
 }
 
 gpu_summary gpu_summary_end(gpu_reducer *reducer, gpu_particles *particles) {
     end(particles->gpu, &reducer->with_summary);
     double(*r)[4] = reducer->with_summary.results[0];
     gpu_summary summary = {.broken = (uint32_t)r[1][3], .loops_cut = r[4][1] > 0};
+    memcpy(summary.rider, reducer->with_summary.rider, sizeof summary.rider);
     if (r[0][0] > 0) {
         summary.stats = (silt_stats){.count = (uint32_t)r[0][0],
                                      .mass = r[0][1],
@@ -177,7 +190,7 @@ gpu_summary gpu_summary_end(gpu_reducer *reducer, gpu_particles *particles) {
 
 static bool is_current(const gpu_reduction_batch *batch, const gpu_columns *columns) {
     return batch->count > 0 && batch->revision == columns->revision &&
-           batch->slots == columns->slots;
+           batch->slots == span_of(columns);
 }
 
 // One that finds the table full only goes on costing a wait of its own.
@@ -220,7 +233,7 @@ static void reduce_now(gpu_reducer *reducer, gpu_particles *particles, gpu_reduc
             }
         }
     }
-    begin(reducer, particles, wanted, &reducer->latest);
+    begin(reducer, particles, wanted, &reducer->latest, NULL);
     end(particles->gpu, &reducer->latest);
     memcpy(result, reducer->latest.results[0], size);
 }

@@ -30,6 +30,7 @@ typedef struct gpu_reduction_batch {
     uint32_t count, slots, blocks;
     uint64_t revision;
     gpu_download download;
+    double rider[4];
     bool pending; // the results are still to be read
 } gpu_reduction_batch;
 
@@ -45,12 +46,14 @@ typedef struct gpu_summary {
     silt_stats stats;
     uint32_t broken; // particles with a value that is not finite, or no size or mass
     bool loops_cut;
+    double rider[4];
 } gpu_summary;
 
 void gpu_reducer_create(gpu_reducer *reducer, gpu_particles *particles);
 void gpu_reducer_free(gpu_context *gpu, gpu_reducer *reducer);
-// The GPU works on the summary between these two.
-void gpu_summary_begin(gpu_reducer *reducer, gpu_particles *particles);
+// The GPU works on the summary between these two. The first element of `rider`, an array of
+// GPU_VEC4 or NULL, is read back with it.
+void gpu_summary_begin(gpu_reducer *reducer, gpu_particles *particles, gpu_array *rider);
 gpu_summary gpu_summary_end(gpu_reducer *reducer, gpu_particles *particles);
 silt_spread gpu_reduce_quantity(gpu_reducer *reducer, gpu_particles *particles,
                                 gpu_quantity quantity);

@@ -5,9 +5,9 @@
 
 enum { TEXTURE_UNIT = 15 };
 
-static const char *const trait_names[] = {"STREAKS",  "AGES",        "COLOR_BY_LIFE",
-                                          "TEXTURED", "TRANSLUCENT", "ORDERED",
-                                          "FLAT",     "LIQUID",      "THICKNESS"};
+static const char *const trait_names[] = {"STREAKS",     "AGES",    "COLOR_BY_LIFE", "TEXTURED",
+                                          "TRANSLUCENT", "ORDERED", "FLAT",          "LIQUID",
+                                          "THICKNESS",   "FLIPBOOK"};
 
 uint32_t gpu_sprite_traits(const gpu_sprites *sprites, gpu_layer layer) {
     static const uint32_t of_layer[] = {[GPU_LAYER_FLAT] = FLAT,
@@ -21,7 +21,8 @@ uint32_t gpu_sprite_traits(const gpu_sprites *sprites, gpu_layer layer) {
 gpu_field_set gpu_sprites_fields(const gpu_sprites *sprites) {
     return GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_RADIUS) |
            GPU_FIELD(sprites->shown.field) |
-           (sprites->traits & STREAKS ? GPU_FIELD(GPU_FIELD_VELOCITY) : 0) |
+           (sprites->traits & (STREAKS | TRAILS) ? GPU_FIELD(GPU_FIELD_VELOCITY) : 0) |
+           (sprites->traits & INSTANCES ? GPU_FIELD(GPU_FIELD_ID) : 0) |
            (sprites->traits & AGES ? GPU_LIFE_FIELDS : 0);
 }
 
@@ -93,4 +94,27 @@ void gpu_bind_style_texture(const gpu_sprites *sprites, bool tiled) {
         gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, tiled ? GL_REPEAT : GL_CLAMP_TO_EDGE);
         gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, tiled ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     }
+}
+
+void gpu_draw_quads(gpu_sprites *sprites, uint32_t count) {
+    gpu_context *gpu = sprites->particles->gpu;
+    const GladGLContext *gl = &gpu->gl;
+    if (!sprites->indices) {
+        static const uint16_t corners[6] = {0, 1, 2, 2, 1, 3};
+        uint16_t indices[6 * GPU_QUADS_PER_INSTANCE];
+        for (size_t i = 0; i < SILT_COUNT(indices); i++) {
+            indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
+        }
+        gl->GenBuffers(1, &sprites->indices);
+        gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, sprites->indices);
+        gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
+        if (!gpu_poll(gpu)) {
+            gl->DeleteBuffers(1, &sprites->indices);
+            sprites->indices = 0;
+            return;
+        }
+    }
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, sprites->indices);
+    gl->DrawElementsInstanced(GL_TRIANGLES, 6 * GPU_QUADS_PER_INSTANCE, GL_UNSIGNED_SHORT, NULL,
+                              (GLsizei)gpu_blocks(count, GPU_QUADS_PER_INSTANCE));
 }

@@ -3,7 +3,11 @@
 
 #include "depth_sort.h"
 #include "gl/readback/reduce.h"
+#include "history.h"
 #include "render_mesh.h"
+
+// An instance is a batch of quads, since drivers are slow at instances of four vertices.
+enum { GPU_QUADS_PER_INSTANCE = 1024 };
 
 // What a draw of the particles lays down.
 typedef enum gpu_layer {
@@ -24,6 +28,10 @@ typedef struct gpu_style_block {
     float link_color[3];
     uint32_t blades;
     float slab[2], clarity, quantum;
+    uint32_t book[3];
+    float book_rate;
+    uint32_t corners, copies, tumbles, culls;
+    float trail, since_sample, padding[2];
 } gpu_style_block;
 
 typedef enum gpu_mesh_shape {
@@ -40,6 +48,14 @@ typedef struct gpu_mesh_style {
     gpu_array colors; // of its vertices
 } gpu_mesh_style;
 
+// The mesh that a style draws each particle as. See effects.h.
+typedef struct gpu_instance_mesh {
+    gpu_array corners;
+    uint32_t corner_count; // 0 until it is loaded
+    bool closed;
+    GLuint programs[GPU_LAYER_FLAT + 1];
+} gpu_instance_mesh;
+
 typedef struct gpu_sprites {
     silt_style style; // what it points to is the caller's
     bool mapped;      // coloured by `shown`
@@ -48,6 +64,9 @@ typedef struct gpu_sprites {
     gpu_pixel_programs covers[GPU_LAYERS]; // and as splats
     gpu_pass *sums;
     gpu_mesh_style mesh;
+    gpu_instance_mesh instance;
+    gpu_history history;
+    GLuint ribbons;
     bool has_surface; // the solver draws one, which takes the texture in place of the particles
     bool has_colors;  // the particles had their own, when the programs were compiled
     uint32_t traits;  // that they were compiled for
@@ -72,7 +91,10 @@ enum {
     ORDERED = 32,
     FLAT = 64,
     LIQUID = 128,
-    THICKNESS = 256
+    THICKNESS = 256,
+    FLIPBOOK = 512,
+    TRAILS = 1024,
+    INSTANCES = 2048,
 };
 uint32_t gpu_sprite_traits(const gpu_sprites *sprites, gpu_layer layer);
 gpu_field_set gpu_sprites_fields(const gpu_sprites *sprites); // that the style reads
@@ -90,3 +112,5 @@ GLuint gpu_link_styled(gpu_context *gpu, const char *name, text *vertex, text *f
                        const gpu_ports *ports);
 void gpu_bind_style(gpu_sprites *sprites); // and the world
 void gpu_bind_style_texture(const gpu_sprites *sprites, bool tiled);
+// With the present program. Each has four vertices, numbered within batches.
+void gpu_draw_quads(gpu_sprites *sprites, uint32_t count);

@@ -1,5 +1,6 @@
 #include "sprites.h"
 
+#include "effects.h"
 #include "gl/device/profile.h"
 #include "palette.h"
 
@@ -11,31 +12,44 @@
 #include "shaders/render/sprite_vertex.glsl.h"
 #include "splats.h"
 
-// An instance is a batch of quads, since drivers are slow at instances of four vertices.
-enum { QUADS_PER_INSTANCE = 1024 };
-
 typedef enum primitive { QUADS, POINTS, LINKS } primitive;
 
+static uint32_t pages_of(const silt_style *style) {
+    return style->flipbook_frames
+               ? style->flipbook_frames
+               : gpu_max(style->flipbook_columns, 1) * gpu_max(style->flipbook_rows, 1);
+}
+
 static uint32_t traits_of(const gpu_sprites *sprites, const silt_style *style) {
+    bool instances = style->mesh != NULL;
     bool textured = style->texture && !sprites->has_surface;
-    bool streaks = style->stretch > 0 && style->draw != SILT_DRAW_SURFACE;
-    bool fades = style->opacity < 1 || style->opacity_over_life.count || textured;
+    bool flips = textured && (style->flipbook_columns > 1 || style->flipbook_rows > 1);
+    bool streaks = style->stretch > 0 && style->draw != SILT_DRAW_SURFACE && !instances;
+    bool fades = style->opacity < 1 || style->opacity_over_life.count || (textured && !instances);
     bool ages = style->color_over_life.count || style->size_over_life.count ||
-                style->opacity_over_life.count;
+                style->opacity_over_life.count || streaks || flips || style->trail > 0;
     return (streaks || fades || style->blend == SILT_BLEND_ADDITIVE ? TRANSLUCENT : 0U) |
-           (streaks ? STREAKS : 0U) | (ages || streaks ? AGES : 0U) | (textured ? TEXTURED : 0U) |
+           (streaks ? STREAKS : 0U) | (ages ? AGES : 0U) | (textured ? TEXTURED : 0U) |
            (style->color_over_life.count ? COLOR_BY_LIFE : 0U) |
-           (style->blend == SILT_BLEND_NORMAL ? ORDERED : 0U);
+           (style->blend == SILT_BLEND_NORMAL ? ORDERED : 0U) | (flips ? FLIPBOOK : 0U) |
+           (style->trail > 0 ? TRAILS : 0U) | (instances ? INSTANCES : 0U);
+}
+
+static void free_program(gpu_context *gpu, GLuint *program) {
+    gpu->gl.DeleteProgram(*program);
+    *program = 0;
 }
 
 static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
     gpu_pass_delete(gpu, &sprites->sums);
     gpu_pass_delete(gpu, &sprites->mesh.coloring);
+    free_program(gpu, &sprites->ribbons);
+    free_program(gpu, &sprites->instance.programs[GPU_LAYER_OPAQUE]);
+    free_program(gpu, &sprites->instance.programs[GPU_LAYER_FLAT]);
     for (size_t layer = 0; layer < GPU_LAYERS; layer++) {
         gpu_pixel_programs_free(gpu, &sprites->covers[layer]);
         for (size_t i = 0; i <= LINKS; i++) {
-            gpu->gl.DeleteProgram(sprites->programs[layer][i]);
-            sprites->programs[layer][i] = 0;
+            free_program(gpu, &sprites->programs[layer][i]);
         }
     }
 }
@@ -82,6 +96,9 @@ bool gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_st
         traits_of(sprites, style) != sprites->traits) {
         free_programs(gpu, sprites);
     }
+    if (style->mesh != sprites->style.mesh) {
+        sprites->instance.corner_count = 0;
+    }
     sprites->style = *style;
     sprites->mapped = shown != NULL;
     sprites->shown = quantity;
@@ -97,6 +114,8 @@ void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites) {
         }
     }
     gpu_array_free(gpu, &sprites->mesh.colors);
+    gpu_array_free(gpu, &sprites->instance.corners);
+    gpu_history_free(gpu, &sprites->history);
     gpu->gl.DeleteBuffers(1, &sprites->indices);
     gpu->gl.DeleteTextures(1, &sprites->texture);
     gpu_block_free(gpu, &sprites->block);
@@ -130,7 +149,7 @@ static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_la
     int dimensions = particles->globals->domain.dimensions;
     text vertex = {0};
     gpu_begin_shader(gpu, &vertex);
-    text_add(&vertex, "#define SILT_QUADS %d\n", draw == POINTS ? 0 : QUADS_PER_INSTANCE);
+    text_add(&vertex, "#define SILT_QUADS %d\n", draw == POINTS ? 0 : GPU_QUADS_PER_INSTANCE);
     // Some drivers round a point's size and place to whole pixels.
     text_add(&vertex, "#define SILT_POINT_MARGIN %d.0\n", gpu_acts_as_hardware(gpu));
     gpu_declare_camera(&vertex, dimensions);
@@ -182,12 +201,18 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
         sprites->has_colors = !sprites->has_colors;
         free_programs(particles->gpu, sprites);
     }
-    sprites->uniforms =
-        (gpu_style_block){.counts[3] = sprites->particles->columns.slots,
-                          .stretch = style->stretch,
-                          .additive = style->blend == SILT_BLEND_ADDITIVE,
-                          .slab = {-3e38F, 3e38F},
-                          .clarity = style->clarity > 0 ? style->clarity : diagonal / 8};
+    sprites->uniforms = (gpu_style_block){
+        .counts[3] = sprites->particles->columns.slots,
+        .stretch = style->stretch,
+        .additive = style->blend == SILT_BLEND_ADDITIVE,
+        .slab = {-3e38F, 3e38F},
+        .book = {gpu_max(style->flipbook_columns, 1), gpu_max(style->flipbook_rows, 1),
+                 pages_of(style)},
+        .book_rate = style->flipbook_fps,
+        .tumbles = style->tumble > 0,
+        .trail = style->trail,
+        .since_sample = (float)(particles->globals->time - sprites->history.sampled_at),
+        .clarity = style->clarity > 0 ? style->clarity : diagonal / 8};
     memcpy(sprites->uniforms.link_color, style->link_color, sizeof style->link_color);
     sprites->uniforms.quantum = gpu_splat_quantum(sprites, &picture->eye);
     fill_stops(sprites, &sprites->uniforms);
@@ -198,31 +223,10 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
         sprites->uniforms.low = (float)range[0];
         sprites->uniforms.scale = (float)(1 / (range[1] - range[0]));
     }
-    if (stats->count && (gpu_sprite_traits(sprites, gpu_sprites_layer(sprites)) & ORDERED)) {
+    gpu_layer last = style->trail > 0 ? GPU_LAYER_FLAT : gpu_sprites_layer(sprites);
+    if (stats->count && (gpu_sprite_traits(sprites, last) & ORDERED)) {
         gpu_depth_sort_run(&sprites->sort, particles, picture);
     }
-}
-
-static void draw_quads(gpu_context *gpu, gpu_sprites *sprites, uint32_t count) {
-    const GladGLContext *gl = &gpu->gl;
-    if (!sprites->indices) {
-        static const uint16_t corners[6] = {0, 1, 2, 2, 1, 3};
-        uint16_t indices[6 * QUADS_PER_INSTANCE];
-        for (size_t i = 0; i < SILT_COUNT(indices); i++) {
-            indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
-        }
-        gl->GenBuffers(1, &sprites->indices);
-        gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, sprites->indices);
-        gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
-        if (!gpu_poll(gpu)) {
-            gl->DeleteBuffers(1, &sprites->indices);
-            sprites->indices = 0;
-            return;
-        }
-    }
-    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, sprites->indices);
-    gl->DrawElementsInstanced(GL_TRIANGLES, 6 * QUADS_PER_INSTANCE, GL_UNSIGNED_SHORT, NULL,
-                              (GLsizei)gpu_blocks(count, QUADS_PER_INSTANCE));
 }
 
 // Drivers cap the size of a point. Quads give the same picture at any size, but take llvmpipe half
@@ -263,13 +267,13 @@ static void rasterise(gpu_sprites *sprites, gpu_picture *picture, gpu_layer laye
         }
         gl->DrawArrays(GL_POINTS, 0, (GLsizei)particles->columns.slots);
     } else {
-        draw_quads(gpu, sprites, particles->columns.slots);
+        gpu_draw_quads(sprites, particles->columns.slots);
     }
     if (draw == LINKS && particles->layout.blade_field >= 0) {
         gpu_style_block blades = sprites->uniforms;
         blades.blades = true;
         gpu_block_bind(gpu, &sprites->block, GPU_BLOCK_STYLE, &blades, sizeof blades);
-        draw_quads(gpu, sprites, particles->columns.slots);
+        gpu_draw_quads(sprites, particles->columns.slots);
     }
     gpu_profile_mark(gpu, "draw particles");
 }
@@ -277,6 +281,10 @@ static void rasterise(gpu_sprites *sprites, gpu_picture *picture, gpu_layer laye
 void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer) {
     gpu_particles *particles = sprites->particles;
     if (sprites->stats->count == 0 || !sprites->places || !gpu_ok(particles->gpu)) {
+        return;
+    }
+    if (sprites->instance.corner_count && layer <= GPU_LAYER_FLAT) {
+        gpu_instances_draw(sprites, picture, layer);
         return;
     }
     gpu_bound_ports inputs = gpu_sprite_columns(sprites);

@@ -61,7 +61,7 @@ void gpu_bind_world(gpu_particles *particles, const gpu_grid *grid) {
         .step = globals->step,
         .stream = particles->uniforms.stream,
         .frame = gpu_frame_number(globals) + 1,
-        .least_impact = particles->uniforms.least_impact,
+        .least_impact = particles->uniforms.notes_every_hit ? 0 : particles->uniforms.least_impact,
         .check_buried = particles->scenery.check_buried};
     memcpy(block.sections, particles->scenery.sections, sizeof block.sections);
     for (int axis = 0; axis < globals->domain.dimensions; axis++) {
@@ -158,7 +158,7 @@ void gpu_declare_setters(const gpu_particles *particles, text *shader, gpu_field
     gpu_declare_field_setters(&particles->layout, &particles->columns, shader, fields);
 }
 
-static void declare_loop_guard(const gpu_columns *columns, text *shader, gpu_column_set written) {
+void gpu_declare_loop_guard(const gpu_columns *columns, text *shader, gpu_column_set written) {
     bool guarded = written & gpu_guard_columns(columns);
     text_add(shader, "#define SILT_GUARD_LOOPS %s silt_out%d += float(silt_loops_were_cut());\n",
              guarded ? "" : "//", columns->loop_guard);
@@ -181,7 +181,7 @@ void gpu_declare_load_from(const gpu_columns *columns, text *shader, gpu_column_
 void gpu_declare_load(const gpu_columns *columns, text *shader, gpu_column_set copied,
                       gpu_column_set zeroed) {
     gpu_declare_load_from(columns, shader, copied, zeroed, "silt_column");
-    declare_loop_guard(columns, shader, copied);
+    gpu_declare_loop_guard(columns, shader, copied);
 }
 
 void gpu_declare_start_values(const gpu_columns *columns, text *shader) {
@@ -194,7 +194,7 @@ void gpu_declare_start_values(const gpu_columns *columns, text *shader) {
         }
     }
     text_add(shader, "}\n");
-    declare_loop_guard(columns, shader, gpu_awake_columns(columns));
+    gpu_declare_loop_guard(columns, shader, gpu_awake_columns(columns));
 }
 
 void gpu_declare_quantity(const gpu_particles *particles, text *shader, gpu_quantity quantity) {

@@ -28,6 +28,8 @@ void gpu_declare_field_setters(const gpu_layout *layout, const gpu_columns *colu
                                gpu_field_set fields);
 void gpu_declare_load_from(const gpu_columns *columns, text *shader, gpu_column_set copied,
                            gpu_column_set zeroed, const char *port);
+// Defines SILT_GUARD_LOOPS, as gpu_declare_load does, for a pass that writes these columns.
+void gpu_declare_loop_guard(const gpu_columns *columns, text *shader, gpu_column_set written);
 // Declares `silt_start_values(texel)`, which fills every column from the scenery's table.
 void gpu_declare_start_values(const gpu_columns *columns, text *shader);
 // Declares `silt_quantity(j)`. The field must have a getter.

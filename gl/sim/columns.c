@@ -62,7 +62,7 @@ bool gpu_column_clear(gpu_context *gpu, gpu_columns *columns, uint32_t column) {
 }
 
 uint32_t gpu_columns_watch_use(const gpu_context *gpu, gpu_columns *columns, double now) {
-    columns->low_peak = columns->slots > columns->low_peak ? columns->slots : columns->low_peak;
+    columns->low_peak = gpu_max(columns->slots + columns->unfilled, columns->low_peak);
     uint32_t enough = gpu_capacity_for(gpu, 2 * columns->low_peak);
     bool low = enough <= columns->capacity / 2;
     bool shrinks = low && now - columns->low_since >= low_spell;

@@ -32,7 +32,11 @@ typedef struct gpu_columns {
     uint32_t slots; // in use, by the living and the removed
     uint32_t alive; // an upper bound
     uint32_t capacity;
-    uint32_t low_peak; // the most slots in use since `low_since`
+    // Room for children that was not needed, and has been given back. Reductions are laid out as if
+    // it were still there, so that their sums are the same before and after.
+    uint32_t unfilled;
+    bool keeps_removed; // until the frame ends, and in a fixed order, as they may have children
+    uint32_t low_peak;  // the most slots in use since `low_since`
     double low_since;
 } gpu_columns;
 

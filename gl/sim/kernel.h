@@ -15,6 +15,9 @@ typedef struct gpu_kernel_desc {
     uint32_t set;             // 1 + the index of the one that it writes; 0 for the particles
     gpu_field_set set_writes; // and `writes` is then empty
     bool transfers;
+    bool spawns;         // it sets up children
+    uint32_t counts;     // the field that says how many
+    uint32_t counted_in; // 1 + the index of that field's set; 0 for the particles
 } gpu_kernel_desc;
 
 // The engine's own kernels, which run with no parameters. See life.glsl.

@@ -75,22 +75,30 @@ void gpu_particles_wake(gpu_particles *particles, gpu_column_set columns) {
     }
 }
 
-void gpu_particles_add_impacts(gpu_particles *particles) {
+uint32_t gpu_particles_add_columns(gpu_particles *particles, gpu_format format, uint32_t count,
+                                   const char *purpose) {
     gpu_context *gpu = particles->gpu;
     gpu_columns *columns = &particles->columns;
     uint32_t first = columns->count;
-    if (first + 2 > GPU_MAX_COLUMNS) {
-        sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
-                    "the solver's fields leave none of the %d arrays for hits", GPU_MAX_COLUMNS);
-        return;
+    if (first + count > GPU_MAX_COLUMNS) {
+        return sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
+                           "the solver's fields leave none of the %d arrays for %s",
+                           GPU_MAX_COLUMNS, purpose);
     }
-    columns->at[first].format = columns->at[first + 1].format = GPU_UVEC4;
-    if (gpu_column_clear(gpu, columns, first) && gpu_column_clear(gpu, columns, first + 1)) {
-        particles->layout.impact_column = (int)first;
-        columns->count += 2;
-    } else {
-        gpu_array_free(gpu, &columns->at[first].front);
+    for (uint32_t c = first; c < first + count; c++) {
+        columns->at[c].format = format;
+        gpu_column_clear(gpu, columns, c);
     }
+    for (uint32_t c = first; c < first + count && !gpu_ok(gpu); c++) {
+        gpu_array_free(gpu, &columns->at[c].front);
+    }
+    columns->count += gpu_ok(gpu) ? count : 0;
+    return gpu_ok(gpu) ? first : 0;
+}
+
+void gpu_particles_add_impacts(gpu_particles *particles) {
+    uint32_t first = gpu_particles_add_columns(particles, GPU_UVEC4, 2, "hits");
+    particles->layout.impact_column = first ? (int)first : -1;
 }
 
 void gpu_particles_append(gpu_particles *particles, uint32_t count, const void *const *values) {

@@ -25,8 +25,9 @@ static inline uint32_t gpu_frame_number(const gpu_globals *globals) {
 
 // What a group's kernels have of their own in the block `world`.
 typedef struct gpu_uniforms {
-    uint32_t stream;    // of random numbers
-    float least_impact; // the speed that a hit must pass
+    uint32_t stream;      // of random numbers
+    float least_impact;   // the speed that a hit must pass
+    bool notes_every_hit; // though it does not, since a sub-emitter may want it
     gpu_block block;
 } gpu_uniforms;
 
@@ -83,6 +84,10 @@ bool gpu_particles_trim(gpu_particles *particles);
 void gpu_particles_count_in(gpu_particles *particles, uint32_t count);
 // Gives the particles these columns, which were asleep, as zeros.
 void gpu_particles_wake(gpu_particles *particles, gpu_column_set columns);
+// Adds columns of zeros that hold no field, and returns the first, or 0 on failure. Sorts that were
+// compiled before do not carry them.
+uint32_t gpu_particles_add_columns(gpu_particles *particles, gpu_format format, uint32_t count,
+                                   const char *purpose);
 // The same for the columns that note hits. Passes that were compiled before know nothing of them.
 void gpu_particles_add_impacts(gpu_particles *particles);
 

@@ -24,7 +24,8 @@ static gpu_field_set named_fields(const gpu_particles *peer, const gpu_set_acces
 
 static gpu_column_set columns_for(const gpu_particles *peer, const gpu_set_access *access) {
     gpu_field_set pins = asks_for(access, "pins") ? gpu_pin_fields(&peer->layout) : 0;
-    return GPU_COLUMN(0) | gpu_columns_of(&peer->layout, named_fields(peer, access) | pins);
+    return GPU_COLUMN(0) | (access->spawns_from_peers ? GPU_COLUMN(1) : 0) |
+           gpu_columns_of(&peer->layout, named_fields(peer, access) | pins);
 }
 
 void gpu_declare_peer_access(const gpu_particles *particles, const gpu_set_access *access,
@@ -48,7 +49,7 @@ void gpu_declare_peer_access(const gpu_particles *particles, const gpu_set_acces
         text_add(shader, "bool peer_is_pinned(int J) { return false; }\n");
     }
     text_add(shader, "#define %s SILT_FOR_AROUND\n",
-             access->over_peers ? "for_particles_near" : "for_peers");
+             gpu_visits_own(access) ? "for_particles_near" : "for_peers");
     if (access->over_peers) {
         text_add(shader, "#define SILT_OVER_PEERS\n");
     }
@@ -62,7 +63,7 @@ gpu_array **gpu_list_peer_access(gpu_particles *particles, const gpu_set_access 
 
 gpu_neighbors *gpu_searched_by(gpu_particles *particles, const gpu_set_access *access) {
     const gpu_peer *peer = &particles->sets.peer;
-    return !access->peer_reads  ? &particles->neighbors
-           : access->over_peers ? peer->ours
-                                : peer->theirs;
+    return !access->peer_reads      ? &particles->neighbors
+           : gpu_visits_own(access) ? peer->ours
+                                    : peer->theirs;
 }

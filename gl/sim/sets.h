@@ -104,8 +104,15 @@ typedef struct gpu_set_access {
     uint32_t incident;      // a bit for each set whose elements it visits at a particle
     const char *peer_reads; // all of its reads, if it uses the peer; else NULL
     bool over_peers;
+    bool among_peers; // it runs over them, and visits their own neighbours
+    bool spawns_from_peers;
     bool lists_cells; // it reads which particles each cell has
 } gpu_set_access;
+
+// Which side of a coupling it walks: the solver's own particles, or the peer's.
+static inline bool gpu_visits_own(const gpu_set_access *access) {
+    return access->over_peers && !access->among_peers;
+}
 
 void gpu_sets_create(gpu_context *gpu, gpu_sets *sets, const gpu_sets_desc *desc, int dimensions);
 void gpu_sets_free(gpu_context *gpu, gpu_sets *sets);

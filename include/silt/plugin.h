@@ -172,6 +172,9 @@ typedef struct silt_kernel {
     // A lattice, for a transfer: `void NAME(int i, vec to_node)` says with `add_FIELD(value)` what
     // particle i adds to one of the nodes round it, and the engine sums that at every node.
     const char *into;
+    // A uint field of the particles, or of a set of peers, that says how many children each has.
+    // `void NAME(int parent, int nth)` then sets up one child. See `spawn` in silt_host.
+    const char *spawns;
 } silt_kernel;
 
 typedef enum silt_reduction { SILT_SUM, SILT_MEAN, SILT_MIN, SILT_MAX } silt_reduction;
@@ -263,6 +266,10 @@ struct silt_host {
     // Of the groups that it is coupled with in this frame, by either solver, and not `immersed`.
     double coupled_mass;
     double wind_speed; // the most that any wind on the group reaches, with its gusts
+
+    // Makes the children that a kernel's `spawns` counts, and sets those counts to 0. It does not
+    // wait, but makes room for `most`; if they are more, the run stops. In `spawn` only.
+    void (*spawn)(const silt_host *host, const char *kernel, double most);
 };
 
 // The other group of a pair that touch, at the start of the frame. It is valid during the call.
@@ -402,6 +409,9 @@ typedef struct silt_solver_desc {
     // Then called before each step, in place of parting their overlaps. It may run any kernel, and
     // only here may those use the peer. Default: every one that does, in order.
     void (*couple)(const silt_host *host, const silt_peer *peer);
+    // Called as each frame ends, even if the group is empty: once with no peer, and then with each
+    // that it couples. It may `run` and `spawn`, but not sort. Its step is the whole frame.
+    void (*spawn)(const silt_host *host, const silt_peer *peer);
 } silt_solver_desc;
 
 // The first three members of every descriptor.

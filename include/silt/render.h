@@ -3,6 +3,7 @@
 #ifndef SILT_RENDER_H
 #define SILT_RENDER_H
 
+#include "mesh.h"
 #include "world.h"
 
 // With the first two, a solver's drawn elements take the place of their particles.
@@ -27,6 +28,7 @@ typedef enum silt_blend {
 
 #define SILT_MAX_STOPS 16
 #define SILT_MAX_TEXTURE 1024 // pixels a side
+#define SILT_MAX_INSTANCE_TRIANGLES 10000
 
 // Evenly spaced stops, with straight lines between them. With a count of 0, it is not used.
 typedef struct silt_gradient {
@@ -66,6 +68,18 @@ typedef struct silt_style {
     silt_gradient color_over_life; // in place of any other colour
     silt_curve size_over_life;     // times its radius, as drawn
     silt_curve opacity_over_life;  // times `opacity`
+
+    // NULL, or a mesh to draw each as, shrunk to fit its sphere. In 2D, a polygon. It takes the
+    // texture, and the group keeps it alive.
+    silt_mesh *mesh;
+    float tumble; // degrees a second, but never faster than the particle would roll
+
+    float trail; // each leaves a ribbon, along its path of this many seconds
+
+    // The texture as a grid of frames, row by row from the top left, that play over a life.
+    uint32_t flipbook_columns, flipbook_rows; // 0 counts as 1
+    uint32_t flipbook_frames;                 // 0 for all
+    float flipbook_fps;                       // if not 0, they repeat at this rate instead
 } silt_style;
 
 static inline silt_style silt_style_defaults(void) {
@@ -79,6 +93,7 @@ static inline silt_style silt_style_defaults(void) {
     style.link_color[1] = 0.26F;
     style.link_color[2] = 0.19F;
     style.opacity = 1;
+    style.tumble = 360;
     return style;
 }
 

@@ -122,13 +122,22 @@ SILT_API const silt_collider_state *silt_collider_get_state(silt_collider *colli
 SILT_API silt_collider *silt_world_collider(const silt_world *world, size_t index); // or NULL
 
 typedef enum silt_emit {
-    SILT_EMIT_POINT,  // in every direction
-    SILT_EMIT_CONE,   // along `direction`, from a disc of `radius`
-    SILT_EMIT_SPHERE, // outwards, from within `radius`
-    SILT_EMIT_BOX,    // along `direction`, from within `extent`
-    SILT_EMIT_MESH,   // along the normal, from the surface of `mesh` scaled by `extent`
-    SILT_EMIT_NOZZLE, // along `direction`, filling a disc of `radius`; see silt_nozzle_defaults
+    SILT_EMIT_POINT,     // in every direction
+    SILT_EMIT_CONE,      // along `direction`, from a disc of `radius`
+    SILT_EMIT_SPHERE,    // outwards, from within `radius`
+    SILT_EMIT_BOX,       // along `direction`, from within `extent`
+    SILT_EMIT_MESH,      // along the normal, from the surface of `mesh` scaled by `extent`
+    SILT_EMIT_NOZZLE,    // along `direction`, filling a disc of `radius`; see silt_nozzle_defaults
+    SILT_EMIT_PARTICLES, // from the particles of a group; see silt_sub_emitter_defaults
 } silt_emit;
+
+// When a parent has children.
+typedef enum silt_when {
+    SILT_WHEN_ALIVE, // steadily along its path, at `rate`
+    SILT_WHEN_BIRTH, // this and the others give `count` each time
+    SILT_WHEN_HIT,   // its hardest of a frame, on a wall or collider
+    SILT_WHEN_DEATH, // of age, or by its solver; not by leaving the domain, nor by a program
+} silt_when;
 
 typedef struct silt_burst {
     double time;
@@ -164,6 +173,16 @@ typedef struct silt_emitter_desc {
     bool local;    // its particles are carried along as it moves and turns
 
     double flow; // of a nozzle, in place of `speed`: m^3/s, or m^2/s in 2D
+
+    // Of a sub-emitter.
+    const char *from; // the parents' group, which may be its own, and must exist by the next frame
+    silt_when when;
+    uint32_t count;
+    float min_speed; // of approach, for a hit to count
+    // The share of its parent's colour that a child takes. SILT_UNSET takes all of a colour that is
+    // the parent's own, unless the start values give one.
+    float inherit_color;
+    uint64_t budget; // the run stops if children would take the group past so many particles
 } silt_emitter_desc;
 
 static inline silt_emitter_desc silt_emitter_defaults(void) {
@@ -174,6 +193,9 @@ static inline silt_emitter_desc silt_emitter_defaults(void) {
     desc.extent[0] = desc.extent[1] = desc.extent[2] = 1;
     desc.direction[1] = 1;
     desc.particle_radius[0] = desc.particle_radius[1] = 0.01F;
+    desc.min_speed = 0.5F;
+    desc.inherit_color = SILT_UNSET;
+    desc.budget = 1000000;
     return desc;
 }
 
@@ -184,6 +206,19 @@ static inline silt_emitter_desc silt_nozzle_defaults(void) {
     silt_emitter_desc desc = silt_emitter_defaults();
     desc.shape = SILT_EMIT_NOZZLE;
     desc.inherit = 1;
+    return desc;
+}
+
+// A sub-emitter's particles start within `radius` of their parent, and `inherit` is a share of its
+// velocity. After a hit they leave about the surface's normal, in place of `direction`. It takes no
+// bursts, and has no motion of its own.
+static inline silt_emitter_desc silt_sub_emitter_defaults(const char *from, silt_when when) {
+    silt_emitter_desc desc = silt_emitter_defaults();
+    desc.shape = SILT_EMIT_PARTICLES;
+    desc.from = from;
+    desc.when = when;
+    desc.count = when != SILT_WHEN_ALIVE;
+    desc.angle = when == SILT_WHEN_HIT ? 90 : 180;
     return desc;
 }
 

@@ -138,7 +138,7 @@ void read_touches(reader *in, const silt_scene *scene, scene_group *group);
 void join_groups(reader *in, silt_world *world, const silt_scene *scene);
 void read_pins(reader *in, scene_group *group);
 void add_pins(reader *in, const silt_world *world, silt_group *group, const scene_group *from);
-void read_style(reader *in, scene_group *group);
+void read_style(reader *in, silt_scene *scene, scene_group *group);
 void read_texture(reader *in, const node *value, scene_group *group);
 // After its sources: a surface whose style has no texture takes the image of its first mesh.
 void adopt_mesh_texture(reader *in, scene_group *group);

@@ -11,18 +11,21 @@
 // Returns the keys that an emitter of this shape has.
 static const char *const *read_shape(reader *in, silt_scene *scene, const scene_group *group,
                                      const node *map, silt_emitter_desc *desc) {
-    static const char *const words[] = {"point", "cone",    "sphere", "circle", "box",
-                                        "mesh",  "polygon", "nozzle", NULL};
-    static const silt_emit shapes[] = {SILT_EMIT_POINT,  SILT_EMIT_CONE,  SILT_EMIT_SPHERE,
-                                       SILT_EMIT_SPHERE, SILT_EMIT_BOX,   SILT_EMIT_MESH,
-                                       SILT_EMIT_MESH,   SILT_EMIT_NOZZLE};
+    static const char *const words[] = {"point", "cone",    "sphere", "circle",    "box",
+                                        "mesh",  "polygon", "nozzle", "particles", NULL};
+    static const silt_emit shapes[] = {SILT_EMIT_POINT,  SILT_EMIT_CONE,   SILT_EMIT_SPHERE,
+                                       SILT_EMIT_SPHERE, SILT_EMIT_BOX,    SILT_EMIT_MESH,
+                                       SILT_EMIT_MESH,   SILT_EMIT_NOZZLE, SILT_EMIT_PARTICLES};
     static const char *const keys[][32] = {
         [SILT_EMIT_POINT] = {COUNTED_KEYS},
         [SILT_EMIT_CONE] = {COUNTED_KEYS, "direction", "angle", "radius"},
         [SILT_EMIT_SPHERE] = {COUNTED_KEYS, "angle", "radius"},
         [SILT_EMIT_BOX] = {COUNTED_KEYS, "direction", "angle", "size"},
         [SILT_EMIT_MESH] = {COUNTED_KEYS, "angle", MESH_KEYS},
-        [SILT_EMIT_NOZZLE] = {EMITTER_KEYS, "direction", "angle", "radius", "flow"}};
+        [SILT_EMIT_NOZZLE] = {EMITTER_KEYS, "direction", "angle", "radius", "flow"},
+        [SILT_EMIT_PARTICLES] = {"emit", "from", "when", "count", "rate", "min_speed", "budget",
+                                 "start", "stop", "speed", "direction", "angle", "radius",
+                                 "inherit", "inherit_color", "seed"}};
     int index = 0;
     read_word(in, node_find(map, "emit"), words, &index);
     desc->shape = shapes[index];
@@ -73,7 +76,7 @@ static void read_timing(reader *in, const node *map, silt_emitter_desc *desc) {
         }
     }
     desc->bursts = bursts;
-    if (!steady && !bursts && desc->shape != SILT_EMIT_NOZZLE) {
+    if (!steady && !bursts && desc->shape < SILT_EMIT_NOZZLE) {
         reader_fail(in, map, "an emitter needs a `rate` or `bursts`");
     } else if (desc->burst_period > 0 && !bursts) {
         reader_fail(in, map, "a `period` needs `bursts` to repeat");
@@ -93,6 +96,50 @@ static void read_nozzle(reader *in, const node *map, silt_emitter_desc *desc) {
     desc->inherit = silt_nozzle_defaults().inherit;
     desc->flow *= in->count_scale;
     desc->radius *= (float)pow(in->count_scale, 1.0 / (in->dimensions - 1));
+}
+
+// Its rate is for each parent, so resizing a benchmark leaves it alone.
+static void read_sub_emitter(reader *in, silt_scene *scene, const node *map,
+                             silt_emitter_desc *desc) {
+    static const char *const events[] = {"birth", "hit", "death", NULL};
+    const node *from = node_find(map, "from");
+    const node *when = node_find(map, "when");
+    silt_group_names names = {0};
+    if (!is_given(in, from) || from->kind != NODE_SCALAR) {
+        reader_fail(in, from ? from : map, "this needs `from`: the name of its parents' group");
+    }
+    read_group_names(in, scene, from, &names);
+    desc->from = names.count && names.names ? names.names[0] : NULL;
+
+    int event = -1;
+    bool steady = read_number(in, node_find(map, "rate"), 0, 1e9, &desc->rate);
+    if (steady == read_word(in, when, events, &event)) {
+        reader_fail(in, map,
+                    "this needs either `when` and a `count`, or a `rate` for each parent%s",
+                    steady ? ", and not both" : "");
+    }
+    silt_emitter_desc usual = silt_sub_emitter_defaults(NULL, (silt_when)(event + 1));
+    desc->when = usual.when;
+    desc->count = usual.count;
+    if (read_count(in, node_find(map, "count"), 0, SILT_MAX_PARTICLES, &desc->count) && steady) {
+        reader_fail(in, node_find(map, "count"), "a `count` goes with `when`, and not with `rate`");
+    }
+    bool hits = desc->when == SILT_WHEN_HIT;
+    bool aimed = is_given(in, node_find(map, "direction"));
+    if (aimed && hits) {
+        reader_fail(
+            in, node_find(map, "direction"),
+            "after a hit, children leave about the surface's normal; `velocity` adds to that");
+    }
+    if (read_float(in, node_find(map, "min_speed"), 0, FLT_MAX, &desc->min_speed) && !hits) {
+        reader_fail(in, node_find(map, "min_speed"), "this is only for `when: hit`");
+    }
+    desc->angle = aimed ? 15 : usual.angle;
+    read_float(in, node_find(map, "angle"), 0, usual.angle, &desc->angle);
+    read_float(in, node_find(map, "inherit_color"), 0, 1, &desc->inherit_color);
+    uint32_t budget = (uint32_t)desc->budget;
+    read_count(in, node_find(map, "budget"), 1, SILT_MAX_PARTICLES, &budget);
+    desc->budget = budget;
 }
 
 static void check_opening(reader *in, const silt_scene *scene, const scene_group *group,
@@ -148,6 +195,9 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     }
     read_motion(in, map, "drift", &desc->motion, &made->animations);
     read_timing(in, map, desc);
+    if (desc->shape == SILT_EMIT_PARTICLES) {
+        read_sub_emitter(in, scene, map, desc);
+    }
 
     int space = 0;
     read_word(in, node_find(map, "space"), spaces, &space);

@@ -59,8 +59,8 @@ static bool remember(silt_scene *base, const scene_group *group, silt_error *err
     return true;
 }
 
-static void read_present_group(reader *in, const extension *to, const silt_group *live,
-                               scene_group *group) {
+static void read_present_group(reader *in, silt_scene *scene, const extension *to,
+                               const silt_group *live, scene_group *group) {
     static const char *const keys[] = {"sources", "style", "pins", NULL};
     if (node_find(group->at, "solver")) {
         reader_fail(in, group->at, "there is already a group of this name");
@@ -72,7 +72,7 @@ static void read_present_group(reader *in, const extension *to, const silt_group
     memcpy(group->mass, sizes.mass, sizeof sizes.mass);
     group->earlier_sources = sizes.source_count;
     read_extra_fields(in, to->registry, group);
-    read_style(in, group);
+    read_style(in, scene, group);
     read_pins(in, group);
 }
 
@@ -89,7 +89,7 @@ static void read_more_groups(reader *in, silt_scene *scene, const extension *to)
         const silt_group *live = find_group(to->world, item->key);
         group->at = item;
         if (live) {
-            read_present_group(in, to, live, group);
+            read_present_group(in, scene, to, live, group);
         } else if (++added > MAX_GROUPS || silt_world_group(to->world, MAX_GROUPS - added)) {
             reader_fail(in, item, "a scene can have at most %d groups", MAX_GROUPS);
         } else {

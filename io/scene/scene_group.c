@@ -125,7 +125,7 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     read_flag(in, node_find(group->at, "watch_energy"), &group->watch_energy);
     read_extra_fields(in, registry, group);
     read_params(in, group);
-    read_style(in, group);
+    read_style(in, scene, group);
     read_pins(in, group);
     read_touches(in, scene, group);
 }

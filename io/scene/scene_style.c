@@ -1,5 +1,5 @@
 // Reading how a group is drawn.
-#include "scene.h"
+#include "scene_shapes.h"
 
 #include <float.h>
 
@@ -59,10 +59,53 @@ static void read_colormap(reader *in, const node *value, silt_style *style) {
     }
 }
 
-void read_style(reader *in, scene_group *group) {
-    static const char *const keys[] = {"draw",       "color",   "colormap", "range",
-                                       "opacity",    "blend",   "stretch",  "over_life",
-                                       "link_color", "clarity", "texture",  NULL};
+// [columns, rows], or a map.
+static void read_flipbook(reader *in, const node *value, silt_style *style) {
+    static const char *const keys[] = {"columns", "rows", "frames", "fps", NULL};
+    if (!is_given(in, value)) {
+        return;
+    }
+    bool short_form = value->kind == NODE_LIST && value->count == 2;
+    if (!short_form && value->kind != NODE_MAP) {
+        reader_fail(in, value,
+                    "expected [columns, rows], or a map of columns, rows, frames and fps");
+    } else if (!style->texture || style->mesh) {
+        reader_fail(in, value, "a flipbook needs a `texture`, and cannot go with a `mesh`");
+    }
+    style->flipbook_columns = style->flipbook_rows = 1;
+    read_count(in, short_form ? value->first : node_find(value, "columns"), 1,
+               (uint32_t)style->texture_width, &style->flipbook_columns);
+    read_count(in, short_form ? value->first->next : node_find(value, "rows"), 1,
+               (uint32_t)style->texture_height, &style->flipbook_rows);
+    if (!short_form && read_map(in, value, keys)) {
+        read_count(in, node_find(value, "frames"), 1,
+                   style->flipbook_columns * style->flipbook_rows, &style->flipbook_frames);
+        read_float(in, node_find(value, "fps"), 0, FLT_MAX, &style->flipbook_fps);
+    }
+}
+
+static void read_instances(reader *in, silt_scene *scene, const node *map, silt_style *style) {
+    static const char *const keys[] = {"file", "points", "model", "triangles", NULL};
+    const node *value = node_find(map, "mesh");
+    if (is_given(in, value) && value->kind != NODE_MAP) {
+        reader_fail(in, value, "expected {file: NAME}, or in 2D {points: [[x, y], ...]}");
+    }
+    style->mesh = read_map(in, value, keys) ? read_mesh(in, scene, value) : NULL;
+    uint32_t triangles = style->mesh ? silt_mesh_get_info(style->mesh)->triangles : 0;
+    if (triangles > SILT_MAX_INSTANCE_TRIANGLES) {
+        reader_fail(in, value,
+                    "a mesh that every particle is drawn as may have %d triangles, and this has %u",
+                    SILT_MAX_INSTANCE_TRIANGLES, triangles);
+    }
+    if (read_float(in, node_find(map, "tumble"), 0, FLT_MAX, &style->tumble) && !style->mesh) {
+        reader_fail(in, node_find(map, "tumble"), "only a `mesh` can tumble");
+    }
+}
+
+void read_style(reader *in, silt_scene *scene, scene_group *group) {
+    static const char *const keys[] = {
+        "draw",       "color",   "colormap", "range", "opacity", "blend",  "stretch",  "over_life",
+        "link_color", "clarity", "texture",  "trail", "mesh",    "tumble", "flipbook", NULL};
     static const char *const life_keys[] = {"color", "size", "opacity", NULL};
     static const char *const draws[] = {[SILT_DRAW_QUADS] = "quads",
                                         [SILT_DRAW_POINTS] = "points",
@@ -104,6 +147,9 @@ void read_style(reader *in, scene_group *group) {
     }
     read_float(in, node_find(map, "opacity"), 0, 1, &style->opacity);
     read_float(in, node_find(map, "stretch"), 0, FLT_MAX, &style->stretch);
+    read_float(in, node_find(map, "trail"), 0, FLT_MAX, &style->trail);
+    read_instances(in, scene, map, style);
+    read_flipbook(in, node_find(map, "flipbook"), style);
 
     const node *life = node_find(map, "over_life");
     read_map(in, life, life_keys);

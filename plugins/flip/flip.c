@@ -164,7 +164,7 @@ static const silt_device_scalar scalars[] = {
 };
 
 #define ON_GRID(kernel, file, reading, writing)                                                    \
-    { (kernel), &(file), (reading), (writing), "grid", NULL }
+    { (kernel), &(file), (reading), (writing), .over = "grid" }
 #define SOLIDS "away nearness solid openness colliders.properties "
 #define AREAS "solid solid_area colliders.properties "
 #define MATRIX "coupling diagonal residual "

@@ -27,7 +27,7 @@ void silt_run(int word) {
 void silt_run(int word) {
     uvec2 sum = marks(word);
     for (int k = 1; k < RADIX && k * STRIDE <= word; k++) {
-        sum.y += marks(word - k * STRIDE).y;
+        sum.y = min(sum.y + marks(word - k * STRIDE).y, 0x7fffffffu); // counts of children could wrap
     }
     result = sum;
 }

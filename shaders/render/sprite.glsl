@@ -19,6 +19,14 @@ layout(std140) uniform SiltStyle {
     vec2 slab;   // the depths that are being drawn
     float clarity;
     float quantum; // of the thickness that splats add up
+    ivec3 book;    // the columns, rows and frames of a flipbook
+    float book_rate;
+    int corners;   // of the mesh that each is drawn as,
+    int copies;    // and how many of it are in an instance
+    bool tumbles;
+    bool culls;
+    float trail;
+    float since_sample;
 } style;
 
 // A particle smaller than this, in pixels, could fall between them.

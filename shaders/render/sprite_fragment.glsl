@@ -11,6 +11,9 @@ void main() {
 #ifdef SILT_STREAKS
 flat in vec3 silt_tail;
 #endif
+#ifdef SILT_FLIPBOOK
+flat in vec2 silt_cell;
+#endif
 uniform sampler2D silt_texture;
 
 void main() {
@@ -36,8 +39,17 @@ void main() {
     vec2 offset = (pixel - silt_shape.xy - 0.5 * streak) * mat2(-down.y, down.x, down);
     vec2 extent = vec2(2.0 * r, 2.0 * r + length(streak));
     vec2 inside = clamp(0.5 * extent + 0.5 - abs(offset), 0.0, 1.0);
+    vec2 place = 0.5 + offset / extent;
+#ifdef SILT_FLIPBOOK
+    // It keeps half a texel in from the cell's edge, so that the next frame does not show.
+    vec2 texels = vec2(textureSize(silt_texture, 0)) / vec2(style.book.xy);
+    float level = min(log2(texels.x / extent.x), floor(log2(min(texels.x, texels.y))));
+    vec2 margin = min(0.5 * exp2(ceil(max(level, 0.0))) / texels, 0.5);
+    place = (silt_cell + clamp(place, margin, 1.0 - margin)) / vec2(style.book.xy);
+#else
     float level = log2(float(textureSize(silt_texture, 0).x) / extent.x);
-    silt_pixel = textureLod(silt_texture, 0.5 + offset / extent, level) * vec4(silt_color.rgb, !style.additive) * inside.x * inside.y * opacity;
+#endif
+    silt_pixel = textureLod(silt_texture, place, level) * vec4(silt_color.rgb, !style.additive) * inside.x * inside.y * opacity;
 #else
     vec2 offset = pixel - silt_shape.xy - along * streak;
     float from_centre = length(offset);

@@ -9,6 +9,10 @@ flat out vec3 silt_tail;
 vec3 silt_tail;
 #endif
 
+#ifdef SILT_FLIPBOOK
+flat out vec2 silt_cell; // its column and row
+#endif
+
 // These set silt_shape, and return the corners of its bounds in pixels from the picture's middle.
 #ifdef SILT_FLAT
 vec4 silt_project(vec3 centre, vec3 tail, float r) {
@@ -54,6 +58,11 @@ void main() {
 #endif
 #ifdef SILT_STREAKS
     tail -= mat3(camera.to_eye) * silt_vec3(velocity(slot)) * past;
+#endif
+#ifdef SILT_FLIPBOOK
+    int page = style.book_rate > 0.0 ? int(max(age(slot), 0.0) * style.book_rate) % style.book.z
+                                     : clamp(int(life * float(style.book.z)), 0, style.book.z - 1);
+    silt_cell = vec2(page % style.book.x, page / style.book.x);
 #endif
     silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
     float r = SILT_LIQUID_SCALE * radius(slot) * silt_curve(0, life);

@@ -11,35 +11,6 @@ const uint SILT_CONE = 1u;
 const uint SILT_SPHERE = 2u;
 const uint SILT_BOX = 3u;
 
-uint silt_state;
-
-uint silt_next_bits() {
-    silt_state += 0x9e3779b9u;
-    return silt_hash(silt_state);
-}
-
-float silt_next() { return float(silt_next_bits() >> 8u) / 16777216.0; }
-float silt_between(vec2 range) { return range.x + (range.y - range.x) * silt_next(); }
-
-// A unit vector at right angles to `axis`, in any direction.
-vec3 silt_across(vec3 axis) {
-    float angle = 2.0 * PI * silt_next();
-#if DIMENSIONS == 2
-    return vec3(-axis.y, axis.x, 0.0) * (angle < PI ? 1.0 : -1.0);
-#else
-    vec3 u = normalize(cross(axis, abs(axis.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
-    return normalize(cos(angle) * u + sin(angle) * cross(axis, u));
-#endif
-}
-
-// Evenly over the directions within `angle` of the axis.
-vec3 silt_within(vec3 axis, float angle) {
-    float u = silt_next();
-    float half_sine = DIMENSIONS == 2 ? sin(0.5 * angle * u) : sin(0.5 * angle) * sqrt(u);
-    float h2 = min(half_sine * half_sine, 1.0);
-    return (1.0 - 2.0 * h2) * axis + 2.0 * sqrt(h2 * (1.0 - h2)) * silt_across(axis);
-}
-
 #ifdef SILT_HAS_MESHES
 // A triangle is chosen by area. Under a scale that is not uniform, areas change by |cofactor n|,
 // and rejection makes up for it.
@@ -85,13 +56,13 @@ void silt_run(int slot) {
     vec4 aim = silt_floats(SILT_EMITTERS, row, 5);
     vec4 added = silt_floats(SILT_EMITTERS, row, 6);
     vec4 ranges = silt_floats(SILT_EMITTERS, row, 7) + vec4(timing.zw, 0.0, 0.0);
-    vec4 sizes = silt_floats(SILT_EMITTERS, row, 8);
     uvec4 kind = silt_words(SILT_EMITTERS, row, 9);
     silt_state = silt_hash(silt_hash(which.z + nth + kind.y) ^ kind.y);
 
-    float r = silt_between(sizes.xy);
-    float m = added.w > 0.0 ? sizes.w * pow(r / sizes.y, added.w) : silt_between(sizes.zw);
-    float life = max(silt_between(ranges.zw), 1e-9 * ranges.w); // 0 would be for ever
+    vec3 traits = silt_draw_traits(row);
+    float r = traits.x;
+    float m = traits.y;
+    float life = traits.z;
     vec3 p = vec3(0.0);
     vec3 axis = aim.xyz;
     vec3 v;

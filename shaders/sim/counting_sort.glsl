@@ -13,6 +13,17 @@ void silt_run(int i) {
 }
 #endif
 
+// Where the order of the removed matters, each takes as its ticket the number of them before it.
+#ifdef SILT_STEP_line_up
+void silt_run(int i) {
+    uvec2 word = marks(i >> 5);
+    uint living = word.x >> uint(i & 31);
+    if ((living & 1u) == 0u) {
+        ticket[i].y = uint(i) - word.y + uint(silt_count_bits(living));
+    }
+}
+#endif
+
 #ifdef SILT_STEP_place
 void silt_run(int i) {
     uvec2 held = ticket(i);
@@ -22,7 +33,7 @@ void silt_run(int i) {
 #endif
 
 #ifdef SILT_STEP_route
-// The order of the removed does not matter, and there may be very many.
+// The removed go by their tickets, as there may be very many.
 int silt_route(int i) {
     uvec2 held = ticket(i);
     int key = int(held.x);

@@ -135,3 +135,91 @@ TEST(styles, any_particle_can_be_given_a_colour_that_lasts) {
     REQUIRE(seen[49][50][0] == 0 && seen[49][50][2] == 255);
     REQUIRE(seen[49][150][0] == 255 && seen[49][150][2] == 0);
 }
+
+// The paint in a column of pixels is the width there times the opacity, over the cosine of the
+// slope.
+SLOW_GPU_TEST(styles, a_trail_follows_the_path_and_tapers_to_its_end) {
+    write_scratch("p.csv", "x,y,vx,vy,radius\n0.2,0.2,2,3,0.06\n");
+    open_scene(2);
+    load_scene("dimensions: 2\ndomain: {max: [2, 1]}\ngroups: {a: {solver: vfx, sources: [{file: "
+               "p.csv}], style: {color: [1, 0, 0], trail: 0.5}}}");
+    step(60, 0.01);
+    picture seen = draw(NULL);
+    for (int x = 25; x < 130; x += 5) {
+        double t = ((x + 0.5) / 100 - 0.2) / 2;
+        double share = (0.6 - t) / 0.5;
+        double sum = 0;
+        double moment = 0;
+        for (int row = 0; row < HEIGHT; row++) {
+            sum += seen[row][x][0] / 255.0;
+            moment += seen[row][x][0] / 255.0 * (HEIGHT - row - 0.5);
+        }
+        double slope = (3 - 9.81 * t) / 2;
+        NEAR(sum, share < 1 ? 12 * (1 - share) * (1 - share * share) * hypot(1, slope) : 0, 0.6);
+        NEAR(share < 0.9 ? moment / sum - 100 * (0.2 + (3 - 4.905 * t) * t) : 0, 0, 1);
+    }
+}
+
+// The angle of the long axis of all that is lit.
+static double lie_of(picture seen, double *area) {
+    double sums[6] = {0};
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++) {
+            const int terms[6] = {1, x, y, x * x, y * y, x * y};
+            for (int k = 0; k < 6 && seen[y][x][0]; k++) {
+                sums[k] += terms[k];
+            }
+        }
+    }
+    *area = sums[0];
+    return 0.5 * atan2(2 * (sums[5] - sums[1] * sums[2] / *area),
+                       sums[3] - sums[4] - (sums[1] * sums[1] - sums[2] * sums[2]) / *area);
+}
+
+TEST(styles, a_mesh_tumbles_at_its_rate_unless_the_particle_is_too_slow) {
+    for (int slow = 0; slow < 2; slow++) {
+        write_scratch("p.csv", test_format("x,y,vx,radius\n0.6,0.5,%g,0.25\n", slow ? 0.1 : 1));
+        open_effect(2, "{file: p.csv}",
+                    "tumble: 60, mesh: {points: [[0, 0], [24, 0], [24, 7], [0, 7]]}");
+        double area = 0;
+        double before = lie_of(draw(NULL), &area);
+        step(5, 0.1);
+        double turn = remainder(lie_of(draw(NULL), &area) - before, M_PI);
+        NEAR(fabs(turn), slow ? 0.2 : M_PI / 6, 0.02);
+        NEAR(area, 48 * 14, 12);
+    }
+}
+
+// The octahedron's outline is a square, with its corners on the particle's.
+SLOW_GPU_TEST(styles, a_mesh_stands_in_for_each_sphere) {
+    write_scratch("p.csv", "x,y,z,radius\n0,0,0,1\n");
+    write_scratch("m.obj",
+                  "v 9 0 0\nv 0 9 0\nv 0 0 9\nv -9 0 0\nv 0 -9 0\nv 0 0 -9\nf 1 2 3\nf 2 4 3\n"
+                  "f 4 5 3\nf 5 1 3\nf 2 1 6\nf 4 2 6\nf 5 4 6\nf 1 5 6\n");
+    open_effect(3, "{file: p.csv}", "tumble: 0, mesh: {file: m.obj}");
+    double area = 0;
+    lie_of(draw(NULL), &area);
+    NEAR(area, 2 * 20 * 20, 42); // its edges run through the middles of pixels
+}
+
+TEST(styles, a_flipbook_plays_over_a_life_or_at_its_own_rate) {
+    write_scratch("p.csv", "x,y,radius,age,lifetime\n0.255,0.505,0.1,0.1,3\n0.755,0.505,0.1,1.1,3\n"
+                           "1.255,0.505,0.1,2.9,3\n1.755,0.505,0.1,4.2,0\n");
+    open_effect(2, "{file: p.csv}", "");
+    silt_style style = plain(SILT_DRAW_QUADS, 1, 1, 1);
+    style.texture = (const uint8_t[]){50, 0, 0, 255, 100, 0, 0, 255, 150, 0, 0, 255, 9, 9, 9, 255};
+    style.texture_width = style.texture_height = 2;
+    style.flipbook_columns = style.flipbook_rows = 2;
+    style.flipbook_frames = 3;
+    for (int loops = 0; loops < 2; loops++) {
+        static const int pages[2][4] = {{0, 1, 2, 0}, {0, 2, 2, 2}};
+        style.flipbook_fps = 2 * (float)loops;
+        picture seen = draw(&style);
+        for (int i = 0; i < 4; i++) {
+            NEAR(seen[49][25 + 50 * i][0], 50 * (1 + pages[loops][i]), 1);
+            NEAR(seen[41][33 + 50 * i][0], 50 * (1 + pages[loops][i]), 1);
+        }
+    }
+    style.flipbook_frames = 5;
+    REFUSED(silt_group_set_style(fx.group, &style, &fx.error), SILT_ERROR_INPUT, "more frames");
+}

@@ -123,6 +123,8 @@ class Descriptor(Converter):
             kind = {"silt_host *": Host, "silt_plan *": Plan, "silt_peer *": Peer}.get(
                 c_name(wanted)
             )
+            if kind and not argument:
+                return None
             return kind(argument, dimensions) if kind else argument
 
         def run(*arguments: CData) -> float | None:

@@ -226,7 +226,9 @@ class Group(Handle):
         self._session.extend({"groups": {self.name: {"sources": [keys]}}})
 
     def add_emitter(self, /, emit: str, **keys: Any) -> Emitter:
-        """Adds an emitter, with the keys that it has in a scene."""
+        """Adds an emitter, with the keys that it has in a scene. `from` may be written `from_`."""
+        if "from_" in keys:
+            keys["from"] = keys.pop("from_")
         self.add_source(emit=emit, **keys)
         return self.emitters[-1]
 

@@ -103,6 +103,7 @@ class Host(Borrowed):
     build_lattice: Callable[[], None]
     run_level: Callable[[str, int], None]
     discard: Callable[[str], None]
+    spawn: Callable[[str, float], None]
 
     def vector_param(self, name: str) -> Vector:
         value = ffi.new("double[3]")

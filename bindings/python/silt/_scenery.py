@@ -231,6 +231,9 @@ class Emitter(Changeable):
     particle_radius = Repeated()
     mass = Repeated()
     seed = Key[int]()
+    count = Key[int]()
+    min_speed = Key[float]()
+    budget = Key[int]()
 
     def _choose_name(self) -> str:
         return f"emitter_{self.id}"

@@ -51,6 +51,7 @@ class Solver:
         generators: Sequence[Generator] = (),
         plan_coupling: Callable[[Host, Peer, Plan], None] | None = None,
         couple: Callable[[Host, Peer], None] | None = None,
+        spawn: Callable[[Host, Peer | None], None] | None = None,
         **others: Any,
     ) -> None:
         given = {key: value for key, value in locals().items() if key not in ("self", "others")}

@@ -48,6 +48,7 @@ class Kernel(Named, total=False):
     writes: Words
     over: str
     into: str
+    spawns: str
 
 
 class Set(Named, total=False):

@@ -388,7 +388,7 @@ export type Range = number | readonly [number, number];
 
 /** The members of silt_emitter_desc; see silt/scenery.h. */
 export interface EmitterOptions extends Motion {
-  shape?: "point" | "cone" | "sphere" | "box" | "mesh" | "nozzle";
+  shape?: "point" | "cone" | "sphere" | "box" | "mesh" | "nozzle" | "particles";
   mesh?: MeshArrays;
   rate?: number;
   flow?: number;
@@ -405,6 +405,13 @@ export interface EmitterOptions extends Motion {
   mass?: Range;
   seed?: number;
   local?: boolean;
+  /** The name of a group, whose particles become the parents of this one's. */
+  from?: string;
+  when?: "alive" | "birth" | "hit" | "death";
+  count?: number;
+  minSpeed?: number;
+  inheritColor?: number;
+  budget?: number;
 }
 
 export interface Emitter {

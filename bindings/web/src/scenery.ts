@@ -9,7 +9,8 @@ import { type Struct, choose, toNumbers } from "./structs.js";
 // In the order of their C enums.
 const SHAPES = ["plane", "sphere", "box", "capsule", "mesh", "cylinder"];
 const SIDES = ["usual", "solid", "container", "hollow"];
-const EMITS = ["point", "cone", "sphere", "box", "mesh", "nozzle"];
+const EMITS = ["point", "cone", "sphere", "box", "mesh", "nozzle", "particles"];
+const WHENS = ["alive", "birth", "hit", "death"];
 const FORCES = ["wind", "attractor", "vortex", "turbulence", "surface", "home", "field"];
 
 /** A world from one start to the next, with the objects that stand for what is in it. */
@@ -170,7 +171,15 @@ function emitterMembers(options: api.EmitterOptions): Record<string, unknown> {
     ...other,
     ...options,
     shape: choose("shape", options.shape ?? (options.mesh && "mesh"), EMITS),
+    when: choose("when", options.when, WHENS),
   };
+}
+
+/** What a new emitter that is `from` a group starts with, as in silt_sub_emitter_defaults. */
+function withParents(options: api.EmitterOptions): api.EmitterOptions {
+  if (options.from === undefined) return options;
+  const count = (options.when ?? "alive") === "alive" ? 0 : 1;
+  return { shape: "particles", count, angle: options.direction ? 15 : 180, ...options };
 }
 
 export class Emitter extends Handle implements api.Emitter {
@@ -189,7 +198,7 @@ export class Emitter extends Handle implements api.Emitter {
       const desc = stage.engine.defaults("emitter_desc", defaults);
       return Emitter.at(
         stage,
-        submit(stage, "silt_emitter_add", group, desc, emitterMembers(options)),
+        submit(stage, "silt_emitter_add", group, desc, emitterMembers(withParents(options))),
       );
     });
   }

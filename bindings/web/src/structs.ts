@@ -119,7 +119,7 @@ export class Struct {
       throw new SiltError("input", `'${name}' must be true or false`);
     }
     const numbers = toNumbers(name, value, count, dimensions);
-    if ("iu".includes(kind) && numbers.some((n) => n !== (kind === "i" ? n | 0 : n >>> 0))) {
+    if ("iuq".includes(kind) && numbers.some((n) => n !== (kind === "i" ? n | 0 : n >>> 0))) {
       throw new SiltError(
         "input",
         `'${name}' must be a whole number in range, not ${numbers.join()}`,
@@ -146,6 +146,7 @@ export class Struct {
     if (kind === "f") data.setFloat32(at, value, true);
     else if (kind === "d") data.setFloat64(at, value, true);
     else if (kind === "b") data.setUint8(at, value);
+    else if (kind === "q") data.setBigUint64(at, BigInt(value), true);
     else data.setUint32(at, value, true);
   }
 }

@@ -55,6 +55,7 @@ export const EXAMPLES: Example[] = [
     changes: { "groups.sparks.radius": "[0.0008, 0.002]", "groups.sparks.sources.0.rate": 3500 },
   },
   { id: "flame", title: "Looping flame", poster: 1.2, changes: {} },
+  { id: "fireworks", title: "Fireworks", poster: 3, changes: {} },
   {
     id: "forest",
     title: "Forest",
