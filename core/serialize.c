@@ -8,9 +8,9 @@
 #include "group.h"
 
 // Version 2 is version 1 followed by its origin. Version 3 adds what limits each group's
-// energy, version 4 its sets and scalars, version 5 when each force was added, and version 6 each
-// group's newborn and trails.
-enum { STATE_VERSION = 6 };
+// energy, version 4 its sets and scalars, version 5 when each force was added, version 6 each
+// group's newborn and trails, and version 7 the meshes that deform.
+enum { STATE_VERSION = 7 };
 
 typedef struct walk {
     archive file;
@@ -179,6 +179,13 @@ static void archive_world(walk *all, silt_world *world) {
     }
     EACH (silt_collider, collider, world->scenery.colliders) {
         archive_collider(file, collider);
+        if (version >= 7) {
+            archive_collider_mesh(file, collider);
+        }
+    }
+    for (size_t i = 0; version >= 7 && i < world->groups.count; i++) {
+        silt_group *group = world->groups.items[i];
+        archive_emitter_meshes(file, &group->sources, group->name);
     }
     EACH (silt_group, group, world->groups) {
         archive_group(all, group);

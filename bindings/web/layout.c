@@ -38,7 +38,7 @@ static const member members[] = {
     MEMBER(scene_desc, path), MEMBER(scene_desc, overrides), MEMBER(scene_desc, override_count),
     MEMBER(scene_desc, warn), MEMBER(scene_desc, max_particles), MEMBER(scene_desc, max_triangles),
     MEMBER(scene_desc, device), MEMBER(scene_desc, on_input), MEMBER(scene_desc, load_mesh),
-    MEMBER(scene_desc, find_solver),
+    MEMBER(scene_desc, find_solver), MEMBER(scene_desc, load_animation),
 
     MEMBER(timeline_info, first), MEMBER(timeline_info, reached),
     MEMBER(timeline_info, checkpoints), MEMBER(timeline_info, bytes), MEMBER(timeline_info, budget),
@@ -71,6 +71,9 @@ static const member members[] = {
     MEMBER(mesh_desc, face_sizes), MEMBER(mesh_desc, indices), MEMBER(mesh_desc, uvs),
     MEMBER(mesh_desc, image.file), MEMBER(mesh_desc, image.bytes), MEMBER(mesh_desc, image.size),
     MEMBER(mesh_desc, image.has_others),
+
+    MEMBER(poses_desc, pose_count), MEMBER(poses_desc, positions),
+    MEMBER(poses_desc, fps), MEMBER(poses_desc, loop),
 
     MEMBER(ray, origin), MEMBER(ray, direction), MEMBER(ray, slack),
 
@@ -133,6 +136,7 @@ const member *silt_web_members(void) {
 DEFAULTS(device, device_desc)
 DEFAULTS(scene, scene_desc)
 DEFAULTS(mesh, mesh_desc)
+DEFAULTS(poses, poses_desc)
 DEFAULTS(collider, collider_desc)
 DEFAULTS(emitter, emitter_desc)
 DEFAULTS(nozzle, emitter_desc)

@@ -186,7 +186,7 @@ static void plan_node(gpu_node *nodes, uint32_t at, const entry *items, uint32_t
 }
 
 // Children come after their parent, so one pass backwards finds every box.
-static void fit_branches(gpu_node *nodes) {
+void bvh_fit_branches(gpu_node *nodes) {
     for (uint32_t at = nodes[0].skip; at-- > 0;) {
         gpu_node *node = &nodes[at];
         for (int axis = 0; axis < 3 && node->item < 0; axis++) {
@@ -234,7 +234,7 @@ uint32_t bvh_build(const bvh_box *boxes, uint32_t count, gpu_node *nodes) {
             node->item = -1;
         }
     }
-    fit_branches(nodes);
+    bvh_fit_branches(nodes);
     free(entries);
     return (uint32_t)depth;
 }

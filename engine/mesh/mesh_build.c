@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-static bool check_points(const float *values, uint32_t count, size_t width, const char *noun,
-                         silt_error *error) {
+bool mesh_check_points(const float *values, uint32_t count, size_t width, const char *noun,
+                       silt_error *error) {
     for (size_t i = 0; i < count * width; i++) {
         if (!isfinite(values[i])) {
             return silt_fail(error, SILT_ERROR_INPUT, "%s %zu is not finite", noun, i / width);
@@ -59,20 +59,30 @@ static bool check_vertices(const silt_mesh_desc *desc, silt_error *error) {
             }
         }
     }
-    return check_points(desc->positions, desc->vertex_count, 3, "vertex", error);
+    return mesh_check_points(desc->positions, desc->vertex_count, 3, "vertex", error);
 }
 
-static silt_mesh *new_mesh(int dimensions, uint32_t triangles, silt_error *error) {
+static silt_mesh *new_mesh(int dimensions, uint32_t triangles, uint32_t vertex_count,
+                           silt_error *error) {
     size_t n = triangles;
     size_t texels = 2 * (2 * n - 1) + 3 * n + (n + 3) / 4;
     silt_mesh *mesh = allocate_or_fail(1, sizeof *mesh, error);
     gpu_node *block = allocate_or_fail((texels + 1) / 2, sizeof *block, error); // two texels each
-    if (!mesh || !block) {
+    uint32_t *indices = allocate_or_fail(3 * n, sizeof *indices, error);
+    float(*vertices)[3] = allocate_or_fail(vertex_count, sizeof *vertices, error);
+    if (!mesh || !block || !indices || !vertices) {
+        free(vertices);
+        free(indices);
         free(mesh);
         free(block);
         return NULL;
     }
-    mesh->info = (silt_mesh_info){.dimensions = dimensions, .triangles = triangles};
+    mesh->info = (silt_mesh_info){.dimensions = dimensions,
+                                  .triangles = triangles,
+                                  .vertex_count = vertex_count,
+                                  .pose_count = 1};
+    mesh->indices = indices;
+    mesh->vertices = vertices;
     atomic_init(&mesh->users, 1);
     mesh->nodes = block;
     mesh->corners = (gpu_corner *)&mesh->nodes[2 * n - 1];
@@ -86,6 +96,8 @@ static silt_mesh *keep_if(bool wanted, silt_mesh *mesh) {
     if (mesh && !wanted) {
         free(mesh->nodes);
         free(mesh->uvs);
+        free(mesh->indices);
+        free(mesh->vertices);
         free((void *)mesh->info.image.file);
         free((void *)mesh->info.image.bytes);
         free(mesh);
@@ -193,9 +205,10 @@ static bool keep_texture(silt_mesh *mesh, const silt_mesh_desc *desc, const uint
 
 static bool fill_triangles(silt_mesh *mesh, const silt_mesh_desc *desc, silt_error *error) {
     uint32_t corner_count = 3 * mesh->info.triangles;
-    uint32_t *indices = calloc(corner_count, sizeof *indices);
+    uint32_t *indices = mesh->indices;
+    memcpy(mesh->vertices, desc->positions, desc->vertex_count * sizeof *mesh->vertices);
     mesh_adjacency adjacency = {0};
-    bool ok = ((indices && triangulate(desc, indices)) || silt_out_of_memory(error)) &&
+    bool ok = (triangulate(desc, indices) || silt_out_of_memory(error)) &&
               place_triangles(mesh, desc->positions, indices, error) &&
               keep_texture(mesh, desc, indices, error) &&
               (mesh_adjacency_build(&adjacency, desc, indices, corner_count) ||
@@ -207,7 +220,6 @@ static bool fill_triangles(silt_mesh *mesh, const silt_mesh_desc *desc, silt_err
         share_area(mesh);
     }
     mesh_adjacency_free(&adjacency);
-    free(indices);
     return ok;
 }
 
@@ -221,14 +233,15 @@ silt_mesh *silt_mesh_create(const silt_mesh_desc *desc, silt_error *error) {
     if (triangles == 0 || !check_vertices(&known, error)) {
         return NULL;
     }
-    silt_mesh *mesh = new_mesh(3, triangles, error);
+    silt_mesh *mesh = new_mesh(3, triangles, known.vertex_count, error);
     return keep_if(mesh && fill_triangles(mesh, &known, error) && build_hierarchy(mesh, error),
                    mesh);
 }
 
-// Counts the edges that have a length, and writes them if there is somewhere to.
-static uint32_t trace_edges(const float *points, size_t count, bool backwards,
-                            gpu_corner *corners) {
+// Counts the edges that have a length, and writes them if there is a mesh. Each ends at the very
+// vertex that the next starts at, so that they stay joined however the vertices move.
+static uint32_t trace_edges(const float *points, size_t count, bool backwards, silt_mesh *mesh) {
+    gpu_corner *corners = mesh ? mesh->corners : NULL;
     uint32_t edges = 0;
     for (size_t i = 0; i < count; i++) {
         size_t from = backwards ? count - 1 - i : i;
@@ -240,18 +253,26 @@ static uint32_t trace_edges(const float *points, size_t count, bool backwards,
         for (int k = 0; corners && k < 3; k++) {
             *corners++ = (gpu_corner){{k ? b[0] : a[0], k ? b[1] : a[1], 0}, 0};
         }
+        if (mesh) {
+            size_t before = (edges + mesh->info.triangles - 1) % mesh->info.triangles;
+            mesh->indices[3 * (size_t)edges] = (uint32_t)from;
+            mesh->indices[3 * before + 1] = mesh->indices[3 * before + 2] = (uint32_t)from;
+        }
         edges++;
     }
     return edges;
 }
 
 static bool fill_polygon(silt_mesh *mesh, const float *points, uint32_t count, silt_error *error) {
-    trace_edges(points, count, false, mesh->corners);
+    for (size_t v = 0; v < count; v++) {
+        memcpy(mesh->vertices[v], &points[2 * v], sizeof(float[2]));
+    }
+    trace_edges(points, count, false, mesh);
     double area = enclosed(mesh);
     if (area == 0) {
         return silt_fail(error, SILT_ERROR_INPUT, "the polygon has no area");
     }
-    trace_edges(points, count, area < 0, mesh->corners);
+    trace_edges(points, count, area < 0, mesh);
     mesh->info.closed = true;
     mesh_shade_polygon(mesh);
     share_area(mesh);
@@ -264,7 +285,7 @@ silt_mesh *silt_mesh_create_polygon(const float *points, uint32_t count, silt_er
                   count, SILT_MAX_TRIANGLES);
         return NULL;
     }
-    if (points && !check_points(points, count, 2, "corner", error)) {
+    if (points && !mesh_check_points(points, count, 2, "corner", error)) {
         return NULL;
     }
     uint32_t edges = points ? trace_edges(points, count, false, NULL) : 0;
@@ -272,7 +293,7 @@ silt_mesh *silt_mesh_create_polygon(const float *points, uint32_t count, silt_er
         silt_fail(error, SILT_ERROR_INPUT, "a polygon needs at least 3 different corners");
         return NULL;
     }
-    silt_mesh *mesh = new_mesh(2, edges, error);
+    silt_mesh *mesh = new_mesh(2, edges, count, error);
     return keep_if(mesh && fill_polygon(mesh, points, count, error) && build_hierarchy(mesh, error),
                    mesh);
 }

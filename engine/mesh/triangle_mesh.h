@@ -18,7 +18,17 @@ struct silt_mesh {
     uint32_t texels;
 
     float (*uvs)[2]; // of each corner, or NULL
+
+    uint32_t *indices;    // the vertex of each corner
+    float (*vertices)[3]; // of each pose in turn
+    double fps;
+    bool loops;
+    float (*velocities)[3]; // of each corner of a deformation's own copy; otherwise NULL
 };
+
+// Whether each is finite and in range. A point has `width` values, and is called `noun`.
+bool mesh_check_points(const float *values, uint32_t count, size_t width, const char *noun,
+                       silt_error *error);
 
 // Adds a user, whom silt_mesh_destroy takes away. NULL stays NULL.
 static inline silt_mesh *mesh_retain(silt_mesh *mesh) {

@@ -120,6 +120,9 @@ static void draw_collider(pen with, const silt_collider *collider, uint32_t what
         draw_box(&with, vsub(middle, half), vadd(middle, half));
     }
     with.at = collider->solid.at;
+    if (what & (SILT_DEBUG_BVH | SILT_DEBUG_COLLIDERS)) {
+        mesh_pool_refit(collider->pooled);
+    }
     if ((what & SILT_DEBUG_BVH) && collider->solid.mesh) {
         with.color = 0xffc83cd0;
         draw_level(&with, &collider->solid, 0, level);

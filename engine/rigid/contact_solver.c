@@ -30,7 +30,7 @@ static double mix(double a, double b, bool both_dynamic, double fallback) {
 }
 
 static double speed_along(const constraint *c, const contact_row *row) {
-    return dot(row->direction, vsub(c->a->velocity, c->b->velocity)) +
+    return dot(row->direction, vsub(vsub(c->a->velocity, c->b->velocity), c->flow)) +
            dot(row->lever_a, c->a->spin) - dot(row->lever_b, c->b->spin);
 }
 
@@ -38,7 +38,7 @@ double parting_speed(const constraint *c) {
     return speed_along(c, &c->rows[0]);
 }
 
-constraint constraint_at(body *a, body *b, contact touch, dvec3 gravity) {
+constraint constraint_at(body *a, body *b, contact touch, dvec3 flow, dvec3 gravity) {
     bool both_dynamic = b->inverse_mass > 0;
     dvec3 n = touch.normal;
     dvec3 along = normalize(cross(n, fabs(n.z) < 0.7 ? dvec3_of(0, 0, 1) : dvec3_of(1, 0, 0)));
@@ -46,6 +46,7 @@ constraint constraint_at(body *a, body *b, contact touch, dvec3 gravity) {
                     .b = b,
                     .rows = {row_along(a, b, touch.point, n), row_along(a, b, touch.point, along),
                              row_along(a, b, touch.point, cross(n, along))},
+                    .flow = flow,
                     .gap = touch.gap,
                     .friction = mix(a->friction, b->friction, both_dynamic, FRICTION)};
     // With one mass for both tangents, friction is straight against the slip.

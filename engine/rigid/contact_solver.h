@@ -15,12 +15,13 @@ typedef struct contact_row {
 typedef struct constraint {
     body *a, *b;
     contact_row rows[3]; // the normal, then two tangents
+    dvec3 flow;          // of b's surface, as it deforms
     double gap, friction;
     double rebound; // the speed at which they part, if they meet
     double target;  // the least speed at which they may part
 } constraint;
 
-constraint constraint_at(body *a, body *b, contact touch, dvec3 gravity);
+constraint constraint_at(body *a, body *b, contact touch, dvec3 flow, dvec3 gravity);
 double parting_speed(const constraint *c);
 // Gives the impulses that it has given so far again.
 void constraint_double(constraint *c);

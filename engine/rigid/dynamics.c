@@ -4,6 +4,7 @@
 
 #include "base/list.h"
 #include "contact_solver.h"
+#include "mesh_contacts.h"
 #include "narrow_phase.h"
 
 #include <stdlib.h>
@@ -81,7 +82,7 @@ static dvec3 half_size(const stepper *s, const body *b) {
 }
 
 static double surface_speed(const stepper *s, const body *b) {
-    return length(b->velocity) + length(b->spin) * length(half_size(s, b));
+    return length(b->velocity) + length(b->spin) * length(half_size(s, b)) + b->flow_speed;
 }
 
 // Contacts are planes, which stand in well for a shape only while a body moves less than its size.
@@ -144,7 +145,9 @@ static bool constrain_pair(stepper *s, proxy *first, proxy *second) {
     contact contacts[MOST_CONTACTS];
     int count = find_contacts(&pair, contacts);
     for (int i = 0; i < count; i++) {
-        s->constraints[s->constraint_count++] = constraint_at(a, b, contacts[i], s->gravity);
+        double range = 2 * (pair.reach + fabs(contacts[i].gap));
+        dvec3 flow = b->flow_speed > 0 ? flow_on_mesh(b, contacts[i].point, range) : (dvec3){0};
+        s->constraints[s->constraint_count++] = constraint_at(a, b, contacts[i], flow, s->gravity);
     }
     return true;
 }
@@ -246,6 +249,7 @@ static void separate(stepper *s) {
     for (size_t i = 0; i < s->constraint_count; i++) {
         constraint *c = &s->constraints[i];
         c->target = -c->gap / (c->gap < 0 ? PARTING_TIME : s->dt);
+        c->flow = dvec3_of(0, 0, 0);
         c->rows[0].impulse = c->rows[1].impulse = c->rows[2].impulse = 0;
     }
     solve(s);
@@ -281,6 +285,9 @@ static bool step(stepper *s) {
     rebound(s);
     separate(s);
     wrap(s);
+    for (proxy *m = s->proxies; m < s->proxies + s->count; m++) {
+        m->body.ago -= s->dt;
+    }
     return true;
 }
 

@@ -4,6 +4,7 @@ typedef struct triangle {
     dvec3 corners[3]; // in 2D, two
     dvec3 normal;     // zero if it has no area
     int dimensions;
+    dvec3 velocities[3];
 } triangle;
 
 // Walks on from `node` to the next triangle whose box is within `range` of p.
@@ -25,6 +26,11 @@ static bool next_triangle(const body *shape, dvec3 p, double range, uint32_t *no
             const gpu_corner *corners = &mesh->corners[3 * (size_t)box->item];
             for (int k = 0; k < 3; k++) {
                 t->corners[k] = vmul(from_floats(corners[k].position), shape->size);
+                if (mesh->velocities) {
+                    const float *velocity = mesh->velocities[3 * (size_t)box->item + (size_t)k];
+                    t->velocities[k] = vmul(from_floats(velocity), shape->size);
+                    t->corners[k] = vsub(t->corners[k], vscale(t->velocities[k], shape->ago));
+                }
             }
             dvec3 across =
                 t->dimensions == 3 ? vsub(t->corners[2], t->corners[0]) : dvec3_of(0, 0, 1);
@@ -99,4 +105,31 @@ contact corner_on_mesh(const body *shape, dvec3 centre, dvec3 p, double range) {
         }
     }
     return nearest;
+}
+
+// Each corner weighs as much as the part of the triangle, or of the edge, that is opposite it.
+static dvec3 velocity_on(const triangle *t, dvec3 p) {
+    dvec3 sum = {0};
+    double total = 0;
+    for (int k = 0; k < t->dimensions; k++) {
+        dvec3 next = vsub(t->corners[(k + 1) % t->dimensions], p);
+        dvec3 part = t->dimensions == 2 ? next : cross(next, vsub(t->corners[(k + 2) % 3], p));
+        sum = vadd(sum, vscale(t->velocities[k], length(part)));
+        total += length(part);
+    }
+    return total > 0 ? vscale(sum, 1 / total) : t->velocities[0];
+}
+
+dvec3 flow_on_mesh(const body *shape, dvec3 point, double range) {
+    dvec3 flow = {0};
+    dvec3 p = rotate(conjugate(shape->at.rotation), vsub(point, shape->at.position));
+    triangle t = {0};
+    for (uint32_t node = 0; next_triangle(shape, p, range, &node, &t);) {
+        dvec3 off = off_triangle(&t, p);
+        if (length(off) < range) {
+            range = length(off);
+            flow = velocity_on(&t, vsub(p, off));
+        }
+    }
+    return rotate(shape->at.rotation, flow);
 }

@@ -13,6 +13,7 @@ typedef struct body {
     dvec3 size;      // half of the box round it, before rounding; a mesh's scale
     double rounding; // so a sphere has no size, and a capsule only y
     const silt_mesh *mesh;
+    double ago, flow_speed; // of one that deforms: before the frame ends; its fastest vertex's
     double restitution, friction; // negative if it has none of its own
 
     double inverse_mass;   // 0 unless it is dynamic

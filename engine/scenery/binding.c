@@ -22,7 +22,7 @@ void binding_select(scenery_binding *binding, const scenery *owner, const emissi
             if (!list_add(&binding->colliders, collider)) {
                 silt_out_of_memory(sticky_slot(owner->gpu->errors));
             }
-            features |= GPU_HAS_COLLIDERS | (collider->pooled ? GPU_HAS_MESHES : 0U) |
+            features |= GPU_HAS_COLLIDERS | pooled_features(collider->pooled) |
                         (collider->desc.measured ? GPU_HAS_MEASURED : 0U) |
                         (animator_find(&collider->animated, "scale") ? GPU_HAS_GROWTH : 0U);
         }
@@ -33,7 +33,7 @@ void binding_select(scenery_binding *binding, const scenery *owner, const emissi
         binding->has_kicks |= acts && force_kicks(force);
     }
     EACH (silt_emitter, emitter, sources->emitters) {
-        features |= (emitter->pooled ? GPU_HAS_MESHES : 0U) |
+        features |= pooled_features(emitter->pooled) |
                     (set->schema->uses & GPU_USES_INLETS ? GPU_HAS_INLETS : 0U);
     }
     set->data.scenery.features = features;

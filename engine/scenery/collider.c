@@ -89,7 +89,7 @@ static bool is_ever_distorted(const silt_collider *collider, int dimensions) {
 }
 
 // A distorted shape becomes a mesh.
-static bool hold_mesh(silt_collider *collider, silt_error *error) {
+static bool hold_mesh(silt_collider *collider, pooled_mesh *before, silt_error *error) {
     const silt_collider_desc *desc = &collider->desc;
     int dimensions = collider->owner->globals->domain.dimensions;
     bool round = is_ever_distorted(collider, dimensions);
@@ -101,7 +101,8 @@ static bool hold_mesh(silt_collider *collider, silt_error *error) {
         : round                            ? mesh_create_capsule(dimensions, desc->radius,
                                       desc->shape == SILT_SHAPE_CAPSULE ? desc->length : 0, error)
                                            : mesh_retain(desc->mesh);
-    collider->pooled = mesh_pool_acquire(collider->owner, mesh, error);
+    collider->pooled =
+        mesh_pool_acquire(collider->owner, mesh, before, desc->visible || desc->holdout, error);
     silt_mesh_destroy(mesh);
     return collider->pooled != NULL;
 }
@@ -111,6 +112,20 @@ static int side_of(const silt_collider_desc *desc, int dimensions) {
     const int sides[] = {
         [SILT_SIDE_USUAL] = !surface, [SILT_SIDE_SOLID] = 1, [SILT_SIDE_CONTAINER] = -1};
     return desc->side == SILT_SIDE_HOLLOW ? 0 : sides[desc->side];
+}
+
+void collider_follow_mesh(silt_collider *collider) {
+    body *solid = &collider->solid;
+    solid->mesh = pooled_shape(collider->pooled);
+    if (solid->mesh) {
+        const silt_mesh_info *info = &solid->mesh->info;
+        dvec3 far = {0};
+        for (int axis = 0; axis < info->dimensions; axis++) {
+            far.at[axis] = fabs(solid->size.at[axis]) * fmaxf(-info->min[axis], info->max[axis]);
+        }
+        collider->reach = length(far);
+        collider->half_size = far;
+    }
 }
 
 static void size_body(silt_collider *collider) {
@@ -123,9 +138,7 @@ static void size_body(silt_collider *collider) {
     for (int axis = 0; axis < world->dimensions; axis++) {
         double scale = fabsf(desc->scale[axis]);
         if (solid->mesh) {
-            const silt_mesh_info *info = &solid->mesh->info;
             solid->size.at[axis] = desc->scale[axis];
-            far.at[axis] = scale * fmaxf(-info->min[axis], info->max[axis]);
         } else if (desc->shape == SILT_SHAPE_PLANE) {
             far.at[axis] = (double)world->max[axis] - world->min[axis];
         } else if (desc->shape == SILT_SHAPE_BOX) {
@@ -142,6 +155,7 @@ static void size_body(silt_collider *collider) {
     solid->size.z = solid->mesh && world->dimensions == 2 ? 1 : solid->size.z;
     collider->reach = length(far) + solid->rounding;
     collider->half_size = vadd(far, vscale(dvec3_of(1, 1, world->dimensions - 2), solid->rounding));
+    collider_follow_mesh(collider);
 }
 
 void collider_sample(silt_collider *collider, sampling how, interval time) {
@@ -181,7 +195,7 @@ static void make_body(silt_collider *collider) {
                                  ? GPU_SHAPE_CYLINDER
                                  : GPU_SHAPE_ROUNDED_BOX,
                     .side = side_of(desc, world->dimensions),
-                    .mesh = collider->pooled ? collider->pooled->mesh : NULL,
+                    .mesh = pooled_shape(collider->pooled),
                     .at = trajectory_at(&collider->path, collider->owner->globals->time)};
     size_body(collider);
     if (desc->mass > 0) {
@@ -199,7 +213,7 @@ void collider_free_parts(silt_collider *collider) {
 }
 
 static bool build(silt_collider *made, const silt_collider_desc *desc, double began,
-                  silt_error *error) {
+                  pooled_mesh *before, silt_error *error) {
     silt_collider_desc known = silt_collider_defaults();
     int dimensions = made->owner->globals->domain.dimensions;
     if (!silt_read_desc(&known, desc, "silt_collider_desc", error) ||
@@ -215,7 +229,7 @@ static bool build(silt_collider *made, const silt_collider_desc *desc, double be
     if (!group_filter_copy(&made->desc.groups, error) ||
         !(made->desc.name || silt_out_of_memory(error)) ||
         !trajectory_create(&made->path, &known.motion, dimensions, began, error) ||
-        !hold_mesh(made, error)) {
+        !hold_mesh(made, before, error)) {
         collider_free_parts(made);
         return false;
     }
@@ -233,7 +247,7 @@ silt_collider *collider_create(scenery *owner, const silt_collider_desc *desc, s
         return NULL;
     }
     *collider = (silt_collider){.owner = owner, .id = owner->colliders_made + 1};
-    if (!build(collider, desc, scenery_now(owner), error)) {
+    if (!build(collider, desc, scenery_now(owner), NULL, error)) {
         list_delete(&owner->colliders, collider);
         return NULL;
     }
@@ -245,7 +259,7 @@ bool collider_replace(silt_collider *collider, const silt_collider_desc *desc,
                       silt_collider *before, silt_error *error) {
     silt_collider made = {
         .owner = collider->owner, .id = collider->id, .animated = collider->animated};
-    if (!build(&made, desc, collider->path.began, error)) {
+    if (!build(&made, desc, collider->path.began, collider->pooled, error)) {
         return false;
     }
     animator_remove_changed(&made.animated, &collider->desc, &made.desc);
@@ -284,7 +298,7 @@ bool silt_collider_restart(silt_collider *collider, const silt_motion *motion, s
     desc.motion = *motion;
     silt_collider made = {
         .owner = collider->owner, .id = collider->id, .animated = collider->animated};
-    if (!build(&made, &desc, scenery_now(collider->owner), error)) {
+    if (!build(&made, &desc, scenery_now(collider->owner), collider->pooled, error)) {
         return false;
     }
     collider_free_parts(collider);
@@ -301,7 +315,7 @@ static bool animate_member(silt_collider *collider, const char *key,
                       animation, error)) {
         return false;
     }
-    if (!collider->pooled && !hold_mesh(collider, error)) {
+    if (!collider->pooled && !hold_mesh(collider, NULL, error)) {
         animator_remove(&collider->animated, key);
         return false;
     }
@@ -341,6 +355,15 @@ bool silt_collider_move(silt_collider *collider, const float position[3], const 
                         silt_error *error) {
     RETURN_IF_NULL(false, error, collider, position, rotation);
     return trajectory_move(&collider->path, collider->solid.at, position, rotation, error);
+}
+
+bool silt_collider_deform(silt_collider *collider, const float *positions, uint32_t vertex_count,
+                          silt_error *error) {
+    RETURN_IF_NULL(false, error, collider, positions);
+    pooled_mesh **pooled = collider->desc.mesh ? &collider->pooled : &(pooled_mesh *){NULL};
+    bool ok = mesh_pool_deform(collider->owner, pooled, positions, vertex_count, error);
+    collider_follow_mesh(collider);
+    return ok;
 }
 
 void silt_collider_remove(silt_collider *collider) {
@@ -385,6 +408,8 @@ gpu_collider collider_row(const silt_collider *collider) {
         .friction = collider->desc.friction,
         .slip = (float)collider->desc.slip,
         .removes = collider->desc.removes,
+        .ago = (float)collider->ago,
+        .deforms = pooled_deforms(collider->pooled),
         .density = yield > 0
                        ? (float)body_density(solid, collider->owner->globals->domain.dimensions)
                        : 0};
@@ -434,6 +459,7 @@ silt_collider *colliders_pick(const scenery *owner, const silt_ray *ray, float *
     silt_collider *first = NULL;
     double nearest = INFINITY;
     EACH (silt_collider, collider, owner->colliders) {
+        mesh_pool_refit(collider->pooled);
         double t = body_ray_cast(&collider->solid, collider->reach, &owner->globals->domain, ray);
         if (collider->desc.visible && isfinite(t) && t <= nearest) {
             nearest = t;
@@ -442,4 +468,9 @@ silt_collider *colliders_pick(const scenery *owner, const silt_ray *ray, float *
     }
     *distance = (float)nearest;
     return first;
+}
+
+void archive_collider_mesh(archive *file, silt_collider *collider) {
+    archive_pooled_mesh(file, collider->owner, &collider->pooled);
+    collider_follow_mesh(collider);
 }

@@ -16,7 +16,8 @@ struct silt_collider {
     double reach;       // from its position to its furthest point
     bool dragged;       // a dynamic one is being moved by hand in this frame
     step_motion step;   // the present one
-    double speed, spin; // the most in this frame
+    double speed, spin; // the most in this frame; a deforming mesh's own speed counts
+    double ago;         // from the end of the present step to that of the frame, if it deforms
 
     animator animated;
     dvec3 half_size; // how far it reaches along each of its own axes
@@ -40,6 +41,8 @@ bool collider_replace(silt_collider *collider, const silt_collider_desc *desc,
                       silt_collider *before, silt_error *error);
 void collider_free_parts(silt_collider *collider);
 bool collider_same_shape(const silt_collider *a, const silt_collider *b);
+// Takes the present shape and reach of a mesh that may have deformed.
+void collider_follow_mesh(silt_collider *collider);
 // Fills in its state, all but the impulses.
 const silt_collider_state *collider_state(silt_collider *collider);
 // Gives its animated members these values, and its body the size that follows.
@@ -48,6 +51,7 @@ void collider_sample(silt_collider *collider, sampling how, interval time);
 double collider_swelling(const silt_collider *collider, interval time, double *least_reach);
 gpu_collider collider_row(const silt_collider *collider);
 void archive_collider(archive *file, silt_collider *collider);
+void archive_collider_mesh(archive *file, silt_collider *collider);
 // Returns false if it is dynamic, and began in another place or motion than its descriptor now has.
 bool archive_collider_start(archive *file, const silt_collider *collider);
 silt_collider *colliders_pick(const scenery *owner, const silt_ray *ray, float *distance);

@@ -141,7 +141,8 @@ static void widen(silt_stats *expected, const silt_emitter *emitter, interval fr
     const silt_world_desc *world = &emitter->owner->globals->domain;
     dvec3 size = vscale(from_floats(desc->extent), has_extent(desc) ? 0.5 : 0);
     for (int axis = 0; emitter->pooled && axis < 3; axis++) {
-        size.at[axis] *= 2 * fmaxf(-desc->mesh->info.min[axis], desc->mesh->info.max[axis]);
+        const silt_mesh_info *mesh = &pooled_shape(emitter->pooled)->info;
+        size.at[axis] *= 2 * fmaxf(-mesh->min[axis], mesh->max[axis]);
     }
     double reach = length(size) + desc->radius;
     bool first = expected->count == 0;
@@ -186,6 +187,8 @@ double emission_predict(emission *sources, interval frame, solver_hooks solver,
         double spin = 0;
         double births = births_in_frame(emitter, frame);
         trajectory_limits(&emitter->path, frame, &speed, &spin);
+        speed += mesh_pool_begin_frame(emitter->owner, emitter->pooled, emitter->desc.extent,
+                                       frame.start, frame.end);
         fastest_spin = fmax(fastest_spin, spin);
         if (births > 0 || is_sub_emitter(emitter)) {
             choose_masses(emitter, solver);
@@ -233,6 +236,13 @@ static gpu_emitter row_of(const silt_emitter *emitter, interval step) {
     to_floats(length(aim) > 0 ? aim : AXES[1], row.direction); // keyframes may pass through zero
     if (emitter->pooled) {
         row.direction[0] = desc->mesh->inward ? -1 : 1;
+    }
+    if (pooled_deforms(emitter->pooled)) {
+        row.direction[1] = (float)(emitter->pooled->changing->end - step.end);
+        row.direction[2] = 1;
+        row.guide_time = 0; // its flow has no one axis
+    } else if (emitter->pooled) {
+        row.direction[1] = row.direction[2] = 0;
     }
     memcpy(row.velocity, desc->velocity, sizeof row.velocity);
     return row;
@@ -291,6 +301,13 @@ static jet_fall fall_of(const silt_emitter *emitter, interval step) {
     return fall;
 }
 
+static void follow_deformation(const silt_emitter *emitter, uint32_t count,
+                               gpu_birth_place *places) {
+    for (uint32_t k = 0; pooled_deforms(emitter->pooled) && k < count; k++) {
+        attach_place(&emitter->desc, &places[k]);
+    }
+}
+
 static void add_stream(schedule *plan, silt_emitter *emitter, gpu_birth_batch births, double count,
                        interval step) {
     uint32_t serial = emitter->serial;
@@ -298,6 +315,7 @@ static void add_stream(schedule *plan, silt_emitter *emitter, gpu_birth_batch bi
     if (places) {
         place_stream(&emitter->opening, &emitter->desc, fall_of(emitter, step), serial,
                      (uint32_t)count, places);
+        follow_deformation(emitter, (uint32_t)count, places);
     }
 }
 
@@ -364,6 +382,7 @@ static void add_batches(schedule *plan, silt_emitter *emitter, uint32_t row, int
                 add_batch(plan, emitter, batch_of(emitter, row, step, time, time), burst->count);
             if (places) {
                 place_burst(&emitter->opening, desc, serial, burst->count, places);
+                follow_deformation(emitter, burst->count, places);
             }
         }
     }
@@ -502,4 +521,16 @@ void emission_forget_passes(emission *sources, gpu_context *gpu) {
     gpu_variants_free(gpu, &sources->follow_emitter.variants);
     gpu_variants_free(gpu, &sources->guide_newborn.variants);
     *sources = (emission){.emitters = sources->emitters};
+}
+
+void archive_emitter_meshes(archive *file, emission *sources, const char *group) {
+    unsigned long long stored = archive_peek(file, sources->emitters.count, UINT64_MAX);
+    if (stored != sources->emitters.count) {
+        sticky_fail(file->errors, SILT_ERROR_INPUT,
+                    "it has %llu emitters in group %s, and the scene has %zu", stored, group,
+                    sources->emitters.count);
+    }
+    EACH (silt_emitter, emitter, sources->emitters) {
+        archive_pooled_mesh(file, emitter->owner, &emitter->pooled);
+    }
 }

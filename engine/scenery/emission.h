@@ -28,3 +28,5 @@ double emission_largest_radius(const emission *sources);
 void emission_show_inlets(const emission *sources, particle_set *set, interval step);
 // Makes the particles that are born in this step.
 void emission_step(emission *sources, particle_set *set, interval step);
+// The shapes of their meshes. If they are not as many as were stored, `group` is blamed.
+void archive_emitter_meshes(archive *file, emission *sources, const char *group);

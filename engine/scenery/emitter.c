@@ -249,7 +249,7 @@ static void free_parts(silt_emitter *emitter) {
 }
 
 static bool build(silt_emitter *made, const silt_emitter_desc *desc, double began,
-                  silt_error *error) {
+                  pooled_mesh *before, silt_error *error) {
     silt_emitter_desc known;
     scenery *owner = made->owner;
     int dimensions = owner->globals->domain.dimensions;
@@ -268,7 +268,7 @@ static bool build(silt_emitter *made, const silt_emitter_desc *desc, double bega
         trajectory_create(&made->path, &known.motion, dimensions, began, error) &&
         emitter_update_opening(made, error);
     if (built && known.shape == SILT_EMIT_MESH) {
-        made->pooled = mesh_pool_acquire(owner, known.mesh, error);
+        made->pooled = mesh_pool_acquire(owner, known.mesh, before, false, error);
         built = made->pooled != NULL;
     }
     if (built) {
@@ -294,7 +294,7 @@ silt_emitter *emitter_create(scenery *owner, list *siblings, particle_set *targe
                               .target = target,
                               .id = owner->emitters_made + 1,
                               .owed = 0.5};
-    if (!build(emitter, desc, scenery_now(owner), error)) {
+    if (!build(emitter, desc, scenery_now(owner), NULL, error)) {
         list_delete(siblings, emitter);
         return NULL;
     }
@@ -310,7 +310,7 @@ bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *desc, silt
                          .id = emitter->id,
                          .owed = emitter->owed,
                          .serial = emitter->serial};
-    if (!build(&made, desc, emitter->path.began, error)) {
+    if (!build(&made, desc, emitter->path.began, emitter->pooled, error)) {
         return false;
     }
     if (trajectory_equal(&made.path, &emitter->path)) {
@@ -368,6 +368,12 @@ bool silt_emitter_move(silt_emitter *emitter, const float position[3], const flo
     RETURN_IF_NULL(false, error, emitter, position, rotation);
     pose now = trajectory_at(&emitter->path, emitter->owner->globals->time);
     return trajectory_move(&emitter->path, now, position, rotation, error);
+}
+
+bool silt_emitter_deform(silt_emitter *emitter, const float *positions, uint32_t vertex_count,
+                         silt_error *error) {
+    RETURN_IF_NULL(false, error, emitter, positions);
+    return mesh_pool_deform(emitter->owner, &emitter->pooled, positions, vertex_count, error);
 }
 
 void silt_emitter_remove(silt_emitter *emitter) {

@@ -12,6 +12,12 @@ bool colliders_begin_frame(scenery *owner, interval frame) {
         bool moved = collider->speed > 0 || collider->spin > 0;
         collider->dragged = trajectory_begin_frame(&collider->path, frame);
         trajectory_limits(&collider->path, frame, &collider->speed, &collider->spin);
+        if (pooled_deforms(collider->pooled)) {
+            collider->solid.flow_speed = mesh_pool_begin_frame(
+                owner, collider->pooled, collider->desc.scale, frame.start, frame.end);
+            collider->speed += collider->solid.flow_speed;
+            collider_follow_mesh(collider);
+        }
         collider->speed += collider_swelling(collider, frame, &(double){0});
         if (collider_is_dynamic(collider)) {
             collider->speed = length(collider->solid.velocity) +
@@ -35,7 +41,9 @@ static void advance_bodies(scenery *owner, double seconds) {
     size_t count = 0;
     for (; bodies && listed && count < owner->colliders.count; count++) {
         const silt_collider *collider = owner->colliders.items[count];
+        mesh_pool_refit(collider->pooled);
         bodies[count] = collider->solid;
+        bodies[count].ago = collider->ago + seconds;
         bodies[count].inverse_mass *= collider_is_dynamic(collider);
         bodies[count].inverse_inertia =
             vscale(bodies[count].inverse_inertia, collider_is_dynamic(collider));
@@ -82,6 +90,8 @@ void colliders_begin_step(scenery *owner, interval step) {
     bool any_free = false;
     for (size_t i = 0; owner->colliders_move && i < owner->colliders.count; i++) {
         silt_collider *collider = owner->colliders.items[i];
+        collider->ago =
+            pooled_deforms(collider->pooled) ? collider->pooled->changing->end - step.end : 0;
         any_free |= collider_is_dynamic(collider);
         animate_through(collider, step);
         if (!collider_is_dynamic(collider)) {

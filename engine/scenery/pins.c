@@ -14,13 +14,13 @@ typedef struct pin {
 } pin;
 
 enum { MOST_PINS = 4096 };
-enum { MARK, LETS_GO, ORIGIN, DRIFT, TURN_X };
+enum { MARK, LETS_GO, CARRIER, ORIGIN, DRIFT, TURN_X };
 
 static const silt_param pin_params[] = {
     {.name = "mark", .type = SILT_INT},      {.name = "lets_go", .type = SILT_BOOL},
-    {.name = "origin", .type = SILT_VECTOR}, {.name = "drift", .type = SILT_VECTOR},
-    {.name = "turn_x", .type = SILT_VECTOR}, {.name = "turn_y", .type = SILT_VECTOR},
-    {.name = "turn_z", .type = SILT_VECTOR}};
+    {.name = "carrier", .type = SILT_INT},   {.name = "origin", .type = SILT_VECTOR},
+    {.name = "drift", .type = SILT_VECTOR},  {.name = "turn_x", .type = SILT_VECTOR},
+    {.name = "turn_y", .type = SILT_VECTOR}, {.name = "turn_z", .type = SILT_VECTOR}};
 
 static int pinning_field(const particle_schema *schema) {
     int f = schema_find_field(schema, "pinned");
@@ -145,19 +145,23 @@ static void describe_motion(gpu_params *params, const silt_collider *carrier, do
     }
 }
 
-static void run_pin(pin_set *pins, particle_set *set, size_t index, bool lets_go) {
-    if (!pins->kernel.desc) {
+// Only the kernel that rides on a deforming mesh is compiled with the colliders.
+static void run_pin(pin_set *pins, particle_set *set, size_t index, bool lets_go, bool rides) {
+    gpu_kernel *kernel = &pins->kernels[rides];
+    if (!kernel->desc) {
         gpu_field_set fields = GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_VELOCITY) |
                                GPU_FIELD(pinning_field(set->schema));
-        pins->desc = (gpu_kernel_desc){"move_pinned", .source = &move_pinned_glsl, fields, fields};
-        gpu_kernel_create(&pins->kernel, &set->data, &pins->desc);
+        pins->descs[rides] =
+            (gpu_kernel_desc){"move_pinned", .source = &move_pinned_glsl, fields, fields};
+        pins->descs[rides].uses = rides ? GPU_USES_COLLIDERS : 0;
+        gpu_kernel_create(kernel, &set->data, &pins->descs[rides]);
         pins->params.table = pin_params;
         pins->params.count = SILT_COUNT(pin_params);
         pins->params.dimensions = set->data.globals->domain.dimensions;
     }
     pins->params.values[MARK][0] = -1 - (double)index;
     pins->params.values[LETS_GO][0] = lets_go;
-    gpu_kernel_run(&pins->kernel, &set->data, &pins->params);
+    gpu_kernel_run(kernel, &set->data, &pins->params);
 }
 
 // One that is past its time lets go again in each frame, since a checkpoint may have been restored.
@@ -170,18 +174,21 @@ void pins_end_step(pin_set *pins, particle_set *set, const scenery *props, inter
         bool is_over = held->release <= step.end || (held->collider && !carrier);
         if (carrier && (is_due || !is_over)) {
             describe_motion(&pins->params, carrier, step.end - step.start);
-            run_pin(pins, set, k, false);
+            pins->params.values[CARRIER][0] = carrier->id;
+            run_pin(pins, set, k, false, pooled_deforms(carrier->pooled));
         }
         if (is_due || (is_over && is_first)) {
-            run_pin(pins, set, k, true);
+            run_pin(pins, set, k, true, false);
         }
     }
 }
 
 void pins_forget_passes(pin_set *pins, gpu_context *gpu) {
-    gpu_variants_free(gpu, &pins->kernel.variants);
+    for (size_t k = 0; k < SILT_COUNT(pins->kernels); k++) {
+        gpu_variants_free(gpu, &pins->kernels[k].variants);
+        pins->kernels[k].desc = NULL;
+    }
     gpu_block_free(gpu, &pins->params.block);
-    pins->kernel.desc = NULL;
 }
 
 void pins_free(pin_set *pins) {

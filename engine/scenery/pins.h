@@ -7,8 +7,8 @@
 
 typedef struct pin_set {
     list all; // pin k marks its particles with -1 - k
-    gpu_kernel_desc desc;
-    gpu_kernel kernel;
+    gpu_kernel_desc descs[2];
+    gpu_kernel kernels[2];
     gpu_params params;
 } pin_set;
 

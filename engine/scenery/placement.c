@@ -1,5 +1,7 @@
 #include "placement.h"
 
+#include "engine/mesh/triangle_mesh.h"
+
 // The nth point in the unit cube of an additive sequence of low discrepancy.
 static dvec3 scattered(uint32_t n) {
     return dvec3_of(fraction(0.5 + n * (sqrt(5) - 1) / 2), fraction(0.5 + n * M_SQRT2),
@@ -102,6 +104,7 @@ void place_stream(const opening *from, const silt_emitter_desc *desc, jet_fall f
         }
         dvec3 heading = vsub(heading_of(from, desc, at, own), vscale(at->offset, inward));
         places[k] = place_of(position, heading, speed_share_of(from, at, own));
+        places[k].triangle = at->triangle;
     }
 }
 
@@ -191,5 +194,27 @@ void place_burst(const opening *from, const silt_emitter_desc *desc, uint32_t se
                              heading_of(from, desc, at, serial + k),
                              count > from->sites.count ? (k + 0.5) / count
                                                        : speed_share_of(from, at, serial + k));
+        places[k].triangle = at->triangle;
     }
+}
+
+// Its position becomes two weights and a height, and its heading is along the axes of silt_axes_of.
+void attach_place(const silt_emitter_desc *desc, gpu_birth_place *place) {
+    const gpu_corner *corners = &desc->mesh->corners[3 * (size_t)place->triangle];
+    bool flat = desc->mesh->info.dimensions == 2;
+    dvec3 scale = from_floats(desc->extent);
+    dvec3 a = vmul(scale, from_floats(corners[0].position));
+    dvec3 ab = vsub(vmul(scale, from_floats(corners[1].position)), a);
+    dvec3 ac = flat ? AXES[2] : vsub(vmul(scale, from_floats(corners[2].position)), a);
+    dvec3 ap = vsub(from_floats(place->position), a);
+    dvec3 normal = normalize(cross(ab, ac));
+    double area = length(cross(ab, ac));
+    to_floats(dvec3_of(dot(cross(ap, ac), normal) / area, dot(cross(ab, ap), normal) / area,
+                       dot(ap, normal)),
+              place->position);
+    dvec3 heading = from_floats(place->heading);
+    dvec3 along = normalize(ab);
+    to_floats(
+        dvec3_of(dot(heading, along), dot(heading, cross(normal, along)), dot(heading, normal)),
+        place->heading);
 }

@@ -13,3 +13,5 @@ void place_stream(const opening *from, const silt_emitter_desc *desc, jet_fall f
                   uint32_t serial, uint32_t count, gpu_birth_place *places);
 void place_burst(const opening *from, const silt_emitter_desc *desc, uint32_t serial,
                  uint32_t count, gpu_birth_place *places);
+// Makes a place on a mesh relative to its triangle, so that it goes where that goes.
+void attach_place(const silt_emitter_desc *desc, gpu_birth_place *place);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "gl/mesh/refit.h"
 #include "gl/readback/reaction_records.h"
 
 typedef struct scenery {
@@ -13,6 +14,7 @@ typedef struct scenery {
     bool colliders_move; // in this frame
     bool forces_vary;    // some are animated, or have a start or a stop
     gpu_reaction_reader reactions; // what all groups have given colliders in this step
+    gpu_refitter refitter;
 } scenery;
 
 // When the times of something that is added now count from. That is never within a preroll.

@@ -14,6 +14,7 @@ typedef struct site {
     double speed_share; // of the range of speeds
     double phase;       // sites take their turns in this order
     int index[2];       // on the lattice
+    uint32_t triangle;  // of a mesh
     uint32_t next;      // in its bucket, while those of a mesh are being found
 } site;
 

@@ -65,6 +65,7 @@ typedef struct packing {
     double pitch, lift;
     uint32_t *heads;
     size_t buckets;
+    uint32_t triangle; // that is being covered
 } packing;
 
 // The bits of `corner` choose among the eight cells that are within a pitch of the point.
@@ -97,6 +98,7 @@ static bool offer(packing *pack, dvec3 point, dvec3 normal) {
     sites->items[sites->count] = (site){.position = position,
                                         .heading = normal,
                                         .offset = seen,
+                                        .triangle = pack->triangle,
                                         .next = *head,
                                         .index = {(int)sites->count, 0}};
     *head = (uint32_t)++sites->count;
@@ -134,6 +136,7 @@ bool surface_sites(const silt_emitter_desc *desc, int dimensions, dvec3 flow, do
     bool ok = pack.heads != NULL;
     for (size_t index = 0; ok && index < desc->mesh->info.triangles; index++) {
         facet face = facet_of(desc, dimensions, index);
+        pack.triangle = (uint32_t)index;
         ok = !(face.area > 0) || cover(&pack, &face, dimensions);
     }
     free(pack.heads);

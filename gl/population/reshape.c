@@ -51,6 +51,7 @@ float gpu_reshape(gpu_variants *variants, gpu_particles *particles, uint32_t row
                   const gpu_collider *before, float reach) {
     gpu_context *gpu = particles->gpu;
     gpu_services services = gpu_services_for(particles, GPU_USES_COLLIDERS);
+    services.features &= ~(uint32_t)GPU_HAS_DEFORMING; // between frames, its corners are right
     services.features |= before->shape == GPU_SHAPE_MESH ? GPU_HAS_MESHES : 0U;
     gpu_pass **pass = &variants->of[services.features];
     *pass = *pass ? *pass : compile(particles, services);

@@ -26,6 +26,7 @@ void gpu_select_near_colliders(gpu_particles *particles) {
     gpu_context *gpu = particles->gpu;
     gpu_collider_cull *cull = &particles->workspace.cull;
     gpu_services services = gpu_services_for(particles, GPU_USES_COLLIDERS);
+    services.features &= ~(uint32_t)GPU_HAS_DEFORMING; // its boxes hold all of its motion
     gpu_pass **pass = &cull->select[(services.features & GPU_HAS_MESHES) != 0];
     if (!*pass) {
         gpu_ports ports = {{{"place", GPU_IN, GPU_VEC4},

@@ -72,7 +72,8 @@ static gpu_services services_of(const gpu_particles *particles, const gpu_kernel
 }
 
 static gpu_services without_colliders(gpu_services services) {
-    services.features &= ~(uint32_t)(GPU_HAS_COLLIDERS | GPU_HAS_MESHES | GPU_HAS_GROWTH);
+    services.features &=
+        ~(uint32_t)(GPU_HAS_COLLIDERS | GPU_HAS_MESHES | GPU_HAS_GROWTH | GPU_HAS_DEFORMING);
     return services;
 }
 

@@ -14,7 +14,7 @@ typedef struct gpu_node {
 } gpu_node;
 
 // A mesh of n triangles is 2n - 1 nodes, 3n corners, then each triangle's running share of the
-// area, out of 2^32.
+// area, out of 2^32. One that deforms has its corners as the frame ends, and then their velocities.
 typedef struct gpu_corner {
     float position[3];
     uint32_t normal; // for drawing: ten bits an axis
@@ -49,6 +49,8 @@ typedef struct gpu_collider {
     float restitution, friction, slip, density;
     float growth[3]; // along its own axes, as a share a second of the size that it ends the step at
     uint32_t removes;
+    float ago; // from the end of the step to that of the frame, for a mesh that deforms
+    uint32_t deforms, padding[2];
 } gpu_collider;
 
 typedef struct gpu_force {
@@ -63,7 +65,7 @@ typedef struct gpu_force {
 typedef struct gpu_emitter {
     gpu_transform transform;
     float size[3], inherit;
-    float direction[3], angle;     // for a mesh, x is -1 if its triangles face inwards, or else 1
+    float direction[3], angle;     // for a mesh: -1 if it faces inwards, or else 1; ago; deforms
     float velocity[3], mass_power; // if not 0, mass = mass[1] (r / radius[1])^power
     float speed[2], lifetime[2];
     float radius[2], mass[2];
@@ -86,7 +88,8 @@ typedef struct gpu_birth_batch {
 // rows of their section.
 typedef struct gpu_birth_place {
     float position[3], speed_share;
-    float heading[3], padding;
+    float heading[3];
+    uint32_t triangle; // of a mesh that deforms; see attach_place in placement.c
 } gpu_birth_place;
 
 _Static_assert(sizeof(gpu_birth_place) == sizeof(gpu_birth_batch), "they share a section");
@@ -112,7 +115,8 @@ enum {
     GPU_HAS_CULL = 128, // with colliders, the second run of collider_cull.h; without, the first
     GPU_HAS_LISTS = 256,
     GPU_HAS_STRAYS = 512,
-    GPU_FEATURE_SETS = 1024,
+    GPU_HAS_DEFORMING = 1024, // of the scenery again, and only with meshes
+    GPU_FEATURE_SETS = 2048,
 };
 
 typedef struct gpu_scenery_table {

@@ -4,6 +4,7 @@
 
 #include "shaders/kernel/air.glsl.h"
 #include "shaders/kernel/contact.glsl.h"
+#include "shaders/kernel/deforming.glsl.h"
 #include "shaders/kernel/flight.glsl.h"
 #include "shaders/kernel/forces.glsl.h"
 #include "shaders/kernel/grid.glsl.h"
@@ -25,11 +26,12 @@
 enum { WALKS = GPU_USES_NEIGHBORS | GPU_USES_PEERS };
 
 gpu_services gpu_services_for(const gpu_particles *particles, uint32_t uses) {
-    uint32_t matter =
-        (uses & GPU_USES_COLLIDERS ? GPU_HAS_COLLIDERS | GPU_HAS_MESHES | GPU_HAS_GROWTH : 0U) |
-        (uses & GPU_USES_FLIGHT ? GPU_HAS_MEASURED : 0U) |
-        (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U) |
-        (uses & GPU_USES_INLETS ? GPU_HAS_INLETS : 0U);
+    uint32_t matter = (uses & GPU_USES_COLLIDERS
+                           ? GPU_HAS_COLLIDERS | GPU_HAS_MESHES | GPU_HAS_GROWTH | GPU_HAS_DEFORMING
+                           : 0U) |
+                      (uses & GPU_USES_FLIGHT ? GPU_HAS_MEASURED : 0U) |
+                      (uses & GPU_USES_FORCES ? GPU_HAS_FORCES : 0U) |
+                      (uses & GPU_USES_INLETS ? GPU_HAS_INLETS : 0U);
     return (gpu_services){uses, particles->scenery.features & matter};
 }
 
@@ -147,8 +149,9 @@ gpu_array **gpu_list_services(gpu_services services, gpu_particles *particles,
 }
 
 void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader) {
-    static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED", "FORCES", "INLETS",
-                                           "GROWTH",    "LARGE",  "CULL",     "LISTS",  "STRAYS"};
+    static const char *const features[] = {"COLLIDERS", "MESHES", "MEASURED", "FORCES",
+                                           "INLETS",    "GROWTH", "LARGE",    "CULL",
+                                           "LISTS",     "STRAYS", "DEFORMING"};
     static const struct {
         const silt_source *source;
         uint32_t uses; // any of these brings it in
@@ -198,6 +201,9 @@ void gpu_declare_services(gpu_services services, gpu_ports *ports, text *shader)
     for (size_t i = 0; i < SILT_COUNT(files); i++) {
         if (services.uses & files[i].uses) {
             gpu_include(shader, files[i].source);
+        }
+        if (files[i].source == &shapes_glsl && (services.features & GPU_HAS_DEFORMING)) {
+            gpu_include(shader, &deforming_glsl);
         }
     }
     if (services.uses & GPU_USES_NEIGHBORS) {

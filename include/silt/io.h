@@ -37,6 +37,10 @@ typedef struct silt_scene_desc {
     // scene in messages, and says where its files are.
     const char *text;
     bool allow_empty; // of groups or of sources, for a scene that will be extended
+
+    // In place of silt_mesh_load_animation, as `load_mesh` is.
+    silt_mesh *(*load_animation)(void *user, const char *path, const char *name, double fps,
+                                 bool loop, silt_error *error);
 } silt_scene_desc;
 
 static inline silt_scene_desc silt_scene_defaults(void) {
@@ -114,6 +118,10 @@ SILT_API bool silt_scene_save(const silt_scene *scene, const silt_view *view, co
 // Reads an OBJ, STL, PLY, glTF, GLB or FBX file, by its extension, as one mesh with every part in
 // its place. Call it from one thread at a time. SILT_ERROR_UNSUPPORTED if built without Assimp.
 SILT_API silt_mesh *silt_mesh_load(const char *path, silt_error *error);
+// The same, with the poses of one of a glTF or FBX file's animations, taken at least `fps` times a
+// second. `name` may also be its number, from "0".
+SILT_API silt_mesh *silt_mesh_load_animation(const char *path, const char *name, double fps,
+                                             bool loop, silt_error *error);
 
 #define SILT_PATH_MAX 4096
 

@@ -6,8 +6,9 @@
 #include "base.h"
 
 #define SILT_MAX_TRIANGLES (1U << 25)
-#define SILT_MAX_FACE_SIZE 20000  // corners of one face
-#define SILT_MAX_COORDINATE 1e18F // so that squares of distances are finite
+#define SILT_MAX_FACE_SIZE 20000           // corners of one face
+#define SILT_MAX_POSED_VERTICES (1U << 27) // in all of an animation's poses together
+#define SILT_MAX_COORDINATE 1e18F          // so that squares of distances are finite
 
 typedef struct silt_mesh silt_mesh;
 
@@ -47,17 +48,41 @@ typedef struct silt_mesh_info {
     uint32_t depth; // of the hierarchy
     bool has_uvs;
     silt_mesh_image image;
+
+    uint32_t vertex_count; // as they were given; an animation keeps one of those that never part
+    uint32_t pose_count;   // 1 unless it is animated. All else here is of the first pose
+    double duration;       // of its animation, in seconds
 } silt_mesh_info;
+
+// Poses that a mesh takes in turn, each vertex moving in a straight line from one to the next.
+typedef struct silt_poses_desc {
+    uint32_t size;
+    uint32_t pose_count;
+    const float *positions; // every vertex of each pose in turn: three floats each, or two in 2D
+    double fps;             // poses a second
+    bool loop;              // the last pose leads to the first; otherwise it is held
+} silt_poses_desc;
+
+static inline silt_poses_desc silt_poses_defaults(void) {
+    silt_poses_desc desc = {sizeof desc, 0, NULL, 24, false};
+    return desc;
+}
 
 SILT_API silt_mesh *silt_mesh_create(const silt_mesh_desc *desc, silt_error *error);
 // `points` is x and y of each corner in turn. The last joins the first.
 SILT_API silt_mesh *silt_mesh_create_polygon(const float *points, uint32_t count,
                                              silt_error *error);
+// A new mesh, with the faces of `shape` and as many vertices in each pose. A collider or emitter
+// plays it from when it is given it. Anything else takes its first pose.
+SILT_API silt_mesh *silt_mesh_create_animated(const silt_mesh *shape, const silt_poses_desc *desc,
+                                              silt_error *error);
 // Lets go of the mesh. It lives on while a collider or emitter uses it.
 SILT_API void silt_mesh_destroy(silt_mesh *mesh);
 SILT_API const silt_mesh_info *silt_mesh_get_info(const silt_mesh *mesh);
 // Writes nine floats for each of its triangles: x, y and z of each corner. In 2D, the edges come in
 // order round the polygon, and each has its end twice.
 SILT_API bool silt_mesh_get_corners(const silt_mesh *mesh, float *corners);
+// Writes three floats for each vertex of a pose, or two in 2D. False if there is no such pose.
+SILT_API bool silt_mesh_get_vertices(const silt_mesh *mesh, uint32_t pose, float *positions);
 
 #endif

@@ -114,6 +114,11 @@ SILT_API bool silt_collider_restart(silt_collider *collider, const silt_motion *
 // Glides to this pose over the next frame, pushing what it meets, and stays there.
 SILT_API bool silt_collider_move(silt_collider *collider, const float position[3],
                                  const float rotation[3], silt_error *error);
+// Each vertex of its mesh glides to its new place over the next frame, pushing what it meets, and
+// stays there. Positions are in the mesh's own space and order: three floats each, or two in 2D.
+// Others that share the mesh keep their shape. See docs/characters.md.
+SILT_API bool silt_collider_deform(silt_collider *collider, const float *positions,
+                                   uint32_t vertex_count, silt_error *error);
 SILT_API void silt_collider_remove(silt_collider *collider);
 // Owned by the collider until it is changed. To change one member, copy this and set it.
 SILT_API const silt_collider_desc *silt_collider_get_desc(const silt_collider *collider);
@@ -235,6 +240,9 @@ SILT_API bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *d
 // Glides to this pose over the next frame, emitting along the way, and stays there.
 SILT_API bool silt_emitter_move(silt_emitter *emitter, const float position[3],
                                 const float rotation[3], silt_error *error);
+// As silt_collider_deform.
+SILT_API bool silt_emitter_deform(silt_emitter *emitter, const float *positions,
+                                  uint32_t vertex_count, silt_error *error);
 SILT_API void silt_emitter_remove(silt_emitter *emitter); // its particles live on
 // Owned by the emitter until it or its group is changed. To change one member, copy this and set
 // it.

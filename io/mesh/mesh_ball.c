@@ -1,6 +1,7 @@
 // An icosahedron with each edge cut into equal parts, pushed out to a sphere and then rippled.
 #include "mesh_ball.h"
 
+#include "base/allocate.h"
 #include "base/vector.h"
 
 #include <stdlib.h>
@@ -97,5 +98,40 @@ silt_mesh *mesh_ball(uint32_t triangles, bool bumpy, silt_error *error) {
     }
     free(made.positions);
     free(made.faces);
+    return mesh;
+}
+
+// Each slice across y is turned about z by an angle that grows with y.
+static dvec3 writhed(dvec3 p, double phase) {
+    double angle = 0.5 * sin(phase) * p.y;
+    p = vscale(p, 1 + 0.25 * sin(3 * phase) * cos(2 * p.y));
+    return dvec3_of(p.x * cos(angle) - p.y * sin(angle), p.x * sin(angle) + p.y * cos(angle), p.z);
+}
+
+silt_mesh *mesh_writhe(const silt_mesh *still, silt_poses_desc timing, silt_error *error) {
+    static const double period = 2;
+    size_t count = silt_mesh_get_info(still)->vertex_count;
+    double spans = ceil(period * fmin(timing.fps, 240));
+    timing.fps = spans / period;
+    timing.pose_count = (uint32_t)spans + !timing.loop;
+    if ((double)count * timing.pose_count > SILT_MAX_POSED_VERTICES) {
+        silt_fail(error, SILT_ERROR_LIMIT, "its poses are past the limit of %u vertices in all",
+                  SILT_MAX_POSED_VERTICES);
+        return NULL;
+    }
+    float(*poses)[3] = allocate_or_fail(count * timing.pose_count, sizeof *poses, error);
+    if (!poses) {
+        return NULL;
+    }
+    silt_mesh_get_vertices(still, 0, poses[0]);
+    for (size_t k = 1; k < timing.pose_count; k++) {
+        for (size_t v = 0; v < count; v++) {
+            to_floats(writhed(from_floats(poses[v]), 2 * M_PI * (double)k / spans),
+                      poses[k * count + v]);
+        }
+    }
+    timing.positions = poses[0];
+    silt_mesh *mesh = silt_mesh_create_animated(still, &timing, error);
+    free(poses);
     return mesh;
 }

@@ -1,9 +1,10 @@
 // Mesh files, through Assimp. It is asked only to parse: its own triangulation covers the notches
 // of some concave faces.
-#include "base/error.h"
+#include "base/allocate.h"
 #include "base/os/file.h"
 #include "base/vector.h"
 #include "mesh_materials.h"
+#include "mesh_rig.h"
 
 #include <silt/io.h>
 #include <stdlib.h>
@@ -15,6 +16,12 @@ typedef struct mesh_format {
     bool (*prepare)(mesh_bytes *file, silt_error *error); // or NULL
     bool by_path;                                         // it may name other files, beside it
 } mesh_format;
+
+typedef struct wanted_animation {
+    const char *name; // NULL for none
+    double fps;
+    bool loop;
+} wanted_animation;
 
 static const mesh_format *format_of(const char *path, silt_error *error) {
     static const mesh_format formats[] = {
@@ -45,28 +52,9 @@ typedef struct merged_mesh {
     float *positions, *uvs;
     bool has_uvs;
     const mesh_materials *materials;
+    const rig_pose *now;
     uint32_t *face_sizes, *indices;
 } merged_mesh;
-
-typedef struct transform {
-    double rows[3][4];
-} transform;
-
-static transform compose(const transform *parent, const struct aiMatrix4x4 *m) {
-    const double own[4][4] = {{m->a1, m->a2, m->a3, m->a4},
-                              {m->b1, m->b2, m->b3, m->b4},
-                              {m->c1, m->c2, m->c3, m->c4},
-                              {0, 0, 0, 1}};
-    transform result = {0};
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++) {
-            for (int k = 0; k < 4; k++) {
-                result.rows[row][column] += parent->rows[row][k] * own[k][column];
-            }
-        }
-    }
-    return result;
-}
 
 static bool is_mirrored(const transform *place) {
     const double(*m)[4] = place->rows;
@@ -74,8 +62,8 @@ static bool is_mirrored(const transform *place) {
                cross(dvec3_of(m[1][0], m[1][1], m[1][2]), dvec3_of(m[2][0], m[2][1], m[2][2]))) < 0;
 }
 
-static bool merge_part(merged_mesh *all, const struct aiMesh *part, const transform *place,
-                       silt_error *error) {
+static bool merge_part(merged_mesh *all, const struct aiNode *node, const struct aiMesh *part,
+                       const transform *place, silt_error *error) {
     bool mirrored = is_mirrored(place); // which would turn it inside out
     for (unsigned f = 0; f < part->mNumFaces; f++) {
         const struct aiFace *face = &part->mFaces[f];
@@ -99,13 +87,9 @@ static bool merge_part(merged_mesh *all, const struct aiMesh *part, const transf
     if (part->mNumVertices > 0 && !part->mVertices) {
         return silt_fail(error, SILT_ERROR_INPUT, "its vertices have no positions");
     }
-    for (unsigned v = 0; all->positions && v < part->mNumVertices; v++) {
-        struct aiVector3D p = part->mVertices[v];
-        for (size_t axis = 0; axis < 3; axis++) {
-            const double *row = place->rows[axis];
-            all->positions[3 * (all->vertex_count + v) + axis] =
-                (float)(row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3]);
-        }
+    if (all->positions &&
+        !rig_place_vertices(all->now, node, part, place, &all->positions[3 * all->vertex_count])) {
+        return silt_out_of_memory(error);
     }
     bool mapped =
         part->mTextureCoords[0] && materials_show_image(all->materials, part->mMaterialIndex);
@@ -122,32 +106,22 @@ static bool merge_part(merged_mesh *all, const struct aiMesh *part, const transf
 }
 
 static bool merge_node(merged_mesh *all, const struct aiScene *scene, const struct aiNode *node,
-                       transform place, silt_error *error) {
+                       const transform *parent, silt_error *error) {
+    transform place = rig_place(all->now, node, parent);
     bool ok = true;
     for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {
         ok = node->mMeshes[i] >= scene->mNumMeshes ||
-             merge_part(all, scene->mMeshes[node->mMeshes[i]], &place, error);
+             merge_part(all, node, scene->mMeshes[node->mMeshes[i]], &place, error);
     }
     for (unsigned i = 0; ok && i < node->mNumChildren; i++) {
-        const struct aiNode *child = node->mChildren[i];
-        ok = merge_node(all, scene, child, compose(&place, &child->mTransformation), error);
+        ok = merge_node(all, scene, node->mChildren[i], &place, error);
     }
     return ok;
 }
 
-// An FBX file's root has no transform. Assimp 5.2 leaves it so, but 5.4 puts a change of axes and
-// of unit there, which silt makes for no format.
-static transform root_transform(const struct aiScene *scene, const mesh_format *format) {
-    static const transform identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    return scene->mRootNode && strcmp(format->extension, ".fbx") != 0
-               ? compose(&identity, &scene->mRootNode->mTransformation)
-               : identity;
-}
-
-static bool merge_scene(merged_mesh *all, const struct aiScene *scene, transform root,
-                        silt_error *error) {
-    merged_mesh counted = {.materials = all->materials};
-    if (scene->mRootNode && !merge_node(&counted, scene, scene->mRootNode, root, error)) {
+static bool merge_scene(merged_mesh *all, const struct aiScene *scene, silt_error *error) {
+    merged_mesh counted = {.materials = all->materials, .now = all->now};
+    if (scene->mRootNode && !merge_node(&counted, scene, scene->mRootNode, NULL, error)) {
         return false;
     }
     if (counted.face_count == 0 || counted.vertex_count == 0) {
@@ -159,12 +133,48 @@ static bool merge_scene(merged_mesh *all, const struct aiScene *scene, transform
     all->uvs = counted.has_uvs ? calloc((size_t)counted.vertex_count, sizeof(float[2])) : NULL;
     return ((all->positions && all->face_sizes && all->indices && (all->uvs || !counted.has_uvs)) ||
             silt_out_of_memory(error)) &&
-           merge_node(all, scene, scene->mRootNode, root, error);
+           merge_node(all, scene, scene->mRootNode, NULL, error);
+}
+
+// The poses are evenly spaced, from its start to its end. In a loop, its start stands for its end.
+static silt_mesh *animate(const silt_mesh *shape, const merged_mesh *stored,
+                          wanted_animation wanted, silt_error *error) {
+    rig_pose now = *stored->now;
+    now.animation = rig_find_animation(now.scene, wanted.name, error);
+    if (!now.animation) {
+        return NULL;
+    }
+    double duration = rig_duration(now.animation);
+    double spans = duration > 0 ? fmax(ceil(duration * wanted.fps - 1e-3), 1) : 0;
+    double poses = fmax(spans + !wanted.loop, 1);
+    if (poses * (double)stored->vertex_count > SILT_MAX_POSED_VERTICES) {
+        silt_fail(error, SILT_ERROR_LIMIT,
+                  "%.0f poses are past the limit of %u vertices in all; give a lower `fps`", poses,
+                  SILT_MAX_POSED_VERTICES);
+        return NULL;
+    }
+    size_t size = 3 * (size_t)stored->vertex_count;
+    float *positions = allocate_or_fail((size_t)poses * size, sizeof *positions, error);
+    bool ok = positions != NULL;
+    for (size_t k = 0; ok && k < (size_t)poses; k++) {
+        now.seconds = k ? duration * (double)k / spans : 0;
+        merged_mesh all = {
+            .positions = &positions[k * size], .materials = stored->materials, .now = &now};
+        ok = merge_node(&all, now.scene, now.scene->mRootNode, NULL, error);
+    }
+    silt_poses_desc desc = silt_poses_defaults();
+    desc.pose_count = (uint32_t)poses;
+    desc.positions = positions;
+    desc.fps = spans > 0 ? spans / duration : wanted.fps;
+    desc.loop = wanted.loop;
+    silt_mesh *mesh = ok ? silt_mesh_create_animated(shape, &desc, error) : NULL;
+    free(positions);
+    return mesh;
 }
 
 // Assimp keeps its last message in one global, so this is for one thread at a time.
 static silt_mesh *import(const char *path, const mesh_format *format, const mesh_bytes *file,
-                         silt_error *error) {
+                         wanted_animation wanted, silt_error *error) {
     const struct aiScene *scene =
         format->by_path
             ? aiImportFile(path, 0)
@@ -179,8 +189,9 @@ static silt_mesh *import(const char *path, const mesh_format *format, const mesh
     }
     mesh_materials materials;
     materials_read(&materials, scene, path, file);
-    merged_mesh all = {.materials = &materials};
-    bool ok = merge_scene(&all, scene, root_transform(scene, format), error);
+    rig_pose stored = {.scene = scene, .is_fbx = strcmp(format->extension, ".fbx") == 0};
+    merged_mesh all = {.materials = &materials, .now = &stored};
+    bool ok = merge_scene(&all, scene, error);
     silt_mesh_desc desc = silt_mesh_defaults();
     desc.vertex_count = (uint32_t)all.vertex_count;
     desc.positions = all.positions;
@@ -190,6 +201,11 @@ static silt_mesh *import(const char *path, const mesh_format *format, const mesh
     desc.uvs = all.uvs;
     desc.image = materials.image;
     silt_mesh *mesh = ok ? silt_mesh_create(&desc, error) : NULL;
+    if (mesh && wanted.name) {
+        silt_mesh *shape = mesh;
+        mesh = animate(shape, &all, wanted, error);
+        silt_mesh_destroy(shape);
+    }
     aiReleaseImport(scene);
     free(all.uvs);
     free(all.positions);
@@ -199,20 +215,15 @@ static silt_mesh *import(const char *path, const mesh_format *format, const mesh
 }
 #else
 static silt_mesh *import(const char *path, const mesh_format *format, const mesh_bytes *file,
-                         silt_error *error) {
-    (void)path, (void)format, (void)file;
+                         wanted_animation wanted, silt_error *error) {
+    (void)wanted, (void)path, (void)format, (void)file;
     silt_fail(error, SILT_ERROR_UNSUPPORTED,
               "this silt was built without Assimp; install libassimp-dev and build it again");
     return NULL;
 }
 #endif
 
-silt_mesh *silt_mesh_load(const char *path, silt_error *error) {
-    RETURN_IF_NULL(NULL, error, path);
-    if (!path) {
-        silt_fail(error, SILT_ERROR_INPUT, "a mesh file needs a path");
-        return NULL;
-    }
+static silt_mesh *load(const char *path, wanted_animation wanted, silt_error *error) {
     silt_error cause = {0};
     silt_mesh *mesh = NULL;
     const mesh_format *format = format_of(path, &cause);
@@ -225,7 +236,7 @@ silt_mesh *silt_mesh_load(const char *path, silt_error *error) {
         if (file.size == 0) {
             silt_fail(&cause, SILT_ERROR_INPUT, "the file is empty");
         } else if (!format->prepare || format->prepare(&file, &cause)) {
-            mesh = import(path, format, &file, &cause);
+            mesh = import(path, format, &file, wanted, &cause);
         }
         free(file.data);
     }
@@ -233,4 +244,19 @@ silt_mesh *silt_mesh_load(const char *path, silt_error *error) {
         silt_fail(error, cause.code, "%s: %s", path, cause.message);
     }
     return mesh;
+}
+
+silt_mesh *silt_mesh_load(const char *path, silt_error *error) {
+    RETURN_IF_NULL(NULL, error, path);
+    return load(path, (wanted_animation){0}, error);
+}
+
+silt_mesh *silt_mesh_load_animation(const char *path, const char *name, double fps, bool loop,
+                                    silt_error *error) {
+    RETURN_IF_NULL(NULL, error, path, name);
+    if (!(fps > 0 && isfinite(fps))) {
+        silt_fail(error, SILT_ERROR_INPUT, "an animation needs a positive fps");
+        return NULL;
+    }
+    return load(path, (wanted_animation){name, fps, loop}, error);
 }

@@ -19,3 +19,5 @@ void mesh_copy_name(const char *line, char name[OS_PATH_MAX]);
 bool mesh_prepare_obj(mesh_bytes *file, silt_error *error);
 bool mesh_prepare_stl(mesh_bytes *file, silt_error *error);
 bool mesh_prepare_ply(mesh_bytes *file, silt_error *error);
+// The `v` lines of an OBJ file. It is 0 for another kind, or one that cannot be read.
+uint32_t mesh_count_obj_vertices(const char *path);

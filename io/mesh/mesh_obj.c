@@ -3,6 +3,7 @@
 // copy.
 #include "mesh_formats.h"
 
+#include "base/os/file.h"
 #include "base/os/system.h"
 
 #include <stdlib.h>
@@ -79,4 +80,16 @@ bool mesh_prepare_obj(mesh_bytes *file, silt_error *error) {
            ((finished && is_whole_statement(last)) ||
             silt_fail(error, SILT_ERROR_INPUT,
                       "the file is truncated: its last line is unfinished"));
+}
+
+uint32_t mesh_count_obj_vertices(const char *path) {
+    size_t size = 0;
+    char *data = os_has_extension(path, ".obj") ? os_read_file(path, INT32_MAX, &size, NULL) : NULL;
+    uint32_t count = 0;
+    for (const char *at = data; at && *(at += strspn(at, " \t\r\n\xef\xbb\xbf"));
+         at += strcspn(at, "\r\n")) {
+        count += at[0] == 'v' && (at[1] == ' ' || at[1] == '\t');
+    }
+    free(data);
+    return count;
 }

@@ -1,5 +1,5 @@
 // Reading colliders.
-#include "scene_shapes.h"
+#include "scene_poses.h"
 
 #include <float.h>
 #include <math.h>
@@ -14,13 +14,13 @@ static void read_shape(reader *in, silt_scene *scene, const node *map, silt_coll
     static const silt_shape shapes[] = {SILT_SHAPE_PLANE, SILT_SHAPE_SPHERE,  SILT_SHAPE_SPHERE,
                                         SILT_SHAPE_BOX,   SILT_SHAPE_CAPSULE, SILT_SHAPE_MESH,
                                         SILT_SHAPE_MESH,  SILT_SHAPE_CYLINDER};
-    static const char *const keys[][32] = {
+    static const char *const keys[][40] = {
         [SILT_SHAPE_PLANE] = {COLLIDER_KEYS},
         [SILT_SHAPE_SPHERE] = {COLLIDER_KEYS, "radius", "scale", "mass"},
         [SILT_SHAPE_BOX] = {COLLIDER_KEYS, "size", "scale", "mass"},
         [SILT_SHAPE_CAPSULE] = {COLLIDER_KEYS, "radius", "length", "scale"},
         [SILT_SHAPE_CYLINDER] = {COLLIDER_KEYS, "radius", "length", "scale", "mass"},
-        [SILT_SHAPE_MESH] = {COLLIDER_KEYS, MESH_KEYS}};
+        [SILT_SHAPE_MESH] = {COLLIDER_KEYS, ANIMATED_MESH_KEYS}};
     int index = 0;
     read_map(in, map, NULL);
     if (!read_word(in, node_find(map, "shape"), words, &index)) {
@@ -33,7 +33,7 @@ static void read_shape(reader *in, silt_scene *scene, const node *map, silt_coll
     read_vector(in, node_find(map, "size"), desc->extent);
     read_scale(in, node_find(map, "scale"), desc->scale);
     if (desc->shape == SILT_SHAPE_MESH && reader_ok(in)) {
-        desc->mesh = read_mesh(in, scene, map);
+        desc->mesh = read_animated_mesh(in, scene, map);
     }
 }
 
@@ -98,7 +98,8 @@ static void warn_if_misplaced(const reader *in, const silt_world_desc *world,
             furthest[k] = hypot(furthest[k], fmax(-ends[k][0], ends[k][1]));
         }
     }
-    bool stays = !node_find(collider->at, "keyframes") && !node_find(collider->at, "velocity");
+    bool stays = !node_find(collider->at, "keyframes") && !node_find(collider->at, "velocity") &&
+                 mesh->pose_count == 1;
     if (size[0] > 20 * size[1]) {
         reader_warn(in, collider->at,
                     "the mesh is %.3g m across, and the domain %.3g m; if its file is not in "

@@ -1,5 +1,5 @@
 // Reading a source that is an emitter.
-#include "scene_shapes.h"
+#include "scene_poses.h"
 
 #include <float.h>
 #include <math.h>
@@ -16,12 +16,12 @@ static const char *const *read_shape(reader *in, silt_scene *scene, const scene_
     static const silt_emit shapes[] = {SILT_EMIT_POINT,  SILT_EMIT_CONE,   SILT_EMIT_SPHERE,
                                        SILT_EMIT_SPHERE, SILT_EMIT_BOX,    SILT_EMIT_MESH,
                                        SILT_EMIT_MESH,   SILT_EMIT_NOZZLE, SILT_EMIT_PARTICLES};
-    static const char *const keys[][32] = {
+    static const char *const keys[][40] = {
         [SILT_EMIT_POINT] = {COUNTED_KEYS},
         [SILT_EMIT_CONE] = {COUNTED_KEYS, "direction", "angle", "radius"},
         [SILT_EMIT_SPHERE] = {COUNTED_KEYS, "angle", "radius"},
         [SILT_EMIT_BOX] = {COUNTED_KEYS, "direction", "angle", "size"},
-        [SILT_EMIT_MESH] = {COUNTED_KEYS, "angle", MESH_KEYS},
+        [SILT_EMIT_MESH] = {COUNTED_KEYS, "angle", ANIMATED_MESH_KEYS},
         [SILT_EMIT_NOZZLE] = {EMITTER_KEYS, "direction", "angle", "radius", "flow"},
         [SILT_EMIT_PARTICLES] = {"emit", "from", "when", "count", "rate", "min_speed", "budget",
                                  "start", "stop", "speed", "direction", "angle", "radius",
@@ -46,7 +46,7 @@ static const char *const *read_shape(reader *in, silt_scene *scene, const scene_
     }
     if (desc->shape == SILT_EMIT_MESH && reader_ok(in)) {
         read_scale(in, node_find(map, "scale"), desc->extent);
-        desc->mesh = read_mesh(in, scene, map);
+        desc->mesh = read_animated_mesh(in, scene, map);
     }
     return keys[desc->shape];
 }

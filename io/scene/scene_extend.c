@@ -109,6 +109,7 @@ static void read_extension(reader *in, silt_scene *scene, void *user) {
     const extension *to = user;
     scene->world = *silt_world_get_desc(to->world);
     in->dimensions = scene->world.dimensions;
+    scene->info.fps = to->base->info.fps;
     in->extended = to->world;
     read_map(in, scene->document.root, keys);
     read_more_groups(in, scene, to);

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/os/thread.h"
 #include "base/period.h"
-#include "io/number.h"
 
 #include <float.h>
 #include <math.h>
@@ -141,19 +140,6 @@ static void read_groups(reader *in, silt_scene *scene, silt_registry *registry) 
         read_sources(in, scene, &scene->groups[g]);
         adopt_mesh_texture(in, &scene->groups[g]);
         warn_if_overfull(in, &scene->world, &scene->groups[g]);
-    }
-}
-
-static void read_rate(reader *in, const node *value, double *fps) {
-    const double least = 1e-6;
-    const double most = 1e9;
-    if (!is_given(in, value) || value->kind != NODE_SCALAR || !strchr(value->text, '/')) {
-        read_number(in, value, least, most, fps);
-    } else if (!parse_fraction(value->text, fps) || *fps < least || *fps > most) {
-        reader_fail(
-            in, value,
-            "expected a number or a fraction such as 30000/1001, from %g to %g, not '%.80s'", least,
-            most, value->text);
     }
 }
 

@@ -121,7 +121,7 @@ static silt_mesh *read_polygon(reader *in, const node *items, silt_error *cause)
     return reader_ok(in) ? silt_mesh_create_polygon(points, (uint32_t)count, cause) : NULL;
 }
 
-static silt_mesh *read_model(reader *in, const node *map, silt_error *cause) {
+silt_mesh *read_model(reader *in, const node *map, silt_error *cause) {
     static const char *const models[] = {"bumpy_ball", NULL};
     uint32_t triangles = 5000;
     read_word(in, node_find(map, "model"), models, &(int){0});
@@ -129,7 +129,7 @@ static silt_mesh *read_model(reader *in, const node *map, silt_error *cause) {
     return reader_ok(in) && has_room(in, map, triangles) ? mesh_ball(triangles, true, cause) : NULL;
 }
 
-static silt_mesh *load_mesh(const silt_scene_desc *desc, const char *path, silt_error *cause) {
+silt_mesh *load_mesh(const silt_scene_desc *desc, const char *path, silt_error *cause) {
     return desc->load_mesh ? desc->load_mesh(desc->user, path, cause) : silt_mesh_load(path, cause);
 }
 
@@ -150,7 +150,7 @@ silt_mesh *keep_mesh(reader *in, silt_scene *scene, scene_mesh made, const silt_
     return made.mesh;
 }
 
-silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
+bool check_mesh_source(reader *in, const node *map) {
     bool flat = in->dimensions == 2;
     const node *file = node_find(map, "file");
     const node *points = node_find(map, "points");
@@ -160,22 +160,30 @@ silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
         reader_fail(in, map,
                     flat ? "in 2D, a mesh is a polygon, and needs `points`"
                          : "in 3D, a mesh needs a `file` or a `model`");
-        return NULL;
     }
-    const char *path = read_path(in, file);
-    if (!reader_ok(in)) {
-        return NULL;
-    }
+    return reader_ok(in);
+}
+
+silt_mesh *find_mesh(const silt_scene *scene, const node *map, const char *path) {
     for (size_t i = 0; i < scene->meshes.count; i++) {
         const scene_mesh *loaded = scene->meshes.items[i];
         if (loaded->at == map || (path && loaded->path && strcmp(loaded->path, path) == 0)) {
             return loaded->mesh;
         }
     }
+    return NULL;
+}
+
+silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map) {
+    const char *path = check_mesh_source(in, map) ? read_path(in, node_find(map, "file")) : NULL;
+    silt_mesh *mesh = reader_ok(in) ? find_mesh(scene, map, path) : NULL;
+    if (mesh || !reader_ok(in)) {
+        return mesh;
+    }
     silt_error cause = {SILT_ERROR_INPUT, "there is no such mesh"};
-    silt_mesh *mesh = path   ? load_mesh(in->desc, path, &cause)
-                      : flat ? read_polygon(in, points, &cause)
-                             : read_model(in, map, &cause);
+    mesh = path                  ? load_mesh(in->desc, path, &cause)
+           : in->dimensions == 2 ? read_polygon(in, node_find(map, "points"), &cause)
+                                 : read_model(in, map, &cause);
     return keep_mesh(in, scene, (scene_mesh){.path = path, .at = map, .mesh = mesh}, &cause);
 }
 

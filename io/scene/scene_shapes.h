@@ -20,6 +20,13 @@ void read_scale(reader *in, const node *value, float scale[3]);
 void read_placement(reader *in, const node *map, double transform[3][4]);
 // Gives the scene a mesh to own, and returns it. If there is none, `cause` says why.
 silt_mesh *keep_mesh(reader *in, silt_scene *scene, scene_mesh made, const silt_error *cause);
+// Whether it has just one of `file`, `points` and `model`, and one that suits the dimensions.
+bool check_mesh_source(reader *in, const node *map);
+// The mesh that has been read already for this map or from this path, or NULL.
+silt_mesh *find_mesh(const silt_scene *scene, const node *map, const char *path);
+// The caller owns what these two return.
+silt_mesh *read_model(reader *in, const node *map, silt_error *cause);
+silt_mesh *load_mesh(const silt_scene_desc *desc, const char *path, silt_error *cause);
 // From `file`, `points` or `model`. The scene owns it, and reads each file once.
 silt_mesh *read_mesh(reader *in, silt_scene *scene, const node *map);
 prism read_cylinder(reader *in, const silt_scene *scene, const node *map);

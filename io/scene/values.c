@@ -209,6 +209,19 @@ bool read_count(reader *in, const node *value, uint32_t min, uint32_t max, uint3
     return read;
 }
 
+void read_rate(reader *in, const node *value, double *fps) {
+    const double least = 1e-6;
+    const double most = 1e9;
+    if (!is_given(in, value) || value->kind != NODE_SCALAR || !strchr(value->text, '/')) {
+        read_number(in, value, least, most, fps);
+    } else if (!parse_fraction(value->text, fps) || *fps < least || *fps > most) {
+        reader_fail(
+            in, value,
+            "expected a number or a fraction such as 30000/1001, from %g to %g, not '%.80s'", least,
+            most, value->text);
+    }
+}
+
 void read_next_time(reader *in, const node *keyframe, double *time) {
     double before = *time;
     if (!read_number(in, node_find(keyframe, "time"), -FLT_MAX, FLT_MAX, time) || *time <= before) {

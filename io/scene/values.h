@@ -51,6 +51,8 @@ bool read_float(reader *in, const node *value, double min, double max, float *re
 bool read_whole(reader *in, const node *value, double min, double max, double *result);
 bool read_count(reader *in, const node *value, uint32_t min, uint32_t max, uint32_t *result);
 bool read_floats(reader *in, const node *value, int count, float *result);
+// A number, or a fraction such as 30000/1001.
+void read_rate(reader *in, const node *value, double *fps);
 // A keyframe's `time`, which must be later than `*time`.
 void read_next_time(reader *in, const node *keyframe, double *time);
 // As many numbers as the scene has dimensions.

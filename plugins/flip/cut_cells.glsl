@@ -46,7 +46,7 @@ float openness_of(int n, int a) {
     Contact met = contact_with(solid(n), away(n));
     if (share < 0.6 && properties_of(met).depth < param.cell) { // near a corner, the normals do not tell
         vec x = node_position(n);
-        parted = parted || sweep(x + world.dt * surface_velocity(met, x), -vec(axis_step(a)) * lattice_spacing, 0.02 * param.cell).found;
+        parted = parted || sweep(x + world.dt * velocity_of_solid(met, x), -vec(axis_step(a)) * lattice_spacing, 0.02 * param.cell).found;
     }
     return parted || !node_exists(m) || share < 0.05 ? 0.0 : min(share, 1.0);
 }
@@ -70,7 +70,7 @@ float fullness_of(int n) {
 
 void fill_cells(int n) {
     vec centre = node_position(n);
-    vec v = mix(surface_velocity(contact_with(solid(n), away(n)), centre), momentum(n) / max(weight(n), 1e-30), greaterThan(weight(n), vec(0.0)));
+    vec v = mix(velocity_of_solid(contact_with(solid(n), away(n)), centre), momentum(n) / max(weight(n), 1e-30), greaterThan(weight(n), vec(0.0)));
     vec open = vec(0.0);
     vec forced = v;
     for_axes(a) {

@@ -81,7 +81,7 @@ void assemble(int n) {
     }
     if (is_liquid(fullness(n)) && open_share > 0.0) {
         vec x = node_position(n);
-        vec solid_velocity = surface_velocity(solid_of(n), x) + (param.repeated ? trial_velocity(solid_of(n), x) : vec(0.0));
+        vec solid_velocity = velocity_of_solid(solid_of(n), x) + (param.repeated ? trial_velocity(solid_of(n), x) : vec(0.0));
         vec area = find_solid_area(n);
         float outside = smoothstep(-0.25, 0.25, gap_at(n)); // within a solid, a cell may have no way out
         wanted += dot(area, solid_velocity) + param.correction_rate * outside * open_share * excess_of(fullness(n), emptiest);
@@ -203,7 +203,7 @@ void extend(int n) {
 
     vec centre = node_position(n);
     Contact met = contact_with(solid(n), away(n));
-    float across = dot(v - surface_velocity(met, centre) - trial_velocity(met, centre), met.normal);
+    float across = dot(v - velocity_of_solid(met, centre) - trial_velocity(met, centre), met.normal);
     vec kept = v;
     for_axes(a) {
         bool wet = shares[a] > 0.0; // spray may leave a surface

@@ -32,6 +32,7 @@ bool is_liquid(float fullness) { return fullness > 0.5; }
 // Colliders are looked for this many cells away. A node keeps how much nearer than that its own is, so that
 // one that is missing has none.
 const float SOLID_REACH = 2.0;
+#define velocity_of_solid(met, x) surface_velocity_near(met, x, (SOLID_REACH + 1.0) * param.cell)
 #define gap_at(n) (SOLID_REACH - nearness(n))
 
 #ifdef COLLIDER_PROPERTIES

@@ -53,7 +53,7 @@ void weigh_stresses(int n) {
             yields[a] = ratio(1.0, face_mass(n, a, face_gap(n, a)));
         } else {
             vec x = face_position(centre, a);
-            start[a] = (surface_velocity(holder_of(n), x) + trial_velocity(holder_of(n), x))[a];
+            start[a] = (velocity_of_solid(holder_of(n), x) + trial_velocity(holder_of(n), x))[a];
         }
     }
     set_stretch_weight(stretches * vec(lessThan(stretches, vec(100.0))));

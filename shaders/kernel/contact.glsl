@@ -7,6 +7,9 @@ struct Contact {
     vec normal;     // away from the surface
     uint collider;  // its id; 0 for a wall
     int silt_row;
+#ifdef SILT_HAS_DEFORMING
+    vec silt_flow; // what deformation adds to the surface's velocity there
+#endif
 };
 
 uint silt_collider_id(int row) {
@@ -36,18 +39,22 @@ vec2 silt_material(int row, vec2 fallback) {
 }
 
 vec surface_velocity(Contact met, vec x) {
-    return vec(silt_velocity_at(silt_transform_hit(met.silt_row), silt_vec3(x), 0.0));
+    vec v = vec(silt_velocity_at(silt_transform_hit(met.silt_row), silt_vec3(x), 0.0));
+#ifdef SILT_HAS_DEFORMING
+    v += met.silt_flow;
+#endif
+    return v;
 }
 
 float friction_of(Contact met, float fallback) { return silt_material(met.silt_row, vec2(fallback)).y; }
 
 // The nearest closed wall within `reach`. Behind it, the distance is negative.
 Contact nearest_wall(vec x, float reach) {
-    Contact nearest = Contact(false, reach, vec(0.0), 0u, SILT_WALL);
+    Contact nearest = Contact(false, reach, vec(0.0), 0u, SILT_WALL SILT_ALSO(vec(0.0)));
     for (int axis = 0; axis < DIMENSIONS; axis++) {
         vec2 gaps = vec2(x[axis] - world.domain_min[axis], world.domain_max[axis] - x[axis]);
         if (SILT_CLOSED[axis] && min(gaps.x, gaps.y) < nearest.distance) {
-            nearest = Contact(true, min(gaps.x, gaps.y), vec(0.0), 0u, SILT_WALL);
+            nearest = Contact(true, min(gaps.x, gaps.y), vec(0.0), 0u, SILT_WALL SILT_ALSO(vec(0.0)));
             nearest.normal[axis] = gaps.x < gaps.y ? 1.0 : -1.0;
         }
     }
@@ -57,13 +64,13 @@ Contact nearest_wall(vec x, float reach) {
 // The first wall or collider on a straight path, with colliders where they end the step.
 Contact sweep(vec x, vec travel, float r) {
     SiltHit hit = silt_sweep(silt_vec3(x), silt_vec3(travel), r, 0.0);
-    return Contact(hit.row != SILT_NOTHING, hit.fraction, vec(hit.normal), silt_collider_id(hit.row), hit.row);
+    return Contact(hit.row != SILT_NOTHING, hit.fraction, vec(hit.normal), silt_collider_id(hit.row), hit.row SILT_ALSO(vec(silt_hit_flow)));
 }
 
 // The nearest collider within `reach` at the end of the step. Inside a solid, or outside a
 // container, the distance is negative and the normal points the way back.
 Contact nearest_collider(vec x, float reach) {
-    Contact nearest = Contact(false, reach, vec(0.0), 0u, SILT_NOTHING);
+    Contact nearest = Contact(false, reach, vec(0.0), 0u, SILT_NOTHING SILT_ALSO(vec(0.0)));
     silt_ask_about(silt_vec3(x), reach, true);
 #ifdef SILT_HAS_COLLIDERS
     SiltRay ball = silt_ray(silt_vec3(x), vec3(0.0), vec3(reach));
@@ -77,7 +84,8 @@ Contact nearest_collider(vec x, float reach) {
             SiltGap gap = silt_gap(silt_shape_of(row), p, reach);
             if (gap.width < nearest.distance) {
                 vec normal = vec(silt_rotate(transform.rotation, gap.normal));
-                nearest = Contact(true, gap.width, normal, silt_collider_id(row), row);
+                nearest = Contact(true, gap.width, normal, silt_collider_id(row), row
+                              SILT_ALSO(vec(silt_rotate(transform.rotation, silt_flow_under(silt_shape_of(row), silt_nearest_triangle, gap, p)))));
             }
         } while ((row = silt_next_collider(ball, 0.0, node)) >= 0);
     }
@@ -139,6 +147,13 @@ bool ride(uint collider, inout vec x, inout vec v) {
         return false;
     }
     v = vec(silt_velocity_at(transform, silt_vec3(x), world.dt));
+#if defined(SILT_HAS_DEFORMING) && defined(SILT_HAS_COLLIDERS)
+    if (row >= 0 && silt_shape_of(row).deforms) {
+        vec3 p = silt_unrotate(transform.rotation, silt_vec3(x + v * world.dt) - transform.origin);
+        vec3 moved = silt_follow_surface(silt_before(silt_shape_of(row), world.dt), p, world.dt) - p;
+        v += vec(silt_rotate(transform.rotation, moved)) / world.dt;
+    }
+#endif
     x += v * world.dt;
     return true;
 }

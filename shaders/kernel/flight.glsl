@@ -104,6 +104,9 @@ Impact silt_fly(inout SiltFlight f, vec3 gravity, vec2 material, int on_hit) {
         // The path is a chord of the parabola, and meets the surface early. The speed that the
         // fall would have had keeps the energy right.
         vec3 surface = silt_velocity_at(transform, f.x, f.left);
+#ifdef SILT_HAS_DEFORMING
+        surface += silt_hit_flow;
+#endif
         float closing = -dot(f.v - surface, n);
         vec3 u = f.v - surface + closing * n;
         float pull = -dot(gravity, n);

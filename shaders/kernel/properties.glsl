@@ -30,13 +30,30 @@ Contact contact_with(uint collider, vec normal) {
     if (collider != 0u) {
         silt_ask_about(vec3(0.0), SILT_EVERYWHERE, false);
     }
-    return Contact(row >= 0, 0.0, normal, collider, row);
+    return Contact(row >= 0, 0.0, normal, collider, row SILT_ALSO(vec(0.0)));
+}
+
+// As surface_velocity, for such a contact. It does not say which part of a deforming mesh was met, so this takes the part
+// that is nearest to x as the step starts, if that is within `reach`.
+vec surface_velocity_near(Contact met, vec x, float reach) {
+#if defined(SILT_HAS_DEFORMING) && defined(SILT_HAS_COLLIDERS)
+    if (met.silt_row >= 0 && silt_shape_of(met.silt_row).deforms) {
+        SiltTransform transform = silt_transform_of(SILT_COLLIDERS, met.silt_row);
+        SiltShape shape = silt_before(silt_shape_of(met.silt_row), world.dt);
+        vec3 carried = silt_velocity_at(transform, silt_vec3(x), world.dt) * world.dt;
+        vec3 p = silt_unrotate(transform.rotation, silt_vec3(x) - transform.origin + carried);
+        silt_nearest_triangle = -1;
+        SiltGap gap = silt_mesh_gap(shape, p, reach);
+        met.silt_flow = vec(silt_rotate(transform.rotation, silt_flow_under(shape, silt_nearest_triangle, gap, p)));
+    }
+#endif
+    return surface_velocity(met, x);
 }
 
 // The surface that a dynamic body would land on, if it is within about `reach` of the body's underside.
 // Its distance is from the body's position.
 Contact floor_under(Contact body, float reach) {
-    Contact best = Contact(false, 1e38, vec(0.0), 0u, SILT_WALL);
+    Contact best = Contact(false, 1e38, vec(0.0), 0u, SILT_WALL SILT_ALSO(vec(0.0)));
 #ifdef SILT_HAS_COLLIDERS
     if (properties_of(body).density > 0.0 && world.gravity != vec(0.0)) {
         SiltShape shape = silt_shape_of(body.silt_row);

@@ -14,7 +14,18 @@ struct SiltShape {
     int side; // 1 solid, -1 container, 0 hollow
     int at;   // of a mesh, in the geometry
     int triangles;
+#ifdef SILT_HAS_DEFORMING
+    float ago; // a mesh that deforms is taken this long before the frame ends
+    bool deforms;
+#endif
 };
+
+// A further argument or member, which only a scene with a deforming mesh pays for.
+#ifdef SILT_HAS_DEFORMING
+#define SILT_ALSO(more) , more
+#else
+#define SILT_ALSO(more)
+#endif
 
 // From a surface to a point.
 struct SiltGap {
@@ -71,11 +82,35 @@ struct SiltTriangle {
 
 int silt_corners_at(int at, int triangles) { return at + 4 * triangles - 2; }
 
-SiltTriangle silt_triangle(int at, int triangles, int index, vec3 scale) {
-    int first = silt_corners_at(at, triangles) + 3 * index;
+SiltTriangle silt_three_from(int first, vec3 scale) {
     return SiltTriangle(scale * uintBitsToFloat(silt_geometry(first).xyz),
                         scale * uintBitsToFloat(silt_geometry(first + 1).xyz),
                         scale * uintBitsToFloat(silt_geometry(first + 2).xyz));
+}
+
+#ifdef SILT_HAS_DEFORMING
+int silt_nearest_triangle = -1; // that silt_mesh_gap last found
+
+SiltTriangle silt_corner_velocities(SiltShape shape, int index, vec3 scale) {
+    SiltTriangle v = SiltTriangle(vec3(0.0), vec3(0.0), vec3(0.0));
+    if (shape.deforms) {
+        int shares = silt_corners_at(shape.at, shape.triangles) + 3 * shape.triangles;
+        v = silt_three_from(shares + (shape.triangles + 3) / 4 + 3 * index, scale);
+    }
+    return v;
+}
+
+SiltTriangle silt_moved(SiltTriangle t, SiltTriangle v, float time) {
+    return SiltTriangle(t.a + time * v.a, t.b + time * v.b, t.c + time * v.c);
+}
+#endif
+
+SiltTriangle silt_triangle_of(SiltShape shape, int index, vec3 scale) {
+    SiltTriangle t = silt_three_from(silt_corners_at(shape.at, shape.triangles) + 3 * index, scale);
+#ifdef SILT_HAS_DEFORMING
+    t = silt_moved(t, silt_corner_velocities(shape, index, scale), -shape.ago);
+#endif
+    return t;
 }
 
 // From the nearest point of an edge to a point, given as seen from the edge's start.
@@ -135,10 +170,12 @@ SiltGap silt_mesh_gap(SiltShape shape, vec3 p, float reach) {
         if (index < 0) {
             break;
         }
-        SiltGap gap =
-            silt_triangle_gap(silt_triangle(shape.at, shape.triangles, index, shape.size), p);
+        SiltGap gap = silt_triangle_gap(silt_triangle_of(shape, index, shape.size), p);
         if (gap.width < nearest.width) {
             nearest = gap;
+#ifdef SILT_HAS_DEFORMING
+            silt_nearest_triangle = index;
+#endif
         }
     }
     return nearest;
@@ -165,7 +202,7 @@ bool silt_is_buried(SiltShape shape, vec3 p) {
         SiltRay ray = silt_ray(p / shape.size, aim, vec3(0.0));
         bool inside = false;
         for (int node = 0, index = 0; (index = silt_next_triangle(shape, ray, 1e30, node)) >= 0;) {
-            SiltTriangle t = silt_triangle(shape.at, shape.triangles, index, vec3(1.0));
+            SiltTriangle t = silt_triangle_of(shape, index, vec3(1.0));
             inside = inside != silt_ray_crosses(t, ray.p, aim);
         }
         buried = inside == (shape.side > 0);

@@ -22,8 +22,9 @@ void silt_keep_surface(inout Surfaces near, Contact met) {
 }
 
 #ifdef SILT_HAS_COLLIDERS
-void silt_keep_gap(inout Surfaces near, SiltGap gap, vec4 rotation, int row) {
-    silt_keep_surface(near, Contact(true, gap.width, vec(silt_rotate(rotation, gap.normal)), silt_collider_id(row), row));
+void silt_keep_gap(inout Surfaces near, SiltGap gap, vec4 rotation, int row SILT_ALSO(vec3 flow)) {
+    silt_keep_surface(near, Contact(true, gap.width, vec(silt_rotate(rotation, gap.normal)), silt_collider_id(row), row
+                                    SILT_ALSO(vec(silt_rotate(rotation, flow)))));
 }
 
 // Of a mesh: its nearest point, and each face that p is squarely over. From within a box or cylinder: each side.
@@ -32,16 +33,23 @@ void silt_keep_collider(inout Surfaces near, int row, vec x, float reach) {
     SiltShape shape = silt_shape_of(row);
     vec3 p = silt_unrotate(transform.rotation, silt_vec3(x) - transform.origin + silt_velocity_at(transform, silt_vec3(x), world.dt) * world.dt);
     SiltGap nearest = SiltGap(vec3(0.0), reach, false);
+#ifdef SILT_HAS_DEFORMING
+    shape = silt_before(shape, world.dt);
+    int triangle = -1;
+#endif
 #ifdef SILT_HAS_MESHES
     if (shape.kind == SILT_MESH) {
         SiltRay ball = silt_ray(p / shape.size, vec3(0.0), reach / abs(shape.size));
         ball.inverse = vec3(1.0);
         for (int node = 0, index = 0; (index = silt_next_triangle(shape, ball, 0.0, node)) >= 0;) {
-            SiltGap gap = silt_triangle_gap(silt_triangle(shape.at, shape.triangles, index, shape.size), p);
+            SiltGap gap = silt_triangle_gap(silt_triangle_of(shape, index, shape.size), p);
             if (gap.flat_there && gap.width < reach) {
-                silt_keep_gap(near, gap, transform.rotation, row);
+                silt_keep_gap(near, gap, transform.rotation, row SILT_ALSO(silt_flow_under(shape, index, gap, p)));
             } else if (gap.width < nearest.width) {
                 nearest = gap;
+#ifdef SILT_HAS_DEFORMING
+                triangle = index;
+#endif
             }
         }
         // An edge is hidden by a nearer face, unless that is on the point's other side.
@@ -63,12 +71,12 @@ void silt_keep_collider(inout Surfaces near, int row, vec x, float reach) {
                 if (DIMENSIONS == 3 && shape.kind == SILT_CYLINDER && axis != 1) {
                     side = silt_reversed(silt_convex_gap(silt_part_of(shape, 1), p), true);
                 }
-                silt_keep_gap(near, side, transform.rotation, row);
+                silt_keep_gap(near, side, transform.rotation, row SILT_ALSO(vec3(0.0)));
             }
         }
     }
     if (nearest.width < reach) {
-        silt_keep_gap(near, nearest, transform.rotation, row);
+        silt_keep_gap(near, nearest, transform.rotation, row SILT_ALSO(silt_flow_under(shape, triangle, nearest, p)));
     }
 }
 #endif
@@ -77,7 +85,7 @@ Surfaces silt_surfaces_except(int skipped, vec x, float reach) {
     silt_ask_about(silt_vec3(x), reach, false);
     Surfaces near;
     for (int k = 0; k < 3; k++) {
-        near.at[k] = Contact(false, reach, vec(0.0), 0u, SILT_WALL);
+        near.at[k] = Contact(false, reach, vec(0.0), 0u, SILT_WALL SILT_ALSO(vec(0.0)));
     }
     for (int axis = 0; axis < DIMENSIONS; axis++) {
         vec2 gaps = vec2(x[axis] - world.domain_min[axis], world.domain_max[axis] - x[axis]);

@@ -17,6 +17,11 @@ struct SiltHit {
 // Set by a sweep that starts in, or perhaps in, a collider.
 bool silt_overlapping = false;
 
+#ifdef SILT_HAS_DEFORMING
+// What deformation adds to the velocity of the surface, where the last sweep met it.
+vec3 silt_hit_flow = vec3(0.0);
+#endif
+
 // The overlap that is let pass: far above rounding, and far below what can be seen.
 float silt_slop(vec3 x, float r) { return max(r / 128.0, 8e-6 * silt_max_component(abs(x))); }
 
@@ -59,7 +64,8 @@ void silt_ask_about_path(vec3 x, vec3 travel, float r) {
 SiltShape silt_shape_of(int row) {
     vec4 size = silt_floats(SILT_COLLIDERS, row, 4);
     ivec4 kind = ivec4(silt_words(SILT_COLLIDERS, row, 5));
-    return SiltShape(size.xyz, size.w, kind.x, kind.y, kind.z, kind.w);
+    return SiltShape(size.xyz, size.w, kind.x, kind.y, kind.z, kind.w
+                     SILT_ALSO(silt_floats(SILT_COLLIDERS, row, 9).x) SILT_ALSO(silt_words(SILT_COLLIDERS, row, 9).y != 0u));
 }
 
 // A few simple shapes are quicker to test directly, and without branching.
@@ -114,17 +120,48 @@ bool silt_approach(SiltGap gap, SiltPath path, inout float t, inout SiltHit hit)
     return t < hit.fraction;
 }
 
+#ifdef SILT_HAS_DEFORMING
+// The distance to a triangle that deforms is not convex, so each of Newton's steps is cut to one that is sure to
+// keep three quarters of it, or of the radius. A path that runs out of steps ends there, as if it had met the triangle.
+void silt_sweep_triangle(SiltShape shape, int index, SiltPath path, float left, inout SiltHit hit, inout vec3 flow) {
+    SiltTriangle v = silt_corner_velocities(shape, index, shape.size);
+    SiltTriangle start = silt_triangle_of(silt_before(shape, left), index, shape.size);
+    SiltTriangle closing = SiltTriangle(left * v.a - path.d, left * v.b - path.d, left * v.c - path.d);
+    float t = 0.0;
+    for (int k = 1; t < hit.fraction; k++) {
+        SiltTriangle now = silt_moved(start, v, t * left);
+        vec3 p = path.p + t * path.d;
+        SiltGap gap = silt_triangle_gap(now, p);
+        vec3 own = silt_blend(v, silt_weights(now, p - gap.width * gap.normal));
+        float clearance = gap.width - path.r + (gap.flat_there ? 0.0 : path.slop);
+        float rate = dot(gap.normal, left * own - path.d);
+        bool nears = rate > path.noise + 4e-6 * left * length(own);
+        silt_overlapping = silt_overlapping || clearance < -0.25 * path.slop;
+        if ((nears && clearance <= 0.125 * path.slop) || k == SILT_NEWTON_STEPS) {
+            hit = SiltHit(t, gap.normal, 0.0, 0);
+            flow = own;
+        }
+        float room = max(gap.width - 0.75 * min(gap.width, path.r), 0.01 * path.slop);
+        t += min(silt_safe_time(now, closing, p, gap, rate, room), nears ? max(clearance, 0.0) / rate : 1.0);
+    }
+}
+#endif
+
 #ifdef SILT_HAS_MESHES
-void silt_sweep_mesh(SiltShape shape, SiltPath path, inout SiltHit hit) {
+void silt_sweep_mesh(SiltShape shape, SiltPath path, inout SiltHit hit SILT_ALSO(float left) SILT_ALSO(inout vec3 flow)) {
     SiltRay ray =
         silt_ray(path.p / shape.size, path.d / shape.size, (path.r + path.slop) / abs(shape.size));
     for (int node = 0, index = 0; (index = silt_next_triangle(shape, ray, hit.fraction, node)) >= 0;) {
-        SiltTriangle triangle = silt_triangle(shape.at, shape.triangles, index, shape.size);
+#ifdef SILT_HAS_DEFORMING
+        silt_sweep_triangle(shape, index, path, left, hit, flow);
+#else
+        SiltTriangle triangle = silt_triangle_of(shape, index, shape.size);
         float t = 0.0;
         bool going = true;
         for (int k = 0; going && k < SILT_NEWTON_STEPS; k++) {
             going = silt_approach(silt_triangle_gap(triangle, path.p + t * path.d), path, t, hit);
         }
+#endif
     }
 #ifdef SILT_BIRTH
     silt_overlapping = silt_overlapping || shape.side != 0;
@@ -196,6 +233,9 @@ void silt_sweep_convex(SiltShape shape, SiltPath path, inout SiltHit hit) {
 SiltHit silt_sweep(vec3 x, vec3 travel, float r, float left) {
     SiltHit first = SiltHit(1.0, vec3(0.0), 0.0, SILT_NOTHING);
     silt_ask_about_path(x, travel, r);
+#ifdef SILT_HAS_DEFORMING
+    silt_hit_flow = vec3(0.0);
+#endif
     vec end = vec(x + travel);
     vec kept = inside_walls(end, r);
     for (int axis = 0; axis < DIMENSIONS; axis++) {
@@ -219,16 +259,22 @@ SiltHit silt_sweep(vec3 x, vec3 travel, float r, float left) {
                                  silt_unrotate(transform.rotation, travel - carried), r, slop,
                                  2e-6 * (length(travel) + length(carried)) + 1e-6 * r);
         SiltHit hit = SiltHit(first.fraction, vec3(0.0), 0.0, SILT_NOTHING);
+#ifdef SILT_HAS_DEFORMING
+        vec3 flow = vec3(0.0);
+#endif
         if (shape.kind != SILT_MESH) {
             silt_sweep_convex(shape, path, hit);
         }
 #ifdef SILT_HAS_MESHES
         if (shape.kind == SILT_MESH) {
-            silt_sweep_mesh(shape, path, hit);
+            silt_sweep_mesh(shape, path, hit SILT_ALSO(left) SILT_ALSO(flow));
         }
 #endif
         if (hit.row != SILT_NOTHING) {
             first = SiltHit(hit.fraction, normalize(silt_rotate(transform.rotation, hit.normal)), hit.depth, row);
+#ifdef SILT_HAS_DEFORMING
+            silt_hit_flow = silt_rotate(transform.rotation, flow);
+#endif
         }
     }
 #endif

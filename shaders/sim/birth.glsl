@@ -14,14 +14,15 @@ const uint SILT_BOX = 3u;
 #ifdef SILT_HAS_MESHES
 // A triangle is chosen by area. Under a scale that is not uniform, areas change by |cofactor n|,
 // and rejection makes up for it.
-void silt_on_surface(int at, int triangles, vec3 scale, out vec3 p, out vec3 normal) {
+void silt_on_surface(SiltShape shape, out vec3 p, out vec3 normal SILT_ALSO(out vec3 flow)) {
+    vec3 scale = shape.size;
     vec3 cofactor = DIMENSIONS == 2 ? vec3(scale.yx, 0.0) : scale.yzx * scale.zxy;
-    int shares = silt_corners_at(at, triangles) + 3 * triangles;
+    int shares = silt_corners_at(shape.at, shape.triangles) + 3 * shape.triangles;
     for (int tries = 0; tries < 256; tries++) {
         uint wanted = silt_next_bits();
         int index = 0;
-        SILT_SEARCH(index, triangles - 1, silt_geometry(shares + k / 4)[k % 4] <= wanted)
-        SiltTriangle t = silt_triangle(at, triangles, index, vec3(1.0));
+        SILT_SEARCH(index, shape.triangles - 1, silt_geometry(shares + k / 4)[k % 4] <= wanted)
+        SiltTriangle t = silt_triangle_of(shape, index, vec3(1.0));
         float u = silt_next();
         float w = silt_next();
 #if DIMENSIONS == 2
@@ -30,6 +31,13 @@ void silt_on_surface(int at, int triangles, vec3 scale, out vec3 p, out vec3 nor
 #else
         p = scale * mix(t.a, mix(t.b, t.c, w), sqrt(u));
         normal = normalize(cross(normalize(t.b - t.a), normalize(t.c - t.a)));
+#endif
+#ifdef SILT_HAS_DEFORMING
+        SiltTriangle v = silt_corner_velocities(shape, index, scale);
+        flow = DIMENSIONS == 2 ? mix(v.a, v.b, u) : mix(v.a, mix(v.b, v.c, w), sqrt(u));
+        if (!(dot(normal, normal) > 0.5)) { // it has lost its area
+            normal = vec3(0.0, 1.0, 0.0);
+        }
 #endif
         bool kept = silt_next() * silt_max_component(abs(cofactor)) <= length(cofactor * normal);
         normal = normalize(normal / scale);
@@ -66,10 +74,27 @@ void silt_run(int slot) {
     vec3 p = vec3(0.0);
     vec3 axis = aim.xyz;
     vec3 v;
+#ifdef SILT_HAS_MESHES
+    SiltShape shape = SiltShape(size.xyz, 0.0, SILT_MESH, 0, int(kind.z), int(kind.w)
+                                SILT_ALSO(aim.y + left) SILT_ALSO(kind.w != 0u && aim.z != 0.0));
+#endif
+#ifdef SILT_HAS_DEFORMING
+    vec3 flow = vec3(0.0);
+#endif
     if (which.w != 0u) {
         vec4 place = silt_floats(SILT_BATCHES, int(which.w + nth), 0);
         p = place.xyz;
         v = silt_floats(SILT_BATCHES, int(which.w + nth), 1).xyz * mix(ranges.x, ranges.y, place.w);
+#ifdef SILT_HAS_DEFORMING
+        if (shape.deforms) {
+            int index = int(silt_words(SILT_BATCHES, int(which.w + nth), 1).w);
+            SiltTriangle t = silt_triangle_of(shape, index, shape.size);
+            vec3 weights = vec3(0.0, p.xy);
+            flow = silt_blend(silt_corner_velocities(shape, index, shape.size), weights);
+            p = silt_blend(t, weights) + p.z * silt_axes_of(t)[2];
+            v = silt_axes_of(t) * v;
+        }
+#endif
     } else if (kind.x == SILT_CONE) {
         p = silt_across(axis);
         p *= size.x * pow(silt_next() + 1e-12, 1.0 / float(DIMENSIONS - 1));
@@ -82,7 +107,7 @@ void silt_run(int slot) {
         }
     } else if (kind.x != SILT_POINT) {
 #ifdef SILT_HAS_MESHES
-        silt_on_surface(int(kind.z), int(kind.w), size.xyz, p, axis);
+        silt_on_surface(shape, p, axis SILT_ALSO(flow));
         axis *= aim.x;
         p += 1.01 * r * axis; // clear of the same mesh as a collider
 #endif
@@ -91,6 +116,9 @@ void silt_run(int slot) {
         v = silt_within(axis, aim.w);
         v *= silt_between(ranges.xy);
     }
+#ifdef SILT_HAS_DEFORMING
+    v += size.w * flow;
+#endif
     v = silt_rotate(transform.rotation, v);
     p = transform.origin + silt_rotate(transform.rotation, p);
 

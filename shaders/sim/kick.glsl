@@ -32,7 +32,7 @@ float silt_to_box(int node, vec3 p) {
 }
 
 SiltGap silt_to_triangle(int index, vec3 p) {
-    return silt_triangle_gap(silt_triangle(0, silt_force.triangles, index, silt_force.scale), p);
+    return silt_triangle_gap(silt_three_from(silt_corners_at(0, silt_force.triangles) + 3 * index, silt_force.scale), p);
 }
 
 // Always taking the nearer child leads to a triangle that bounds the search. Where very many are about as near, as

@@ -10,6 +10,10 @@ void move_pinned(int i) {
     }
     vec3 arm = silt_vec3(separation(position(i), param.origin));
     vec v = param.drift + arm.x * param.turn_x + arm.y * param.turn_y + arm.z * param.turn_z;
+#ifdef SILT_HAS_DEFORMING
+    vec x = position(i);
+    ride(uint(param.carrier), x, v);
+#endif
     set_position(position(i) + v * world.dt);
     set_velocity(v);
 }

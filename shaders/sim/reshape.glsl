@@ -27,7 +27,7 @@ int silt_crossings(SiltShape shape, vec3 p, vec3 aim, out vec2 first) {
         int count = 0;
         SiltRay ray = silt_ray(p / shape.size, aim / shape.size, vec3(0.0));
         for (int node = 0, index = 0; (index = silt_next_triangle(shape, ray, 1e30, node)) >= 0;) {
-            SiltTriangle t = silt_triangle(shape.at, shape.triangles, index, shape.size);
+            SiltTriangle t = silt_triangle_of(shape, index, shape.size);
             if (silt_ray_crosses(t, p, aim)) {
                 vec3 normal = cross(t.b - t.a, DIMENSIONS == 2 ? vec3(0.0, 0.0, 1.0) : t.c - t.a);
                 float along = dot(t.a - p, normal) / dot(aim, normal);

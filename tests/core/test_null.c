@@ -154,6 +154,7 @@ static void try_scenery(void) {
     FAILS(silt_collider_animate(P(collider), P("position"), NULL, e));
     FAILS(silt_collider_restart(P(collider), P(&shape.motion), e));
     FAILS(silt_collider_move(P(collider), P(x), P(x), e));
+    FAILS(silt_collider_deform(P(collider), P(x), 2, e));
     PASSES(silt_collider_remove(P(collider)));
     GIVES(NULL, silt_collider_get_desc(P(collider)));
     GIVES(NULL, silt_collider_get_state(P(collider)));
@@ -165,6 +166,7 @@ static void try_scenery(void) {
                                 P(silt_world_get_desc(fx.world)), e) >= 0);
     FAILS(silt_emitter_set(P(emitter), P(&source), e));
     FAILS(silt_emitter_animate(P(emitter), P("position"), NULL, e));
+    FAILS(silt_emitter_deform(P(emitter), P(x), 2, e));
     FAILS(silt_emitter_move(P(emitter), P(x), P(x), e));
     PASSES(silt_emitter_remove(P(emitter)));
     GIVES(NULL, silt_emitter_get_desc(P(emitter)));
@@ -180,6 +182,8 @@ static void try_scenery(void) {
     FAILS(silt_mesh_create_polygon(P(x), 3, e));
     PASSES(silt_mesh_destroy(P(NULL)));
     GIVES(NULL, silt_mesh_get_info(P(NULL)));
+    FAILS(silt_mesh_create_animated(P(NULL), P(NULL), e));
+    GIVES(false, silt_mesh_get_vertices(P(NULL), 0, P(NULL)));
     GIVES(false, silt_mesh_get_corners(P(NULL), P(NULL)));
 }
 
@@ -260,6 +264,7 @@ static void try_files(void) {
     GIVES(0, silt_timeline_nearest(P(NULL), 1));
     FAILS(silt_timeline_seek(P(NULL), 0, 0, e));
     FAILS(silt_mesh_load(P("a"), e));
+    FAILS(silt_mesh_load_animation(P("a"), P("a"), 1, false, e));
     FAILS(silt_frame_path(P("%d"), 0, P(path), e));
     FAILS(silt_output_path(P("%d"), 0, P(path), e));
     FAILS(silt_claim_create(P("a"), 0, e));

@@ -1,5 +1,7 @@
 """Meshes from arrays."""
 
+import copy
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -29,6 +31,17 @@ class Mesh:
         self._uvs = None if uvs is None else table_of("uvs", uvs, np.float32, 2)
         if self._uvs is not None and len(self._uvs) != len(self._vertices):
             raise InputError(f"there are {len(self._vertices)} vertices, but {len(self._uvs)} uvs")
+        self._animation: tuple[Array, float, bool] | None = None
+
+    def animated(self, poses: ArrayLike, fps: float, loop: bool = False) -> "Mesh":
+        """A mesh with these faces that takes each of `poses`, which is (k, n, 3), in turn."""
+        array = np.ascontiguousarray(cast("poses", poses, np.float32))
+        if array.shape[1:] != self._vertices.shape:
+            wanted = f"(k, {len(self._vertices)}, 3)"
+            raise InputError(f"poses must have the shape {wanted}, not {array.shape}")
+        mesh = copy.copy(self)
+        mesh._animation = (array, float(fps), bool(loop))
+        return mesh
 
     def __repr__(self) -> str:
         return f"<silt.Mesh of {len(self._vertices)} vertices and {len(self._faces)} faces>"
@@ -42,7 +55,20 @@ class Mesh:
         desc.face_sizes = ffi.from_buffer("uint32_t[]", sizes)
         if self._uvs is not None:
             desc.uvs = ffi.from_buffer("float[]", self._uvs)
-        return lib.silt_mesh_create(desc, error)
+        shape = lib.silt_mesh_create(desc, error)
+        if not (shape and self._animation):
+            return shape
+        animation = defaults("poses")
+        poses, animation.fps, animation.loop = self._animation
+        animation.pose_count, animation.positions = len(poses), ffi.from_buffer("float[]", poses)
+        mesh = lib.silt_mesh_create_animated(shape, animation, error)
+        lib.silt_mesh_destroy(shape)
+        return mesh
+
+
+def send_vertices(deform: CData, owner: CData, vertices: ArrayLike, dimensions: int) -> None:
+    table = table_of("vertices", vertices, np.float32, dimensions)
+    call(deform, owner, ffi.from_buffer("float[]", table), len(table))
 
 
 def create_polygon(points: ArrayLike) -> CData:

@@ -12,7 +12,7 @@ from ._calls import call
 from ._errors import InputError
 from ._keys import Changeable, Color, Groups, Key, Material, Repeated
 from ._library import CData, decode, encode, ffi, lib
-from ._mesh import Mesh, create_polygon
+from ._mesh import Mesh, create_polygon, send_vertices
 from ._session import loading
 from ._structs import Converter, Vector, angles, choose, members, mismatch, reals, word_of, words
 
@@ -169,6 +169,10 @@ class Collider(Changeable):
         """Gives an attribute keyframes, timed from when it was added. None ends them."""
         animate(lib.silt_collider_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop)
 
+    def deform(self, vertices: ArrayLike) -> None:
+        """Each vertex of its mesh glides there over the next frame, pushing what it meets."""
+        send_vertices(lib.silt_collider_deform, self._c, vertices, self._session.dimensions)
+
     def remove(self) -> None:
         self._remove(lib.silt_collider_remove)
 
@@ -277,6 +281,10 @@ class Emitter(Changeable):
     ) -> None:
         """Gives an attribute keyframes, timed from when it was added. None ends them."""
         animate(lib.silt_emitter_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop, vector=key == "size")
+
+    def deform(self, vertices: ArrayLike) -> None:
+        """Each vertex of its mesh glides there over the next frame, emitting on the way."""
+        send_vertices(lib.silt_emitter_deform, self._c, vertices, self._session.dimensions)
 
     def remove(self) -> None:
         """Its particles live on."""

@@ -145,6 +145,24 @@ def test_meshes_come_from_arrays_and_can_be_replaced():
         silt.Mesh(sheet.ravel(), [[0, 1, 2]])
 
 
+@pytest.mark.parametrize("given", [False, True])
+def test_a_deforming_mesh_lifts_what_is_on_it(given):
+    poses = [np.array(SQUARE) / 9 + [0, 0.3 + 0.01 * k, 0] for k in range(11)]
+    mesh = silt.Mesh(poses[0], [[0, 1, 2, 3]])
+    with silt.World() as world:
+        floor = world.add_collider(shape="mesh", mesh=mesh if given else mesh.animated(poses, 60))
+        drop = world.add_group("drop", "vfx", params={"restitution": 0})
+        drop.add([0.5, 0.31, 0.4], radius=0.01)
+        for pose in poses[1:]:
+            if given:
+                floor.deform(pose)
+            world.step()
+        assert drop["position"][0, 1] == pytest.approx(0.41, abs=1e-3)
+        assert drop["velocity"][0, 1] == pytest.approx(0.6, abs=1e-3)
+        with pytest.raises(silt.InputError, match="4 vertices" if given else "of its own"):
+            floor.deform(poses[0][:3])
+
+
 def test_emitters_change_between_frames(world):
     sparks = world.add_group("sparks", "vfx", radius=0.02)
     source = sparks.add_emitter("point", rate=60, position=[0.2, 0.2])

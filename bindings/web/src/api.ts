@@ -86,6 +86,14 @@ export interface MeshArrays {
   image?: string | Uint8Array;
   /** Some faces had another image, and so have no `uvs`. A scene warns of it. */
   hasOtherImages?: boolean;
+  /** Poses that a collider or an emitter takes in turn, in place of `positions`. */
+  animation?: {
+    /** x, y and z of every vertex, for each pose in turn. */
+    poses: ArrayLike<number>;
+    fps: number;
+    /** The last pose leads to the first. Otherwise it is held. */
+    loop?: boolean;
+  };
 }
 
 export type ParamValue = number | boolean | string | Vector;
@@ -378,6 +386,8 @@ export interface Collider {
   readonly state: ColliderState;
   /** Glides there over the next frame, pushing what it meets. By default it does not turn. */
   move(position: Vector, rotation?: Turn): void;
+  /** Each vertex of its mesh glides there over the next frame. They are as in `MeshArrays`. */
+  deform(positions: ArrayLike<number>): void;
   set(changes: ColliderOptions): void;
   animate(key: string, animation: Animation | null): void;
   remove(): void;
@@ -419,6 +429,8 @@ export interface Emitter {
   readonly id: number;
   /** Glides there over the next frame, emitting along the way. By default it does not turn. */
   move(position: Vector, rotation?: Turn): void;
+  /** Each vertex of its mesh glides there over the next frame. They are as in `MeshArrays`. */
+  deform(positions: ArrayLike<number>): void;
   set(changes: EmitterOptions): void;
   animate(key: string, animation: Animation | null): void;
   remove(): void;

@@ -36,7 +36,35 @@ export function toArray(name: string, values: unknown, type: Field["type"]): Fie
 }
 
 /** A silt_mesh, for the caller to destroy. In 2D, `positions` are the corners of a polygon. */
+/** Copies x, y and z of each vertex for C, which in 2D takes no z. Gives their place and count. */
+export function copyVertices(engine: Engine, given: unknown, dimensions: number): [number, number] {
+  const positions = toArray("positions", given, "float");
+  if (positions.length % 3) {
+    throw new SiltError("input", `vertices need three numbers each, and have ${positions.length}`);
+  }
+  const kept = dimensions === 2 ? positions.filter((_, i) => i % 3 < 2) : positions;
+  return [engine.heap.copy(kept), positions.length / 3];
+}
+
 export function createMesh(engine: Engine, mesh: MeshArrays, dimensions = 3): number {
+  const shape = createShape(engine, mesh, dimensions);
+  if (!mesh.animation) return shape;
+  try {
+    const { poses, fps, loop } = mesh.animation;
+    const [positions, count] = copyVertices(engine, poses, dimensions);
+    const each = mesh.positions.length / 3;
+    if (count % each) {
+      throw new SiltError("input", `each pose needs ${each} vertices, and they have ${count} in all`);
+    }
+    const desc = engine.defaults("poses_desc", "silt_web_poses_defaults");
+    desc.write({ positions, poseCount: count / each, fps, loop });
+    return engine.ask("silt_mesh_create_animated", shape, desc);
+  } finally {
+    engine.get("silt_mesh_destroy", shape);
+  }
+}
+
+function createShape(engine: Engine, mesh: MeshArrays, dimensions: number): number {
   const { heap } = engine;
   const positions = toArray("positions", (mesh as MeshArrays | null)?.positions, "float");
   const vertexCount = positions.length / 3;
@@ -47,8 +75,7 @@ export function createMesh(engine: Engine, mesh: MeshArrays, dimensions = 3): nu
     );
   }
   if (dimensions === 2) {
-    const points = positions.filter((_, i) => i % 3 < 2);
-    return engine.ask("silt_mesh_create_polygon", heap.copy(points), vertexCount);
+    return engine.ask("silt_mesh_create_polygon", ...copyVertices(engine, positions, 2));
   }
   const indices = mesh.indices
     ? toArray("indices", mesh.indices, "uint")

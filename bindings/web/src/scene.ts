@@ -5,6 +5,7 @@ import { createMesh } from "./arrays.js";
 import { fetchBytes, isFileData, toBytes } from "./bytes.js";
 import type { Engine } from "./engine.js";
 import { SiltError, reason } from "./error.js";
+import type { WantedAnimation } from "./mesh/read_mesh.js";
 import type { Solvers } from "./solvers.js";
 
 /** A scene's files are here only while it is read. */
@@ -61,10 +62,11 @@ export async function parseMesh(
   path: string,
   bytes: Uint8Array,
   options: LoadOptions,
+  wanted?: WantedAnimation,
 ): Promise<MeshArrays> {
   const { readMesh } = await import("./mesh/read_mesh.js");
   const beside = (name: string): Promise<Uint8Array> => readFile(`${path}/../${name}`, options);
-  return readMesh(path, bytes, beside).catch((cause: unknown) => {
+  return readMesh(path, bytes, beside, wanted).catch((cause: unknown) => {
     throw new SiltError(asSiltError(cause).code, `${path}: ${reason(cause)}`);
   });
 }
@@ -73,7 +75,7 @@ class SceneLoad {
   readonly warnings: string[] = [];
   private readonly settled = new Map<string, unknown>();
   private readonly written = new Set<string>();
-  private awaited: Promise<unknown> | null = null;
+  private readonly awaited = new Map<string, Promise<unknown>>();
 
   constructor(
     private readonly engine: Engine,
@@ -86,13 +88,13 @@ class SceneLoad {
       try {
         return this.engine.scope(() => this.attempt(text));
       } catch (cause) {
-        if (!this.awaited) throw cause;
+        if (this.awaited.size === 0) throw cause;
       } finally {
         this.written.forEach((path) => this.engine.module.FS.unlink(path));
         this.written.clear();
       }
-      await this.awaited;
-      this.awaited = null;
+      await Promise.all(this.awaited.values());
+      this.awaited.clear();
     }
   }
 
@@ -113,27 +115,36 @@ class SceneLoad {
       warn: engine.collector(this.warnings),
       onInput: this.hook("input", (file) => this.provide(file)),
       loadMesh: this.hook("mesh", (file) => createMesh(engine, this.mesh(file))),
+      loadAnimation: engine.callback("animation", "iiiidii", (_, file, name, fps, loop, error) =>
+        this.answer(error, () => {
+          const wanted = { name: engine.heap.readText(name), fps, loop: Boolean(loop) };
+          return createMesh(engine, this.mesh(engine.heap.readText(file), wanted));
+        }),
+      ),
       findSolver: this.hook("solver", (name) => this.solver(name)),
     });
     return engine.call("silt_scene_load", desc, engine.registry);
   }
 
   private hook(role: string, body: (name: string) => number): number {
-    return this.engine.callback(role, "iiii", (_, name, error) => {
-      try {
-        return body(this.engine.heap.readText(name));
-      } catch (cause) {
-        return this.engine.fail(error, asSiltError(cause));
-      }
-    });
+    return this.engine.callback(role, "iiii", (_, name, error) =>
+      this.answer(error, () => body(this.engine.heap.readText(name))),
+    );
+  }
+
+  private answer(error: number, body: () => number): number {
+    try {
+      return body();
+    } catch (cause) {
+      return this.engine.fail(error, asSiltError(cause));
+    }
   }
 
   /** What `get` gave or threw. The first time, this stops the attempt instead. */
   private need<T>(key: string, get: () => Promise<T>): T {
     if (!this.settled.has(key)) {
-      this.awaited ??= get()
-        .catch(asSiltError)
-        .then((result) => this.settled.set(key, result));
+      const settle = (result: unknown): unknown => this.settled.set(key, result);
+      if (!this.awaited.has(key)) this.awaited.set(key, get().catch(asSiltError).then(settle));
       throw new SiltError("stopped", "waiting");
     }
     const result = this.settled.get(key);
@@ -149,20 +160,19 @@ class SceneLoad {
   }
 
   private provide(path: string): number {
-    if (!lookUp(this.options.meshes, path) && !this.written.has(path)) {
-      this.write(
-        path,
-        this.need(`file ${path}`, () => readFile(path, this.options)),
-      );
+    if (!this.written.has(path)) {
+      // A mesh that is given as arrays leaves an empty file, by which a sequence finds it.
+      const given = lookUp(this.options.meshes, path) && new Uint8Array();
+      this.write(path, given ?? this.need(`file ${path}`, () => readFile(path, this.options)));
     }
     return 1;
   }
 
-  private mesh(path: string): MeshArrays {
+  private mesh(path: string, wanted?: WantedAnimation): MeshArrays {
     const bytes = this.settled.get(`file ${path}`) as Uint8Array;
     return (
       lookUp(this.options.meshes, path) ??
-      this.need(`mesh ${path}`, () => parseMesh(path, bytes, this.options))
+      this.need(`mesh ${path} ${JSON.stringify(wanted)}`, () => parseMesh(path, bytes, this.options, wanted))
     );
   }
 

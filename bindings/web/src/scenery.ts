@@ -1,7 +1,7 @@
 // Colliders, emitters and forces. Each is valid until it is removed, or its world restarts or ends.
 import { animate } from "./animation.js";
 import type * as api from "./api.js";
-import { createMesh, toArray } from "./arrays.js";
+import { copyVertices, createMesh, toArray } from "./arrays.js";
 import type { CFunction, Engine } from "./engine.js";
 import { SiltError } from "./error.js";
 import { type Struct, choose, toNumbers } from "./structs.js";
@@ -41,6 +41,11 @@ export abstract class Handle {
     const { engine, handles } = this.stage;
     if (handles.get(this.at) === this && handles.delete(this.at) && !engine.ended)
       engine.act(remove, this.at);
+  }
+
+  protected deformWith(deform: CFunction, positions: ArrayLike<number>): void {
+    const { engine, dimensions } = this.stage;
+    engine.scope(() => engine.call(deform, this.address, ...copyVertices(engine, positions, dimensions)));
   }
 
   protected moveWith(move: CFunction, position: api.Vector, rotation: api.Turn): void {
@@ -143,6 +148,10 @@ export class Collider extends Handle implements api.Collider {
     this.moveWith("silt_collider_move", position, rotation);
   }
 
+  deform(positions: ArrayLike<number>): void {
+    this.deformWith("silt_collider_deform", positions);
+  }
+
   set(changes: api.ColliderOptions): void {
     this.stage.engine.scope(() =>
       submit(
@@ -216,6 +225,10 @@ export class Emitter extends Handle implements api.Emitter {
     const turn = rotation ?? this.rotation ?? this.desc.read<{ rotation: api.Vec3 }>().rotation;
     this.moveWith("silt_emitter_move", position, turn);
     this.rotation = turn;
+  }
+
+  deform(positions: ArrayLike<number>): void {
+    this.deformWith("silt_emitter_deform", positions);
   }
 
   set(changes: api.EmitterOptions): void {

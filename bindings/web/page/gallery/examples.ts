@@ -36,6 +36,13 @@ export const EXAMPLES: Example[] = [
     changes: { fps: 60, frames: 180, "groups.water.radius": 0.02 },
   },
   {
+    id: "wader",
+    title: "Wader",
+    about: "A creature wades through a pool. Its walk is a skinned glTF animation.",
+    poster: 1.6,
+    changes: { "groups.water.radius": 0.015 },
+  },
+  {
     id: "breaker",
     title: "Breaker",
     poster: 1.35,

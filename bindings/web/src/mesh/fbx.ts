@@ -12,14 +12,15 @@ const ORDERS = ["ZYX", "YZX", "XZY", "ZXY", "YXZ", "XYZ"] as const;
 const product = (...factors: Matrix4[]): Matrix4 =>
   factors.reduce((left, right) => left.multiply(right), new Matrix4());
 
+export const propertyOf = (object: FbxRecord | undefined, name: string): number[] | undefined =>
+  child(object, "Properties70")
+    ?.children.find(({ values }) => values[0] === name)
+    ?.values.slice(4)
+    .map(Number);
+
 /** A model's transform, and the further one that its geometry has but its children do not. */
-function transformsOf(model: FbxRecord): { local: Matrix4; geometric: Matrix4 } {
-  const properties = child(model, "Properties70")?.children ?? [];
-  const numbers = (name: string): number[] | undefined =>
-    properties
-      .find(({ values }) => values[0] === name)
-      ?.values.slice(4)
-      .map(Number);
+export function transformsOf(model: FbxRecord, animated?: Map<string, number[]>): { local: Matrix4; geometric: Matrix4 } {
+  const numbers = (name: string): number[] | undefined => animated?.get(name) ?? propertyOf(model, name);
   const vector = (name: string, usual = 0): Vector3 =>
     new Vector3().fromArray(numbers(name) ?? [usual, usual, usual]);
   const move = (name: string): Matrix4 => new Matrix4().makeTranslation(vector(name));
@@ -54,7 +55,7 @@ function transformsOf(model: FbxRecord): { local: Matrix4; geometric: Matrix4 } 
 const wordOf = (record: FbxRecord | undefined, name: string): string =>
   child(record, name)?.values[0] ?? "";
 
-async function numbersOf(
+export async function numbersOf(
   record: FbxRecord | undefined,
   name: string,
 ): Promise<ArrayLike<number> | undefined> {
@@ -105,7 +106,14 @@ async function partOf(geometry: FbxRecord): Promise<Part> {
   return { positions: await arrayOf(vertices), indices, faceSizes, uvAt: await uvsOf(geometry) };
 }
 
-export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
+interface FbxFile {
+  objects: Map<string | undefined, FbxRecord>;
+  connections: FbxRecord[];
+}
+
+type PlacedGeometry = Part & { geometry: FbxRecord; model: FbxRecord | undefined };
+
+export function openFbx(bytes: Uint8Array): FbxFile {
   const file = readRecords(bytes);
   const version = Number(child(child(file, "FBXHeaderExtension"), "FBXVersion")?.values[0]);
   if (!version) refuse("the file is truncated, or is not FBX: it gives no version");
@@ -114,8 +122,12 @@ export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
     child(file, name)?.children ?? refuse(`the file is truncated: it has no ${name}`);
 
   const objects = new Map(section("Objects").map((object) => [object.values[0], object]));
+  return { objects, connections: section("Connections") };
+}
+
+export async function partsOf({ objects, connections }: FbxFile): Promise<PlacedGeometry[]> {
   const attached = new Map<string | undefined, FbxRecord[]>();
-  for (const [kind, id, parent, property] of section("Connections").map(({ values }) => values)) {
+  for (const [kind, id, parent, property] of connections.map(({ values }) => values)) {
     const object = objects.get(id);
     if (!object || (kind !== "OO" && property !== "DiffuseColor")) continue;
     if (!attached.has(parent)) attached.set(parent, []);
@@ -133,7 +145,7 @@ export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
       ]),
   );
 
-  const parts: Part[] = [];
+  const parts: PlacedGeometry[] = [];
   const meshes = new Map<FbxRecord, Part>();
   const seen = new Set<FbxRecord>();
   async function visit(id: string | undefined, parent: Matrix4, place: Matrix4): Promise<void> {
@@ -145,7 +157,7 @@ export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
           images.get(within(values[0], "Texture")[0]),
         );
         const slots = await numbersOf(child(object, "LayerElementMaterial"), "Materials");
-        parts.push({ ...mesh, place, imageOf: (face) => own[slots?.[face] ?? slots?.[0] ?? 0] });
+        parts.push({ ...mesh, place, geometry: object, model: objects.get(id), imageOf: (face) => own[slots?.[face] ?? slots?.[0] ?? 0] });
       } else if (object.name === "Model") {
         if (seen.has(object)) refuse(`model ${object.values[0]} has two parents`);
         seen.add(object);
@@ -156,4 +168,8 @@ export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
   }
   await visit("0", new Matrix4(), new Matrix4());
   return parts;
+}
+
+export async function readFbx(bytes: Uint8Array): Promise<Part[]> {
+  return partsOf(openFbx(bytes));
 }

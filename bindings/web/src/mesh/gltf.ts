@@ -21,7 +21,7 @@ class OneFileIO extends PlatformIO {
   protected dirname = (): string => "";
 }
 
-function item<T>(list: T[] | undefined, index: number | undefined, kind: string): T {
+export function item<T>(list: T[] | undefined, index: number | undefined, kind: string): T {
   return list?.[index ?? -1] ?? refuse(`it has no ${kind} ${index}`);
 }
 
@@ -52,7 +52,7 @@ function checkRanges({ buffers, bufferViews = [], accessors = [] }: GLTF.IGLTF):
   for (const { count, sparse } of accessors) checkLimit(0, Math.max(count, sparse?.count ?? 0));
 }
 
-function placeOf(node: GLTF.INode): Matrix4 {
+export function placeOf(node: GLTF.INode): Matrix4 {
   if (node.matrix) return new Matrix4().fromArray(node.matrix);
   return new Matrix4().compose(
     new Vector3().fromArray(node.translation ?? [0, 0, 0]),
@@ -90,8 +90,17 @@ function imagesOf({ json, resources }: JSONDocument): Image[] {
   });
 }
 
-function partsOf(json: GLTF.IGLTF, accessors: Accessor[], images: Image[]): Part[] {
-  const values = (index: number | undefined, type: GLTF.AccessorType): ArrayLike<number> => {
+export interface GltfFile {
+  json: GLTF.IGLTF;
+  values: (accessor: number | undefined, type: GLTF.AccessorType) => ArrayLike<number>;
+  images: Image[];
+}
+
+type Primitive = Part & { primitive: GLTF.IMeshPrimitive };
+type PlacedPrimitive = Primitive & { node: number };
+
+function valuesOf(json: GLTF.IGLTF, accessors: Accessor[]): GltfFile["values"] {
+  return (index, type) => {
     const accessor = item(accessors, index, "accessor");
     const { count, bufferView, byteOffset = 0, sparse } = item(json.accessors, index, "accessor");
     const view =
@@ -104,15 +113,19 @@ function partsOf(json: GLTF.IGLTF, accessors: Accessor[], images: Image[]): Part
     if (!accessor.getNormalized()) return array;
     return Array.from({ length: count }, (_, i) => accessor.getElement(i, [] as number[])).flat();
   };
+}
+
+export function partsOf({ json, values, images }: GltfFile): PlacedPrimitive[] {
   const meshes = (json.meshes ?? []).map(({ primitives }) =>
-    primitives.flatMap(({ attributes, indices, material, mode = TRIANGLES }): Part[] => {
+    primitives.flatMap((primitive): Primitive[] => {
+      const { attributes, indices, material, mode = TRIANGLES } = primitive;
       if (![TRIANGLES, STRIP, FAN].includes(mode)) return [];
       const positions = values(attributes.POSITION, "VEC3");
       const corners =
         indices === undefined
           ? new Uint32Array(positions.length / 3).map((_, i) => i)
           : values(indices, "SCALAR");
-      const part: Part = { positions, indices: trianglesOf(corners, mode) };
+      const part: Primitive = { primitive, positions, indices: trianglesOf(corners, mode) };
       if (attributes.TEXCOORD_0 === undefined) return [part];
       const uvs = values(attributes.TEXCOORD_0, "VEC2");
       const texture = json.materials?.[material ?? -1]?.pbrMetallicRoughness?.baseColorTexture;
@@ -123,20 +136,20 @@ function partsOf(json: GLTF.IGLTF, accessors: Accessor[], images: Image[]): Part
     }),
   );
   const seen = new Set<number>();
-  const visit = (index: number, parent: Matrix4): Part[] => {
+  const visit = (index: number, parent: Matrix4): PlacedPrimitive[] => {
     if (seen.has(index)) refuse(`node ${index} has two parents`);
     seen.add(index);
     const node = item(json.nodes, index, "node");
     const place = placeOf(node).premultiply(parent);
     const own = node.mesh === undefined ? [] : item(meshes, node.mesh, "mesh");
     const children = (node.children ?? []).flatMap((child) => visit(child, place));
-    return [...own.map((part) => ({ ...part, place })), ...children];
+    return [...own.map((part) => ({ ...part, place, node: index })), ...children];
   };
   const roots = item(json.scenes, json.scene ?? 0, "scene").nodes as number[] | undefined;
   return (roots ?? []).flatMap((root) => visit(root, new Matrix4()));
 }
 
-export async function readGltf(bytes: Uint8Array, readBeside: ReadBeside): Promise<Part[]> {
+export async function openGltf(bytes: Uint8Array, readBeside: ReadBeside): Promise<GltfFile> {
   const binary = textOf(bytes.subarray(0, 4)) === "glTF";
   const io = new OneFileIO(
     binary ? new Uint8Array(bytes) : new TextEncoder().encode(textOf(bytes)),
@@ -153,5 +166,9 @@ export async function readGltf(bytes: Uint8Array, readBeside: ReadBeside): Promi
   const arrays = { asset: { version: "2.0" }, buffers, bufferViews, accessors };
   const images = imagesOf({ json, resources });
   const root = (await io.readJSON({ json: arrays, resources })).getRoot();
-  return partsOf(json, root.listAccessors(), images);
+  return { json, values: valuesOf(json, root.listAccessors()), images };
+}
+
+export async function readGltf(bytes: Uint8Array, readBeside: ReadBeside): Promise<Part[]> {
+  return partsOf(await openGltf(bytes, readBeside));
 }
