@@ -70,7 +70,7 @@ static const member members[] = {
     MEMBER(mesh_desc, vertex_count), MEMBER(mesh_desc, positions), MEMBER(mesh_desc, face_count),
     MEMBER(mesh_desc, face_sizes), MEMBER(mesh_desc, indices), MEMBER(mesh_desc, uvs),
     MEMBER(mesh_desc, image.file), MEMBER(mesh_desc, image.bytes), MEMBER(mesh_desc, image.size),
-    MEMBER(mesh_desc, image.has_others),
+    MEMBER(mesh_desc, image.has_others), MEMBER(mesh_desc, colors),
 
     MEMBER(poses_desc, pose_count), MEMBER(poses_desc, positions),
     MEMBER(poses_desc, fps), MEMBER(poses_desc, loop),
@@ -96,7 +96,7 @@ static const member members[] = {
     MEMBER(emitter_desc, direction), MEMBER(emitter_desc, angle), MEMBER(emitter_desc, speed),
     MEMBER(emitter_desc, inherit), MEMBER(emitter_desc, lifetime),
     MEMBER(emitter_desc, particle_radius), MEMBER(emitter_desc, mass), MEMBER(emitter_desc, seed),
-    MEMBER(emitter_desc, local), MEMBER(emitter_desc, from), MEMBER(emitter_desc, when),
+    MEMBER(emitter_desc, local), MEMBER(emitter_desc, mesh_colors), MEMBER(emitter_desc, from), MEMBER(emitter_desc, when),
     MEMBER(emitter_desc, count), MEMBER(emitter_desc, min_speed),
     MEMBER(emitter_desc, inherit_color), MEMBER(emitter_desc, budget),
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "bvh.h"
 #include "normals.h"
+#include "paint.h"
 #include "triangulate.h"
 
 #include <stdlib.h>
@@ -96,6 +97,8 @@ static silt_mesh *keep_if(bool wanted, silt_mesh *mesh) {
     if (mesh && !wanted) {
         free(mesh->nodes);
         free(mesh->uvs);
+        free(mesh->colors);
+        free(mesh->texture);
         free(mesh->indices);
         free(mesh->vertices);
         free((void *)mesh->info.image.file);
@@ -211,6 +214,7 @@ static bool fill_triangles(silt_mesh *mesh, const silt_mesh_desc *desc, silt_err
     bool ok = (triangulate(desc, indices) || silt_out_of_memory(error)) &&
               place_triangles(mesh, desc->positions, indices, error) &&
               keep_texture(mesh, desc, indices, error) &&
+              paint_keep_colors(mesh, desc->colors, indices, error) &&
               (mesh_adjacency_build(&adjacency, desc, indices, corner_count) ||
                silt_out_of_memory(error));
     if (ok) {

@@ -1,7 +1,7 @@
 // Meshes that have many poses.
 #include "base/allocate.h"
 #include "base/hash.h"
-#include "triangle_mesh.h"
+#include "paint.h"
 
 #include <math.h>
 
@@ -89,7 +89,12 @@ static silt_mesh *animate_triangles(const silt_mesh *shape, const pose_table *ta
         desc.positions = (const float *)vertices;
         desc.face_count = shape->info.triangles;
         desc.indices = indices;
+        desc.image = shape->info.image;
         mesh = with_poses(silt_mesh_create(&desc, error), vertices, error);
+        if (mesh && !paint_copy(mesh, shape, indices, error)) {
+            silt_mesh_destroy(mesh);
+            mesh = NULL;
+        }
     } else {
         silt_out_of_memory(error);
     }

@@ -17,7 +17,10 @@ struct silt_mesh {
     uint32_t *shares;
     uint32_t texels;
 
-    float (*uvs)[2]; // of each corner, or NULL
+    float (*uvs)[2];  // of each corner, or NULL
+    uint32_t *colors; // likewise, as 0xrrggbb
+    uint8_t *texture; // RGBA, top row first; or NULL
+    int texture_size[2];
 
     uint32_t *indices;    // the vertex of each corner
     float (*vertices)[3]; // of each pose in turn

@@ -5,7 +5,24 @@ typedef struct triangle {
     dvec3 normal;     // zero if it has no area
     int dimensions;
     dvec3 velocities[3];
+    uint32_t index;
 } triangle;
+
+static void fetch_triangle(const body *shape, uint32_t index, triangle *t) {
+    const silt_mesh *mesh = shape->mesh;
+    t->index = index;
+    const gpu_corner *corners = &mesh->corners[3 * (size_t)index];
+    for (int k = 0; k < 3; k++) {
+        t->corners[k] = vmul(from_floats(corners[k].position), shape->size);
+        if (mesh->velocities) {
+            const float *velocity = mesh->velocities[3 * (size_t)index + (size_t)k];
+            t->velocities[k] = vmul(from_floats(velocity), shape->size);
+            t->corners[k] = vsub(t->corners[k], vscale(t->velocities[k], shape->ago));
+        }
+    }
+    dvec3 across = t->dimensions == 3 ? vsub(t->corners[2], t->corners[0]) : dvec3_of(0, 0, 1);
+    t->normal = normalize(cross(vsub(t->corners[1], t->corners[0]), across));
+}
 
 // Walks on from `node` to the next triangle whose box is within `range` of p.
 static bool next_triangle(const body *shape, dvec3 p, double range, uint32_t *node, triangle *t) {
@@ -23,18 +40,7 @@ static bool next_triangle(const body *shape, dvec3 p, double range, uint32_t *no
         bool met = length(off) <= range;
         *node = met ? *node + 1 : box->skip;
         if (met && box->item >= 0) {
-            const gpu_corner *corners = &mesh->corners[3 * (size_t)box->item];
-            for (int k = 0; k < 3; k++) {
-                t->corners[k] = vmul(from_floats(corners[k].position), shape->size);
-                if (mesh->velocities) {
-                    const float *velocity = mesh->velocities[3 * (size_t)box->item + (size_t)k];
-                    t->velocities[k] = vmul(from_floats(velocity), shape->size);
-                    t->corners[k] = vsub(t->corners[k], vscale(t->velocities[k], shape->ago));
-                }
-            }
-            dvec3 across =
-                t->dimensions == 3 ? vsub(t->corners[2], t->corners[0]) : dvec3_of(0, 0, 1);
-            t->normal = normalize(cross(vsub(t->corners[1], t->corners[0]), across));
+            fetch_triangle(shape, (uint32_t)box->item, t);
             return true;
         }
     }
@@ -108,16 +114,40 @@ contact corner_on_mesh(const body *shape, dvec3 centre, dvec3 p, double range) {
 }
 
 // Each corner weighs as much as the part of the triangle, or of the edge, that is opposite it.
-static dvec3 velocity_on(const triangle *t, dvec3 p) {
-    dvec3 sum = {0};
-    double total = 0;
+static dvec3 weights_on(const triangle *t, dvec3 p) {
+    dvec3 parts = {0};
     for (int k = 0; k < t->dimensions; k++) {
         dvec3 next = vsub(t->corners[(k + 1) % t->dimensions], p);
-        dvec3 part = t->dimensions == 2 ? next : cross(next, vsub(t->corners[(k + 2) % 3], p));
-        sum = vadd(sum, vscale(t->velocities[k], length(part)));
-        total += length(part);
+        parts.at[k] =
+            length(t->dimensions == 2 ? next : cross(next, vsub(t->corners[(k + 2) % 3], p)));
     }
-    return total > 0 ? vscale(sum, 1 / total) : t->velocities[0];
+    double total = parts.x + parts.y + parts.z;
+    return total > 0 ? vscale(parts, 1 / total) : AXES[0];
+}
+
+static dvec3 velocity_on(const triangle *t, dvec3 p) {
+    dvec3 weights = weights_on(t, p);
+    dvec3 sum = {0};
+    for (int k = 0; k < t->dimensions; k++) {
+        sum = vadd(sum, vscale(t->velocities[k], weights.at[k]));
+    }
+    return sum;
+}
+
+dvec3 locate_on_mesh(const body *shape, dvec3 p, uint32_t *index) {
+    triangle best = {.dimensions = shape->mesh->info.dimensions};
+    fetch_triangle(shape, *index, &best);
+    dvec3 nearest = off_triangle(&best, p);
+    triangle t = best;
+    for (uint32_t node = 0; next_triangle(shape, p, length(nearest), &node, &t);) {
+        dvec3 off = off_triangle(&t, p);
+        if (dot(off, off) < dot(nearest, nearest)) {
+            nearest = off;
+            best = t;
+        }
+    }
+    *index = best.index;
+    return weights_on(&best, vsub(p, nearest));
 }
 
 dvec3 flow_on_mesh(const body *shape, dvec3 point, double range) {

@@ -228,6 +228,7 @@ static gpu_emitter row_of(const silt_emitter *emitter, interval step) {
         .guide_reach = (float)(2 * emitter->opening.pitch),
         .inlet_length = (float)inlet_length(emitter, step),
         .speed_across = (float)(desc->speed[1] * sin(fmin(desc->angle, 90) * M_PI / 180))};
+    row.transform.paint = emitter->paint ? 1 + emitter->paint->at : 0;
     to_floats(emitter->opening.flow, row.guide_axis);
     if (has_extent(desc)) {
         memcpy(row.size, desc->extent, sizeof row.size);

@@ -235,13 +235,15 @@ uint32_t emitter_color(const silt_emitter *emitter) {
 
 void emitter_require_fields(const silt_emitter *emitter) {
     int color = emitter->target->data.layout.color_field;
-    particles_require(emitter->target,
-                      GPU_LIFE_FIELDS |
-                          (color >= 0 && emitter_color(emitter) ? GPU_FIELD(color) : 0));
+    particles_require(
+        emitter->target,
+        GPU_LIFE_FIELDS |
+            (color >= 0 && (emitter->paint || emitter_color(emitter)) ? GPU_FIELD(color) : 0));
 }
 
 static void free_parts(silt_emitter *emitter) {
     mesh_pool_release(emitter->owner, emitter->pooled);
+    mesh_pool_release(emitter->owner, emitter->paint);
     trajectory_free(&emitter->path);
     opening_free(&emitter->opening);
     free((void *)emitter->desc.bursts);
@@ -270,6 +272,10 @@ static bool build(silt_emitter *made, const silt_emitter_desc *desc, double bega
     if (built && known.shape == SILT_EMIT_MESH) {
         made->pooled = mesh_pool_acquire(owner, known.mesh, before, false, error);
         built = made->pooled != NULL;
+    }
+    if (built && known.shape == SILT_EMIT_MESH && known.mesh_colors) {
+        made->paint = mesh_pool_acquire_paint(owner, known.mesh, error);
+        built = made->paint != NULL;
     }
     if (built) {
         gpu_enter(owner->gpu);

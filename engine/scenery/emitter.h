@@ -15,7 +15,7 @@ struct silt_emitter {
     trajectory path;
     animator animated; // over `given`
     opening opening;   // with no sites if its particles are placed at random
-    pooled_mesh *pooled;
+    pooled_mesh *pooled, *paint;
     uint32_t start_values[GPU_MAX_COLUMNS][4];
 
     // For silt_emitter_get_desc.

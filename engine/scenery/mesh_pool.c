@@ -1,5 +1,6 @@
 #include "mesh_pool.h"
 
+#include "engine/mesh/paint.h"
 #include "gl/device/scope.h"
 
 #include <math.h>
@@ -18,8 +19,9 @@ static void lay_out(scenery *owner) {
     uint32_t at = 0;
     EACH (pooled_mesh, pooled, owner->meshes) {
         const silt_mesh *mesh = pooled->mesh;
-        uint32_t texels =
-            pooled->changing ? gpu_deforming_texels(mesh->info.triangles) : mesh->texels;
+        uint32_t texels = pooled->changing ? gpu_deforming_texels(mesh->info.triangles)
+                          : pooled->paint  ? pooled->paint_texels
+                                           : mesh->texels;
         uint32_t used = at;
         at = pooled->changing ? gpu_whole_rows(at) : at;
         if ((uint64_t)at + texels > owner->gpu->max_length) {
@@ -32,7 +34,8 @@ static void lay_out(scenery *owner) {
             gpu_array_reserve(owner->gpu, &owner->globals->geometry, GPU_UVEC4, at + texels, used);
             refit_on_gpu(owner, pooled);
         } else if (pooled->at != at) {
-            gpu_geometry_upload(owner->gpu, &owner->globals->geometry, at, mesh->nodes, texels);
+            gpu_geometry_upload(owner->gpu, &owner->globals->geometry, at,
+                                pooled->paint ? (void *)pooled->paint : mesh->nodes, texels);
             pooled->at = at;
         }
         at += texels;
@@ -44,6 +47,7 @@ static void discard(scenery *owner, pooled_mesh *pooled) {
     if (pooled->changing) {
         deformation_destroy(owner->gpu, pooled->changing);
     }
+    free(pooled->paint);
     silt_mesh_destroy(pooled->mesh);
     list_delete(&owner->meshes, pooled);
 }
@@ -52,7 +56,7 @@ static void discard(scenery *owner, pooled_mesh *pooled) {
 static pooled_mesh *hold(scenery *owner, silt_mesh *mesh, bool deforms, bool shaded) {
     gpu_context *gpu = owner->gpu;
     EACH (pooled_mesh, pooled, owner->meshes) {
-        if (pooled->mesh == mesh && !pooled->changing && !deforms) {
+        if (pooled->mesh == mesh && !pooled->changing && !pooled->paint && !deforms) {
             pooled->users++;
             pooled->shaded |= shaded;
             return pooled;
@@ -62,9 +66,12 @@ static pooled_mesh *hold(scenery *owner, silt_mesh *mesh, bool deforms, bool sha
     if (!pooled) {
         return NULL;
     }
-    *pooled =
-        (pooled_mesh){mesh_retain(mesh), UINT32_MAX, 1,
-                      deforms ? deformation_create(gpu, mesh, scenery_now(owner)) : NULL, shaded};
+    *pooled = (pooled_mesh){.mesh = mesh_retain(mesh),
+                            .at = UINT32_MAX,
+                            .users = 1,
+                            .changing =
+                                deforms ? deformation_create(gpu, mesh, scenery_now(owner)) : NULL,
+                            .shaded = shaded};
     if (gpu_ok(gpu)) {
         lay_out(owner);
     }
@@ -100,6 +107,31 @@ pooled_mesh *mesh_pool_acquire(scenery *owner, silt_mesh *mesh, pooled_mesh *bef
     }
     if (!gpu_leave(owner->gpu, error)) {
         mesh_pool_release(owner, pooled);
+        return NULL;
+    }
+    return pooled;
+}
+
+pooled_mesh *mesh_pool_acquire_paint(scenery *owner, silt_mesh *mesh, silt_error *error) {
+    EACH (pooled_mesh, pooled, owner->meshes) {
+        if (pooled->mesh == mesh && pooled->paint && !pooled->paint[0][0] == !mesh->texture) {
+            pooled->users++;
+            return pooled;
+        }
+    }
+    pooled_mesh *pooled =
+        paint_check(mesh, error) ? list_new(&owner->meshes, sizeof *pooled, error) : NULL;
+    if (!pooled) {
+        return NULL;
+    }
+    *pooled = (pooled_mesh){.mesh = mesh_retain(mesh), .at = UINT32_MAX, .users = 1};
+    pooled->paint = paint_pack(mesh, &pooled->paint_texels);
+    gpu_enter(owner->gpu);
+    if (pooled->paint || silt_out_of_memory(sticky_slot(owner->gpu->errors))) {
+        lay_out(owner);
+    }
+    if (!gpu_leave(owner->gpu, error)) {
+        discard(owner, pooled);
         return NULL;
     }
     return pooled;

@@ -11,11 +11,15 @@ typedef struct pooled_mesh {
     size_t users;
     deformation *changing; // or NULL
     bool shaded;           // it is drawn
+    // If it has these, it stands for the mesh's colours alone.
+    uint32_t (*paint)[4];
+    uint32_t paint_texels;
 } pooled_mesh;
 
 // Returns NULL on failure, and for a NULL mesh. If `before` is that mesh, it goes on as it was.
 pooled_mesh *mesh_pool_acquire(scenery *owner, silt_mesh *mesh, pooled_mesh *before, bool shaded,
                                silt_error *error);
+pooled_mesh *mesh_pool_acquire_paint(scenery *owner, silt_mesh *mesh, silt_error *error);
 void mesh_pool_release(scenery *owner, pooled_mesh *pooled);
 
 // As it is now. Only its bounds are sure to be up to date, until mesh_pool_refit.

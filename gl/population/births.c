@@ -4,6 +4,7 @@
 
 #include "shaders/sim/birth.glsl.h"
 #include "shaders/sim/draws.glsl.h"
+#include "shaders/sim/paint.glsl.h"
 
 gpu_services gpu_birth_services(const gpu_particles *particles) {
     gpu_services services = gpu_services_for(particles, GPU_USES_COLLIDERS | GPU_USES_FLIGHT |
@@ -27,6 +28,14 @@ static gpu_pass *compile(gpu_particles *particles) {
     text shader = {0};
     text_add(&shader, "#define SILT_MOVES\n");
     gpu_declare_birth(particles, &ports, &shader);
+    gpu_field_set color = gpu_color_fields(particles);
+    if (color && (particles->scenery.features & GPU_HAS_MESHES) &&
+        particles->globals->domain.dimensions == 3) {
+        gpu_declare_setters(particles, &shader, color);
+        text_add(&shader, "#define SILT_SET_COLOR set_%s\n",
+                 particles->layout.fields[particles->layout.color_field].desc->name);
+        gpu_include(&shader, &paint_glsl);
+    }
     return gpu_pass_new(particles->gpu, "births", &ports, &shader, &birth_glsl);
 }
 

@@ -28,7 +28,10 @@ typedef struct gpu_transform {
     float velocity[3];
     uint32_t flag; // a collider is measured; an emitter is local
     float spin[3];
-    float whole_inverse_mass; // of a dynamic body, before it is shared among its contacts
+    union {
+        float whole_inverse_mass; // of a dynamic body, before it is shared among its contacts
+        uint32_t paint; // of an emitter: 1 + where its mesh's colours are in the geometry, or 0
+    };
 } gpu_transform;
 
 typedef enum gpu_shape {

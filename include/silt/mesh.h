@@ -31,10 +31,11 @@ typedef struct silt_mesh_desc {
 
     const float *uvs; // NULL, or u and v in an image for each vertex, with v upwards
     silt_mesh_image image;
+    const float *colors; // NULL, or red, green and blue for each vertex: sRGB, from 0 to 1
 } silt_mesh_desc;
 
 static inline silt_mesh_desc silt_mesh_defaults(void) {
-    silt_mesh_desc desc = {sizeof desc, 0, NULL, 0, NULL, NULL, NULL, {NULL, NULL, 0, false}};
+    silt_mesh_desc desc = {sizeof desc, 0, NULL, 0, NULL, NULL, NULL, {NULL, NULL, 0, false}, NULL};
     return desc;
 }
 
@@ -52,6 +53,7 @@ typedef struct silt_mesh_info {
     uint32_t vertex_count; // as they were given; an animation keeps one of those that never part
     uint32_t pose_count;   // 1 unless it is animated. All else here is of the first pose
     double duration;       // of its animation, in seconds
+    bool has_colors, has_texture;
 } silt_mesh_info;
 
 // Poses that a mesh takes in turn, each vertex moving in a straight line from one to the next.
@@ -84,5 +86,16 @@ SILT_API const silt_mesh_info *silt_mesh_get_info(const silt_mesh *mesh);
 SILT_API bool silt_mesh_get_corners(const silt_mesh *mesh, float *corners);
 // Writes three floats for each vertex of a pose, or two in 2D. False if there is no such pose.
 SILT_API bool silt_mesh_get_vertices(const silt_mesh *mesh, uint32_t pose, float *positions);
+
+// Gives a mesh that has `uvs` the pixels of its texture, once, for the colours of fills and
+// emitters: RGBA bytes, top row first, up to SILT_MAX_TEXTURE a side. A face whose uvs are all 0 is
+// not textured.
+SILT_API bool silt_mesh_set_texture(silt_mesh *mesh, const uint8_t *pixels, int width, int height,
+                                    silt_error *error);
+// For each point in the mesh's own space, the colour of the surface nearest to it, as a colour
+// field holds that. It is the vertices' colour times the texture's, and it fails if there is
+// neither.
+SILT_API bool silt_mesh_get_colors(const silt_mesh *mesh, const float *points, size_t count,
+                                   uint32_t *colors, silt_error *error);
 
 #endif

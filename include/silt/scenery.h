@@ -187,7 +187,8 @@ typedef struct silt_emitter_desc {
     // The share of its parent's colour that a child takes. SILT_UNSET takes all of a colour that is
     // the parent's own, unless the start values give one.
     float inherit_color;
-    uint64_t budget; // the run stops if children would take the group past so many particles
+    uint64_t budget;  // the run stops if children would take the group past so many particles
+    bool mesh_colors; // each particle takes the mesh's colour where it is born
 } silt_emitter_desc;
 
 static inline silt_emitter_desc silt_emitter_defaults(void) {

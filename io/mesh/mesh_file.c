@@ -49,8 +49,8 @@ static const mesh_format *format_of(const char *path, silt_error *error) {
 // Every placed copy of every part, as one mesh. With no arrays, it only counts.
 typedef struct merged_mesh {
     uint64_t vertex_count, face_count, index_count;
-    float *positions, *uvs;
-    bool has_uvs;
+    float *positions, *uvs, *colors;
+    bool has_uvs, has_colors;
     const mesh_materials *materials;
     const rig_pose *now;
     uint32_t *face_sizes, *indices;
@@ -98,6 +98,8 @@ static bool merge_part(merged_mesh *all, const struct aiNode *node, const struct
         all->uvs[2 * (all->vertex_count + v) + 1] = part->mTextureCoords[0][v].y;
     }
     all->has_uvs |= mapped;
+    all->has_colors |= materials_color_part(
+        all->materials, part, all->colors ? &all->colors[3 * all->vertex_count] : NULL);
     all->vertex_count += part->mNumVertices;
     return (all->index_count - 2 * all->face_count <= SILT_MAX_TRIANGLES &&
             all->vertex_count <= 4 * (uint64_t)SILT_MAX_TRIANGLES) ||
@@ -131,7 +133,10 @@ static bool merge_scene(merged_mesh *all, const struct aiScene *scene, silt_erro
     all->face_sizes = calloc((size_t)counted.face_count, sizeof *all->face_sizes);
     all->indices = calloc((size_t)counted.index_count, sizeof *all->indices);
     all->uvs = counted.has_uvs ? calloc((size_t)counted.vertex_count, sizeof(float[2])) : NULL;
-    return ((all->positions && all->face_sizes && all->indices && (all->uvs || !counted.has_uvs)) ||
+    all->colors =
+        counted.has_colors ? calloc((size_t)counted.vertex_count, sizeof(float[3])) : NULL;
+    return ((all->positions && (all->colors || !counted.has_colors) && all->face_sizes &&
+             all->indices && (all->uvs || !counted.has_uvs)) ||
             silt_out_of_memory(error)) &&
            merge_node(all, scene, scene->mRootNode, NULL, error);
 }
@@ -199,6 +204,7 @@ static silt_mesh *import(const char *path, const mesh_format *format, const mesh
     desc.face_sizes = all.face_sizes;
     desc.indices = all.indices;
     desc.uvs = all.uvs;
+    desc.colors = all.colors;
     desc.image = materials.image;
     silt_mesh *mesh = ok ? silt_mesh_create(&desc, error) : NULL;
     if (mesh && wanted.name) {
@@ -207,6 +213,7 @@ static silt_mesh *import(const char *path, const mesh_format *format, const mesh
         silt_mesh_destroy(shape);
     }
     aiReleaseImport(scene);
+    free(all.colors);
     free(all.uvs);
     free(all.positions);
     free(all.face_sizes);

@@ -2,8 +2,10 @@
 
 #include "base/hash.h"
 #include "base/os/file.h"
+#include "io/number.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
 void mesh_copy_name(const char *line, char name[OS_PATH_MAX]) {
@@ -55,24 +57,87 @@ static const char *skip_options(const char *at) {
     }
 }
 
-static void find_in_library(const material_source *from, const char *material,
-                            char name[OS_PATH_MAX]) {
+// What follows the keyword among the material's statements, or NULL.
+static const char *find_in_library(const material_source *from, unsigned index,
+                                   const char *keyword) {
+    struct aiString material;
     char word[OS_PATH_MAX];
     bool wanted = false;
+    if (aiGetMaterialString(from->scene->mMaterials[index], AI_MATKEY_NAME, &material) !=
+        aiReturn_SUCCESS) {
+        return NULL;
+    }
     const char *line = from->library + (strncmp(from->library, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     for (; *(line += strspn(line, " \t\r\n")); line += strcspn(line, "\r\n")) {
         const char *rest = after_keyword(line, "newmtl");
         if (rest) {
             mesh_copy_name(rest, word);
-            wanted = strcmp(word, material) == 0;
-        } else if (wanted && (rest = after_keyword(line, "map_Kd"))) {
-            mesh_copy_name(skip_options(rest), word);
-            if (!word[0] || !os_path_beside(from->named, word, name)) {
-                name[0] = 0;
-            }
-            return;
+            wanted = strcmp(word, material.data) == 0;
+        } else if (wanted && (rest = after_keyword(line, keyword))) {
+            return rest;
         }
     }
+    return NULL;
+}
+
+static float srgb_of(float linear) {
+    return linear < 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
+}
+
+// One number is a grey.
+static bool parse_color(const char *at, float color[3]) {
+    int count = 0;
+    for (double level = 0; at && count < 3; count++) {
+        char word[64];
+        at += strspn(at, " \t");
+        size_t size = strcspn(at, " \t\r\n");
+        snprintf(word, sizeof word, "%.*s", size < sizeof word ? (int)size : 0, at);
+        if (!parse_number(word, &level)) {
+            break;
+        }
+        for (int k = count; k < 3; k++) {
+            color[k] = (float)fmin(fmax(level, 0), 1);
+        }
+        at += size;
+    }
+    return count > 0;
+}
+
+// Assimp makes up a material for a file that has none: white for glTF, and otherwise by that name.
+static bool read_color(const material_source *from, unsigned index, bool is_gltf, float color[3]) {
+    const struct aiMaterial *material = from->scene->mMaterials[index];
+    struct aiColor4D said;
+    struct aiString name = {0};
+    if (!is_gltf && !os_has_extension(from->path, ".fbx")) {
+        return from->library && parse_color(find_in_library(from, index, "Kd"), color);
+    }
+    aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 ||
+        aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &said) != aiReturn_SUCCESS) {
+        return false;
+    }
+    memcpy(color, (const float[]){said.r, said.g, said.b}, sizeof(float[3]));
+    return !is_gltf || said.r != 1 || said.g != 1 || said.b != 1;
+}
+
+// Except in glTF, a vertex's colour or an image takes the place of the material's colour.
+bool materials_color_part(const mesh_materials *found, const struct aiMesh *part, float *colors) {
+    unsigned m = part->mMaterialIndex;
+    const struct aiColor4D *own = part->mColors[0];
+    bool textured = found->chosen && part->mTextureCoords[0] && materials_show_image(found, m);
+    bool tinted = m < MAX_MATERIALS && found->colored[m] && (found->is_gltf || (!own && !textured));
+    float white = 1;
+    for (unsigned v = 0; colors && own && !found->is_gltf && v < part->mNumVertices; v++) {
+        white = fmaxf(fmaxf(own[v].r, own[v].g), own[v].b) >= 2 ? 255 : white;
+    }
+    for (size_t v = 0; colors && v < part->mNumVertices; v++) {
+        const float levels[] = {own ? own[v].r : 1, own ? own[v].g : 1, own ? own[v].b : 1};
+        for (size_t k = 0; k < 3; k++) {
+            float level = levels[k] / white * (tinted ? found->colors[m][k] : 1);
+            colors[3 * v + k] = found->is_gltf ? srgb_of(level) : level;
+        }
+    }
+    return own || tinted;
 }
 
 // glTF names a file by a URI, in which %20 is a space.
@@ -95,8 +160,11 @@ static void name_image(const material_source *from, unsigned index, char name[OS
     if (os_has_extension(from->path, ".ply")) {
         mesh_copy_name(from->named, name);
     } else if (from->library) {
-        if (aiGetMaterialString(material, AI_MATKEY_NAME, &said) == aiReturn_SUCCESS) {
-            find_in_library(from, said.data, name);
+        const char *rest = find_in_library(from, index, "map_Kd");
+        char word[OS_PATH_MAX];
+        mesh_copy_name(rest ? skip_options(rest) : "", word);
+        if (!word[0] || !os_path_beside(from->named, word, name)) {
+            name[0] = 0;
         }
     } else if (aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &said) ==
                aiReturn_SUCCESS) {
@@ -131,7 +199,8 @@ static char *read_library(const char *path, const char *named) {
 void materials_read(mesh_materials *found, const struct aiScene *scene, const char *path,
                     const mesh_bytes *file) {
     material_source from = {scene, path, file->named, read_library(path, file->named)};
-    *found = (mesh_materials){0};
+    *found = (mesh_materials){.is_gltf = os_has_extension(path, ".gltf") ||
+                                         os_has_extension(path, ".glb")};
     uint64_t faces[MAX_MATERIALS] = {0};
     unsigned count = scene->mNumMaterials < MAX_MATERIALS ? scene->mNumMaterials : MAX_MATERIALS;
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
@@ -142,6 +211,7 @@ void materials_read(mesh_materials *found, const struct aiScene *scene, const ch
     }
     unsigned best = 0;
     for (unsigned m = 0; m < count; m++) {
+        found->colored[m] = read_color(&from, m, found->is_gltf, found->colors[m]);
         name_image(&from, m, found->name);
         if (found->name[0] && faces[m] > 0) {
             found->hashes[m] = hash_bytes(HASH_START, found->name, strlen(found->name));

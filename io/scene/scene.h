@@ -142,6 +142,10 @@ void read_style(reader *in, silt_scene *scene, scene_group *group);
 void read_texture(reader *in, const node *value, scene_group *group);
 // After its sources: a surface whose style has no texture takes the image of its first mesh.
 void adopt_mesh_texture(reader *in, scene_group *group);
+bool wants_mesh_colors(const node *map); // by `color: mesh`
+// Gives the mesh its texture, and fails if it has no colours, or is NULL.
+void read_mesh_colors(reader *in, silt_mesh *mesh, const node *map);
+void color_fill(reader *in, const scene_group *group, scene_source *made);
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 
 bool is_file_source(const reader *in, const node *map);

@@ -214,6 +214,10 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     read_positive_range(in, node_find(map, "particle_radius"), desc->particle_radius);
     read_positive_range(in, node_find(map, "mass"), desc->mass);
 
+    desc->mesh_colors = wants_mesh_colors(map);
+    if (desc->mesh_colors) {
+        read_mesh_colors(in, desc->mesh, map);
+    }
     made->particles.count = 1; // the start values of each
     read_field_values(in, group, map, keys, &made->particles);
     desc->values = made->particles.values;

@@ -82,7 +82,7 @@ static void plain_name(const char *heading, char name[SILT_NAME_MAX + 1]) {
 static bool is_kept_as(const scene_file *file, const char *name) {
     bool found = false;
     for (size_t i = 0; i < file->desc.kept_count; i++) {
-        found |= strcmp(file->kept[i].field, name) == 0;
+        found |= file->kept[i].field && strcmp(file->kept[i].field, name) == 0;
     }
     return found;
 }
@@ -222,7 +222,7 @@ void read_extra_fields(reader *in, silt_registry *registry, scene_group *group) 
     for (const node *item = items && items->kind == NODE_LIST ? items->first : NULL;
          item && reader_ok(in); item = item->next) {
         const node *keep = is_file_source(in, item) ? file_key(group, item, "keep") : NULL;
-        scene_file *file = is_given(in, keep) ? reader_allocate(in, 1, sizeof *file) : NULL;
+        scene_file *file = keep && is_given(in, keep) ? reader_allocate(in, 1, sizeof *file) : NULL;
         if (file) {
             *file = (scene_file){
                 .at = item, .earlier = group->files, .desc = describe_file(in, group, item)};

@@ -27,6 +27,8 @@ void check_source_keys(reader *in, const scene_group *group, const node *source,
     const char *keys[2 * POINT_CLOUD_FIELDS] = {0};
     size_t count = list_fields(group, keys);
     read_map(in, node_find(source, "fields"), keys);
+    keys[count] = "color"; // whatever the solver calls that field
+    count += wants_mesh_colors(source);
     for (const char *const *key = common_keys; *key; key++) {
         keys[count++] = *key;
     }
@@ -107,7 +109,8 @@ void read_field_values(reader *in, const scene_group *group, const node *source,
         if (!value && !has_key(own, field->name) && !has_key(common_keys, field->name)) {
             value = node_find(source, field->name);
         }
-        if (!read_start_word(in, group, value, field, particles)) {
+        bool from_mesh = value == node_find(source, "color") && wants_mesh_colors(source);
+        if (!from_mesh && !read_start_word(in, group, value, field, particles)) {
             read_start_value(in, value, field, particles);
         }
     }

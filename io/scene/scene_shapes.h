@@ -7,8 +7,6 @@
 #define MOTION_KEYS "position", "rotation", "keyframes", "ease", "loop", "spin"
 #define MESH_KEYS "file", "points", "model", "triangles", "scale"
 
-// In 2D, one number: the turn about z.
-void read_angles(reader *in, const node *value, float degrees[3]);
 // Reads MOTION_KEYS, and the velocity under the key `velocity_key`.
 void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion,
                  scene_animation **animations);

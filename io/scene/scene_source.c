@@ -22,6 +22,7 @@ typedef struct source_reader {
     uint64_t random;
     float radius[2];
     bool own_radius; // set by the source rather than the group
+    silt_mesh *mesh; // that it fills, or NULL
     pose placed;     // of a prism
 } source_reader;
 
@@ -42,10 +43,10 @@ static void read_sphere(const source_reader *source, fill *region) {
     }
 }
 
-static void read_solid(const source_reader *source, scene_source *made, fill *region) {
+static void read_solid(source_reader *source, scene_source *made, fill *region) {
     reader *in = source->in;
     read_placement(in, source->at, made->transform);
-    made->mesh = reader_ok(in) ? read_mesh(in, source->scene, source->at) : NULL;
+    made->mesh = source->mesh = reader_ok(in) ? read_mesh(in, source->scene, source->at) : NULL;
     if (!made->mesh || !reader_ok(in)) {
         return;
     }
@@ -343,6 +344,10 @@ static void read_source(reader *in, silt_scene *scene, const scene_group *group,
                                           "count", "group", "columns",  NULL};
         check_source_keys(in, group, source.at, any);
         reader_fail(in, source.at, "a source needs `fill`, `file`, `emit` or `generate`");
+    }
+    if (wants_mesh_colors(source.at)) {
+        read_mesh_colors(in, source.mesh, source.at);
+        color_fill(in, group, made);
     }
     if (reader_ok(in)) {
         read_start_values(&source);

@@ -12,6 +12,8 @@ const uint SILT_SPHERE = 2u;
 const uint SILT_BOX = 3u;
 
 #ifdef SILT_HAS_MESHES
+int silt_born_on = 0; // a triangle
+
 // A triangle is chosen by area. Under a scale that is not uniform, areas change by |cofactor n|,
 // and rejection makes up for it.
 void silt_on_surface(SiltShape shape, out vec3 p, out vec3 normal SILT_ALSO(out vec3 flow)) {
@@ -22,6 +24,7 @@ void silt_on_surface(SiltShape shape, out vec3 p, out vec3 normal SILT_ALSO(out 
         uint wanted = silt_next_bits();
         int index = 0;
         SILT_SEARCH(index, shape.triangles - 1, silt_geometry(shares + k / 4)[k % 4] <= wanted)
+        silt_born_on = index;
         SiltTriangle t = silt_triangle_of(shape, index, vec3(1.0));
         float u = silt_next();
         float w = silt_next();
@@ -119,6 +122,14 @@ void silt_run(int slot) {
 #ifdef SILT_HAS_DEFORMING
     v += size.w * flow;
 #endif
+#ifdef SILT_SET_COLOR
+    int paint_at = int(silt_words(SILT_EMITTERS, row, 3).w) - 1;
+    uint painted = 0u;
+    if (paint_at >= 0) {
+        int index = which.w != 0u ? int(silt_words(SILT_BATCHES, int(which.w + nth), 1).w) : silt_born_on;
+        painted = silt_paint(paint_at, shape.triangles, index, silt_weights_of(silt_triangle_of(shape, index, shape.size), p));
+    }
+#endif
     v = silt_rotate(transform.rotation, v);
     p = transform.origin + silt_rotate(transform.rotation, p);
 
@@ -132,6 +143,11 @@ void silt_run(int slot) {
     silt_fly(f, silt_vec3(silt_acceleration(vec(f.x), vec(f.v), left)), vec2(0.0), SILT_PAUSE);
 
     silt_start_values(SILT_EMITTERS.x + row * SILT_EMITTERS.z + 12);
+#ifdef SILT_SET_COLOR
+    if (paint_at >= 0) {
+        SILT_SET_COLOR(painted);
+    }
+#endif
     set_id(FIRST_ID + uint(birth));
     set_position(vec(f.x));
     set_velocity(vec(f.v));

@@ -22,15 +22,25 @@ class Mesh:
     """A 3D mesh, to give as the `mesh` of a collider or a source in place of a `file`.
 
     `vertices` is (n, 3). `faces` is (m, 3) for triangles, (m, 4) for quads, and so on. `uvs` is
-    (n, 2): where each vertex is in the texture of a surface, with v upwards.
+    (n, 2): where each vertex is in the texture of a surface, with v upwards. `colors` is
+    (n, 3), in sRGB from 0 to 1, for a source that has `color="mesh"`.
     """
 
-    def __init__(self, vertices: ArrayLike, faces: ArrayLike, uvs: ArrayLike | None = None) -> None:
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        faces: ArrayLike,
+        uvs: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+    ) -> None:
         self._vertices = table_of("vertices", vertices, np.float32, 3)
         self._faces = table_of("faces", faces, np.uint32, None)
         self._uvs = None if uvs is None else table_of("uvs", uvs, np.float32, 2)
-        if self._uvs is not None and len(self._uvs) != len(self._vertices):
-            raise InputError(f"there are {len(self._vertices)} vertices, but {len(self._uvs)} uvs")
+        self._colors = None if colors is None else table_of("colors", colors, np.float32, 3)
+        for name, rows in (("uvs", self._uvs), ("colors", self._colors)):
+            if rows is not None and len(rows) != len(self._vertices):
+                count = len(self._vertices)
+                raise InputError(f"there are {count} vertices, but {len(rows)} {name}")
         self._animation: tuple[Array, float, bool] | None = None
 
     def animated(self, poses: ArrayLike, fps: float, loop: bool = False) -> "Mesh":
@@ -55,6 +65,8 @@ class Mesh:
         desc.face_sizes = ffi.from_buffer("uint32_t[]", sizes)
         if self._uvs is not None:
             desc.uvs = ffi.from_buffer("float[]", self._uvs)
+        if self._colors is not None:
+            desc.colors = ffi.from_buffer("float[]", self._colors)
         shape = lib.silt_mesh_create(desc, error)
         if not (shape and self._animation):
             return shape

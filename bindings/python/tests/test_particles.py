@@ -187,3 +187,19 @@ def test_touching_groups_bounce_if_they_are_asked_to(world):
     assert struck["velocity"][0, 0] == pytest.approx(1, abs=1e-3)
     with pytest.raises(ValueError, match="friction must be 0 or more"):
         thrown.touch(struck, friction=-1)
+
+
+def test_extra_fields_and_a_meshs_colours(tmp_path):
+    table = tmp_path / "p.csv"
+    table.write_text("x,y,z,Heat (K)\n0.5,0.5,0.5,300\n")
+    corners = [[0, 0, 0], [1, 0, 0], [0, 0, 1]]
+    mesh = silt.Mesh(corners, [[0, 2, 1]], colors=[[1, 0.2, 0]] * 3)
+    with silt.load({"groups": {"a": {"solver": "vfx", "fields": {"tag": "int"}}}}) as world:
+        group = world.groups["a"]
+        group.add_source(fill="box", count=1, tag=7)
+        group.add_source(file=str(table), keep="all")
+        group.add_emitter("mesh", mesh=mesh, color="mesh", bursts=[{"count": 1}], heat=5)
+        world.step()
+        assert group["tag"].tolist() == [7, 0, 0]
+        assert group["heat"].tolist() == [0, 300, 5]
+        assert group["color"].tolist() == [0, 0, 0x1FF3300]

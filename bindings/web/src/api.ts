@@ -82,6 +82,8 @@ export interface MeshArrays {
   faceSizes?: ArrayLike<number>;
   /** u and v of each vertex, with v upwards, for the texture of cloth or a soft body. */
   uvs?: ArrayLike<number>;
+  /** Red, green and blue of each vertex: sRGB, from 0 to 1. A source may take its colours from them. */
+  colors?: ArrayLike<number>;
   /** That texture, unless the style has one: a PNG or JPEG file's name, or its bytes. */
   image?: string | Uint8Array;
   /** Some faces had another image, and so have no `uvs`. A scene warns of it. */
@@ -415,6 +417,8 @@ export interface EmitterOptions extends Motion {
   mass?: Range;
   seed?: number;
   local?: boolean;
+  /** Each particle takes the mesh's `colors` where it is born. */
+  meshColors?: boolean;
   /** The name of a group, whose particles become the parents of this one's. */
   from?: string;
   when?: "alive" | "birth" | "hit" | "death";

@@ -54,7 +54,10 @@ export function createMesh(engine: Engine, mesh: MeshArrays, dimensions = 3): nu
     const [positions, count] = copyVertices(engine, poses, dimensions);
     const each = mesh.positions.length / 3;
     if (count % each) {
-      throw new SiltError("input", `each pose needs ${each} vertices, and they have ${count} in all`);
+      throw new SiltError(
+        "input",
+        `each pose needs ${each} vertices, and they have ${count} in all`,
+      );
     }
     const desc = engine.defaults("poses_desc", "silt_web_poses_defaults");
     desc.write({ positions, poseCount: count / each, fps, loop });
@@ -90,13 +93,17 @@ function createShape(engine: Engine, mesh: MeshArrays, dimensions: number): numb
       `the mesh's faces need ${corners} corners, and it has ${indices.length}`,
     );
   }
-  const uvs = mesh.uvs && toArray("uvs", mesh.uvs, "float");
-  if (uvs && uvs.length !== 2 * vertexCount) {
-    throw new SiltError(
-      "input",
-      `the mesh's ${vertexCount} vertices need ${2 * vertexCount} uvs, and it has ${uvs.length}`,
-    );
-  }
+  const ofVertices = (name: "uvs" | "colors", width: number): FieldArray | undefined => {
+    const values = mesh[name] && toArray(name, mesh[name], "float");
+    if (values && values.length !== width * vertexCount) {
+      throw new SiltError(
+        "input",
+        `the mesh's ${vertexCount} vertices need ${width * vertexCount} ${name}, and it has ${values.length}`,
+      );
+    }
+    return values;
+  };
+  const [uvs, colors] = [ofVertices("uvs", 2), ofVertices("colors", 3)];
   const { image } = mesh;
   const inside = ArrayBuffer.isView(image);
   const desc = engine.defaults("mesh_desc", "silt_web_mesh_defaults").write({
@@ -108,6 +115,7 @@ function createShape(engine: Engine, mesh: MeshArrays, dimensions: number): numb
     uvs: uvs && heap.copy(uvs),
     "image.file": inside ? undefined : image,
     "image.bytes": inside ? heap.copy(image) : 0,
+    colors: colors && heap.copy(colors),
     "image.size": inside ? image.byteLength : 0,
     "image.hasOthers": mesh.hasOtherImages,
   });

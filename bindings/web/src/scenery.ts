@@ -45,7 +45,9 @@ export abstract class Handle {
 
   protected deformWith(deform: CFunction, positions: ArrayLike<number>): void {
     const { engine, dimensions } = this.stage;
-    engine.scope(() => engine.call(deform, this.address, ...copyVertices(engine, positions, dimensions)));
+    engine.scope(() =>
+      engine.call(deform, this.address, ...copyVertices(engine, positions, dimensions)),
+    );
   }
 
   protected moveWith(move: CFunction, position: api.Vector, rotation: api.Turn): void {
@@ -284,7 +286,13 @@ export class Force extends Handle implements api.Force {
     const { engine } = this.stage;
     engine.scope(() => {
       const desc = engine.struct("force_desc", engine.get("silt_force_get_desc", this.address));
-      submit(this.stage, "silt_force_set", this.address, desc.copy(), forceMembers(engine, changes));
+      submit(
+        this.stage,
+        "silt_force_set",
+        this.address,
+        desc.copy(),
+        forceMembers(engine, changes),
+      );
     });
   }
 

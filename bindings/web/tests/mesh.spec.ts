@@ -313,3 +313,16 @@ test("instances count towards the limit of triangles", async () => {
   const text = write.gltf(shape, { nodes, scenes: [{ nodes: [...nodes.keys()] }] });
   await expect(read("a.gltf", text)).rejects.toMatchObject({ code: "limit" });
 });
+
+test("colours come from vertices, or else from materials", async () => {
+  const bytes = (text: string): Uint8Array => new TextEncoder().encode(text);
+  const library = (): Promise<Uint8Array> => Promise.resolve(bytes("newmtl a\nKd 0.5 0.25 1"));
+  const firstColor = async (name: string, text: string): Promise<number[]> =>
+    Array.from((await readMesh(name, bytes(text), library)).colors ?? []).slice(0, 3);
+  const obj = (color: string): string =>
+    `mtllib m.mtl\nv 0 0 0${color}\nv 1 0 0${color}\nv 0 1 0${color}\nusemtl a\nf 1 2 3`;
+  expect(await firstColor("a.obj", obj(""))).toEqual([0.5, 0.25, 1]);
+  expect(await firstColor("a.obj", obj(" 255 0 0"))).toEqual([1, 0, 0]);
+  const ply = `ply\nformat ascii 1.0\nelement vertex 3\n${["x", "y", "z", "red", "green", "blue"].map((name) => `property uchar ${name}\n`).join("")}element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0 0 255 0\n1 0 0 0 0 0\n0 1 0 0 0 0\n3 0 1 2\n`;
+  expect(await firstColor("a.ply", ply)).toEqual([0, 1, 0]);
+});

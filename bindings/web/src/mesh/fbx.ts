@@ -19,8 +19,12 @@ export const propertyOf = (object: FbxRecord | undefined, name: string): number[
     .map(Number);
 
 /** A model's transform, and the further one that its geometry has but its children do not. */
-export function transformsOf(model: FbxRecord, animated?: Map<string, number[]>): { local: Matrix4; geometric: Matrix4 } {
-  const numbers = (name: string): number[] | undefined => animated?.get(name) ?? propertyOf(model, name);
+export function transformsOf(
+  model: FbxRecord,
+  animated?: Map<string, number[]>,
+): { local: Matrix4; geometric: Matrix4 } {
+  const numbers = (name: string): number[] | undefined =>
+    animated?.get(name) ?? propertyOf(model, name);
   const vector = (name: string, usual = 0): Vector3 =>
     new Vector3().fromArray(numbers(name) ?? [usual, usual, usual]);
   const move = (name: string): Matrix4 => new Matrix4().makeTranslation(vector(name));
@@ -63,17 +67,23 @@ export async function numbersOf(
   return list && arrayOf(list);
 }
 
-async function uvsOf(geometry: FbxRecord): Promise<Part["uvAt"]> {
-  const layer = child(geometry, "LayerElementUV");
-  const uvs = await numbersOf(layer, "UV");
+/** Reads one of the `width` values that a layer has for a corner. */
+async function layerOf(
+  geometry: FbxRecord,
+  kind: string,
+  list: string,
+  width: number,
+): Promise<Part["uvAt"]> {
+  const layer = child(geometry, `LayerElement${kind}`);
+  const values = await numbersOf(layer, list);
   const direct = wordOf(layer, "ReferenceInformationType") === "Direct";
-  const order = direct ? undefined : await numbersOf(layer, "UVIndex");
+  const order = direct ? undefined : await numbersOf(layer, `${kind}Index`);
   const byCorner = wordOf(layer, "MappingInformationType") === "ByPolygonVertex";
   return (
-    uvs &&
+    values &&
     ((corner, vertex, axis) => {
       const at = byCorner ? corner : vertex;
-      return uvs[2 * (order?.[at] ?? at) + axis];
+      return values[width * (order?.[at] ?? at) + axis];
     })
   );
 }
@@ -103,7 +113,14 @@ async function partOf(geometry: FbxRecord): Promise<Part> {
     return -1 - index;
   });
   if (first < indices.length) refuse("a mesh's last face is unfinished");
-  return { positions: await arrayOf(vertices), indices, faceSizes, uvAt: await uvsOf(geometry) };
+  const levelAt = await layerOf(geometry, "Color", "Colors", 4);
+  return {
+    positions: await arrayOf(vertices),
+    indices,
+    faceSizes,
+    uvAt: await layerOf(geometry, "UV", "UV", 2),
+    colorAt: levelAt && ((corner, vertex) => [0, 1, 2].map((k) => levelAt(corner, vertex, k) ?? 1)),
+  };
 }
 
 interface FbxFile {
@@ -156,8 +173,19 @@ export async function partsOf({ objects, connections }: FbxFile): Promise<Placed
         const own = within(id, "Material").map(({ values }) =>
           images.get(within(values[0], "Texture")[0]),
         );
+        const tints = within(id, "Material").map((material) =>
+          propertyOf(material, "DiffuseColor")?.slice(0, 3),
+        );
         const slots = await numbersOf(child(object, "LayerElementMaterial"), "Materials");
-        parts.push({ ...mesh, place, geometry: object, model: objects.get(id), imageOf: (face) => own[slots?.[face] ?? slots?.[0] ?? 0] });
+        const slotOf = (face: number): number => slots?.[face] ?? slots?.[0] ?? 0;
+        parts.push({
+          ...mesh,
+          place,
+          geometry: object,
+          model: objects.get(id),
+          imageOf: (face) => own[slotOf(face)],
+          tintOf: (face) => tints[slotOf(face)],
+        });
       } else if (object.name === "Model") {
         if (seen.has(object)) refuse(`model ${object.values[0]} has two parents`);
         seen.add(object);

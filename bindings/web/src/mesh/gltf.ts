@@ -3,7 +3,7 @@ import { type Accessor, type GLTF, type JSONDocument, PlatformIO } from "@gltf-t
 import { Matrix4 } from "three/src/math/Matrix4.js";
 import { Quaternion } from "three/src/math/Quaternion.js";
 import { Vector3 } from "three/src/math/Vector3.js";
-import { checkLimit, type Image, type Part, type ReadBeside, refuse } from "./parts.js";
+import { checkLimit, colorIn, type Image, type Part, type ReadBeside, refuse } from "./parts.js";
 import { textOf } from "./text.js";
 
 const [TRIANGLES, STRIP, FAN] = [4, 5, 6];
@@ -126,9 +126,18 @@ export function partsOf({ json, values, images }: GltfFile): PlacedPrimitive[] {
           ? new Uint32Array(positions.length / 3).map((_, i) => i)
           : values(indices, "SCALAR");
       const part: Primitive = { primitive, positions, indices: trianglesOf(corners, mode) };
+      const surface = json.materials?.[material ?? -1]?.pbrMetallicRoughness;
+      const tint = colorIn(surface?.baseColorFactor ?? [], 0);
+      part.linear = true;
+      if (tint.some((level) => level !== 1)) part.tintOf = () => tint;
+      if (attributes.COLOR_0 !== undefined) {
+        const hasAlpha = json.accessors?.[attributes.COLOR_0]?.type === "VEC4";
+        const levels = values(attributes.COLOR_0, hasAlpha ? "VEC4" : "VEC3");
+        part.colorAt = (_, vertex) => colorIn(levels, (hasAlpha ? 4 : 3) * vertex);
+      }
       if (attributes.TEXCOORD_0 === undefined) return [part];
       const uvs = values(attributes.TEXCOORD_0, "VEC2");
-      const texture = json.materials?.[material ?? -1]?.pbrMetallicRoughness?.baseColorTexture;
+      const texture = surface?.baseColorTexture;
       const image = images[json.textures?.[texture?.index ?? -1]?.source ?? -1];
       part.uvAt = (_, vertex, axis) => (axis ? 1 - (uvs[2 * vertex + 1] ?? 1) : uvs[2 * vertex]); // v is downwards
       part.imageOf = () => image;

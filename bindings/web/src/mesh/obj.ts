@@ -1,6 +1,6 @@
 // Wavefront OBJ. It has no counts and no end mark, so only a broken line gives a cut away.
-import { readMtl } from "./mtl.js";
-import { type Part, type ReadBeside, refuse } from "./parts.js";
+import { type Materials, readMtl } from "./mtl.js";
+import { type Part, type ReadBeside, refuse, vertexColors } from "./parts.js";
 import { linesOf, nameOf, numberOf, textOf, wordsOf } from "./text.js";
 
 /** Each statement's line and words. A backslash joins two lines, but not in a comment. */
@@ -26,8 +26,8 @@ function isWholeFace(corners: string[]): boolean {
   );
 }
 
-/** A library that is missing has no images. */
-async function imagesOf(text: string, read: ReadBeside): Promise<Map<string, string>> {
+/** A library that is missing has no materials. */
+async function materialsOf(text: string, read: ReadBeside): Promise<Materials> {
   const library = nameOf(/^[ \t]*mtllib(.*)/m.exec(text)?.[1] ?? "");
   return readMtl(library, (library && (await read(library).catch(() => null))) || new Uint8Array());
 }
@@ -37,11 +37,15 @@ export async function readObj(bytes: Uint8Array, readBeside: ReadBeside): Promis
   if (text.includes("\0")) refuse("it is not OBJ, which is plain text");
   const [positions, indices, faceSizes]: [number[], number[], number[]] = [[], [], []];
   const [uvs, uvIndices, materials]: [number[], number[], string[]] = [[], [], []];
+  const levels: number[] = [];
   let [whole, material] = [true, ""];
   for (const [line, [keyword, ...values]] of statementsOf(text)) {
     if (keyword) whole = keyword !== "f" || isWholeFace(values);
     if (keyword === "v") {
       const weight = values.length === 4 ? numberOf(values[3], line) : 1; // more are a colour
+      for (const channel of values.length >= 6 ? [0, 1, 2] : []) {
+        levels[positions.length + channel] = numberOf(values[3 + channel], line);
+      }
       for (const axis of [0, 1, 2]) positions.push(numberOf(values[axis], line) / weight);
     } else if (keyword === "vt") {
       for (const axis of [0, 1]) uvs.push(Number(values[axis]?.replace(",", ".")) || 0);
@@ -59,14 +63,18 @@ export async function readObj(bytes: Uint8Array, readBeside: ReadBeside): Promis
     }
   }
   if (!whole) refuse("the file is truncated: its last line is unfinished");
-  if (uvs.length === 0) return [{ positions, indices, faceSizes }];
-  const images = await imagesOf(text, readBeside);
+  const { images, colors } = await materialsOf(text, readBeside);
   return [
     {
       positions,
       indices,
       faceSizes,
-      uvAt: (corner, _, axis) => uvs[2 * (uvIndices[corner] ?? NaN) + axis],
+      uvAt:
+        uvs.length === 0
+          ? undefined
+          : (corner, _, axis) => uvs[2 * (uvIndices[corner] ?? NaN) + axis],
+      colorAt: vertexColors(levels),
+      tintOf: (face) => colors.get(materials[face] ?? ""),
       imageOf: (face) => images.get(materials[face] ?? ""),
     },
   ];

@@ -15,6 +15,32 @@ export interface Part extends Pick<MeshArrays, "positions" | "indices" | "faceSi
   /** u (axis 0) or v at a corner, which is at this vertex. */
   uvAt?: (corner: number, vertex: number, axis: number) => number | undefined;
   imageOf?: (face: number) => Image;
+  /** A vertex's own colour at a corner, and that of a face's material. */
+  colorAt?: (corner: number, vertex: number) => Color;
+  tintOf?: (face: number) => Color;
+  /** As in glTF, they are linear, and multiply each other and the image. */
+  linear?: boolean;
+}
+
+export type Color = number[] | undefined;
+
+export const colorIn = (values: ArrayLike<number>, at: number): number[] =>
+  [0, 1, 2].map((channel) => values[at + channel] ?? 1);
+
+/** Some files count to 255. */
+export function vertexColors(values: number[]): Part["colorAt"] {
+  const white = values.some((level) => level >= 2) ? 255 : 1;
+  if (values.length === 0) return undefined;
+  return (_, vertex) => colorIn(values, 3 * vertex).map((level) => level / white);
+}
+
+/** As materials_color_part in mesh_materials.c. */
+function shade(part: Part, own: Color, tint: Color, textured: boolean): Color {
+  if (!part.linear) return own ?? (textured ? undefined : tint);
+  return (own ?? tint)?.map((level, channel) => {
+    const linear = level * ((own && tint?.[channel]) ?? 1);
+    return linear < 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055;
+  });
 }
 
 export function refuse(message: string): never {
@@ -53,8 +79,22 @@ function unweld(positions: Float32Array, indices: Uint32Array): MeshArrays {
   };
 }
 
-/** Points and lines, which are faces of under three corners, are left out. */
-export function merge(parts: Part[]): MeshArrays {
+/** Gives each vertex the values of the last corner that is at it. */
+function toVertices(
+  values: Float32Array,
+  width: number,
+  indices: Uint32Array,
+  count: number,
+): Float32Array {
+  const kept = new Float32Array(width * count);
+  for (const [corner, vertex] of indices.entries()) {
+    kept.set(values.subarray(width * corner, width * (corner + 1)), width * vertex);
+  }
+  return kept;
+}
+
+/** Points and lines, which are faces of under three corners, are left out. If `welded`, no vertex is repeated. */
+export function merge(parts: Part[], welded = false): MeshArrays {
   const total = (count: (part: Part) => number): number =>
     parts.reduce((sum, part) => sum + count(part), 0);
   const vertexCount = total((part) => part.positions.length / 3);
@@ -64,6 +104,7 @@ export function merge(parts: Part[]): MeshArrays {
   const faceSizes = new Uint32Array(total(facesOf));
   const uvs = parts.some((part) => part.uvAt) ? new Float32Array(2 * indices.length) : undefined;
   const chosen = chooseImage(parts);
+  let colors: Float32Array | undefined;
   const point = new Vector3();
   let [vertices, corners, faces] = [0, 0, 0];
 
@@ -84,6 +125,10 @@ export function merge(parts: Part[]): MeshArrays {
         for (let axis = 0; uvs && mapped && axis < 2; axis++) {
           uvs[2 * corners + axis] = part.uvAt?.(corner, index, axis) ?? 0;
         }
+        const textured = Boolean(chosen.image && part.uvAt) && mapped;
+        const color = shade(part, part.colorAt?.(corner, index), part.tintOf?.(face), textured);
+        if (color)
+          (colors ??= new Float32Array(3 * indices.length).fill(1)).set(color, 3 * corners);
         indices[corners++] = vertices + index;
       }
       if (size >= 3) faceSizes[faces++] = size;
@@ -101,11 +146,16 @@ export function merge(parts: Part[]): MeshArrays {
     indices: indices.subarray(0, corners),
     faceSizes: faceSizes.subarray(0, faces),
   };
-  if (!uvs) return mesh;
+  if (!uvs && !colors) return mesh;
+  const finish = (values: Float32Array | undefined, width: number): Float32Array | undefined =>
+    values && welded
+      ? toVertices(values, width, mesh.indices, vertexCount)
+      : values?.subarray(0, width * corners);
   return {
     ...mesh,
-    ...unweld(positions, mesh.indices),
-    uvs: uvs.subarray(0, 2 * corners),
+    ...(welded ? {} : unweld(positions, mesh.indices)),
+    uvs: finish(uvs, 2),
+    colors: finish(colors, 3),
     ...chosen,
   };
 }

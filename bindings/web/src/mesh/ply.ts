@@ -1,5 +1,5 @@
 // PLY, as text or binary of either byte order.
-import { type Part, refuse } from "./parts.js";
+import { type Part, refuse, vertexColors } from "./parts.js";
 import { encodingOf, linesOf, nameOf, numberOf, textOf, wordsOf } from "./text.js";
 
 type Type = `${"Int" | "Uint"}${8 | 16 | 32}` | `Float${32 | 64}`;
@@ -14,6 +14,9 @@ const TYPES = new Map<string | undefined, Type>(
 const UV_AXES = new Map(
   ["u", "v", "s", "t", "texture_u", "texture_v"].map((name, i) => [name, i % 2]),
 );
+
+const CHANNELS = new Map(["red", "green", "blue", "r", "g", "b"].map((name, i) => [name, i % 3]));
+const WHITES: Partial<Record<Type, number>> = { Uint8: 255, Uint16: 65535 };
 
 interface Element {
   name: string;
@@ -67,6 +70,7 @@ function binaryRows(bytes: Uint8Array, at: number, littleEndian: boolean): Rows 
 function readBody(elements: Element[], nextRow: Rows): Part {
   const [positions, indices, faceSizes]: [number[], number[], number[]] = [[], [], []];
   const [vertexUvs, cornerUvs]: [number[], number[]] = [[], []];
+  const levels: number[] = [];
   for (const { name, rows, properties } of elements) {
     for (let row = 0; row < rows; row++) {
       const cut = (): never =>
@@ -77,11 +81,13 @@ function readBody(elements: Element[], nextRow: Rows): Part {
         const count = countType ? (next(countType) ?? cut()) : 1;
         const corners = name === "face" && /^vertex_ind(ex|ices)$/.test(property);
         const axis = name === "vertex" ? UV_AXES.get(property) : undefined;
+        const channel = name === "vertex" ? CHANNELS.get(property) : undefined;
         if (!Number.isInteger(count) || count < 0) cut();
         if (corners) faceSizes.push(count);
         for (let k = 0; k < count; k++) {
           const value = next(type) ?? cut();
           if (corners) indices.push(value);
+          if (channel !== undefined) levels[3 * row + channel] = value / (WHITES[type] ?? 1);
           if (axis !== undefined) vertexUvs[2 * row + axis] = value;
           if (name === "face" && property === "texcoord") cornerUvs.push(value);
           if (property === "x" || property === "y" || property === "z") point[property] = value;
@@ -90,7 +96,7 @@ function readBody(elements: Element[], nextRow: Rows): Part {
       if (name === "vertex") positions.push(point.x, point.y, point.z);
     }
   }
-  const part: Part = { positions, indices, faceSizes };
+  const part: Part = { positions, indices, faceSizes, colorAt: vertexColors(levels) };
   if (vertexUvs.length > 0) part.uvAt = (_, vertex, axis) => vertexUvs[2 * vertex + axis];
   if (cornerUvs.length === 2 * indices.length)
     part.uvAt = (corner, _, axis) => cornerUvs[2 * corner + axis];

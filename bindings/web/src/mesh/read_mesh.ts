@@ -39,7 +39,7 @@ export interface WantedAnimation {
 }
 
 function animate(rig: Rig, { fps, loop }: WantedAnimation): MeshArrays {
-  const shape = merge(rig.parts.map((part) => ({ ...part, uvAt: undefined })));
+  const shape = merge(rig.parts, true);
   return { ...shape, animation: { ...bake(rig, fps, loop), loop } };
 }
 
