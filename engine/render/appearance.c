@@ -100,8 +100,9 @@ void appearance_set(appearance *look, silt_style style, gpu_quantity shown) {
 }
 
 static const char *fault_of_any(const void *style, int dimensions) {
-    (void)dimensions;
-    return fault_of_style(style);
+    const char *fault = fault_of_style(style);
+    const silt_mesh *mesh = ((const silt_style *)style)->mesh; // which was checked when it was set
+    return fault ? fault : fault_of_effects(style, mesh ? mesh->info.dimensions : dimensions);
 }
 
 bool appearance_animate(const appearance *look, animator *all, const char *key,
@@ -112,6 +113,8 @@ bool appearance_animate(const appearance *look, animator *all, const char *key,
         {"style.range", offsetof(silt_style, range), VALUE_PAIR},
         {"style.opacity", offsetof(silt_style, opacity), VALUE_FLOAT},
         {"style.stretch", offsetof(silt_style, stretch), VALUE_FLOAT},
+        {"style.trail", offsetof(silt_style, trail), VALUE_FLOAT},
+        {"style.tumble", offsetof(silt_style, tumble), VALUE_FLOAT},
         {"style.clarity", offsetof(silt_style, clarity), VALUE_FLOAT},
         {0}};
     static const animatable_type type = {"a group", sizeof(silt_style), members, fault_of_any,

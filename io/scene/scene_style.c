@@ -119,6 +119,8 @@ void read_style(reader *in, silt_scene *scene, scene_group *group) {
                                             {"range", .kind = AS_PAIR},
                                             {"opacity", AS_NUMBER, 0, 1},
                                             {"stretch", AS_NUMBER, 0, FLT_MAX},
+                                            {"trail", AS_NUMBER, 0, FLT_MAX},
+                                            {"tumble", AS_NUMBER, 0, FLT_MAX},
                                             {"clarity", AS_NUMBER, FLT_MIN, FLT_MAX},
                                             {0}};
     const node *map = node_find(group->at, "style");

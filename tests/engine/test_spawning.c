@@ -230,8 +230,10 @@ VALIDATION_TEST(spawning, every_solver_can_be_parent_and_child) {
             "count: 9, radius: 0.15}]}",
             solvers[s], solvers[s]));
         uint32_t parents = count_of(0);
+        bool rooted = strcmp(solvers[s], "verlet") == 0; // a fill of its particles does not fall
         step(6, 0.02);
-        CHECK(count_of(0) == 0 && count_of(1) == 2 * parents && count_of(2) > 0 && count_of(4) == 9,
+        CHECK(count_of(0) == 0 && count_of(1) == 2 * parents && (count_of(2) == 0) == rooted &&
+                  count_of(4) == 9,
               "%s: %u parents, %u at death, %u at hits, %u children", solvers[s], parents,
               count_of(1), count_of(2), count_of(4));
         CHECK(stats().max_speed < 3, "%s's children fly at %g", solvers[s], stats().max_speed);
