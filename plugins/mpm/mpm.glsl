@@ -107,11 +107,28 @@ vec scattering(int i, float yielded) {
     return share * radius(i) * (vec(bits >> 8u) / 8388608.0 - 1.0);
 }
 
+// The grid stops a particle short of a surface, so to be slowed within a cell of one is a hit.
+void report_slowing(int i, vec v) {
+#ifdef SILT_HITS_ARE_WATCHED
+    Contact met = nearest_wall(position(i), largest_of(lattice_spacing));
+#ifndef KERNEL_grid_to_free_particles
+    Contact collider = nearest_collider(position(i), met.distance);
+    if (collider.found) {
+        met = collider;
+    }
+#endif
+    if (met.found && dot(v - velocity(i), met.normal) > 0.0) {
+        report_hit(met, position(i), dot(surface_velocity(met, position(i)) - velocity(i), met.normal));
+    }
+#endif
+}
+
 // The grid does the work of contact. This only sees to it that no centre crosses a surface. To keep them a whole
 // radius off would lift a layer that is spreading thin, and so give it volume and energy.
 void move(int i, vec v, vec drift) {
     vec x = position(i);
     float clearance = 0.25 * radius(i);
+    report_slowing(i, v);
 #ifdef KERNEL_grid_to_free_particles
     x += world.dt * v + drift;
     Contact wall = nearest_wall(x, clearance);

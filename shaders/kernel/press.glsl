@@ -32,6 +32,10 @@ vec3 silt_arm(Contact met, vec x) {
 bool silt_can_record(int row) { return true; }
 #endif
 
+#ifdef SILT_IMPACT_PLACE
+#define SILT_HITS_ARE_WATCHED
+#endif
+
 // A particle keeps its hardest hit of the frame, if its group is watched. See gpu_impact_rest.
 void silt_note_impact(vec3 point, vec3 normal, float speed, uint collider) {
 #ifdef SILT_IMPACT_PLACE

@@ -215,7 +215,7 @@ VALIDATION_TEST(spawning, every_solver_can_be_parent_and_child) {
     static const char *const solvers[] = {"pbd",  "sph", "dfsph", "elastic", "verlet",
                                           "flip", "mpm", "cloth", "soft"};
     for (size_t s = 0; s < SILT_COUNT(solvers); s++) {
-        if (fx.target != TARGET_COMPUTE && s % 4) {
+        if (fx.target != TARGET_COMPUTE && s % 3) {
             continue;
         }
         load_scene(test_format(
