@@ -42,6 +42,8 @@ static void try_solvers(void) {
     FAILS(silt_registry_find(P(fx.registry), P("sph"), e));
     FAILS(silt_registry_load(P(fx.registry), P("a.so"), e));
     FAILS(silt_registry_add(P(fx.registry), P(&(silt_solver_desc){0}), e));
+    FAILS(silt_registry_extend(P(fx.registry), P(solver), P(&(silt_field){.name = "a"}), 1, e));
+    FAILS(silt_solver_check_new_field(P(solver), P("a"), e));
     GIVES(NULL, silt_solver_name(P(solver)));
     GIVES(NULL, silt_solver_summary(P(solver)));
     GIVES(NULL, silt_solver_path(P(solver)));
@@ -184,6 +186,8 @@ static void try_scenery(void) {
     GIVES(NULL, silt_mesh_get_info(P(NULL)));
     FAILS(silt_mesh_create_animated(P(NULL), P(NULL), e));
     GIVES(false, silt_mesh_get_vertices(P(NULL), 0, P(NULL)));
+    FAILS(silt_mesh_set_texture(P(NULL), P((uint8_t[4]){0}), 1, 1, e));
+    FAILS(silt_mesh_get_colors(P(NULL), P((float[3]){0}), 1, P(&(uint32_t){0}), e));
     GIVES(false, silt_mesh_get_corners(P(NULL), P(NULL)));
 }
 

@@ -310,3 +310,30 @@ TEST(colliders, mistakes_in_a_scene_are_named) {
         CONTAINS(fx.error.message, "scene.yaml:2");
     }
 }
+
+// Returns the height of the lowest particle.
+static double drop_in_jar(const char *solver, const char *plinth) {
+    load_scene(test_format("colliders: [{shape: cylinder, radius: 0.12, length: 0.8, position: "
+                           "[0.5, 0.5, 0.5], container: true}, "
+                           "{shape: %s, position: [0.5, 0.2, 0.5]}]\n"
+                           "groups: {a: {solver: %s, radius: 0.025, sources: [{fill: cylinder, "
+                           "radius: 0.09, length: 0.1, "
+                           "position: [0.5, 0.46, 0.5], velocity: [1, 0, 0.3]}]}}",
+                           plinth, solver));
+    step(8, frame);
+    particles p = read_particles();
+    REQUIRE(p.count > 8);
+    for (uint32_t k = 0; k < p.count; k++) {
+        CHECK(hypot(p.x[k][0] - 0.5, p.x[k][2] - 0.5) < 0.12 && p.x[k][1] > 0.4,
+              "%s is at %g, %g, %g", solver, p.x[k][0], p.x[k][1], p.x[k][2]);
+    }
+    return stats().min_position[1];
+}
+
+VALIDATION_TEST(physics, every_solver_stays_in_a_cylinder_and_lands_on_one_as_on_a_box) {
+    static const char *const solvers[] = {"pbd", "elastic", "flip", "mpm", "soft"};
+    for (size_t i = 0; i < SILT_COUNT(solvers); i++) {
+        double height = drop_in_jar(solvers[i], "cylinder, radius: 0.3, length: 0.4");
+        NEAR(height, drop_in_jar(solvers[i], "box, size: [0.6, 0.4, 0.6]"), 1e-3);
+    }
+}
