@@ -185,6 +185,20 @@ TEST(reload, a_group_that_has_broken_down_still_takes_the_cure) {
     REQUIRE(stats().count == 400);
 }
 
+TEST(reload, extra_fields_outlast_an_edit) {
+    const char *scene = "dimensions: 2\ngroups: {a: {solver: template, fields: [tag], sources: "
+                        "[{fill: box, count: 4, tag: 3}]}}";
+    watch_template();
+    load_scene(scene);
+    edit_scratch("mine/template.glsl", "set_contacts(touching);", "set_contacts(77);");
+    REQUIRE(reload() == 1);
+    for (int fresh = 0; fresh < 2; fresh++) {
+        step(1, 0.001);
+        REQUIRE(mean_of("contacts") == 77 && mean_of("tag") == 3);
+        load_scene(scene);
+    }
+}
+
 TEST(reload, a_shared_object_that_is_cut_short_is_refused) {
     RUN(0, "sh", "-c", "head -c 6000 \"$0\" > cut.so", build_path("plugins/template.so"));
     REFUSED(silt_registry_load(fx.registry, scratch_path("cut.so"), &fx.error), SILT_ERROR_SOLVER,
