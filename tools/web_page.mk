@@ -27,7 +27,7 @@ $(MAKE_GALLERY): bindings/web/scripts/gallery.ts $(PAGE)/gallery/examples.ts \
 		$(PAGE)/scenes/named_files.ts $(NODE_MODULES)
 	$(ESBUILD) $< --platform=node --format=cjs --outfile=$@
 
-$(WEB)/page/gallery.json: $(MAKE_GALLERY) $(wildcard examples/*.yaml examples/*.obj examples/*.gltf plugins/*/scene.yaml)
+$(WEB)/page/gallery.json: $(MAKE_GALLERY) $(wildcard examples/*.yaml examples/*.obj examples/*.png examples/*.gltf plugins/*/scene.yaml)
 	node $< scenes $(PAGE_SCENES) $@
 
 # The native command draws them, and only when a scene has changed.

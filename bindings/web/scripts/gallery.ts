@@ -1,6 +1,7 @@
 // Makes the page's gallery from the examples. Run it in the repository's root:
 //   gallery scenes FOLDER CATALOGUE    writes each scene into the folder, and gallery.json
 //   gallery thumbnails FOLDER TO SILT  has the native command draw those that have changed
+import { isUtf8 } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -38,24 +39,28 @@ function derive(example: Example): string {
   );
 }
 
-function writeIfChanged(path: string, text: string): void {
+function writeIfChanged(path: string, contents: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
-  if (!existsSync(path) || readFileSync(path, "utf8") !== text) writeFileSync(path, text);
+  if (!existsSync(path) || !readFileSync(path).equals(Buffer.from(contents)))
+    writeFileSync(path, contents);
 }
 
 function writeScenes(folder: string, catalogue: string): void {
   const files: Record<string, string> = {};
+  const images: Record<string, string> = {};
   const examples = EXAMPLES.map((example) => {
     const text = derive(example);
     writeIfChanged(join(folder, `${example.id}.yaml`), text);
     for (const name of namedFiles(text)) {
-      files[name] = readFileSync(join(dirname(pathOf(example)), name), "utf8");
-      writeIfChanged(join(folder, name), files[name]);
+      const bytes = readFileSync(join(dirname(pathOf(example)), name));
+      if (isUtf8(bytes)) files[name] = bytes.toString();
+      else images[name] = bytes.toString("base64");
+      writeIfChanged(join(folder, name), bytes);
     }
     return { id: example.id, title: example.title, text };
   });
   mkdirSync(dirname(catalogue), { recursive: true });
-  writeFileSync(catalogue, JSON.stringify({ examples, files }));
+  writeFileSync(catalogue, JSON.stringify({ examples, files, images }));
 }
 
 /** A machine with no OpenGL still builds the page, whose cards then have no pictures. */

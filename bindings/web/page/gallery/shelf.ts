@@ -1,4 +1,5 @@
 // The scenes to choose from: the examples, and the user's own, which last as long as the tab.
+import type { FileData } from "silt";
 import { newScene, type Scene } from "../scenes/scene.js";
 
 /** gallery.json, as scripts/gallery.ts writes it. */
@@ -6,6 +7,8 @@ export interface Catalogue {
   examples: { id: string; title: string; text: string }[];
   /** What the examples read. Any scene may name these. */
   files: Record<string, string>;
+  /** Likewise those that are not text, in base 64. */
+  images: Record<string, string>;
 }
 
 type Stored = Pick<Scene, "name" | "text" | "title" | "linked">;
@@ -21,10 +24,12 @@ export async function fetchCatalogue(): Promise<Catalogue> {
 export class Shelf {
   readonly examples: Scene[];
   readonly own: Scene[] = [];
-  readonly files: Record<string, string>;
+  readonly files: Record<string, FileData>;
 
   constructor(private readonly catalogue: Catalogue) {
-    const files = (this.files = catalogue.files);
+    const files: Record<string, FileData> = (this.files = { ...catalogue.files });
+    for (const [name, encoded] of Object.entries(catalogue.images))
+      files[name] = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
     this.examples = catalogue.examples.map((example) => this.#fresh(example));
     try {
       const stored = JSON.parse(sessionStorage.getItem(KEY) ?? "[]") as Stored[];
