@@ -1,5 +1,5 @@
 // Looking things up in a solver's tables.
-#include "solver_tables.h"
+#include "descriptor.h"
 
 #include <string.h>
 
