@@ -89,9 +89,12 @@ bool track_create(track *made, const silt_animation *animation, track_convert_fn
                   const void *user, silt_error *error) {
     silt_animation known = silt_animation_defaults();
     *made = (track){0};
-    if (!silt_read_desc(&known, animation, "silt_animation", error) ||
-        !no_fault(fault_of(&known), error)) {
+    if (!silt_read_desc(&known, animation, "silt_animation", error)) {
         return false;
+    }
+    const char *fault = fault_of(&known);
+    if (fault) {
+        return no_fault(fault, error);
     }
     track_key *keys = allocate_or_fail(known.keyframe_count, sizeof *keys, error);
     if (!keys) {

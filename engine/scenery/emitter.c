@@ -326,6 +326,9 @@ bool silt_emitter_set(silt_emitter *emitter, const silt_emitter_desc *desc, silt
     }
     made.animated = emitter->animated;
     animator_remove_changed(&made.animated, &emitter->given, &made.given);
+    if (made.desc.shape == SILT_EMIT_NOZZLE && made.desc.flow > 0) { // it has one or the other
+        animator_remove(&made.animated, made.given.flow > 0 ? "speed" : "flow");
+    }
     if (made.animated.channels.count) {
         opening_free(&made.opening); // the next frame makes it for the animation
     }

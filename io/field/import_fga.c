@@ -49,7 +49,7 @@ static bool read_numbers(scanner *in, size_t count, float *numbers, const char *
 }
 
 static bool read_header(scanner *in, silt_vector_field *field) {
-    float cells[3];
+    float cells[3] = {0};
     if (!read_numbers(in, 3, cells, "its size") ||
         !read_numbers(in, 3, field->min, "its least corner") ||
         !read_numbers(in, 3, field->max, "its greatest corner")) {

@@ -1,7 +1,5 @@
 #include "scene_animation.h"
 
-#include "scene_shapes.h"
-
 #include <math.h>
 
 scene_animation *add_animation(reader *in, const node *map, const char *key, size_t count,
@@ -40,8 +38,6 @@ void drop_animation(scene_animation **all, const char *key) {
     *all = *all ? (*all)->next : NULL;
 }
 
-typedef void value_read_fn(reader *in, const node *value, const void *how, double result[3]);
-
 static void read_value(reader *in, const node *value, const void *how, double result[3]) {
     const animated_key *as = how;
     float floats[3] = {0};
@@ -79,12 +75,8 @@ static void read_value(reader *in, const node *value, const void *how, double re
     }
 }
 
-static void read_param_value(reader *in, const node *value, const void *param, double result[3]) {
-    read_param(in, value, param, result);
-}
-
-static void read_animation(reader *in, node *map, const char *prefix, value_read_fn *read,
-                           const void *how, scene_animation **all) {
+void read_animation(reader *in, node *map, const char *prefix, value_read_fn *read, const void *how,
+                    scene_animation **all) {
     static const char *const keys[] = {"keyframes", "ease", "loop", NULL};
     static const char *const keyframe_keys[] = {"time", "value", NULL};
     if (!is_given(in, map) || map->kind != NODE_MAP || !read_map(in, map, keys)) {
@@ -118,12 +110,5 @@ void read_animations(reader *in, const node *map, const char *prefix, const anim
                      scene_animation **all) {
     for (; keys->key; keys++) {
         read_animation(in, node_find(map, keys->key), prefix, read_value, keys, all);
-    }
-}
-
-void read_param_animation(reader *in, const node *map, const silt_param *param,
-                          scene_animation **all) {
-    if (param->type <= SILT_INT) {
-        read_animation(in, node_find(map, param->name), "params.", read_param_value, param, all);
     }
 }

@@ -37,8 +37,10 @@ struct scene_animation {
 // under their names after `prefix`. From then on, each reads as its first keyframe's value.
 void read_animations(reader *in, const node *map, const char *prefix, const animated_key *keys,
                      scene_animation **all);
-void read_param_animation(reader *in, const node *map, const silt_param *param,
-                          scene_animation **all);
+// The same for one value, which may be NULL, with a reader of the caller's for its keyframes.
+typedef void value_read_fn(reader *in, const node *value, const void *how, double result[3]);
+void read_animation(reader *in, node *map, const char *prefix, value_read_fn *read, const void *how,
+                    scene_animation **all);
 // An animation with room for this many keyframes, and the `ease` and `loop` of the map. NULL after
 // a failure.
 scene_animation *add_animation(reader *in, const node *map, const char *key, size_t count,

@@ -88,6 +88,10 @@ bool read_param(reader *in, const node *value, const silt_param *param, double r
     }
 }
 
+static void read_param_value(reader *in, const node *value, const void *param, double result[3]) {
+    read_param(in, value, param, result);
+}
+
 static void read_params(reader *in, scene_group *group) {
     const node *map = node_find(group->at, "params");
     const char *keys[MAX_WORDS + 1] = {0};
@@ -104,7 +108,10 @@ static void read_params(reader *in, scene_group *group) {
     for (size_t i = 0; group->params && (param = silt_solver_param(group->solver, i)); i++) {
         scene_param *next = &group->params[group->param_count];
         next->name = param->name;
-        read_param_animation(in, map, param, &group->animated_params);
+        if (param->type <= SILT_INT) {
+            read_animation(in, node_find(map, param->name), "params.", read_param_value, param,
+                           &group->animated_params);
+        }
         group->param_count += read_param(in, node_find(map, param->name), param, next->value);
     }
 }

@@ -6,14 +6,6 @@
 #include <float.h>
 #include <math.h>
 
-void read_angles(reader *in, const node *value, float degrees[3]) {
-    if (in->dimensions == 2) {
-        read_float(in, value, -FLT_MAX, FLT_MAX, &degrees[2]);
-    } else {
-        read_vector(in, value, degrees);
-    }
-}
-
 // What a keyframe leaves out stays as it was.
 static void read_keyframes(reader *in, const node *items, silt_motion *motion) {
     static const char *const keys[] = {"time", "position", "rotation", NULL};
@@ -78,17 +70,6 @@ void read_motion(reader *in, const node *map, const char *velocity_key, silt_mot
     }
     if (is_given(in, node_find(map, "ease"))) {
         ease_keyframes(in, map, motion, animations);
-    }
-}
-
-void read_scale(reader *in, const node *value, float scale[3]) {
-    if (value && value->kind == NODE_LIST) {
-        read_vector(in, value, scale);
-    } else if (read_float(in, value, -FLT_MAX, FLT_MAX, &scale[0])) {
-        scale[1] = scale[2] = scale[0];
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        scale[axis] *= (float)in->length_scale;
     }
 }
 

@@ -10,10 +10,6 @@
 // Reads MOTION_KEYS, and the velocity under the key `velocity_key`.
 void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion,
                  scene_animation **animations);
-// In 2D, one number: the turn about z.
-void read_angles(reader *in, const node *value, float degrees[3]);
-// One number for every axis, or one each. A benchmark's resizing applies to it.
-void read_scale(reader *in, const node *value, float scale[3]);
 // `scale`, then `rotation`, then `position`, as rows that act on [x, y, z, 1].
 void read_placement(reader *in, const node *map, double transform[3][4]);
 // Gives the scene a mesh to own, and returns it. If there is none, `cause` says why.

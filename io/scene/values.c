@@ -263,6 +263,25 @@ bool read_point(reader *in, const node *value, float result[3]) {
     return read;
 }
 
+void read_angles(reader *in, const node *value, float degrees[3]) {
+    if (in->dimensions == 2) {
+        read_float(in, value, -FLT_MAX, FLT_MAX, &degrees[2]);
+    } else {
+        read_vector(in, value, degrees);
+    }
+}
+
+void read_scale(reader *in, const node *value, float scale[3]) {
+    if (value && value->kind == NODE_LIST) {
+        read_vector(in, value, scale);
+    } else if (read_float(in, value, -FLT_MAX, FLT_MAX, &scale[0])) {
+        scale[1] = scale[2] = scale[0];
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        scale[axis] *= (float)in->length_scale;
+    }
+}
+
 bool read_positive_range(reader *in, const node *value, float result[2]) {
     return read_range(in, value, FLT_MIN, result);
 }

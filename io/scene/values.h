@@ -59,6 +59,10 @@ void read_next_time(reader *in, const node *keyframe, double *time);
 bool read_vector(reader *in, const node *value, float result[3]);
 // A vector that is a place, and so moves when a benchmark is resized.
 bool read_point(reader *in, const node *value, float result[3]);
+// In 2D, one number: the turn about z.
+void read_angles(reader *in, const node *value, float degrees[3]);
+// One number for every axis, or one each. A benchmark's resizing applies to it.
+void read_scale(reader *in, const node *value, float scale[3]);
 // A number, or [min, max].
 bool read_range(reader *in, const node *value, double least, float result[2]);
 bool read_positive_range(reader *in, const node *value, float result[2]);

@@ -23,8 +23,10 @@ static const char *const solvers[] = {"cloth", "verlet", "vfx",  "elastic", "pbd
 static void load_material(size_t which, const char *more) {
     const char *source = which == 0 ? "generate: rope, from: [0.4, 0.7], to: [0.6, 0.7]"
                                     : "fill: box, min: [0.44, 0.7], max: [0.56, 0.78]";
-    load_scene(test_format("dimensions: 2\ngroups: {a: {solver: %s, sources: [{%s%s}]}}\n%s",
-                           solvers[which], source, which == 1 ? ", leaf: 1" : "", more));
+    load_scene(
+        test_format("dimensions: 2\ngroups: {a: {solver: %s, params: {%s}, sources: [{%s%s}]}}\n%s",
+                    solvers[which], which == 0 ? "air_density: 0, damping: 0" : "", source,
+                    which == 1 ? ", leaf: 1" : "", more));
 }
 
 // It falls, is fetched home by a force that starts as gravity stops, and then falls into a drain.

@@ -147,7 +147,16 @@ class Group(Handle):
         """Gives "params.NAME" or "style.NAME" keyframes, in the world's time. None ends them."""
         param = self.solver.params.get(key.removeprefix("params."))
         vector = param is not None and param.type == "vector"
-        animate(lib.silt_group_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop, vector=vector)
+        animate(
+            lib.silt_group_animate,
+            self._c,
+            self._session.dimensions,
+            key,
+            keyframes,
+            ease=ease,
+            loop=loop,
+            vector=vector,
+        )
 
     @property
     def fields(self) -> list[str]:

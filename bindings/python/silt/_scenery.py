@@ -167,7 +167,15 @@ class Collider(Changeable):
         self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
     ) -> None:
         """Gives an attribute keyframes, timed from when it was added. None ends them."""
-        animate(lib.silt_collider_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop)
+        animate(
+            lib.silt_collider_animate,
+            self._c,
+            self._session.dimensions,
+            key,
+            keyframes,
+            ease=ease,
+            loop=loop,
+        )
 
     def deform(self, vertices: ArrayLike) -> None:
         """Each vertex of its mesh glides there over the next frame, pushing what it meets."""
@@ -280,7 +288,16 @@ class Emitter(Changeable):
         self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
     ) -> None:
         """Gives an attribute keyframes, timed from when it was added. None ends them."""
-        animate(lib.silt_emitter_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop, vector=key == "size")
+        animate(
+            lib.silt_emitter_animate,
+            self._c,
+            self._session.dimensions,
+            key,
+            keyframes,
+            ease=ease,
+            loop=loop,
+            vector=key == "size",
+        )
 
     def deform(self, vertices: ArrayLike) -> None:
         """Each vertex of its mesh glides there over the next frame, emitting on the way."""
@@ -355,7 +372,16 @@ class Force(Changeable):
     ) -> None:
         """Gives an attribute keyframes, timed from when it was added. None ends them."""
         sign = self._sign if key == "strength" else 1
-        animate(lib.silt_force_animate, self._c, self._session.dimensions, key, keyframes, ease=ease, loop=loop, sign=sign)
+        animate(
+            lib.silt_force_animate,
+            self._c,
+            self._session.dimensions,
+            key,
+            keyframes,
+            ease=ease,
+            loop=loop,
+            sign=sign,
+        )
 
     def remove(self) -> None:
         self._remove(lib.silt_force_remove)

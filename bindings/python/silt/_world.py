@@ -195,7 +195,15 @@ class World:
         self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
     ) -> None:
         """Gives "gravity" keyframes. None ends them."""
-        animate(lib.silt_world_animate, self._session.world, self._session.dimensions, key, keyframes, ease=ease, loop=loop)
+        animate(
+            lib.silt_world_animate,
+            self._session.world,
+            self._session.dimensions,
+            key,
+            keyframes,
+            ease=ease,
+            loop=loop,
+        )
 
     # Going on
 

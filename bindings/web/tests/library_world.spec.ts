@@ -272,3 +272,39 @@ test("the engine and any one solver download in under 500 KB", async ({ page, si
   const largest = Math.max(...names.map((name) => size(`solvers/${name}.wasm`)));
   expect(engine.reduce((sum, bytes) => sum + bytes, largest)).toBeLessThan(500_000);
 });
+
+test("values are animated, goals and fields pull, and colliders grow and remove", async ({
+  page,
+}) => {
+  const seen = await page.evaluate(async () => {
+    const silt = await lib.createSilt({ debug: true });
+    const world = await silt.load(flat({}, { gravity: [0, 0], preroll: 0.1 }));
+    const group = world.group("a");
+    const ramp = (from: number | number[], to: number | number[]) => ({
+      keyframes: [from, to].map((value, time) => ({ time, value })),
+    });
+    const ball = async () => [...(await group.read(["velocity"])).velocity];
+    const cell = { cells: [1, 1, 1], min: [0, 0, 0], max: [1, 1, 1], vectors: [2, 0, 0] } as never;
+    const field = world.addForce({ kind: "field", field: cell, stop: 0.1 });
+    field.animate("strength", ramp(0, 100));
+    field.set({ tiled: true });
+    world.animate("gravity", ramp([0, 0], [0, -10]));
+    group.animate("params.friction", ramp(0, 1));
+    world.step(0.2);
+    const pushed = [...(await ball()), group.params.friction];
+    world.animate("gravity", null);
+
+    const mesh = { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] };
+    world.addForce({ kind: "home" });
+    world.addForce({ kind: "surface", mesh });
+    world
+      .addCollider({ radius: 1, position: [0.5, 0.5], removes: true })
+      .animate("scale", ramp(0, 1));
+    world.step(0.6);
+    const left = group.stats().count;
+    return { pushed, left, refused: await refusal(() => field.animate("stop", ramp(0, 1))) };
+  });
+  expect(seen.pushed).toEqual(near([1, -0.2, 0, 0.2]));
+  expect(seen.left).toBe(0);
+  expect(seen.refused).toMatch(/^input: a force cannot animate 'stop'/);
+});
