@@ -2,6 +2,8 @@
 
 #include "base/allocate.h"
 
+#include <math.h>
+
 size_t stills_bytes_each(const simulation *sim) {
     return (size_t)sim->info->view->width * (size_t)sim->info->view->height * 4;
 }
@@ -50,9 +52,9 @@ void stills_blend(stills *kept, size_t index, size_t towards, double share) {
     for (const uint8_t *end = p + kept->bytes; p < end; p += 4, q += 4) {
         double own = (1 - share) * p[3];
         double other = share * q[3];
-        p[3] = (uint8_t)(own + other + 0.5);
+        p[3] = (uint8_t)lrint(own + other);
         for (int c = 0; c < 3; c++) {
-            p[c] = p[3] ? (uint8_t)((own * p[c] + other * q[c]) / (own + other) + 0.5) : 0;
+            p[c] = p[3] ? (uint8_t)lrint((own * p[c] + other * q[c]) / (own + other)) : 0;
         }
     }
 }

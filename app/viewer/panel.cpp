@@ -16,11 +16,11 @@ namespace {
 
 struct area {
     ImVec2 min, max;
-
-    bool has(double x, double y) const {
-        return x >= min.x && x < max.x && y >= min.y && y < max.y;
-    }
 };
+
+bool contains(const area &box, double x, double y) {
+    return x >= box.min.x && x < box.max.x && y >= box.min.y && y < box.max.y;
+}
 
 } // namespace
 
@@ -177,7 +177,7 @@ void panel_destroy(panel *ui) {
 
 // ImGui's own answer is as old as the last frame, in which the cursor may have been elsewhere.
 bool panel_has_mouse(const panel *ui, double x, double y) {
-    return ui->popup || ui->side.has(x, y) || ui->timeline.has(x, y);
+    return ui->popup || contains(ui->side, x, y) || contains(ui->timeline, x, y);
 }
 
 bool panel_has_keys(const panel *) {
