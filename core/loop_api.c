@@ -14,7 +14,7 @@ bool silt_world_set_period(silt_world *world, double period, double start, silt_
 
 bool silt_world_repeats_from(silt_world *world, double *time, silt_error *error) {
     RETURN_IF_NULL(false, error, world, time);
-    periodicity found;
+    periodicity found = {0};
     gpu_enter(world->gpu);
     world_sync(world);
     bool repeats = gpu_ok(world->gpu) && periodicity_begin(&found, &world->scenery, error) &&
@@ -26,6 +26,6 @@ bool silt_world_repeats_from(silt_world *world, double *time, silt_error *error)
             periodicity_add_group(&found, &group->particles, &group->sources, &group->solver.params,
                                   &group->animated_params, independent, group->touches.count);
     }
-    *time = repeats ? found.steady + found.lifetime : INFINITY;
+    repeats = periodicity_end(&found, repeats, time);
     return gpu_leave(world->gpu, error) && repeats;
 }

@@ -100,13 +100,17 @@ static const char *fault_of(periodicity *found, const silt_emitter *emitter) {
     const silt_emitter_desc *desc = &emitter->desc;
     silt_emitter_desc longest = *desc;
     animator_sample(&emitter->animated, &longest, SAMPLE_PEAK, ALL_TIME);
-    found->lifetime = fmax(found->lifetime, longest.lifetime[1]);
-    if (is_sub_emitter(emitter)) {
-        return "is a sub-emitter, whose children go by their parents' ids";
-    }
     if (desc->lifetime[1] == 0) {
         return "gives its particles no `lifetime`";
     }
+    if (is_sub_emitter(emitter)) {
+        found->descent += longest.lifetime[1];
+        bool steady = emitter->path.began + desc->start <= found->world->period_start &&
+                      desc->stop >= silt_emitter_defaults().stop &&
+                      !animator_find(&emitter->animated, "rate");
+        return steady ? NULL : "is a sub-emitter that starts, stops or changes its rate";
+    }
+    found->lifetime = fmax(found->lifetime, longest.lifetime[1]);
     if (emitter_births_in_period(emitter) == 0 &&
         emitter->path.began + desc->start < found->world->period_start) {
         return "makes no particles in that time";
@@ -154,6 +158,35 @@ bool periodicity_add_group(periodicity *found, particle_set *set, const emission
         if (fault) {
             return NEVER(found, "an emitter of group '%s' %s", set->name, fault);
         }
+        if (is_sub_emitter(emitter) && !list_add(&found->sub_emitters, emitter)) {
+            return silt_out_of_memory(found->error);
+        }
     }
     return periodicity_add_animations(found, animated, 0) && all_are_reborn(found, set);
+}
+
+// One whose parents are no children of those that are left, or NULL.
+static silt_emitter *find_eldest(const list *sub_emitters) {
+    EACH (silt_emitter, emitter, *sub_emitters) {
+        bool eldest = true;
+        EACH (silt_emitter, other, *sub_emitters) {
+            eldest &= strcmp(other->target->name, emitter->desc.from) != 0;
+        }
+        if (eldest) {
+            return emitter;
+        }
+    }
+    return NULL;
+}
+
+bool periodicity_end(periodicity *found, bool repeats, double *time) {
+    for (silt_emitter *eldest = NULL; (eldest = find_eldest(&found->sub_emitters));) {
+        list_remove(&found->sub_emitters, eldest);
+    }
+    const silt_emitter *left = list_at(&found->sub_emitters, 0);
+    repeats = repeats && (!left || NEVER(found, "group '%s' has children from a chain with no end",
+                                         left->target->name));
+    list_free(&found->sub_emitters);
+    *time = repeats ? found->steady + found->lifetime + found->descent : INFINITY;
+    return repeats;
 }

@@ -9,6 +9,8 @@ typedef struct periodicity {
     const silt_world_desc *world;
     double steady;   // from this time, births and scenery repeat
     double lifetime; // the longest
+    double descent;  // how long a particle's descendants may outlive it
+    list sub_emitters;
     silt_error *error;
 } periodicity;
 
@@ -21,3 +23,5 @@ bool periodicity_add_animations(periodicity *found, const animator *all, double 
 bool periodicity_add_group(periodicity *found, particle_set *set, const emission *sources,
                            const gpu_params *params, const animator *animated, bool independent,
                            bool touches);
+// Frees it, and gives the time from which the world repeats, if it `repeats` so far.
+bool periodicity_end(periodicity *found, bool repeats, double *time);

@@ -1,5 +1,6 @@
 #include "history.h"
 
+#include "base/period.h"
 #include "gl/sim/accessors.h"
 
 #include "shaders/render/history.glsl.h"
@@ -51,6 +52,7 @@ static void take_sample(gpu_history *history, gpu_particles *particles, double t
 }
 
 // Samples are as far apart as lets the points span the trail, or a frame if that is longer.
+// Each period begins with one, so that they fall alike in all.
 void gpu_history_update(gpu_history *history, gpu_particles *particles, double seconds,
                         double trail, double tumble) {
     static const gpu_ports ports = {
@@ -58,8 +60,11 @@ void gpu_history_update(gpu_history *history, gpu_particles *particles, double s
     gpu_context *gpu = particles->gpu;
     gpu_columns *columns = &particles->columns;
     double elapsed = particles->globals->time - history->sampled_at;
-    bool samples =
-        trail > 0 && (history->rows == 0 || elapsed >= 0.999 * trail / (GPU_TRAIL_POINTS - 1));
+    const gpu_globals *globals = particles->globals;
+    bool new_period =
+        globals->domain.period > 0 && period_phase(&globals->domain, globals->time) == 0;
+    bool samples = trail > 0 && (history->rows == 0 || new_period ||
+                                 elapsed >= 0.999 * trail / (GPU_TRAIL_POINTS - 1));
     gpu_bind_world(particles, &particles->neighbors.grid);
     if (samples) {
         take_sample(history, particles, trail);

@@ -133,13 +133,28 @@ vec3 spread(vec3 x, int nth, float r) {
 }
 #endif
 
+// Ids and frame numbers differ from one period to the next. So in a world with a period, a parent is known
+// by how it moves, coarsely enough to hide rounding, and by what it drew at its birth.
+uint key_of(int parent, Path path) {
+    if (!(world.silt_loop_time > 0.0)) {
+        return parent_id(parent);
+    }
+    float r = abs(parent_place(parent).w);
+    uvec3 x = uvec3(ivec3(clamp(floor(path.x0 / r * 4.0 + 0.37), -2e9, 2e9)));
+    uvec3 v = uvec3(ivec3(clamp(floor(path.v0 / r + 0.37), -2e9, 2e9)));
+    uint key = silt_hash(floatBitsToUint(r) + silt_hash(parent_life(parent).y));
+    for (int axis = 0; axis < DIMENSIONS; axis++) {
+        key = silt_hash(silt_hash(key + x[axis]) + v[axis]);
+    }
+    return key;
+}
+
 void silt_run(int child) {
     int nth;
     int parent = silt_parent_of(child, nth);
     Path path = path_of(parent);
     uint serial = uint(nth) + (rule.when == ALIVE ? steady_serials(path).x
-                               : rule.when == HIT ? silt_hash(world.silt_frame)
-                                                  : 0u);
+                               : rule.when == HIT && !(world.silt_loop_time > 0.0) ? silt_hash(world.silt_frame) : 0u);
     float along = rule.when == ALIVE ? (float(serial) + 0.5) / rule.rate - path.age : moment_of(parent, path);
     if (rule.owed.y > 0.0) {
         along = (float(serial + 1u) - rule.owed.x) / (rule.owed.y - rule.owed.x) * rule.frame_time - path.time;
@@ -149,7 +164,7 @@ void silt_run(int child) {
     float left = clamp(rule.frame_time - path.time - along, 0.0, 2.0 * rule.frame_time);
 
     uint stream = silt_words(SILT_EMITTERS, rule.row, 9).y;
-    silt_state = silt_hash(silt_hash(silt_hash(parent_id(parent) + stream) + serial) ^ stream);
+    silt_state = silt_hash(silt_hash(silt_hash(key_of(parent, path) + stream) + serial) ^ stream);
     vec3 traits = silt_draw_traits(rule.row);
     vec4 aim = silt_floats(SILT_EMITTERS, rule.row, 5);
     vec3 x = place_along(path, share);

@@ -47,21 +47,44 @@ SLOW_GPU_TEST(periods, every_kind_of_birth_and_force_repeats_to_the_bit) {
     }
 }
 
+SLOW_TEST(periods, children_and_grandchildren_repeat) {
+    load_scene("dimensions: 2\nperiod: 0.5\nfps: 20\ngroups:\n"
+               " a: {solver: vfx, sources: [{emit: point, position: [0.5, 0.2], rate: 30, speed: "
+               "2, lifetime: 0.3}]}\n"
+               " b: {solver: vfx, sources: [{emit: particles, from: a, when: death, count: 5, "
+               "speed: 1, lifetime: 0.2},\n"
+               "  {emit: particles, from: a, when: hit, count: 2, speed: 1, lifetime: 0.1}]}\n"
+               " c: {solver: vfx, sources: [{emit: particles, from: b, rate: 33, speed: 1, "
+               "lifetime: 0.2}]}");
+    NEAR(repeats_from(), 0.8, 1e-6);
+    fx.group = silt_world_group(fx.world, 2);
+    step(17, 0.05);
+    particles first = read_particles();
+    REQUIRE(first.count > 100);
+    step(30, 0.05);
+    check_same(first, read_particles());
+    for (uint32_t i = 1; i < first.count; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            REQUIRE(first.v[i][0] != first.v[j][0]);
+        }
+    }
+}
+
 #define SWING(a, b)                                                                                \
     "{loop: true, keyframes: [{time: 0, value: " a "}, {time: 0.2, value: " b                      \
     "}, {time: 0.4, value: " a "}]}"
 
 TEST(periods, keyframes_that_fit_repeat_after_a_preroll) {
-    load_scene("dimensions: 2\ndomain: {min: [-9, -9], max: [9, 9], walls: open}\n"
-               "period: 0.8\nfps: 10\npreroll: 0.3\ngravity: " SWING("[1, 0]", "[0, -2]") "\n" SPARKS(
-                   "emit: point, lifetime: 0.5, speed: " SWING("1", "2") ", position: " SWING(
-                       "[0, 0]", "[1, 0]") ", rate: {keyframes: [{time: 0, value: 50}, {time: 9, "
-                                           "value: 900}]}") "forces: [{type: turbulence, "
-                                                            "strength: " SWING("1",
-                                                                               "9") ", "
-                                                                                    "frequency:"
-                                                                                    " " SWING("1",
-                                                                                              "3") "}]");
+    load_scene(
+        "dimensions: 2\ndomain: {min: [-9, -9], max: [9, 9], walls: open}\n"
+        "period: 0.8\nfps: 10\npreroll: 0.3\ngravity: " SWING("[1, 0]", "[0, -2]") "\n" SPARKS(
+            "emit: point, lifetime: 0.5, speed: " SWING("1", "2") ", position: " SWING(
+                "[0, 0]", "[1, 0]") ", rate: {keyframes: [{time: 0, value: 50}, {time: 9, "
+                                    "value: 900}]}") "forces: [{type: turbulence, "
+                                                     "strength: " SWING(
+                                                         "1", "9") ", "
+                                                                   "frequency:"
+                                                                   " " SWING("1", "3") "}]");
     NEAR(repeats_from(), 0.5, 1e-6);
     step(6, 0.1);
     particles first = read_particles();
@@ -138,6 +161,8 @@ TEST(periods, a_world_says_why_it_will_not_repeat) {
         {"groups: {a: {solver: vfx, params: {attraction: {loop: true, keyframes: [{time: 0, value: "
          "0}, {time: 0.5, value: 1}]}}, sources: [{" STEADY "}]}}",
          "`attraction`"},
+        {SPARKS(STEADY "}, {emit: particles, from: a, when: hit, lifetime: 1"),
+         "chain with no end"},
         {SPARKS("emit: point, rate: 5"), "no `lifetime`"},
         {SPARKS("fill: box, count: 3"), "not from an emitter"},
         {SPARKS(STEADY) "colliders: {b: {shape: circle, mass: 1}}", "'b' is dynamic"},
