@@ -54,6 +54,25 @@ static bool path_repeats(periodicity *found, const trajectory *path, bool round)
     return returns && (round || turns_back);
 }
 
+static bool shape_repeats(periodicity *found, const pooled_mesh *pooled) {
+    if (!pooled_deforms(pooled)) {
+        return true;
+    }
+    const deformation *shape = pooled->changing;
+    const silt_mesh_info *info = &shape->rest->info;
+    found->steady += shape->pending ? found->world->period : 0;
+    return info->pose_count == 1 ||
+           (shape->rest->loops ? period_divides_by(found->world, info->duration)
+                               : shape->began + info->duration <= found->world->period_start);
+}
+
+static const char *fault_of_motion(periodicity *found, const trajectory *path, bool round,
+                                   const pooled_mesh *pooled) {
+    return !path_repeats(found, path, round) ? "moves in a way that does not repeat in that time"
+           : !shape_repeats(found, pooled)   ? "deforms in a way that does not repeat in that time"
+                                             : NULL;
+}
+
 static bool forces_repeat(periodicity *found, const scenery *owner) {
     EACH (silt_force, force, owner->forces) {
         double begins = found->world->period_start - force->began;
@@ -81,10 +100,10 @@ bool periodicity_begin(periodicity *found, const scenery *owner, silt_error *err
     found->steady = fmax(next, world->period_start);
     EACH (silt_collider, collider, owner->colliders) {
         const char *fault =
-            collider->desc.mass > 0 ? "is dynamic"
-            : !path_repeats(found, &collider->path, collider->desc.shape == SILT_SHAPE_SPHERE)
-                ? "moves in a way that does not repeat in that time"
-                : NULL;
+            collider->desc.mass > 0
+                ? "is dynamic"
+                : fault_of_motion(found, &collider->path, collider->desc.shape == SILT_SHAPE_SPHERE,
+                                  collider->pooled);
         if (fault) {
             return NEVER(found, "collider %u '%s' %s", collider->id, collider->desc.name, fault);
         }
@@ -115,9 +134,7 @@ static const char *fault_of(periodicity *found, const silt_emitter *emitter) {
         emitter->path.began + desc->start < found->world->period_start) {
         return "makes no particles in that time";
     }
-    return path_repeats(found, &emitter->path, false)
-               ? NULL
-               : "moves in a way that does not repeat in that time";
+    return fault_of_motion(found, &emitter->path, false, emitter->pooled);
 }
 
 // No period brings back what no emitter made.

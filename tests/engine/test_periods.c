@@ -193,3 +193,20 @@ TEST(periods, a_world_says_why_it_will_not_repeat) {
     NEAR(repeats_from(), 0.7, 1e-6);
     REFUSED(try_scene(FLAT "period: -1\n" SPARKS(STEADY)), SILT_ERROR_INPUT, "period");
 }
+
+TEST(periods, a_mesh_repeats_if_its_poses_fit) {
+    static const float poses[] = {0, 0, 1, 0, 0, 1, 0, 0, 2, 0, 0, 2};
+    silt_mesh *rest = silt_mesh_create_polygon(poses, 3, &fx.error);
+    silt_poses_desc pulse = {sizeof pulse, 2, poses, 5, true};
+    silt_collider_desc desc = silt_collider_defaults();
+    desc.shape = SILT_SHAPE_MESH;
+    desc.mesh = silt_mesh_create_animated(rest, &pulse, &fx.error);
+    load_scene(FLAT "period: 0.8\n" SPARKS(STEADY));
+    OK(desc.mesh && silt_collider_add(fx.world, &desc, &fx.error));
+    NEAR(repeats_from(), 0.2, 1e-6);
+    OK(silt_world_set_period(fx.world, 1, 0, &fx.error));
+    REFUSED(silt_world_repeats_from(fx.world, &(double){0}, &fx.error), SILT_ERROR_UNSUPPORTED,
+            "deforms in a way that does not repeat");
+    silt_mesh_destroy(desc.mesh);
+    silt_mesh_destroy(rest);
+}
