@@ -134,14 +134,15 @@ vec3 spread(vec3 x, int nth, float r) {
 #endif
 
 // Ids and frame numbers differ from one period to the next. So in a world with a period, a parent is known
-// by how it moves, coarsely enough to hide rounding, and by what it drew at its birth.
+// by how it moves, and by what it drew at its birth. The last bits are dropped to hide rounding, and the
+// offset keeps that from showing round 0.
 uint key_of(int parent, Path path) {
     if (!(world.silt_loop_time > 0.0)) {
         return parent_id(parent);
     }
     float r = abs(parent_place(parent).w);
-    uvec3 x = uvec3(ivec3(clamp(floor(path.x0 / r * 4.0 + 0.37), -2e9, 2e9)));
-    uvec3 v = uvec3(ivec3(clamp(floor(path.v0 / r + 0.37), -2e9, 2e9)));
+    uvec3 x = floatBitsToUint(path.x0 + 0.37 * r) >> 7u;
+    uvec3 v = floatBitsToUint(path.v0 + 0.37 * r) >> 7u;
     uint key = silt_hash(floatBitsToUint(r) + silt_hash(parent_life(parent).y));
     for (int axis = 0; axis < DIMENSIONS; axis++) {
         key = silt_hash(silt_hash(key + x[axis]) + v[axis]);
