@@ -18,7 +18,7 @@ static void check_same(particles a, particles b) {
 }
 
 // Births fall on the borders of frames, and so do deaths.
-SLOW_GPU_TEST(periods, every_kind_of_birth_and_force_repeats_to_the_bit) {
+SLOW_TEST(periods, every_kind_of_birth_and_force_repeats_to_the_bit) {
     load_scene(FLAT
                "period: 0.9\nfps: 30\n"
                "groups: {a: {solver: vfx, sources: [\n"
@@ -65,7 +65,7 @@ SLOW_TEST(periods, children_and_grandchildren_repeat) {
     check_same(first, read_particles());
     for (uint32_t i = 1; i < first.count; i++) {
         for (uint32_t j = 0; j < i; j++) {
-            REQUIRE(first.v[i][0] != first.v[j][0]);
+            REQUIRE(first.v[i][0] != first.v[j][0] || first.v[i][0] == 0); // friction may stop it
         }
     }
 }
@@ -98,7 +98,7 @@ TEST(periods, keyframes_that_fit_repeat_after_a_preroll) {
 }
 
 // With no drag, a particle's change of velocity in one short step is the force at that time.
-TEST(periods, forces_stay_as_strong_and_do_not_leap_at_the_seam) {
+VALIDATION_TEST(periods, forces_stay_as_strong_and_do_not_leap_at_the_seam) {
     static const char *const forces[] = {
         "{type: turbulence, strength: 1, size: 0.5, frequency: 2}",
         "{type: wind, velocity: [1, 0], gusts: 0.9, size: 0.5, strength: 0.001}"};

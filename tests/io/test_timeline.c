@@ -47,8 +47,8 @@ static uint32_t seek(uint32_t frame) {
 }
 
 SLOW_TEST(timeline, every_frame_comes_back_to_the_bit_within_any_budget) {
-    static const double budgets[] = {1.5, 4, 1000};
-    for (size_t i = 0; i < SILT_COUNT(budgets); i++) {
+    static const double budgets[] = {4, 1.5, 1000};
+    for (size_t i = 0; i < (validating() ? SILT_COUNT(budgets) : 1); i++) {
         begin(budgets[i]);
         play_to(FRAMES);
         static const uint32_t frames[] = {39, 0, 17, 16, 31, 2, FRAMES};
