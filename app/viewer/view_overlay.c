@@ -86,7 +86,7 @@ static void choose_solver(viewer *v, silt_group *group) {
 
 static void set_param(viewer *v, silt_group *group, const char *name, const double value[3]) {
     if (silt_group_set_param(group, name, value, &v->sim.error)) {
-        timeline_note_edit(v);
+        viewer_note_edit(v);
     } else {
         viewer_notify(v, "%s", v->sim.error.message);
     }

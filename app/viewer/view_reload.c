@@ -93,7 +93,7 @@ void reload_if_changed(viewer *v) {
     size_t reloaded = 0;
     bool ok = silt_world_reload(v->sim.world, &reloaded, &v->sim.error);
     if (reloaded) {
-        timeline_note_edit(v);
+        viewer_note_edit(v);
     }
     if (reloaded || !ok) {
         report_solver_change(v, ok, "reloaded the solver");

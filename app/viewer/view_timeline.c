@@ -15,11 +15,6 @@ bool timeline_begin(viewer *v) {
     return v->timeline != NULL;
 }
 
-void timeline_note_edit(viewer *v) {
-    silt_timeline_edit(v->timeline);
-    v->seeking = false;
-}
-
 uint32_t timeline_length(const viewer *v) {
     uint32_t reached = v->timeline ? silt_timeline_get_info(v->timeline)->reached : 0;
     return v->sim.given->has_frames        ? v->sim.given->last_frame

@@ -97,7 +97,7 @@ static void place_collider(viewer *v) {
     if (!silt_collider_set(tool->collider, &desc, &v->sim.error)) {
         viewer_report_error(v, false);
     }
-    timeline_note_edit(v);
+    viewer_note_edit(v);
 }
 
 void tool_aim(viewer *v) {
@@ -124,7 +124,7 @@ void tool_aim(viewer *v) {
 void tool_release(viewer *v) {
     mouse_tool *tool = &v->tool;
     if (tool->pull) {
-        timeline_note_edit(v);
+        viewer_note_edit(v);
     }
     silt_force_remove(tool->pull);
     silt_force_remove(tool->wind);
@@ -168,7 +168,7 @@ bool tool_apply(viewer *v) {
     if (tool->mode < TOOL_PULL && !tool->collider) {
         return true;
     }
-    timeline_note_edit(v);
+    viewer_note_edit(v);
     // No faster than a fall across the scene, which its solvers are already fit for. Going half
     // of the way smooths the cursor's jumps.
     float fps = (float)v->sim.info->fps;

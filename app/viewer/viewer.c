@@ -25,6 +25,11 @@ void viewer_report_error(viewer *v, bool fault) {
     }
 }
 
+void viewer_note_edit(viewer *v) {
+    silt_timeline_edit(v->timeline);
+    v->seeking = false;
+}
+
 void viewer_retitle(viewer *v, double share) {
     char part[32] = "";
     if (share > 0) {

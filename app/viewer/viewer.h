@@ -80,10 +80,12 @@ typedef struct viewer {
     silt_error problem; // until it is mended
 } viewer;
 
-// viewer.c: messages.
+// viewer.c: messages, and what any job may report.
 SILT_PRINTF(2) void viewer_notify(viewer *v, const char *format, ...);
 // Shows the simulation's error. With `fault`, the world stops until it is restarted.
 void viewer_report_error(viewer *v, bool fault);
+// The user has changed how the world will go on, so the timeline forgets its later frames.
+void viewer_note_edit(viewer *v);
 // Says in the window's title what it is doing. `share` is of a long frame, or else 0.
 void viewer_retitle(viewer *v, double share);
 
@@ -91,8 +93,7 @@ void viewer_retitle(viewer *v, double share);
 void view_step(viewer *v);
 
 // view_timeline.c: going to other frames.
-bool timeline_begin(viewer *v); // for a new world, or another solver
-void timeline_note_edit(viewer *v);
+bool timeline_begin(viewer *v);            // for a new world, or another solver
 uint32_t timeline_length(const viewer *v); // its last frame
 void timeline_seek(viewer *v, uint32_t frame);
 void timeline_catch_up(viewer *v, double seconds); // with a seek, for about this long at most

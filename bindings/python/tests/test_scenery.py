@@ -240,4 +240,5 @@ def test_a_world_repeats_with_its_period():
         world.step(9)
         first = world.groups["a"]["position"]
         world.step(12)
-        assert len(first) == 20 and np.array_equal(world.groups["a"]["position"], first)
+        assert len(first) == 20
+        assert np.array_equal(world.groups["a"]["position"], first)
