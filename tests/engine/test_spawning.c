@@ -27,7 +27,7 @@ static void write_shells(int count) {
     write_scratch("p.csv", rows);
 }
 
-GPU_TEST(spawning, children_leave_from_where_and_when_their_parent_died) {
+SLOW_GPU_TEST(spawning, children_leave_from_where_and_when_their_parent_died) {
     enum { SHELLS = 40, EACH = 7 };
     write_shells(SHELLS);
     for (int fps = 20; fps <= 100; fps *= 5) {
@@ -282,7 +282,7 @@ static const silt_solver_desc breeder = {SILT_SOLVER_HEADER,
                                          .spawn = breed};
 
 // So many that the prefix sum takes two passes.
-GPU_TEST(spawning, a_kernel_gives_each_particle_its_children_in_order) {
+SLOW_GPU_TEST(spawning, a_kernel_gives_each_particle_its_children_in_order) {
     OK(silt_registry_add(fx.registry, &breeder, &fx.error));
     load_scene(FLAT
                "groups: {a: {solver: breeder, radius: 0.05, sources: [{fill: box, min: [0, 0], "
@@ -306,7 +306,7 @@ GPU_TEST(spawning, a_kernel_gives_each_particle_its_children_in_order) {
             "the breeder solver's budget for 'divide' was 100");
 }
 
-SLOW_TEST(spawning, an_empty_group_makes_particles_from_those_of_its_peer) {
+VALIDATION_TEST(spawning, an_empty_group_makes_particles_from_those_of_its_peer) {
     OK(silt_registry_add(fx.registry, &breeder, &fx.error));
     load_scene(FLAT "gravity: [0, 0]\ngroups:\n  froth: {solver: breeder, touches: pool}\n"
                     "  pool: {solver: vfx, radius: 0.05, sources: [{fill: box, min: [0, 1], max: "

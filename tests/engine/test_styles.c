@@ -138,7 +138,7 @@ TEST(styles, any_particle_can_be_given_a_colour_that_lasts) {
 
 // The paint in a column of pixels is the width there times the opacity, over the cosine of the
 // slope.
-SLOW_GPU_TEST(styles, a_trail_follows_the_path_and_tapers_to_its_end) {
+SLOW_TEST(styles, a_trail_follows_the_path_and_tapers_to_its_end) {
     write_scratch("p.csv", "x,y,vx,vy,radius\n0.2,0.2,2,3,0.06\n");
     open_scene(2);
     load_scene("dimensions: 2\ndomain: {max: [2, 1]}\ngroups: {a: {solver: vfx, sources: [{file: "
@@ -191,7 +191,7 @@ TEST(styles, a_mesh_tumbles_at_its_rate_unless_the_particle_is_too_slow) {
 }
 
 // The octahedron's outline is a square, with its corners on the particle's.
-SLOW_GPU_TEST(styles, a_mesh_stands_in_for_each_sphere) {
+VALIDATION_TEST(styles, a_mesh_stands_in_for_each_sphere) {
     write_scratch("p.csv", "x,y,z,radius\n0,0,0,1\n");
     write_scratch("m.obj",
                   "v 9 0 0\nv 0 9 0\nv 0 0 9\nv -9 0 0\nv 0 -9 0\nv 0 0 -9\nf 1 2 3\nf 2 4 3\n"
