@@ -70,7 +70,7 @@ SLOW_TEST(spawning, births_hits_and_paths_are_counted_exactly_and_with_no_wait) 
     step(1, 0.02);
     uint64_t waits = silt_device_get_info(fx.device)->waits;
     step(49, 0.02);
-    REQUIRE(silt_device_get_info(fx.device)->waits - waits <= 4 * 49);
+    REQUIRE(silt_device_get_info(fx.device)->waits - waits <= (uint64_t)4 * 49);
 
     double fall = sqrt(2 / g);
     particles puffs = read_group(1);

@@ -110,6 +110,7 @@ test("every style links, in 2D and 3D", async ({ page }) => {
       { draw: "surface" },
       { blend: "additive", stretch: 0.1, over_life: { color: ["#ffffff"], size: [1, 0] } },
       { texture: "dot.png" },
+      { texture: "dot.png", flipbook: [2, 2], trail: 0.1 },
     ];
     for (const dimensions of [2, 3]) {
       const fill = { fill: "box", count: 4, lifetime: 1 };
