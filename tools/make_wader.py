@@ -41,7 +41,9 @@ BODY: list[Ring] = [
     (0.32, 0.6, 0.026, "head", "head"),
     (0.4, 0.575, 0.008, "head", "head"),
 ]
-EYE: list[Ring] = [(0.265, 0.62 + 0.01 * k, 0.015 - 0.003 * k * k, "head", "head") for k in range(3)]
+EYE: list[Ring] = [
+    (0.265, 0.62 + 0.01 * k, 0.015 - 0.003 * k * k, "head", "head") for k in range(3)
+]
 
 
 def leg(thigh: str, shin: str) -> list[Ring]:

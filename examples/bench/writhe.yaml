@@ -8,7 +8,7 @@ groups:
   sparks:
     solver: vfx
     radius: 0.001
-    params: {restitution: 1, friction: 0}
+    params: {restitution: 0.99, friction: 0} # at 1, the moving walls would speed them up without end
     sources:
       - {fill: sphere, radius: 0.88, count: 100000, speed: 5}
     style: {blend: additive, opacity: 0.4}

@@ -172,7 +172,9 @@ class SceneLoad {
     const bytes = this.settled.get(`file ${path}`) as Uint8Array;
     return (
       lookUp(this.options.meshes, path) ??
-      this.need(`mesh ${path} ${JSON.stringify(wanted)}`, () => parseMesh(path, bytes, this.options, wanted))
+      this.need(`mesh ${path} ${JSON.stringify(wanted)}`, () =>
+        parseMesh(path, bytes, this.options, wanted),
+      )
     );
   }
 

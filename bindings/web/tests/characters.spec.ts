@@ -1,14 +1,16 @@
 // Meshes that deform: from a file's animation, a sequence of files, or arrays.
 import { readFileSync } from "node:fs";
 import { test as plainTest } from "@playwright/test";
+import fc from "fast-check";
+import { SiltError } from "../src/error.js";
 import { readMesh } from "../src/mesh/read_mesh.js";
 import { expect, test } from "./library.js";
 
 const fixture = (name: string): Buffer => readFileSync(`../../tests/io/${name}`);
 
 for (const file of ["arm.gltf", "arm.fbx"]) {
-  const read = (name: string, loop: boolean) =>
-    readMesh(file, fixture(file), () => Promise.reject(new Error()), { name, fps: 2.5, loop });
+  const read = (name: string, loop: boolean, bytes = fixture(file)) =>
+    readMesh(file, bytes, () => Promise.reject(new Error()), { name, fps: 2.5, loop });
 
   plainTest(`${file} is skinned and morphed`, async () => {
     const { animation } = await read("bend", false);
@@ -20,6 +22,19 @@ for (const file of ["arm.gltf", "arm.fbx"]) {
     expect(animation?.fps).toBeCloseTo(3);
     expect((await read("0", true)).animation?.poses.length).toBe(27);
     await expect(read("wave", false)).rejects.toThrow("no animation 'wave'; it has 'bend'");
+  });
+
+  plainTest(`a damaged ${file} gives whole poses, or is refused`, async () => {
+    const change = fc.tuple(fc.nat(fixture(file).length - 1), fc.constantFrom(..."013,-A"));
+    const survives = async (changes: [number, string][]): Promise<void> => {
+      const bytes = fixture(file);
+      for (const [at, letter] of changes) bytes.write(letter, at);
+      const mesh = await read("0", false, bytes).catch((error: unknown) => {
+        expect(error).toBeInstanceOf(SiltError);
+      });
+      if (mesh) expect((mesh.animation?.poses.length ?? 1) % mesh.positions.length).toBe(0);
+    };
+    await fc.assert(fc.asyncProperty(fc.array(change, { maxLength: 3 }), survives));
   });
 }
 
@@ -41,7 +56,8 @@ test("a deforming mesh lifts what is on it, however it is given", async ({ page 
     for (const way of ["sequence", "poses", "vertices"]) {
       const world = await load(way === "sequence" ? [{ shape: "mesh", file: "lift_%d.obj" }] : []);
       const animation = way === "poses" ? { poses: numbers.flatMap(pose), fps: 60 } : undefined;
-      const floor = way !== "sequence" && world.addCollider({ mesh: { positions: pose(0), animation } });
+      const floor =
+        way !== "sequence" && world.addCollider({ mesh: { positions: pose(0), animation } });
       for (let k = 1; k <= 10; k++) {
         if (floor && !animation) floor.deform(pose(k));
         world.step();

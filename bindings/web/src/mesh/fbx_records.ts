@@ -47,7 +47,10 @@ async function unpack(
   const stream = new Blob([new Uint8Array(bytes)]).stream();
   const plain = deflated ? stream.pipeThrough(new DecompressionStream("deflate")) : stream;
   const buffer = await new Response(plain).arrayBuffer().catch(() => new ArrayBuffer(0));
-  const array = type === "l" ? Array.from(new BigInt64Array(buffer), Number) : new (type === "d" ? Float64Array : type === "f" ? Float32Array : Int32Array)(buffer);
+  const array =
+    type === "l"
+      ? Array.from(new BigInt64Array(buffer), Number)
+      : new (type === "d" ? Float64Array : type === "f" ? Float32Array : Int32Array)(buffer);
   return array.length === count ? array : refuse("one of its arrays is damaged");
 }
 

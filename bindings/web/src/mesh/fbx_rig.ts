@@ -92,7 +92,9 @@ async function deformersOf(links: Links, geometry: FbxRecord, place: Matrix4) {
 
 /** The stack's own start and stop, or else those of its keys. */
 function rangeOf(stack: FbxRecord | undefined, curves: Curve[]): [number, number] {
-  const [start = 0, stop = 0] = ["LocalStart", "LocalStop"].map((end) => propertyOf(stack, end)?.[0]);
+  const [start = 0, stop = 0] = ["LocalStart", "LocalStop"].map(
+    (end) => propertyOf(stack, end)?.[0],
+  );
   if (start || stop || curves.length === 0) return [start, stop];
   return [
     Math.min(...curves.map(({ times }) => times[0] ?? 0)),
@@ -128,7 +130,9 @@ export async function readFbxRig(bytes: Uint8Array, name: string): Promise<Rig> 
     }
     const placeOf = (model: FbxRecord | undefined): Matrix4 => {
       if (!model) return new Matrix4();
-      const parent = links.outOf(model).find(({ to, property }) => to?.name === "Model" && !property);
+      const parent = links
+        .outOf(model)
+        .find(({ to, property }) => to?.name === "Model" && !property);
       return placeOf(parent?.to).multiply(transformsOf(model, changed.get(model)).local);
     };
     return rigged.map(({ model, bones, shapes }) => ({

@@ -39,7 +39,11 @@ function tracksOf({ values }: GltfFile, { channels, samplers }: GLTF.IAnimation)
 }
 
 /** The vertices that each joint of a skin holds. */
-function influencesOf(file: GltfFile, { attributes }: GLTF.IMeshPrimitive, count: number): Spread[] {
+function influencesOf(
+  file: GltfFile,
+  { attributes }: GLTF.IMeshPrimitive,
+  count: number,
+): Spread[] {
   const held = Array.from({ length: count }, () => ({
     vertices: [] as number[],
     values: [] as number[],
@@ -58,7 +62,8 @@ function influencesOf(file: GltfFile, { attributes }: GLTF.IMeshPrimitive, count
 function bonesOf(file: GltfFile, { skin }: GLTF.INode, primitive: GLTF.IMeshPrimitive) {
   if (skin === undefined) return [];
   const { joints, inverseBindMatrices } = item(file.json.skins, skin, "skin");
-  const unbind = inverseBindMatrices === undefined ? null : file.values(inverseBindMatrices, "MAT4");
+  const unbind =
+    inverseBindMatrices === undefined ? null : file.values(inverseBindMatrices, "MAT4");
   return influencesOf(file, primitive, joints.length).map((held, k) => ({
     ...held,
     joint: joints[k] ?? -1,
