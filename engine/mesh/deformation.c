@@ -142,10 +142,9 @@ void deformation_destroy(gpu_context *gpu, deformation *shape) {
 
 bool deformation_accepts(const silt_mesh *rest, const float *positions, uint32_t count,
                          silt_error *error) {
-    if (!rest || rest->info.pose_count > 1) {
+    if (rest->info.pose_count > 1) {
         return silt_fail(error, SILT_ERROR_INPUT,
-                         rest ? "its mesh has an animation of its own, and so takes no vertices"
-                              : "only a mesh or a polygon has vertices");
+                         "its mesh has an animation of its own, and so takes no vertices");
     }
     if (count != rest->info.vertex_count) {
         return silt_fail(error, SILT_ERROR_INPUT, "its mesh has %u vertices, and not %u",

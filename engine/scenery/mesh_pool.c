@@ -11,7 +11,7 @@ static void refit_on_gpu(scenery *owner, const pooled_mesh *pooled) {
     gpu_refit(owner->gpu, &owner->refitter,
               (gpu_refit_job){&changing->on_gpu, &owner->globals->geometry, pooled->at,
                               (float)changing->rate,
-                              pooled->shaded && pooled->mesh->info.dimensions == 3});
+                              pooled->shaded && owner->globals->domain.dimensions == 3});
 }
 
 // Closes the gaps that released meshes have left, and puts the last in place.
@@ -169,7 +169,10 @@ static void make_deforming(scenery *owner, pooled_mesh **pooled, bool deforms) {
 
 bool mesh_pool_deform(scenery *owner, pooled_mesh **pooled, const float *positions, uint32_t count,
                       silt_error *error) {
-    if (!deformation_accepts(*pooled ? (*pooled)->mesh : NULL, positions, count, error)) {
+    if (!*pooled) {
+        return silt_fail(error, SILT_ERROR_INPUT, "only a mesh or a polygon has vertices");
+    }
+    if (!deformation_accepts((*pooled)->mesh, positions, count, error)) {
         return false;
     }
     if (!pooled_deforms(*pooled)) {

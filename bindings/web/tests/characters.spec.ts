@@ -49,7 +49,7 @@ test("a deforming mesh lifts what is on it, however it is given", async ({ page 
       const lines = [0, 3, 6].map((at) => ["v", ...pose(k).slice(at, at + 3)].join(" "));
       files[`lift_${k + 1}.obj`] = `${lines.join("\n")}\nf 1 2 3\n`;
     }
-    const sources = [{ fill: "sphere", center: [0.5, 0.31, 0.5], radius: 1e-5, count: 1 }];
+    const sources = [{ fill: "sphere", position: [0.5, 0.31, 0.5], radius: 1e-5, count: 1 }];
     const groups = { drop: { solver: "vfx", params: { restitution: 0 }, sources } };
     const load = (colliders: object[]) => silt.load({ groups, colliders }, { files });
     const lifts: number[][] = [];

@@ -40,7 +40,7 @@ export const EXAMPLES: Example[] = [
     title: "Wader",
     about: "A creature wades through a pool. Its walk is a skinned glTF animation.",
     poster: 1.6,
-    changes: { "groups.water.radius": 0.015 },
+    changes: { "groups.water.radius": 0.016 },
   },
   {
     id: "breaker",

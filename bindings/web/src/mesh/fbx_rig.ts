@@ -2,7 +2,7 @@
 import { Matrix4 } from "three/src/math/Matrix4.js";
 import { numbersOf, openFbx, partsOf, propertyOf, transformsOf } from "./fbx.js";
 import type { FbxRecord } from "./fbx_records.js";
-import { findAnimation, type Rig, spanAt, type Spread } from "./rig.js";
+import { type Bone, findAnimation, type Rig, spanAt, type Spread } from "./rig.js";
 
 const TICKS = 46186158000; // a second
 const COMPONENTS: Record<string, number> = { "d|X": 0, "d|Y": 1, "d|Z": 2, "d|DeformPercent": 0 };
@@ -72,7 +72,12 @@ async function spreadOf(record: FbxRecord | undefined, name: string): Promise<Sp
   return { vertices, values: (await numbersOf(record, name)) ?? [] };
 }
 
-async function deformersOf(links: Links, geometry: FbxRecord, place: Matrix4) {
+interface Deformers {
+  bones: Bone<FbxRecord | undefined>[];
+  shapes: (Spread & { channel: FbxRecord })[];
+}
+
+async function deformersOf(links: Links, geometry: FbxRecord, place: Matrix4): Promise<Deformers> {
   const within = (kind: string): FbxRecord[] =>
     links.within(links.within([geometry], "Deformer", kind), "Deformer");
   const bones = within("Skin").map(async (cluster) => {

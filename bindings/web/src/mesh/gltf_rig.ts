@@ -4,7 +4,7 @@ import { Matrix4 } from "three/src/math/Matrix4.js";
 import { Quaternion } from "three/src/math/Quaternion.js";
 import { type GltfFile, item, openGltf, partsOf, placeOf } from "./gltf.js";
 import type { ReadBeside } from "./parts.js";
-import { findAnimation, type Rig, spanAt, type Spread } from "./rig.js";
+import { type Bone, findAnimation, type Rig, spanAt, type Spread } from "./rig.js";
 
 const TYPES = { translation: "VEC3", rotation: "VEC4", scale: "VEC3", weights: "SCALAR" } as const;
 
@@ -59,7 +59,11 @@ function influencesOf(
   return held;
 }
 
-function bonesOf(file: GltfFile, { skin }: GLTF.INode, primitive: GLTF.IMeshPrimitive) {
+function bonesOf(
+  file: GltfFile,
+  { skin }: GLTF.INode,
+  primitive: GLTF.IMeshPrimitive,
+): Bone<number>[] {
   if (skin === undefined) return [];
   const { joints, inverseBindMatrices } = item(file.json.skins, skin, "skin");
   const unbind =

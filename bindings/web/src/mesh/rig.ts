@@ -21,6 +21,9 @@ export interface Pose {
   bones: (Spread & { matrix: Matrix4 })[];
 }
 
+/** `unbind` takes a part's vertices to the joint's own space. */
+export type Bone<Joint> = Spread & { joint: Joint; unbind: Matrix4 };
+
 export interface Rig {
   parts: Part[];
   duration: number;
