@@ -97,6 +97,7 @@ void gpu_picture_free(gpu_picture *picture) {
     for (size_t i = 0; i < 2; i++) {
         gpu_pass_delete(gpu, &picture->splats.depths[i]);
         gpu_pass_delete(gpu, &picture->splats.tiles[i]);
+        gpu_pass_delete(gpu, &picture->splats.clears[i]);
     }
     gpu_block_free(gpu, &picture->camera_block);
     gpu_block_free(gpu, &picture->style_block);

@@ -90,6 +90,7 @@ typedef struct gpu_splat_buffers {
     gpu_array nearest, owners, tints; // for each pixel
     gpu_array fronts, backs;          // for each tile
     gpu_pass *depths[2], *tiles[2];   // for spheres and for a liquid; to find fronts and backs
+    gpu_pass *clears[2];              // of words and of texels
 } gpu_splat_buffers;
 
 typedef struct gpu_picture {

@@ -5,13 +5,13 @@
 #include <math.h>
 
 #include "shaders/render/splat.glsl.h"
+#include "shaders/render/splat_clear.glsl.h"
 #include "shaders/render/splat_cover.glsl.h"
 #include "shaders/render/splat_depths.glsl.h"
 #include "shaders/render/splat_sums.glsl.h"
 #include "shaders/render/splat_tiles.glsl.h"
 
 enum { GROUP = 256, LANES = 8, TILE = 8 };
-enum { SAMPLES_PER_TILE = 2 }; // to find its front, since atomics on one word take turns
 
 // The rounds of splat_depths.glsl.
 typedef enum splat_round {
@@ -55,11 +55,22 @@ static void declare_splats(text *shader, int dimensions) {
     gpu_declare_camera(shader, dimensions);
 }
 
+// NVIDIA clears a buffer at the pace of its rasteriser, which some cards all but lack.
 static void reserve_zeros(gpu_picture *picture, gpu_array *array, gpu_format format,
                           uint32_t length) {
     gpu_context *gpu = picture->gpu;
     gpu_array_reserve(gpu, array, format, length, 0);
-    if (gpu_ok(gpu)) {
+    if (gpu_computes_pixels(gpu)) {
+        gpu_pass **pass = &picture->splats.clears[format == GPU_UVEC4];
+        if (!*pass) {
+            text shader = {0};
+            text_add(&shader, "#define SILT_ZERO %s(0)\n", gpu_formats[format].glsl);
+            *pass = gpu_pass_new(gpu, "clear particles' buffers",
+                                 &(gpu_ports){{{"cleared", GPU_OUT, format}}}, &shader,
+                                 &splat_clear_glsl);
+        }
+        gpu_pass_run(gpu, *pass, &array, length, NULL);
+    } else if (gpu_ok(gpu)) {
         gpu->backend->clear(gpu, array);
     }
 }
@@ -128,9 +139,7 @@ static void splat_depths(gpu_sprites *sprites, gpu_picture *picture, gpu_layer l
             *finder = *finder ? *finder : compile_tiles(gpu, backs);
         }
         reserve_zeros(picture, &splats->fronts, GPU_UINT, tiles);
-        uint32_t stride = 1 + columns->slots / (SAMPLES_PER_TILE * tiles);
-        gpu_pass_run(gpu, splats->tiles[0], arrays, columns->slots / stride,
-                     (const uint32_t[4]){stride});
+        gpu_pass_run(gpu, splats->tiles[0], arrays, columns->slots, NULL);
         run_splat(sprites, *pass, arrays, width, FRONT_DEPTHS);
         gpu_pass_run(gpu, splats->tiles[1], (gpu_array *[]){&splats->nearest, &splats->backs},
                      tiles, NULL);

@@ -155,6 +155,17 @@ void gpu_kernel_add_sources(const gpu_kernel_desc *desc, const gpu_context *gpu,
     }
 }
 
+// A kernel that gathers from nodes needs more registers than a large work group leaves it.
+static gpu_pass_form form_for(const gpu_kernel_desc *desc, const gpu_context *gpu,
+                              gpu_services services) {
+    if (is_rerun(services)) {
+        return (gpu_pass_form){.range = GPU_OVER_EXTENT};
+    }
+    bool needs_registers = desc->access.finds_nodes && gpu_acts_as_hardware(gpu) &&
+                           !(desc->uses & (GPU_USES_WORKGROUP | GPU_USES_NEIGHBORS));
+    return (gpu_pass_form){GPU_OVER_COUNT, needs_registers ? gpu_min(gpu->max_group, 256) : 0};
+}
+
 static const gpu_pass *link_variant(gpu_kernel *kernel, gpu_particles *particles,
                                     const gpu_params *params, gpu_services services) {
     const gpu_kernel_desc *desc = kernel->desc;
@@ -194,9 +205,8 @@ static const gpu_pass *link_variant(gpu_kernel *kernel, gpu_particles *particles
     gpu_kernel_add_sources(desc, particles->gpu, &shader);
     char name[SILT_NAME_MAX + 16];
     snprintf(name, sizeof name, "%s%s", desc->name, is_rerun(services) ? ", near" : "");
-    *pass = gpu_kernel_new_pass(
-        desc, particles, name, &ports, &shader, &kernel_glsl,
-        (gpu_pass_form){.range = is_rerun(services) ? GPU_OVER_EXTENT : GPU_OVER_COUNT});
+    *pass = gpu_kernel_new_pass(desc, particles, name, &ports, &shader, &kernel_glsl,
+                                form_for(desc, particles->gpu, services));
     if (*pass && (*pass)->shares && (*pass)->part_count > 1) {
         sticky_fail(particles->gpu->errors, SILT_ERROR_LIMIT,
                     "'%s' has too many outputs: it writes %u arrays beside the tally, which cannot "

@@ -1,5 +1,5 @@
 // The depths that splat_depths.glsl culls by, complemented as there. A tile's front is the nearest centre of
-// a sample of the particles in it, and its back is the furthest depth that its pixels have so far.
+// a particle in it, and its back is the furthest depth that its pixels have so far.
 
 int tiles_across() { return (int(camera.size.x) + SILT_TILE - 1) / SILT_TILE; }
 
@@ -15,7 +15,7 @@ void silt_run(int i) {
 }
 #else
 void silt_run(int i) {
-    vec4 place = silt_column0(i * silt_args.x);
+    vec4 place = silt_column0(i);
     vec3 centre = (camera.to_eye * vec4(place.xyz, 1.0)).xyz;
     vec2 pixel = centre.xy * silt_zoom(-centre.z) + 0.5 * camera.size;
     if (place.w > 0.0 && centre.z < 0.0 && all(greaterThanEqual(pixel, vec2(0.0))) && all(lessThan(pixel, camera.size))) {
