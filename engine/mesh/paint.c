@@ -1,7 +1,7 @@
 #include "paint.h"
 
 #include "base/allocate.h"
-#include "engine/rigid/mesh_contacts.h"
+#include "proximity.h"
 
 #include <silt/render.h>
 
@@ -143,7 +143,7 @@ bool silt_mesh_get_colors(const silt_mesh *mesh, const float *points, size_t cou
     if (!paint_check(mesh, error)) {
         return false;
     }
-    const body shape = {.mesh = mesh, .size = {{1, 1, 1}}};
+    const scaled_mesh shape = {.mesh = mesh, .size = {{1, 1, 1}}};
     uint32_t triangle = 0;
     for (size_t i = 0; i < count; i++) {
         if (!all_finite(&points[3 * i], 3)) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "features.h"
-#include "narrow_phase.h"
 
 // Either body may be the cylinder. `at` is a's pose. That, the pair's travel and the contacts are
 // in b's frame. Returns how many there are.

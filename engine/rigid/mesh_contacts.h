@@ -13,6 +13,3 @@ contact corner_on_mesh(const body *shape, dvec3 centre, dvec3 p, double range);
 // What deformation adds to the velocity of the mesh's nearest point within `range`. Both are in the
 // world's frame.
 dvec3 flow_on_mesh(const body *shape, dvec3 point, double range);
-// Changes `index` from a guess to the nearest triangle. Returns the weights of its corners at its
-// nearest point.
-dvec3 locate_on_mesh(const body *shape, dvec3 p, uint32_t *index);

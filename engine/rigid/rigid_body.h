@@ -44,3 +44,10 @@ dvec3 body_spin_from(const body *solid, dvec3 moment);
 void body_bounds(const body *solid, pose at, dvec3 *middle, dvec3 *half);
 // Names the fault of a restitution, friction and slip, or returns NULL. Any may be SILT_UNSET.
 const char *material_fault(float restitution, float friction, double slip);
+
+typedef struct body_pair {
+    const body *a, *b; // a is dynamic, and a box's z size is 0 in 2D
+    int dimensions;
+    double reach; // wider gaps cannot close in this step
+    dvec3 travel; // of a in this step, as b sees it
+} body_pair;

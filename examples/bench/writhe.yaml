@@ -14,4 +14,4 @@ groups:
     style: {blend: additive, opacity: 0.4}
 colliders:
   shell: {shape: mesh, model: bumpy_ball, triangles: 100000, animation: writhe, loop: true, visible: false}
-bench: {count: 100000, warmup: 60, frames: 600}
+bench: {count: 100000, warmup: 60, frames: 600, energy_tolerance: 10} # the walls do work on them

@@ -131,7 +131,6 @@ void read_probes(reader *in, silt_scene *scene);
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group);
 void count_fills(reader *in, silt_scene *scene, const scene_group *group);
 void read_sources(reader *in, silt_scene *scene, scene_group *group);
-bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
 void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 void read_touches(reader *in, const silt_scene *scene, scene_group *group);
 // Once all of the scene's groups are in the world.

@@ -353,3 +353,38 @@ const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]) {
     }
     return lowered;
 }
+
+static bool read_choice(reader *in, const node *value, const silt_param *param, double *result) {
+    char storage[MAX_WORDS][SILT_NAME_MAX + 1];
+    const char *words[MAX_WORDS + 1] = {0};
+    for (size_t i = 0; i < MAX_WORDS && silt_param_choice(param, i, storage[i]); i++) {
+        words[i] = storage[i];
+    }
+    int index = 0;
+    bool flag = false;
+    bool read = param->type == SILT_BOOL ? read_flag(in, value, &flag)
+                                         : read_word(in, value, words, &index);
+    *result = flag + index;
+    return read;
+}
+
+bool read_param(reader *in, const node *value, const silt_param *param, double result[3]) {
+    float vector[3] = {0};
+    switch (param->type) {
+    case SILT_FLOAT:
+        return read_number(in, value, param->min, param->max, result);
+    case SILT_INT:
+        return read_whole(in, value, param->min, param->max, result);
+    case SILT_VECTOR:
+        if (!read_vector(in, value, vector)) {
+            return false;
+        }
+        // Read again in double precision, in which the range is given.
+        for (const node *item = value->first; item; item = item->next) {
+            read_number(in, item, param->min, param->max, result++);
+        }
+        return true;
+    default:
+        return read_choice(in, value, param, result);
+    }
+}

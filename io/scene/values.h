@@ -68,6 +68,7 @@ bool read_range(reader *in, const node *value, double least, float result[2]);
 bool read_positive_range(reader *in, const node *value, float result[2]);
 // "#rrggbb", or three numbers from 0 to 1.
 bool read_color(reader *in, const node *value, float result[3]);
+bool read_param(reader *in, const node *value, const silt_param *param, double result[3]);
 // A path relative to the scene's file, or to the current directory if it came from an override.
 const char *read_path(reader *in, const node *value);                    // or NULL
 bool is_provided(const reader *in, const char *path, silt_error *cause); // by `on_input`
