@@ -354,10 +354,12 @@ const char *lower_name(const char *name, char lowered[2 * SILT_NAME_MAX]) {
     return lowered;
 }
 
+enum { MOST_CHOICES = 128 };
+
 static bool read_choice(reader *in, const node *value, const silt_param *param, double *result) {
-    char storage[MAX_WORDS][SILT_NAME_MAX + 1];
-    const char *words[MAX_WORDS + 1] = {0};
-    for (size_t i = 0; i < MAX_WORDS && silt_param_choice(param, i, storage[i]); i++) {
+    char storage[MOST_CHOICES][SILT_NAME_MAX + 1];
+    const char *words[MOST_CHOICES + 1] = {0};
+    for (size_t i = 0; i < MOST_CHOICES && silt_param_choice(param, i, storage[i]); i++) {
         words[i] = storage[i];
     }
     int index = 0;
