@@ -275,7 +275,8 @@ test-farm: all
 	bash tests/farm/parallel.sh $(BUILD)
 
 # The suites that have long forms, or runs that `make test` skips.
-VALIDATED = periods|timeline|physics|spawning|styles|animation|lattice|pouring|deforming|reshaping|resume|stopping|reload|leaks|faults
+VALIDATED = animation|command|deforming|face_contact|faults|immersion|lattice|leaks|lists|periods|$\
+	physics|pouring|reload|reshaping|resume|spawning|stopping|styles|timeline
 
 # Slurm comes last, so that a machine that cannot run it still gets the rest.
 validate: all $(TESTS)

@@ -178,10 +178,18 @@ TEST(command, plugins_load_by_search_path_and_by_allowed_path) {
     SILT(0, "run", "p.yaml", "--frames", "2", "--allow-plugin");
 }
 
+#define BRIEFLY                                                                                    \
+    "--json", "--count", "800", "--set", "bench.warmup=0", "--set", "bench.frames=1", "--set",     \
+        "bench.pictures=false", "--set", "bench.limits={}"
+
+// With no scene, it runs every one.
 TEST(command, bench_runs_both_backends_and_checks_the_state) {
-    SILT(0, "bench", "--json", "--count", "800", "--set", "bench.warmup=0", "--set",
-         "bench.frames=1", "--set", "bench.pictures=false", "--set", "bench.limits={}");
-    CONTAINS(output, "[{\"scene\": \"dam\", \"backend\": \"compute\"");
+    if (validating()) {
+        SILT(0, "bench", BRIEFLY);
+        CONTAINS(output, "{\"scene\": \"writhe\", \"backend\": \"fragment\"");
+    }
+    SILT(0, "bench", repository_path("examples/bench/gas.yaml"), BRIEFLY);
+    CONTAINS(output, "[{\"scene\": \"gas\", \"backend\": \"compute\"");
     CONTAINS(output, "{\"scene\": \"gas\", \"backend\": \"fragment\"");
     CONTAINS(output, "\"particles\": 800, \"steps\": 20,");
     SILT(0, "bench", repository_path("examples/bench/gas.yaml"), "--count", "100", "--backend",

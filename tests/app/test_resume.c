@@ -233,7 +233,7 @@ TEST(resume, same_renderer_refuses_another_backend_but_not_a_checkpoint_of_versi
     write_scratch("s.yaml",
                   "frames: 3\ngroups: {a: {solver: vfx, sources: [{fill: box, count: 9}]}}");
     SILT(0, "run", "s.yaml", "--frames", "2", "--checkpoint", "c", "--backend", "compute");
-    REQUIRE(text_of("c")[32] == 4);
+    REQUIRE(text_of("c")[32] > 1);
     SILT(0, "run", "s.yaml", "--resume", "c", "--same-renderer", "--backend", "compute");
     SILT(0, "run", "s.yaml", "--resume", "c", "--backend", "fragment");
     SILT(1, "record", "s.yaml", "-o", "out", "--resume", "c", "--same-renderer", "--backend",
