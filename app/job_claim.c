@@ -38,8 +38,8 @@ static bool fingerprint_shot(batch_job *job, bool pictures, uint64_t *shot) {
     if (!silt_scene_fingerprint(job->sim.scene, pictures, shot, &job->sim.error)) {
         return false;
     }
-    const uint32_t frames[] = {job->first, job->last};
-    *shot = job->sim.given->loop ? hash_bytes(*shot, frames, sizeof frames) : *shot;
+    uint64_t frames = (uint64_t)job->last << 32 | job->first;
+    *shot = job->sim.given->loop ? hash_bytes(*shot, &frames, sizeof frames) : *shot;
     return true;
 }
 

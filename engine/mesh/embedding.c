@@ -148,7 +148,7 @@ embedded_mesh mesh_embed(sticky_error *errors, const silt_welded_mesh *mesh,
     embedded_mesh made = {.faces = allocate(errors, soup.count, sizeof *made.faces)};
     gpu_node *nodes = build_hierarchy(errors, hosts);
     mesh_adjacency adjacency = {0};
-    if (soup.count > 0 && sticky_ok(errors)) {
+    if (soup.count > 0 && made.faces && sticky_ok(errors)) {
         for (uint32_t corner = 0; corner < corner_count; corner++) {
             made.faces[corner / 3][corner % 3] = corner;
         }

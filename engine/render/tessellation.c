@@ -10,10 +10,10 @@
 typedef struct drawn_set {
     set_values all;
     const int32_t *marks; // or NULL
-    bool has_uvs;
     silt_corners *corners;
     uint32_t *index;
     uint32_t count;
+    bool has_uvs;
 } drawn_set;
 
 static void download(drawn_set *into, particle_set *set, uint32_t corners) {
@@ -27,7 +27,10 @@ static void download(drawn_set *into, particle_set *set, uint32_t corners) {
     into->corners = allocate(set->errors, into->all.count, sizeof *into->corners);
     into->index = allocate(set->errors, into->all.count, sizeof *into->index);
     const silt_corners *given = into->all.values[GPU_CORNERS_FIELD];
-    for (uint32_t e = 0; sticky_ok(set->errors) && e < into->all.count; e++) {
+    if (!into->corners || !into->index || !sticky_ok(set->errors)) {
+        return;
+    }
+    for (uint32_t e = 0; e < into->all.count; e++) {
         if (!into->marks || !(into->marks[e] & GPU_MARK_CARRIES) || !set->embedded.face_count) {
             memcpy(into->corners[into->count], given[e], sizeof *given);
             into->index[into->count++] = e;
@@ -133,10 +136,11 @@ static bool make_room(gpu_mesh_topology *made, particle_set *set, const drawn_se
     made->counts.vertices = made->counts.slots + set->embedded.vertex_count;
     double room = floor((set->data.gpu->max_length - 1.0 - made->counts.vertices) / 3);
     if (faces > room) {
-        return sticky_fail(set->errors, SILT_ERROR_LIMIT,
-                           "group '%s' has %.0f faces to draw, and this device has room for %.0f; "
-                           "give it `draw: particles`",
-                           set->name, faces, fmax(room, 0));
+        sticky_fail(set->errors, SILT_ERROR_LIMIT,
+                    "group '%s' has %.0f faces to draw, and this device has room for %.0f; "
+                    "give it `draw: particles`",
+                    set->name, faces, fmax(room, 0));
+        return false;
     }
     made->vertices = allocate(set->errors, made->counts.vertices, sizeof *made->vertices);
     made->faces = allocate(set->errors, (size_t)faces, sizeof *made->faces);
@@ -144,7 +148,7 @@ static bool make_room(gpu_mesh_topology *made, particle_set *set, const drawn_se
     made->uvs = allocate(set->errors, (size_t)triangles, sizeof *made->uvs);
     made->incidence =
         allocate(set->errors, made->counts.vertices + 1 + 3 * (size_t)faces, sizeof(uint32_t));
-    return sticky_ok(set->errors);
+    return made->vertices && made->faces && made->beyond && made->uvs && made->incidence;
 }
 
 static void build(gpu_render_mesh *mesh, particle_set *set, bool with_inner) {
@@ -167,7 +171,7 @@ static void build(gpu_render_mesh *mesh, particle_set *set, bool with_inner) {
             add_sides(&made, &sets[4], mates, true);
         }
         made.counts.triangles = made.counts.faces;
-        for (uint32_t e = 0; e < sets[2].count; e++) {
+        for (uint32_t e = 0; sets[2].corners && e < sets[2].count; e++) {
             const uint32_t *ends = sets[2].corners[e];
             made.faces[made.counts.faces++] =
                 (gpu_mesh_face){{ends[0], ends[1], ends[1]}, gpu_anchor(e, 2)};

@@ -61,7 +61,7 @@ static double release_of(const pin_set *pins, int32_t mark) {
 static void mark_particles(const pin_set *pins, particle_set *set, const silt_pin_desc *desc,
                            double release) {
     gpu_field_set fields = GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_RADIUS);
-    silt_snapshot *living = snapshot_take(set, fields | GPU_FIELD(pinning_field(set->schema)));
+    silt_snapshot *living = snapshot_take(set, fields | gpu_pin_fields(&set->data.layout));
     uint32_t count = living ? silt_snapshot_count(living) : 0;
     int32_t *marks = allocate(set->errors, count, sizeof *marks);
     uint32_t found = 0;
@@ -150,7 +150,7 @@ static void run_pin(pin_set *pins, particle_set *set, size_t index, bool lets_go
     gpu_kernel *kernel = &pins->kernels[rides];
     if (!kernel->desc) {
         gpu_field_set fields = GPU_FIELD(GPU_FIELD_POSITION) | GPU_FIELD(GPU_FIELD_VELOCITY) |
-                               GPU_FIELD(pinning_field(set->schema));
+                               gpu_pin_fields(&set->data.layout);
         pins->descs[rides] =
             (gpu_kernel_desc){"move_pinned", .source = &move_pinned_glsl, fields, fields};
         pins->descs[rides].uses = rides ? GPU_USES_COLLIDERS : 0;

@@ -53,7 +53,7 @@ static double site_count(const fill *region, const lattice *grid) {
     }
     double sites = 0;
     for (uint64_t cell = 0; cell < (uint64_t)cells; cell++) {
-        double point[3];
+        double point[3] = {0};
         sites += site_at(region, grid, cell, point);
     }
     return sites;

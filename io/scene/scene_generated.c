@@ -23,13 +23,13 @@ static void read_key(reader *in, const node *value, const silt_param *param, dou
     bool is_list = value && value->kind == NODE_LIST;
     bool flat = in->dimensions == 2;
     uint32_t forms = SILT_PARAM_UNIFORM | SILT_PARAM_LEVEL | (flat ? SILT_PARAM_ANGLES : 0U);
-    if (param->type != SILT_VECTOR || !(param->flags & forms) || !is_given(in, value)) {
-        read_param(in, value, param, result);
-    } else if (!is_list || (param->flags & SILT_PARAM_ANGLES)) {
+    bool has_forms = param->type == SILT_VECTOR && (param->flags & forms) && is_given(in, value);
+    if (has_forms && (!is_list || (param->flags & SILT_PARAM_ANGLES))) {
         read_number(in, value, param->min, param->max, result);
         result[1] = param->flags & SILT_PARAM_UNIFORM ? result[0] : 0;
         result[2] = flat ? 0 : result[0];
-    } else if ((param->flags & SILT_PARAM_LEVEL) && value->count + 1 == (size_t)in->dimensions) {
+    } else if (has_forms && is_list && (param->flags & SILT_PARAM_LEVEL) &&
+               value->count + 1 == (size_t)in->dimensions) {
         result[1] = result[2] = 0;
         for (const node *item = value->first; item; item = item->next) {
             read_number(in, item, param->min, param->max, &result[item == value->first ? 0 : 2]);
