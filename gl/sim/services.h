@@ -24,7 +24,7 @@ enum {
     GPU_USES_PEERS = 16384,  // it walks one of a coupling's grids
     GPU_MOVES_PEERS = 32768, // for a kernel over the peers
     GPU_USES_ORDER = 65536,  // the particles that it walks were left in place
-    GPU_USES_AIR = 1048576, // which needs the forces
+    GPU_USES_AIR = 1048576,  // which needs the forces
 };
 
 typedef struct gpu_services {

@@ -67,12 +67,13 @@ RESUMES(SLOW_TEST, verlet)
 RESUMES(BACKEND_TEST, vfx)
 
 VALIDATION_TEST(resume, so_does_cloth_that_tears_and_is_let_go) {
-    check_resumes("colliders: {hand: {shape: sphere, radius: 0.1, position: [0.5, 0.35, 0.5], "
-                  "velocity: [0, 3, 0]}}\nforces: [{type: wind, velocity: [3, 0, 0], gusts: 0.5}]\n"
-                  "groups: {a: {solver: cloth, radius: 0.02, params: {tear_strain: 0.1}, sources: ["
-                  "{generate: sheet, size: 0.6, position: [0.5, 0.5, 0.5]}, {generate: rope, "
-                  "from: [0.1, 0.55, 0.5], to: [0.9, 0.55, 0.5]}], pins: [{min: [0, 0, 0], "
-                  "max: [0.2, 1, 1], release: 0.07}, {min: [0.8, 0, 0], max: [1, 1, 1], follow: hand}]}}");
+    check_resumes(
+        "colliders: {hand: {shape: sphere, radius: 0.1, position: [0.5, 0.35, 0.5], "
+        "velocity: [0, 3, 0]}}\nforces: [{type: wind, velocity: [3, 0, 0], gusts: 0.5}]\n"
+        "groups: {a: {solver: cloth, radius: 0.02, params: {tear_strain: 0.1}, sources: ["
+        "{generate: sheet, size: 0.6, position: [0.5, 0.5, 0.5]}, {generate: rope, "
+        "from: [0.1, 0.55, 0.5], to: [0.9, 0.55, 0.5]}], pins: [{min: [0, 0, 0], "
+        "max: [0.2, 1, 1], release: 0.07}, {min: [0.8, 0, 0], max: [1, 1, 1], follow: hand}]}}");
 }
 
 RESUMES(VALIDATION_TEST, soft)

@@ -10,8 +10,9 @@ static bool try_pins(const char *solver, const char *pins) {
         solver, write_scratch("three.csv", "x,y\n0,0\n1,0\n2,0\n"), pins));
 }
 
-static const char three_pins[] = "[{min: [-1, -1], max: [1, 0], release: 0.5}, {min: [0, 0], max: [0, 0]}, "
-                                 "{min: [2, 0], max: [2, 0], follow: hand}]";
+static const char three_pins[] =
+    "[{min: [-1, -1], max: [1, 0], release: 0.5}, {min: [0, 0], max: [0, 0]}, "
+    "{min: [2, 0], max: [2, 0], follow: hand}]";
 
 BACKEND_TEST(pins, hold_let_go_and_follow) {
     OK(try_pins("pbd", three_pins));
@@ -44,7 +45,8 @@ TEST(pins, go_on_from_a_checkpoint_and_under_another_solver) {
         }
     }
     silt_free(state);
-    OK(silt_group_set_solver(fx.group, silt_registry_find(fx.registry, "vfx", &fx.error), &fx.error));
+    OK(silt_group_set_solver(fx.group, silt_registry_find(fx.registry, "vfx", &fx.error),
+                             &fx.error));
     step(1, 0.1);
     REQUIRE(read_particles().x[0][1] < 0);
 }
