@@ -22,7 +22,7 @@ WEB_SOURCES = $(filter-out $(PER_SYSTEM),$(call files_of,base gl engine core io,
 WEB_OBJECTS = $(patsubst %.c,$(WASM)/%.o,$(WEB_SOURCES) glad/gl.c $(addprefix sources/,$(WEB_YAML) $(WEB_DEFLATE)))
 WEB_INCLUDES = $(addprefix -isystem ,$(WASM)/include $(SOURCE_PACKAGES)/libyaml/include $(SOURCE_PACKAGES)/libdeflate)
 WEB_HEADERS = $(WASM)/include/stb $(WASM)/include/cglm $(SOURCE_PACKAGES)/libyaml $(SOURCE_PACKAGES)/libdeflate
-WEB_COMPILE = $(EMCC) -Os -fPIC -fvisibility=hidden -MMD -MP -c -o $@
+WEB_COMPILE = $(EMCC) $(WHOLE_PROGRAM) -Oz -fPIC -fvisibility=hidden -MMD -MP -c -o $@
 web_flags_for = $(filter-out -DSILT_HAVE_ASSIMP,$(call flags_for,$1)) $(WEB_INCLUDES)
 FLAGS_bindings = $(PUBLIC)
 
@@ -34,9 +34,19 @@ $(WASM)/include/stb $(WASM)/include/cglm: | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	ln -s /usr/include/$(@F) $@
 
-$(WASM)/%.o: %.c $(GLAD) | $(EMBEDDED) $(WEB_HEADERS)
+# To keep the download small, the engine's GLSL loses its comments and indents, but no lines.
+WEB_EMBEDDED = $(patsubst %,$(WASM)/glsl/%.h,$(call files_of,shaders,glsl))
+$(WEB_EMBEDDED): $(WASM)/glsl/%.h: % $(BUILD)/bin/silt-embed
 	@mkdir -p $(@D)
-	$(WEB_COMPILE) $(call web_flags_for,$<) $<
+	@sed 's|^ *||; s| *//.*||' $< > $(basename $@)
+	@$(BUILD)/bin/silt-embed $(basename $@) $@
+
+# Linking it as a whole leaves one copy of what several files include.
+$(WEB_OBJECTS): WHOLE_PROGRAM = -flto -fmerge-all-constants
+
+$(WASM)/%.o: %.c $(GLAD) | $(EMBEDDED) $(WEB_EMBEDDED) $(WEB_HEADERS)
+	@mkdir -p $(@D)
+	$(WEB_COMPILE) -I$(WASM)/glsl $(call web_flags_for,$<) $<
 
 $(WASM)/glad/%.o: $(BUILD)/glad/src/%.c
 	@mkdir -p $(@D)
@@ -59,7 +69,7 @@ $(WASM)/engine.a: $(WEB_OBJECTS)
 	rm -f $@ && emar qcs $@ $^
 
 $(WASM)/engine.js $(WASM)/engine.wasm &: $(WASM)/engine.a $(WASM)/exports.txt
-	$(EMCC) -Os -o $(WASM)/engine.js $< --no-entry -sMAIN_MODULE=2 -sMODULARIZE -sENVIRONMENT=web \
+	$(EMCC) -Oz -o $(WASM)/engine.js $< --no-entry -sMAIN_MODULE=2 -sMODULARIZE -sENVIRONMENT=web \
 		-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 \
 		-sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -sWASM_BIGINT -sFORCE_FILESYSTEM \
 		-sEXPORTED_FUNCTIONS=@$(WASM)/exports.txt \
