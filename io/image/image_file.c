@@ -13,10 +13,43 @@
 #define STBI_NO_STDIO
 #include <stb/stb_image.h>
 
+enum { HUFFMAN_TABLES = 0xc4, END_OF_IMAGE = 0xd9, CODE_LENGTHS = 16, MOST_CODES = 256 };
+
+static bool tables_fit(const uint8_t *tables, size_t size) {
+    size_t at = 0;
+    size_t codes = 0;
+    while (codes <= MOST_CODES && at + CODE_LENGTHS < size) {
+        codes = 0;
+        for (size_t length = 1; length <= CODE_LENGTHS; length++) {
+            codes += tables[at + length];
+        }
+        at += 1 + CODE_LENGTHS + codes;
+    }
+    return codes <= MOST_CODES && at == size;
+}
+
+// Before its version 2.28, stb writes past a JPEG's Huffman table if that has too many codes.
+static bool is_safe_for_stb(const uint8_t *file, size_t size) {
+    bool safe = true;
+    for (size_t at = 0; safe && at + 4 <= size && file[0] == 0xff; at++) {
+        uint8_t marker = file[at] == 0xff ? file[at + 1] : 0;
+        if (marker == END_OF_IMAGE) {
+            break;
+        }
+        if (marker >= 0xc0 && marker != 0xff && (marker < 0xd0 || marker > END_OF_IMAGE)) {
+            size_t length = (size_t)file[at + 2] << 8 | file[at + 3];
+            safe = marker != HUFFMAN_TABLES || (length >= 2 && length <= size - at - 2 &&
+                                                tables_fit(file + at + 4, length - 2));
+            at += length + 1;
+        }
+    }
+    return safe;
+}
+
 image image_decode(const uint8_t *file, size_t size, const char *name, int max_side,
                    silt_error *error) {
     image read = {0};
-    bool known = size <= INT32_MAX &&
+    bool known = size <= INT32_MAX && is_safe_for_stb(file, size) &&
                  stbi_info_from_memory(file, (int)size, &read.width, &read.height, NULL);
     bool fits = known && read.width <= max_side && read.height <= max_side;
     read.pixels =

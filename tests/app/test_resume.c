@@ -303,7 +303,7 @@ static long peak_kib(const char *frames) {
 }
 
 TEST(resume, memory_stays_flat_over_2000_frames) {
-    setenv("ASAN_OPTIONS", "quarantine_size_mb=0", 1);
+    setenv("ASAN_OPTIONS", "quarantine_size_mb=0:intercept_tls_get_addr=0", 1);
     record_whole_shot("100"); // which fills the shader cache
     long early = peak_kib("200");
     long late = peak_kib("2000");

@@ -8,7 +8,8 @@
 // The caps are 1 GiB of data and 20 s of processor time. AddressSanitizer has its own for memory.
 static void check_refused(const char *scene, const char *reason) {
 #ifdef __SANITIZE_ADDRESS__
-    const char *capped = "ulimit -t 20; ASAN_OPTIONS=hard_rss_limit_mb=1024 exec \"$@\"";
+    const char *capped =
+        "ulimit -t 20; ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=1024 exec \"$@\"";
 #else
     const char *capped = "ulimit -t 20; ulimit -d 1048576; exec \"$@\"";
 #endif
