@@ -32,6 +32,10 @@ ARGUMENTS = {
     "position": [0, 0],
     "radius": 1,
     "ids": [0],
+    "seconds": 1,
+    "key": "radius",
+    "keyframes": None,
+    "vertices": [[0, 0]],
 }
 NEED_NO_WORLD = {"name", "closed", "close", "dimensions", "fps", "frames"}
 
