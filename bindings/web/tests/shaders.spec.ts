@@ -122,7 +122,7 @@ test("every style links, in 2D and 3D", async ({ page }) => {
           solver: "cloth",
           radius: 0.05,
           sources: [
-            { generate: "sheet", size: 0.3 },
+            { generate: "sheet", size: 0.3, position: [0.5, 0.5, 0.5].slice(0, dimensions) },
             fill,
             {
               generate: "rope",
