@@ -73,9 +73,9 @@ TEST(reload, elements_and_peers_go_on_through_edits_builds_and_a_checkpoint) {
     step(1, 0.001);
     REQUIRE(most(0, "seen") == 12 && most(1, "vx") == 1.25);
 
-    edit_scratch("mine/template.glsl", "kick_peer", "kick_nobody");
+    edit_scratch("mine/template.glsl", "kick_peer", "kick /* is meant not to compile */");
     REQUIRE(reload() == -1);
-    edit_scratch("mine/template.glsl", "kick_nobody", "kick_peer");
+    edit_scratch("mine/template.glsl", "kick /* is meant not to compile */", "kick_peer");
     size_t size = 0;
     void *saved = silt_world_save(fx.world, &size, &fx.error);
     edit_scratch("mine/template.c", "{{.name = \"ticks\"}",
