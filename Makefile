@@ -275,7 +275,7 @@ test-farm: all
 	bash tests/farm/parallel.sh $(BUILD)
 
 # The suites that have long forms, or runs that `make test` skips.
-VALIDATED = animation|command|deforming|face_contact|faults|immersion|lattice|leaks|lists|periods|$\
+VALIDATED = animation|command|deforming|face_contact|faults|immersion|lattice|leaks|periods|$\
 	physics|pouring|reload|reshaping|resume|spawning|stopping|styles|timeline
 
 # Slurm comes last, so that a machine that cannot run it still gets the rest.

@@ -12,13 +12,15 @@ enum { NEIGHBOR_INPUTS = 5, SCENERY_INPUTS = 2, CULL_INPUTS = 2 };
 static const double stray_cost = 5; // to list one, and those that it disturbs
 static const double shared_pass_cost = 1, lone_pass_cost = 0.25; // to go through the lists
 
-// To look for strays. The few threads that then list them leave a GPU idle for as long as it takes
-// to sort some 300,000 particles.
+// To look for strays. The small passes that then list them leave a GPU idle for as long as it takes
+// to sort some 300,000 particles, and llvmpipe's threads for 8,000.
 static double watching_cost(const particle_set *set) {
     const gpu_context *gpu = set->data.gpu;
-    bool idles =
-        gpu_computes(gpu) && !gpu->llvmpipe && !(gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS);
-    return idles ? 0.15 + 3e5 / set->summary.stats.count : 0.45;
+    double count = set->summary.stats.count;
+    if (!gpu_computes(gpu) || (gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS)) {
+        return 0.45;
+    }
+    return gpu->llvmpipe ? 0.35 + 8e3 / count : 0.15 + 3e5 / count;
 }
 
 // Each row of cells gives a run for about every 28 particles in it, and one run ends the list.

@@ -46,8 +46,8 @@ static void scatter(uint32_t count, double side, double speed, double shear, flo
 }
 
 static void open_box(int dimensions, silt_wall wall) {
-    // Otherwise a GPU would keep no lists for so few.
-    fx.device_flags |= validating() ? SILT_DEVICE_MINIMUM_LIMITS : 0U;
+    // Otherwise compute would keep no lists for so few.
+    fx.device_flags |= fx.target == TARGET_COMPUTE ? SILT_DEVICE_MINIMUM_LIMITS : 0U;
     silt_world_desc world = silt_world_defaults();
     world.dimensions = dimensions;
     world.gravity[1] = 0;
@@ -72,8 +72,7 @@ static void audit_frames(int frames) {
         CHECK(spread_of("faults").max == 0, "%g wrong visits by frame %d", spread_of("faults").sum,
               frame);
         REQUIRE(spread_of("met").mean > 2);
-        bool keeps = validating() || silt_device_get_info(fx.device)->software;
-        CHECK(was_profiled("mend lists") || !keeps || fx.target == TARGET_ES30,
+        CHECK(was_profiled("mend lists") || fx.target == TARGET_ES30,
               "no list was kept in frame %d", frame); // ES has no timers
     }
 }
