@@ -1,6 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
+import fc from "fast-check";
 import { BUILD } from "./tests/support.js";
+
+// The tests try the same cases every time. `make fuzz` looks for new ones.
+if (!process.env.FUZZ_SECONDS) fc.configureGlobal({ seed: 1 });
 
 // With a display, ANGLE runs on Mesa, which is five times as fast as its own SwiftShader.
 const angle = process.env.DISPLAY

@@ -38,6 +38,14 @@ for (const file of ["arm.gltf", "arm.fbx"]) {
   });
 }
 
+plainTest("a file whose skin and shapes are both damaged leaves no rejection uncaught", async () => {
+  const bytes = Buffer.from(fixture("arm.fbx").toString().replaceAll("Indexes: *", "Indexes: *9"));
+  const wanted = { name: "0", fps: 2.5, loop: false };
+  const reading = readMesh("arm.fbx", bytes, () => Promise.reject(new Error()), wanted);
+  await expect(reading).rejects.toThrow("Indexes are not all there");
+  await new Promise(setImmediate);
+});
+
 test("a deforming mesh lifts what is on it, however it is given", async ({ page }) => {
   const seen = await page.evaluate(async (arm) => {
     const silt = await lib.createSilt({ debug: true });

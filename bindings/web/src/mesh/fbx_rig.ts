@@ -92,7 +92,9 @@ async function deformersOf(links: Links, geometry: FbxRecord, place: Matrix4): P
     ...(await spreadOf(links.within([channel], "Geometry")[0], "Vertices")),
     channel,
   }));
-  return { bones: await Promise.all(bones), shapes: await Promise.all(shapes) };
+  // Both are awaited at once, so that a refusal of either is caught.
+  const [allBones, allShapes] = await Promise.all([Promise.all(bones), Promise.all(shapes)]);
+  return { bones: allBones, shapes: allShapes };
 }
 
 /** The stack's own start and stop, or else those of its keys. */
