@@ -12,6 +12,7 @@ typedef enum silt_draw {
     SILT_DRAW_POINTS,
     SILT_DRAW_SURFACE,   // as a liquid
     SILT_DRAW_PARTICLES, // as quads, with no elements
+    SILT_DRAW_FOAM,      // as white water: lit on a liquid's surface, and dimmed beneath it
 } silt_draw;
 
 typedef enum silt_colormap {
@@ -80,6 +81,17 @@ typedef struct silt_style {
     uint32_t flipbook_columns, flipbook_rows; // 0 counts as 1
     uint32_t flipbook_frames;                 // 0 for all
     float flipbook_fps;                       // if not 0, they repeat at this rate instead
+
+    // Of a surface in 3D.
+    float roughness;  // from 0 for a mirror to 1
+    float ior;        // its index of refraction, from 1 to 100; 0 for water's
+    float scattering; // how cloudy it is: the optical depth of one `clarity`
+
+    float glow; // it gives off this many times its colour, as a liquid or a translucent particle
+
+    // In 3D. Either makes the particles translucent.
+    float soft; // each fades over this many diameters in front of what is opaque
+    bool lit;   // as smoke is: it takes shadows, and casts them on itself and on the rest
 } silt_style;
 
 static inline silt_style silt_style_defaults(void) {
@@ -94,8 +106,19 @@ static inline silt_style silt_style_defaults(void) {
     style.link_color[2] = 0.19F;
     style.opacity = 1;
     style.tumble = 360;
+    style.ior = 1.333F;
+    style.scattering = 0.1F;
     return style;
 }
+
+// How light that is brighter than white is brought into range.
+typedef enum silt_tonemap {
+    SILT_TONEMAP_NONE, // it is cut off
+    SILT_TONEMAP_FILMIC,
+    SILT_TONEMAP_REINHARD,
+} silt_tonemap;
+
+#define SILT_MAX_SHUTTER_SAMPLES 256
 
 // A 3D world is seen from `position`. A 2D world is seen flat.
 typedef struct silt_view {
@@ -123,6 +146,24 @@ typedef struct silt_view {
     // and writes to it, as an OpenGL projection with these planes would; `fit` must be off.
     bool overlay;
     float near_plane, far_plane;
+
+    float exposure; // in stops: each doubles the light
+    silt_tonemap tonemap;
+    float bloom; // how much of what is bright or glows spreads round it
+
+    // Motion blur. The shutter is open for this share of a frame, centred on the world's time.
+    float shutter;
+    int shutter_samples; // the most pictures that are averaged; 0 for 32
+    float fps;           // the frame that `shutter` and motion vectors are of; 0 for 60
+    // How the camera is moving, for those two: each in its own unit, a second.
+    float position_rate[3], target_rate[3], fov_rate, span_rate;
+
+    // Of the world's environment, if it has one.
+    float environment_exposure; // in stops
+    float environment_rotation; // in degrees about y
+    bool hide_environment;      // it lights the picture, but `background` is behind
+
+    bool floor_catches_shadows; // as a collider's `shadow_catcher`
 } silt_view;
 
 static inline silt_view silt_view_defaults(void) {
@@ -161,6 +202,31 @@ SILT_API bool silt_view_check(const silt_view *view, int dimensions, silt_error 
 // Draws into a GL framebuffer, from its corner. It writes sRGB itself, so the framebuffer must not.
 SILT_API bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuffer,
                               silt_error *error);
+
+// Lights a 3D world by an image of all directions, in place of `light`: linear RGB, top row first,
+// with +y along its top and -z in its middle. It is copied. NULL takes it away.
+SILT_API bool silt_world_set_environment(silt_world *world, const float *pixels, int width,
+                                         int height, silt_error *error);
+
+#define SILT_MAX_ENVIRONMENT 16384 // pixels a side
+
+// What a compositor needs of a picture. Each array is NULL if it is not wanted, and otherwise has
+// room for the view's pixels, top row first. All but `color` are of the nearest surface at the
+// middle of a pixel, and are 0 where there is none.
+typedef struct silt_layers {
+    uint32_t size;
+    float *color;  // RGBA: linear and premultiplied, with exposure and bloom but no tone map
+    float *depth;  // in metres along the camera's axis; 0 in 2D
+    float *normal; // XYZ, in the world
+    float *motion; // XY: the pixels that it moves in a frame, to the right and upwards
+    uint32_t *id;  // a particle's id plus 1
+    // A group's index plus 1. The colliders follow the groups, in order, and then the floor.
+    uint32_t *object;
+} silt_layers;
+
+// Draws a picture into host memory, and waits for it. The view cannot be an overlay.
+SILT_API bool silt_world_draw_layers(silt_world *world, const silt_view *view,
+                                     const silt_layers *layers, silt_error *error);
 
 // An offscreen framebuffer whose pictures are read back while the GPU goes on working.
 typedef struct silt_canvas silt_canvas;

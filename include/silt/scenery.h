@@ -71,6 +71,8 @@ typedef struct silt_collider_desc {
     double slip; // of liquids along it: from 0 for none to 1 for free, or SILT_UNSET
     // Particles that touch it are removed. It is then no obstacle to them, and feels no impulse.
     bool removes;
+    bool glass;          // it is drawn clear, and tinted by `color`
+    bool shadow_catcher; // as a holdout, but it keeps the shadows that fall on it, in alpha
 } silt_collider_desc;
 
 static inline silt_collider_desc silt_collider_defaults(void) {
