@@ -6,7 +6,7 @@
 
 #define COLLIDER_KEYS                                                                              \
     MOTION_KEYS, "shape", "velocity", "solid", "container", "restitution", "friction", "slip",     \
-        "groups", "color", "visible", "holdout", "measure", "remove"
+        "groups", "color", "visible", "holdout", "measure", "remove", "glass", "shadow_catcher"
 
 static void read_shape(reader *in, silt_scene *scene, const node *map, silt_collider_desc *desc) {
     static const char *const words[] = {"plane", "sphere",  "circle",   "box", "capsule",
@@ -71,6 +71,10 @@ static void read_collider(reader *in, silt_scene *scene, scene_collider *made) {
     read_float(in, node_find(map, "friction"), 0, FLT_MAX, &desc->friction);
     read_number(in, node_find(map, "slip"), 0, 1, &desc->slip);
     read_float(in, node_find(map, "mass"), FLT_MIN, FLT_MAX, &desc->mass);
+    read_flag(in, node_find(map, "shadow_catcher"), &desc->shadow_catcher);
+    if (read_flag(in, node_find(map, "glass"), &desc->glass) && desc->glass) {
+        desc->color[0] = desc->color[1] = desc->color[2] = 1;
+    }
     read_color(in, node_find(map, "color"), desc->color);
     read_flag(in, node_find(map, "visible"), &desc->visible);
     read_flag(in, node_find(map, "holdout"), &desc->holdout);

@@ -19,9 +19,9 @@ static bool is_among(const char *key, const char *const *keys) {
 // The length of a shot does not change its frames, and the view changes only its pictures.
 static bool matters(const node *at, bool pictures) {
     static const char *const never[] = {"frames", "bench", NULL};
-    static const char *const view[] = {"size",        "background", "supersample",
-                                       "transparent", "light",      "shadows",
-                                       "floor",       "camera",     NULL};
+    static const char *const view[] = {
+        "size",   "background", "supersample", "transparent", "light",   "shadows", "floor",
+        "camera", "exposure",   "tonemap",     "bloom",       "shutter", NULL};
     // These count by their values, which may be defaults.
     static const char *const resolved[] = {"fps", "seed", NULL};
     return at->parent->parent || !(is_among(at->key, never) || is_among(at->key, resolved) ||

@@ -161,10 +161,10 @@ static void read_period(reader *in, const node *value, silt_scene *scene) {
 
 static void read_scene(reader *in, silt_scene *scene, void *registry) {
     static const char *const keys[] = {
-        "dimensions", "domain",     "gravity",     "seed",        "fps",    "frames",
-        "size",       "background", "supersample", "transparent", "light",  "shadows",
-        "floor",      "camera",     "groups",      "colliders",   "forces", "probes",
-        "bench",      "period",     "preroll",     NULL};
+        "dimensions", "domain",      "gravity",     "seed",    "fps",     "frames", "size",
+        "background", "supersample", "transparent", "light",   "shadows", "floor",  "camera",
+        "groups",     "colliders",   "forces",      "probes",  "bench",   "period", "preroll",
+        "exposure",   "tonemap",     "bloom",       "shutter", NULL};
     const node *root = scene->document.root;
     scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120, 0};
     uint32_t dimensions = 3;

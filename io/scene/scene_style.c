@@ -102,16 +102,27 @@ static void read_instances(reader *in, silt_scene *scene, const node *map, silt_
     }
 }
 
+static void read_optics(reader *in, const node *map, silt_style *style) {
+    read_float(in, node_find(map, "clarity"), FLT_MIN, FLT_MAX, &style->clarity);
+    read_float(in, node_find(map, "roughness"), 0, 1, &style->roughness);
+    read_float(in, node_find(map, "ior"), 1, 100, &style->ior);
+    read_float(in, node_find(map, "scattering"), 0, FLT_MAX, &style->scattering);
+    read_float(in, node_find(map, "glow"), 0, FLT_MAX, &style->glow);
+    read_amount(in, node_find(map, "soft"), 1, &style->soft);
+    read_flag(in, node_find(map, "lit"), &style->lit);
+}
+
 void read_style(reader *in, silt_scene *scene, scene_group *group) {
     static const char *const keys[] = {
-        "draw",       "color",   "colormap", "range", "opacity", "blend",  "stretch",  "over_life",
-        "link_color", "clarity", "texture",  "trail", "mesh",    "tumble", "flipbook", NULL};
+        "draw",    "color",     "colormap",   "range",     "opacity", "blend",
+        "stretch", "over_life", "link_color", "clarity",   "texture", "trail",
+        "mesh",    "tumble",    "flipbook",   "roughness", "ior",     "scattering",
+        "glow",    "soft",      "lit",        NULL};
     static const char *const life_keys[] = {"color", "size", "opacity", NULL};
-    static const char *const draws[] = {[SILT_DRAW_QUADS] = "quads",
-                                        [SILT_DRAW_POINTS] = "points",
-                                        [SILT_DRAW_SURFACE] = "surface",
-                                        [SILT_DRAW_PARTICLES] = "particles",
-                                        NULL};
+    static const char *const draws[] = {
+        [SILT_DRAW_QUADS] = "quads",     [SILT_DRAW_POINTS] = "points",
+        [SILT_DRAW_SURFACE] = "surface", [SILT_DRAW_PARTICLES] = "particles",
+        [SILT_DRAW_FOAM] = "foam",       NULL};
     static const char *const blends[] = {
         [SILT_BLEND_NORMAL] = "normal", [SILT_BLEND_ADDITIVE] = "additive", NULL};
     static const animated_key animated[] = {{"color", .kind = AS_COLOR},
@@ -122,6 +133,11 @@ void read_style(reader *in, silt_scene *scene, scene_group *group) {
                                             {"trail", AS_NUMBER, 0, FLT_MAX},
                                             {"tumble", AS_NUMBER, 0, FLT_MAX},
                                             {"clarity", AS_NUMBER, FLT_MIN, FLT_MAX},
+                                            {"roughness", AS_NUMBER, 0, 1},
+                                            {"ior", AS_NUMBER, 1, 100},
+                                            {"scattering", AS_NUMBER, 0, FLT_MAX},
+                                            {"glow", AS_NUMBER, 0, FLT_MAX},
+                                            {"soft", AS_NUMBER, 0, FLT_MAX},
                                             {0}};
     const node *map = node_find(group->at, "style");
     silt_style *style = &group->style;
@@ -135,11 +151,12 @@ void read_style(reader *in, silt_scene *scene, scene_group *group) {
     style->draw = (silt_draw)draw;
     style->blend = (silt_blend)blend;
     read_texture(in, node_find(map, "texture"), group);
-    if (style->texture || style->draw == SILT_DRAW_SURFACE) { // sand's colour would not suit
-        memcpy(style->color, style->texture ? (float[]){1, 1, 1} : (float[]){0.3F, 0.68F, 0.85F},
+    bool white = style->texture || style->draw == SILT_DRAW_FOAM;
+    if (white || style->draw == SILT_DRAW_SURFACE) { // sand's colour would not suit
+        memcpy(style->color, white ? (float[]){1, 1, 1} : (float[]){0.3F, 0.68F, 0.85F},
                sizeof style->color);
     }
-    read_float(in, node_find(map, "clarity"), FLT_MIN, FLT_MAX, &style->clarity);
+    read_optics(in, map, style);
     read_coloring(in, node_find(map, "color"), group);
     read_color(in, node_find(map, "link_color"), style->link_color);
     read_colormap(in, node_find(map, "colormap"), style);

@@ -4,8 +4,11 @@
 #include "base/error.h"
 #include "base/vector.h"
 #include "io/image/png.h"
+#include "io/number.h"
 
 #include <float.h>
+
+enum { MOST_STOPS = 30, LONGEST_SHUTTER = 4 };
 
 static void read_size(reader *in, const node *value, silt_view *view) {
     uint32_t sides[2] = {(uint32_t)view->width, (uint32_t)view->height};
@@ -17,6 +20,40 @@ static void read_size(reader *in, const node *value, silt_view *view) {
     }
     view->width = (int)sides[0];
     view->height = (int)sides[1];
+}
+
+static void read_tonemap(reader *in, const node *value, silt_view *view) {
+    static const char *const names[] = {"none", "filmic", "reinhard", "aces", NULL};
+    static const silt_tonemap maps[] = {SILT_TONEMAP_NONE, SILT_TONEMAP_FILMIC,
+                                        SILT_TONEMAP_REINHARD, SILT_TONEMAP_FILMIC};
+    int index = 0;
+    bool on = false;
+    if (is_flag(value)) {
+        read_flag(in, value, &on);
+    } else {
+        read_word(in, value, names, &index);
+    }
+    view->tonemap = on ? SILT_TONEMAP_FILMIC : maps[index];
+}
+
+// A share of a frame, or a map. Cameras give it as an angle, so people will write that.
+static void read_shutter(reader *in, const node *value, silt_view *view) {
+    static const char *const keys[] = {"open", "samples", NULL};
+    uint32_t samples = 0;
+    if (value && value->kind == NODE_MAP && !node_find(value, "keyframes")) {
+        view->shutter = 0.5F;
+        read_map(in, value, keys);
+        read_count(in, node_find(value, "samples"), 1, SILT_MAX_SHUTTER_SAMPLES, &samples);
+        value = node_find(value, "open");
+    }
+    view->shutter_samples = (int)samples;
+    double angle = 0;
+    if (value && value->kind == NODE_SCALAR && parse_number(value->text, &angle) &&
+        angle > LONGEST_SHUTTER && angle <= 360 * LONGEST_SHUTTER) {
+        reader_fail(in, value, "expected a share of a frame, up to %d; for %g degrees, write %.3g",
+                    LONGEST_SHUTTER, angle, angle / 360);
+    }
+    read_float(in, value, 0, LONGEST_SHUTTER, &view->shutter);
 }
 
 static void read_picture(reader *in, const node *root, silt_view *view) {
@@ -31,11 +68,28 @@ static void read_picture(reader *in, const node *root, silt_view *view) {
     if (read_floats(in, light, 3, view->light) && length(from_floats(view->light)) == 0) {
         reader_fail(in, light, "expected a direction that is not zero");
     }
+    read_float(in, node_find(root, "exposure"), -MOST_STOPS, MOST_STOPS, &view->exposure);
+    read_tonemap(in, node_find(root, "tonemap"), view);
+    read_amount(in, node_find(root, "bloom"), 0.5F, &view->bloom);
+    read_shutter(in, node_find(root, "shutter"), view);
+}
+
+// A flag, a colour, or a map.
+static void read_floor(reader *in, const node *root, silt_view *view, scene_animation **all) {
+    static const char *const keys[] = {"color", "shadow_catcher", NULL};
     const node *floor = node_find(root, "floor");
-    if (floor && floor->kind == NODE_SCALAR && floor->text[0] && floor->text[0] != '#') {
+    if (floor && floor->kind == NODE_MAP && !node_find(floor, "keyframes")) {
+        view->floor = read_map(in, floor, keys);
+        read_animations(in, floor, "floor.",
+                        (const animated_key[]){{"color", .kind = AS_COLOR}, {0}}, all);
+        read_color(in, node_find(floor, "color"), view->floor_color);
+        read_flag(in, node_find(floor, "shadow_catcher"), &view->floor_catches_shadows);
+    } else if (floor && floor->kind == NODE_SCALAR && floor->text[0] && floor->text[0] != '#') {
         read_flag(in, floor, &view->floor);
     } else {
-        view->floor = read_color(in, floor, view->floor_color);
+        read_animations(in, root, "", (const animated_key[]){{"floor", .kind = AS_COLOR}, {0}},
+                        all);
+        view->floor = read_color(in, node_find(root, "floor"), view->floor_color);
     }
 }
 
@@ -65,6 +119,9 @@ static const animatable view_members[] = {
     {"span", offsetof(silt_view, span), VALUE_FLOAT},
     {"background", offsetof(silt_view, background), VALUE_TRIPLE},
     {"floor", offsetof(silt_view, floor_color), VALUE_TRIPLE},
+    {"floor.color", offsetof(silt_view, floor_color), VALUE_TRIPLE},
+    {"exposure", offsetof(silt_view, exposure), VALUE_FLOAT},
+    {"bloom", offsetof(silt_view, bloom), VALUE_FLOAT},
     {"light", offsetof(silt_view, light), VALUE_TRIPLE},
     {0}};
 
@@ -119,7 +176,8 @@ void read_view(reader *in, silt_scene *scene) {
         {"target", "span", "keyframes", "ease", "loop"},
         {"position", "target", "fov", "span", "projection", "keyframes", "ease", "loop"}};
     static const animated_key of_picture[] = {{"background", .kind = AS_COLOR},
-                                              {"floor", .kind = AS_COLOR},
+                                              {"exposure", AS_NUMBER, -MOST_STOPS, MOST_STOPS},
+                                              {"bloom", AS_NUMBER, 0, FLT_MAX},
                                               {"light", .kind = AS_DIRECTION},
                                               {0}};
     static const animated_key of_camera[] = {{"position", .kind = AS_POINT},
@@ -130,9 +188,11 @@ void read_view(reader *in, silt_scene *scene) {
     static const char *const projections[] = {"perspective", "orthographic", NULL};
     silt_view *view = &scene->view;
     *view = silt_view_defaults();
+    view->fps = (float)scene->info.fps;
     scene_animation *animations = NULL;
     read_animations(in, scene->document.root, "", of_picture, &animations);
     read_picture(in, scene->document.root, view);
+    read_floor(in, scene->document.root, view, &animations);
     const node *camera = node_find(scene->document.root, "camera");
     if (read_map(in, camera, keys[in->dimensions - 2])) {
         int projection = 0;
@@ -148,6 +208,22 @@ void read_view(reader *in, silt_scene *scene) {
     *view = *silt_scene_view_at(scene, 0);
 }
 
+// The slower of the rates just before and just after, so that a cut is not taken for motion. A shot
+// starts at the rate that it goes on with.
+static void find_rate(const track *path, double time, int count, float *rate) {
+    const double moment = 1e-6;
+    if (!path) {
+        return;
+    }
+    dvec3 now = track_at(path, time);
+    dvec3 before = vsub(now, track_at(path, time - moment));
+    dvec3 after = vsub(track_at(path, time + moment), now);
+    dvec3 change = time != 0 && length(before) < length(after) ? before : after;
+    for (int k = 0; k < count; k++) {
+        rate[k] = (float)fmin(fmax(change.at[k] / moment, -FLT_MAX), FLT_MAX);
+    }
+}
+
 const silt_view *silt_scene_view_at(silt_scene *scene, double time) {
     RETURN_IF_NULL(NULL, NULL, scene);
     if (scene->animated_view.channels.count == 0) {
@@ -158,5 +234,12 @@ const silt_view *silt_scene_view_at(silt_scene *scene, double time) {
     if (length(from_floats(scene->view_now.light)) == 0) { // on its way from one side to the other
         memcpy(scene->view_now.light, silt_view_defaults().light, sizeof scene->view_now.light);
     }
-    return &scene->view_now;
+    silt_view *now = &scene->view_now;
+    float *rates[CAMERA_MEMBERS] = {now->position_rate, now->target_rate, &now->fov_rate,
+                                    &now->span_rate};
+    for (size_t m = 0; m < CAMERA_MEMBERS; m++) {
+        find_rate(animator_find(&scene->animated_view, view_members[m].key), time,
+                  view_members[m].form == VALUE_FLOAT ? 1 : 3, rates[m]);
+    }
+    return now;
 }

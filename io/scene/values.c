@@ -13,6 +13,8 @@
 
 enum { LONGEST_COMPARED = 64 };
 
+static const char *const flag_words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+
 void *reader_allocate(reader *in, size_t count, size_t size) {
     return reader_ok(in) ? tree_allocate(in->document, count, size, &in->errors.first) : NULL;
 }
@@ -133,9 +135,8 @@ void *read_collection(reader *in, const node *value, size_t size) {
 }
 
 bool read_flag(reader *in, const node *value, bool *result) {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
     int index = *result;
-    bool read = read_word(in, value, words, &index);
+    bool read = read_word(in, value, flag_words, &index);
     *result = index % 2;
     return read;
 }
@@ -151,15 +152,26 @@ bool read_text(reader *in, const node *value, const char **result) {
     return true;
 }
 
+static int find_word(const node *value, const char *const *words) {
+    for (int i = 0; value->kind == NODE_SCALAR && words[i]; i++) {
+        if (strcasecmp(words[i], value->text) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+bool is_flag(const node *value) {
+    return value && find_word(value, flag_words) >= 0;
+}
+
 bool read_word(reader *in, const node *value, const char *const *words, int *index) {
     if (!is_given(in, value)) {
         return false;
     }
-    for (int i = 0; value->kind == NODE_SCALAR && words[i]; i++) {
-        if (strcasecmp(words[i], value->text) == 0) {
-            *index = i;
-            return true;
-        }
+    if (find_word(value, words) >= 0) {
+        *index = find_word(value, words);
+        return true;
     }
     text expected = join("one of ", words);
     mismatch(in, value, text_get(&expected));
@@ -200,6 +212,15 @@ bool read_float(reader *in, const node *value, double min, double max, float *re
     bool read = read_number(in, value, min, max, &number);
     *result = (float)number;
     return read;
+}
+
+void read_amount(reader *in, const node *value, float usual, float *result) {
+    bool on = false;
+    if (is_flag(value) && !isdigit((unsigned char)value->text[0]) && read_flag(in, value, &on)) {
+        *result = on ? usual : 0;
+    } else {
+        read_float(in, value, 0, FLT_MAX, result);
+    }
 }
 
 bool read_count(reader *in, const node *value, uint32_t min, uint32_t max, uint32_t *result) {

@@ -42,12 +42,15 @@ bool read_map(reader *in, const node *value, const char *const *keys);
 void *read_items(reader *in, const node *value, const char *name, size_t size);
 // Likewise, a map of named things or a list of nameless ones.
 void *read_collection(reader *in, const node *value, size_t size);
+bool is_flag(const node *value);
 bool read_flag(reader *in, const node *value, bool *result);
 bool read_text(reader *in, const node *value, const char **result);
 // One of `words`, a list that ends with NULL, in any letter case.
 bool read_word(reader *in, const node *value, const char *const *words, int *index);
 bool read_number(reader *in, const node *value, double min, double max, double *result);
 bool read_float(reader *in, const node *value, double min, double max, float *result);
+// A number of 0 or more, or else `true` for the usual amount and `false` for none.
+void read_amount(reader *in, const node *value, float usual, float *result);
 bool read_whole(reader *in, const node *value, double min, double max, double *result);
 bool read_count(reader *in, const node *value, uint32_t min, uint32_t max, uint32_t *result);
 bool read_floats(reader *in, const node *value, int count, float *result);
