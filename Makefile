@@ -31,7 +31,7 @@ SOVERSION = 0
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
 	libassimp-dev libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
 	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev pkgconf libopengl-dev \
-	ffmpeg python3-meshio parallel locales
+	libopenexr-dev openexr ffmpeg python3-meshio parallel locales
 SLURM_PACKAGES = slurm-wlm munge iproute2
 
 # `make deps demo` installs first even under -j: everything else waits for this.
@@ -42,6 +42,12 @@ AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 FIND_ASSIMP = $(shell $(CC) $(CPPFLAGS) -E -include assimp/cimport.h -x c /dev/null >/dev/null 2>&1 \
 	&& echo -lassimp)
 ASSIMP = $(eval ASSIMP := $(FIND_ASSIMP))$(ASSIMP)
+
+# Likewise EXR files need OpenEXR, whose C library came with version 3.1.
+FIND_OPENEXR = $(shell pkg-config --atleast-version=3.1 OpenEXR 2>/dev/null && echo -lOpenEXRCore)
+OPENEXR = $(eval OPENEXR := $(FIND_OPENEXR))$(OPENEXR)
+FIND_OPENEXR_HEADERS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I OpenEXR))
+OPENEXR_HEADERS = $(eval OPENEXR_HEADERS := $(FIND_OPENEXR_HEADERS))$(OPENEXR_HEADERS)
 
 # The viewer's panel needs Dear ImGui and a C++ compiler; `make IMGUI=` leaves it out.
 FIND_IMGUI = $(shell $(CXX) $(CPPFLAGS) -E -include imgui/imgui.h -x c++ /dev/null >/dev/null 2>&1 \
@@ -58,7 +64,7 @@ FLAGS_base = $(PUBLIC) -I.
 FLAGS_gl = $(INTERNAL)
 FLAGS_engine = $(INTERNAL)
 FLAGS_core = $(INTERNAL)
-FLAGS_io = $(FLAGS_base) $(if $(ASSIMP),-DSILT_HAVE_ASSIMP)
+FLAGS_io = $(FLAGS_base) $(if $(ASSIMP),-DSILT_HAVE_ASSIMP) $(if $(OPENEXR),-DSILT_HAVE_OPENEXR $(OPENEXR_HEADERS))
 FLAGS_app = $(FLAGS_io) $(if $(IMGUI),-DSILT_HAVE_IMGUI)
 FLAGS_tests = $(if $(filter tests/released/%,$1),-isystem tests/released/include -Itests/released,\
 	$(FLAGS_app) $(OWN_GLSL) -isystem $(BUILD)/glad/include)
@@ -96,7 +102,7 @@ MAKE_LINK_NAME = ln -sf $(<F) $@
 STATIC = $(addprefix $(BUILD)/lib/libsilt,-solvers.a -io.a .a)
 COMPILE = $(CC) $(call flags_for,$<) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
-LINK_IO = -lyaml -ldeflate $(ASSIMP) $(LINK_SYSTEM) $(THREADS)
+LINK_IO = -lyaml -ldeflate $(OPENEXR) $(ASSIMP) $(LINK_SYSTEM) $(THREADS)
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt $(LINK_SYSTEM) $(call search_in,lib ../lib)
 
 .PHONY: all static deps demo gallery test test-farm test-host validate validate-slurm lint layers sanitize clean always
@@ -169,11 +175,11 @@ $(BUILD)/obj/static/%.o: %.c | $(EMBEDDED)
 	@mkdir -p $(@D)
 	$(COMPILE) -Dsilt_plugin=silt_plugin_$(notdir $(*D))
 
-# Changes only when Assimp or Dear ImGui comes or goes, and then rebuilds what asks about them.
-$(call objects_of,io/mesh app/viewer tests/io tests/app): $(BUILD)/optional.txt
+# Changes only when an optional library comes or goes, and then rebuilds what asks about them.
+$(call objects_of,io/mesh io/image app/viewer tests/io tests/app): $(BUILD)/optional.txt
 $(BUILD)/optional.txt: always | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	@echo '$(ASSIMP) $(IMGUI)' | cmp -s - $@ || echo '$(ASSIMP) $(IMGUI)' > $@
+	@echo '$(ASSIMP) $(OPENEXR) $(IMGUI)' | cmp -s - $@ || echo '$(ASSIMP) $(OPENEXR) $(IMGUI)' > $@
 
 # The panel's object is empty without Dear ImGui, so that make need not know of it before `deps` has run.
 $(BUILD)/obj/app/viewer/panel.o: app/viewer/panel.cpp $(BUILD)/optional.txt

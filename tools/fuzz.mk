@@ -9,10 +9,11 @@ FUZZ_SEEDS_ply = $(wildcard tests/fuzz/seeds/*.ply)
 FUZZ_SEEDS_mtl = tests/fuzz/seeds/skin.mtl
 FUZZ_SEEDS_fga = tests/fuzz/seeds/swirl.fga
 FUZZ_SEEDS_image = tests/fuzz/seeds/turned.jpg
+FUZZ_SEEDS_hdr = tests/fuzz/seeds/sky.hdr tests/fuzz/seeds/sky.exr
 FUZZ_SEEDS_checkpoint = tests/released/frame_5.silt
 
 .PHONY: fuzz fuzzer
-fuzz: fuzz/scene fuzz/csv fuzz/ply fuzz/mtl fuzz/fga fuzz/image fuzz/checkpoint fuzz/web-meshes
+fuzz: fuzz/scene fuzz/csv fuzz/ply fuzz/mtl fuzz/fga fuzz/image fuzz/hdr fuzz/checkpoint fuzz/web-meshes
 
 fuzzer:
 	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZ)/fuzzer

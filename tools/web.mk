@@ -23,7 +23,7 @@ WEB_OBJECTS = $(patsubst %.c,$(WASM)/%.o,$(WEB_SOURCES) glad/gl.c $(addprefix so
 WEB_INCLUDES = $(addprefix -isystem ,$(WASM)/include $(SOURCE_PACKAGES)/libyaml/include $(SOURCE_PACKAGES)/libdeflate)
 WEB_HEADERS = $(WASM)/include/stb $(WASM)/include/cglm $(SOURCE_PACKAGES)/libyaml $(SOURCE_PACKAGES)/libdeflate
 WEB_COMPILE = $(EMCC) $(WHOLE_PROGRAM) -Oz -fPIC -fvisibility=hidden -MMD -MP -c -o $@
-web_flags_for = $(filter-out -DSILT_HAVE_ASSIMP,$(call flags_for,$1)) $(WEB_INCLUDES)
+web_flags_for = $(filter-out -DSILT_HAVE_%,$(call flags_for,$1)) $(WEB_INCLUDES)
 FLAGS_bindings = $(PUBLIC)
 
 $(SOURCE_PACKAGES)/libyaml $(SOURCE_PACKAGES)/libdeflate: | $(AFTER_DEPS)

@@ -123,6 +123,11 @@ SILT_API silt_mesh *silt_mesh_load(const char *path, silt_error *error);
 SILT_API silt_mesh *silt_mesh_load_animation(const char *path, const char *name, double fps,
                                              bool loop, silt_error *error);
 
+// Reads a Radiance (.hdr), EXR, PNG or JPEG image for silt_world_set_environment: linear RGB, top
+// row first, to be freed with silt_free. What is negative or NaN becomes 0, and infinity 65504. EXR
+// is SILT_ERROR_UNSUPPORTED if built without OpenEXR.
+SILT_API float *silt_hdr_image_load(const char *path, int *width, int *height, silt_error *error);
+
 #define SILT_PATH_MAX 4096
 
 // Replaces the pattern's one %d or %0Nd with the frame number, and each %% with %. The number is a

@@ -51,13 +51,10 @@ image image_decode(const uint8_t *file, size_t size, const char *name, int max_s
     image read = {0};
     bool known = size <= INT32_MAX && is_safe_for_stb(file, size) &&
                  stbi_info_from_memory(file, (int)size, &read.width, &read.height, NULL);
-    bool fits = known && read.width <= max_side && read.height <= max_side;
+    bool fits = known && image_fits(name, read.width, read.height, max_side, error);
     read.pixels =
         fits ? stbi_load_from_memory(file, (int)size, &read.width, &read.height, NULL, 4) : NULL;
-    if (known && !fits) {
-        silt_fail(error, SILT_ERROR_LIMIT, "%s is %d x %d pixels, and the limit is %d a side", name,
-                  read.width, read.height, max_side);
-    } else if (!read.pixels) {
+    if (!read.pixels && (fits || !known)) {
         silt_fail(error, SILT_ERROR_INPUT, "%s is not a whole PNG or JPEG image", name);
     }
     return read;

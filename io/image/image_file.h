@@ -15,6 +15,14 @@ static inline uint8_t *image_pixel(const image *picture, int x, int y) {
 }
 
 // Neither side may be longer than `max_side`. `name` is for messages.
+static inline bool image_fits(const char *name, int64_t width, int64_t height, int max_side,
+                              silt_error *error) {
+    return (width <= max_side && height <= max_side) ||
+           silt_fail(error, SILT_ERROR_LIMIT,
+                     "%s is %lld x %lld pixels, and the limit is %d a side", name, (long long)width,
+                     (long long)height, max_side);
+}
+
 image image_decode(const uint8_t *file, size_t size, const char *name, int max_side,
                    silt_error *error);
 image image_read(const char *path, int max_side, silt_error *error);

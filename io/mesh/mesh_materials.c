@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/os/file.h"
+#include "base/srgb.h"
 #include "io/number.h"
 
 #include <ctype.h>
@@ -80,10 +81,6 @@ static const char *find_in_library(const material_source *from, unsigned index,
     return NULL;
 }
 
-static float srgb_of(float linear) {
-    return linear < 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
-}
-
 // One number is a grey.
 static bool parse_color(const char *at, float color[3]) {
     int count = 0;
@@ -134,7 +131,7 @@ bool materials_color_part(const mesh_materials *found, const struct aiMesh *part
         const float levels[] = {own ? own[v].r : 1, own ? own[v].g : 1, own ? own[v].b : 1};
         for (size_t k = 0; k < 3; k++) {
             float level = levels[k] / white * (tinted ? found->colors[m][k] : 1);
-            colors[3 * v + k] = found->is_gltf ? srgb_of(level) : level;
+            colors[3 * v + k] = found->is_gltf ? linear_to_srgb(level) : level;
         }
     }
     return own || tinted;

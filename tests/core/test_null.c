@@ -286,6 +286,7 @@ static void try_files(void) {
     FAILS(silt_stats_file_add(P(NULL), 0, e));
     PASSES(silt_stats_file_destroy(P(NULL)));
     GIVES(false, silt_is_stats_file(P("a")));
+    FAILS(silt_hdr_image_load(P("a.hdr"), P(&(int){0}), P(&(int){0}), e));
     FAILS(silt_png_write(P("a"), P((uint8_t *)path), 1, 1, true, e));
     GIVES(false, silt_png_is_whole(P(repository_path("docs/gallery/sand.png")), P(&side), P(&side),
                                    P(&(bool){0})));

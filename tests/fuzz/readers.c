@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 static void write_file(const fuzz_context *context, const char *name, const void *data, size_t size,
@@ -88,12 +89,31 @@ static bool read_materials(const fuzz_context *context, const void *data, size_t
     return has_image || silt_fail(error, SILT_ERROR_INPUT, "it names no image");
 }
 
+// Whatever is taken is light: finite, and not negative.
+static bool read_environment(const fuzz_context *context, const void *data, size_t size,
+                             silt_error *error) {
+    char path[SILT_PATH_MAX];
+    int width = 0;
+    int height = 0;
+    write_file(context, "sky.hdr", data, size, path);
+    float *pixels = silt_hdr_image_load(path, &width, &height, error);
+    bool taken = pixels != NULL;
+    for (size_t i = 0; taken && i < (size_t)width * (size_t)height * 3; i++) {
+        if (!(pixels[i] >= 0 && pixels[i] <= FLT_MAX)) {
+            abort();
+        }
+    }
+    silt_free(pixels);
+    return taken;
+}
+
 bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, size_t size) {
     silt_error error = {0};
     bool taken = reader == FUZZ_SCENE ? read_scene(context, data, size, &error)
                  : reader == FUZZ_CSV ? read_source(context, "p.csv", "", data, size, &error)
                  : reader == FUZZ_PLY ? read_source(context, "p.ply", "", data, size, &error)
                  : reader == FUZZ_FGA ? read_field(context, data, size, &error)
+                 : reader == FUZZ_HDR ? read_environment(context, data, size, &error)
                  : reader == FUZZ_MTL ? read_materials(context, data, size, &error)
                  : reader == FUZZ_IMAGE
                      ? read_source(context, "p.jpg", "fill: image, count: 50", data, size, &error)

@@ -9,6 +9,7 @@ typedef enum fuzz_reader {
     FUZZ_PLY,
     FUZZ_MTL,
     FUZZ_IMAGE,
+    FUZZ_HDR,
     FUZZ_FGA,
     FUZZ_CHECKPOINT
 } fuzz_reader;

@@ -78,6 +78,13 @@ TEST(properties, so_is_a_damaged_image) {
     check_reader(FUZZ_IMAGE, "tests/fuzz/seeds/turned.jpg", 100);
 }
 
+TEST(properties, so_is_a_damaged_environment) {
+    check_reader(FUZZ_HDR, "tests/fuzz/seeds/sky.hdr", 300);
+#ifdef SILT_HAVE_OPENEXR
+    check_reader(FUZZ_HDR, "tests/fuzz/seeds/sky.exr", 300);
+#endif
+}
+
 TEST(properties, so_is_a_damaged_vector_field) {
     check_reader(FUZZ_FGA, "tests/fuzz/seeds/swirl.fga", 1000);
 }

@@ -21,6 +21,7 @@ override LDFLAGS += -s -static-libgcc
 override CPPFLAGS += -D_WIN32_WINNT=0x0A00 -DYAML_DECLARE_STATIC $(addprefix -isystem ,$(OTHER_HEADERS))
 
 override ASSIMP = -Wl,-Bstatic -lassimp -lz -lstdc++
+override OPENEXR =
 override IMGUI = -limgui -lglfw -limm32 -lstdc++
 
 # The other libraries
