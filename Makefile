@@ -89,7 +89,7 @@ GLAD = $(BUILD)/glad/src/gl.c $(BUILD)/glad/src/egl.c
 SOLVERS = $(patsubst solvers/%,$(SOLVER_FILE),$(wildcard solvers/*))
 PLUGINS = $(patsubst plugins/%/Makefile,$(BUILD)/plugins/%.so,$(wildcard plugins/*/Makefile))
 # The plugins that are of use as they are go on the search path too.
-ALTERNATES = $(patsubst %,$(SOLVER_FILE),boids cloth dfsph flip mpm nbody soft)
+ALTERNATES = $(patsubst %,$(SOLVER_FILE),boids cloth dfsph flip foam mpm nbody soft)
 PUBLIC_HEADERS = $(wildcard include/silt/*.h)
 KIT = $(addprefix $(BUILD)/,$(PUBLIC_HEADERS)) $(EMBED) $(BUILD)/bin/silt-wasm \
 	$(BUILD)/lib/pkgconfig/silt.pc $(BUILD)/lib/pkgconfig/silt-io.pc

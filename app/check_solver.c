@@ -67,7 +67,10 @@ static bool try_target(solver_check *check, const char *name, const trial *tried
     *refused = !ok && !reference->early && check->error.code == SILT_ERROR_INPUT;
     printf("%-13s %dD  ", name, check->dimensions);
     if (tried->peer) {
-        printf("%s %s: ", tried->touch.immersed ? "immersed in" : "touching",
+        printf("%s %s: ",
+               silt_solver_follows(check->solver) ? "following"
+               : tried->touch.immersed            ? "immersed in"
+                                                  : "touching",
                silt_solver_name(tried->peer));
     } else if (silt_solver_generator(check->solver, 1)) {
         printf("%s: ", tried->generator->name);
@@ -109,7 +112,8 @@ static bool try_all(solver_check *check, const char *name, silt_registry *regist
         sound = any ? sound : tried;
         any |= ok;
     }
-    for (size_t p = 0; any && p < PEERS && silt_solver_couples(check->solver); p++) {
+    size_t peer_count = silt_solver_follows(check->solver) ? PEERS - 1 : PEERS;
+    for (size_t p = 0; any && p < peer_count && silt_solver_couples(check->solver); p++) {
         sound.peer = silt_registry_find(registry, peers[p].solver, NULL);
         sound.touch = peers[p].touch;
         passed &= !sound.peer || try_target(check, name, &sound, false, &refused, &references[p]) ||

@@ -78,6 +78,7 @@ static bool add_peer(solver_check *check, silt_world *world, silt_group *group,
     }
     float x[COUNT][3];
     float v[COUNT][3] = {0};
+    bool follows = silt_solver_follows(check->solver);
     float radii[COUNT];
     for (int i = 0; i < COUNT; i++) {
         const int site[3] = {i % SIDE, 0, i / SIDE};
@@ -86,7 +87,7 @@ static bool add_peer(solver_check *check, silt_world *world, silt_group *group,
             x[i][axis] = first + 2.05F * radius * (float)site[axis];
         }
         x[i][1] = aim[1] + up * ((float)stats->max_radius + radius);
-        v[i][1] = -0.5F * up;
+        v[i][1] = (follows ? -3 : -0.5F) * up; // a follower is shown a splash
         radii[i] = radius;
     }
     silt_snapshot_destroy(own);
@@ -95,7 +96,8 @@ static bool add_peer(solver_check *check, silt_world *world, silt_group *group,
     return peer &&
            silt_group_add(peer, check->dimensions == 2 ? SIDE : COUNT, values, SILT_COUNT(values),
                           &check->error) &&
-           silt_group_set_touch_as(group, peer, &tried->touch, &check->error);
+           (follows ? silt_group_follow(group, peer, &check->error)
+                    : silt_group_set_touch_as(group, peer, &tried->touch, &check->error));
 }
 
 // Kernels are compiled for what their scene has, so one scene has nothing and the other everything.

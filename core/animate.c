@@ -39,7 +39,8 @@ void animate_settle(silt_world *world) {
 uint32_t animate_count_parts(const silt_world *world, interval frame) {
     bool changes = false;
     EACH (silt_group, group, world->groups) {
-        changes |= animator_changes(&group->animated_params, frame);
+        changes |=
+            !group->particles.schema->follows && animator_changes(&group->animated_params, frame);
     }
     double parts = ceil((frame.end - frame.start) * plans_a_second - 1e-6);
     return changes ? (uint32_t)fmin(fmax(parts, 1), most_parts) : 1;

@@ -41,7 +41,7 @@ void step_pairs(silt_world *world, const silt_group *island, double seconds, uin
     }
     EACH (silt_group, group, world->groups) {
         EACH (silt_group, other, group->touches) {
-            if (group->plan.island == island && !pair_of(group, other)->leader &&
+            if (group->plan.island == island && pair_parts_overlaps(pair_of(group, other)) &&
                 strcmp(group->name, other->name) < 0) {
                 gpu_touch_run(&group->particles.touch, &group->particles.data,
                               &other->particles.touch, &other->particles.data,
@@ -73,7 +73,22 @@ bool silt_group_set_touch_as(silt_group *a, silt_group *b, const silt_touch_desc
 
 bool silt_group_set_touch(silt_group *a, silt_group *b, bool touch, silt_error *error) {
     RETURN_IF_NULL(false, error, a, b);
-    silt_touch_desc plain = silt_touch_defaults();
-    return (touch && list_has(&a->touches, b)) ||
-           silt_group_set_touch_as(a, b, touch ? &plain : NULL, error);
+    silt_touch_desc desc = pair_of(a, b) ? pair_of(a, b)->desc : silt_touch_defaults();
+    return silt_group_set_touch_as(a, b, touch ? &desc : NULL, error);
+}
+
+bool silt_group_follow(silt_group *group, silt_group *followed, silt_error *error) {
+    RETURN_IF_NULL(false, error, group);
+    bool ok = pairs_check_follow(&group->particles, followed ? &followed->particles : NULL, error);
+    while (ok && group->particles.schema->follows && group->touches.count) {
+        ok = silt_group_set_touch_as(group, group->touches.items[0], NULL, error);
+    }
+    if (ok && followed) {
+        ok = pairs_follow(&group->world->pairs, &group->particles, &followed->particles, error);
+        if (ok && !list_add(&group->touches, followed)) {
+            silt_group_set_touch_as(group, followed, NULL, NULL);
+            ok = silt_out_of_memory(error);
+        }
+    }
+    return ok;
 }

@@ -119,8 +119,8 @@ void group_destroy(silt_group *group) {
         silt_emitter_remove(emitters->items[emitters->count - 1]);
     }
     list_free(emitters);
-    while (group->touches.count) {
-        silt_group_set_touch_as(group, group->touches.items[0], NULL, NULL);
+    EACH (silt_group, other, group->world->groups) {
+        silt_group_set_touch_as(group, other, NULL, NULL);
     }
     list_free(&group->touches);
     pins_free(&group->pins);

@@ -71,7 +71,7 @@ typedef struct group_history {
 struct silt_group {
     silt_world *world;
     char *name;
-    list touches; // other groups
+    list touches; // other groups; a follower lists the followed, which does not list it
     group_history history;
     frame_plan plan;
 

@@ -252,10 +252,11 @@ uint32_t host_plan(silt_group *group, double seconds) {
             group->plan.least_substeps = fmax(group->plan.least_substeps, passing);
         }
     }
-    plan.substeps =
-        plan.substeps < group->plan.least_substeps ? group->plan.least_substeps : plan.substeps;
+    bool follows = group->particles.schema->follows; // and so takes its island's steps
+    double least = group->plan.least_substeps;
+    plan.substeps = follows ? 1 : plan.substeps < least ? least : plan.substeps;
     check_reach(group, plan.reach);
-    if (seconds > 0) {
+    if (seconds > 0 && !follows) {
         check_energy(group, seconds, plan.substeps);
     }
     if (!(plan.substeps <= SILT_MAX_SUBSTEPS)) {

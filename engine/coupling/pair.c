@@ -40,6 +40,33 @@ static bool check_touch(const silt_touch_desc *desc, silt_error *error) {
                      "the restitution between groups must be at most 1, not %g", desc->restitution);
 }
 
+static pair *add_pair(list *pairs, particle_set *a, particle_set *b, silt_error *error) {
+    pair *both = list_new(pairs, sizeof *both, error);
+    if (both) {
+        *both = (pair){.sides = {a, b}, .desc = silt_touch_defaults()};
+    }
+    return both;
+}
+
+bool pairs_check_follow(const particle_set *a, const particle_set *b, silt_error *error) {
+    const char *fault = !b                    ? NULL
+                        : !a->schema->follows ? "its solver does not follow, as foam does"
+                        : a == b              ? "that is itself"
+                        : a->data.globals != b->data.globals ? "that is of another world"
+                        : b->schema->follows                 ? "that is a follower too"
+                                                             : NULL;
+    return !fault || silt_fail(error, SILT_ERROR_INPUT, "group '%s' cannot follow '%s': %s",
+                               a->name, b->name, fault);
+}
+
+bool pairs_follow(list *pairs, particle_set *a, particle_set *b, silt_error *error) {
+    pair *both = add_pair(pairs, a, b, error);
+    if (both) {
+        both->follows = true;
+    }
+    return both != NULL;
+}
+
 bool pairs_set(list *pairs, particle_set *a, particle_set *b, const silt_touch_desc *desc,
                silt_error *error) {
     pair *both = pairs_find(pairs, a, b);
@@ -52,14 +79,17 @@ bool pairs_set(list *pairs, particle_set *a, particle_set *b, const silt_touch_d
         }
         return true;
     }
+    if (a->schema->follows || b->schema->follows || (both && both->follows)) {
+        return silt_fail(
+            error, SILT_ERROR_INPUT,
+            "groups '%s' and '%s' cannot touch, since '%s' only follows; use `follows`", a->name,
+            b->name, b->schema->follows ? b->name : a->name);
+    }
     silt_touch_desc known = silt_touch_defaults();
     if (!silt_read_desc(&known, desc, "silt_touch_desc", error) || !check_touch(&known, error)) {
         return false;
     }
-    if (!both && (both = list_new(pairs, sizeof *both, error))) {
-        both->sides[0] = a;
-        both->sides[1] = b;
-    }
+    both = both ? both : add_pair(pairs, a, b, error);
     if (both) {
         both->desc = known;
     }
@@ -91,7 +121,7 @@ void pairs_check_honoured(const list *pairs) {
 
 bool pairs_part_overlaps(const list *pairs, const particle_set *side) {
     EACH (pair, both, *pairs) {
-        if (!both->leader && has_side(both, side)) {
+        if (pair_parts_overlaps(both) && has_side(both, side)) {
             return true;
         }
     }

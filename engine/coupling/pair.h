@@ -1,4 +1,5 @@
 // Two groups that touch. One of their solvers may couple them; otherwise they only part overlaps.
+// Or the first follows the second, which knows nothing of it.
 #pragma once
 
 #include "base/list.h"
@@ -9,6 +10,7 @@
 typedef struct pair {
     particle_set *sides[2];
     silt_touch_desc desc;
+    bool follows;
     particle_set *leader; // the side whose solver couples them in this frame, or NULL
     double reach;         // and over what distance
 
@@ -29,10 +31,17 @@ static inline particle_set *pair_other(const pair *both, const particle_set *sid
     return both->sides[both->sides[0] == side];
 }
 
+static inline bool pair_parts_overlaps(const pair *both) {
+    return !both->leader && !both->follows;
+}
+
 pair *pairs_find(const list *pairs, const particle_set *a, const particle_set *b); // or NULL
 // Makes, changes or, with no `desc`, ends the pair.
 bool pairs_set(list *pairs, particle_set *a, particle_set *b, const silt_touch_desc *desc,
                silt_error *error);
+// Whether `a` may follow `b`, or with NULL none; and then, making that pair.
+bool pairs_check_follow(const particle_set *a, const particle_set *b, silt_error *error);
+bool pairs_follow(list *pairs, particle_set *a, particle_set *b, silt_error *error);
 // For when a side's solver or columns change.
 void pairs_forget_passes(const list *pairs, const particle_set *side);
 // Once they are planned: fails if one asks for what only a solver can do, and none will.

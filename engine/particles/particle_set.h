@@ -20,7 +20,7 @@ typedef struct particle_schema {
     uint64_t peer_kernels;             // a bit for each that uses a peer
     uint32_t field_count;
     uint32_t uses; // the services of all its kernels
-    bool even_births;
+    bool even_births, follows;
     bool has_own_parents;         // a kernel spawns from its particles
     bool lends_color, lends_home; // these are the last fields, and are the engine's
     // What shaders call the extra fields, whose own names may be any of theirs.

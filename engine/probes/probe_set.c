@@ -184,7 +184,8 @@ static bool has_liquid(const probe_set *owner) {
 // A group may have been given another solver since the probe was added.
 bool probe_measures(const silt_probe *probe, const particle_set *group, gpu_quantity *quantity) {
     const silt_probe_desc *desc = &probe->desc;
-    if (!group_filter_passes(&desc->groups, group->name)) {
+    if (!group_filter_passes(&desc->groups, group->name) ||
+        (group->schema->follows && !desc->groups.names)) {
         return false;
     }
     if (desc->kind == SILT_PROBE_POINT) {

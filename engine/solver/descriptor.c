@@ -300,7 +300,7 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
     if (!copy_sized(&solver->desc, sizeof solver->desc, desc, desc->size, error)) {
         return false;
     }
-    if (desc->flags >= 2 * (uint64_t)SILT_SOLVER_INDEPENDENT) {
+    if (desc->flags >= 2 * (uint64_t)SILT_SOLVER_FOLLOWS) {
         return too_new(error);
     }
     if (!solver_is_name(desc->name)) {
@@ -311,6 +311,7 @@ bool solver_read(silt_solver *solver, const silt_solver_desc *desc, silt_error *
     }
     solver->schema.solver = desc->name;
     solver->schema.even_births = desc->flags & SILT_SOLVER_EVEN_BIRTHS;
+    solver->schema.follows = desc->flags & SILT_SOLVER_FOLLOWS;
     for (size_t f = 0; f < GPU_ENGINE_FIELDS; f++) {
         solver_add_field(solver, &gpu_engine_fields[f], NULL);
     }

@@ -283,6 +283,9 @@ bool read_kernel_access(particle_schema *schema, const silt_kernel *kernel, uint
     if (read->access.among_peers && is_listed(kernel->reads, "peer.neighbors")) {
         fault = "reads both peer.peers and peer.neighbors, and can visit only one group";
     }
+    if (schema->follows && (read->uses & (GPU_MOVES_PEERS | GPU_USES_FLIGHT | GPU_WRITES_TRIAL))) {
+        fault = "writes peer.motion or colliders, and a solver that follows may push on nothing";
+    }
     if (read->access.peer_reads || read->access.over_peers || read->access.spawns_from_peers) {
         read->access.peer_reads = kernel->reads ? kernel->reads : "";
     }

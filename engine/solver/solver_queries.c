@@ -45,6 +45,11 @@ bool silt_solver_couples(const silt_solver *solver) {
     return solver->desc.plan_coupling != NULL;
 }
 
+bool silt_solver_follows(const silt_solver *solver) {
+    RETURN_IF_NULL(false, NULL, solver);
+    return solver->schema.follows;
+}
+
 bool silt_solver_draws(const silt_solver *solver, uint32_t corners) {
     RETURN_IF_NULL(false, NULL, solver);
     return gpu_drawn_set(&solver->schema.sets, corners) >= 0;

@@ -362,6 +362,9 @@ enum {
     // A particle's path depends on its own fields and the scenery, and not on other particles, its
     // id or the time. Its emitters can then loop exactly.
     SILT_SOLVER_INDEPENDENT = 4,
+    // Its group touches none, but follows one: that is its peer, and goes on as if it were alone.
+    // It takes the peer's steps and asks for none, and may not write "peer.motion" or "colliders".
+    SILT_SOLVER_FOLLOWS = 8,
 };
 
 typedef struct silt_solver_desc {

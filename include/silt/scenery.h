@@ -350,4 +350,8 @@ static inline silt_touch_desc silt_touch_defaults(void) {
 SILT_API bool silt_group_set_touch_as(silt_group *a, silt_group *b, const silt_touch_desc *desc,
                                       silt_error *error);
 
+// Shows `followed` to a group whose solver follows, such as foam, in place of any that it followed
+// before. The followed group goes on exactly as it would alone. NULL has it follow none.
+SILT_API bool silt_group_follow(silt_group *group, silt_group *followed, silt_error *error);
+
 #endif

@@ -58,6 +58,7 @@ SILT_API const char *silt_solver_path(const silt_solver *solver);      // "" if 
 SILT_API const char *silt_solver_generates(const silt_solver *solver); // the first, or NULL
 SILT_API bool silt_solver_needs_compute(const silt_solver *solver);
 SILT_API bool silt_solver_couples(const silt_solver *solver); // with some peers, in its own way
+SILT_API bool silt_solver_follows(const silt_solver *solver); // see silt_group_follow
 // Whether it has a drawn set of elements with this many corners.
 SILT_API bool silt_solver_draws(const silt_solver *solver, uint32_t corners);
 // Each of these returns NULL past the last row. Derived parameters and hidden fields are left out.

@@ -59,6 +59,7 @@ typedef struct scene_group {
     size_t earlier_sources; // that the group had before this extension
     scene_touch *touches;
     size_t touch_count;
+    scene_touch follows; // its group is NULL if there is none
     scene_pin *pins;
     size_t pin_count;
     scene_animation *animated_params, *animated_style;
@@ -133,6 +134,8 @@ void count_fills(reader *in, silt_scene *scene, const scene_group *group);
 void read_sources(reader *in, silt_scene *scene, scene_group *group);
 void read_generated(reader *in, silt_scene *scene, const scene_group *group, scene_source *made);
 void read_touches(reader *in, const silt_scene *scene, scene_group *group);
+// After its parameters and its style, whose defaults it changes.
+void read_follows(reader *in, const silt_scene *scene, scene_group *group);
 // Once all of the scene's groups are in the world.
 void join_groups(reader *in, silt_world *world, const silt_scene *scene);
 void read_pins(reader *in, scene_group *group);

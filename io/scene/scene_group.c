@@ -84,7 +84,7 @@ static void read_params(reader *in, scene_group *group) {
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group) {
     static const char *const keys[] = {"solver",  "radius", "mass",    "params",
                                        "sources", "style",  "touches", "watch_energy",
-                                       "pins",    "fields", NULL};
+                                       "pins",    "fields", "follows", NULL};
     read_map(in, group->at, keys);
     read_solver(in, registry, group);
     if (!reader_ok(in)) {
@@ -100,4 +100,5 @@ void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_gr
     read_style(in, scene, group);
     read_pins(in, group);
     read_touches(in, scene, group);
+    read_follows(in, scene, group);
 }

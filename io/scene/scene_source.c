@@ -359,7 +359,7 @@ static void read_source(reader *in, silt_scene *scene, const scene_group *group,
 void read_sources(reader *in, silt_scene *scene, scene_group *group) {
     const node *items = node_find(group->at, "sources");
     if (!is_given(in, items)) {
-        if (!in->desc->allow_empty) {
+        if (!in->desc->allow_empty && !group->follows.group) {
             reader_warn(in, group->at, "it has no `sources`, and so no particles");
         }
         return;

@@ -1,4 +1,4 @@
-// Which groups touch, and how.
+// Which groups touch, and how, and which follow another.
 #include "scene.h"
 
 #include <float.h>
@@ -39,6 +39,65 @@ void read_touches(reader *in, const silt_scene *scene, scene_group *group) {
     const node *item = many ? value->first : value;
     for (; group->touches && group->touch_count < count; item = item->next) {
         read_touch(in, scene, item, &group->touches[group->touch_count++]);
+    }
+}
+
+// A follower's solver makes its particles, so the group's `radius` goes to it as parameters.
+static void pass_radius(reader *in, scene_group *group) {
+    static const char *const names[] = {"min_radius", "max_radius"};
+    scene_param *params = reader_allocate(in, group->param_count + 2, sizeof *params);
+    size_t count = 0;
+    const silt_param *param = NULL;
+    for (size_t i = 0; params && (param = silt_solver_param(group->solver, i)); i++) {
+        for (size_t k = 0; k < SILT_COUNT(names); k++) {
+            if (strcmp(param->name, names[k]) == 0) {
+                params[count++] = (scene_param){param->name, {group->radius[k]}};
+            }
+        }
+    }
+    for (size_t i = 0; params && i < group->param_count; i++) {
+        params[count++] = group->params[i];
+    }
+    group->params = params;
+    group->param_count = count;
+}
+
+// White water that fades away, in whatever the style leaves unsaid.
+static void style_as_foam(scene_group *group) {
+    const node *map = node_find(group->at, "style");
+    silt_style *style = &group->style;
+    if (!node_find(map, "draw") && !style->mesh && !style->texture) {
+        style->draw = SILT_DRAW_FOAM;
+    }
+    if (!node_find(map, "color")) {
+        style->color[0] = style->color[1] = style->color[2] = 1;
+    }
+    if (style->draw == SILT_DRAW_FOAM && style->opacity_over_life.count == 0) {
+        style->opacity_over_life = (silt_curve){4, {1, 1, 0.6F, 0}};
+    }
+}
+
+void read_follows(reader *in, const silt_scene *scene, scene_group *group) {
+    const node *value = node_find(group->at, "follows");
+    const char *solver = silt_solver_name(group->solver);
+    bool follows = silt_solver_follows(group->solver);
+    if (!is_given(in, value)) {
+        if (follows && !find_group(in->extended, group->at->key)) {
+            reader_fail(in, group->at, "the %s solver needs `follows`, with the name of a group",
+                        solver);
+        }
+    } else if (!follows) {
+        reader_fail(in, value, "the %s solver cannot follow a group, as foam does", solver);
+    } else if (value->kind != NODE_SCALAR) {
+        reader_fail(in, value, "expected the name of one group; give each its own follower");
+    } else {
+        read_touch(in, scene, value, &group->follows);
+    }
+    if (follows) {
+        style_as_foam(group);
+    }
+    if (follows && is_given(in, node_find(group->at, "radius"))) {
+        pass_radius(in, group);
     }
 }
 
@@ -91,6 +150,13 @@ void join_groups(reader *in, silt_world *world, const silt_scene *scene) {
     for (size_t g = 0; g < scene->group_count; g++) {
         const scene_group *from = &scene->groups[g];
         silt_group *other = NULL;
+        silt_error cause;
+        silt_group *own = find_group(world, from->at->key);
+        // It may have been given another solver since the scene was read.
+        if (reader_ok(in) && from->follows.group && silt_solver_follows(silt_group_solver(own)) &&
+            !silt_group_follow(own, find_group(world, from->follows.group), &cause)) {
+            reader_fail_from(in, from->follows.at, &cause);
+        }
         for (size_t k = 0; from->touch_count && (other = silt_world_group(world, k)); k++) {
             for (size_t i = 0; i < from->touch_count && reader_ok(in); i++) {
                 if (strcmp(from->touches[i].group, silt_group_name(other)) == 0) {

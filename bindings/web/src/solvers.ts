@@ -13,6 +13,7 @@ const BUILT_IN = new Map([
   ["dfsph", new URL("./solvers/dfsph.wasm", import.meta.url)],
   ["elastic", new URL("./solvers/elastic.wasm", import.meta.url)],
   ["flip", new URL("./solvers/flip.wasm", import.meta.url)],
+  ["foam", new URL("./solvers/foam.wasm", import.meta.url)],
   ["mpm", new URL("./solvers/mpm.wasm", import.meta.url)],
   ["pbd", new URL("./solvers/pbd.wasm", import.meta.url)],
   ["soft", new URL("./solvers/soft.wasm", import.meta.url)],

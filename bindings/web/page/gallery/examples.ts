@@ -36,6 +36,12 @@ export const EXAMPLES: Example[] = [
     changes: { fps: 60, frames: 180, "groups.water.radius": 0.02 },
   },
   {
+    id: "white_water",
+    title: "White water",
+    poster: 1.9,
+    changes: { fps: 60, frames: 240, "groups.water.radius": 0.02 },
+  },
+  {
     id: "wader",
     title: "Wader",
     about: "A creature wades through a pool. Its walk is a skinned glTF animation.",
