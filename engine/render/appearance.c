@@ -25,7 +25,7 @@ static bool is_curve(const silt_curve *curve, float most) {
 }
 
 static const char *fault_of_style(const silt_style *style) {
-    if (style->draw > SILT_DRAW_PARTICLES || style->colormap > SILT_COLORMAP_MAGMA ||
+    if (style->draw > SILT_DRAW_FOAM || style->colormap > SILT_COLORMAP_MAGMA ||
         style->blend > SILT_BLEND_ADDITIVE) {
         return "a style needs a known way to draw and to blend, and a known colour map";
     }
