@@ -1,5 +1,6 @@
 // Entry points that style and draw a world.
 #include "engine/render/debug_draw.h"
+#include "engine/render/environment.h"
 #include "engine/render/surface_copy.h"
 #include "engine/render/view_check.h"
 #include "gl/render/offscreen.h"
@@ -76,6 +77,29 @@ bool silt_world_draw(silt_world *world, const silt_view *view, unsigned framebuf
                      silt_error *error) {
     RETURN_IF_NULL(false, error, world, view);
     return draw(world, view, (gpu_output){.framebuffer = framebuffer}, error);
+}
+
+bool silt_world_draw_layers(silt_world *world, const silt_view *view, const silt_layers *layers,
+                            silt_error *error) {
+    RETURN_IF_NULL(false, error, world, view, layers);
+    silt_view known;
+    silt_layers wanted = {.size = sizeof wanted};
+    if (!view_read(&known, view, world->globals.domain.dimensions, error) ||
+        !silt_read_desc(&wanted, layers, "silt_layers", error)) {
+        return false;
+    }
+    gpu_enter(world->gpu);
+    world_sync(world);
+    renderer_draw_layers(&world->renderer, &world->scenery, &known, &wanted);
+    return gpu_leave(world->gpu, error);
+}
+
+bool silt_world_set_environment(silt_world *world, const float *pixels, int width, int height,
+                                silt_error *error) {
+    RETURN_IF_NULL(false, error, world);
+    gpu_enter(world->gpu);
+    environment_set(&world->renderer.picture, pixels, width, height);
+    return gpu_leave(world->gpu, error);
 }
 
 silt_debug *silt_debug_create(silt_device *device, silt_error *error) {

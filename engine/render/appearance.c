@@ -68,10 +68,31 @@ static const char *fault_of_effects(const silt_style *style, int dimensions) {
                                           : NULL;
 }
 
+static const char *fault_of_material(const silt_style *style) {
+    if (!(style->roughness >= 0 && style->roughness <= 1)) {
+        return "a style's roughness must be from 0 to 1";
+    }
+    if (!(style->ior == 0 || (style->ior >= 1 && style->ior <= 100))) {
+        return "a style's index of refraction must be from 1 to 100";
+    }
+    if (style->mesh && style->draw == SILT_DRAW_FOAM) {
+        return "a style with a mesh cannot be foam";
+    }
+    return style->scattering >= 0 && style->glow >= 0 && style->soft >= 0 &&
+                   isfinite(style->scattering + style->glow + style->soft)
+               ? NULL
+               : "a style's scattering, glow and softness must be finite, and 0 or more";
+}
+
+static const char *fault_in(const silt_style *style, int dimensions) {
+    const char *fault = fault_of_style(style);
+    fault = fault ? fault : fault_of_effects(style, dimensions);
+    return fault ? fault : fault_of_material(style);
+}
+
 void appearance_set(appearance *look, silt_style style, gpu_quantity shown) {
     particle_set *set = look->particles;
-    const char *fault = fault_of_style(&style);
-    if (!no_fault(fault ? fault : fault_of_effects(&style, set->data.globals->domain.dimensions),
+    if (!no_fault(fault_in(&style, set->data.globals->domain.dimensions),
                   sticky_slot(set->errors))) {
         return;
     }
@@ -100,9 +121,8 @@ void appearance_set(appearance *look, silt_style style, gpu_quantity shown) {
 }
 
 static const char *fault_of_any(const void *style, int dimensions) {
-    const char *fault = fault_of_style(style);
     const silt_mesh *mesh = ((const silt_style *)style)->mesh; // which was checked when it was set
-    return fault ? fault : fault_of_effects(style, mesh ? mesh->info.dimensions : dimensions);
+    return fault_in(style, mesh ? mesh->info.dimensions : dimensions);
 }
 
 bool appearance_animate(const appearance *look, animator *all, const char *key,
@@ -116,6 +136,11 @@ bool appearance_animate(const appearance *look, animator *all, const char *key,
         {"style.trail", offsetof(silt_style, trail), VALUE_FLOAT},
         {"style.tumble", offsetof(silt_style, tumble), VALUE_FLOAT},
         {"style.clarity", offsetof(silt_style, clarity), VALUE_FLOAT},
+        {"style.roughness", offsetof(silt_style, roughness), VALUE_FLOAT},
+        {"style.ior", offsetof(silt_style, ior), VALUE_FLOAT},
+        {"style.scattering", offsetof(silt_style, scattering), VALUE_FLOAT},
+        {"style.glow", offsetof(silt_style, glow), VALUE_FLOAT},
+        {"style.soft", offsetof(silt_style, soft), VALUE_FLOAT},
         {0}};
     static const animatable_type type = {"a group", sizeof(silt_style), members, fault_of_any,
                                          "params.NAME"};
@@ -158,10 +183,21 @@ void appearance_prepare(appearance *look, gpu_picture *picture) {
         instance_mesh_load(&look->sprites, picture->gpu);
     }
     gpu_sprites_prepare(&look->sprites, picture, &set->reducer, &set->data, &set->summary.stats);
+}
+
+void appearance_place(appearance *look, gpu_picture *picture, gpu_layer layer) {
+    particle_set *set = look->particles;
+    gpu_sprites_place(&look->sprites, picture);
     look->shows_faces = look->sprites.style.draw <= SILT_DRAW_POINTS && !look->sprites.style.mesh &&
                         set->summary.stats.count && tessellation_update(&look->faces, set);
     if (look->shows_faces) {
-        gpu_mesh_prepare(&look->faces.mesh, &look->sprites, picture);
+        gpu_mesh_prepare(&look->faces.mesh, &look->sprites, picture, layer);
+    }
+}
+
+void appearance_draw_faces(appearance *look, gpu_picture *picture, gpu_layer layer) {
+    if (look->shows_faces) {
+        gpu_mesh_draw(&look->faces.mesh, &look->sprites, picture, layer);
     }
 }
 

@@ -28,5 +28,13 @@ void appearance_inherit(appearance *look, const appearance *old, particle_set *s
 void appearance_free(appearance *look, gpu_context *gpu);
 // Once a picture, after it has begun and before anything is drawn.
 void appearance_prepare(appearance *look, gpu_picture *picture);
+// Then for each moment that is drawn: as GPU_LAYER_OPAQUE for a picture, or as GPU_LAYER_DATA.
+void appearance_place(appearance *look, gpu_picture *picture, gpu_layer layer);
+void appearance_draw_faces(appearance *look, gpu_picture *picture, gpu_layer layer);
+
+static inline gpu_layer appearance_layer(const appearance *look) {
+    return gpu_sprites_layer(&look->sprites);
+}
+
 // The colours in use, and the values at their ends. The summary must be up to date.
 void appearance_legend(const appearance *look, silt_gradient *colors, float range[2]);

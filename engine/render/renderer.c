@@ -1,192 +1,144 @@
 #include "renderer.h"
 
-#include "engine/scenery/collider.h"
-#include "engine/scenery/group_filter.h"
-#include "gl/render/effects.h"
-#include "gl/render/liquid.h"
-#include "gl/render/mesh_draw.h"
+#include "draw_order.h"
+#include "gl/optics/bloom.h"
+#include "gl/optics/motion_blur.h"
+#include "gl/optics/survey.h"
 #include "gl/render/screens.h"
 
-// Several translucent groups are drawn by turns, in this many slabs of depth, each in its exact
-// order.
-enum { SLABS = 24 };
+enum { USUAL_SAMPLES = 32 };
 
-static void draw_collider(renderer *to, const scenery *props, const silt_collider *collider) {
-    gpu_collider_instance instance = {.row = collider_row(collider),
-                                      .holdout = collider->desc.holdout,
-                                      .inward = collider->pooled && collider->pooled->mesh->inward};
-    memcpy(instance.color, collider->desc.color, sizeof instance.color);
-    dvec3 middle = {0};
-    dvec3 half = dvec3_of(1e15, 1e15, 1e15);
-    if (collider->solid.shape != GPU_SHAPE_PLANE) {
-        body_bounds(&collider->solid, collider->step.end, &middle, &half);
-    }
-    to_floats(vsub(middle, half), instance.min);
-    to_floats(vadd(middle, half), instance.max);
-    gpu_collider_draw(&to->colliders, &to->picture, props->globals, &instance);
-}
-
-static void draw_faces(renderer *to, appearance *group, gpu_layer layer) {
-    if (group->shows_faces) {
-        gpu_mesh_draw(&group->faces.mesh, &group->sprites, &to->picture, layer);
-    }
-}
-
-static bool is_in(const appearance *group, gpu_layer layer, silt_blend blend) {
-    return gpu_sprites_layer(&group->sprites) == layer &&
-           (layer == GPU_LAYER_OPAQUE || group->sprites.style.blend == blend);
-}
-
-static void draw_groups(renderer *to, gpu_layer layer, silt_blend blend) {
+// Enough that nothing moves much over a pixel from one to the next, at half the target's depth.
+static int count_samples(const renderer *to, double open) {
+    const gpu_picture *picture = &to->picture;
+    const silt_view *view = &picture->view;
+    const gpu_camera *eye = &picture->eye;
+    double speed = 0;
     EACH (appearance, group, to->groups) {
-        if (is_in(group, layer, blend)) {
-            draw_faces(to, group, layer);
-        }
+        speed = fmax(speed, group->sprites.stats->max_speed);
     }
-    EACH (appearance, group, to->groups) {
-        if (layer == GPU_LAYER_FLAT && group->sprites.style.blend == blend) {
-            gpu_trails_draw(&group->sprites, &to->picture);
-        }
-        if (is_in(group, layer, blend)) {
-            gpu_sprites_draw(&group->sprites, &to->picture, layer);
-        }
+    EACH (silt_collider, collider, to->props->colliders) {
+        double own =
+            length(collider->step.velocity) + length(collider->step.spin) * collider->reach;
+        speed =
+            collider_is_drawn(&collider->desc) ? fmax(speed, fmax(own, collider->speed)) : speed;
     }
+    speed += length(from_floats(view->position_rate)) + length(from_floats(view->target_rate));
+    double zoom = eye->orthographic ? view->span_rate / view->span : view->fov_rate / view->fov;
+    double rate = speed * eye->focal / (eye->orthographic ? 1 : eye->distance / 2) +
+                  fabs(zoom) * eye->width / 2;
+    double most = view->shutter_samples ? view->shutter_samples : USUAL_SAMPLES;
+    return (int)fmin(fmax(ceil(open * rate / view->supersample), 1), most);
 }
 
-// In 2D, a collider lies just under the first group that it acts on, or else under all.
-static void draw_colliders_under(renderer *to, const scenery *props, const appearance *under) {
-    EACH (silt_collider, collider, props->colliders) {
-        const appearance *first = NULL;
-        EACH (appearance, group, to->groups) {
-            first = !first && group_filter_passes(&collider->desc.groups, group->particles->name)
-                        ? group
-                        : first;
-        }
-        if (collider->desc.visible && !collider->desc.holdout && first == under) {
-            draw_collider(to, props, collider);
-        }
-    }
-}
-
-static void draw_2d(renderer *to, const scenery *props) {
-    gpu_picture_begin_flats(&to->picture);
-    gpu_clear_targets(&to->picture);
-    draw_colliders_under(to, props, NULL);
-    EACH (appearance, group, to->groups) {
-        draw_colliders_under(to, props, group);
-        gpu_trails_draw(&group->sprites, &to->picture);
-        if (gpu_sprites_layer(&group->sprites) == GPU_LAYER_SURFACE) {
-            gpu_liquid_draw(&group->sprites, &to->picture);
-        } else {
-            draw_faces(to, group, GPU_LAYER_FLAT);
-            gpu_sprites_draw(&group->sprites, &to->picture, GPU_LAYER_FLAT);
-        }
-    }
-    gpu_picture_begin_holdouts(&to->picture);
-    EACH (silt_collider, collider, props->colliders) {
-        if (collider->desc.holdout) {
-            draw_collider(to, props, collider);
-        }
-    }
-}
-
-static void draw_colliders(renderer *to, const scenery *props, bool meshes, bool for_shadows) {
-    EACH (silt_collider, collider, props->colliders) {
-        bool shades = collider->solid.shape != GPU_SHAPE_PLANE;
-        if ((collider->desc.visible || collider->desc.holdout) && (shades || !for_shadows) &&
-            (collider->solid.shape == GPU_SHAPE_MESH) == meshes) {
-            draw_collider(to, props, collider);
-        }
-    }
-}
-
-// What needs the rasteriser goes first, since it is slow to take the depths back from compute.
-static void draw_opaque(renderer *to, const scenery *props, bool for_shadows) {
-    draw_colliders(to, props, true, for_shadows);
-    draw_groups(to, GPU_LAYER_OPAQUE, SILT_BLEND_NORMAL);
-    draw_colliders(to, props, false, for_shadows);
-}
-
-static bool is_ordered(const appearance *group) {
-    const gpu_sprites *sprites = &group->sprites;
-    return (gpu_sprites_layer(sprites) == GPU_LAYER_FLAT || sprites->style.trail > 0) &&
-           sprites->style.blend == SILT_BLEND_NORMAL;
-}
-
-// Returns how many groups must be drawn in order, and finds the depths that they span.
-static size_t find_translucent_depths(renderer *to, double depths[2]) {
-    const gpu_camera *eye = &to->picture.eye;
-    size_t count = 0;
-    EACH (appearance, group, to->groups) {
-        const silt_stats *stats = &group->particles->summary.stats;
-        if (!is_ordered(group) || !stats->count) {
-            continue;
-        }
-        double middle = -eye->to_eye[3][2];
-        double half = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            middle -=
-                eye->to_eye[axis][2] * (stats->min_position[axis] + stats->max_position[axis]) / 2;
-            half += fabsf(eye->to_eye[axis][2]) *
-                    (stats->max_position[axis] - stats->min_position[axis]) / 2;
-        }
-        depths[0] = fmin(depths[0], fmax(middle - half, 0));
-        depths[1] = fmax(depths[1], middle + half);
-        count++;
-    }
-    return count;
-}
-
-static void draw_translucent_groups(renderer *to) {
-    double depths[2] = {INFINITY, 0};
-    int slabs = find_translucent_depths(to, depths) > 1 ? SLABS : 1;
-    for (int slab = slabs - 1; slab >= 0; slab--) {
-        EACH (appearance, group, to->groups) {
-            for (int side = 0; side < 2; side++) {
-                int edge = slab + side;
-                double depth = depths[0] + (depths[1] - depths[0]) * edge / slabs;
-                group->sprites.uniforms.slab[side] = is_ordered(group) && edge > 0 && edge < slabs
-                                                         ? (float)depth
-                                                     : side ? 3e38F
-                                                            : -3e38F;
-            }
-        }
-        draw_groups(to, GPU_LAYER_FLAT, SILT_BLEND_NORMAL);
-    }
-    draw_groups(to, GPU_LAYER_FLAT, SILT_BLEND_ADDITIVE);
-}
-
-static void draw_3d(renderer *to, const scenery *props) {
+static void draw_blurred(renderer *to, double open, int samples) {
     gpu_picture *picture = &to->picture;
-    if (picture->view.shadows) {
-        gpu_picture_begin_shadows(picture);
-        draw_opaque(to, props, true);
-    }
-    gpu_picture_begin_opaque(picture);
-    draw_opaque(to, props, false);
-    gpu_picture_light(picture);
-    EACH (appearance, group, to->groups) {
-        if (gpu_sprites_layer(&group->sprites) == GPU_LAYER_SURFACE) {
-            gpu_liquid_draw(&group->sprites, picture);
+    const silt_view view = picture->view;
+    for (int sample = 0; sample < samples && gpu_ok(picture->gpu); sample++) {
+        to->moment = open * ((sample + 0.5) / samples - 0.5);
+        silt_view then = gpu_view_after(&view, to->moment);
+        gpu_picture_set_view(picture, &then);
+        EACH (appearance, group, to->groups) {
+            gpu_sprites_displace(&group->sprites, to->moment);
         }
+        draw_moment(to);
+        EACH (appearance, group, to->groups) {
+            gpu_sprites_put_back(&group->sprites);
+        }
+        gpu_motion_blur_add(picture, sample, samples);
     }
-    gpu_picture_begin_flats(picture);
-    draw_translucent_groups(to);
-    if (picture->view.overlay) { // or they would lie behind all that the framebuffer holds
-        gpu_picture_begin_depths(picture);
-        draw_translucent_groups(to);
+    to->moment = 0;
+}
+
+static void begin(renderer *to, const scenery *props, const silt_view *view, gpu_output output) {
+    to->props = props;
+    gpu_picture_begin(&to->picture, view, features_for(to, view), output);
+    EACH (appearance, group, to->groups) {
+        appearance_prepare(group, &to->picture);
     }
 }
 
 void renderer_draw(renderer *to, const scenery *props, const silt_view *view, gpu_output output) {
-    gpu_picture_begin(&to->picture, view, output);
-    EACH (appearance, group, to->groups) {
-        appearance_prepare(group, &to->picture);
+    begin(to, props, view, output);
+    double open = view->shutter * gpu_frame_seconds(view);
+    int samples = open > 0 && gpu_ok(props->gpu) ? count_samples(to, open) : 1;
+    if (samples > 1) {
+        draw_blurred(to, open, samples);
+    } else {
+        draw_moment(to);
     }
-    if (gpu_ok(props->gpu)) {
-        (props->globals->domain.dimensions == 2 ? draw_2d : draw_3d)(to, props);
+    if (view->bloom > 0) {
+        gpu_bloom_add(&to->picture);
     }
     gpu_picture_end(&to->picture);
+}
+
+// Glass is seen through. In 2D there are no depths, so the order is the picture's.
+static void survey_colliders(renderer *to, const appearance *under, bool last) {
+    bool flat = to->picture.domain->dimensions == 2;
+    uint32_t object = (uint32_t)to->groups.count;
+    EACH (silt_collider, collider, to->props->colliders) {
+        bool on_top = !flat || collider_hides(&collider->desc);
+        bool due = on_top ? last : !last && stage_group_over(to, collider) == under;
+        object++;
+        if (due && collider_is_drawn(&collider->desc) && !collider_is_glass(collider)) {
+            gpu_survey_object(&to->picture, object);
+            stage_draw_collider(to, collider, COLLIDER_DATA);
+        }
+    }
+}
+
+static void survey(renderer *to, const silt_view *view) {
+    gpu_picture *picture = &to->picture;
+    uint32_t groups = (uint32_t)to->groups.count;
+    gpu_survey_begin(picture, view);
+    survey_colliders(to, NULL, false);
+    for (uint32_t i = 0; i < groups && gpu_ok(picture->gpu); i++) {
+        appearance *group = to->groups.items[i];
+        survey_colliders(to, group, false);
+        appearance_place(group, picture, GPU_LAYER_DATA);
+        gpu_survey_object(picture, i + 1);
+        appearance_draw_faces(group, picture, GPU_LAYER_DATA);
+        gpu_sprites_draw(&group->sprites, picture, GPU_LAYER_DATA);
+    }
+    survey_colliders(to, NULL, true);
+    if (picture->domain->dimensions == 2) {
+        return;
+    }
+    if (view->floor) {
+        gpu_survey_object(picture, groups + (uint32_t)to->props->colliders.count + 1);
+        gpu_survey_floor(picture);
+    }
+    for (uint32_t i = 0; i < groups && gpu_ok(picture->gpu); i++) {
+        appearance *group = to->groups.items[i];
+        if (appearance_layer(group) == GPU_LAYER_SURFACE) {
+            gpu_survey_object(picture, i + 1);
+            gpu_survey_liquid(&group->sprites, picture);
+        }
+    }
+}
+
+void renderer_draw_layers(renderer *to, const scenery *props, const silt_view *view,
+                          const silt_layers *layers) {
+    const gpu_output linear = {.linear = true};
+    if (view->overlay) {
+        sticky_fail(props->gpu->errors, SILT_ERROR_INPUT, "layers cannot be drawn as an overlay");
+        return;
+    }
+    if (layers->color) {
+        renderer_draw(to, props, view, linear);
+        gpu_read_light(&to->picture, layers);
+    } else {
+        begin(to, props, view, linear);
+    }
+    if ((layers->depth || layers->normal || layers->motion || layers->id || layers->object) &&
+        gpu_ok(props->gpu)) {
+        survey(to, view);
+        gpu_survey_read(&to->picture, layers);
+    }
+    if (!gpu_ok(props->gpu)) {
+        gpu_picture_free_images(&to->picture); // some may have no memory
+    }
 }
 
 void renderer_free(renderer *to) {

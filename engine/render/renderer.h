@@ -1,16 +1,10 @@
-// The order in which a picture is drawn. See picture.h.
+// A whole picture: every moment that its shutter is open for, and then what a lens adds.
 #pragma once
 
-#include "appearance.h"
-#include "engine/scenery/scenery_state.h"
-#include "gl/render/collider_draw.h"
-
-typedef struct renderer {
-    list groups; // of appearance, in the order of drawing
-    gpu_picture picture;
-    gpu_collider_renderer colliders;
-} renderer;
+#include "stage.h"
 
 // The groups' summaries must be up to date.
 void renderer_draw(renderer *to, const scenery *props, const silt_view *view, gpu_output output);
+void renderer_draw_layers(renderer *to, const scenery *props, const silt_view *view,
+                          const silt_layers *layers);
 void renderer_free(renderer *to);

@@ -42,10 +42,34 @@ static const char *fault_of(const silt_view *view, int dimensions) {
     return apart ? NULL : "the camera's position and target must differ";
 }
 
+static const char *fault_of_light(const silt_view *view) {
+    if (!(fabsf(view->exposure) <= 30 && fabsf(view->environment_exposure) <= 30)) {
+        return "an exposure must be from -30 to 30 stops";
+    }
+    if (view->tonemap > SILT_TONEMAP_REINHARD || !isfinite(view->environment_rotation)) {
+        return "the tone map must be a known one, and the environment's rotation finite";
+    }
+    if (!(view->bloom >= 0 && view->shutter >= 0 && view->fps >= 0 &&
+          isfinite(view->bloom + view->shutter + view->fps))) {
+        return "bloom, the shutter and the frame rate must be finite, and 0 or more";
+    }
+    if (view->shutter_samples < 0 || view->shutter_samples > SILT_MAX_SHUTTER_SAMPLES) {
+        return "the shutter may have at most 256 samples";
+    }
+    return all_finite(view->position_rate, 3) && all_finite(view->target_rate, 3) &&
+                   isfinite(view->fov_rate + view->span_rate)
+               ? NULL
+               : "the camera's rates must be finite";
+}
+
 bool view_read(silt_view *known, const silt_view *view, int dimensions, silt_error *error) {
     *known = silt_view_defaults();
-    return silt_read_desc(known, view, "silt_view", error) &&
-           no_fault(fault_of(known, dimensions == 2 ? 2 : 3), error);
+    if (!silt_read_desc(known, view, "silt_view", error)) {
+        return false;
+    }
+    known->floor |= known->floor_catches_shadows;
+    return no_fault(fault_of(known, dimensions == 2 ? 2 : 3), error) &&
+           no_fault(fault_of_light(known), error);
 }
 
 bool silt_view_check(const silt_view *view, int dimensions, silt_error *error) {

@@ -102,7 +102,7 @@ static bool hold_mesh(silt_collider *collider, pooled_mesh *before, silt_error *
                                       desc->shape == SILT_SHAPE_CAPSULE ? desc->length : 0, error)
                                            : mesh_retain(desc->mesh);
     collider->pooled =
-        mesh_pool_acquire(collider->owner, mesh, before, desc->visible || desc->holdout, error);
+        mesh_pool_acquire(collider->owner, mesh, before, collider_is_drawn(desc), error);
     silt_mesh_destroy(mesh);
     return collider->pooled != NULL;
 }

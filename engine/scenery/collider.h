@@ -31,6 +31,14 @@ struct silt_collider {
     uint32_t contacts, last_contacts;
 };
 
+static inline bool collider_hides(const silt_collider_desc *desc) {
+    return desc->holdout || desc->shadow_catcher;
+}
+
+static inline bool collider_is_drawn(const silt_collider_desc *desc) {
+    return desc->visible || collider_hides(desc);
+}
+
 static inline bool collider_is_dynamic(const silt_collider *collider) {
     return collider->desc.mass > 0 && !collider->dragged;
 }

@@ -12,7 +12,7 @@ typedef struct gpu_saved_state gpu_saved_state;
 
 // silt uses no more than this many texture units, storage blocks or draw buffers.
 enum { GPU_MAX_BINDINGS = 48 };
-enum { GPU_IMAGE_UNITS = 3 }; // and this many of these, on the compute backend
+enum { GPU_IMAGE_UNITS = 4 }; // and this many of these, on the compute backend
 
 enum { GPU_SCAN_GROUP = 256 }; // the work group that the sort's scans are written for
 

@@ -143,7 +143,8 @@ static GLuint link(gpu_context *gpu, const char *name, const stage *stages, size
     static const char *const blocks[] = {
         [GPU_BLOCK_WORLD] = "SiltWorld",   [GPU_BLOCK_PARAMS] = "SiltParams",
         [GPU_BLOCK_CAMERA] = "SiltCamera", [GPU_BLOCK_STYLE] = "SiltStyle",
-        [GPU_BLOCK_VIEW] = "SiltView",     [GPU_BLOCK_LATTICE] = "SiltLattice"};
+        [GPU_BLOCK_VIEW] = "SiltView",     [GPU_BLOCK_LATTICE] = "SiltLattice",
+        [GPU_BLOCK_LIGHTS] = "SiltLights"};
     for (GLuint slot = 0; slot < SILT_COUNT(blocks); slot++) {
         GLuint index = gl->GetUniformBlockIndex(program, blocks[slot]);
         if (index != GL_INVALID_INDEX) {

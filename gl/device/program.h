@@ -24,6 +24,7 @@ typedef enum gpu_block_slot {
     GPU_BLOCK_STYLE,
     GPU_BLOCK_VIEW,
     GPU_BLOCK_LATTICE,
+    GPU_BLOCK_LIGHTS,
     GPU_BLOCK_SLOTS,
 } gpu_block_slot;
 

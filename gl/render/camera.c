@@ -80,6 +80,39 @@ gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world) {
     return camera;
 }
 
+silt_view gpu_view_after(const silt_view *view, double seconds) {
+    silt_view later = *view;
+    float t = view->fit ? 0 : (float)seconds;
+    glm_vec3_muladds(later.position_rate, t, later.position);
+    glm_vec3_muladds(later.target_rate, t, later.target);
+    later.fov = glm_clamp(view->fov + t * view->fov_rate, view->fov / 2, (view->fov + 180) / 2);
+    later.span = fmaxf(view->span + t * view->span_rate, view->span / 2);
+    return later;
+}
+
+void gpu_camera_track(gpu_camera *camera, const silt_view *view, const silt_world_desc *world) {
+    silt_view before = gpu_view_after(view, -gpu_frame_seconds(view));
+    gpu_camera earlier = gpu_camera_for(&before, world);
+    if (world->dimensions == 2) {
+        camera->distance = 100 * camera->height / camera->focal;
+        camera->to_eye[3][2] = -camera->distance;
+    }
+    glm_mat4_copy(camera->to_eye, camera->to_earlier);
+    glm_inv_tr(camera->to_earlier);
+    glm_mat4_mul(earlier.to_eye, camera->to_earlier, camera->to_earlier);
+    camera->earlier_focal = earlier.focal;
+    camera->frame_seconds = (float)gpu_frame_seconds(view);
+}
+
+void gpu_depths_of(const gpu_camera *camera, const silt_stats *stats, double depths[2]) {
+    depths[0] = depths[1] = -camera->to_eye[3][2];
+    for (int axis = 0; axis < 3; axis++) {
+        double along = -camera->to_eye[axis][2];
+        depths[0] += fmin(along * stats->min_position[axis], along * stats->max_position[axis]);
+        depths[1] += fmax(along * stats->min_position[axis], along * stats->max_position[axis]);
+    }
+}
+
 gpu_camera gpu_sun_for(const silt_view *view, const silt_world_desc *world, int most_pixels,
                        float to_shadow[4][4]) {
     gpu_camera eye = gpu_camera_for(view, world);
@@ -131,11 +164,9 @@ bool gpu_pixels_of(const gpu_camera *camera, const float min[3], const float max
 double gpu_largest_sprite(const gpu_camera *camera, const silt_stats *stats) {
     double diameter = 2 * stats->max_radius * camera->focal;
     if (!camera->orthographic) {
-        double depth = -camera->to_eye[3][2] - stats->max_radius;
-        for (int axis = 0; axis < 3; axis++) {
-            double along = -camera->to_eye[axis][2];
-            depth += fmin(along * stats->min_position[axis], along * stats->max_position[axis]);
-        }
+        double depths[2];
+        gpu_depths_of(camera, stats, depths);
+        double depth = depths[0] - stats->max_radius;
         // Perspective stretches a sphere at angle a from the axis by 1 / cos(a).
         double slope = fmaxf(camera->width, camera->height) / 2 / camera->focal;
         diameter = depth > 0 ? diameter / depth * sqrt(1 + slope * slope) : INFINITY;

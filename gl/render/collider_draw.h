@@ -4,16 +4,20 @@
 #include "gl/sim/particles.h"
 #include "pixel_pass.h"
 
+// Each is compiled on first use: for pictures, and for motion vectors and ids.
 typedef struct gpu_collider_renderer {
-    gpu_pixel_programs pixels[2]; // for shapes, and for meshes in 2D
-    GLuint triangles;             // for meshes in 3D; compiled on first use
+    gpu_pixel_programs pixels[2][2]; // for shapes, and for meshes in 2D
+    GLuint triangles[2];             // for meshes in 3D
     gpu_block block;
 } gpu_collider_renderer;
 
 typedef struct gpu_collider_instance {
     gpu_collider row;
     float color[3];
-    bool holdout;
+    float presence; // its alpha
+    float gloss;
+    int face;             // of glass in 3D: 1 for the side that is nearest, and -1 for the furthest
+    bool data;            // as GPU_LAYER_DATA
     bool inward;          // a mesh's triangles face its inside
     float min[3], max[3]; // of what is seen of it
 } gpu_collider_instance;

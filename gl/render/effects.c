@@ -18,24 +18,18 @@ void gpu_instances_load(gpu_sprites *sprites, gpu_context *gpu, const float (*co
     }
 }
 
-static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_layer layer,
-                      const silt_source *source) {
-    gpu_context *gpu = sprites->particles->gpu;
-    int dimensions = sprites->particles->globals->domain.dimensions;
+static GLuint compile(const gpu_sprites *sprites, const gpu_picture *picture,
+                      const gpu_ports *ports, gpu_layer layer, const silt_source *source) {
+    gpu_context *gpu = picture->gpu;
     text vertex = {0};
-    gpu_begin_shader(gpu, &vertex);
-    text_add(&vertex, "#define SILT_VERTEX\n#define SILT_QUADS %d\n#define SILT_TRAIL_POINTS %d\n",
+    text fragment = {0};
+    gpu_begin_stages(picture, ports, layer, gpu_sprite_traits(sprites, layer) & ~(uint32_t)LIT,
+                     &vertex, &fragment);
+    text_add(&vertex, "#define SILT_QUADS %d\n#define SILT_TRAIL_POINTS %d\n",
              GPU_QUADS_PER_INSTANCE, GPU_TRAIL_POINTS);
-    gpu_declare_camera(&vertex, dimensions);
-    gpu_declare_samplers(gpu, &vertex, ports);
     gpu_declare_style(sprites, &vertex, layer);
     gpu_include(&vertex, &random_glsl);
     gpu_include(&vertex, source);
-
-    text fragment = {0};
-    gpu_begin_shader(gpu, &fragment);
-    gpu_declare_targets(&fragment, dimensions, layer == GPU_LAYER_OPAQUE ? 2 : 1, dimensions == 3);
-    gpu_declare_sprite(&fragment, gpu_sprite_traits(sprites, layer));
     gpu_include(&fragment, &mesh_pixel_glsl);
     gpu_include(&fragment, source);
     return gpu_link_styled(gpu, source->file, &vertex, &fragment, ports);
@@ -47,7 +41,7 @@ static bool begin_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer lay
                        gpu_array *table) {
     gpu_particles *particles = sprites->particles;
     gpu_context *gpu = particles->gpu;
-    gpu_bound_ports inputs = gpu_sprite_columns(sprites);
+    gpu_bound_ports inputs = gpu_sprite_columns(sprites, layer);
     inputs.arrays[0] = &particles->columns.at[0].front; // none is left out
     gpu_add_bound_port(&inputs, "silt_memory", GPU_IN, GPU_UVEC2,
                        &particles->columns.at[sprites->history.column].front);
@@ -55,9 +49,10 @@ static bool begin_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer lay
     if (gpu_sprite_traits(sprites, layer) & ORDERED) {
         gpu_add_bound_port(&inputs, "silt_order", GPU_IN, GPU_UVEC2, &sprites->sort.order);
     }
-    *program = *program ? *program : compile(sprites, &inputs.ports, layer, source);
+    *program = *program ? *program : compile(sprites, picture, &inputs.ports, layer, source);
     gpu_bind_style(sprites);
     gpu_bind_targets(picture);
+    gpu_bind_surroundings(sprites, picture, layer);
     if (!gpu_ok(gpu)) {
         return false;
     }

@@ -8,55 +8,50 @@
 #include "shaders/render/mesh_tubes.glsl.h"
 #include "shaders/render/vertex_colors.glsl.h"
 
-static void find_colors(gpu_render_mesh *mesh, gpu_sprites *sprites, gpu_picture *picture) {
+static void find_colors(gpu_render_mesh *mesh, gpu_sprites *sprites, gpu_picture *picture,
+                        gpu_layer layer) {
     gpu_particles *particles = sprites->particles;
     gpu_context *gpu = particles->gpu;
     gpu_mesh_style *own = &sprites->mesh;
-    gpu_bound_ports inputs = gpu_sprite_columns(sprites);
+    gpu_bound_ports inputs = gpu_sprite_columns(sprites, layer);
     gpu_add_anchor_ports(&inputs, particles);
     gpu_add_bound_port(&inputs, "silt_vertices", GPU_IN, GPU_UVEC4, &mesh->vertices);
     gpu_add_bound_port(&inputs, "silt_result", GPU_OUT, GPU_VEC4, &own->colors);
-    if (!own->coloring) {
+    if (!own->coloring[layer]) {
         text shader = {0};
         gpu_declare_camera(&shader, picture->domain->dimensions);
-        gpu_declare_style(sprites, &shader, GPU_LAYER_OPAQUE);
+        gpu_declare_style(sprites, &shader, layer);
         gpu_declare_anchors(particles, &shader);
-        own->coloring =
+        own->coloring[layer] =
             gpu_pass_new(gpu, "colour elements", &inputs.ports, &shader, &vertex_colors_glsl);
     }
     gpu_array_reserve(gpu, &own->colors, GPU_VEC4, mesh->counts.vertices, 0);
     gpu_block_bind(gpu, &picture->camera_block, GPU_BLOCK_CAMERA, &picture->eye,
                    sizeof picture->eye);
     gpu_bind_style(sprites);
-    gpu_pass_run(gpu, own->coloring, inputs.arrays, mesh->counts.vertices, NULL);
+    gpu_pass_run(gpu, own->coloring[layer], inputs.arrays, mesh->counts.vertices, NULL);
 }
 
-void gpu_mesh_prepare(gpu_render_mesh *mesh, gpu_sprites *sprites, gpu_picture *picture) {
-    find_colors(mesh, sprites, picture);
+void gpu_mesh_prepare(gpu_render_mesh *mesh, gpu_sprites *sprites, gpu_picture *picture,
+                      gpu_layer layer) {
+    find_colors(mesh, sprites, picture, layer);
     sprites->places = mesh->counts.covered < sprites->particles->columns.slots
                           ? gpu_render_mesh_find_loose(mesh, sprites->particles)
                           : NULL;
 }
 
-static GLuint compile(const gpu_particles *particles, const gpu_ports *ports, gpu_layer layer,
-                      gpu_mesh_shape shape) {
+static GLuint compile(const gpu_particles *particles, const gpu_picture *picture,
+                      const gpu_ports *ports, gpu_layer layer, gpu_mesh_shape shape) {
     gpu_context *gpu = particles->gpu;
-    int dimensions = particles->globals->domain.dimensions;
     const silt_source *source = shape == GPU_TUBES ? &mesh_tubes_glsl : &mesh_triangles_glsl;
     uint32_t traits = shape == GPU_TEXTURED_TRIANGLES ? TEXTURED : 0;
     text vertex = {0};
-    gpu_begin_shader(gpu, &vertex);
-    text_add(&vertex, "#define SILT_VERTEX\n");
-    gpu_declare_camera(&vertex, dimensions);
-    gpu_declare_samplers(gpu, &vertex, ports);
+    text fragment = {0};
+    gpu_begin_stages(picture, ports, layer, traits, &vertex, &fragment);
     gpu_declare_world(particles->globals, &vertex);
     gpu_declare_sprite(&vertex, traits);
+    gpu_include(&vertex, &mesh_pixel_glsl);
     gpu_include(&vertex, source);
-
-    text fragment = {0};
-    gpu_begin_shader(gpu, &fragment);
-    gpu_declare_targets(&fragment, dimensions, layer == GPU_LAYER_OPAQUE ? 2 : 1, dimensions == 3);
-    gpu_declare_sprite(&fragment, traits);
     gpu_include(&fragment, &mesh_pixel_glsl);
     gpu_include(&fragment, source);
     return gpu_link_styled(gpu, "elements", &vertex, &fragment, ports);
@@ -76,9 +71,11 @@ static void draw(gpu_render_mesh *mesh, gpu_sprites *sprites, gpu_picture *pictu
         gpu_add_bound_port(&inputs, "silt_normals", GPU_IN, GPU_VEC4, &results[GPU_MESH_NORMALS]);
     }
     GLuint *program = &sprites->mesh.programs[layer][shape];
-    *program = *program ? *program : compile(sprites->particles, &inputs.ports, layer, shape);
+    *program =
+        *program ? *program : compile(sprites->particles, picture, &inputs.ports, layer, shape);
     gpu_bind_style(sprites);
     gpu_bind_targets(picture);
+    gpu_bind_surroundings(sprites, picture, layer);
     if (!gpu_ok(gpu)) {
         return;
     }

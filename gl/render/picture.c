@@ -1,5 +1,6 @@
 #include "picture.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct image_format {
@@ -19,7 +20,14 @@ static image_format format_of(gpu_image image, gpu_drawer drawer) {
         return (image_format){GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
     case GPU_IMAGE_SURFACE:
     case GPU_IMAGE_SURFACE_BACK:
-        return (image_format){GL_RG32F, GL_RG, GL_FLOAT};
+    case GPU_IMAGE_SUN_SURFACE:
+        return (image_format){GL_R32F, GL_RED, GL_FLOAT};
+    case GPU_IMAGE_FILM_PLACE:
+    case GPU_IMAGE_FILM_PLACE_BACK:
+    case GPU_IMAGE_FILM_GLASS:
+    case GPU_IMAGE_EXACT:
+    case GPU_IMAGE_EXACT_BACK:
+        return (image_format){GL_RGBA32F, GL_RGBA, GL_FLOAT};
     default: // the widest that ES can blend
         return (image_format){GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
     }
@@ -29,8 +37,15 @@ GLenum gpu_image_format(gpu_image image, gpu_drawer drawer) {
     return format_of(image, drawer).internal;
 }
 
-const gpu_camera *gpu_image_camera(const gpu_picture *picture, gpu_image image) {
-    return image == GPU_IMAGE_SHADOW ? &picture->sun : &picture->eye;
+static const gpu_camera *camera_of(const gpu_picture *picture, gpu_image image) {
+    return image < GPU_IMAGE_SHADOW || image == GPU_IMAGE_OUTPUT ? &picture->eye
+           : image == GPU_IMAGE_SHADOW                           ? &picture->sun
+           : image < GPU_IMAGE_BLOOM                             ? &picture->coarse_sun
+                                     : &picture->blooms[image - GPU_IMAGE_BLOOM];
+}
+
+const gpu_camera *gpu_targets_camera(const gpu_picture *picture, const gpu_targets *targets) {
+    return camera_of(picture, targets->depth ? targets->depth : targets->colors[0]);
 }
 
 bool gpu_computes_pixels(const gpu_context *gpu) {
@@ -47,12 +62,15 @@ GLuint gpu_image_texture(gpu_picture *picture, gpu_image image, gpu_drawer drawe
     }
     const GladGLContext *gl = &picture->gpu->gl;
     bool compared = image == GPU_IMAGE_SHADOW && !gpu_computes_pixels(picture->gpu);
-    const gpu_camera *camera = gpu_image_camera(picture, image);
+    const gpu_camera *camera = camera_of(picture, image);
     image_format format = format_of(image, drawer);
+    GLint filter = compared || format.internal == GL_RGBA16F ? GL_LINEAR : GL_NEAREST;
     gl->GenTextures(1, texture);
     gl->BindTexture(GL_TEXTURE_2D, *texture);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, compared ? GL_LINEAR : GL_NEAREST);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, compared ? GL_LINEAR : GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE,
                       compared ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
     gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format.internal, (GLsizei)camera->width,
@@ -101,6 +119,16 @@ void gpu_picture_free(gpu_picture *picture) {
     }
     gpu_block_free(gpu, &picture->camera_block);
     gpu_block_free(gpu, &picture->style_block);
+    gpu_block_free(gpu, &picture->lights_block);
+    gpu->gl.DeleteTextures(1, &picture->environment.texture);
+}
+
+static gpu_camera shrunk(const gpu_camera *camera, float factor) {
+    gpu_camera small = *camera;
+    small.width = ceilf(camera->width / factor);
+    small.height = ceilf(camera->height / factor);
+    small.focal *= small.height / camera->height;
+    return small;
 }
 
 void gpu_picture_set_view(gpu_picture *picture, const silt_view *view) {
@@ -125,15 +153,20 @@ void gpu_picture_set_view(gpu_picture *picture, const silt_view *view) {
     picture->view = *view;
     picture->eye = eye;
     if (picture->domain->dimensions == 3) {
-        picture->sun = gpu_sun_for(&large, picture->domain, gpu->info.texture_size,
-                                   picture->uniforms.to_shadow);
+        picture->sun =
+            gpu_sun_for(&large, picture->domain, gpu->info.texture_size, picture->lights.to_shadow);
+        picture->lights.sun_distance = picture->sun.distance;
+        picture->coarse_sun = shrunk(&picture->sun, 3);
+    }
+    for (int level = 0; level < GPU_BLOOM_LEVELS; level++) {
+        picture->blooms[level] = shrunk(level ? &picture->blooms[level - 1] : &eye, 2);
     }
 }
 
 void gpu_picture_target(gpu_picture *picture, gpu_targets targets) {
     picture->targets = targets;
     picture->attached = false;
-    picture->camera = gpu_image_camera(picture, targets.depth);
+    picture->camera = gpu_targets_camera(picture, &targets);
     gpu_block_bind(picture->gpu, &picture->camera_block, GPU_BLOCK_CAMERA, picture->camera,
                    sizeof *picture->camera);
 }

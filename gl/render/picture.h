@@ -1,14 +1,17 @@
 // The images that a picture is built up in, and which of them are being drawn to.
 //
-// In 3D, what is opaque lays down its colour, normal and depth, and is lit in one pass. Liquids and
-// translucent sprites are then drawn over that. In 2D everything is drawn in order. Either way the
-// light is linear and premultiplied until the last pass, which writes sRGB to the caller's
-// framebuffer. screens.h has these stages, and pixel_pass.h the two ways to draw in them.
+// In 3D, what is opaque lays down its colour, normal and depth, and is lit in one pass. Liquids,
+// glass and translucent sprites are then drawn over that. In 2D everything is drawn in order.
+// Either way the light is linear and premultiplied until the last pass, which writes sRGB to the
+// caller's framebuffer. screens.h has these stages, and pixel_pass.h the two ways to draw in them.
 #pragma once
 
 #include "camera.h"
 #include "gl/device/pass.h"
 
+enum { GPU_BLOOM_LEVELS = 8 };
+
+// Each is made when it is first used. A back follows its front.
 typedef enum gpu_image {
     GPU_NO_IMAGE,
     GPU_IMAGE_LIGHT,
@@ -17,12 +20,32 @@ typedef enum gpu_image {
     GPU_IMAGE_DEPTH_BACK,
     GPU_IMAGE_ALBEDO,
     GPU_IMAGE_NORMAL,
-    GPU_IMAGE_SHADOW,
-    GPU_IMAGE_SURFACE, // a liquid's depth and looseness
+    GPU_IMAGE_SURFACE, // a liquid's depth
     GPU_IMAGE_SURFACE_BACK,
     GPU_IMAGE_THICKNESS, // its absorption and thickness
     GPU_IMAGE_THICKNESS_BACK,
-    GPU_IMAGES,
+    GPU_IMAGE_FILM_LIGHT, // see film.glsl
+    GPU_IMAGE_FILM_LIGHT_BACK,
+    GPU_IMAGE_FILM_OPTICAL,
+    GPU_IMAGE_FILM_OPTICAL_BACK,
+    GPU_IMAGE_FILM_PLACE,
+    GPU_IMAGE_FILM_PLACE_BACK,
+    GPU_IMAGE_FILM_GLASS, // the colour and depth of one side of it
+    GPU_IMAGE_EXACT,      // of whole floats, for whichever stage needs them
+    GPU_IMAGE_EXACT_BACK,
+
+    GPU_IMAGE_SHADOW, // as the sun sees it
+    // And more coarsely: liquids, what veil.glsl makes of them, and smoke.
+    GPU_IMAGE_SUN_DEPTH,
+    GPU_IMAGE_SUN_BLANK,
+    GPU_IMAGE_SUN_SURFACE,
+    GPU_IMAGE_SUN_THICKNESS,
+    GPU_IMAGE_VEIL,
+    GPU_IMAGE_VEIL_PLACE,
+    GPU_IMAGE_SMOKE,
+
+    GPU_IMAGE_BLOOM, // each level is half as wide as the one before
+    GPU_IMAGES = GPU_IMAGE_BLOOM + GPU_BLOOM_LEVELS,
     GPU_IMAGE_OUTPUT = GPU_IMAGES, // the colour or the depth of the caller's framebuffer
 } gpu_image;
 
@@ -47,7 +70,9 @@ typedef enum gpu_compositing {
     GPU_COMPOSITINGS,
 } gpu_compositing;
 
-enum { GPU_MAX_COLORS = 2 };
+enum { GPU_MAX_COLORS = 3 };
+
+#define GPU_CATCHER (1.0F / 255) // the gloss that marks a shadow catcher
 
 typedef struct gpu_targets {
     gpu_image colors[GPU_MAX_COLORS], depth;
@@ -58,6 +83,7 @@ typedef struct gpu_targets {
 typedef struct gpu_output {
     GLuint framebuffer;
     GLuint texture; // its colour, if that is known to be an RGBA8 texture
+    bool linear;    // it goes to the corner of GPU_IMAGE_EXACT instead, as light
 } gpu_output;
 
 // A pixel pass's programs, compiled on first use: by drawer, colours, depth and compositing.
@@ -70,20 +96,65 @@ typedef enum gpu_screen {
     GPU_SCREEN_CLEAR,
     GPU_SCREEN_COPY_DEPTH,
     GPU_SCREEN_FLOOR,
+    GPU_SCREEN_FLOOR_DATA,
     GPU_SCREEN_LIGHTING,
+    GPU_SCREEN_METABALLS,
     GPU_SCREEN_SMOOTH,
     GPU_SCREEN_LIQUID,
-    GPU_SCREEN_RESOLVE,
+    GPU_SCREEN_LIQUID_DATA,
+    GPU_SCREEN_GLASS,
+    GPU_SCREEN_EMPTY_FILM,
+    GPU_SCREEN_REFRACTION,
+    GPU_SCREEN_FOAM,
+    GPU_SCREEN_VEIL,
+    GPU_SCREEN_MEAN,
+    GPU_SCREEN_BRIGHT,
+    GPU_SCREEN_HALVE,
+    GPU_SCREEN_SPREAD,
+    GPU_SCREEN_RESOLVE, // these last ones are compiled for one `supersample`
+    GPU_SCREEN_RESOLVE_GRADED,
+    GPU_SCREEN_RESOLVE_LINEAR,
     GPU_SCREENS,
 } gpu_screen;
 
 // SiltStyle in screen.glsl, laid out by std140.
 typedef struct gpu_screen_block {
-    float to_shadow[4][4];
     float background[4], floor_color[4], floor_place[4];
-    float planes[2], sun_distance, padding;
-    float blur[2], pitch, clarity;
+    float planes[2], blur[2];
+    float pitch, clarity, roughness, ior;
+    float scattering, glow, share, exposure;
+    float foam_color[3];
+    uint32_t tonemap;
+    uint32_t layered, far_side, padding[2];
 } gpu_screen_block;
+
+// SiltLights in lights.glsl, likewise.
+typedef struct gpu_lights_block {
+    float to_shadow[4][4];
+    float sun[3], ceiling;
+    float ground[3], sun_distance;
+    float smoke_depths[2], turn[2];
+    float harmonics[9][4];
+    float gain, padding[3];
+} gpu_lights_block;
+
+// An image of all directions, parted into a sun and the rest.
+typedef struct gpu_environment {
+    GLuint texture; // 0 if there is none
+    float to_sun[3], sun[3];
+    float harmonics[9][4];
+} gpu_environment;
+
+// What a picture has. Shaders are compiled for just those, so that the others cost nothing.
+enum {
+    GPU_SHADOWED = 1,
+    GPU_VEILED = 2, // liquids cast shadows
+    GPU_SMOKY = 4,  // and smoke does
+    GPU_ENVIRONMENT = 8,
+    GPU_BACKDROP = 16, // the environment is the background
+    GPU_FILMED = 32,   // translucent things read the film
+    GPU_CATCHES = 64,  // there is a shadow catcher
+};
 
 // What every group's splats use in turn. See splats.h.
 typedef struct gpu_splat_buffers {
@@ -98,7 +169,10 @@ typedef struct gpu_picture {
     const silt_world_desc *domain;
     silt_view view;
     gpu_output output;
-    gpu_camera eye, sun;
+    gpu_camera eye, sun, coarse_sun, blooms[GPU_BLOOM_LEVELS];
+    gpu_environment environment;
+    uint32_t features;
+    int supersample; // that the screens were compiled for
 
     gpu_image_state images[GPU_IMAGES];
     gpu_targets targets;
@@ -109,7 +183,8 @@ typedef struct gpu_picture {
     gpu_pixel_programs screens[GPU_SCREENS];
     gpu_splat_buffers splats;
     gpu_screen_block uniforms;
-    gpu_block camera_block, style_block;
+    gpu_lights_block lights;
+    gpu_block camera_block, style_block, lights_block;
 } gpu_picture;
 
 // Whether pixel passes run as compute shaders. llvmpipe is faster with fragment shaders.
@@ -129,8 +204,9 @@ void gpu_picture_swap(gpu_picture *picture, gpu_image front);
 // It is 0 for GPU_NO_IMAGE. This may change the active unit's binding.
 GLuint gpu_image_texture(gpu_picture *picture, gpu_image image, gpu_drawer drawer);
 GLenum gpu_image_format(gpu_image image, gpu_drawer drawer);
-const gpu_camera *gpu_image_camera(const gpu_picture *picture, gpu_image image);
+const gpu_camera *gpu_targets_camera(const gpu_picture *picture, const gpu_targets *targets);
 
 static inline bool gpu_is_depth(gpu_image image) {
-    return image == GPU_IMAGE_DEPTH || image == GPU_IMAGE_DEPTH_BACK || image == GPU_IMAGE_SHADOW;
+    return image == GPU_IMAGE_DEPTH || image == GPU_IMAGE_DEPTH_BACK ||
+           (image >= GPU_IMAGE_SHADOW && image <= GPU_IMAGE_SUN_BLANK);
 }

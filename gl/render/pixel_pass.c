@@ -33,7 +33,7 @@ static gpu_drawer drawer_for(const gpu_picture *picture) {
 }
 
 static void whole_rectangle(const gpu_picture *picture, const gpu_targets *targets, int whole[4]) {
-    const gpu_camera *camera = gpu_image_camera(picture, targets->depth);
+    const gpu_camera *camera = gpu_targets_camera(picture, targets);
     bool output = targets->colors[0] == GPU_IMAGE_OUTPUT;
     whole[0] = whole[1] = 0;
     whole[2] = output ? picture->view.width : (int)camera->width;
@@ -53,6 +53,19 @@ void gpu_declare_targets(text *shader, int dimensions, int colors, bool depth) {
     gpu_include(shader, &targets_glsl);
 }
 
+void gpu_assign_units(const gpu_context *gpu, GLuint program, const gpu_ports *ports) {
+    if (!program) {
+        return;
+    }
+    gpu_assign_samplers(gpu, program, ports);
+    gpu_assign_lights(gpu, program);
+    for (int input = 0; input < GPU_PIXEL_INPUTS; input++) {
+        char name[24];
+        snprintf(name, sizeof name, "silt_input%d", input);
+        gpu->gl.Uniform1i(gpu->gl.GetUniformLocation(program, name), GPU_FIRST_INPUT_UNIT + input);
+    }
+}
+
 static GLuint compile(const gpu_picture *picture, const gpu_pixel_pass *pass,
                       const gpu_targets *targets, gpu_drawer drawer) {
     static const char *const compositings[] = {"REPLACE", "NEAREST", "OVER", "ADD_TO", "ERASE"};
@@ -65,8 +78,15 @@ static GLuint compile(const gpu_picture *picture, const gpu_pixel_pass *pass,
         text_add(&shader, "layout(local_size_x = %d, local_size_y = %d) in;\n", GROUP_WIDTH,
                  GROUP_HEIGHT);
     }
+    if (pass->variant) {
+        text_add(&shader, "#define SILT_%s\n", pass->variant);
+    }
     gpu_declare_targets(&shader, picture->domain->dimensions, color_count(targets),
                         targets->depth != GPU_NO_IMAGE);
+    if (pass->lit) {
+        gpu_declare_features(picture, &shader);
+        gpu_declare_lights(&shader);
+    }
     if (pass->ports) {
         gpu_declare_samplers(gpu, &shader, pass->ports);
     }
@@ -78,15 +98,7 @@ static GLuint compile(const gpu_picture *picture, const gpu_pixel_pass *pass,
     GLuint program = drawer == GPU_COMPUTE ? gpu_link_compute(gpu, pass->name, &shader)
                                            : gpu_link_draw(gpu, pass->name, NULL, &shader);
     text_free(&shader);
-    if (program) {
-        gpu_assign_samplers(gpu, program, pass->ports ? pass->ports : &(gpu_ports){0});
-        for (int input = 0; input < GPU_PIXEL_INPUTS; input++) {
-            char name[24];
-            snprintf(name, sizeof name, "silt_input%d", input);
-            gpu->gl.Uniform1i(gpu->gl.GetUniformLocation(program, name),
-                              GPU_FIRST_INPUT_UNIT + input);
-        }
-    }
+    gpu_assign_units(gpu, program, pass->ports ? pass->ports : &(gpu_ports){0});
     return program;
 }
 
@@ -190,6 +202,9 @@ static void run(gpu_picture *picture, const gpu_pixel_pass *pass, const gpu_targ
         if (pass->inputs[input]) {
             gpu_bind_input(picture, input, pass->inputs[input]);
         }
+    }
+    if (pass->lit) {
+        gpu_bind_lights(picture);
     }
     if (!gpu_ok(gpu)) {
         return;

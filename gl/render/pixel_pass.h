@@ -5,10 +5,10 @@
 // false to leave the pixel as it is.
 #pragma once
 
-#include "picture.h"
+#include "lights.h"
 
 // Images are read from these texture units, which follow those of any arrays.
-enum { GPU_PIXEL_INPUTS = 4, GPU_FIRST_INPUT_UNIT = 11 };
+enum { GPU_PIXEL_INPUTS = 5, GPU_FIRST_INPUT_UNIT = 11 };
 
 typedef struct gpu_pixel_pass {
     const char *name;
@@ -16,6 +16,8 @@ typedef struct gpu_pixel_pass {
     const silt_source *source;
     void (*declare)(text *shader, const void *user); // adds what `source` needs, or is NULL
     const void *user;
+    const char *variant; // NULL, or what follows SILT_ in a name to define
+    bool lit;            // it uses lights.glsl
 
     gpu_image inputs[GPU_PIXEL_INPUTS]; // `silt_input0` and so on; none of them a target
     const gpu_ports *ports;             // the arrays that it reads, or NULL
@@ -30,6 +32,9 @@ void gpu_clear_targets(gpu_picture *picture);
 void gpu_bind_targets(gpu_picture *picture);
 // Makes an image that input of the next shader.
 void gpu_bind_input(gpu_picture *picture, int input, gpu_image image);
+
+// Gives a program's samplers their units: those of its arrays, its inputs and the lights.
+void gpu_assign_units(const gpu_context *gpu, GLuint program, const gpu_ports *ports);
 
 // Adds DIMENSIONS and camera.glsl.
 void gpu_declare_camera(text *shader, int dimensions);

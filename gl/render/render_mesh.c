@@ -14,6 +14,14 @@ void gpu_add_bound_port(gpu_bound_ports *to, const char *name, gpu_access access
     gpu_add_port(&to->ports, name, -1, access, format);
 }
 
+gpu_bound_ports gpu_bind_columns(gpu_particles *particles, gpu_field_set fields) {
+    gpu_column_set columns = gpu_columns_of(&particles->layout, fields);
+    gpu_bound_ports inputs = {0};
+    gpu_add_columns(&particles->columns, &inputs.ports, columns, GPU_IN);
+    gpu_list_fronts(&particles->columns, columns, inputs.arrays);
+    return inputs;
+}
+
 static void upload(gpu_context *gpu, gpu_array *array, gpu_format format, uint32_t count,
                    const void *elements) {
     gpu_array_resize(gpu, array, format, count, 0);

@@ -70,6 +70,9 @@ typedef struct gpu_bound_ports {
 void gpu_add_bound_port(gpu_bound_ports *to, const char *name, gpu_access access, gpu_format format,
                         gpu_array *array);
 
+// The columns that hold these fields, as inputs.
+gpu_bound_ports gpu_bind_columns(gpu_particles *particles, gpu_field_set fields);
+
 // After a failure it has no faces.
 void gpu_render_mesh_upload(gpu_context *gpu, gpu_render_mesh *mesh,
                             const gpu_mesh_topology *topology);

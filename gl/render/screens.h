@@ -3,7 +3,8 @@
 
 #include "pixel_pass.h"
 
-void gpu_picture_begin(gpu_picture *picture, const silt_view *view, gpu_output output);
+void gpu_picture_begin(gpu_picture *picture, const silt_view *view, uint32_t features,
+                       gpu_output output);
 // Each `begin` readies the next draws: of what casts shadows, of what is opaque, and of what is
 // flat.
 void gpu_picture_begin_shadows(gpu_picture *picture);
@@ -20,5 +21,9 @@ void gpu_picture_end(gpu_picture *picture);
 // Runs one of the passes that share screen.glsl, into the present targets.
 void gpu_screen_run(gpu_picture *picture, gpu_screen screen,
                     const gpu_image inputs[GPU_PIXEL_INPUTS]);
+
+// The same into these targets.
+void gpu_screen_draw(gpu_picture *picture, gpu_screen screen, gpu_targets targets,
+                     const gpu_image inputs[GPU_PIXEL_INPUTS]);
 
 #define GPU_INPUTS(...) ((const gpu_image[GPU_PIXEL_INPUTS]){__VA_ARGS__})

@@ -8,6 +8,7 @@
 #include "shaders/render/splat_clear.glsl.h"
 #include "shaders/render/splat_cover.glsl.h"
 #include "shaders/render/splat_depths.glsl.h"
+#include "shaders/render/splat_flecks.glsl.h"
 #include "shaders/render/splat_sums.glsl.h"
 #include "shaders/render/splat_tiles.glsl.h"
 
@@ -30,9 +31,10 @@ static double widest(const gpu_context *gpu) {
 }
 
 static double width_of(const gpu_sprites *sprites, const gpu_picture *picture, gpu_layer layer) {
-    double swelling = layer == GPU_LAYER_OPAQUE ? 1 : picture->domain->dimensions == 2 ? 3 : 1.5;
     silt_stats swollen = *sprites->stats;
-    swollen.max_radius *= swelling; // SILT_LIQUID_SCALE
+    if (gpu_sprite_traits(sprites, layer) & LIQUID) { // as most of its ellipsoids are
+        swollen.max_radius *= picture->domain->dimensions == 2 ? 3 : 1.5;
+    }
     return gpu_largest_sprite(picture->camera, &swollen);
 }
 
@@ -44,8 +46,9 @@ bool gpu_splats_suit(const gpu_sprites *sprites, const gpu_picture *picture, gpu
     const gpu_context *gpu = picture->gpu;
     const gpu_camera *camera = picture->camera;
     bool linked = layer == GPU_LAYER_OPAQUE && sprites->particles->layout.drawn_link >= 0;
-    return gpu->info.backend == SILT_BACKEND_COMPUTE && layer != GPU_LAYER_FLAT && !linked &&
-           !sprites->style.size_over_life.count &&
+    bool summed = layer == GPU_LAYER_OPAQUE || (layer > GPU_LAYER_FLAT && layer < GPU_LAYER_SMOKE);
+    return gpu_computes(gpu) && summed && !linked &&
+           (!sprites->style.size_over_life.count || layer == GPU_LAYER_FOAM) &&
            (double)camera->width * camera->height <= gpu->max_length &&
            width_of(sprites, picture, layer) <= widest(gpu);
 }
@@ -55,7 +58,7 @@ static void declare_splats(text *shader, int dimensions) {
     gpu_declare_camera(shader, dimensions);
 }
 
-// NVIDIA clears a buffer at the pace of its rasteriser, which some cards all but lack.
+// By a pass, since a driver may clear a buffer with its rasteriser, which some cards all but lack.
 static void reserve_zeros(gpu_picture *picture, gpu_array *array, gpu_format format,
                           uint32_t length) {
     gpu_context *gpu = picture->gpu;
@@ -86,18 +89,30 @@ static void run_splat(const gpu_sprites *sprites, const gpu_pass *pass, gpu_arra
 
 // Depths
 
-static gpu_pass *compile_depths(gpu_context *gpu, bool liquid) {
-    static const gpu_ports ports = {{{"silt_column0", GPU_IN, GPU_VEC4},
-                                     {"fronts", GPU_IN, GPU_UINT},
-                                     {"backs", GPU_IN, GPU_UINT},
-                                     {"nearest", GPU_SHARED, GPU_UINT},
-                                     {"owners", GPU_SHARED, GPU_UINT}}};
+static gpu_pass *compile_depths(gpu_context *gpu, const gpu_ports *ports, bool liquid) {
     text shader = {0};
+    text_add(&shader, "#define SILT_PROJECTS\n");
     declare_splats(&shader, 3);
     gpu_declare_sprite(&shader, liquid ? LIQUID : 0);
     gpu_include(&shader, &splat_glsl);
-    return gpu_pass_new_as(gpu, "draw particles", &ports, &shader, &splat_depths_glsl,
+    return gpu_pass_new_as(gpu, "draw particles", ports, &shader, &splat_depths_glsl,
                            (gpu_pass_form){.group = GROUP});
+}
+
+static gpu_bound_ports depth_ports(gpu_sprites *sprites, gpu_splat_buffers *splats, bool liquid) {
+    gpu_anisotropy *shapes = &sprites->shapes;
+    gpu_bound_ports used = {
+        {{{"silt_column0", GPU_IN, GPU_VEC4},
+          {"fronts", GPU_IN, GPU_UINT},
+          {"backs", GPU_IN, GPU_UINT},
+          {"nearest", GPU_SHARED, GPU_UINT},
+          {"owners", GPU_SHARED, GPU_UINT}}},
+        {sprites->places, &splats->fronts, &splats->backs, &splats->nearest, &splats->owners}};
+    if (liquid) {
+        gpu_add_bound_port(&used, "silt_diagonals", GPU_IN, GPU_VEC4, &shapes->diagonals);
+        gpu_add_bound_port(&used, "silt_off_diagonals", GPU_IN, GPU_VEC4, &shapes->off_diagonals);
+    }
+    return used;
 }
 
 static gpu_pass *compile_tiles(gpu_context *gpu, bool backs) {
@@ -120,14 +135,15 @@ static void splat_depths(gpu_sprites *sprites, gpu_picture *picture, gpu_layer l
     gpu_context *gpu = picture->gpu;
     gpu_splat_buffers *splats = &picture->splats;
     gpu_columns *columns = &sprites->particles->columns;
-    gpu_array *arrays[] = {sprites->places, &splats->fronts, &splats->backs, &splats->nearest,
-                           &splats->owners};
+    bool liquid = layer == GPU_LAYER_SURFACE;
+    gpu_bound_ports used = depth_ports(sprites, splats, liquid);
+    gpu_array **arrays = used.arrays;
     uint32_t tiles = gpu_blocks((uint32_t)picture->camera->width, TILE) *
                      gpu_blocks((uint32_t)picture->camera->height, TILE);
     double width = width_of(sprites, picture, layer);
-    bool culls = is_crowded(sprites, picture, width);
-    gpu_pass **pass = &splats->depths[layer == GPU_LAYER_SURFACE];
-    *pass = *pass ? *pass : compile_depths(gpu, layer == GPU_LAYER_SURFACE);
+    bool culls = !liquid && is_crowded(sprites, picture, width); // a liquid leaves out its inside
+    gpu_pass **pass = &splats->depths[liquid];
+    *pass = *pass ? *pass : compile_depths(gpu, &used.ports, liquid);
 
     reserve_zeros(picture, &splats->nearest, GPU_UINT, pixel_count(picture));
     gpu_array_reserve(gpu, &splats->owners, GPU_UINT, 1, 0);
@@ -151,40 +167,52 @@ static void splat_depths(gpu_sprites *sprites, gpu_picture *picture, gpu_layer l
     }
 }
 
-// A liquid's thickness
+// A liquid's thickness, and foam
 
-// A particle adds up to a thousand or so, which leaves room for half a million at one pixel. None
-// is drawn much smaller than a pixel.
+// A particle adds up to a thousand or so, which leaves room for half a million at one pixel. One
+// that is smaller than a pixel adds less.
 float gpu_splat_quantum(const gpu_sprites *sprites, const gpu_camera *eye) {
+    double radius = sprites->stats->max_radius;
     if (sprites->particles->globals->domain.dimensions == 2) {
-        double radius = 3 * sprites->stats->max_radius * eye->focal;
-        return (float)fmin(fmax(radius * radius, 1e-9), 1) / 1024;
+        return (float)fmin(fmax(pow(3 * radius * eye->focal, 2), 1e-9), 1) / 1024;
     }
     double pixel = (eye->orthographic ? 1 : eye->distance) / eye->focal;
-    return (float)fmax(sprites->stats->max_radius, pixel / 2) / sprites->uniforms.clarity / 512;
+    double adds = radius * fmin(1, pow(2 * radius / pixel, 2));
+    return (float)fmax(adds / 512, 1e-5 * pixel) / sprites->uniforms.clarity;
 }
 
-static gpu_pass *compile_sums(const gpu_sprites *sprites, const gpu_ports *ports) {
+static gpu_pass *compile_sums(const gpu_sprites *sprites, const gpu_picture *picture,
+                              const gpu_ports *ports, gpu_layer layer) {
+    bool foam = layer == GPU_LAYER_FOAM;
     text shader = {0};
-    text_add(&shader, "#define SILT_DEPTH_UNIT %d\n", GPU_FIRST_INPUT_UNIT);
-    declare_splats(&shader, sprites->particles->globals->domain.dimensions);
-    gpu_declare_style(sprites, &shader, GPU_LAYER_THICKNESS);
+    if (foam) {
+        gpu_declare_features(picture, &shader);
+    }
+    declare_splats(&shader, picture->domain->dimensions);
+    gpu_declare_style(sprites, &shader, layer);
     gpu_include(&shader, &splat_glsl);
-    return gpu_pass_new_as(sprites->particles->gpu, "draw particles' thickness", ports, &shader,
-                           &splat_sums_glsl, (gpu_pass_form){.group = GROUP});
+    gpu_pass *pass = gpu_pass_new_as(
+        picture->gpu, foam ? "draw flecks" : "draw particles' thickness", ports, &shader,
+        foam ? &splat_flecks_glsl : &splat_sums_glsl, (gpu_pass_form){.group = GROUP});
+    gpu_assign_units(picture->gpu, pass ? pass->parts[0].program : 0, ports);
+    return pass;
 }
 
-// Fills `owners` with the thickness, and `tints`.
-static void splat_sums(gpu_sprites *sprites, gpu_picture *picture, gpu_bound_ports inputs) {
+// Fills `tints`, and for a liquid `owners` with its thickness.
+static void splat_sums(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer,
+                       gpu_bound_ports inputs) {
     gpu_splat_buffers *splats = &picture->splats;
     gpu_add_bound_port(&inputs, "sums", GPU_SHARED, GPU_UINT, &splats->owners);
     gpu_add_bound_port(&inputs, "tints", GPU_SHARED, GPU_UVEC4, &splats->tints);
-    sprites->sums = sprites->sums ? sprites->sums : compile_sums(sprites, &inputs.ports);
-    reserve_zeros(picture, &splats->owners, GPU_UINT, pixel_count(picture));
+    sprites->sums =
+        sprites->sums ? sprites->sums : compile_sums(sprites, picture, &inputs.ports, layer);
+    reserve_zeros(picture, &splats->owners, GPU_UINT,
+                  layer == GPU_LAYER_FOAM ? 1 : pixel_count(picture));
     reserve_zeros(picture, &splats->tints, GPU_UVEC4, pixel_count(picture));
     gpu_bind_input(picture, 0, picture->targets.depth);
-    run_splat(sprites, sprites->sums, inputs.arrays,
-              width_of(sprites, picture, GPU_LAYER_THICKNESS), EVERY_DEPTH);
+    gpu_bind_surroundings(sprites, picture, layer);
+    run_splat(sprites, sprites->sums, inputs.arrays, width_of(sprites, picture, layer),
+              EVERY_DEPTH);
 }
 
 // From the buffers to the targets
@@ -203,8 +231,8 @@ void gpu_splats_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer
                      const gpu_bound_ports *inputs) {
     gpu_splat_buffers *splats = &picture->splats;
     gpu_bound_ports read = *inputs;
-    if (layer == GPU_LAYER_THICKNESS) {
-        splat_sums(sprites, picture, *inputs);
+    if (layer == GPU_LAYER_THICKNESS || layer == GPU_LAYER_FOAM) {
+        splat_sums(sprites, picture, layer, *inputs);
         gpu_add_bound_port(&read, "sums", GPU_IN, GPU_UINT, &splats->owners);
         gpu_add_bound_port(&read, "tints", GPU_IN, GPU_UVEC4, &splats->tints);
     } else {

@@ -1,21 +1,30 @@
 #include "sprite_shader.h"
 
+#include "pixel_pass.h"
+
+#include "shaders/liquid/ellipsoid.glsl.h"
+#include "shaders/liquid/flecks.glsl.h"
 #include "shaders/render/sprite.glsl.h"
 #include "shaders/render/style.glsl.h"
+#include "shaders/render/translucent.glsl.h"
 
 enum { TEXTURE_UNIT = 15 };
 
-static const char *const trait_names[] = {"STREAKS",     "AGES",    "COLOR_BY_LIFE", "TEXTURED",
-                                          "TRANSLUCENT", "ORDERED", "FLAT",          "LIQUID",
-                                          "THICKNESS",   "FLIPBOOK"};
+static const char *const trait_names[] = {
+    "STREAKS", "AGES",      "COLOR_BY_LIFE", "TEXTURED", "TRANSLUCENT", "ORDERED", "FLAT",
+    "LIQUID",  "THICKNESS", "FLIPBOOK",      "DATA",     "FOAM",        "LIT",     "OCCLUDES"};
 
 uint32_t gpu_sprite_traits(const gpu_sprites *sprites, gpu_layer layer) {
-    static const uint32_t of_layer[] = {[GPU_LAYER_FLAT] = FLAT,
-                                        [GPU_LAYER_SURFACE] = LIQUID,
-                                        [GPU_LAYER_THICKNESS] = LIQUID | THICKNESS};
-    bool flat_world = sprites->particles->globals->domain.dimensions == 2;
-    uint32_t traits = sprites->traits | of_layer[layer] | (flat_world ? FLAT : 0U);
-    return layer == GPU_LAYER_FLAT && !flat_world ? traits : traits & ~(uint32_t)ORDERED;
+    static const uint32_t of_layer[] = {
+        [GPU_LAYER_DATA] = DATA,      [GPU_LAYER_FLAT] = FLAT,
+        [GPU_LAYER_SURFACE] = LIQUID, [GPU_LAYER_THICKNESS] = LIQUID | THICKNESS,
+        [GPU_LAYER_FOAM] = FOAM,      [GPU_LAYER_SMOKE] = FLAT | OCCLUDES};
+    bool deep = sprites->particles->globals->domain.dimensions == 3;
+    bool liquid = layer == GPU_LAYER_DATA && sprites->style.draw == SILT_DRAW_SURFACE;
+    uint32_t traits = sprites->traits | of_layer[layer] | (liquid ? LIQUID : 0U);
+    return layer == GPU_LAYER_FLAT && deep ? traits
+           : layer == GPU_LAYER_SMOKE      ? traits & ~(uint32_t)ORDERED
+                                           : traits & ~(uint32_t)(ORDERED | LIT);
 }
 
 gpu_field_set gpu_sprites_fields(const gpu_sprites *sprites) {
@@ -33,23 +42,31 @@ void gpu_declare_sprite(text *shader, uint32_t traits) {
         }
     }
     gpu_include(shader, &sprite_glsl);
+    if (traits & (FOAM | LIT)) {
+        gpu_declare_lights(shader);
+    }
+    if (traits & (LIQUID | FOAM)) {
+        gpu_include(shader, traits & FOAM ? &flecks_glsl : &ellipsoid_glsl);
+    }
 }
 
-gpu_field_set gpu_sprite_inputs(const gpu_sprites *sprites) {
-    const gpu_particles *particles = sprites->particles;
-    gpu_field_set fields = gpu_sprites_fields(sprites);
-    fields |= particles->layout.drawn_link < 0
-                  ? 0
-                  : GPU_FIELD(particles->layout.drawn_link) | GPU_FIELD(GPU_FIELD_ID);
-    fields |= gpu_color_fields(particles);
+// The style's fields, the solver's own colours and links, and what the layer shows.
+static gpu_field_set inputs_of(const gpu_sprites *sprites, gpu_layer layer) {
+    const gpu_layout *layout = &sprites->particles->layout;
+    gpu_field_set fields = gpu_sprites_fields(sprites) | gpu_color_fields(sprites->particles);
+    if (layer <= GPU_LAYER_FLAT && layout->drawn_link >= 0) {
+        fields |= GPU_FIELD(layout->drawn_link) | GPU_FIELD(GPU_FIELD_ID) |
+                  (layout->blade_field < 0 ? 0 : GPU_FIELD(layout->blade_field));
+    }
     return fields |
-           (particles->layout.blade_field < 0 ? 0 : GPU_FIELD(particles->layout.blade_field));
+           (layer == GPU_LAYER_DATA ? GPU_FIELD(GPU_FIELD_ID) | GPU_FIELD(GPU_FIELD_VELOCITY) : 0);
 }
 
 void gpu_declare_style(const gpu_sprites *sprites, text *shader, gpu_layer layer) {
     const gpu_particles *particles = sprites->particles;
+    text_add(shader, "#define SILT_PROJECTS\n");
     gpu_declare_world(particles->globals, shader);
-    gpu_declare_getters(particles, shader, gpu_sprite_inputs(sprites));
+    gpu_declare_getters(particles, shader, inputs_of(sprites, layer));
     gpu_declare_quantity(particles, shader, sprites->shown);
     gpu_declare_sprite(shader, gpu_sprite_traits(sprites, layer));
     if (gpu_color_fields(particles)) {
@@ -59,21 +76,45 @@ void gpu_declare_style(const gpu_sprites *sprites, text *shader, gpu_layer layer
     gpu_include(shader, &style_glsl);
 }
 
-gpu_bound_ports gpu_sprite_columns(const gpu_sprites *sprites) {
-    gpu_particles *particles = sprites->particles;
-    gpu_column_set columns = gpu_columns_of(&particles->layout, gpu_sprite_inputs(sprites));
-    gpu_bound_ports inputs = {0};
-    gpu_add_columns(&particles->columns, &inputs.ports, columns, GPU_IN);
-    gpu_list_fronts(&particles->columns, columns, inputs.arrays);
+gpu_bound_ports gpu_sprite_columns(gpu_sprites *sprites, gpu_layer layer) {
+    gpu_bound_ports inputs = gpu_bind_columns(sprites->particles, inputs_of(sprites, layer));
     inputs.arrays[0] = sprites->places;
+    if (gpu_sprite_traits(sprites, layer) & LIQUID) {
+        gpu_anisotropy *shapes = &sprites->shapes;
+        gpu_add_bound_port(&inputs, "silt_diagonals", GPU_IN, GPU_VEC4, &shapes->diagonals);
+        gpu_add_bound_port(&inputs, "silt_off_diagonals", GPU_IN, GPU_VEC4, &shapes->off_diagonals);
+    }
     return inputs;
+}
+
+void gpu_begin_stages(const gpu_picture *picture, const gpu_ports *ports, gpu_layer layer,
+                      uint32_t traits, text *vertex, text *fragment) {
+    int dimensions = picture->domain->dimensions;
+    bool translucent = layer == GPU_LAYER_FLAT && dimensions == 3;
+    text *stages[] = {vertex, fragment};
+    for (size_t i = 0; i < SILT_COUNT(stages); i++) {
+        gpu_begin_shader(picture->gpu, stages[i]);
+        text_add(stages[i], "%s%s", i == 0 ? "#define SILT_VERTEX\n" : "",
+                 layer == GPU_LAYER_DATA ? "#define SILT_DATA\n#define SILT_TAGGED\n" : "");
+        if (translucent || layer == GPU_LAYER_FOAM) {
+            gpu_declare_features(picture, stages[i]);
+        }
+    }
+    gpu_declare_camera(vertex, dimensions);
+    gpu_declare_samplers(picture->gpu, vertex, ports);
+    gpu_declare_targets(fragment, dimensions, layer <= GPU_LAYER_DATA ? 2 : 1,
+                        dimensions == 3 && layer < GPU_LAYER_FOAM);
+    gpu_declare_sprite(fragment, traits);
+    if (translucent) {
+        gpu_include(fragment, &translucent_glsl);
+    }
 }
 
 GLuint gpu_link_styled(gpu_context *gpu, const char *name, text *vertex, text *fragment,
                        const gpu_ports *ports) {
     GLuint program = gpu_link_draw(gpu, name, vertex, fragment);
     if (program) {
-        gpu_assign_samplers(gpu, program, ports);
+        gpu_assign_units(gpu, program, ports);
         gpu->gl.Uniform1i(gpu->gl.GetUniformLocation(program, "silt_texture"), TEXTURE_UNIT);
     }
     return program;
@@ -84,6 +125,16 @@ void gpu_bind_style(gpu_sprites *sprites) {
     gpu_block_bind(particles->gpu, &sprites->block, GPU_BLOCK_STYLE, &sprites->uniforms,
                    sizeof sprites->uniforms);
     gpu_bind_world(particles, &particles->neighbors.grid);
+}
+
+void gpu_bind_surroundings(const gpu_sprites *sprites, gpu_picture *picture, gpu_layer layer) {
+    if (gpu_sprite_traits(sprites, layer) & (FOAM | LIT)) {
+        gpu_bind_lights(picture);
+    }
+    if ((picture->features & GPU_FILMED) && (layer == GPU_LAYER_FLAT || layer == GPU_LAYER_FOAM)) {
+        gpu_bind_input(picture, 0, GPU_IMAGE_FILM_PLACE);
+        gpu_bind_input(picture, 1, GPU_IMAGE_FILM_OPTICAL);
+    }
 }
 
 void gpu_bind_style_texture(const gpu_sprites *sprites, bool tiled) {

@@ -28,7 +28,9 @@ static uint32_t traits_of(const gpu_sprites *sprites, const silt_style *style) {
     bool fades = style->opacity < 1 || style->opacity_over_life.count || (textured && !instances);
     bool ages = style->color_over_life.count || style->size_over_life.count ||
                 style->opacity_over_life.count || streaks || flips || style->trail > 0;
-    return (streaks || fades || style->blend == SILT_BLEND_ADDITIVE ? TRANSLUCENT : 0U) |
+    bool airy = style->blend == SILT_BLEND_ADDITIVE || style->glow > 0 || style->soft > 0;
+    bool lit = style->lit && !instances;
+    return (streaks || fades || airy || lit ? TRANSLUCENT : 0U) | (lit ? LIT : 0U) |
            (streaks ? STREAKS : 0U) | (ages ? AGES : 0U) | (textured ? TEXTURED : 0U) |
            (style->color_over_life.count ? COLOR_BY_LIFE : 0U) |
            (style->blend == SILT_BLEND_NORMAL ? ORDERED : 0U) | (flips ? FLIPBOOK : 0U) |
@@ -42,10 +44,15 @@ static void free_program(gpu_context *gpu, GLuint *program) {
 
 static void free_programs(gpu_context *gpu, gpu_sprites *sprites) {
     gpu_pass_delete(gpu, &sprites->sums);
-    gpu_pass_delete(gpu, &sprites->mesh.coloring);
+    gpu_pass_delete(gpu, &sprites->mesh.coloring[GPU_LAYER_OPAQUE]);
+    gpu_pass_delete(gpu, &sprites->mesh.coloring[GPU_LAYER_DATA]);
     free_program(gpu, &sprites->ribbons);
-    free_program(gpu, &sprites->instance.programs[GPU_LAYER_OPAQUE]);
-    free_program(gpu, &sprites->instance.programs[GPU_LAYER_FLAT]);
+    for (size_t layer = 0; layer <= GPU_LAYER_FLAT; layer++) {
+        free_program(gpu, &sprites->instance.programs[layer]);
+        for (size_t shape = 0; shape < GPU_MESH_SHAPES; shape++) {
+            free_program(gpu, &sprites->mesh.programs[layer][shape]);
+        }
+    }
     for (size_t layer = 0; layer < GPU_LAYERS; layer++) {
         gpu_pixel_programs_free(gpu, &sprites->covers[layer]);
         for (size_t i = 0; i <= LINKS; i++) {
@@ -93,7 +100,7 @@ bool gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_st
     }
     gpu_quantity quantity = shown ? *shown : (gpu_quantity){GPU_FIELD_RADIUS, 0};
     if (quantity.field != sprites->shown.field || quantity.component != sprites->shown.component ||
-        traits_of(sprites, style) != sprites->traits) {
+        traits_of(sprites, style) != sprites->traits || style->draw != sprites->style.draw) {
         free_programs(gpu, sprites);
     }
     if (style->mesh != sprites->style.mesh) {
@@ -108,11 +115,10 @@ bool gpu_sprites_set_style(gpu_context *gpu, gpu_sprites *sprites, const silt_st
 
 void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites) {
     free_programs(gpu, sprites);
-    for (size_t layer = 0; layer <= GPU_LAYER_FLAT; layer++) {
-        for (size_t shape = 0; shape < GPU_MESH_SHAPES; shape++) {
-            gpu->gl.DeleteProgram(sprites->mesh.programs[layer][shape]);
-        }
-    }
+    gpu_anisotropy_free(gpu, &sprites->shapes);
+    gpu_pass_delete(gpu, &sprites->displace[0]);
+    gpu_pass_delete(gpu, &sprites->displace[1]);
+    gpu_array_free(gpu, &sprites->displaced);
     gpu_array_free(gpu, &sprites->mesh.colors);
     gpu_array_free(gpu, &sprites->instance.corners);
     gpu_history_free(gpu, &sprites->history);
@@ -125,9 +131,11 @@ void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites) {
 gpu_layer gpu_sprites_layer(const gpu_sprites *sprites) {
     const gpu_particles *particles = sprites->particles;
     bool translucent = (sprites->traits & TRANSLUCENT) && particles->layout.drawn_link < 0;
-    return sprites->style.draw == SILT_DRAW_SURFACE                    ? GPU_LAYER_SURFACE
-           : translucent || particles->globals->domain.dimensions == 2 ? GPU_LAYER_FLAT
-                                                                       : GPU_LAYER_OPAQUE;
+    return sprites->style.draw == SILT_DRAW_SURFACE     ? GPU_LAYER_SURFACE
+           : particles->globals->domain.dimensions == 2 ? GPU_LAYER_FLAT
+           : sprites->style.draw == SILT_DRAW_FOAM      ? GPU_LAYER_FOAM
+           : translucent                                ? GPU_LAYER_FLAT
+                                                        : GPU_LAYER_OPAQUE;
 }
 
 static void declare_links(const gpu_particles *particles, text *shader) {
@@ -142,28 +150,21 @@ static void declare_links(const gpu_particles *particles, text *shader) {
     gpu_declare_find(shader);
 }
 
-static GLuint compile(const gpu_sprites *sprites, const gpu_ports *ports, gpu_layer layer,
-                      primitive draw) {
+static GLuint compile(const gpu_sprites *sprites, const gpu_picture *picture,
+                      const gpu_ports *ports, gpu_layer layer, primitive draw) {
     gpu_particles *particles = sprites->particles;
     gpu_context *gpu = particles->gpu;
-    int dimensions = particles->globals->domain.dimensions;
     text vertex = {0};
-    gpu_begin_shader(gpu, &vertex);
+    text fragment = {0};
+    gpu_begin_stages(picture, ports, layer, gpu_sprite_traits(sprites, layer), &vertex, &fragment);
     text_add(&vertex, "#define SILT_QUADS %d\n", draw == POINTS ? 0 : GPU_QUADS_PER_INSTANCE);
     // Some drivers round a point's size and place to whole pixels.
     text_add(&vertex, "#define SILT_POINT_MARGIN %d.0\n", gpu_acts_as_hardware(gpu));
-    gpu_declare_camera(&vertex, dimensions);
-    gpu_declare_samplers(gpu, &vertex, ports);
     gpu_declare_style(sprites, &vertex, layer);
     if (draw == LINKS) {
         declare_links(particles, &vertex);
     }
     gpu_include(&vertex, draw == LINKS ? &link_vertex_glsl : &sprite_vertex_glsl);
-
-    text fragment = {0};
-    gpu_begin_shader(gpu, &fragment);
-    gpu_declare_targets(&fragment, dimensions, layer == GPU_LAYER_OPAQUE ? 2 : 1, dimensions == 3);
-    gpu_declare_sprite(&fragment, gpu_sprite_traits(sprites, layer));
     gpu_include(&fragment, draw == LINKS ? &link_fragment_glsl : &sprite_fragment_glsl);
     return gpu_link_styled(gpu, "sprites", &vertex, &fragment, ports);
 }
@@ -193,12 +194,15 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
                             world->max[2] - world->min[2]);
     sprites->particles = particles;
     sprites->stats = stats;
-    sprites->places = &particles->columns.at[0].front;
     sprites->has_surface =
         gpu_drawn_elements(&particles->sets, 3) || gpu_drawn_elements(&particles->sets, 4);
     sprites->traits = traits_of(sprites, style);
-    if (sprites->has_colors != (gpu_color_fields(particles) != 0)) {
-        sprites->has_colors = !sprites->has_colors;
+    bool has_colors = gpu_color_fields(particles) != 0;
+    uint32_t features =
+        gpu_sprites_layer(sprites) == GPU_LAYER_OPAQUE && style->trail == 0 ? 0 : picture->features;
+    if (sprites->has_colors != has_colors || sprites->features != features) {
+        sprites->has_colors = has_colors;
+        sprites->features = features;
         free_programs(particles->gpu, sprites);
     }
     sprites->uniforms = (gpu_style_block){
@@ -211,10 +215,11 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
         .book_rate = style->flipbook_fps,
         .tumbles = style->tumble > 0,
         .trail = style->trail,
+        .glow = style->glow,
+        .soft = style->soft,
         .since_sample = (float)(particles->globals->time - sprites->history.sampled_at),
         .clarity = style->clarity > 0 ? style->clarity : diagonal / 8};
     memcpy(sprites->uniforms.link_color, style->link_color, sizeof style->link_color);
-    sprites->uniforms.quantum = gpu_splat_quantum(sprites, &picture->eye);
     fill_stops(sprites, &sprites->uniforms);
     gpu_require_fresh(sprites->particles, gpu_sprites_fields(sprites), "drawing");
     if (sprites->mapped && stats->count) {
@@ -223,8 +228,20 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
         sprites->uniforms.low = (float)range[0];
         sprites->uniforms.scale = (float)(1 / (range[1] - range[0]));
     }
-    gpu_layer last = style->trail > 0 ? GPU_LAYER_FLAT : gpu_sprites_layer(sprites);
-    if (stats->count && (gpu_sprite_traits(sprites, last) & ORDERED)) {
+}
+
+void gpu_sprites_place(gpu_sprites *sprites, gpu_picture *picture) {
+    gpu_particles *particles = sprites->particles;
+    sprites->places = &particles->columns.at[0].front;
+    if (sprites->stats->count == 0) {
+        return;
+    }
+    if (gpu_sprites_layer(sprites) == GPU_LAYER_SURFACE) {
+        gpu_anisotropy_find(&sprites->shapes, particles, sprites->stats);
+        sprites->places = &sprites->shapes.centres;
+    }
+    gpu_layer last = sprites->style.trail > 0 ? GPU_LAYER_FLAT : gpu_sprites_layer(sprites);
+    if (gpu_sprite_traits(sprites, last) & ORDERED) {
         gpu_depth_sort_run(&sprites->sort, particles, picture);
     }
 }
@@ -234,7 +251,8 @@ void gpu_sprites_prepare(gpu_sprites *sprites, gpu_picture *picture, gpu_reducer
 static primitive primitive_for(const gpu_sprites *sprites, const gpu_picture *picture,
                                gpu_layer layer) {
     const silt_style *style = &sprites->style;
-    if (sprites->particles->layout.drawn_link >= 0 && layer <= GPU_LAYER_FLAT) {
+    if (sprites->particles->layout.drawn_link >= 0 && layer <= GPU_LAYER_FLAT &&
+        style->draw != SILT_DRAW_SURFACE) {
         return LINKS;
     }
     bool bounded =
@@ -252,8 +270,9 @@ static void rasterise(gpu_sprites *sprites, gpu_picture *picture, gpu_layer laye
     const GladGLContext *gl = &gpu->gl;
     primitive draw = primitive_for(sprites, picture, layer);
     GLuint *program = &sprites->programs[layer][draw];
-    *program = *program ? *program : compile(sprites, &inputs->ports, layer, draw);
+    *program = *program ? *program : compile(sprites, picture, &inputs->ports, layer, draw);
     gpu_bind_targets(picture);
+    gpu_bind_surroundings(sprites, picture, layer);
     if (!gpu_ok(gpu)) {
         return;
     }
@@ -287,10 +306,11 @@ void gpu_sprites_draw(gpu_sprites *sprites, gpu_picture *picture, gpu_layer laye
         gpu_instances_draw(sprites, picture, layer);
         return;
     }
-    gpu_bound_ports inputs = gpu_sprite_columns(sprites);
+    gpu_bound_ports inputs = gpu_sprite_columns(sprites, layer);
     if (gpu_sprite_traits(sprites, layer) & ORDERED) {
         gpu_add_bound_port(&inputs, "silt_order", GPU_IN, GPU_UVEC2, &sprites->sort.order);
     }
+    sprites->uniforms.quantum = gpu_splat_quantum(sprites, picture->camera);
     gpu_bind_style(sprites);
     (gpu_splats_suit(sprites, picture, layer) ? gpu_splats_draw : rasterise)(sprites, picture,
                                                                              layer, &inputs);

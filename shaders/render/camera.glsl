@@ -8,7 +8,32 @@ layout(std140) uniform SiltCamera {
     float target_distance;
     vec3 light;
     bool orthographic;
+
+    // For motion vectors and ids.
+    mat4 to_earlier; // from eye space now to that of a frame ago
+    float earlier_focal;
+    float frame_seconds;
+    float object; // that is being drawn
 } camera;
+
+#ifdef SILT_VERTEX
+#define SILT_VARYING out
+#else
+#define SILT_VARYING in
+#endif
+
+// With SILT_DATA, a colour stands for a velocity. Beside it goes the particle's id, in the bits of a normal float.
+float silt_tag(uint id) { return uintBitsToFloat(id + 0x800001u); }
+
+#ifdef SILT_TAGGED
+flat SILT_VARYING float silt_identity;
+#else
+float silt_identity = 0.0;
+#endif
+
+vec3 silt_up() { return camera.to_eye[1].xyz; }
+
+float silt_mean(vec3 color) { return dot(color, vec3(1.0 / 3.0)); }
 
 // Pixels per metre at this depth.
 float silt_zoom(float depth) { return camera.orthographic ? camera.focal : camera.focal / depth; }

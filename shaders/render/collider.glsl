@@ -10,15 +10,30 @@ layout(std140) uniform SiltStyle {
     vec4 domain_min;
     vec3 domain_max;
     float presence; // 0 for a holdout
+    vec3 velocity;
+    float gloss;
+    vec3 spin;
+    float ago; // for a mesh that deforms: the time before the frame's end
+    bool deforms;
+    int face; // of glass: 1 for the side that is nearest, and -1 for the furthest; otherwise 0
 } style;
+
+SiltShape drawn() {
+    return SiltShape(style.extent.xyz, style.extent.w, style.kind.x, style.kind.y, style.kind.z,
+                     style.kind.w SILT_ALSO(style.ago) SILT_ALSO(style.deforms));
+}
 
 #ifdef SILT_VERTEX
 out vec3 seen;
 out vec3 facing;
+out vec3 flow;
 
 void main() {
     uvec4 corner = silt_geometry(silt_corners_at(style.kind.z, style.kind.w) + gl_VertexID);
-    vec3 p = style.extent.xyz * uintBitsToFloat(corner.xyz);
+    SiltTriangle v = silt_corner_velocities(drawn(), gl_VertexID / 3, style.extent.xyz);
+    vec3 own = gl_VertexID % 3 == 0 ? v.a : gl_VertexID % 3 == 1 ? v.b : v.c;
+    vec3 p = style.extent.xyz * uintBitsToFloat(corner.xyz) - style.ago * own;
+    flow = silt_rotate(style.rotation, own);
     vec3 normal = vec3((uvec3(corner.w) >> uvec3(0u, 10u, 20u)) & 1023u) - 511.5;
     seen = (camera.to_eye * vec4(style.origin.xyz + silt_rotate(style.rotation, p), 1.0)).xyz;
     facing = mat3(camera.to_eye) * silt_rotate(style.rotation, normalize(normal / style.extent.xyz));
@@ -28,26 +43,33 @@ void main() {
                                       : vec4(across, -seen.z - 2.0 * near, -seen.z);
 }
 #else
-SiltShape drawn() {
-    return SiltShape(style.extent.xyz, style.extent.w, style.kind.x, style.kind.y, style.kind.z,
-                     style.kind.w);
-}
-
+#if DIMENSIONS == 3 || defined(SILT_DATA)
+void show(vec3 normal, vec3 at, vec3 flow) {
+#ifdef SILT_DATA
+    vec3 x = (at - camera.to_eye[3].xyz) * mat3(camera.to_eye);
+    vec3 color = style.velocity + cross(style.spin, x - style.origin.xyz) + flow;
+#else
+    vec3 color = silt_linear(style.color.rgb);
+#endif
+    silt_write_gbuffer(vec4(color, style.face == 0 ? style.presence : -at.z), normal, style.gloss, -at.z);
 #if DIMENSIONS == 3
-void show(vec3 normal, vec3 at) { silt_write_gbuffer(vec4(silt_linear(style.color.rgb), style.presence), normal, 0.8, -at.z); }
+    silt_depth = style.face < 0 ? 1.0 - silt_encode_depth(-at.z) : silt_encode_depth(-at.z);
+#endif
+}
 #endif
 
 #if defined(SILT_TRIANGLES)
 in vec3 seen;
 in vec3 facing;
+in vec3 flow;
 
 // Only the far side of a container is drawn, so that what it holds can be seen.
 void main() {
-    if (style.kind.y < 0 && gl_FrontFacing == (style.color.w > 0.0)) {
+    if (style.kind.y < 0 && style.face == 0 && gl_FrontFacing == (style.color.w > 0.0)) {
         discard;
     }
     vec3 face = cross(dFdx(seen), dFdy(seen));
-    show(normalize(dot(facing, face) < 0.0 ? -facing : facing), seen);
+    show(normalize(dot(facing, face) < 0.0 ? -facing : facing), seen, flow);
 }
 #elif DIMENSIONS == 2
 // A solid is filled and bevelled. A container or a hollow shape is a line, on its outside.
@@ -60,10 +82,14 @@ bool silt_draw() {
     SiltGap gap = silt_gap(shape, p, bevel / camera.focal);
     float depth = -gap.width * camera.focal;
     depth = side > 0 ? depth : side < 0 ? min(depth, bevel - depth) : depth + 0.25 * bevel;
+#ifdef SILT_DATA
+    show(vec3(0.0), silt_unproject(silt_this_pixel(), -camera.to_eye[3].z), vec3(0.0));
+    return depth > 0.0;
+#endif
     float slope = 0.8 * (1.0 - smoothstep(0.0, bevel, depth));
     vec3 normal = normalize(vec3(slope * silt_rotate(style.rotation, gap.normal).xy, 1.0));
     vec3 lit = silt_shade(silt_linear(style.color.rgb), normal, 0.9);
-    silt_pixel = vec4(lit, 1.0) * clamp(depth + 0.5, 0.0, 1.0);
+    silt_pixel = style.presence * vec4(lit, 1.0) * clamp(depth + 0.5, 0.0, 1.0);
     return true;
 }
 #else
@@ -84,7 +110,7 @@ bool silt_draw() {
         float margin = 1e-3 * length(style.domain_max - style.domain_min.xyz);
         met = met && silt_max_component(max(style.domain_min.xyz - x, x - style.domain_max.xyz)) < margin;
     } else {
-        float way = shape.side < 0 || gap.width < 0.0 ? -1.0 : 1.0;
+        float way = (style.face == 0 ? shape.side < 0 : style.face < 0) || gap.width < 0.0 ? -1.0 : 1.0;
         t = way > 0.0 ? 0.0 : length(p) + 1.01 * (length(shape.size) + shape.rounding);
         met = false;
         for (int k = 0; k < 40 && !met; k++) {
@@ -101,7 +127,7 @@ bool silt_draw() {
         return false;
     }
     vec3 normal = mat3(camera.to_eye) * silt_rotate(style.rotation, gap.normal);
-    show(dot(normal, ray) > 0.0 ? -normal : normal, silt_eye(pixel) + t * ray);
+    show(dot(normal, ray) > 0.0 ? -normal : normal, silt_eye(pixel) + t * ray, vec3(0.0));
     return true;
 }
 #endif

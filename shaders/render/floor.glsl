@@ -15,6 +15,10 @@ bool silt_draw() {
     vec2 sides = clamp(sin(22.0 * place.xy) / (22.0 * footprint + 1e-6), -1.0, 1.0);
     float fade = 1.0 - smoothstep(0.9, 2.6, length(place.xy));
     vec3 color = style.floor_color.rgb * (0.93 + 0.07 * sides.x * sides.y);
-    silt_write_gbuffer(vec4(color, fade), silt_up(), 0.0, place.z);
+#ifdef SILT_DATA
+    color = vec3(0.0);
+    fade = step(0.5, fade);
+#endif
+    silt_write_gbuffer(vec4(color, fade), silt_up(), style.floor_color.a, place.z);
     return place.z > 0.0 && fade > 0.0;
 }

@@ -1,12 +1,6 @@
 // Draws each particle as a small mesh, whose corners are two texels each: position and u, normal and v.
 // Its id gives it an axis to tumble about, and the way that it lies at first.
 
-#ifdef SILT_VERTEX
-#define SILT_VARYING out
-#else
-#define SILT_VARYING in
-#endif
-
 flat SILT_VARYING vec4 silt_color; // linear, and the opacity
 SILT_VARYING vec3 silt_facing;     // the normal in eye space
 SILT_VARYING vec3 silt_mapped;     // the place in the image, and the depth
@@ -39,7 +33,7 @@ void main() {
                silt_turn(id(slot), 2u, 2.0 * PI * silt_share_of(id(slot), 4u));
     }
     float life = silt_life(slot);
-    float r = radius(slot) * silt_curve(0, life);
+    float r = radius(slot) * silt_size(life);
     vec3 centre = (camera.to_eye * vec4(silt_vec3(position(slot)), 1.0)).xyz;
     vec4 place = silt_corners(2 * corner);
     vec4 normal = silt_corners(2 * corner + 1);
@@ -49,7 +43,7 @@ void main() {
     vec3 a = silt_corners(first).xyz;
     vec3 face = turn * cross(silt_corners(first + 2).xyz - a, silt_corners(first + 4).xyz - a);
     bool from_behind = (camera.orthographic ? -face.z : dot(face, centre + r * (turn * a))) > 0.0;
-    silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
+    silt_color = silt_paint(slot, life);
     silt_facing = DIMENSIONS == 2 ? vec3(0.0, 0.0, 1.0) : turn * normal.xyz;
     silt_facing *= DIMENSIONS == 3 && (dot(silt_facing, face) < 0.0) != from_behind ? -1.0 : 1.0;
     silt_mapped = vec3(place.w, 1.0 - normal.w, -seen.z);
@@ -68,7 +62,7 @@ void main() {
     vec4 color = silt_color;
 #ifdef SILT_TEXTURED
     vec4 texel = texture(silt_texture, silt_mapped.xy);
-    color *= vec4(texel.rgb / max(texel.a, 1e-4), texel.a);
+    color = silt_textured(color, texel);
 #endif
     silt_draw_element(color, normalize(silt_facing + vec3(0.0, 0.0, 1e-6)), 0.6, silt_mapped.z,
                       DIMENSIONS == 2 ? 0.0 : 1.0);

@@ -17,7 +17,7 @@ void main() {
 
     offset *= style.blades ? 0.45 / max(from_axis, 0.5) : 1.0 / max(r, from_axis);
     vec3 normal = vec3(offset, sqrt(max(1.0 - dot(offset, offset), 0.0)));
-#if DIMENSIONS == 2
+#if SILT_COLORS < 2
     vec3 lit = silt_shade(silt_color.rgb, normal, 0.8 * smoothstep(0.5, 3.0, axis.w));
     silt_pixel = vec4(lit, 1.0) * coverage * width / r;
 #else

@@ -24,10 +24,13 @@ void main() {
         vec3 along = radii.x * (head == foot ? vec3(0.0, 1.0, 0.0) : normalize(head - foot));
         foot = head - along;
         head += along;
-        silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
+        silt_color = silt_paint(slot, life);
     } else {
         radii = blade ? radii.yy * vec2(0.6, 1.0) : vec2(radii.x, min(radii.y, 1.6 * radii.x));
         silt_color = vec4(silt_linear(style.link_color.rgb), 1.0);
+#ifdef SILT_DATA
+        silt_color = silt_paint(slot, life);
+#endif
     }
     silt_head = silt_project(head, radii.x);
     silt_foot = silt_project(foot, radii.y);

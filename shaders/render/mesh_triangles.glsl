@@ -1,11 +1,5 @@
 // Draws a render mesh's triangles, from either side.
 
-#ifdef SILT_VERTEX
-#define SILT_VARYING out
-#else
-#define SILT_VARYING in
-#endif
-
 SILT_VARYING vec4 silt_color;  // linear, and the opacity
 SILT_VARYING vec4 silt_facing; // the normal in eye space, and the gloss
 SILT_VARYING vec4 silt_mapped; // the place in the image, how much that counts, and the depth
@@ -25,7 +19,7 @@ void main() {
     vec anchor = vec(silt_places(int(face.x)));
     vec3 seen = silt_seen(face[corner], anchor);
     vec2 across = seen.xy * 2.0 * camera.focal / camera.size;
-    silt_color = silt_colors(int(face[corner]));
+    silt_color = silt_vertex_paint(silt_colors(int(face[corner])));
     silt_mapped = vec4(0.0, 0.0, 0.0, -seen.z);
 #ifdef SILT_TEXTURED
     vec2 uv = silt_uvs(gl_VertexID);
@@ -59,7 +53,7 @@ void main() {
     vec4 color = silt_color;
 #ifdef SILT_TEXTURED
     vec4 texel = mix(vec4(1.0), texture(silt_texture, silt_mapped.xy), silt_mapped.z);
-    color *= vec4(texel.rgb / max(texel.a, 1e-4), texel.a);
+    color = silt_textured(color, texel);
 #endif
     silt_draw_element(color, normalize(silt_facing.xyz + vec3(0.0, 0.0, 1e-6)), silt_facing.w, silt_mapped.w,
                       DIMENSIONS == 2 ? 0.0 : 1.0);

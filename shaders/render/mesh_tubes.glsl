@@ -1,15 +1,9 @@
 // Draws each of a render mesh's edges as a capsule, as thick as its particles.
 
-#ifdef SILT_VERTEX
-#define SILT_VARYING flat out
-#else
-#define SILT_VARYING flat in
-#endif
-
-SILT_VARYING vec4 silt_foot; // a sphere in eye space
-SILT_VARYING vec4 silt_head;
-SILT_VARYING vec4 silt_foot_color;
-SILT_VARYING vec4 silt_head_color;
+flat SILT_VARYING vec4 silt_foot; // a sphere in eye space
+flat SILT_VARYING vec4 silt_head;
+flat SILT_VARYING vec4 silt_foot_color;
+flat SILT_VARYING vec4 silt_head_color;
 
 #ifdef SILT_VERTEX
 uniform int silt_first_edge;
@@ -34,8 +28,8 @@ void main() {
 
     silt_foot = foot;
     silt_head = head;
-    silt_foot_color = silt_colors(edge.x);
-    silt_head_color = silt_colors(edge.y);
+    silt_head_color = silt_vertex_paint(silt_colors(edge.y));
+    silt_foot_color = silt_vertex_paint(silt_colors(edge.x));
     vec2 across = vec2((50 >> corner) & 1, (44 >> corner) & 1);
     gl_Position = edge.w != 0 && !behind_eye ? vec4(mix(bounds.xy, bounds.zw, across), 0.0, 1.0) : vec4(-4.0, -4.0, 4.0, 1.0);
 }

@@ -14,6 +14,7 @@ layout(binding = 1, rgba16f) uniform image2D silt_target;
 layout(binding = 1) writeonly uniform image2D silt_target;
 #endif
 layout(binding = 2) writeonly uniform image2D silt_second_target;
+layout(binding = 3) writeonly uniform image2D silt_third_target;
 
 void main() {
     ivec2 at = silt_rectangle.xy + ivec2(gl_GlobalInvocationID.xy);
@@ -42,6 +43,9 @@ void main() {
 #endif
 #if SILT_COLORS > 1
     imageStore(silt_second_target, at, silt_second_pixel);
+#endif
+#if SILT_COLORS > 2
+    imageStore(silt_third_target, at, silt_third_pixel);
 #endif
 }
 #else

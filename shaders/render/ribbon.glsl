@@ -1,12 +1,6 @@
 // A trail: a strip of quads that faces the eye, from the particle back through its points. Quads that
 // meet share their corners, so light is not counted twice there.
 
-#ifdef SILT_VERTEX
-#define SILT_VARYING out
-#else
-#define SILT_VARYING in
-#endif
-
 flat SILT_VARYING vec4 silt_color; // linear, and the opacity
 SILT_VARYING vec4 silt_strip;      // pixels from the axis, and to the edge; the share of the length; the depth
 
@@ -48,13 +42,13 @@ void main() {
     vec4 other = end == 0 ? after : before;
 
     float life = silt_life(slot);
-    float r = radius(slot) * silt_curve(0, life);
+    float r = radius(slot) * silt_size(life);
     float share = min(here.w / max(min(silt_point(slot, SILT_TRAIL_POINTS).w, style.trail), 1e-20), 1.0);
     float width = r * (1.0 - share) * silt_zoom(max(here.z, 1e-9));
     float side = (float(gl_VertexID & 2) - 1.0) * (max(width, SILT_MIN_RADIUS) + 0.5);
     vec2 along = after.xy - before.xy;
     along /= max(length(along), 1e-6);
-    silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
+    silt_color = silt_paint(slot, life);
     silt_strip = vec4(side, width, share, here.z);
 
     float depth = -(camera.to_eye * vec4(silt_vec3(position(slot)), 1.0)).z;
@@ -73,11 +67,9 @@ void main() {
                      (1.0 - silt_strip.z * silt_strip.z) * silt_color.a;
     float glow = mix(1.0, 1.0 - across * across, smoothstep(0.5, 3.0, r));
     silt_pixel = coverage * (style.additive ? vec4(silt_color.rgb * glow, 0.0) : vec4(silt_color.rgb, 1.0));
+    silt_pixel.rgb *= 1.0 + style.glow;
 #if DIMENSIONS == 3
-    if (coverage <= 0.0) {
-        discard;
-    }
-    silt_depth = silt_encode_depth(silt_strip.w);
+    silt_lay_translucent(silt_strip.w, 0.0);
 #endif
 }
 #endif

@@ -14,6 +14,12 @@ shared uint listed;
 shared int listed_slots[SILT_GROUP_SIZE];
 shared vec4 listed_spheres[SILT_GROUP_SIZE];
 shared ivec4 listed_boxes[SILT_GROUP_SIZE];
+#if defined(SILT_LIQUID)
+shared mat2x4 listed_ellipsoids[SILT_GROUP_SIZE];
+#elif defined(SILT_FOAM)
+shared vec2 listed_lighting[SILT_GROUP_SIZE];
+vec2 silt_lighting;
+#endif
 
 int silt_index_of(ivec2 pixel) { return pixel.y * int(camera.size.x) + pixel.x; }
 
@@ -21,16 +27,27 @@ vec2 silt_from_middle(ivec2 pixel) { return vec2(pixel) + 0.5 - 0.5 * camera.siz
 
 void list_if_wanted(int i) {
     vec4 place = silt_column0(i);
-    vec4 sphere = vec4((camera.to_eye * vec4(place.xyz, 1.0)).xyz, SILT_LIQUID_SCALE * place.w);
-#if DIMENSIONS == 2
-    sphere.w = max(sphere.w, 1.0 / camera.focal); // as silt_blob has it
+    vec4 sphere = vec4((camera.to_eye * vec4(place.xyz, 1.0)).xyz, place.w);
+#ifdef SILT_FOAM
+    sphere.w *= silt_size(silt_life(i));
+    vec2 lighting = silt_begin_fleck(sphere);
 #endif
-    ivec4 box = ivec4(clamp(ceil(silt_bound(sphere) + 0.5 * camera.size.xyxy - 0.5), vec4(0.0), camera.size.xyxy));
+#ifdef SILT_LIQUID
+    vec4 bounds = silt_bound_ellipsoid(i, sphere);
+#else
+    vec4 bounds = silt_bound(sphere);
+#endif
+    ivec4 box = ivec4(clamp(ceil(bounds + 0.5 * camera.size.xyxy - 0.5), vec4(0.0), camera.size.xyxy));
     if (place.w > 0.0 && all(lessThan(box.xy, box.zw)) && silt_is_wanted(sphere, box)) {
         uint entry = atomicAdd(listed, 1u);
         listed_slots[entry] = i;
         listed_spheres[entry] = sphere;
         listed_boxes[entry] = box;
+#if defined(SILT_LIQUID)
+        listed_ellipsoids[entry] = silt_ellipsoid;
+#elif defined(SILT_FOAM)
+        listed_lighting[entry] = lighting;
+#endif
     }
 }
 
@@ -51,6 +68,11 @@ void silt_run(int invocation) {
         ivec4 box = listed_boxes[entry];
         ivec2 size = box.zw - box.xy;
         float per_row = 1.0 / float(size.x);
+#if defined(SILT_LIQUID)
+        silt_ellipsoid = listed_ellipsoids[entry];
+#elif defined(SILT_FOAM)
+        silt_lighting = listed_lighting[entry];
+#endif
         silt_begin_particle(i);
         for (int k = local % SILT_LANES; k < size.x * size.y; k += SILT_LANES) {
             int row = int((float(k) + 0.5) * per_row);

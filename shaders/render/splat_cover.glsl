@@ -2,10 +2,13 @@
 
 bool silt_draw() {
     int at = int(silt_coord.y) * int(camera.size.x) + int(silt_coord.x);
-#ifdef SILT_THICKNESS
+#if defined(SILT_FOAM)
+    silt_pixel = SILT_FOAM_QUANTUM * vec4(tints(at));
+    return silt_pixel != vec4(0.0);
+#elif defined(SILT_THICKNESS)
     float sum = float(sums(at));
     vec3 absorbed = sum * silt_absorption(silt_linear(style.stops[0].rgb)) + vec3(ivec3(tints(at).rgb));
-    silt_pixel = style.quantum * vec4(absorbed, sum);
+    silt_pixel = style.quantum * vec4(absorbed, sum * style.depth_unit);
 #if SILT_DEPTHS
     silt_depth = 0.0; // each splat was tested
 #endif

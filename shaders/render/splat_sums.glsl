@@ -2,29 +2,27 @@
 // particle's colour, only how it differs from the style's first is added, which is mostly nothing.
 
 #if DIMENSIONS == 3
-layout(binding = SILT_DEPTH_UNIT) uniform sampler2D scene_depths;
+uniform sampler2D silt_input0; // the depths of what is opaque
 #endif
 
 vec3 own_tint;
-float own_radius; // in pixels
 
 bool silt_is_wanted(vec4 sphere, ivec4 box) { return true; }
 
 void silt_begin_particle(int i) {
     vec3 color = silt_color_of(i, silt_life(i));
     own_tint = silt_absorption(color) - silt_absorption(silt_linear(style.stops[0].rgb));
-    own_radius = SILT_LIQUID_SCALE * radius(i) * camera.focal;
 }
 
 void silt_splat(int i, vec4 sphere, ivec2 pixel) {
 #if DIMENSIONS == 2
-    float amount = silt_blob(silt_from_middle(pixel) - sphere.xy * camera.focal, own_radius);
+    float amount = silt_blob(sphere, silt_from_middle(pixel));
 #else
     vec3 normal;
     float chord;
     float depth = silt_trace(sphere, silt_from_middle(pixel), normal, chord);
-    bool seen = depth > 0.0 && silt_encode_depth(depth) < texelFetch(scene_depths, pixel, 0).r;
-    float amount = seen ? silt_thickness(sphere, chord) : 0.0;
+    bool seen = depth > 0.0 && silt_encode_depth(depth) < texelFetch(silt_input0, pixel, 0).r;
+    float amount = seen ? chord : 0.0;
 #endif
     float quanta = round(amount / style.quantum);
     int at = silt_index_of(pixel);

@@ -27,17 +27,16 @@ layout(std140) uniform SiltStyle {
     bool culls;
     float trail;
     float since_sample;
+    float glow;
+    float soft;
+    bool behind;      // what lies behind the film is being drawn, rather than the rest
+    float extinction; // of a liquid, beside its absorption
+    float depth_unit; // a length of clarity, in what its thickness is counted in
+    float pitch;      // of the liquid that foam is on
 } style;
 
 // A particle smaller than this, in pixels, could fall between them.
 const float SILT_MIN_RADIUS = 0.71;
-
-// A liquid's particles are drawn larger, so that they merge.
-#ifdef SILT_LIQUID
-const float SILT_LIQUID_SCALE = DIMENSIONS == 2 ? 3.0 : 1.5;
-#else
-const float SILT_LIQUID_SCALE = 1.0;
-#endif
 
 // The corners, in pixels from the picture's middle, of what a sphere in eye space covers. One that is too
 // small to be seen is made larger.
@@ -62,6 +61,7 @@ vec4 silt_bound(inout vec4 sphere) {
     return focal / k * vec4(centre.xy * depth - spread, centre.xy * depth + spread);
 }
 
+#ifndef SILT_LIQUID // whose particles are ellipsoids
 // The depth at which a pixel's ray meets a sphere, negated if it misses. `chord` is half its way through,
 // in radii. Working from the closest approach keeps the precision for small, distant spheres.
 float silt_trace(vec4 sphere, vec2 pixel, out vec3 normal, out float chord) {
@@ -75,17 +75,4 @@ float silt_trace(vec4 sphere, vec2 pixel, out vec3 normal, out float chord) {
     float depth = (chord * sphere.w - closest) * ray.z;
     return chord_squared < 0.0 ? -abs(depth) : depth;
 }
-
-// What a particle adds to a liquid's thickness at a pixel, in lengths of clarity. It stands for a cube of
-// liquid, which is 0.57 of its swollen sphere.
-float silt_thickness(vec4 sphere, float chord) { return 0.57 * 2.0 * chord * sphere.w / style.clarity; }
-
-// The same in 2D, in pixels. One of less than a pixel is drawn as one, and fades so as to keep its area.
-float silt_blob(vec2 offset, float r) {
-    offset /= max(r, 1.0);
-    float blob = max(1.0 - dot(offset, offset), 0.0);
-    return blob * blob * blob * min(r * r, 1.0);
-}
-
-// For each unit of that thickness. In 2D it is the colour itself.
-vec3 silt_absorption(vec3 color) { return DIMENSIONS == 2 ? color : -log(max(color, 0.01)); }
+#endif

@@ -3,9 +3,9 @@
 flat in vec4 silt_shape;
 flat in vec4 silt_color;
 
-#if defined(SILT_FLAT) && defined(SILT_LIQUID)
+#if defined(SILT_FOAM)
 void main() {
-    silt_pixel = vec4(silt_absorption(silt_color.rgb), 1.0) * silt_blob(silt_this_pixel() - silt_shape.xy, silt_shape.w);
+    silt_pixel = silt_fleck(silt_shape, silt_color.rg, silt_color.a, silt_this_pixel());
 }
 #elif defined(SILT_FLAT)
 #ifdef SILT_STREAKS
@@ -15,6 +15,17 @@ flat in vec3 silt_tail;
 flat in vec2 silt_cell;
 #endif
 uniform sampler2D silt_texture;
+
+#ifdef SILT_LIT
+// As a puff of smoke, which scatters a little more light onwards than back.
+vec3 silt_light_puff(vec2 pixel, float depth) {
+    vec3 x = silt_unproject(pixel, depth);
+    vec3 optical = silt_optical_depth(x);
+    float phase = 1.0 + 0.35 * dot(silt_ray_of(pixel), camera.light);
+    vec3 sky = 0.5 * (silt_skylight(silt_up()) + silt_skylight(-silt_ray_of(pixel)));
+    return lights.sun * phase * silt_sun_visibility(x, vec3(0.0), 1) * exp(-optical) + sky * mix(exp(-0.25 * optical), vec3(1.0), 0.3);
+}
+#endif
 
 void main() {
     vec2 pixel = silt_this_pixel();
@@ -59,18 +70,42 @@ void main() {
 
     // Shading that is finer than the pixels would only shimmer.
     float detail = smoothstep(0.5, 3.0, r);
-    silt_pixel = coverage * (style.additive ? vec4(silt_color.rgb * mix(1.0, height2 * height2, detail), 0.0)
+    float puff = mix(1.0, height2 * height2, detail);
+#ifdef SILT_LIT
+    silt_pixel = coverage * puff * vec4(silt_color.rgb, !style.additive);
+#else
+    silt_pixel = coverage * (style.additive ? vec4(silt_color.rgb * puff, 0.0)
                                            : vec4(silt_shade(silt_color.rgb, vec3(offset, sqrt(height2)), 0.8 * detail), 1.0));
 #endif
-#if DIMENSIONS == 3
-    if (silt_pixel == vec4(0.0)) {
-        discard;
-    }
-    silt_depth = silt_encode_depth(depth);
+#endif
+
+    float radius = silt_shape.w / silt_zoom(depth);
+    radius *= camera.orthographic ? 1.0 : 1.0 / max(1.0 - silt_shape.w / camera.focal, 1e-3); // as seen at its centre
+#if defined(SILT_OCCLUDES)
+    vec2 along_sun = vec2(depth + radius - lights.smoke_depths.x, 0.5 * radius) / lights.smoke_depths.y;
+    silt_pixel = -log(1.0 - min(silt_pixel.a, 0.99)) * vec4(1.0, along_sun.x, dot(along_sun, along_sun), 0.0);
+#elif defined(SILT_LIT)
+    silt_pixel.rgb *= silt_light_puff(pixel, depth + 0.5 * radius) + style.glow;
+#else
+    silt_pixel.rgb *= 1.0 + style.glow;
+#endif
+#if DIMENSIONS == 3 && !defined(SILT_OCCLUDES)
+    silt_lay_translucent(depth, 2.0 * radius * style.soft);
 #endif
 }
 #else
+#ifdef SILT_LIQUID
+flat in vec4 silt_diagonal;
+flat in vec4 silt_off_diagonal;
+#endif
+
 void main() {
+#ifdef SILT_LIQUID
+    silt_ellipsoid = mat2x4(silt_diagonal, silt_off_diagonal);
+#endif
+#if DIMENSIONS == 2 && defined(SILT_THICKNESS)
+    silt_pixel = vec4(silt_color.rgb, 1.0) * silt_blob(silt_shape, silt_this_pixel());
+#else
     vec3 normal;
     float chord;
     float depth = silt_trace(silt_shape, silt_this_pixel(), normal, chord);
@@ -82,9 +117,10 @@ void main() {
 #else
     silt_depth = silt_encode_depth(depth);
 #ifdef SILT_THICKNESS
-    silt_pixel = vec4(silt_absorption(silt_color.rgb), 1.0) * silt_thickness(silt_shape, chord);
+    silt_pixel = vec4(silt_absorption(silt_color.rgb), style.depth_unit) * chord;
 #else
     silt_pixel = vec4(depth, 0.0, 0.0, 0.0);
+#endif
 #endif
 #endif
 }

@@ -12,10 +12,14 @@ vec3 silt_tail;
 #ifdef SILT_FLIPBOOK
 flat out vec2 silt_cell; // its column and row
 #endif
+#ifdef SILT_LIQUID
+flat out vec4 silt_diagonal; // of its ellipsoid
+flat out vec4 silt_off_diagonal;
+#endif
 
 // These set silt_shape, and return the corners of its bounds in pixels from the picture's middle.
 #ifdef SILT_FLAT
-vec4 silt_project(vec3 centre, vec3 tail, float r) {
+vec4 silt_project(int slot, vec3 centre, vec3 tail, float r) {
 #if DIMENSIONS == 3
     if (-centre.z <= r) {
         return vec4(0.0);
@@ -30,9 +34,19 @@ vec4 silt_project(vec3 centre, vec3 tail, float r) {
            vec4(-1, -1, 1, 1) * (max(silt_shape.w, SILT_MIN_RADIUS) + 0.5);
 }
 #else
-vec4 silt_project(vec3 centre, vec3 tail, float r) {
+vec4 silt_project(int slot, vec3 centre, vec3 tail, float r) {
     silt_shape = vec4(centre, r);
+#if defined(SILT_LIQUID)
+    vec4 bounds = silt_bound_ellipsoid(slot, silt_shape);
+    silt_diagonal = silt_ellipsoid[0];
+    silt_off_diagonal = silt_ellipsoid[1];
+    return bounds;
+#elif defined(SILT_FOAM)
+    silt_color.rg = silt_begin_fleck(silt_shape);
     return silt_bound(silt_shape);
+#else
+    return silt_bound(silt_shape);
+#endif
 }
 #endif
 
@@ -64,13 +78,13 @@ void main() {
                                      : clamp(int(life * float(style.book.z)), 0, style.book.z - 1);
     silt_cell = vec2(page % style.book.x, page / style.book.x);
 #endif
-    silt_color = vec4(silt_color_of(slot, life), silt_curve(1, life));
-    float r = SILT_LIQUID_SCALE * radius(slot) * silt_curve(0, life);
+    silt_color = silt_paint(slot, life);
+    float r = radius(slot) * silt_size(life);
 
     // Cutting the bounds to the picture keeps a point's centre inside it. Some drivers drop a point
     // whose centre is outside. The margin covers the rasteriser's rounding.
     vec2 half_size = 0.5 * camera.size;
-    vec4 bounds = clamp(silt_project(centre, tail, r), -half_size.xyxy, half_size.xyxy);
+    vec4 bounds = clamp(silt_project(slot, centre, tail, r), -half_size.xyxy, half_size.xyxy);
     vec2 middle = 0.5 * (bounds.xy + bounds.zw);
     vec2 extent = bounds.zw - bounds.xy;
     bool shown = i < style.counts.w && alive(slot) && r > 0.0 && -centre.z >= style.slab.x &&

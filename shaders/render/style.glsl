@@ -22,7 +22,19 @@ float silt_life(int i) {
 #endif
 }
 
+// As drawn. Only what is at least half opaque has a depth, a motion and an id.
+float silt_size(float life) {
+#ifdef SILT_DATA
+    return silt_curve(0, life) * step(0.5, silt_curve(1, life));
+#else
+    return silt_curve(0, life);
+#endif
+}
+
 vec3 silt_color_of(int i, float life) {
+#ifdef SILT_DATA
+    return silt_vec3(velocity(i));
+#endif
 #ifdef SILT_OWN_COLOR
     if (style.counts.x == 1 && SILT_OWN_COLOR(i) != 0u) {
         return silt_linear(vec3(uvec3(SILT_OWN_COLOR(i)) >> uvec3(16u, 8u, 0u) & 255u) / 255.0);
@@ -36,4 +48,12 @@ vec3 silt_color_of(int i, float life) {
     int stop;
     float rest = silt_locate(share, style.counts.x, stop);
     return silt_linear(mix(style.stops[stop].rgb, style.stops[stop + 1].rgb, rest));
+}
+
+// Its colour and opacity, for a vertex to pass on.
+vec4 silt_paint(int i, float life) {
+#ifdef SILT_DATA
+    silt_identity = silt_tag(id(i));
+#endif
+    return vec4(silt_color_of(i, life), silt_curve(1, life));
 }

@@ -12,4 +12,7 @@ void silt_run(int v) {
         sum += weights[k] * vec4(silt_color_of(corners[k], life), silt_curve(1, life));
     }
     silt_result = sum / dot(weights, vec4(1.0));
+#ifdef SILT_DATA
+    silt_result.a = silt_tag(id(corners.x));
+#endif
 }

@@ -1,0 +1,67 @@
+// Shades a liquid from its depth and thickness (after van der Laan, Green and Sainz 2009), as a layer of the film.
+
+#define depths silt_input0
+#define thicknesses silt_input1
+
+// To the neighbour that is nearer in depth, or between the two where both are on the same surface.
+vec3 tangent(vec3 x, vec2 step) {
+    vec2 pair = vec2(silt_at(depths, silt_this_pixel() + step).r, silt_at(depths, silt_this_pixel() - step).r);
+    pair = mix(pair, vec2(1e18), equal(pair, vec2(0.0)));
+    vec3 ahead = silt_unproject(silt_this_pixel() + step, pair.x) - x;
+    vec3 behind = x - silt_unproject(silt_this_pixel() - step, pair.y);
+    if (min(pair.x, pair.y) == 1e18) {
+        return vec3(step, 0.0);
+    }
+    bool both = abs(ahead.z - behind.z) < length(ahead.xy);
+    return normalize(both ? ahead + behind : abs(ahead.z) < abs(behind.z) ? ahead : behind);
+}
+
+vec3 normal_at(vec3 x) { return normalize(cross(tangent(x, vec2(1.0, 0.0)), tangent(x, vec2(0.0, 1.0)))); }
+
+#ifdef SILT_SURVEY
+// Puts the smooth surface in place of the particles', where the second input says that those were seen.
+bool silt_draw() {
+    float depth = silt_here(depths).r;
+    silt_pixel = vec4(normal_at(silt_unproject(silt_this_pixel(), depth)) * mat3(camera.to_eye), depth);
+    return depth > 0.0 && silt_here(silt_input1).w == camera.object;
+}
+#else
+bool silt_draw() {
+    load_film();
+    float depth = silt_here(depths).r;
+    if (depth == 0.0 || depth >= film_place.z) {
+        return true;
+    }
+    vec3 x = silt_unproject(silt_this_pixel(), depth);
+    vec3 ray = silt_ray_of(silt_this_pixel());
+    vec3 normal = normal_at(x);
+    vec4 absorbed = min(silt_here(thicknesses), 6e4); // absorption and thickness, in lengths of clarity
+    float thickness = absorbed.a * style.clarity;
+    float coverage = smoothstep(0.02, 0.2, thickness / style.pitch);
+
+    // Light enters a little way round what is in shade.
+    vec3 lifted = x + style.pitch * (normal + camera.light);
+    vec3 sun = lights.sun * silt_sun_visibility(x, normal, 4);
+    vec3 received = 1.2 * silt_skylight(normal) +
+                    sun * exp(-0.5 * max(silt_optical_depth(lifted), 0.0)) * max(0.35 + 0.65 * dot(normal, camera.light), 0.0);
+
+    // Beer and Lambert. What is scattered comes back in the liquid's own colour, as does a little of what is absorbed.
+    // Many lengths of clarity are opaque, whatever the colour.
+    vec3 tint = exp(-absorbed.rgb / max(absorbed.a, 1e-6));
+    float scattered = style.scattering * absorbed.a + pow(min(absorbed.a / 12.0, 30.0), 3.0);
+    float haze = 1.0 - exp(-scattered);
+    float deep = 1.0 - exp(-absorbed.a);
+    vec3 body = tint * (received * mix(0.1 * deep * (1.0 - silt_mean(tint)), 1.0, haze) + style.glow * max(deep, haze));
+
+    float fresnel = fresnel_of(style.ior, -dot(ray, normal), style.roughness);
+    vec3 light = mix(body, mirrored(ray, normal, style.roughness, sun), fresnel);
+    vec3 optical = absorbed.rgb + scattered - log(1.0 - fresnel);
+    optical = coverage < 1.0 ? -log(mix(vec3(1.0), exp(-optical), coverage)) : optical;
+
+    float path = silt_zoom(depth) * thickness / (1.0 + thickness / (0.25 * camera.target_distance)); // in pixels
+    add_to_film(coverage * light, optical, path * (refract(ray, normal, 1.0 / style.ior) - ray).xy, depth < film_place.x);
+    float back = film_place.y == NO_FILM ? depth + thickness : max(film_place.y, depth + thickness);
+    film_place = vec4(min(film_place.x, depth), back, film_place.z, film_place.w + 0.15 * path * style.roughness * style.roughness);
+    return true;
+}
+#endif
