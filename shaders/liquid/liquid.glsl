@@ -42,8 +42,9 @@ bool silt_draw() {
     // Light enters a little way round what is in shade.
     vec3 lifted = x + style.pitch * (normal + camera.light);
     vec3 sun = lights.sun * silt_sun_visibility(x, normal, 4);
-    vec3 received = 1.2 * silt_skylight(normal) +
-                    sun * exp(-0.5 * max(silt_optical_depth(lifted), 0.0)) * max(0.35 + 0.65 * dot(normal, camera.light), 0.0);
+    vec3 sunk = max(silt_optical_depth(lifted), 0.0);
+    float wrapped = 0.5 + 0.5 * dot(normal, camera.light);
+    vec3 received = 1.15 * silt_skylight(normal) + 0.72 * sun * wrapped * exp(-0.12 * sunk);
 
     // Beer and Lambert. What is scattered comes back in the liquid's own colour, as does a little of what is absorbed.
     // Many lengths of clarity are opaque, whatever the colour.
@@ -58,7 +59,8 @@ bool silt_draw() {
     vec3 optical = absorbed.rgb + scattered - log(1.0 - fresnel);
     optical = coverage < 1.0 ? -log(mix(vec3(1.0), exp(-optical), coverage)) : optical;
 
-    float path = silt_zoom(depth) * thickness / (1.0 + thickness / (0.25 * camera.target_distance)); // in pixels
+    // What is behind is taken to lie at the back of the liquid, or as far in as can be seen.
+    float path = silt_zoom(depth) * min(thickness, max(0.6 * style.clarity, 0.07 * camera.target_distance)); // in pixels
     add_to_film(coverage * light, optical, path * (refract(ray, normal, 1.0 / style.ior) - ray).xy, depth < film_place.x);
     float back = film_place.y == NO_FILM ? depth + thickness : max(film_place.y, depth + thickness);
     film_place = vec4(min(film_place.x, depth), back, film_place.z, film_place.w + 0.15 * path * style.roughness * style.roughness);
