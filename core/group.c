@@ -15,7 +15,7 @@ void group_update_scenery(silt_group *group) {
 void group_build(silt_group *group, const silt_solver *solver) {
     gpu_context *gpu = group->world->gpu;
     solver_instance *own = &group->solver;
-    if (silt_solver_needs_compute(solver) && gpu->info.backend != SILT_BACKEND_COMPUTE) {
+    if (silt_solver_needs_compute(solver) && !gpu_computes(gpu)) {
         sticky_fail(gpu->errors, SILT_ERROR_UNSUPPORTED,
                     "the %s solver needs the compute backend and OpenGL 4.3, but the fragment "
                     "backend is in use, because %s",

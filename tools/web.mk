@@ -21,8 +21,11 @@ WEB_SYSTEM = $(WEB_ONLY) $(filter-out %_decode.c %_library.c,$(wildcard base/os/
 WEB_SOURCES = $(filter-out $(PER_SYSTEM),$(call files_of,base gl engine core io,c)) $(WEB_SYSTEM) bindings/web/layout.c
 WEB_OBJECTS = $(patsubst %.c,$(WASM)/%.o,$(WEB_SOURCES) glad/gl.c $(addprefix sources/,$(WEB_YAML) $(WEB_DEFLATE)))
 WEB_INCLUDES = $(addprefix -isystem ,$(WASM)/include $(SOURCE_PACKAGES)/libyaml/include $(SOURCE_PACKAGES)/libdeflate)
-WEB_HEADERS = $(WASM)/include/stb $(WASM)/include/cglm $(SOURCE_PACKAGES)/libyaml $(SOURCE_PACKAGES)/libdeflate
-WEB_COMPILE = $(EMCC) $(WHOLE_PROGRAM) -Oz -fPIC -fvisibility=hidden -MMD -MP -c -o $@
+WEB_HEADERS = $(WASM)/include/stb $(WASM)/include/cglm $(WASM)/include/gl_calls.h \
+	$(SOURCE_PACKAGES)/libyaml $(SOURCE_PACKAGES)/libdeflate
+# Every browser that has WebGL 2 has these instructions.
+WEB_FEATURES = -msign-ext -mnontrapping-fptoint
+WEB_COMPILE = $(EMCC) $(WHOLE_PROGRAM) $(WEB_FEATURES) -Oz -fPIC -fvisibility=hidden -MMD -MP -c -o $@
 web_flags_for = $(filter-out -DSILT_HAVE_%,$(call flags_for,$1)) $(WEB_INCLUDES)
 FLAGS_bindings = $(PUBLIC)
 
@@ -34,28 +37,47 @@ $(WASM)/include/stb $(WASM)/include/cglm: | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	ln -s /usr/include/$(@F) $@
 
-# To keep the download small, the engine's GLSL loses its comments and indents, but no lines.
-WEB_EMBEDDED = $(patsubst %,$(WASM)/glsl/%.h,$(call files_of,shaders,glsl))
-$(WEB_EMBEDDED): $(WASM)/glsl/%.h: % $(BUILD)/bin/silt-embed
+# The functions of ES that the sources name, and those that glad needs. The browser loads no others.
+$(WASM)/include/gl_calls.h: $(call files_of,gl,c) $(call files_of,gl,h) | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	@sed 's|^ *||; s| *//.*||' $< > $(basename $@)
-	@$(BUILD)/bin/silt-embed $(basename $@) $@
+	@{ printf '.%s\n' GetIntegerv GetString GetStringi; grep -ohE '[>.][A-Z][A-Za-z0-9_]*' $^; } \
+		| sed 's/./gl/' | sort -u > $(WASM)/gl_names.txt
+	@$(EMCC) -E -include GLES3/gl3.h -x c /dev/null | grep -owFf $(WASM)/gl_names.txt | sed 's/.*/GL_CALL(&)/' > $@
 
-# Linking it as a whole leaves one copy of what several files include.
+$(WASM)/gl/device/headless_web.o: $(WASM)/include/gl_calls.h
+
+$(WASM)/glad/gl.o: $(BUILD)/glad/src/gl.c $(WASM)/include/gl_calls.h
+	@mkdir -p $(@D)
+	@awk -F '[()]' 'NR == FNR { used[$$2]; next } { split($$0, quoted, "\"") } \
+		!/ load\(userptr, / || quoted[2] in used' $(WASM)/include/gl_calls.h $< > $(@:.o=.c)
+	$(WEB_COMPILE) -I$(BUILD)/glad/include $(@:.o=.c)
+
+# To keep the download small, the engine's GLSL loses its comments and needless spaces, but no lines.
+# Its arrays are weak symbols, which leaves one copy of what several files include.
+WEB_EMBEDDED = $(patsubst %,$(WASM)/glsl/%.h,$(call files_of,shaders,glsl))
+$(WEB_EMBEDDED): $(WASM)/glsl/%.h: % $(BUILD)/bin/silt-embed tools/shrink-glsl.sed
+	@mkdir -p $(@D)
+	@sed -E -f tools/shrink-glsl.sed $< > $(basename $@)
+	@$(BUILD)/bin/silt-embed $(basename $@) $@.static
+	@sed 's/^static/__attribute__((weak))/' $@.static > $@
+
+# Linking it as a whole leaves out what a browser cannot reach.
 $(WEB_OBJECTS): WHOLE_PROGRAM = -flto -fmerge-all-constants
 
 $(WASM)/%.o: %.c $(GLAD) | $(EMBEDDED) $(WEB_EMBEDDED) $(WEB_HEADERS)
 	@mkdir -p $(@D)
 	$(WEB_COMPILE) -I$(WASM)/glsl $(call web_flags_for,$<) $<
 
-$(WASM)/glad/%.o: $(BUILD)/glad/src/%.c
-	@mkdir -p $(@D)
-	$(WEB_COMPILE) -I$(BUILD)/glad/include $<
-
 $(WASM)/sources/%.o: | $(WEB_HEADERS)
 	@mkdir -p $(@D)
 	$(WEB_COMPILE) $(WEB_INCLUDES) -DYAML_VERSION_STRING='""' $(patsubst %,-DYAML_VERSION_%=0,MAJOR MINOR PATCH) \
 		$(SOURCE_PACKAGES)/$*.c
+
+# The checksum goes a byte at a time, since the tables for eight bytes do not compress.
+$(WASM)/sources/$(WEB_DEFLATE:.c=.o): | $(WEB_HEADERS)
+	@mkdir -p $(@D)
+	@sed '/define DEFAULT_IMPL/s/slice8/slice1/' $(SOURCE_PACKAGES)/$(WEB_DEFLATE) > $(@:.o=.c)
+	$(WEB_COMPILE) $(WEB_INCLUDES) -I$(dir $(SOURCE_PACKAGES)/$(WEB_DEFLATE)) $(@:.o=.c)
 
 # The module exports the functions that the TypeScript names, and those of libc that solvers may use.
 LIBRARY_SOURCES = $(call files_of,bindings/web/src,ts)
@@ -68,15 +90,23 @@ $(WASM)/exports.txt: $(LIBRARY_SOURCES) bindings/web/libc.txt
 $(WASM)/engine.a: $(WEB_OBJECTS)
 	rm -f $@ && emar qcs $@ $^
 
+# What counts is the size after gzip. That is least with small functions that stay beside their like,
+# and linking with -Oz would merge them and sort them by use. Its small C library is still wanted.
+WEB_MEMORY_BASE = 1024
 $(WASM)/engine.js $(WASM)/engine.wasm &: $(WASM)/engine.a $(WASM)/exports.txt
-	$(EMCC) -Oz -o $(WASM)/engine.js $< --no-entry -sMAIN_MODULE=2 -sMODULARIZE -sENVIRONMENT=web \
+	$(EMCC) -O2 -flto -o $(WASM)/engine.js $< -lc-optz --no-entry -sMAIN_MODULE=2 -sMODULARIZE -sENVIRONMENT=web \
+		--profiling-funcs -sBINARYEN_EXTRA_PASSES=-ocimfs=0 -sGLOBAL_BASE=$(WEB_MEMORY_BASE) \
+		-sINCOMING_MODULE_JS_API=wasmBinary -sTEXTDECODER=2 \
 		-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 \
 		-sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -sWASM_BIGINT -sFORCE_FILESYSTEM \
 		-sEXPORTED_FUNCTIONS=@$(WASM)/exports.txt \
 		-sEXPORTED_RUNTIME_METHODS=FS,GL,addFunction,loadWebAssemblyModule,UTF8ToString
 
+# A module that loads others is compiled to lie anywhere, but it always lies at the base.
 $(WEB)/silt.wasm: $(WASM)/engine.wasm
-	install -Dm644 $< $@
+	@mkdir -p $(@D)
+	wasm-opt $< -o $@ --set-globals --pass-arg=set-globals@__memory_base=$(WEB_MEMORY_BASE) \
+		--simplify-globals-optimizing -Oz -ocimfs=40 --low-memory-unused --strip-debug
 
 # The solvers
 

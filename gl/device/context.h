@@ -16,6 +16,13 @@ enum { GPU_IMAGE_UNITS = 4 }; // and this many of these, on the compute backend
 
 enum { GPU_SCAN_GROUP = 256 }; // the work group that the sort's scans are written for
 
+// A browser has only ES. The compiler is told so, and leaves the rest out of the download.
+#ifdef __EMSCRIPTEN__
+enum { GPU_MAY_BE_DESKTOP = 0 };
+#else
+enum { GPU_MAY_BE_DESKTOP = 1 };
+#endif
+
 // Who will touch a buffer next. Each needs its own memory barrier bit.
 typedef enum gpu_consumer {
     GPU_USE_STORAGE,
@@ -76,7 +83,7 @@ static inline bool gpu_acts_as_hardware(const gpu_context *gpu) {
 }
 
 static inline bool gpu_computes(const gpu_context *gpu) {
-    return gpu->info.backend == SILT_BACKEND_COMPUTE;
+    return GPU_MAY_BE_DESKTOP && gpu->info.backend == SILT_BACKEND_COMPUTE;
 }
 
 static inline uint32_t gpu_min(uint32_t a, uint32_t b) {

@@ -43,7 +43,7 @@ uint32_t gpu_max_group(const gpu_context *gpu) {
 
 void gpu_read_limits(gpu_context *gpu) {
     silt_device_info *info = &gpu->info;
-    bool compute = info->backend == SILT_BACKEND_COMPUTE;
+    bool compute = gpu_computes(gpu);
     info->texture_size = LIMIT(compute   ? 16384
                                : gpu->es ? 2048
                                          : 1024,

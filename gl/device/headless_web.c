@@ -61,11 +61,6 @@ static void tex_image_2d(GLenum target, GLint level, GLint internal, GLsizei wid
     glTexImage2D(target, level, internal, width, height, border, layout, type, pixels);
 }
 
-static void renderbuffer_storage(GLenum target, GLenum format, GLsizei width, GLsizei height) {
-    errors.allocated = true;
-    glRenderbufferStorage(target, format, width, height);
-}
-
 // WebGL has no mapping. silt maps one buffer at a time, and only to read it.
 static void *map_buffer_range(GLenum target, GLintptr offset, GLsizeiptr size, GLbitfield access) {
     (void)access;
@@ -107,23 +102,20 @@ static const GLubyte *get_string(GLenum name) {
     return glGetString(name);
 }
 
+#define glClientWaitSync client_wait_sync
+#define glGetError get_error
+#define glGetString get_string
+#define glMapBufferRange map_buffer_range
+#define glTexImage2D tex_image_2d
+#define glUnmapBuffer unmap_buffer
+
+// Each function brings its JavaScript into the download, so the build lists those that silt calls.
+// A table would be filled in before their addresses are known.
 silt_gl_proc os_gl_proc(const char *name) {
-    static const struct {
-        const char *name;
-        silt_gl_proc proc;
-    } own[] = {
-        {"glClientWaitSync", (silt_gl_proc)client_wait_sync},
-        {"glGetError", (silt_gl_proc)get_error},
-        {"glGetString", (silt_gl_proc)get_string},
-        {"glMapBufferRange", (silt_gl_proc)map_buffer_range},
-        {"glRenderbufferStorage", (silt_gl_proc)renderbuffer_storage},
-        {"glTexImage2D", (silt_gl_proc)tex_image_2d},
-        {"glUnmapBuffer", (silt_gl_proc)unmap_buffer},
-    };
-    for (size_t i = 0; i < SILT_COUNT(own); i++) {
-        if (strcmp(name, own[i].name) == 0) {
-            return own[i].proc;
-        }
+#define GL_CALL(function)                                                                          \
+    if (strcmp(name, #function) == 0) {                                                            \
+        return (silt_gl_proc)(function);                                                           \
     }
-    return (silt_gl_proc)emscripten_webgl_get_proc_address(name);
+#include <gl_calls.h>
+    return NULL;
 }

@@ -54,7 +54,8 @@ static bool identify(gpu_context *gpu, silt_gl_loader *loader) {
                      strstr(info->renderer, "Basic Render") ||
                      strstr(info->renderer, "Apple Software Renderer");
     gpu->gl = (GladGLContext){0};
-    return (gpu->es ? gladLoadGLES2Context : gladLoadGLContext)(&gpu->gl, loader) != 0;
+    bool desktop = GPU_MAY_BE_DESKTOP && !gpu->es;
+    return (desktop ? gladLoadGLContext : gladLoadGLES2Context)(&gpu->gl, loader) != 0;
 }
 
 // Chooses a backend for the current context, or adds what the context is to `found`.
@@ -68,7 +69,7 @@ static bool choose_backend(gpu_context *gpu, silt_gl_loader *loader, text *found
     bool no_float_targets = gl->ES_VERSION_3_0 && !gl->EXT_color_buffer_float;
     const char *api = gpu->es ? "" : "OpenGL ";
 
-    gpu->max_group = gl->VERSION_4_3 ? gpu_max_group(gpu) : 0;
+    gpu->max_group = GPU_MAY_BE_DESKTOP && gl->VERSION_4_3 ? gpu_max_group(gpu) : 0;
     const char *lack = no_float_targets ? " without float targets"
                        : gl->VERSION_4_3 && gpu->max_group < GPU_SCAN_GROUP
                            ? " without work groups of 256"
