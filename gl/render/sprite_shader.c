@@ -58,8 +58,8 @@ static gpu_field_set inputs_of(const gpu_sprites *sprites, gpu_layer layer) {
         fields |= GPU_FIELD(layout->drawn_link) | GPU_FIELD(GPU_FIELD_ID) |
                   (layout->blade_field < 0 ? 0 : GPU_FIELD(layout->blade_field));
     }
-    return fields |
-           (layer == GPU_LAYER_DATA ? GPU_FIELD(GPU_FIELD_ID) | GPU_FIELD(GPU_FIELD_VELOCITY) : 0);
+    bool moves = layer == GPU_LAYER_DATA || layer == GPU_LAYER_FOAM;
+    return fields | (moves ? GPU_FIELD(GPU_FIELD_ID) | GPU_FIELD(GPU_FIELD_VELOCITY) : 0);
 }
 
 void gpu_declare_style(const gpu_sprites *sprites, text *shader, gpu_layer layer) {

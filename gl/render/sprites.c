@@ -256,7 +256,7 @@ static primitive primitive_for(const gpu_sprites *sprites, const gpu_picture *pi
         return LINKS;
     }
     bool bounded =
-        style->stretch == 0 && !style->size_over_life.count &&
+        style->stretch == 0 && !style->size_over_life.count && layer != GPU_LAYER_FOAM &&
         gpu_largest_sprite(picture->camera, sprites->stats) <= picture->gpu->info.point_size;
     bool wanted = style->draw == SILT_DRAW_POINTS ||
                   (style->draw != SILT_DRAW_SURFACE && !gpu_acts_as_hardware(picture->gpu));

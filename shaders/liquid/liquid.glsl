@@ -26,6 +26,14 @@ bool silt_draw() {
     return depth > 0.0 && silt_here(silt_input1).w == camera.object;
 }
 #else
+// Of the samples at these four offsets, which lie beyond its edge: as two pairs of opposites.
+vec4 beyond_edge(float depth, vec2 offset) {
+    vec2 across = vec2(-offset.y, offset.x);
+    vec4 others = vec4(silt_at(depths, silt_this_pixel() + offset).r, silt_at(depths, silt_this_pixel() - offset).r,
+                       silt_at(depths, silt_this_pixel() + across).r, silt_at(depths, silt_this_pixel() - across).r);
+    return vec4(equal(others, vec4(0.0))) + step(depth + 4.0 * style.pitch + 8.0 * length(offset) / silt_zoom(depth), others);
+}
+
 bool silt_draw() {
     load_film();
     float depth = silt_here(depths).r;
@@ -37,7 +45,16 @@ bool silt_draw() {
     vec3 normal = normal_at(x);
     vec4 absorbed = min(silt_here(thicknesses), 6e4); // absorption and thickness, in lengths of clarity
     float thickness = absorbed.a * style.clarity;
-    float coverage = smoothstep(0.02, 0.2, thickness / style.pitch);
+
+    // A drop or a thread is too fine to be seen through. It sparkles with light from all sides.
+    float reach = max(round(0.8 * style.pitch * silt_zoom(depth)), 1.0);
+    vec4 straight = beyond_edge(depth, vec2(reach, 0.0));
+    vec4 slanted = beyond_edge(depth, vec2(round(0.7 * reach)));
+    float fine = min(0.4 * (dot(straight.xz, straight.yw) + dot(slanted.xz, slanted.yw)), 1.0);
+
+    // Elsewhere the outline is drawn where the smooth thickness has it, and not round each particle.
+    float coverage = smoothstep(0.0, 1.0, (thickness / style.pitch - mix(0.16, 0.02, fine)) / 0.2) *
+                     (1.0 - 0.2 * dot(beyond_edge(depth, vec2(1.0, 0.0)), vec4(1.0)));
 
     // Light enters a little way round what is in shade.
     vec3 lifted = x + style.pitch * (normal + camera.light);
@@ -52,15 +69,18 @@ bool silt_draw() {
     float scattered = style.scattering * absorbed.a + pow(min(absorbed.a / 12.0, 30.0), 3.0);
     float haze = 1.0 - exp(-scattered);
     float deep = 1.0 - exp(-absorbed.a);
-    vec3 body = tint * (received * mix(0.1 * deep * (1.0 - silt_mean(tint)), 1.0, haze) + style.glow * max(deep, haze));
+    vec3 body = tint * (received * mix(0.16 * deep * (1.0 - silt_mean(tint)), 1.0, haze) + style.glow * max(deep, haze));
 
     float fresnel = fresnel_of(style.ior, -dot(ray, normal), style.roughness);
     vec3 light = mix(body, mirrored(ray, normal, style.roughness, sun), fresnel);
-    vec3 optical = absorbed.rgb + scattered - log(1.0 - fresnel);
+    float sparkle = 0.3 * fine * (1.0 - haze) * min(3.0 * style.ior - 3.0, 1.0);
+    light = mix(light, 1.4 * received * exp(-2.0 * style.pitch / style.clarity * absorbed.rgb / max(absorbed.a, 1e-6)), sparkle);
+    vec3 optical = absorbed.rgb + scattered - log((1.0 - fresnel) * (1.0 - sparkle));
+    optical += min(2.5 * style.ior - 2.5, 1.0) * pow(1.0 + min(dot(ray, normal), 0.0) + 1e-6, 2.0); // reflected within
     optical = coverage < 1.0 ? -log(mix(vec3(1.0), exp(-optical), coverage)) : optical;
 
     // What is behind is taken to lie at the back of the liquid, or as far in as can be seen.
-    float path = silt_zoom(depth) * min(thickness, max(0.6 * style.clarity, 0.07 * camera.target_distance)); // in pixels
+    float path = (1.0 - 0.9 * fine) * silt_zoom(depth) * min(thickness, max(0.6 * style.clarity, 0.07 * camera.target_distance)); // in pixels
     add_to_film(coverage * light, optical, path * (refract(ray, normal, 1.0 / style.ior) - ray).xy, depth < film_place.x);
     float back = film_place.y == NO_FILM ? depth + thickness : max(film_place.y, depth + thickness);
     film_place = vec4(min(film_place.x, depth), back, film_place.z, film_place.w + 0.15 * path * style.roughness * style.roughness);

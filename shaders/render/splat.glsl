@@ -17,8 +17,8 @@ shared ivec4 listed_boxes[SILT_GROUP_SIZE];
 #if defined(SILT_LIQUID)
 shared mat2x4 listed_ellipsoids[SILT_GROUP_SIZE];
 #elif defined(SILT_FOAM)
-shared vec2 listed_lighting[SILT_GROUP_SIZE];
-vec2 silt_lighting;
+shared vec4 listed_flecks[SILT_GROUP_SIZE];
+vec4 silt_own_fleck;
 #endif
 
 int silt_index_of(ivec2 pixel) { return pixel.y * int(camera.size.x) + pixel.x; }
@@ -30,7 +30,7 @@ void list_if_wanted(int i) {
     vec4 sphere = vec4((camera.to_eye * vec4(place.xyz, 1.0)).xyz, place.w);
 #ifdef SILT_FOAM
     sphere.w *= silt_size(silt_life(i));
-    vec2 lighting = silt_begin_fleck(sphere);
+    vec4 fleck = silt_begin_fleck(sphere, velocity(i), id(i));
 #endif
 #ifdef SILT_LIQUID
     vec4 bounds = silt_bound_ellipsoid(i, sphere);
@@ -46,7 +46,7 @@ void list_if_wanted(int i) {
 #if defined(SILT_LIQUID)
         listed_ellipsoids[entry] = silt_ellipsoid;
 #elif defined(SILT_FOAM)
-        listed_lighting[entry] = lighting;
+        listed_flecks[entry] = fleck;
 #endif
     }
 }
@@ -71,7 +71,7 @@ void silt_run(int invocation) {
 #if defined(SILT_LIQUID)
         silt_ellipsoid = listed_ellipsoids[entry];
 #elif defined(SILT_FOAM)
-        silt_lighting = listed_lighting[entry];
+        silt_own_fleck = listed_flecks[entry];
 #endif
         silt_begin_particle(i);
         for (int k = local % SILT_LANES; k < size.x * size.y; k += SILT_LANES) {

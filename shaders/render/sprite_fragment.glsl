@@ -4,8 +4,10 @@ flat in vec4 silt_shape;
 flat in vec4 silt_color;
 
 #if defined(SILT_FOAM)
+flat in vec4 silt_own_fleck;
+
 void main() {
-    silt_pixel = silt_fleck(silt_shape, silt_color.rg, silt_color.a, silt_this_pixel());
+    silt_pixel = silt_fleck(silt_shape, silt_own_fleck, silt_color.a, silt_this_pixel());
 }
 #elif defined(SILT_FLAT)
 #ifdef SILT_STREAKS

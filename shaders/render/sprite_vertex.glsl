@@ -12,6 +12,9 @@ vec3 silt_tail;
 #ifdef SILT_FLIPBOOK
 flat out vec2 silt_cell; // its column and row
 #endif
+#ifdef SILT_FOAM
+flat out vec4 silt_own_fleck;
+#endif
 #ifdef SILT_LIQUID
 flat out vec4 silt_diagonal; // of its ellipsoid
 flat out vec4 silt_off_diagonal;
@@ -42,7 +45,7 @@ vec4 silt_project(int slot, vec3 centre, vec3 tail, float r) {
     silt_off_diagonal = silt_ellipsoid[1];
     return bounds;
 #elif defined(SILT_FOAM)
-    silt_color.rg = silt_begin_fleck(silt_shape);
+    silt_own_fleck = silt_begin_fleck(silt_shape, velocity(slot), id(slot));
     return silt_bound(silt_shape);
 #else
     return silt_bound(silt_shape);
