@@ -90,9 +90,17 @@ silt_view gpu_view_after(const silt_view *view, double seconds) {
     return later;
 }
 
+// The earlier camera is this one, less a frame of its present rate of change.
 void gpu_camera_track(gpu_camera *camera, const silt_view *view, const silt_world_desc *world) {
     silt_view before = gpu_view_after(view, -gpu_frame_seconds(view));
+    silt_view after = gpu_view_after(view, gpu_frame_seconds(view));
     gpu_camera earlier = gpu_camera_for(&before, world);
+    gpu_camera later = gpu_camera_for(&after, world);
+    for (int column = 0; column < 4; column++) {
+        glm_vec4_sub(earlier.to_eye[column], later.to_eye[column], earlier.to_eye[column]);
+        glm_vec4_scale(earlier.to_eye[column], 0.5F, earlier.to_eye[column]);
+        glm_vec4_add(earlier.to_eye[column], camera->to_eye[column], earlier.to_eye[column]);
+    }
     if (world->dimensions == 2) {
         camera->distance = 100 * camera->height / camera->focal;
         camera->to_eye[3][2] = -camera->distance;
@@ -100,7 +108,7 @@ void gpu_camera_track(gpu_camera *camera, const silt_view *view, const silt_worl
     glm_mat4_copy(camera->to_eye, camera->to_earlier);
     glm_inv_tr(camera->to_earlier);
     glm_mat4_mul(earlier.to_eye, camera->to_earlier, camera->to_earlier);
-    camera->earlier_focal = earlier.focal;
+    camera->earlier_focal = camera->focal + (earlier.focal - later.focal) / 2;
     camera->frame_seconds = (float)gpu_frame_seconds(view);
 }
 

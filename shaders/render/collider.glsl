@@ -93,6 +93,12 @@ bool silt_draw() {
     return true;
 }
 #else
+#ifdef SILT_DATA
+const float NEAR_ENOUGH = 0.002; // in pixels
+#else
+const float NEAR_ENOUGH = 0.05;
+#endif
+
 // Newton's method along the ray, as for a sweep. A container is met from beyond its far side.
 bool silt_draw() {
     vec2 pixel = silt_this_pixel();
@@ -116,7 +122,7 @@ bool silt_draw() {
         for (int k = 0; k < 40 && !met; k++) {
             gap = silt_convex_gap(shape, p + t * d);
             float rate = -way * dot(gap.normal, d);
-            met = gap.width < 0.05 / silt_zoom(max(t, 1e-20));
+            met = gap.width < NEAR_ENOUGH / silt_zoom(max(t, 1e-20));
             if (rate <= 0.0) {
                 break;
             }

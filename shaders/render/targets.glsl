@@ -36,8 +36,10 @@ const float SILT_CATCHER = 1.0 / 255.0; // the gloss that marks a shadow catcher
 // The normal and depth, and then the motion vector, the id and the object.
 void silt_write_gbuffer(vec4 velocity, vec3 normal, float gloss, float depth) {
     vec3 x = silt_unproject(silt_this_pixel(), depth);
-    vec3 earlier = (camera.to_earlier * vec4(x - camera.frame_seconds * (mat3(camera.to_eye) * velocity.xyz), 1.0)).xyz;
-    vec2 motion = silt_this_pixel() - earlier.xy * camera.earlier_focal / (camera.orthographic ? 1.0 : max(-earlier.z, 1e-3 * depth));
+    vec3 earlier = (camera.to_earlier * vec4(x, 1.0)).xyz - camera.frame_seconds * (mat3(camera.to_eye) * velocity.xyz);
+    // The rate of focal * xy / depth, by the product and quotient rules.
+    vec2 motion = silt_this_pixel() * ((camera.orthographic ? 2.0 : 1.0 - earlier.z / depth) - camera.earlier_focal / camera.focal) -
+                  earlier.xy * camera.focal / (camera.orthographic ? 1.0 : depth);
     silt_pixel = DIMENSIONS == 2 ? vec4(0.0, 0.0, 1.0, 0.0) : vec4(normal * mat3(camera.to_eye), depth);
     silt_second_pixel = vec4(motion, silt_identity, camera.object);
 #if SILT_DEPTHS
