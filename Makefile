@@ -31,7 +31,7 @@ SOVERSION = 0
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
 	libassimp-dev libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
 	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev pkgconf libopengl-dev \
-	libopenexr-dev openexr ffmpeg python3-meshio parallel locales
+	libopenexr-dev openexr libtinyexr-dev ffmpeg python3-meshio parallel locales
 SLURM_PACKAGES = slurm-wlm munge iproute2
 
 # `make deps demo` installs first even under -j: everything else waits for this.
@@ -44,7 +44,7 @@ FIND_ASSIMP = $(shell $(CC) $(CPPFLAGS) -E -include assimp/cimport.h -x c /dev/n
 ASSIMP = $(eval ASSIMP := $(FIND_ASSIMP))$(ASSIMP)
 
 # Likewise EXR files need OpenEXR, whose C library came with version 3.1.
-FIND_OPENEXR = $(shell pkg-config --atleast-version=3.1 OpenEXR 2>/dev/null && echo -lOpenEXRCore)
+FIND_OPENEXR = $(shell pkg-config --atleast-version=3.1 OpenEXR 2>/dev/null && echo -lOpenEXRCore -lOpenEXR)
 OPENEXR = $(eval OPENEXR := $(FIND_OPENEXR))$(OPENEXR)
 FIND_OPENEXR_HEADERS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I OpenEXR))
 OPENEXR_HEADERS = $(eval OPENEXR_HEADERS := $(FIND_OPENEXR_HEADERS))$(OPENEXR_HEADERS)
@@ -250,7 +250,7 @@ $(TESTS): $(call objects_of,$(addprefix tests/,support gl engine core io app sol
 		$(BUILD)/obj/tests/fuzz/readers.o $(BASE) $(LIBRARIES) \
 		| $(BUILD)/embed/window $(addprefix $(BUILD)/tests/,program kept.so linked old_egl/libEGL.so.1)
 	@mkdir -p $(@D)
-	$(LINK) $(LINK_SILT) -lcriterion -lstb
+	$(LINK) $(LINK_SILT) -lcriterion -lstb -ltinyexr
 
 $(BUILD)/tests/linked: $(call objects_of,tests/static) $(STATIC)
 	@mkdir -p $(@D)
@@ -281,8 +281,8 @@ test-farm: all
 	bash tests/farm/parallel.sh $(BUILD)
 
 # The suites that have long forms, or runs that `make test` skips.
-VALIDATED = animation|command|deforming|face_contact|faults|immersion|lattice|leaks|periods|$\
-	physics|pouring|reload|reshaping|resume|spawning|stopping|styles|timeline
+VALIDATED = animation|command|deforming|exr_frames|face_contact|faults|immersion|lattice|leaks|periods|$\
+	passes|physics|pouring|reload|reshaping|resume|spawning|stopping|styles|timeline
 
 # Slurm comes last, so that a machine that cannot run it still gets the rest.
 validate: all $(TESTS)

@@ -10,9 +10,15 @@ static bool fits(batch_job *job, int length) {
            silt_fail(&job->sim.error, SILT_ERROR_INPUT, "the output path is too long");
 }
 
+const char *job_extension(const batch_job *job) {
+    return job->exr ? ".exr" : ".png";
+}
+
 bool job_picture_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX]) {
-    return fits(job, snprintf(path, SILT_PATH_MAX, "%s/" PICTURE_PATTERN, job->sim.given->output,
-                              (int)frame));
+    return fits(job, job->clip_path[0]
+                         ? snprintf(path, SILT_PATH_MAX, "%s", job->sim.given->output)
+                         : snprintf(path, SILT_PATH_MAX, "%s/" PICTURE_STEM "%s",
+                                    job->sim.given->output, (int)frame, job_extension(job)));
 }
 
 bool job_checkpoint_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX]) {
@@ -21,17 +27,21 @@ bool job_checkpoint_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX
 
 static bool names_a_still(const batch_job *job) {
     const char *output = job->sim.given->output;
-    return job->first == job->last && os_has_extension(output, ".png") &&
+    return job->first == job->last && os_has_extension(output, job_extension(job)) &&
            !strchr(os_base_name(output), '%') && !os_is_directory(output);
 }
 
 bool job_name_clip(batch_job *job) {
     const options *given = job->sim.given;
+    job->exr = given->format == FORMAT_EXR ||
+               (!given->format && given->output && os_has_extension(given->output, ".exr") &&
+                !os_is_directory(given->output));
     if (!given->output ||
         !(given->sheet[0] || silt_is_video(given->output) || names_a_still(job))) {
         return true;
     }
-    bool named = silt_is_video(given->output) || os_has_extension(given->output, ".png");
+    bool named =
+        silt_is_video(given->output) || os_has_extension(given->output, job_extension(job));
     return fits(job, snprintf(job->clip_path, SILT_PATH_MAX, "%s%s", given->output,
                               named ? "" : "/sheet.png"));
 }
@@ -40,11 +50,17 @@ bool job_clip_is_still(const batch_job *job) {
     return !job->sim.given->sheet[0] && !silt_is_video(job->clip_path);
 }
 
+bool job_picture_is_whole(const batch_job *job, const char *path, picture_kind *kind) {
+    *kind = (picture_kind){0};
+    return job->exr ? silt_exr_is_whole(path, &kind->width, &kind->height, &kind->transparent,
+                                        &kind->passes)
+                    : silt_png_is_whole(path, &kind->width, &kind->height, &kind->transparent);
+}
+
 bool job_has_picture(batch_job *job, uint32_t frame) {
     char path[SILT_PATH_MAX];
-    int size[2];
     return job->sim.given->skip_existing && job_picture_path(job, frame, path) &&
-           silt_png_is_whole(path, &size[0], &size[1], &(bool){0});
+           job_picture_is_whole(job, path, &(picture_kind){0});
 }
 
 bool job_has_export(batch_job *job, uint32_t frame) {
@@ -111,10 +127,13 @@ static bool open_clip(batch_job *job) {
 static bool open_pictures(batch_job *job) {
     simulation *sim = &job->sim;
     const silt_view *view = sim->info->view;
-    if (job->clip_path[0]) {
+    if (job->clip_path[0] && !job->exr) {
         return open_clip(job);
     }
-    job->recorder = silt_recorder_create(sim->device, view->width, view->height, &sim->error);
+    job->recorder = job->exr
+                        ? silt_recorder_create_exr(sim->device, view->width, view->height,
+                                                   sim->given->passes, &sim->error)
+                        : silt_recorder_create(sim->device, view->width, view->height, &sim->error);
     return job->recorder != NULL;
 }
 

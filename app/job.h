@@ -3,13 +3,14 @@
 
 #include "stepper.h"
 
-#define PICTURE_PATTERN "frame_%04d.png"
+#define PICTURE_STEM "frame_%04d"
 
 typedef struct batch_job {
     simulation sim;
     uint32_t first, last;          // of the frames to write
     uint32_t lead;                 // how many frames the world is ahead of the one that it shows
     bool fades;                    // it is a loop that is not exact
+    bool exr;                      // or else its frames are PNG
     char clip_path[SILT_PATH_MAX]; // empty unless all pictures go into one file
     silt_recorder *recorder;
     silt_clip *clip;
@@ -21,10 +22,18 @@ typedef struct batch_job {
 // These leave their failure in the simulation.
 
 // job.c
+const char *job_extension(const batch_job *job); // of its frames
 bool job_picture_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX]);
 bool job_checkpoint_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX]);
 bool job_name_clip(batch_job *job); // once the frames are known
 bool job_clip_is_still(const batch_job *job);
+// What the frames of a sequence have in common.
+typedef struct picture_kind {
+    int width, height;
+    bool transparent;
+    uint32_t passes;
+} picture_kind;
+bool job_picture_is_whole(const batch_job *job, const char *path, picture_kind *kind);
 // Whether --skip-existing finds this frame's picture whole, or its particle file.
 bool job_has_picture(batch_job *job, uint32_t frame);
 bool job_has_export(batch_job *job, uint32_t frame);

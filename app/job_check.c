@@ -1,6 +1,7 @@
 // Refusing outputs that are malformed, or that would lose something.
 #include "job.h"
 
+#include "base/error.h"
 #include "base/os/file.h"
 
 static bool spares_inputs(batch_job *job, const char *option, const char *path) {
@@ -51,10 +52,11 @@ static bool check_directory(batch_job *job, const char *directory) {
     for (size_t i = 0; i < SILT_COUNT(media); i++) {
         if (os_has_extension(directory, media[i])) {
             return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
-                             "cannot write %s: -o takes a directory for frame_0000.png and so on, "
-                             "a .mp4, .mov or .gif, "
-                             "or a .png for a --sheet or one frame (--frames 7:7)",
-                             directory);
+                             "cannot write %s: -o takes a directory for frame_0000%s and so on%s "
+                             "one frame (--frames 7:7)",
+                             directory, job_extension(job),
+                             job->exr ? ", with --format exr, or a .exr for"
+                                      : ", a .mp4, .mov or .gif, or a .png for a --sheet or");
         }
     }
     return true;
@@ -62,15 +64,27 @@ static bool check_directory(batch_job *job, const char *directory) {
 
 static bool matches_sequence(batch_job *job, const char *path) {
     const silt_view *view = job->sim.info->view;
-    int width = 0;
-    int height = 0;
-    bool alpha = false;
-    return !silt_png_is_whole(path, &width, &height, &alpha) ||
-           (width == view->width && height == view->height && alpha == view->transparent) ||
+    picture_kind found;
+    if (!job_picture_is_whole(job, path, &found)) {
+        return true;
+    }
+    if (found.width != view->width || found.height != view->height ||
+        found.transparent != view->transparent) {
+        return silt_fail(
+            &job->sim.error, SILT_ERROR_INPUT,
+            "%s is %dx%d and %s, so %s frames of %dx%d would not complete its sequence", path,
+            found.width, found.height, found.transparent ? "transparent" : "opaque",
+            view->transparent ? "transparent" : "opaque", view->width, view->height);
+    }
+    char has[32];
+    char wanted[32];
+    options_name_passes(found.passes, has);
+    options_name_passes(job->sim.given->passes, wanted);
+    return found.passes == job->sim.given->passes ||
            silt_fail(&job->sim.error, SILT_ERROR_INPUT,
-                     "%s is %dx%d and %s, so %s frames of %dx%d would not complete its sequence",
-                     path, width, height, alpha ? "transparent" : "opaque",
-                     view->transparent ? "transparent" : "opaque", view->width, view->height);
+                     "%s has other passes (%s), so frames with these (%s) would not complete its "
+                     "sequence",
+                     path, has, wanted);
 }
 
 static bool check_pictures(batch_job *job, const char *directory) {
@@ -161,8 +175,27 @@ static bool check_loop(batch_job *job) {
                      "--loop needs at least two frames; say which with --frames A:B");
 }
 
+static const char *format_fault(const batch_job *job) {
+    const options *given = job->sim.given;
+    if (silt_is_video(given->output) && (given->format || given->passes)) {
+        return "a video has no --format or --passes; for EXR frames, give -o a directory";
+    }
+    if (given->sheet[0] && (job->exr || given->passes)) {
+        return "a --sheet is a PNG, so it cannot be EXR or have --passes";
+    }
+    if (given->format && !os_is_directory(given->output) &&
+        os_has_extension(given->output, job->exr ? ".png" : ".exr")) {
+        return "--format and the name after -o disagree";
+    }
+    return given->passes && !job->exr ? "a PNG cannot hold --passes; they need --format exr" : NULL;
+}
+
 bool job_check_outputs(batch_job *job) {
     const options *given = job->sim.given;
+    if (given->output && (!no_fault(format_fault(job), &job->sim.error) ||
+                          (job->exr && !silt_exr_check(&job->sim.error)))) {
+        return false;
+    }
     if (given->loop && !check_loop(job)) {
         return false;
     }

@@ -50,8 +50,11 @@ static bool claim_pictures(batch_job *job, bool warn) {
         return false;
     }
     const options *given = job->sim.given;
+    shot = given->passes ? hash_bytes(shot, &given->passes, sizeof given->passes) : shot;
     if (!job->clip_path[0]) {
-        return claim_path(job, given->output, "/" PICTURE_PATTERN, shot, warn);
+        char rest[32];
+        snprintf(rest, sizeof rest, "/%s%s", PICTURE_STEM, job_extension(job));
+        return claim_path(job, given->output, rest, shot, warn);
     }
     char layout[64];
     int length = snprintf(layout, sizeof layout, "%u:%u %ux%u", job->first, job->last,

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MAX_HELD_MIB = 1024 };
+enum { MAX_HELD_MIB = 1024, MAX_HELD_LINEAR_MIB = 4096 };
 
 typedef struct fade {
     batch_job *job;
@@ -34,15 +34,13 @@ static bool draw(fade *loop, uint32_t shown, size_t index) {
 static bool write_picture(fade *loop, uint32_t place, size_t index) {
     batch_job *job = loop->job;
     silt_error *error = &job->sim.error;
-    const uint8_t *pixels = stills_at(&loop->kept, index);
     char path[SILT_PATH_MAX];
     if (job->clip) {
-        return silt_clip_add_pixels(job->clip, pixels, error);
+        return silt_clip_add_pixels(job->clip, loop->kept.all[index].pixels, error);
     }
     return job_has_picture(job, job->first + place) ||
            (job_picture_path(job, job->first + place, path) &&
-            silt_recorder_add_pixels(job->recorder, pixels, job->sim.info->view->transparent, path,
-                                     error));
+            stills_record(&loop->kept, index, job->recorder, path));
 }
 
 // The loop's seam is the scene's own step out of the held pictures. So of the lengths that the fade
@@ -81,10 +79,13 @@ static bool write_loop(fade *loop) {
 bool job_write_faded(batch_job *job, stepper *steps) {
     simulation *sim = &job->sim;
     fade loop = {.job = job, .steps = steps, .length = job->last - job->first + 1};
-    double room = MAX_HELD_MIB * 0x1p20 / (double)stills_bytes_each(sim) - 2;
+    double room = (job->exr ? MAX_HELD_LINEAR_MIB : MAX_HELD_MIB) * 0x1p20 /
+                      (double)stills_bytes_each(sim, job->exr) -
+                  2;
     loop.longest = (uint32_t)fmax(fmin(loop.length / 3.0, room), 1);
     steps->meter.total += loop.longest;
-    bool written = stills_create(&loop.kept, sim, loop.longest + 2) && write_loop(&loop) &&
+    bool written = stills_create(&loop.kept, sim, loop.longest + 2, job->exr) &&
+                   write_loop(&loop) &&
                    (job->clip ? silt_clip_finish(job->clip, &sim->error)
                               : silt_recorder_finish(job->recorder, &sim->error));
     stills_free(&loop.kept);

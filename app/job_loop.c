@@ -44,7 +44,7 @@ static bool rehearse(batch_job *job, uint32_t from, uint32_t length) {
                      .meter = progress_start(silt_world_frame(sim->world), from + length + 1,
                                              sim->given->quiet)};
     stills kept;
-    bool repeats = stills_create(&kept, sim, PICTURES) && step_to(&steps, from) &&
+    bool repeats = stills_create(&kept, sim, PICTURES, false) && step_to(&steps, from) &&
                    stills_draw(&kept, FIRST, job->first) && step_to(&steps, from + length - 1) &&
                    stills_draw(&kept, LAST, job->last) && step_to(&steps, from + length) &&
                    stills_draw(&kept, AGAIN, job->last + 1) &&

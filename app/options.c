@@ -131,6 +131,49 @@ static bool parse_backend(options *given, const option *self, const char *value)
     return false;
 }
 
+static bool parse_format(options *given, const option *self, const char *value) {
+    (void)self;
+    given->format = strcasecmp(value, "png") == 0   ? FORMAT_PNG
+                    : strcasecmp(value, "exr") == 0 ? FORMAT_EXR
+                                                    : FORMAT_UNSAID;
+    return given->format != FORMAT_UNSAID;
+}
+
+// In the order of their bits. Each may be a plural too.
+static const char *const pass_names[] = {"depth", "normal", "motion", "id"};
+
+static uint32_t pass_named(const char *name, size_t length) {
+    length -= length > 1 && (name[length - 1] == 's' || name[length - 1] == 'S');
+    for (size_t i = 0; i < SILT_COUNT(pass_names); i++) {
+        if (strncasecmp(name, pass_names[i], length) == 0 && !pass_names[i][length]) {
+            return 1U << i;
+        }
+    }
+    return length == 3 && strncasecmp(name, "all", 3) == 0 ? SILT_ALL_PASSES : 0;
+}
+
+static bool parse_passes(options *given, const option *self, const char *value) {
+    (void)self;
+    uint32_t pass = 0;
+    do {
+        size_t length = strcspn(value, ", ");
+        pass = pass_named(value, length);
+        given->passes |= pass;
+        value += length + strspn(value + length, ", ");
+    } while (pass && *value);
+    return pass != 0;
+}
+
+void options_name_passes(uint32_t passes, char names[32]) {
+    char *end = names;
+    stpcpy(names, "none");
+    for (size_t i = 0; i < SILT_COUNT(pass_names); i++) {
+        if (passes >> i & 1) {
+            end = stpcpy(stpcpy(end, end == names ? "" : ","), pass_names[i]);
+        }
+    }
+}
+
 enum { BATCH = RECORD | RUN, SCENE = BATCH | VIEW | BENCH, ALL = SCENE | SOLVERS | INFO | CHECK };
 
 #define AT(member) offsetof(options, member)
@@ -143,7 +186,11 @@ static const option table[] = {
     {"--force", NULL, "replace frames that exist", BATCH, parse_flag, AT(force)},
     {"--skip-existing", NULL, "keep frames that exist, and write the others", BATCH, parse_flag,
      AT(skip_existing)},
-    {"--transparent", NULL, "leave the background out, and write straight alpha", RECORD | VIEW,
+    {"--format", "png|exr", "of the frames; exr is linear, premultiplied half floats", RECORD,
+     parse_format, 0},
+    {"--passes", "LIST", "more channels for exr: any of depth,normal,motion,id, or all", RECORD,
+     parse_passes, 0},
+    {"--transparent", NULL, "leave the background out, and write alpha", RECORD | VIEW,
      parse_scene_flag, 0},
     {"--sheet", "CxR", "one PNG of so many columns and rows of frames", RECORD, parse_sheet, 0},
     {"--loop", NULL, "make the last frame lead into the first", RECORD, parse_flag, AT(loop)},

@@ -10,11 +10,15 @@ enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 // A bit for each command, so that an option can say which ones take it.
 enum { RECORD = 1, RUN = 2, VIEW = 4, BENCH = 8, SOLVERS = 16, INFO = 32, CHECK = 64 };
 
+typedef enum picture_format { FORMAT_UNSAID, FORMAT_PNG, FORMAT_EXR } picture_format;
+
 typedef struct options {
     const char *operand; // the scene, or the solver
     const char *output, *export_pattern, *stats, *shader_directory;
     const char *checkpoint, *resume;
     uint32_t checkpoint_every, sheet[2];
+    picture_format format;
+    uint32_t passes;
     bool has_frames, has_first_frame;
     uint32_t first_frame, last_frame;
     list overrides, plugin_paths; // of strings, owned
@@ -35,4 +39,5 @@ typedef struct command {
 
 bool options_parse(options *given, const command *chosen, char **arguments, silt_error *error);
 void options_free(options *given);
+void options_name_passes(uint32_t passes, char names[32]); // as --passes takes them
 void options_print_help(const command *chosen);

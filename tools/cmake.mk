@@ -2,7 +2,7 @@
 
 CMAKE_PACKAGE = $(patsubst tools/cmake/%.in,$(BUILD)/lib/cmake/silt/%,$(wildcard tools/cmake/*.in))
 in_prefix = $(patsubst $(BUILD)/%,%,$1)
-system_libraries = $(filter -lm -liconv -pthread -lyaml -ldeflate -lassimp -lOpenEXRCore,$1)
+system_libraries = $(filter -lm -liconv -pthread -lyaml -ldeflate -lassimp -lOpenEXRCore -lOpenEXR,$1)
 
 all: $(CMAKE_PACKAGE)
 

@@ -9,7 +9,7 @@ FUZZ_SEEDS_ply = $(wildcard tests/fuzz/seeds/*.ply)
 FUZZ_SEEDS_mtl = tests/fuzz/seeds/skin.mtl
 FUZZ_SEEDS_fga = tests/fuzz/seeds/swirl.fga
 FUZZ_SEEDS_image = tests/fuzz/seeds/turned.jpg
-FUZZ_SEEDS_hdr = tests/fuzz/seeds/sky.hdr tests/fuzz/seeds/sky.exr
+FUZZ_SEEDS_hdr = $(wildcard tests/fuzz/seeds/*.hdr tests/fuzz/seeds/*.exr)
 FUZZ_SEEDS_checkpoint = tests/released/frame_5.silt
 
 .PHONY: fuzz fuzzer

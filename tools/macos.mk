@@ -21,7 +21,7 @@ $(MACOS_HEADERS): | $(AFTER_DEPS)
 	ln -s /usr/include/$(@F) $@
 
 # To link against a library takes only the names that it exports, which are those that it has on Linux.
-MACOS_STUBS = $(patsubst %,$(MACOS_OTHERS)/lib%.tbd,yaml deflate assimp OpenEXRCore glfw iconv)
+MACOS_STUBS = $(patsubst %,$(MACOS_OTHERS)/lib%.tbd,yaml deflate assimp OpenEXRCore OpenEXR glfw iconv)
 $(MACOS_STUBS): $(MACOS_OTHERS)/lib%.tbd: tools/text-stub.sh | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	sh $< $* $$($(CC) -print-file-name=$(if $(filter iconv,$*),libc.so.6,lib$*.so)) > $@

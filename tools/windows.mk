@@ -3,7 +3,7 @@
 MINGW = x86_64-w64-mingw32
 WINDOWS = $(BUILD)/windows
 WINDOWS_ZIP = $(BUILD)/dist/silt-$(VERSION)-windows-x86_64.zip
-WINDOWS_SOURCES = $(addprefix $(SOURCE_PACKAGES)/,libyaml libdeflate libglfw3 libimgui libassimp)
+WINDOWS_SOURCES = $(addprefix $(SOURCE_PACKAGES)/,libyaml libdeflate libglfw3 libimgui libassimp libopenexr)
 PORT_PACKAGES += $(if $(filter windows test-windows lint-windows,$(MAKECMDGOALS)),\
 	g++-mingw-w64-x86-64-posix mingw-w64-tools libz-mingw-w64-dev libutfcpp-dev llvm dpkg-dev zip)
 PORT_PACKAGES += $(if $(filter test-windows,$(MAKECMDGOALS)),wine wine64 python3-pytest python3-pil cmake)
@@ -15,7 +15,7 @@ WINDOWS_CC = $(MINGW)-gcc-posix
 
 .PHONY: windows test-windows lint-windows
 
-$(addprefix $(SOURCE_PACKAGES)/,libglfw3 libimgui libassimp): | $(AFTER_DEPS)
+$(addprefix $(SOURCE_PACKAGES)/,libglfw3 libimgui libassimp libopenexr): | $(AFTER_DEPS)
 	sh tools/fetch-source.sh $(@F)-dev $@
 
 windows: | $(WINDOWS_SOURCES) $(AFTER_DEPS)

@@ -3,6 +3,7 @@
 # Renders one chunk of a shot from its checkpoint, for split.sh or as a task of a Slurm array.
 # Usage: chunk.sh SCENE DIR FRAMES CHUNK_LENGTH [INDEX]
 #        chunk.sh SCENE DIR FRAMES CHUNK_LENGTH simulate    write every chunk's checkpoint
+# $RECORD_OPTIONS has more options for `silt record`, such as "--format exr --passes depth".
 set -euo pipefail
 declare -r scene=$1 out=$2 task=${5:-$SLURM_ARRAY_TASK_ID}
 declare -ri frames=$3 length=$4
@@ -46,10 +47,11 @@ choose_device() {
 
 device=$(choose_device)
 declare -ra common=("$scene" ${device:+--device "$device"} --quiet)
+read -ra more <<<"${RECORD_OPTIONS:-}"
 
 simulate() {
     local -r pattern=${out//%/%%}/state/%d.silt
-    local -ra drawn=("$out"/frame_*.png)
+    local -ra drawn=("$out"/frame_*)
     # New checkpoints would let this renderer complete a shot that another began.
     if [[ -e ${drawn[0]} && -e $out/state/0.silt ]]; then
         silt run "${common[@]}" --frames 1 --resume "$out/state/0.silt" --same-renderer
@@ -65,7 +67,8 @@ render() {
     local -a resume=(--resume "$out/state/$first.silt" --same-renderer)
     # The first chunk can do without a checkpoint.
     [[ $first != 0 || -e $out/state/0.silt ]] || resume=()
-    exec silt record "${common[@]}" -o "$out" --frames "$first:$last" "${resume[@]}" --skip-existing
+    exec silt record "${common[@]}" -o "$out" --frames "$first:$last" "${resume[@]}" --skip-existing \
+        "${more[@]}"
 }
 
 if [ "$task" = simulate ]; then

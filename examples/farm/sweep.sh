@@ -3,6 +3,7 @@
 # Records a scene once for each value of one key, into DIR/VALUE, with statistics.
 # Usage: sweep.sh SCENE DIR KEY VALUE...                      with GNU parallel, on $WORKERS (2) workers
 #        sbatch --array=0-2 sweep.sh SCENE DIR KEY A B C      a task for each value
+# $RECORD_OPTIONS has more options for `silt record`, such as "--format exr --passes depth".
 set -euo pipefail
 declare -r scene=$1 out=$2 key=$3
 declare -ra values=("${@:4}")
@@ -50,6 +51,7 @@ if [ -z "${SLURM_ARRAY_TASK_ID:-}" ]; then
 else
     declare -r value=${values[SLURM_ARRAY_TASK_ID]}
     device=$(choose_device)
+    read -ra more <<<"${RECORD_OPTIONS:-}"
     exec silt record "$scene" ${device:+--device "$device"} --set "$key=$value" -o "$out/$value" \
-        --stats "$out/$value/stats.csv" --skip-existing --quiet
+        --stats "$out/$value/stats.csv" --skip-existing --quiet "${more[@]}"
 fi

@@ -1,4 +1,4 @@
-// libsilt-io: scenes, particle files, statistics and PNG sequences. See docs/scenes.md.
+// libsilt-io: scenes, particle files, statistics and pictures. See docs/scenes.md.
 // Numbers are read and written alike in every locale.
 #ifndef SILT_IO_H
 #define SILT_IO_H
@@ -190,16 +190,43 @@ SILT_API bool silt_png_write(const char *path, uint8_t *pixels, int width, int h
 // Whether a file starts and ends as a PNG does, and if so its size and whether it has alpha.
 SILT_API bool silt_png_is_whole(const char *path, int *width, int *height, bool *alpha);
 
+// What an EXR file may hold besides colour. See docs/compositing.md.
+enum {
+    SILT_PASS_DEPTH = 1,
+    SILT_PASS_NORMAL = 2,
+    SILT_PASS_MOTION = 4,
+    SILT_PASS_ID = 8, // the layers `id` and `object`
+    SILT_ALL_PASSES = 15,
+};
+
+// Room for colour and these passes, for silt_world_draw_layers. One silt_free frees it all.
+SILT_API silt_layers *silt_layers_create(int width, int height, uint32_t passes, silt_error *error);
+// Fails with SILT_ERROR_UNSUPPORTED if silt was built without OpenEXR.
+SILT_API bool silt_exr_check(silt_error *error);
+// Writes the layers that were drawn of this world and view, with their camera and frame rate.
+SILT_API bool silt_exr_write(const char *path, const silt_world *world, const silt_view *view,
+                             const silt_layers *layers, silt_error *error);
+// Whether a file starts and ends as an EXR does, and if so how it was drawn.
+SILT_API bool silt_exr_is_whole(const char *path, int *width, int *height, bool *transparent,
+                                uint32_t *passes);
+
 // Writes pictures of a world as PNG files. Read-back overlaps the next frame, and worker threads
 // encode, so a failure may be reported by a later call than the one that added its picture.
 typedef struct silt_recorder silt_recorder;
 
 SILT_API silt_recorder *silt_recorder_create(silt_device *device, int width, int height,
                                              silt_error *error);
+// One that writes EXR files instead, with these passes. It waits for each picture to be read back.
+SILT_API silt_recorder *silt_recorder_create_exr(silt_device *device, int width, int height,
+                                                 uint32_t passes, silt_error *error);
 SILT_API bool silt_recorder_add(silt_recorder *recorder, silt_world *world, const silt_view *view,
                                 const char *path, silt_error *error);
 // The same, for a picture that is already made: RGBA bytes of the recorder's size, top row first.
 SILT_API bool silt_recorder_add_pixels(silt_recorder *recorder, const uint8_t *pixels, bool alpha,
+                                       const char *path, silt_error *error);
+// Likewise for a recorder of EXR files: layers that were drawn of this world and view.
+SILT_API bool silt_recorder_add_layers(silt_recorder *recorder, const silt_world *world,
+                                       const silt_view *view, const silt_layers *layers,
                                        const char *path, silt_error *error);
 // Waits until every picture added so far is written.
 SILT_API bool silt_recorder_finish(silt_recorder *recorder, silt_error *error);

@@ -5,8 +5,8 @@
 #include "base/os/file.h"
 #include "image_file.h"
 
+#include <ImfCRgbaFile.h>
 #include <limits.h>
-#include <openexr.h>
 
 enum { MAX_CHUNK_MIB = 1024 };
 
@@ -38,10 +38,6 @@ static int64_t read_bytes(exr_const_context_t context, void *user, void *data, u
     return os_read_part(file->path, (long)offset, data, (size_t)size) ? (int64_t)size : -1;
 }
 
-static void keep_quiet(exr_const_context_t context, exr_result_t code, const char *message) {
-    (void)context, (void)code, (void)message;
-}
-
 static bool refuse(exr_file *file, const char *fault) {
     return sticky_fail(&file->errors, SILT_ERROR_INPUT, "%s %s", file->path, fault);
 }
@@ -70,7 +66,7 @@ static bool read_header(exr_file *file, int max_side) {
     how.user_data = file;
     how.read_fn = read_bytes;
     how.size_fn = size_of_file;
-    how.error_handler_fn = keep_quiet;
+    how.error_handler_fn = exr_keep_quiet;
     file->size = os_file_size(file->path);
     if (!passes(file, exr_start_read(&file->context, file->path, &how)) ||
         !passes(file, exr_get_storage(file->context, 0, &file->storage)) ||
@@ -81,12 +77,15 @@ static bool read_header(exr_file *file, int max_side) {
         return false;
     }
     file->chunk_width = (int32_t)side_of(file->data, 0);
-    return file->storage == EXR_STORAGE_TILED
-               ? passes(file, exr_get_tile_sizes(file->context, 0, 0, 0, &file->chunk_width,
-                                                 &file->chunk_height))
-           : file->storage == EXR_STORAGE_SCANLINE
-               ? passes(file, exr_get_scanlines_per_chunk(file->context, 0, &file->chunk_height))
-               : refuse(file, "is a deep image; flatten it");
+    bool sized =
+        file->storage == EXR_STORAGE_TILED
+            ? passes(file, exr_get_tile_sizes(file->context, 0, 0, 0, &file->chunk_width,
+                                              &file->chunk_height))
+        : file->storage == EXR_STORAGE_SCANLINE
+            ? passes(file, exr_get_scanlines_per_chunk(file->context, 0, &file->chunk_height))
+            : refuse(file, "is a deep image; flatten it");
+    return sized && ((file->chunk_width > 0 && file->chunk_height > 0) ||
+                     passes(file, EXR_ERR_FILE_BAD_HEADER));
 }
 
 // `column` and `row` count chunks.
@@ -170,26 +169,60 @@ static bool decode_chunk(exr_file *file, const exr_chunk_info_t *chunk, float *p
     return decoded;
 }
 
+// Puts a row that starts at x and y in the data window where it belongs in the display window.
+static void place_row(const exr_file *file, int64_t x, int64_t y, int64_t count,
+                      const float *const rgb[3], int64_t stride, float *pixels) {
+    int64_t width = side_of(file->display, 0);
+    x += (int64_t)file->data.min.x - file->display.min.x;
+    y += (int64_t)file->data.min.y - file->display.min.y;
+    bool shown = y >= 0 && y < side_of(file->display, 1);
+    for (int64_t i = x < 0 ? -x : 0; shown && i < count && x + i < width; i++) {
+        for (int c = 0; c < 3; c++) {
+            pixels[3 * (y * width + x + i) + c] = rgb[c][i * stride];
+        }
+    }
+}
+
 static bool read_chunk(exr_file *file, int column, int row, const int chosen[3], float *planes,
                        float *pixels) {
     exr_chunk_info_t chunk;
     if (!find_chunk(file, column, row, &chunk) || !decode_chunk(file, &chunk, planes)) {
         return false;
     }
-    int64_t width = side_of(file->display, 0);
-    int64_t left = (int64_t)column * file->chunk_width + file->data.min.x - file->display.min.x;
-    int64_t top = (int64_t)row * file->chunk_height + file->data.min.y - file->display.min.y;
-    for (int64_t y = top < 0 ? -top : 0; y < chunk.height && top + y < side_of(file->display, 1);
-         y++) {
-        for (int64_t x = left < 0 ? -left : 0; x < chunk.width && left + x < width; x++) {
-            for (int c = 0; c < 3; c++) {
-                pixels[3 * ((top + y) * width + left + x) + c] =
-                    planes[((int64_t)chosen[c] * file->chunk_height + y) * file->chunk_width + x];
-            }
+    for (int64_t y = 0; y < chunk.height; y++) {
+        const float *rgb[3];
+        for (int c = 0; c < 3; c++) {
+            rgb[c] = planes + ((int64_t)chosen[c] * file->chunk_height + y) * file->chunk_width;
         }
+        place_row(file, (int64_t)column * file->chunk_width, (int64_t)row * file->chunk_height + y,
+                  chunk.width, rgb, 1, pixels);
     }
     return true;
 }
+
+#ifndef _WIN32
+// Blender's own environments are compressed with DWA, which the C library lacks in OpenEXR 3.1. The
+// older interface has it, and gives half floats, which is all that DWA keeps.
+static bool read_dwa(exr_file *file, float *pixels) {
+    int width = (int)side_of(file->data, 0);
+    file->errors.first.code = SILT_OK;
+    ImfRgba *halves = allocate(&file->errors, (size_t)width, sizeof *halves);
+    float *row = allocate(&file->errors, (size_t)width, sizeof(float[4]));
+    ImfInputFile *input = halves && row ? ImfOpenInputFile(file->path) : NULL;
+    bool going = input && ImfInputSetFrameBuffer(input, halves - file->data.min.x, 1, 0);
+    for (int y = 0; going && y < side_of(file->data, 1); y++) {
+        going = ImfInputReadPixels(input, file->data.min.y + y, file->data.min.y + y);
+        ImfHalfToFloatArray(4 * width, &halves->r, row);
+        place_row(file, 0, y, width, (const float *[]){row, row + 1, row + 2}, 4, pixels);
+    }
+    if (input) {
+        ImfCloseInputFile(input);
+    }
+    free(halves);
+    free(row);
+    return going || passes(file, EXR_ERR_CORRUPT_CHUNK);
+}
+#endif
 
 static float *read_pixels(exr_file *file, const int chosen[3]) {
     uint64_t floats = (uint64_t)file->channels->num_channels * (uint64_t)file->chunk_width *
@@ -209,6 +242,12 @@ static float *read_pixels(exr_file *file, const int chosen[3]) {
         }
     }
     free(planes);
+#ifndef _WIN32
+    if (file->errors.first.code == SILT_ERROR_UNSUPPORTED &&
+        !strchr(file->channels->entries[chosen[0]].name.str, '.')) {
+        going = read_dwa(file, pixels);
+    }
+#endif
     if (!going) {
         free(pixels);
         return NULL;
@@ -228,11 +267,45 @@ float *exr_read_rgb(const char *path, int max_side, int *width, int *height, sil
     sticky_take(&file.errors, error);
     return pixels;
 }
+
+// Its rows may run either way.
+static bool inspect(const char *path, int *width, int *height, bool *transparent,
+                    uint32_t *passes) {
+    exr_file file = {.path = path};
+    exr_chunk_info_t chunk;
+    bool whole = read_header(&file, EXR_MAX_SIDE) && find_chunk(&file, 0, 0, &chunk) &&
+                 find_chunk(&file, chunks_along(&file, 0) - 1, chunks_along(&file, 1) - 1, &chunk);
+    if (whole) {
+        int32_t flag = 0;
+        exr_attr_get_int(file.context, 0, EXR_TRANSPARENT, &flag);
+        *transparent = flag != 0;
+        *width = (int)side_of(file.display, 0);
+        *height = (int)side_of(file.display, 1);
+        *passes = 0;
+        for (int c = 0; c < file.channels->num_channels; c++) {
+            *passes |= exr_pass_of(file.channels->entries[c].name.str);
+        }
+    }
+    exr_finish(&file.context);
+    return whole;
+}
 #else
 float *exr_read_rgb(const char *path, int max_side, int *width, int *height, silt_error *error) {
     (void)path, (void)max_side;
     *width = *height = 0;
-    exr_is_built_in(error);
+    silt_exr_check(error);
     return NULL;
 }
+
+static bool inspect(const char *path, int *width, int *height, bool *transparent,
+                    uint32_t *passes) {
+    (void)path, (void)width, (void)height, (void)transparent, (void)passes;
+    return false;
+}
 #endif
+
+bool silt_exr_is_whole(const char *path, int *width, int *height, bool *transparent,
+                       uint32_t *passes) {
+    RETURN_IF_NULL(false, NULL, path, width, height, transparent, passes);
+    return inspect(path, width, height, transparent, passes);
+}

@@ -294,6 +294,14 @@ static void try_files(void) {
     FAILS(silt_recorder_add(P(recorder), P(fx.world), P(&seen), P("a"), e));
     FAILS(silt_recorder_add_pixels(P(recorder), P((uint8_t *)path), true, P("a"), e));
     FAILS(silt_clip_add_pixels(P(clip), P((uint8_t *)path), e));
+    silt_layers *room = silt_layers_create(1, 1, 0, e);
+    note_call("silt_layers_create(), silt_exr_check()"); // which take nothing that could be NULL
+    FAILS(silt_exr_write(P("a"), P(fx.world), P(&seen), P(room), e));
+    GIVES(false, silt_exr_is_whole(P("tests/fuzz/seeds/sky.exr"), P(&side), P(&side), P(&(bool){0}),
+                                   P(&(uint32_t){0})));
+    FAILS(silt_recorder_create_exr(P(fx.device), 1, 1, 0, e));
+    FAILS(silt_recorder_add_layers(P(recorder), P(fx.world), P(&seen), P(room), P("a"), e));
+    silt_free(room);
     FAILS(silt_recorder_finish(P(recorder), e));
     PASSES(silt_recorder_destroy(P(recorder)));
     GIVES(false, silt_is_video(P("a.mp4")));

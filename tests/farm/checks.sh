@@ -7,7 +7,7 @@ set_up() {
     tests=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
     REAL_SILT=$(realpath "$1")/silt
     cd "$2" || return
-    unset CUDA_VISIBLE_DEVICES DEVICES SILT_WORKER WORKERS PARALLEL "${!SLURM_@}" "${!SBATCH_@}"
+    unset CUDA_VISIBLE_DEVICES DEVICES RECORD_OPTIONS SILT_WORKER WORKERS PARALLEL "${!SLURM_@}" "${!SBATCH_@}"
     SOFTWARE_DEVICE=$("$REAL_SILT" info | awk '/^device .*, in software$/ { n = $2 + 0 } END { print n }')
     [ -n "$SOFTWARE_DEVICE" ] || fail "these tests need Mesa's software renderer"
     mkdir bin

@@ -36,6 +36,12 @@ DEVICES="not usable: no driver|A|B|A" "$FARM/split.sh" "$SCENE" "$shot" 11 4 3
 is_whole "$shot"
 same "$(devices_used)" 1,3
 
+if grep -q OpenEXR "$(dirname "$REAL_SILT")/optional.txt"; then
+    begin "a split shot of EXR frames"
+    RECORD_OPTIONS="--format exr" "$FARM/split.sh" "$SCENE" linear 2 1 2
+    same "$(cd linear && echo frame_*)" "frame_0000.exr frame_0001.exr"
+fi
+
 begin "a sweep over two GPUs"
 DEVICES="A|A" "$FARM/sweep.sh" "$SCENE" "a 'sweep' 5%" "$SPEED" 1 "[2, 3]"
 is_swept "a 'sweep' 5%/1" "a 'sweep' 5%/[2, 3]"

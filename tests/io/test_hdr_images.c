@@ -107,13 +107,6 @@ static void check_compressions(const char *name, double precision) {
     for (size_t i = 0; i < SILT_COUNT(kinds); i++) {
         RUN(0, "exrmaketiled", i % 2 ? "-m" : "-o", "-t", "16", "12", "-z", kinds[i], name,
             "tiled.exr");
-        int size[2];
-        float *pixels = try_load("tiled.exr", size);
-        if (!pixels && kinds[i][0] == 'd') {
-            REFUSED(pixels, SILT_ERROR_UNSUPPORTED, "save it with ZIP or PIZ");
-            continue;
-        }
-        silt_free(pixels);
         check_image("tiled.exr", ACROSS, DOWN, sky(), i < 4 ? precision : i == 4 ? 1e-3 : 0.03);
     }
 }
@@ -127,6 +120,8 @@ TEST(hdr_images, exr_files_are_read_in_every_layout_and_compression) {
     check_compressions("half.exr", 1e-3);
     check_cut_short("float.exr");
     check_cut_short("half.exr");
+    REFUSED(silt_hdr_image_load("tests/fuzz/seeds/no_rows.exr", &(int){0}, &(int){0}, &fx.error),
+            SILT_ERROR_INPUT, "not a whole EXR");
 
     RUN(0, "exrenvmap", "-li", "-w", "8", "-f", "1", "1", "half.exr", "cube.exr");
     REFUSED(try_load("cube.exr", (int[2]){0}), SILT_ERROR_INPUT, "cube map");

@@ -59,8 +59,9 @@ def test_exports_are_those_of_linux(silt, linux, extension):
     assert len(files_in("windows")[f"p_0.{extension}"]) > 5000
 
 
-def test_an_example_with_a_mesh_is_recorded_as_on_linux(silt, linux, home):
-    options = ["--frames", 3, "--size", "160x90"]
+@pytest.mark.parametrize("kind", [[], ["--format", "exr", "--passes", "all"]])
+def test_an_example_with_a_mesh_is_recorded_as_on_linux(silt, linux, home, kind):
+    options = ["--frames", 3, "--size", "160x90", *kind]
     silt("record", as_windows(home / "examples/sparks.yaml"), *options, "-o", "windows")
     linux("record", ROOT / "examples/sparks.yaml", *options, "-o", "linux")
     assert files_in("windows") == files_in("linux")

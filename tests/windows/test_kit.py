@@ -50,7 +50,7 @@ def test_it_holds_the_manual_and_the_licences(home):
     for path in [*ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.yaml"), *ROOT.glob("include/*/*")]:
         assert (home / path.relative_to(ROOT)).read_bytes() == path.read_bytes()
     licences = {path.stem: text_of(path) for path in home.glob("licenses/*")}
-    for name in ["yaml", "deflate", "glfw3", "imgui", "assimp"]:
+    for name in ["yaml", "deflate", "glfw3", "imgui", "assimp", "openexr"]:
         assert "Copyright" in licences[f"lib{name}"]
     assert set(licences) >= {"stb", "cglm", "glad", "utfcpp", "zlib", "mingw-w64", "gcc"}
 

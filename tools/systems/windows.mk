@@ -21,7 +21,7 @@ override LDFLAGS += -s -static-libgcc
 override CPPFLAGS += -D_WIN32_WINNT=0x0A00 -DYAML_DECLARE_STATIC $(addprefix -isystem ,$(OTHER_HEADERS))
 
 override ASSIMP = -Wl,-Bstatic -lassimp -lz -lstdc++
-override OPENEXR =
+override OPENEXR = -lOpenEXRCore
 override IMGUI = -limgui -lglfw -limm32 -lstdc++
 
 # The other libraries
@@ -56,6 +56,7 @@ $(OTHERS)/libglfw.a: $(call others_from,libglfw3/src,context.c init.c input.c mo
 $(OTHERS)/libimgui.a: $(call others_from,libimgui,imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp \
 	backends/imgui_impl_glfw.cpp backends/imgui_impl_opengl3.cpp)
 $(OTHERS)/libassimp.a: $(filter-out $(ASSIMP_UNUSED),$(call others_from,libassimp/code,$(ASSIMP_PARTS:=*.cpp)))
+$(OTHERS)/libOpenEXRCore.a: $(call others_from,libopenexr/src/lib/OpenEXRCore,*.c)
 $(OTHERS)/%.a:
 	rm -f $@ && $(AR) qcs $@ $^
 
@@ -63,6 +64,11 @@ $(OTHERS)/%.c.o: $(SOURCE_PACKAGES)/%.c | $(HEADERS_FIRST)
 	@mkdir -p $(@D)
 	$(CC) -O2 $(CPPFLAGS) -D_GLFW_WIN32 -DYAML_VERSION_STRING='""' \
 		$(patsubst %,-DYAML_VERSION_%=0,MAJOR MINOR PATCH) -c -o $@ $<
+
+# OpenEXR's generated headers are those of the same version for Linux.
+$(OTHERS)/libopenexr/%.c.o: $(SOURCE_PACKAGES)/libopenexr/%.c
+	@mkdir -p $(@D)
+	$(CC) -O2 -w $(CPPFLAGS) $(OPENEXR_HEADERS) -c -o $@ $<
 
 $(OTHERS)/%.cpp.o: $(SOURCE_PACKAGES)/%.cpp | $(HEADERS_FIRST)
 	@mkdir -p $(@D)
@@ -85,7 +91,7 @@ $(OTHERS)/libassimp/%.cpp.o: $(SOURCE_PACKAGES)/libassimp/%.cpp $(OTHERS)/common
 	$(CXX) $(ASSIMP_FLAGS) -include $(OTHERS)/common.h -c -o $@ $<
 
 $(call objects_of,io app gl engine) $(BUILD)/obj/app/viewer/panel.o: | $(HEADERS_FIRST)
-$(lastword $(SHARED_LIBRARIES)): | $(addprefix $(OTHERS)/,libyaml.a libdeflate.a libassimp.a)
+$(lastword $(SHARED_LIBRARIES)): | $(addprefix $(OTHERS)/,libyaml.a libdeflate.a libassimp.a libOpenEXRCore.a)
 $(COMMAND): $(BUILD)/obj/manifest.o | $(addprefix $(OTHERS)/,libglfw.a libimgui.a)
 
 # What else the zip holds

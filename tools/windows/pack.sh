@@ -18,11 +18,11 @@ cp LICENSE "$tree/LICENSE.txt"
 
 # Debian's copyright files cover whatever a package bundles, and refer to the long licences by name.
 license() { cp "$2" "$tree/licenses/$1.txt"; }
-for name in libyaml libdeflate libglfw3 libimgui libassimp; do
+for name in libyaml libdeflate libglfw3 libimgui libassimp libopenexr; do
     license "$name" "$sources/$name/debian/copyright"
 done
 for pair in stb:libstb-dev cglm:libcglm-dev glad:python3-glad utfcpp:libutfcpp-dev zlib:libz-mingw-w64-dev \
-    mingw-w64:mingw-w64-common gcc:gcc-mingw-w64-base; do
+    imath:libimath-dev mingw-w64:mingw-w64-common gcc:gcc-mingw-w64-base; do
     license "${pair%:*}" "/usr/share/doc/${pair#*:}/copyright"
 done
 for name in Apache-2.0 GPL-3; do
