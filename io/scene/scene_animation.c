@@ -4,13 +4,9 @@
 
 scene_animation *add_animation(reader *in, const node *map, const char *key, size_t count,
                                silt_ease ease, scene_animation **all) {
-    static const char *const eases[] = {[SILT_EASE_LINEAR] = "linear",
-                                        [SILT_EASE_SMOOTH] = "smooth",
-                                        [SILT_EASE_STEP] = "step",
-                                        NULL};
     int chosen = (int)ease;
     bool loop = false;
-    read_word(in, node_find(map, "ease"), eases, &chosen);
+    read_word(in, node_find(map, "ease"), ease_words, &chosen);
     read_flag(in, node_find(map, "loop"), &loop);
     scene_animation *made = reader_allocate(in, 1, sizeof *made);
     silt_value_keyframe *keyframes = reader_allocate(in, count, sizeof *keyframes);
@@ -77,9 +73,7 @@ static void read_value(reader *in, const node *value, const void *how, double re
 
 void read_animation(reader *in, node *map, const char *prefix, value_read_fn *read, const void *how,
                     scene_animation **all) {
-    static const char *const keys[] = {"keyframes", "ease", "loop", NULL};
-    static const char *const keyframe_keys[] = {"time", "value", NULL};
-    if (!is_given(in, map) || map->kind != NODE_MAP || !read_map(in, map, keys)) {
+    if (!is_given(in, map) || map->kind != NODE_MAP || !read_map(in, map, animation_keys)) {
         return;
     }
     const node *items = node_find(map, "keyframes");

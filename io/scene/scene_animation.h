@@ -5,25 +5,6 @@
 
 #include <float.h>
 
-typedef enum value_kind {
-    AS_NUMBER,
-    AS_RATE, // a number that grows with a benchmark
-    AS_RANGE,
-    AS_PAIR,
-    AS_VECTOR,
-    AS_DIRECTION, // three numbers, even in 2D
-    AS_POINT,
-    AS_ANGLES,
-    AS_SCALE,
-    AS_COLOR,
-} value_kind;
-
-typedef struct animated_key {
-    const char *key;
-    value_kind kind;
-    double min, max; // of a number, or the least of a range
-} animated_key;
-
 typedef struct scene_animation scene_animation;
 struct scene_animation {
     const node *at;

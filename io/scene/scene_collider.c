@@ -4,30 +4,11 @@
 #include <float.h>
 #include <math.h>
 
-#define COLLIDER_KEYS                                                                              \
-    MOTION_KEYS, "shape", "velocity", "solid", "container", "restitution", "friction", "slip",     \
-        "groups", "color", "visible", "holdout", "measure", "remove", "glass", "shadow_catcher"
-
 static void read_shape(reader *in, silt_scene *scene, const node *map, silt_collider_desc *desc) {
-    static const char *const words[] = {"plane", "sphere",  "circle",   "box", "capsule",
-                                        "mesh",  "polygon", "cylinder", NULL};
-    static const silt_shape shapes[] = {SILT_SHAPE_PLANE, SILT_SHAPE_SPHERE,  SILT_SHAPE_SPHERE,
-                                        SILT_SHAPE_BOX,   SILT_SHAPE_CAPSULE, SILT_SHAPE_MESH,
-                                        SILT_SHAPE_MESH,  SILT_SHAPE_CYLINDER};
-    static const char *const keys[][40] = {
-        [SILT_SHAPE_PLANE] = {COLLIDER_KEYS},
-        [SILT_SHAPE_SPHERE] = {COLLIDER_KEYS, "radius", "scale", "mass"},
-        [SILT_SHAPE_BOX] = {COLLIDER_KEYS, "size", "scale", "mass"},
-        [SILT_SHAPE_CAPSULE] = {COLLIDER_KEYS, "radius", "length", "scale"},
-        [SILT_SHAPE_CYLINDER] = {COLLIDER_KEYS, "radius", "length", "scale", "mass"},
-        [SILT_SHAPE_MESH] = {COLLIDER_KEYS, ANIMATED_MESH_KEYS}};
-    int index = 0;
-    read_map(in, map, NULL);
-    if (!read_word(in, node_find(map, "shape"), words, &index)) {
-        reader_fail(in, map, "a collider needs a `shape`");
-    }
-    desc->shape = shapes[index];
-    read_map(in, map, keys[desc->shape]);
+    const scene_kind *kind =
+        read_kind(in, map, "shape", collider_kinds, "a collider needs a `shape`");
+    desc->shape = (silt_shape)kind->code;
+    read_map(in, map, kind->keys);
     read_float(in, node_find(map, "radius"), FLT_MIN, FLT_MAX, &desc->radius);
     read_float(in, node_find(map, "length"), 0, FLT_MAX, &desc->length);
     read_vector(in, node_find(map, "size"), desc->extent);
@@ -51,15 +32,11 @@ static void read_side(reader *in, const node *map, silt_collider_desc *desc) {
 }
 
 static void read_collider(reader *in, silt_scene *scene, scene_collider *made) {
-    static const animated_key animated[] = {
-        {"scale", .kind = AS_SCALE},      {"color", .kind = AS_COLOR},
-        {"restitution", AS_NUMBER, 0, 1}, {"friction", AS_NUMBER, 0, FLT_MAX},
-        {"slip", AS_NUMBER, 0, 1},        {0}};
     const node *map = made->at;
     silt_collider_desc *desc = &made->desc;
     *desc = silt_collider_defaults();
     desc->name = map->key;
-    read_animations(in, map, "", animated, &made->animations);
+    read_animations(in, map, "", collider_animated, &made->animations);
     read_shape(in, scene, map, desc);
     if (find_animation(made->animations, "scale")) { // which may start at 0
         desc->scale[0] = desc->scale[1] = desc->scale[2] = 1;

@@ -4,36 +4,16 @@
 #include <float.h>
 #include <math.h>
 
-#define EMITTER_KEYS                                                                               \
-    MOTION_KEYS, "emit", "drift", "start", "stop", "speed", "inherit", "space", "seed"
-#define COUNTED_KEYS EMITTER_KEYS, "rate", "bursts", "period"
-
 // Returns the keys that an emitter of this shape has.
 static const char *const *read_shape(reader *in, silt_scene *scene, const scene_group *group,
                                      const node *map, silt_emitter_desc *desc) {
-    static const char *const words[] = {"point", "cone",    "sphere", "circle",    "box",
-                                        "mesh",  "polygon", "nozzle", "particles", NULL};
-    static const silt_emit shapes[] = {SILT_EMIT_POINT,  SILT_EMIT_CONE,   SILT_EMIT_SPHERE,
-                                       SILT_EMIT_SPHERE, SILT_EMIT_BOX,    SILT_EMIT_MESH,
-                                       SILT_EMIT_MESH,   SILT_EMIT_NOZZLE, SILT_EMIT_PARTICLES};
-    static const char *const keys[][40] = {
-        [SILT_EMIT_POINT] = {COUNTED_KEYS},
-        [SILT_EMIT_CONE] = {COUNTED_KEYS, "direction", "angle", "radius"},
-        [SILT_EMIT_SPHERE] = {COUNTED_KEYS, "angle", "radius"},
-        [SILT_EMIT_BOX] = {COUNTED_KEYS, "direction", "angle", "size"},
-        [SILT_EMIT_MESH] = {COUNTED_KEYS, "angle", ANIMATED_MESH_KEYS},
-        [SILT_EMIT_NOZZLE] = {EMITTER_KEYS, "direction", "angle", "radius", "flow"},
-        [SILT_EMIT_PARTICLES] = {"emit", "from", "when", "count", "rate", "min_speed", "budget",
-                                 "start", "stop", "speed", "direction", "angle", "radius",
-                                 "inherit", "inherit_color", "seed"}};
-    int index = 0;
-    read_word(in, node_find(map, "emit"), words, &index);
-    desc->shape = shapes[index];
+    const scene_kind *kind = read_kind(in, map, "emit", emitter_kinds, "an emitter needs `emit`");
+    desc->shape = (silt_emit)kind->code;
     if (desc->shape == SILT_EMIT_NOZZLE && node_find(map, "rate")) {
         reader_fail(in, node_find(map, "rate"),
                     "a nozzle takes no `rate`: its `speed` or `flow` sets how much it gives");
     }
-    check_source_keys(in, group, map, keys[desc->shape]);
+    check_source_keys(in, group, map, kind->keys);
     desc->angle = desc->shape == SILT_EMIT_CONE ? 15 : 0;
     read_float(in, node_find(map, "angle"), 0, 180, &desc->angle);
     read_vector(in, node_find(map, "direction"), desc->direction);
@@ -48,11 +28,10 @@ static const char *const *read_shape(reader *in, silt_scene *scene, const scene_
         read_scale(in, node_find(map, "scale"), desc->extent);
         desc->mesh = read_animated_mesh(in, scene, map);
     }
-    return keys[desc->shape];
+    return kind->keys;
 }
 
 static void read_timing(reader *in, const node *map, silt_emitter_desc *desc) {
-    static const char *const keys[] = {"time", "count", NULL};
     bool steady = read_number(in, node_find(map, "rate"), 0, FLT_MAX, &desc->rate);
     desc->rate *= in->count_scale;
     desc->start = 0 - in->preroll;
@@ -65,7 +44,7 @@ static void read_timing(reader *in, const node *map, silt_emitter_desc *desc) {
     for (const node *item = bursts ? items->first : NULL; item; item = item->next) {
         silt_burst *burst = &bursts[desc->burst_count++];
         burst->time = desc->start;
-        read_map(in, item, keys);
+        read_map(in, item, burst_keys);
         read_number(in, node_find(item, "time"), 0 - in->preroll, FLT_MAX, &burst->time);
         if (!read_count(in, node_find(item, "count"), 0, SILT_MAX_PARTICLES, &burst->count)) {
             reader_fail(in, item, "a burst needs a `count`");
@@ -101,7 +80,6 @@ static void read_nozzle(reader *in, const node *map, silt_emitter_desc *desc) {
 // Its rate is for each parent, so resizing a benchmark leaves it alone.
 static void read_sub_emitter(reader *in, silt_scene *scene, const node *map,
                              silt_emitter_desc *desc) {
-    static const char *const events[] = {"birth", "hit", "death", NULL};
     const node *from = node_find(map, "from");
     const node *when = node_find(map, "when");
     silt_group_names names = {0};
@@ -113,7 +91,7 @@ static void read_sub_emitter(reader *in, silt_scene *scene, const node *map,
 
     int event = -1;
     bool steady = read_number(in, node_find(map, "rate"), 0, 1e9, &desc->rate);
-    if (steady == read_word(in, when, events, &event)) {
+    if (steady == read_word(in, when, event_words, &event)) {
         reader_fail(in, map,
                     "this needs either `when` and a `count`, or a `rate` for each parent%s",
                     steady ? ", and not both" : "");
@@ -168,18 +146,6 @@ static double greatest(scene_animation *animations, const char *key, double stea
 }
 
 void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene_source *made) {
-    static const char *const spaces[] = {"world", "local", NULL};
-    static const animated_key animated[] = {{"rate", AS_RATE, 0, FLT_MAX},
-                                            {"flow", AS_RATE, 0, FLT_MAX},
-                                            {"speed", AS_RANGE, 0, 0},
-                                            {"lifetime", AS_RANGE, FLT_MIN, 0},
-                                            {"angle", AS_NUMBER, 0, 180},
-                                            {"inherit", AS_NUMBER, -FLT_MAX, FLT_MAX},
-                                            {"radius", AS_NUMBER, 0, FLT_MAX},
-                                            {"velocity", .kind = AS_VECTOR},
-                                            {"direction", .kind = AS_VECTOR},
-                                            {"size", .kind = AS_VECTOR},
-                                            {0}};
     const node *map = made->at;
     silt_emitter_desc *desc = made->emitter = reader_allocate(in, 1, sizeof *desc);
     if (!desc) {
@@ -188,7 +154,7 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     *desc = silt_emitter_defaults();
     memcpy(desc->particle_radius, group->radius, sizeof group->radius);
     memcpy(desc->mass, group->mass, sizeof group->mass);
-    read_animations(in, map, "", animated, &made->animations);
+    read_animations(in, map, "", emitter_animated, &made->animations);
     const char *const *keys = read_shape(in, scene, group, map, desc);
     if (desc->shape != SILT_EMIT_MESH) {
         scene_domain_centre(scene, desc->motion.position);
@@ -200,7 +166,7 @@ void read_emitter(reader *in, silt_scene *scene, const scene_group *group, scene
     }
 
     int space = 0;
-    read_word(in, node_find(map, "space"), spaces, &space);
+    read_word(in, node_find(map, "space"), space_words, &space);
     desc->local = space == 1;
     if (desc->shape == SILT_EMIT_NOZZLE) {
         read_nozzle(in, map, desc);

@@ -36,8 +36,6 @@ static void want_field(extras *wanted, const node *at, const char *name, silt_ty
 }
 
 static void read_declared(extras *wanted, const node *all) {
-    static const char *const words[] = {"float", "int", "uint", "vector", NULL};
-    static const silt_type types[] = {SILT_FLOAT, SILT_INT, SILT_UINT, SILT_VECTOR};
     reader *in = wanted->in;
     if (!is_given(in, all)) {
         return;
@@ -49,12 +47,12 @@ static void read_declared(extras *wanted, const node *all) {
         const char *name = item->key;
         int type = 0;
         if (all->kind == NODE_MAP) {
-            read_word(in, item, words, &type);
+            read_word(in, item, field_type_words, &type);
         } else if (!read_text(in, item, &name)) {
             reader_fail(in, item, "expected a name");
             return;
         }
-        want_field(wanted, item, name, types[type]);
+        want_field(wanted, item, name, (silt_type)type);
     }
 }
 

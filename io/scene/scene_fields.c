@@ -11,9 +11,6 @@ static const silt_field *own_field(const scene_group *group, size_t index) {
     return silt_solver_field(group->solver, SILT_ENGINE_FIELDS + index);
 }
 
-static const char *const common_keys[] = {"velocity", "particle_radius", "mass",
-                                          "lifetime", "fields",          NULL};
-
 static size_t list_fields(const scene_group *group, const char **keys) {
     size_t count = 0;
     for (const silt_field *field = NULL; (field = own_field(group, count)); count++) {
@@ -29,12 +26,7 @@ void check_source_keys(reader *in, const scene_group *group, const node *source,
     read_map(in, node_find(source, "fields"), keys);
     keys[count] = "color"; // whatever the solver calls that field
     count += wants_mesh_colors(source);
-    for (const char *const *key = common_keys; *key; key++) {
-        keys[count++] = *key;
-    }
-    while (*own) {
-        keys[count++] = *own++;
-    }
+    append_keys(keys, append_keys(keys, count, source_keys), own);
     read_map(in, source, keys);
 }
 
@@ -93,20 +85,13 @@ static bool read_start_word(reader *in, const scene_group *group, const node *va
     return false;
 }
 
-static bool has_key(const char *const *keys, const char *name) {
-    while (*keys && strcmp(*keys, name) != 0) {
-        keys++;
-    }
-    return *keys != NULL;
-}
-
 // A field that has the name of one of the source's keys can be given only under `fields`.
 void read_field_values(reader *in, const scene_group *group, const node *source,
                        const char *const *own, point_cloud *particles) {
     const silt_field *field = NULL;
     for (size_t f = 0; (field = own_field(group, f)); f++) {
         const node *value = node_find(node_find(source, "fields"), field->name);
-        if (!value && !has_key(own, field->name) && !has_key(common_keys, field->name)) {
+        if (!value && !has_key(own, field->name) && !has_key(source_keys, field->name)) {
             value = node_find(source, field->name);
         }
         bool from_mesh = value == node_find(source, "color") && wants_mesh_colors(source);

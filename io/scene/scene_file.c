@@ -105,17 +105,18 @@ static void place(reader *in, const scene_group *group, const node *map, point_c
 
 const char *const *read_file(reader *in, const scene_group *group, const node *map,
                              point_cloud *particles) {
-    static const char *const all[] = {"file",    "group", "speed",    "velocity_spread",
-                                      "columns", "keep",  "position", "rotation",
-                                      "scale"};
-    enum { NEVER_FIELDS = 4 };
-    const char **keys = reader_allocate(in, SILT_COUNT(all) + 1, sizeof *keys);
+    size_t known = 0;
+    while (file_keys[known]) {
+        known++;
+    }
+    const char **keys = reader_allocate(in, known + 1, sizeof *keys);
     if (!keys) {
         return NULL;
     }
-    for (size_t i = 0, count = 0; i < SILT_COUNT(all); i++) {
-        if (i < NEVER_FIELDS || file_key(group, map, all[i]) == node_find(map, all[i])) {
-            keys[count++] = all[i];
+    for (size_t i = 0, count = 0; i < known; i++) {
+        if (i < FILE_KEYS_NEVER_FIELDS ||
+            file_key(group, map, file_keys[i]) == node_find(map, file_keys[i])) {
+            keys[count++] = file_keys[i];
         }
     }
     check_source_keys(in, group, map, keys);

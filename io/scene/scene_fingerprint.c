@@ -9,13 +9,6 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
-static bool is_among(const char *key, const char *const *keys) {
-    while (key && *keys && strcmp(*keys, key) != 0) {
-        keys++;
-    }
-    return key && *keys;
-}
-
 // The length of a shot does not change its frames, and the view changes only its pictures.
 static bool matters(const node *at, bool pictures) {
     static const char *const never[] = {"frames", "bench", NULL};
@@ -24,15 +17,15 @@ static bool matters(const node *at, bool pictures) {
         "camera", "exposure",   "tonemap",     "bloom",       "shutter", NULL};
     // These count by their values, which may be defaults.
     static const char *const resolved[] = {"fps", "seed", NULL};
-    return at->parent->parent || !(is_among(at->key, never) || is_among(at->key, resolved) ||
-                                   (!pictures && is_among(at->key, view)));
+    return at->parent->parent || !(has_key(never, at->key) || has_key(resolved, at->key) ||
+                                   (!pictures && has_key(view, at->key)));
 }
 
 // A file counts by its contents, and not by its path.
 static uint64_t hash_scalar(uint64_t hash, const node *at) {
     static const char *const paths[] = {"file", "texture", NULL};
     double number = 0;
-    if (is_among(at->key, paths)) {
+    if (has_key(paths, at->key)) {
         return hash;
     }
     return parse_number(at->text, &number) ? hash_bytes(hash, &number, sizeof number)

@@ -7,8 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define FORCE_KEYS "type", "strength", "position", "radius", "groups", "start", "stop"
-
 // Such files are usually in centimetres.
 static void warn_if_vast(const reader *in, const silt_world_desc *world, const node *map,
                          const silt_force_desc *desc) {
@@ -29,9 +27,8 @@ static void warn_if_vast(const reader *in, const silt_world_desc *world, const n
 
 static void read_field(reader *in, const silt_scene *scene, const node *map,
                        silt_force_desc *desc) {
-    static const char *const meanings[] = {"acceleration", "velocity", NULL};
     int meaning = 0;
-    read_word(in, node_find(map, "vectors"), meanings, &meaning);
+    read_word(in, node_find(map, "vectors"), vectors_words, &meaning);
     desc->velocities = meaning == 1;
     read_flag(in, node_find(map, "tile"), &desc->tiled);
     const char *path = read_path(in, node_find(map, "file"));
@@ -54,19 +51,10 @@ static void read_field(reader *in, const silt_scene *scene, const node *map,
 }
 
 static void read_force_animations(reader *in, scene_force *made, double least, bool repels) {
-    const animated_key animated[] = {{"strength", AS_NUMBER, least, FLT_MAX},
-                                     {"radius", AS_NUMBER, FLT_MIN, FLT_MAX},
-                                     {"size", AS_NUMBER, FLT_MIN, FLT_MAX},
-                                     {"frequency", AS_NUMBER, 0, FLT_MAX},
-                                     {"gusts", AS_NUMBER, 0, 10},
-                                     {"damping", AS_NUMBER, 0, FLT_MAX},
-                                     {"position", .kind = AS_POINT},
-                                     {"velocity", .kind = AS_VECTOR},
-                                     {"axis", .kind = AS_VECTOR},
-                                     {"rotation", .kind = AS_ANGLES},
-                                     {"scale", .kind = AS_SCALE},
-                                     {0}};
-    read_animations(in, made->at, "", animated, &made->animations);
+    // Its strength may have a narrower range than the table's, so that goes first.
+    const animated_key own[] = {{"strength", AS_NUMBER, least, FLT_MAX}, {0}};
+    read_animations(in, made->at, "", own, &made->animations);
+    read_animations(in, made->at, "", force_animated, &made->animations);
     scene_animation *strength = repels ? find_animation(made->animations, "strength") : NULL;
     for (uint32_t k = 0; strength && k < strength->desc.keyframe_count; k++) {
         strength->keyframes[k].value[0] *= -1;
@@ -74,40 +62,30 @@ static void read_force_animations(reader *in, scene_force *made, double least, b
 }
 
 static void read_force(reader *in, silt_scene *scene, scene_force *made) {
-    enum { DRAG, WIND, ATTRACTOR, REPELLER, VORTEX, TURBULENCE, FIELD, SURFACE, HOME };
-    static const char *const words[] = {"drag",       "wind",  "attractor", "repeller", "vortex",
-                                        "turbulence", "field", "surface",   "home",     NULL};
-    static const struct {
-        silt_force_kind kind;
-        const char *keys[24];
-    } types[] = {
-        [DRAG] = {SILT_FORCE_WIND, {FORCE_KEYS}},
-        [WIND] = {SILT_FORCE_WIND, {FORCE_KEYS, "velocity", "gusts", "size"}},
-        [ATTRACTOR] = {SILT_FORCE_ATTRACTOR, {FORCE_KEYS}},
-        [REPELLER] = {SILT_FORCE_ATTRACTOR, {FORCE_KEYS}},
-        [VORTEX] = {SILT_FORCE_VORTEX, {FORCE_KEYS, "axis"}},
-        [TURBULENCE] = {SILT_FORCE_TURBULENCE, {FORCE_KEYS, "size", "frequency"}},
-        [FIELD] = {SILT_FORCE_FIELD, {FORCE_KEYS, "file", "rotation", "scale", "vectors", "tile"}},
-        [SURFACE] = {SILT_FORCE_SURFACE, {FORCE_KEYS, MESH_KEYS, "rotation", "size", "damping"}},
-        [HOME] = {SILT_FORCE_HOME, {FORCE_KEYS, "size", "damping"}}};
+    static const silt_force_kind engine_kinds[] = {[FORCE_DRAG] = SILT_FORCE_WIND,
+                                                   [FORCE_WIND] = SILT_FORCE_WIND,
+                                                   [FORCE_ATTRACTOR] = SILT_FORCE_ATTRACTOR,
+                                                   [FORCE_REPELLER] = SILT_FORCE_ATTRACTOR,
+                                                   [FORCE_VORTEX] = SILT_FORCE_VORTEX,
+                                                   [FORCE_TURBULENCE] = SILT_FORCE_TURBULENCE,
+                                                   [FORCE_FIELD] = SILT_FORCE_FIELD,
+                                                   [FORCE_SURFACE] = SILT_FORCE_SURFACE,
+                                                   [FORCE_HOME] = SILT_FORCE_HOME};
     const node *map = made->at;
     silt_force_desc *desc = &made->desc;
-    int type = DRAG;
-    read_map(in, map, NULL);
-    if (!read_word(in, node_find(map, "type"), words, &type)) {
-        reader_fail(in, map, "a force needs a `type`");
-    }
-    read_map(in, map, types[type].keys);
+    const scene_kind *kind = read_kind(in, map, "type", force_kinds, "a force needs a `type`");
+    int type = kind->code;
+    read_map(in, map, kind->keys);
     *desc = silt_force_defaults();
     desc->name = map->key;
-    desc->kind = types[type].kind;
-    desc->vector[1] = type == VORTEX ? 1 : 0;
-    desc->length = type >= SURFACE ? 0.1F : desc->length;
-    double least = type <= WIND || type >= SURFACE ? 0 : -FLT_MAX;
-    read_force_animations(in, made, least, type == REPELLER);
+    desc->kind = engine_kinds[type];
+    desc->vector[1] = type == FORCE_VORTEX ? 1 : 0;
+    desc->length = type >= FORCE_SURFACE ? 0.1F : desc->length;
+    double least = type <= FORCE_WIND || type >= FORCE_SURFACE ? 0 : -FLT_MAX;
+    read_force_animations(in, made, least, type == FORCE_REPELLER);
     read_float(in, node_find(map, "strength"), least, FLT_MAX, &desc->strength);
-    desc->strength *= type == REPELLER ? -1 : 1;
-    if (type != FIELD && type != SURFACE) {
+    desc->strength *= type == FORCE_REPELLER ? -1 : 1;
+    if (type != FORCE_FIELD && type != FORCE_SURFACE) {
         scene_domain_centre(scene, desc->position);
     }
     read_number(in, node_find(map, "start"), -FLT_MAX, FLT_MAX, &desc->start);
@@ -123,7 +101,7 @@ static void read_force(reader *in, silt_scene *scene, scene_force *made) {
     read_float(in, node_find(map, "frequency"), 0, FLT_MAX, &desc->frequency);
     read_float(in, node_find(map, "gusts"), 0, 10, &desc->gusts);
     read_group_names(in, scene, node_find(map, "groups"), &desc->groups);
-    if (!read_vector(in, node_find(map, "velocity"), desc->vector) && type == WIND) {
+    if (!read_vector(in, node_find(map, "velocity"), desc->vector) && type == FORCE_WIND) {
         reader_fail(in, map, "a wind needs a `velocity`");
     }
     const node *axis = node_find(map, "axis");
@@ -132,9 +110,9 @@ static void read_force(reader *in, silt_scene *scene, scene_force *made) {
                     "in 2D a vortex has no axis; a positive `strength` turns anticlockwise");
     }
     read_vector(in, axis, desc->vector);
-    if (type == SURFACE && reader_ok(in)) {
+    if (type == FORCE_SURFACE && reader_ok(in)) {
         desc->mesh = read_mesh(in, scene, map);
-    } else if (type == FIELD) {
+    } else if (type == FORCE_FIELD) {
         read_field(in, scene, map, desc);
     }
 }

@@ -58,8 +58,9 @@ void read_generated(reader *in, silt_scene *scene, const scene_group *group, sce
         return;
     }
     bool takes_mesh = made->generator->flags & SILT_GENERATOR_TAKES_MESH;
-    const char *keys[MAX_KEYS] = {"generate", "seed", "file", "points", "model", "triangles"};
-    size_t count = takes_mesh ? 6 : 2;
+    const char *keys[MAX_KEYS] = {0};
+    size_t count = append_keys(keys, 0, generated_keys);
+    count = takes_mesh ? append_keys(keys, count, mesh_keys) : count;
     scene_param *next = made->generated = reader_allocate(in, MAX_KEYS, sizeof *next);
     const silt_param *param = NULL;
     for (size_t i = 0; next && (param = silt_solver_param(group->solver, i)); i++) {

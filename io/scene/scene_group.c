@@ -82,10 +82,7 @@ static void read_params(reader *in, scene_group *group) {
 }
 
 void read_group(reader *in, silt_scene *scene, silt_registry *registry, scene_group *group) {
-    static const char *const keys[] = {"solver",  "radius", "mass",    "params",
-                                       "sources", "style",  "touches", "watch_energy",
-                                       "pins",    "fields", "follows", NULL};
-    read_map(in, group->at, keys);
+    read_map(in, group->at, group_keys);
     read_solver(in, registry, group);
     if (!reader_ok(in)) {
         return;

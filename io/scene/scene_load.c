@@ -10,14 +10,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_FRAMES = 100000000 };
-
 static void read_bench(reader *in, const node *root, silt_bench_plan *bench) {
-    static const char *const keys[] = {"count",    "warmup", "frames", "energy_tolerance",
-                                       "pictures", "limits", NULL};
     const node *map = node_find(root, "bench");
     *bench = (silt_bench_plan){.warmup = 10, .frames = 20, .energy_tolerance = -1};
-    read_map(in, map, keys);
+    read_map(in, map, bench_keys);
     read_count(in, node_find(map, "count"), 1, SILT_MAX_PARTICLES, &bench->count);
     read_count(in, node_find(map, "warmup"), 0, MAX_FRAMES, &bench->warmup);
     read_count(in, node_find(map, "frames"), 1, MAX_FRAMES, &bench->frames);
@@ -47,10 +43,6 @@ static void read_limits(reader *in, silt_scene *scene) {
 }
 
 static void read_walls(reader *in, const node *value, silt_wall walls[3]) {
-    static const char *const words[] = {[SILT_WALL_CLOSED] = "closed",
-                                        [SILT_WALL_OPEN] = "open",
-                                        [SILT_WALL_PERIODIC] = "periodic",
-                                        NULL};
     bool per_axis = value && value->kind == NODE_LIST;
     if (per_axis && value->count != (size_t)in->dimensions) {
         reader_fail(in, value, "expected one word, or a list of %d", in->dimensions);
@@ -59,15 +51,13 @@ static void read_walls(reader *in, const node *value, silt_wall walls[3]) {
     const node *item = per_axis ? value->first : value;
     for (int axis = 0; axis < in->dimensions; axis++) {
         int wall = SILT_WALL_CLOSED;
-        read_word(in, item, words, &wall);
+        read_word(in, item, wall_words, &wall);
         walls[axis] = (silt_wall)wall;
         item = per_axis ? item->next : item;
     }
 }
 
 static void read_world(reader *in, const node *root, silt_world_desc *world) {
-    static const char *const keys[] = {"min",      "max",  "walls", "restitution",
-                                       "friction", "slip", NULL};
     const node *domain = node_find(root, "domain");
     *world = silt_world_defaults();
     world->dimensions = in->dimensions;
@@ -76,7 +66,7 @@ static void read_world(reader *in, const node *root, silt_world_desc *world) {
     }
     read_vector(in, node_find(root, "gravity"), world->gravity);
     read_count(in, node_find(root, "seed"), 0, UINT32_MAX, &world->seed);
-    if (read_map(in, domain, keys)) {
+    if (read_map(in, domain, domain_keys)) {
         read_point(in, node_find(domain, "min"), world->min);
         read_point(in, node_find(domain, "max"), world->max);
         read_walls(in, node_find(domain, "walls"), world->walls);
@@ -160,15 +150,10 @@ static void read_period(reader *in, const node *value, silt_scene *scene) {
 }
 
 static void read_scene(reader *in, silt_scene *scene, void *registry) {
-    static const char *const keys[] = {
-        "dimensions", "domain",      "gravity",     "seed",    "fps",     "frames", "size",
-        "background", "supersample", "transparent", "light",   "shadows", "floor",  "camera",
-        "groups",     "colliders",   "forces",      "probes",  "bench",   "period", "preroll",
-        "exposure",   "tonemap",     "bloom",       "shutter", NULL};
     const node *root = scene->document.root;
     scene->info = (silt_scene_info){&scene->world, &scene->view, &scene->bench, 60, 120, 0};
     uint32_t dimensions = 3;
-    read_map(in, root, keys);
+    read_map(in, root, top_keys);
     read_count(in, node_find(root, "dimensions"), 2, 3, &dimensions);
     in->dimensions = (int)dimensions;
     read_rate(in, node_find(root, "fps"), &scene->info.fps);
@@ -176,8 +161,7 @@ static void read_scene(reader *in, silt_scene *scene, void *registry) {
     read_number(in, node_find(root, "preroll"), 0, MAX_FRAMES / scene->info.fps, &in->preroll);
     scene->info.preroll = in->preroll;
     read_bench(in, root, &scene->bench);
-    read_animations(in, root, "", (const animated_key[]){{"gravity", .kind = AS_VECTOR}, {0}},
-                    &scene->animations);
+    read_animations(in, root, "", world_animated, &scene->animations);
     read_world(in, root, &scene->world);
     read_period(in, node_find(root, "period"), scene);
     read_view(in, scene);

@@ -5,14 +5,13 @@
 #include <string.h>
 
 void read_pins(reader *in, scene_group *group) {
-    static const char *const keys[] = {"min", "max", "release", "follow", NULL};
     const node *items = node_find(group->at, "pins");
     group->pins = is_given(in, items) ? read_items(in, items, "pin", sizeof *group->pins) : NULL;
     for (const node *item = group->pins ? items->first : NULL; item && reader_ok(in);
          item = item->next) {
         scene_pin *made = &group->pins[group->pin_count++];
         *made = (scene_pin){item, silt_pin_defaults(), NULL};
-        read_map(in, item, keys);
+        read_map(in, item, pin_keys);
         if (!read_point(in, node_find(item, "min"), made->desc.min) ||
             !read_point(in, node_find(item, "max"), made->desc.max)) {
             reader_fail(in, item, "a pin needs the `min` and `max` of its box");

@@ -3,7 +3,5 @@
 
 #include "scene_shapes.h"
 
-#define ANIMATED_MESH_KEYS MESH_KEYS, "animation", "fps", "repeat", "first"
-
 // As read_mesh, but the `file` may be a numbered sequence, or have an `animation`.
 silt_mesh *read_animated_mesh(reader *in, silt_scene *scene, const node *map);

@@ -33,24 +33,14 @@ static void check_columns(reader *in, const silt_scene *scene, const scene_probe
 }
 
 static void read_probe(reader *in, silt_scene *scene, scene_probe *probe) {
-    static const char *const types[] = {[SILT_PROBE_POINT] = "point",
-                                        [SILT_PROBE_HEIGHT] = "height",
-                                        [SILT_PROBE_BOX] = "box",
-                                        NULL};
-    static const char *const keys[][6] = {
-        [SILT_PROBE_POINT] = {"type", "groups", "position", "radius", "field"},
-        [SILT_PROBE_HEIGHT] = {"type", "groups", "position", "radius"},
-        [SILT_PROBE_BOX] = {"type", "groups", "min", "max"}};
     const node *map = probe->at;
-    int type = SILT_PROBE_POINT;
-    read_map(in, map, NULL);
-    if (!read_word(in, node_find(map, "type"), types, &type)) {
-        reader_fail(in, map, "a probe needs a `type`: point, height or box");
-    }
-    read_map(in, map, keys[type]);
+    const scene_kind *kind =
+        read_kind(in, map, "type", probe_kinds, "a probe needs a `type`: point, height or box");
+    silt_probe_kind type = (silt_probe_kind)kind->code;
+    read_map(in, map, kind->keys);
     silt_probe_desc *desc = &probe->desc;
     *desc = silt_probe_defaults();
-    desc->kind = (silt_probe_kind)type;
+    desc->kind = type;
     desc->name = map->key;
     memcpy(desc->min, scene->world.min, sizeof desc->min);
     memcpy(desc->max, scene->world.max, sizeof desc->max);
@@ -59,7 +49,7 @@ static void read_probe(reader *in, silt_scene *scene, scene_probe *probe) {
     read_float(in, node_find(map, "radius"), 0, FLT_MAX, &desc->radius);
     read_group_names(in, scene, node_find(map, "groups"), &desc->groups);
     if (!read_point(in, node_find(map, "position"), desc->position) && type != SILT_PROBE_BOX) {
-        reader_fail(in, map, "a %s probe needs a `position`", types[type]);
+        reader_fail(in, map, "a %s probe needs a `position`", kind->word);
     }
     if (read_text(in, node_find(map, "field"), &desc->field)) {
         desc->field = lower_name(desc->field, probe->field);

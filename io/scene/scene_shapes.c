@@ -8,14 +8,13 @@
 
 // What a keyframe leaves out stays as it was.
 static void read_keyframes(reader *in, const node *items, silt_motion *motion) {
-    static const char *const keys[] = {"time", "position", "rotation", NULL};
     silt_keyframe *frames = read_items(in, items, "keyframe", sizeof *frames);
     silt_keyframe now = {.time = -INFINITY};
     memcpy(now.position, motion->position, sizeof now.position);
     memcpy(now.rotation, motion->rotation, sizeof now.rotation);
     for (const node *item = frames ? items->first : NULL; item && reader_ok(in);
          item = item->next) {
-        read_map(in, item, keys);
+        read_map(in, item, pose_keys);
         read_next_time(in, item, &now.time);
         read_point(in, node_find(item, "position"), now.position);
         read_angles(in, node_find(item, "rotation"), now.rotation);
@@ -51,10 +50,8 @@ static void refuse_both(reader *in, const node *map, scene_animation *animations
 
 void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion,
                  scene_animation **animations) {
-    static const animated_key animated[] = {
-        {"position", .kind = AS_POINT}, {"rotation", .kind = AS_ANGLES}, {0}};
     bool loop = false;
-    read_animations(in, map, "", animated, animations);
+    read_animations(in, map, "", motion_animated, animations);
     refuse_both(in, map, *animations, "position", velocity_key);
     refuse_both(in, map, *animations, "rotation", "spin");
     read_point(in, node_find(map, "position"), motion->position);
@@ -103,9 +100,8 @@ static silt_mesh *read_polygon(reader *in, const node *items, silt_error *cause)
 }
 
 silt_mesh *read_model(reader *in, const node *map, silt_error *cause) {
-    static const char *const models[] = {"bumpy_ball", NULL};
     uint32_t triangles = 5000;
-    read_word(in, node_find(map, "model"), models, &(int){0});
+    read_word(in, node_find(map, "model"), model_words, &(int){0});
     read_count(in, node_find(map, "triangles"), 20, SILT_MAX_TRIANGLES / 2, &triangles);
     return reader_ok(in) && has_room(in, map, triangles) ? mesh_ball(triangles, true, cause) : NULL;
 }

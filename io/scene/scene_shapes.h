@@ -4,10 +4,8 @@
 #include "io/fill/prism.h"
 #include "scene.h"
 
-#define MOTION_KEYS "position", "rotation", "keyframes", "ease", "loop", "spin"
-#define MESH_KEYS "file", "points", "model", "triangles", "scale"
-
-// Reads MOTION_KEYS, and the velocity under the key `velocity_key`.
+// Reads `position`, `rotation`, `spin`, keyframes of those, and the velocity under the key
+// `velocity_key`.
 void read_motion(reader *in, const node *map, const char *velocity_key, silt_motion *motion,
                  scene_animation **animations);
 // `scale`, then `rotation`, then `position`, as rows that act on [x, y, z, 1].

@@ -69,43 +69,29 @@ static const char *volume_field_of(const silt_solver *solver) {
     return NULL;
 }
 
-#define FILL_KEYS "fill", "count", "speed", "velocity_spread"
-
 // The caller frees it.
 static fill read_region(source_reader *source, scene_source *made) {
-    enum { BOX, SPHERE, MESH, CYLINDER, IMAGE };
-    static const char *const words[] = {"box",     "sphere",   "circle", "mesh",
-                                        "polygon", "cylinder", "image",  NULL};
-    static const int shapes[] = {BOX, SPHERE, SPHERE, MESH, MESH, CYLINDER, IMAGE};
-    static const char *const keys[][16] = {
-        [BOX] = {FILL_KEYS, "min", "max"},
-        [SPHERE] = {FILL_KEYS, "position", "radius"},
-        [MESH] = {FILL_KEYS, MESH_KEYS, "position", "rotation"},
-        [CYLINDER] = {FILL_KEYS, "position", "rotation", "radius", "length"},
-        [IMAGE] = {FILL_KEYS, "file", "position", "rotation", "size", "depth", "threshold",
-                   "background", "tolerance"}};
     reader *in = source->in;
-    int index = 0;
-    read_word(in, node_find(source->at, "fill"), words, &index);
-    int shape = shapes[index];
+    const scene_kind *kind = read_kind(in, source->at, "fill", fill_kinds, "a fill needs a shape");
+    int shape = kind->code;
     fill region = {.dimensions = in->dimensions,
-                   .round = shape == SPHERE,
+                   .round = shape == FILL_SPHERE,
                    .volume_field = volume_field_of(source->group->solver),
                    .radius = {source->radius[0], source->radius[1]}};
     memcpy(region.min, source->world->min, sizeof region.min);
     memcpy(region.max, source->world->max, sizeof region.max);
-    source->keys = keys[shape];
+    source->keys = kind->keys;
     check_source_keys(in, source->group, source->at, source->keys);
-    if (shape == BOX) {
+    if (shape == FILL_BOX) {
         read_point(in, node_find(source->at, "min"), region.min);
         read_point(in, node_find(source->at, "max"), region.max);
-    } else if (shape == SPHERE) {
+    } else if (shape == FILL_SPHERE) {
         read_sphere(source, &region);
-    } else if (shape == MESH) {
+    } else if (shape == FILL_MESH) {
         read_solid(source, made, &region);
     } else {
         double least_depth = (region.volume_field ? 4.0 : 2.0) * source->radius[1];
-        region.prism = shape == CYLINDER
+        region.prism = shape == FILL_CYLINDER
                            ? read_cylinder(in, source->scene, source->at)
                            : read_image_shape(in, source->scene, source->at, least_depth);
         // A solid's lattice must lie along the axes. Loose particles are turned once they are made.

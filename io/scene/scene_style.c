@@ -46,22 +46,16 @@ static void read_curve(reader *in, const node *items, double max, silt_curve *cu
 }
 
 static void read_colormap(reader *in, const node *value, silt_style *style) {
-    static const char *const names[] = {[SILT_COLORMAP_VIRIDIS] = "viridis",
-                                        [SILT_COLORMAP_PLASMA] = "plasma",
-                                        [SILT_COLORMAP_INFERNO] = "inferno",
-                                        [SILT_COLORMAP_MAGMA] = "magma",
-                                        NULL};
     int index = (int)style->colormap;
     if (value && value->kind == NODE_LIST) {
         read_gradient(in, value, &style->gradient);
-    } else if (read_word(in, value, names, &index)) {
+    } else if (read_word(in, value, colormap_words, &index)) {
         style->colormap = (silt_colormap)index;
     }
 }
 
 // [columns, rows], or a map.
 static void read_flipbook(reader *in, const node *value, silt_style *style) {
-    static const char *const keys[] = {"columns", "rows", "frames", "fps", NULL};
     if (!is_given(in, value)) {
         return;
     }
@@ -77,7 +71,7 @@ static void read_flipbook(reader *in, const node *value, silt_style *style) {
                (uint32_t)style->texture_width, &style->flipbook_columns);
     read_count(in, short_form ? value->first->next : node_find(value, "rows"), 1,
                (uint32_t)style->texture_height, &style->flipbook_rows);
-    if (!short_form && read_map(in, value, keys)) {
+    if (!short_form && read_map(in, value, flipbook_keys)) {
         read_count(in, node_find(value, "frames"), 1,
                    style->flipbook_columns * style->flipbook_rows, &style->flipbook_frames);
         read_float(in, node_find(value, "fps"), 0, FLT_MAX, &style->flipbook_fps);
@@ -85,12 +79,11 @@ static void read_flipbook(reader *in, const node *value, silt_style *style) {
 }
 
 static void read_instances(reader *in, silt_scene *scene, const node *map, silt_style *style) {
-    static const char *const keys[] = {"file", "points", "model", "triangles", NULL};
     const node *value = node_find(map, "mesh");
     if (is_given(in, value) && value->kind != NODE_MAP) {
         reader_fail(in, value, "expected {file: NAME}, or in 2D {points: [[x, y], ...]}");
     }
-    style->mesh = read_map(in, value, keys) ? read_mesh(in, scene, value) : NULL;
+    style->mesh = read_map(in, value, mesh_keys) ? read_mesh(in, scene, value) : NULL;
     uint32_t triangles = style->mesh ? silt_mesh_get_info(style->mesh)->triangles : 0;
     if (triangles > SILT_MAX_INSTANCE_TRIANGLES) {
         reader_fail(in, value,
@@ -113,41 +106,15 @@ static void read_optics(reader *in, const node *map, silt_style *style) {
 }
 
 void read_style(reader *in, silt_scene *scene, scene_group *group) {
-    static const char *const keys[] = {
-        "draw",    "color",     "colormap",   "range",     "opacity", "blend",
-        "stretch", "over_life", "link_color", "clarity",   "texture", "trail",
-        "mesh",    "tumble",    "flipbook",   "roughness", "ior",     "scattering",
-        "glow",    "soft",      "lit",        NULL};
-    static const char *const life_keys[] = {"color", "size", "opacity", NULL};
-    static const char *const draws[] = {
-        [SILT_DRAW_QUADS] = "quads",     [SILT_DRAW_POINTS] = "points",
-        [SILT_DRAW_SURFACE] = "surface", [SILT_DRAW_PARTICLES] = "particles",
-        [SILT_DRAW_FOAM] = "foam",       NULL};
-    static const char *const blends[] = {
-        [SILT_BLEND_NORMAL] = "normal", [SILT_BLEND_ADDITIVE] = "additive", NULL};
-    static const animated_key animated[] = {{"color", .kind = AS_COLOR},
-                                            {"link_color", .kind = AS_COLOR},
-                                            {"range", .kind = AS_PAIR},
-                                            {"opacity", AS_NUMBER, 0, 1},
-                                            {"stretch", AS_NUMBER, 0, FLT_MAX},
-                                            {"trail", AS_NUMBER, 0, FLT_MAX},
-                                            {"tumble", AS_NUMBER, 0, FLT_MAX},
-                                            {"clarity", AS_NUMBER, FLT_MIN, FLT_MAX},
-                                            {"roughness", AS_NUMBER, 0, 1},
-                                            {"ior", AS_NUMBER, 1, 100},
-                                            {"scattering", AS_NUMBER, 0, FLT_MAX},
-                                            {"glow", AS_NUMBER, 0, FLT_MAX},
-                                            {"soft", AS_NUMBER, 0, FLT_MAX},
-                                            {0}};
     const node *map = node_find(group->at, "style");
     silt_style *style = &group->style;
     *style = silt_style_defaults();
     int draw = (int)style->draw;
     int blend = (int)style->blend;
-    read_map(in, map, keys);
-    read_animations(in, map, "style.", animated, &group->animated_style);
-    read_word(in, node_find(map, "draw"), draws, &draw);
-    read_word(in, node_find(map, "blend"), blends, &blend);
+    read_map(in, map, style_keys);
+    read_animations(in, map, "style.", style_animated, &group->animated_style);
+    read_word(in, node_find(map, "draw"), draw_words, &draw);
+    read_word(in, node_find(map, "blend"), blend_words, &blend);
     style->draw = (silt_draw)draw;
     style->blend = (silt_blend)blend;
     read_texture(in, node_find(map, "texture"), group);

@@ -5,10 +5,9 @@
 #include <string.h>
 
 static void read_touch(reader *in, const silt_scene *scene, const node *item, scene_touch *touch) {
-    static const char *const keys[] = {"group", "friction", "restitution", "immersed", NULL};
     const node *name = item;
     *touch = (scene_touch){.at = item, .desc = silt_touch_defaults()};
-    if (item->kind == NODE_MAP && read_map(in, item, keys)) {
+    if (item->kind == NODE_MAP && read_map(in, item, touch_keys)) {
         silt_touch_desc *desc = &touch->desc;
         name = node_find(item, "group");
         touch->has_options |=

@@ -8,8 +8,6 @@
 
 #include <float.h>
 
-enum { MOST_STOPS = 30, LONGEST_SHUTTER = 4 };
-
 static void read_size(reader *in, const node *value, silt_view *view) {
     uint32_t sides[2] = {(uint32_t)view->width, (uint32_t)view->height};
     if (is_given(in, value) && (value->kind != NODE_LIST || value->count != 2)) {
@@ -23,26 +21,22 @@ static void read_size(reader *in, const node *value, silt_view *view) {
 }
 
 static void read_tonemap(reader *in, const node *value, silt_view *view) {
-    static const char *const names[] = {"none", "filmic", "reinhard", "aces", NULL};
-    static const silt_tonemap maps[] = {SILT_TONEMAP_NONE, SILT_TONEMAP_FILMIC,
-                                        SILT_TONEMAP_REINHARD, SILT_TONEMAP_FILMIC};
     int index = 0;
     bool on = false;
     if (is_flag(value)) {
         read_flag(in, value, &on);
     } else {
-        read_word(in, value, names, &index);
+        read_word(in, value, tonemap_words, &index);
     }
-    view->tonemap = on ? SILT_TONEMAP_FILMIC : maps[index];
+    view->tonemap = on || index > SILT_TONEMAP_REINHARD ? SILT_TONEMAP_FILMIC : (silt_tonemap)index;
 }
 
 // A share of a frame, or a map. Cameras give it as an angle, so people will write that.
 static void read_shutter(reader *in, const node *value, silt_view *view) {
-    static const char *const keys[] = {"open", "samples", NULL};
     uint32_t samples = 0;
     if (value && value->kind == NODE_MAP && !node_find(value, "keyframes")) {
         view->shutter = 0.5F;
-        read_map(in, value, keys);
+        read_map(in, value, shutter_keys);
         read_count(in, node_find(value, "samples"), 1, SILT_MAX_SHUTTER_SAMPLES, &samples);
         value = node_find(value, "open");
     }
@@ -74,22 +68,21 @@ static void read_picture(reader *in, const node *root, silt_view *view) {
     read_shutter(in, node_find(root, "shutter"), view);
 }
 
-// A flag, a colour, or a map.
+// A flag, a colour, or a map. Keyframes in its place are of its colour.
 static void read_floor(reader *in, const node *root, silt_view *view, scene_animation **all) {
-    static const char *const keys[] = {"color", "shadow_catcher", NULL};
+    if (node_find(node_find(root, "floor"), "keyframes")) {
+        read_animations(in, root, "", plain_floor_animated, all);
+    }
     const node *floor = node_find(root, "floor");
-    if (floor && floor->kind == NODE_MAP && !node_find(floor, "keyframes")) {
-        view->floor = read_map(in, floor, keys);
-        read_animations(in, floor, "floor.",
-                        (const animated_key[]){{"color", .kind = AS_COLOR}, {0}}, all);
+    if (floor && floor->kind == NODE_MAP) {
+        view->floor = read_map(in, floor, floor_keys);
+        read_animations(in, floor, "floor.", floor_animated, all);
         read_color(in, node_find(floor, "color"), view->floor_color);
         read_flag(in, node_find(floor, "shadow_catcher"), &view->floor_catches_shadows);
     } else if (floor && floor->kind == NODE_SCALAR && floor->text[0] && floor->text[0] != '#') {
         read_flag(in, floor, &view->floor);
     } else {
-        read_animations(in, root, "", (const animated_key[]){{"floor", .kind = AS_COLOR}, {0}},
-                        all);
-        view->floor = read_color(in, node_find(root, "floor"), view->floor_color);
+        view->floor = read_color(in, floor, view->floor_color);
     }
 }
 
@@ -128,8 +121,6 @@ static const animatable view_members[] = {
 // Each member of the camera gets an animation, unless it has one of its own.
 static void read_camera_keyframes(reader *in, silt_view *view, const node *camera,
                                   scene_animation **all) {
-    static const char *const keys[2][6] = {{"time", "target", "span"},
-                                           {"time", "position", "target", "fov", "span"}};
     const node *items = node_find(camera, "keyframes");
     if (!read_items(in, items, "keyframe", 1) || items->count == 0) {
         return;
@@ -144,7 +135,7 @@ static void read_camera_keyframes(reader *in, silt_view *view, const node *camer
     double time = -INFINITY;
     size_t k = 0;
     for (const node *item = items->first; item && reader_ok(in); item = item->next, k++) {
-        read_map(in, item, keys[in->dimensions - 2]);
+        read_map(in, item, in->dimensions == 2 ? flat_camera_keyframe_keys : camera_keyframe_keys);
         read_next_time(in, item, &time);
         read_camera(in, item, view);
         if (view->fit) {
@@ -172,35 +163,21 @@ static bool animate_view(silt_scene *scene, const char *key, const silt_animatio
 }
 
 void read_view(reader *in, silt_scene *scene) {
-    static const char *const keys[2][9] = {
-        {"target", "span", "keyframes", "ease", "loop"},
-        {"position", "target", "fov", "span", "projection", "keyframes", "ease", "loop"}};
-    static const animated_key of_picture[] = {{"background", .kind = AS_COLOR},
-                                              {"exposure", AS_NUMBER, -MOST_STOPS, MOST_STOPS},
-                                              {"bloom", AS_NUMBER, 0, FLT_MAX},
-                                              {"light", .kind = AS_DIRECTION},
-                                              {0}};
-    static const animated_key of_camera[] = {{"position", .kind = AS_POINT},
-                                             {"target", .kind = AS_POINT},
-                                             {"fov", AS_NUMBER, 0.01, 179},
-                                             {"span", AS_NUMBER, FLT_MIN, FLT_MAX},
-                                             {0}};
-    static const char *const projections[] = {"perspective", "orthographic", NULL};
     silt_view *view = &scene->view;
     *view = silt_view_defaults();
     view->fps = (float)scene->info.fps;
     scene_animation *animations = NULL;
-    read_animations(in, scene->document.root, "", of_picture, &animations);
+    read_animations(in, scene->document.root, "", picture_animated, &animations);
     read_picture(in, scene->document.root, view);
     read_floor(in, scene->document.root, view, &animations);
     const node *camera = node_find(scene->document.root, "camera");
-    if (read_map(in, camera, keys[in->dimensions - 2])) {
+    if (read_map(in, camera, in->dimensions == 2 ? flat_camera_keys : camera_keys)) {
         int projection = 0;
-        read_word(in, node_find(camera, "projection"), projections, &projection);
+        read_word(in, node_find(camera, "projection"), projection_words, &projection);
         view->orthographic = projection == 1;
         scene_domain_centre(scene, view->target);
         view->span = scene->world.max[1] - scene->world.min[1];
-        read_animations(in, camera, "", of_camera, &animations);
+        read_animations(in, camera, "", camera_animated, &animations);
         read_camera(in, camera, view);
         read_camera_keyframes(in, view, camera, &animations);
     }

@@ -11,9 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_COMPARED = 64 };
-
-static const char *const flag_words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+enum { LONGEST_COMPARED = 64, MOST_KINDS = 16 };
 
 void *reader_allocate(reader *in, size_t count, size_t size) {
     return reader_ok(in) ? tree_allocate(in->document, count, size, &in->errors.first) : NULL;
@@ -177,6 +175,20 @@ bool read_word(reader *in, const node *value, const char *const *words, int *ind
     mismatch(in, value, text_get(&expected));
     text_free(&expected);
     return false;
+}
+
+const scene_kind *read_kind(reader *in, const node *map, const char *key, const scene_kind *kinds,
+                            const char *missing) {
+    const char *words[MOST_KINDS + 1] = {0};
+    for (size_t i = 0; i < MOST_KINDS && kinds[i].word; i++) {
+        words[i] = kinds[i].word;
+    }
+    int index = 0;
+    read_map(in, map, NULL);
+    if (!read_word(in, node_find(map, key), words, &index)) {
+        reader_fail(in, map, "%s", missing);
+    }
+    return &kinds[index];
 }
 
 static bool read_bounded(reader *in, const node *value, double min, double max, bool whole,

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "io/yaml/yaml_tree.h"
+#include "scene_keys.h"
 
 #include <silt/io.h>
 
@@ -47,6 +48,9 @@ bool read_flag(reader *in, const node *value, bool *result);
 bool read_text(reader *in, const node *value, const char **result);
 // One of `words`, a list that ends with NULL, in any letter case.
 bool read_word(reader *in, const node *value, const char *const *words, int *index);
+// The kind that the map's `key` names. Without one it fails with `missing`, and gives the first.
+const scene_kind *read_kind(reader *in, const node *map, const char *key, const scene_kind *kinds,
+                            const char *missing);
 bool read_number(reader *in, const node *value, double min, double max, double *result);
 bool read_float(reader *in, const node *value, double min, double max, float *result);
 // A number of 0 or more, or else `true` for the usual amount and `false` for none.
