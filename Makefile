@@ -31,7 +31,7 @@ SOVERSION = 0
 PACKAGES = gcc libc6-dev python3-glad libcglm-dev libyaml-dev libstb-dev libdeflate-dev \
 	libassimp-dev libglfw3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libgl1 \
 	libcriterion-dev glslang-tools xvfb xauth xdotool g++ libimgui-dev pkgconf libopengl-dev \
-	libopenexr-dev openexr libtinyexr-dev ffmpeg python3-meshio parallel locales
+	libopenexr-dev openexr libtinyexr-dev ffmpeg python3-meshio python3-jsonschema python3-yaml parallel locales
 SLURM_PACKAGES = slurm-wlm munge iproute2
 
 # `make deps demo` installs first even under -j: everything else waits for this.
@@ -95,6 +95,7 @@ KIT = $(addprefix $(BUILD)/,$(PUBLIC_HEADERS)) $(EMBED) $(BUILD)/bin/silt-wasm \
 	$(BUILD)/lib/pkgconfig/silt.pc $(BUILD)/lib/pkgconfig/silt-io.pc
 AS_THIRD_PARTY = PKG_CONFIG_PATH="$(abspath $(BUILD))/lib/pkgconfig" $(MAKE) -B --no-print-directory OUT="$(abspath $(@D))"
 BENCH = $(patsubst examples/%,$(BUILD)/share/silt/%,$(wildcard examples/bench/*.yaml))
+SCHEMA = $(BUILD)/share/silt/scene.schema.json
 # Programs load the first two, and are linked against the others.
 SHARED_LIBRARIES = $(foreach name,silt silt-io,$(LIBRARY_FOLDER)/$(call shared_library,$(name)))
 LIBRARIES = $(foreach name,silt silt-io,$(BUILD)/lib/$(call link_name,$(name)))
@@ -113,7 +114,7 @@ LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt $(LINK_SYSTEM) $(call search_in,lib 
 
 include tools/systems/$(SYSTEM).mk
 
-all: $(COMMAND) $(SOLVERS) $(PLUGINS) $(ALTERNATES) $(BENCH) $(KIT)
+all: $(COMMAND) $(SOLVERS) $(PLUGINS) $(ALTERNATES) $(BENCH) $(SCHEMA) $(KIT)
 
 static: $(STATIC)
 
@@ -241,6 +242,10 @@ $(BUILD)/share/silt/%: examples/%
 	@mkdir -p $(@D)
 	cp $< $@
 
+$(SCHEMA): $(COMMAND) $(SOLVERS) $(ALTERNATES)
+	@mkdir -p $(@D)
+	SILT_PLUGIN_PATH= $(COMMAND) schema > $@
+
 # Checking
 
 TESTS = $(BUILD)/tests/run
@@ -282,7 +287,7 @@ test-farm: all
 
 # The suites that have long forms, or runs that `make test` skips.
 VALIDATED = animation|command|deforming|exr_frames|face_contact|faults|immersion|lattice|leaks|periods|$\
-	passes|physics|pouring|reload|reshaping|resume|spawning|stopping|styles|timeline
+	passes|physics|pouring|reload|reshaping|resume|schema|spawning|stopping|styles|timeline
 
 # Slurm comes last, so that a machine that cannot run it still gets the rest.
 validate: all $(TESTS)

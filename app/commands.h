@@ -8,5 +8,6 @@ int command_run(const options *given);
 int command_view(const options *given);
 int command_bench(const options *given);
 int command_solvers(const options *given);
+int command_schema(const options *given);
 int command_check(const options *given);
 int command_info(const options *given);

@@ -1,4 +1,4 @@
-// `silt solvers` and `silt info`.
+// `silt solvers`, `silt schema` and `silt info`.
 #include "commands.h"
 
 #include "base/text.h"
@@ -93,6 +93,19 @@ int command_solvers(const options *given) {
     }
     silt_registry_destroy(registry);
     return found ? 0 : report_setup_failure(&error);
+}
+
+int command_schema(const options *given) {
+    silt_error error;
+    silt_registry *registry = open_registry(given, &error);
+    char *schema = registry ? silt_scene_schema(registry, print_warning, NULL, &error) : NULL;
+    int status = schema ? 0 : report_setup_failure(&error);
+    if (schema) {
+        puts(schema);
+    }
+    silt_free(schema);
+    silt_registry_destroy(registry);
+    return status;
 }
 
 static void print_device(const silt_device_info *info) {

@@ -15,6 +15,8 @@ static const command commands[] = {
      command_bench},
     {"solvers", "[NAME]", "List the solvers found, or one's parameters and fields.", SOLVERS,
      command_solvers},
+    {"schema", "", "Print a JSON Schema of scenes, with which editors complete keys.", SOLVERS,
+     command_schema},
     {"check", "PLUGIN" OS_LIBRARY_SUFFIX,
      "Try a solver on each backend: compiling, NaN, repeating, agreeing.", CHECK, command_check},
     {"info", "", "Show the devices, their limits, and the backend chosen and why.", INFO,

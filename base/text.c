@@ -21,6 +21,14 @@ void text_add(text *string, const char *format, ...) {
     string->length += (size_t)added;
 }
 
+void text_add_json(text *string, const char *value) {
+    text_add(string, "\"");
+    for (const unsigned char *c = (const unsigned char *)value; *c; c++) {
+        text_add(string, *c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
+    }
+    text_add(string, "\"");
+}
+
 const char *text_get(const text *string) {
     return string->data ? string->data : "";
 }

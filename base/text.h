@@ -11,6 +11,7 @@ typedef struct text {
 } text;
 
 SILT_PRINTF(2) void text_add(text *string, const char *format, ...);
+void text_add_json(text *string, const char *value); // as a JSON string, in its quotes
 const char *text_get(const text *string);
 void text_free(text *string);
 

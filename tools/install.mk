@@ -34,6 +34,7 @@ install: all static
 	$(call fill_in,$(PREFIX)) docs/silt.1 > $(ROOT)/share/man/man1/silt.1
 	install -m644 LICENSE docs/*.md $(ROOT)/share/doc/silt
 	install -m644 docs/plots/* $(ROOT)/share/doc/silt/plots
+	install -m644 $(SCHEMA) $(ROOT)/share/silt
 	install -m644 examples/bench/* $(ROOT)/share/silt/bench
 	install -m644 $(SCENES) $(ROOT)/share/silt/examples
 	for folder in $(filter-out $(SCENES),$(wildcard examples/* plugins/*)); do \

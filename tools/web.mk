@@ -18,7 +18,7 @@ WEB_DEFLATE = libdeflate/lib/crc32.c
 # Emscripten passes for Linux, except where a file for the web stands in.
 WEB_ONLY = $(wildcard base/os/web/*.c) gl/device/headless_web.c
 WEB_SYSTEM = $(WEB_ONLY) $(filter-out %_decode.c %_library.c,$(wildcard base/os/posix/*.c base/os/linux/*.c))
-WEB_SOURCES = $(filter-out $(PER_SYSTEM),$(call files_of,base gl engine core io,c)) $(WEB_SYSTEM) bindings/web/layout.c
+WEB_SOURCES = $(filter-out $(PER_SYSTEM) io/schema/%,$(call files_of,base gl engine core io,c)) $(WEB_SYSTEM) bindings/web/layout.c
 WEB_OBJECTS = $(patsubst %.c,$(WASM)/%.o,$(WEB_SOURCES) glad/gl.c $(addprefix sources/,$(WEB_YAML) $(WEB_DEFLATE)))
 WEB_INCLUDES = $(addprefix -isystem ,$(WASM)/include $(SOURCE_PACKAGES)/libyaml/include $(SOURCE_PACKAGES)/libdeflate)
 WEB_HEADERS = $(WASM)/include/stb $(WASM)/include/cglm $(WASM)/include/gl_calls.h \

@@ -3,10 +3,14 @@
 PAGE = bindings/web/page
 PAGE_SCENES = $(BUILD)/obj/page/scenes
 MAKE_GALLERY = $(BUILD)/obj/page/gallery.cjs
-# `make web THUMBNAILS=` leaves out the gallery's pictures, and the native build that they need.
+# `make web THUMBNAILS=` leaves out the gallery's pictures and the schema, and so the native build.
 THUMBNAILS = $(BUILD)/obj/page/thumbnails.stamp
 
 web: $(WEB)/index.html $(addprefix $(WEB)/page/,main.js style.css icon.svg gallery.json) $(THUMBNAILS)
+web: $(if $(THUMBNAILS),$(WEB)/scene.schema.json)
+
+$(WEB)/scene.schema.json: $(SCHEMA)
+	install -Dm644 $< $@
 
 $(WEB)/index.html: $(PAGE)/index.html
 	install -Dm644 $< $@

@@ -18,9 +18,10 @@ WINDOWS_CC = $(MINGW)-gcc-posix
 $(addprefix $(SOURCE_PACKAGES)/,libglfw3 libimgui libassimp libopenexr): | $(AFTER_DEPS)
 	sh tools/fetch-source.sh $(@F)-dev $@
 
-windows: | $(WINDOWS_SOURCES) $(AFTER_DEPS)
+# The schema is the same everywhere, so the native command prints it.
+windows: $(SCHEMA) | $(WINDOWS_SOURCES) $(AFTER_DEPS)
 	+$(FOR_WINDOWS) binaries
-	bash tools/windows/pack.sh $(WINDOWS) $(SOURCE_PACKAGES) $(WINDOWS_ZIP)
+	bash tools/windows/pack.sh $(WINDOWS) $(SOURCE_PACKAGES) $(WINDOWS_ZIP) $(SCHEMA)
 
 test-windows: windows all
 	BUILD="$(abspath $(BUILD))" WINDOWS_ZIP="$(abspath $(WINDOWS_ZIP))" \

@@ -1,5 +1,7 @@
 #include "bench.h"
 
+#include "base/text.h"
+
 typedef struct rates {
     double ms_per_step, particle_steps_per_second, real_time, bytes_per_particle;
 } rates;
@@ -55,15 +57,10 @@ void bench_print_text(const bench_result *result) {
 }
 
 static void print_json_string(const char *before, const char *string) {
-    printf("%s\"", before);
-    for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
-        if (*c < ' ' || *c == '"' || *c == '\\') {
-            printf("\\u%04x", *c);
-        } else {
-            putchar(*c);
-        }
-    }
-    putchar('"');
+    text quoted = {0};
+    text_add_json(&quoted, string);
+    printf("%s%s", before, text_get(&quoted));
+    text_free(&quoted);
 }
 
 void bench_print_json(const bench_result *result) {

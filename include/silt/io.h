@@ -115,6 +115,11 @@ SILT_API silt_world *silt_scene_restart_world(silt_scene *scene, const silt_worl
 SILT_API bool silt_scene_save(const silt_scene *scene, const silt_view *view, const char *path,
                               silt_error *error);
 
+// A JSON Schema of scenes, with the parameters of every solver on the registry's search path, to be
+// freed with silt_free. `warn`, which may be NULL, hears of any solver that does not load.
+SILT_API char *silt_scene_schema(silt_registry *registry, silt_warn_fn *warn, void *user,
+                                 silt_error *error);
+
 // Reads an OBJ, STL, PLY, glTF, GLB or FBX file, by its extension, as one mesh with every part in
 // its place. Call it from one thread at a time. SILT_ERROR_UNSUPPORTED if built without Assimp.
 SILT_API silt_mesh *silt_mesh_load(const char *path, silt_error *error);

@@ -69,7 +69,7 @@ const animated_key camera_animated[] = {{"position", .kind = AS_POINT},
 // Groups
 
 const char *const group_keys[] = {"solver",  "radius",       "mass", "params", "sources", "style",
-                                  "touches", "watch_energy", "pins", "fields", NULL};
+                                  "touches", "watch_energy", "pins", "fields", "follows", NULL};
 const char *const field_type_words[] = {[SILT_FLOAT] = "float",
                                         [SILT_VECTOR] = "vector",
                                         [SILT_INT] = "int",

@@ -29,8 +29,8 @@ static bool mentions(const char *text, const char *word, size_t length) {
 }
 
 TEST(docs, every_option_is_on_the_page_of_the_command_line) {
-    static const char *const commands[] = {"record",  "run",   "view", "bench",
-                                           "solvers", "check", "info"};
+    static const char *const commands[] = {"record",  "run",    "view",  "bench",
+                                           "solvers", "schema", "check", "info"};
     const char *text = page("command-line");
     int count = 0;
     for (size_t i = 0; i < SILT_COUNT(commands); i++) {

@@ -258,6 +258,7 @@ static void try_files(void) {
     FAILS(silt_scene_extend(P(scene), P(fx.world), P(&desc), P(fx.registry), e));
     FAILS(silt_scene_tune(P(scene), P(fx.world), e));
     FAILS(silt_scene_restart_world(P(scene), P(fx.world), P(fx.device), e));
+    FAILS(silt_scene_schema(P(fx.registry), NULL, NULL, e));
     FAILS(silt_scene_fingerprint(P(scene), true, P(&(uint64_t){0}), e));
     FAILS(silt_scene_save(P(scene), NULL, P("a"), e));
     FAILS(silt_timeline_create(P(fx.world), 1, 0, e));

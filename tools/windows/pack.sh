@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# pack.sh BUILT SOURCE_PACKAGES ZIP: gathers what was built for Windows, with the examples, the manual and
+# pack.sh BUILT SOURCE_PACKAGES ZIP SCHEMA: gathers what was built for Windows, with the examples, the manual and
 # the licences of all that is linked in.
 set -euo pipefail
 built=$1 sources=$2
@@ -11,7 +11,7 @@ rm -rf "$tree" "$zip"
 mkdir -p "$tree"/{bin,lib,licenses,share/silt}
 cp -r "$built"/bin/{*.exe,*.dll,solvers} "$tree/bin"
 cp -r "$built"/lib/* "$tree/lib"
-cp -r examples/bench "$tree/share/silt"
+cp -r examples/bench "$4" "$tree/share/silt"
 tar -c --exclude={'*.so','*.wasm','*.dll','*.glsl.h',build,__pycache__,examples/farm,docs/silt.1} \
     -- *.md include docs examples plugins | tar -xC "$tree"
 cp LICENSE "$tree/LICENSE.txt"
