@@ -306,7 +306,7 @@ bool panel_choice(const char *label, size_t *index, const char *const *words, si
     return end_row(changed, help);
 }
 
-// A range of many decades is logarithmic. A typed number may go past the slider's ends, to the
+// A range of many decades is logarithmic, unless it is in stops already. A typed number may go past the slider's ends, to the
 // parameter's own.
 bool panel_numbers(const silt_param *row, double *values, int count) {
     bool whole = row->type == SILT_INT;
@@ -321,6 +321,7 @@ bool panel_numbers(const silt_param *row, double *values, int count) {
              row->help ? row->help : row->name, row->min, row->max, row->unit ? " " : "",
              row->unit ? row->unit : "");
     bool wide = max - min > (whole ? 64 : 4) || (min > 0 && max > 100 * min);
+    wide &= !row->unit || std::string(row->unit) != "stops";
     begin_row(row->name, help);
     bool changed =
         ImGui::SliderScalarN("##numbers", ImGuiDataType_Double, values, count, &min, &max,

@@ -36,6 +36,9 @@ silt_view camera_view(viewer *v) {
         glm_vec3_copy(v->camera.target, view.target);
         view.span = v->camera.span;
         view.fov = v->camera.fov;
+        glm_vec3_zero(view.position_rate);
+        glm_vec3_zero(view.target_rate);
+        view.span_rate = view.fov_rate = 0;
     }
     silt_view_fit(&view, v->sim.world, NULL);
     return view;

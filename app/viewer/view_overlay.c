@@ -5,7 +5,7 @@
 #ifdef SILT_HAVE_IMGUI
 #include "panel.h"
 
-enum { MAX_WORDS = 256, SECTION_DEBUG = 0, SECTION_TIMINGS, SECTION_GROUPS };
+enum { MAX_WORDS = 256, SECTION_DEBUG = 0, SECTION_TIMINGS, SECTION_PICTURE, SECTION_GROUPS };
 
 void overlay_open(viewer *v) {
     int width = 0;
@@ -127,6 +127,33 @@ static void show_group(viewer *v, silt_group *group, size_t index) {
     panel_end_section();
 }
 
+static void show_picture(viewer *v) {
+    static const silt_param rows[] = {
+        {.name = "exposure",
+         .min = -8,
+         .max = 8,
+         .unit = "stops",
+         .help = "Each doubles the light"},
+        {.name = "bloom", .max = 4, .help = "How much of what is bright spreads round it"},
+        {.name = "tonemap",
+         .type = SILT_CHOICE,
+         .choices = "none filmic reinhard",
+         .help = "How light that is brighter than white is brought into range"}};
+    silt_view view = camera_view(v);
+    double values[][3] = {{view.exposure}, {view.bloom}, {view.tonemap}};
+    bool changed = false;
+    for (size_t i = 0; i < SILT_COUNT(rows); i++) {
+        changed |= edit_param(&rows[i], values[i], 1);
+    }
+    view.exposure = (float)values[0][0];
+    view.bloom = (float)values[1][0];
+    view.tonemap = (silt_tonemap)values[2][0];
+    if (changed &&
+        !silt_scene_tune_view(v->sim.scene, silt_world_time(v->sim.world), &view, &v->sim.error)) {
+        viewer_notify(v, "%s", v->sim.error.message);
+    }
+}
+
 static void show_debug_views(viewer *v) {
     static const control views[] = {
         {"grid occupancy", "G: cells of the neighbour grid, from blue for one particle to red"},
@@ -168,6 +195,10 @@ static void show_side(viewer *v) {
         const silt_stats *stats = v->faulted ? NULL : silt_group_stats(group, NULL);
         count += stats ? stats->count : 0;
         show_group(v, group, g);
+    }
+    if (panel_section("Picture", SECTION_PICTURE, false)) {
+        show_picture(v);
+        panel_end_section();
     }
     if (panel_section("Debug views", SECTION_DEBUG, false)) {
         show_debug_views(v);

@@ -26,6 +26,7 @@ static bool begin_world(viewer *v, bool restarted) {
 
 // The scene's own stamp is from before it was read, so that a save during the load is not missed.
 bool reload_begin(viewer *v) {
+    v->slow_blurs = 0;
     v->files_seen = v->files_loaded += stamp_of_inputs(v->sim.scene);
     return begin_world(v, false);
 }

@@ -49,10 +49,23 @@ static GLFWwindow *open_window(const simulation *sim) {
     return window;
 }
 
+// The first blurred picture may be slow only because its shaders are new.
+enum { MOST_SLOW_BLURS = 2 };
+
+static void time_blur(viewer *v, double seconds) {
+    if (v->sim.info->view->shutter > 0 && v->slow_blurs < MOST_SLOW_BLURS) {
+        v->slow_blurs = seconds > 0.1 ? v->slow_blurs + 1 : 0;
+        if (v->slow_blurs == MOST_SLOW_BLURS) {
+            viewer_notify(v, "motion blur is too slow for the window; saved pictures keep it");
+        }
+    }
+}
+
 static bool draw_world(viewer *v) {
     simulation *sim = &v->sim;
     silt_view view = camera_view(v);
     view.transparent = false; // a window has nothing behind it
+    view.shutter = v->slow_blurs < MOST_SLOW_BLURS ? view.shutter : 0;
     if (!silt_world_draw(sim->world, &view, 0, &sim->error)) {
         return false;
     }
@@ -70,6 +83,7 @@ static void show(viewer *v, bool profiling) {
     int height = 0;
     glfwGetFramebufferSize(v->window, &width, &height);
     bool visible = width > 0 && height > 0; // not minimised
+    double began = os_seconds();
     v->redraws -= v->redraws > 0;
     if (visible && !v->faulted && !draw_world(v)) {
         viewer_report_error(v, true);
@@ -80,6 +94,7 @@ static void show(viewer *v, bool profiling) {
     if (visible) {
         overlay_draw(v);
         glfwSwapBuffers(v->window);
+        time_blur(v, os_seconds() - began);
     }
 }
 

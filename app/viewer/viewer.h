@@ -45,8 +45,9 @@ typedef struct viewer {
     double frame_began;
     uint32_t frame;
     bool paused;
-    bool faulted; // the world cannot go on until it is restarted
-    int redraws;  // owed to input; the panel takes a few to settle
+    bool faulted;   // the world cannot go on until it is restarted
+    int slow_blurs; // pictures running that were too slow with the scene's `shutter`
+    int redraws;    // owed to input; the panel takes a few to settle
 
     silt_timeline *timeline;
     bool seeking; // the frame `sought`

@@ -105,6 +105,10 @@ SILT_API bool silt_scene_extend(silt_scene *scene, silt_world *world, const silt
 // Takes the present parameters of a world made from the scene, for later worlds and for saving. A
 // group that has been given another solver is left out.
 SILT_API bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *error);
+// Likewise takes a view's exposure, tone map and bloom. One that differs from the scene's at this
+// time loses any keyframes.
+SILT_API bool silt_scene_tune_view(silt_scene *scene, double time, const silt_view *view,
+                                   silt_error *error);
 // Tunes the scene, and makes a new world in which each group has the solver and the parameters that
 // it has in `world`. Start values, colours and probes that a new solver has no field for are left
 // out.

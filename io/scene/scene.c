@@ -41,6 +41,7 @@ void silt_scene_destroy(silt_scene *scene) {
         silt_mesh_destroy(((scene_mesh *)scene->meshes.items[i])->mesh);
     }
     animator_free(&scene->animated_view);
+    free(scene->environment.pixels);
     tree_free(&scene->document);
     list_free(&scene->meshes);
     list_free(&scene->extensions);

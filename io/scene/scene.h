@@ -92,6 +92,13 @@ typedef struct scene_mesh {
     silt_mesh *mesh;
 } scene_mesh;
 
+typedef struct scene_environment {
+    const node *at;
+    const char *path; // among the inputs
+    float *pixels;    // or NULL
+    int width, height;
+} scene_environment;
+
 struct silt_scene {
     list inputs;   // paths
     tree document; // holds the names
@@ -99,6 +106,7 @@ struct silt_scene {
     silt_world_desc world;
     silt_view view, view_now;
     animator animated_view;
+    scene_environment environment;
     scene_animation *animations; // of the world
     silt_bench_plan bench;
     scene_group *groups;
@@ -125,6 +133,8 @@ bool domain_contains(const silt_world_desc *world, const float point[3]);
 void scene_domain_centre(const silt_scene *scene, float centre[3]);
 
 void read_view(reader *in, silt_scene *scene);
+void read_environment(reader *in, silt_scene *scene, scene_animation **animations);
+void light_world(reader *in, silt_world *world, const silt_scene *scene); // by its environment
 void read_colliders(reader *in, silt_scene *scene);
 void read_forces(reader *in, silt_scene *scene);
 void read_probes(reader *in, silt_scene *scene);

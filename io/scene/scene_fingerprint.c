@@ -13,8 +13,8 @@
 static bool matters(const node *at, bool pictures) {
     static const char *const never[] = {"frames", "bench", NULL};
     static const char *const view[] = {
-        "size",   "background", "supersample", "transparent", "light",   "shadows", "floor",
-        "camera", "exposure",   "tonemap",     "bloom",       "shutter", NULL};
+        "size",   "background", "supersample", "transparent", "light",   "shadows",     "floor",
+        "camera", "exposure",   "tonemap",     "bloom",       "shutter", "environment", NULL};
     // These count by their values, which may be defaults.
     static const char *const resolved[] = {"fps", "seed", NULL};
     return at->parent->parent || !(has_key(never, at->key) || has_key(resolved, at->key) ||
@@ -23,9 +23,8 @@ static bool matters(const node *at, bool pictures) {
 
 // A file counts by its contents, and not by its path.
 static uint64_t hash_scalar(uint64_t hash, const node *at) {
-    static const char *const paths[] = {"file", "texture", NULL};
     double number = 0;
-    if (has_key(paths, at->key)) {
+    if (has_key(path_keys, at->key)) {
         return hash;
     }
     return parse_number(at->text, &number) ? hash_bytes(hash, &number, sizeof number)
@@ -58,7 +57,8 @@ bool silt_scene_fingerprint(const silt_scene *scene, bool pictures, uint64_t *fi
     hash = hash_bytes(hash, scene->world.max, sizeof scene->world.max);
     const char *path = NULL;
     for (size_t i = 1; (path = list_at(&scene->inputs, i)); i++) {
-        if (os_file_size(path) > 0) { // a pipe cannot be read twice
+        bool counts = pictures || path != scene->environment.path;
+        if (counts && os_file_size(path) > 0) { // a pipe cannot be read twice
             size_t size = 0;
             char *bytes = os_read_file(path, UINT64_MAX, &size, error);
             if (!bytes) {

@@ -11,6 +11,7 @@
 // Values
 
 const char *const flag_words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+const char *const path_keys[] = {"file", "texture", "environment", NULL};
 const char *const animation_keys[] = {"keyframes", "ease", "loop", NULL};
 const char *const keyframe_keys[] = {"time", "value", NULL};
 const char *const ease_words[] = {
@@ -24,10 +25,10 @@ const animated_key motion_animated[] = {
 // The top level
 
 const char *const top_keys[] = {
-    "dimensions", "domain",      "gravity",     "seed",    "fps",     "frames", "size",
-    "background", "supersample", "transparent", "light",   "shadows", "floor",  "camera",
-    "groups",     "colliders",   "forces",      "probes",  "bench",   "period", "preroll",
-    "exposure",   "tonemap",     "bloom",       "shutter", NULL};
+    "dimensions", "domain",      "gravity",     "seed",    "fps",         "frames", "size",
+    "background", "supersample", "transparent", "light",   "shadows",     "floor",  "camera",
+    "groups",     "colliders",   "forces",      "probes",  "bench",       "period", "preroll",
+    "exposure",   "tonemap",     "bloom",       "shutter", "environment", NULL};
 const animated_key world_animated[] = {{"gravity", .kind = AS_VECTOR}, {0}};
 const char *const domain_keys[] = {"min", "max", "walls", "restitution", "friction", "slip", NULL};
 const char *const wall_words[] = {[SILT_WALL_CLOSED] = "closed",
@@ -50,6 +51,10 @@ const char *const tonemap_words[] = {[SILT_TONEMAP_NONE] = "none",
                                      "aces",
                                      NULL};
 const char *const shutter_keys[] = {"open", "samples", NULL};
+const char *const environment_keys[] = {"file", "exposure", "rotation", "visible", NULL};
+const animated_key environment_animated[] = {{"exposure", AS_NUMBER, -MOST_STOPS, MOST_STOPS},
+                                             {"rotation", AS_NUMBER, -FLT_MAX, FLT_MAX},
+                                             {0}};
 const char *const floor_keys[] = {"color", "shadow_catcher", NULL};
 const animated_key plain_floor_animated[] = {{"floor", .kind = AS_COLOR}, {0}};
 const animated_key floor_animated[] = {{"color", .kind = AS_COLOR}, {0}};

@@ -52,7 +52,7 @@ extern const scene_kind fill_kinds[], force_kinds[], collider_kinds[], emitter_k
     probe_kinds[];
 
 extern const char *const top_keys[], *const domain_keys[], *const bench_keys[];
-extern const char *const floor_keys[], *const shutter_keys[];
+extern const char *const floor_keys[], *const shutter_keys[], *const environment_keys[];
 extern const char *const camera_keys[], *const camera_keyframe_keys[];
 extern const char *const flat_camera_keys[], *const flat_camera_keyframe_keys[]; // in 2D
 extern const char *const group_keys[], *const pin_keys[], *const touch_keys[];
@@ -64,8 +64,8 @@ extern const char *const source_keys[], *const file_keys[], *const generated_key
 enum { FILE_KEYS_NEVER_FIELDS = 4 }; // a solver's field may take the name of any after these
 
 extern const animated_key world_animated[], picture_animated[], plain_floor_animated[],
-    floor_animated[], camera_animated[], style_animated[], motion_animated[], collider_animated[],
-    emitter_animated[], force_animated[];
+    floor_animated[], environment_animated[], camera_animated[], style_animated[],
+    motion_animated[], collider_animated[], emitter_animated[], force_animated[];
 
 // A word's index is its value in the public enum, where there is one.
 extern const char *const flag_words[]; // false and true by turns
@@ -74,6 +74,9 @@ extern const char *const tonemap_words[]; // the last is another name for filmic
 extern const char *const draw_words[], *const blend_words[], *const colormap_words[];
 extern const char *const field_type_words[], *const model_words[];
 extern const char *const space_words[], *const event_words[], *const vectors_words[];
+
+// Those whose value names a file.
+extern const char *const path_keys[];
 
 bool has_key(const char *const *keys, const char *name); // which may be NULL
 // Puts `more` after the first `count` of `keys`, and returns how many there are then.

@@ -125,6 +125,45 @@ bool silt_scene_tune(silt_scene *scene, const silt_world *world, silt_error *err
     return tuned;
 }
 
+static bool tune_number(silt_scene *scene, const char *key, float shown, float wanted, float *kept,
+                        silt_error *error) {
+    if (wanted == shown) {
+        return true;
+    }
+    text line = {0};
+    text_add(&line, "%s=", key);
+    add_number(&line, wanted, true);
+    animator_remove(&scene->animated_view, key);
+    *kept = wanted;
+    return assign(&scene->document, &line, error);
+}
+
+bool silt_scene_tune_view(silt_scene *scene, double time, const silt_view *view,
+                          silt_error *error) {
+    RETURN_IF_NULL(false, error, scene, view);
+    const silt_view shown = *silt_scene_view_at(scene, time);
+    silt_view wanted = shown;
+    silt_view *kept = &scene->view;
+    if (!silt_view_check(view, scene->world.dimensions, error) ||
+        !silt_read_desc(&wanted, view, "silt_view", error) ||
+        !no_fault(fabsf(wanted.exposure) <= MOST_STOPS ? NULL
+                                                       : "a scene's exposure is from -30 to 30",
+                  error)) {
+        return false;
+    }
+    void *locale = os_enter_c_locale();
+    bool tuned =
+        tune_number(scene, "exposure", shown.exposure, wanted.exposure, &kept->exposure, error) &&
+        tune_number(scene, "bloom", shown.bloom, wanted.bloom, &kept->bloom, error);
+    os_leave_c_locale(locale);
+    if (tuned && wanted.tonemap != shown.tonemap) {
+        text line = {0};
+        text_add(&line, "tonemap=%s", tonemap_words[kept->tonemap = wanted.tonemap]);
+        tuned = assign(&scene->document, &line, error);
+    }
+    return tuned;
+}
+
 static bool describe_camera(tree *into, const silt_view *view, int dimensions, silt_error *error) {
     text line = {0};
     text_add(&line, "camera={");
@@ -158,9 +197,8 @@ static bool emit_text(yaml_emitter_t *emitter, const char *string, bool null) {
 
 // A path from an override is relative to the current directory, rather than to the scene.
 static bool emit_scalar(yaml_emitter_t *emitter, const node *at) {
-    bool is_path =
-        at->key && (!strcmp(at->key, "file") || !strcmp(at->key, "texture") ||
-                    (!strcmp(at->key, "solver") && strpbrk(at->text, OS_SEPARATORS ".")));
+    bool is_path = has_key(path_keys, at->key) ||
+                   (same_text(at->key, "solver") && strpbrk(at->text, OS_SEPARATORS "."));
     char *absolute = is_path && !at->file ? os_real_path(at->text) : NULL;
     bool emitted = emit_text(emitter, absolute ? absolute : at->text, at->null);
     free(absolute);

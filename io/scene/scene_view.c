@@ -115,6 +115,8 @@ static const animatable view_members[] = {
     {"floor.color", offsetof(silt_view, floor_color), VALUE_TRIPLE},
     {"exposure", offsetof(silt_view, exposure), VALUE_FLOAT},
     {"bloom", offsetof(silt_view, bloom), VALUE_FLOAT},
+    {"environment.exposure", offsetof(silt_view, environment_exposure), VALUE_FLOAT},
+    {"environment.rotation", offsetof(silt_view, environment_rotation), VALUE_FLOAT},
     {"light", offsetof(silt_view, light), VALUE_TRIPLE},
     {0}};
 
@@ -170,6 +172,7 @@ void read_view(reader *in, silt_scene *scene) {
     read_animations(in, scene->document.root, "", picture_animated, &animations);
     read_picture(in, scene->document.root, view);
     read_floor(in, scene->document.root, view, &animations);
+    read_environment(in, scene, &animations);
     const node *camera = node_find(scene->document.root, "camera");
     if (read_map(in, camera, in->dimensions == 2 ? flat_camera_keys : camera_keys)) {
         int projection = 0;

@@ -212,6 +212,7 @@ static silt_world *create_world(const silt_scene *scene, const silt_world *earli
         silt_world_set_preroll(world, scene->info.preroll, &in.errors.first);
     }
     APPLY_ANIMATIONS(&in, scene->animations, silt_world_animate, world)
+    light_world(&in, world, scene);
     populate_world(&in, world, scene, earlier);
     if (prerolls && reader_ok(&in)) {
         silt_world_run_preroll(world, 1 / scene->info.fps, &in.errors.first);

@@ -103,6 +103,7 @@ static const meaning of_scene[] = {
     {"floor", "flag floor", .help = "Tiles at the bottom of a 3D domain: true, a colour, or a map"},
     {"camera", "camera", .help = "Where the picture is seen from; without it, the domain is framed"},
     {"exposure", .help = "In stops: each doubles the light"},
+    {"environment", "string boolean environment", .help = "In 3D, an image of all directions that lights the scene, such as sky.hdr; or none"},
     {"tonemap", "tonemap flag", .help = "How light that is brighter than white is brought into range"},
     {"bloom", "flag", .help = "How much of what is bright spreads round it; true is 0.5"},
     {"shutter", "number shutter", "Motion blur: the share of a frame for which it is open; 0.5 is 180 degrees", 0, LONGEST_SHUTTER},
@@ -126,6 +127,9 @@ static const meaning of_bench[] = {
 
 static const meaning of_setting[] = {
     {"color", .help = "Of the floor's tiles"},
+    {"exposure", .help = "Of the environment alone, in stops"},
+    {"rotation", .help = "Of the environment, in degrees about y"},
+    {"visible", "flag", .help = "Otherwise it only lights the picture, and the background is behind"},
     {"open", "number", "The share of a frame for which the shutter is open", 0, LONGEST_SHUTTER},
     {"samples", "whole", "The most pictures that are averaged", 1, SILT_MAX_SHUTTER_SAMPLES},
     {0},
@@ -291,6 +295,7 @@ const section sections[] = {
     {"domain", domain_keys, .meanings = of_domain},
     {"bench", bench_keys, .meanings = of_bench},
     {"floor", floor_keys, of_setting, .animated = {floor_animated}},
+    {"environment", environment_keys, of_setting, {environment_animated}, .required = {"file"}},
     {"shutter", shutter_keys, .meanings = of_setting},
     {"camera", camera_keys, of_camera, .animated = {camera_animated}},
     {"camera_keyframe", camera_keyframe_keys, of_camera, .required = {"time"}},

@@ -260,6 +260,7 @@ static void try_files(void) {
     FAILS(silt_scene_restart_world(P(scene), P(fx.world), P(fx.device), e));
     FAILS(silt_scene_schema(P(fx.registry), NULL, NULL, e));
     FAILS(silt_scene_fingerprint(P(scene), true, P(&(uint64_t){0}), e));
+    FAILS(silt_scene_tune_view(P(scene), 0, P(silt_scene_view_at(scene, 0)), e));
     FAILS(silt_scene_save(P(scene), NULL, P("a"), e));
     FAILS(silt_timeline_create(P(fx.world), 1, 0, e));
     PASSES(silt_timeline_destroy(P(NULL)));

@@ -45,7 +45,11 @@ def fault_of(scene: object) -> str:
 def check_whole() -> None:
     used = set(re.findall(r'"#/definitions/([^"]*)"', TEXT))
     assert not used - DEFINED.keys(), used - DEFINED.keys()
-    keys = [name for name in DEFINED if re.fullmatch(r"(?!solver|keys|is|fields|quantities)\w+\.\w+", name)]
+    keys = [
+        name
+        for name in DEFINED
+        if re.fullmatch(r"(?!solver|keys|is|fields|quantities)\w+\.\w+", name)
+    ]
     assert len(keys) > 200
     for name in keys:
         assert DEFINED[name].get("description"), f"io/schema/glossary.c does not describe {name}"
@@ -134,7 +138,9 @@ def open_reader(library: str) -> Callable[[object], str]:
     silt.silt_registry_create.restype = silt.silt_scene_load.restype = ctypes.c_void_p
     error = ctypes.create_string_buffer(16384)
     registry = ctypes.c_void_p(silt.silt_registry_create(None, ctypes.c_size_t(0), error))
-    desc = SceneDesc(ctypes.sizeof(SceneDesc), b"trial.json", max_particles=2000, max_triangles=9000)
+    desc = SceneDesc(
+        ctypes.sizeof(SceneDesc), b"trial.json", max_particles=2000, max_triangles=9000
+    )
 
     def read(scene: object) -> str:
         Path("trial.json").write_text(json.dumps(scene))
@@ -184,6 +190,7 @@ def places() -> Iterator[tuple[dict[str, Any], dict[str, Any], dict[str, Any]]]:
         ("scene", "", {}),
         *((name, name, {}) for name in ("domain", "bench", "floor", "shutter")),
         ("camera", "camera", {"position": [0, 0, 5], "keyframes": [{"time": 0}]}),
+        ("environment", "environment", {"file": str(ROOT / "tests/fuzz/seeds/sky.hdr")}),
         ("group", "groups.a", {}),
         ("style", "groups.a.style", {}),
         ("over_life", "groups.a.style.over_life", {}),
@@ -210,9 +217,22 @@ VALUES = [
     *({"keyframes": [{"time": 0, "value": value}]} for value in (0.5, 3, [0.2, 0.3, 0.4])),
 ]
 # What the schema can know without looking at any other key.
-PLAIN_REFUSAL = re.compile("expected (a [a-z ]*number|one of|a colour|a map)|cannot be animated|unknown key")
+PLAIN_REFUSAL = re.compile(
+    "expected (a [a-z ]*number|one of|a colour|a map)|cannot be animated|unknown key"
+)
 # These keys have a range or a form that depends on another.
-DEPENDENT = {"stop", "start", "strength", "angle", "preroll", "rate", "speed", "radius", "rotation", "spin"}
+DEPENDENT = {
+    "stop",
+    "start",
+    "strength",
+    "angle",
+    "preroll",
+    "rate",
+    "speed",
+    "radius",
+    "rotation",
+    "spin",
+}
 DEPENDENT |= {"fields", "columns", "params", "animation", "limits"}
 
 

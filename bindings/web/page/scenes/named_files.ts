@@ -3,12 +3,14 @@
 import type { FileData } from "silt";
 import { isScalar, parseDocument, visit } from "yaml";
 
+const NAMING = /^(file|texture|environment)$/;
+
 export function namedFiles(text: string): string[] {
   const names = new Set<string>();
   visit(parseDocument(text, { schema: "failsafe" }), {
     Pair(_, { key, value }) {
-      const naming = isScalar(key) && (key.value === "file" || key.value === "texture");
-      if (naming && isScalar(value) && value.value && value.value !== "none")
+      const naming = isScalar(key) && NAMING.test(String(key.value));
+      if (naming && isScalar(value) && value.value && !/^(none|false)$/.test(value.value as string))
         names.add(value.value as string);
     },
   });
