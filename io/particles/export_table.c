@@ -36,6 +36,17 @@ word export_value(export_cells cells, size_t particle, silt_type type) {
     return value;
 }
 
+bool export_is_liquid(const export_group *source) {
+    return silt_group_get_style(source->group)->draw == SILT_DRAW_SURFACE;
+}
+
+bool export_has_elements(const export_group *source) {
+    const silt_solver *solver = silt_group_solver(source->group);
+    return !export_is_liquid(source) &&
+           (silt_solver_draws(solver, 2) || silt_solver_draws(solver, 3) ||
+            silt_solver_draws(solver, 4));
+}
+
 const char *export_plain_name(const char *name, char plain[EXPORT_WORD_MAX + 1]) {
     snprintf(plain, EXPORT_WORD_MAX + 1, "%s", name);
     for (char *c = plain; *c; c++) {

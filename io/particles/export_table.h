@@ -36,6 +36,9 @@ void export_row_cells(const export_table *table, size_t group, export_cells *eac
 // As the column's type, or 0 if there is none.
 word export_value(export_cells cells, size_t particle, silt_type type);
 
+bool export_is_liquid(const export_group *source);
+bool export_has_elements(const export_group *source); // that its solver draws, and is no liquid
+
 enum { EXPORT_WORD_MAX = 64 };
 enum { EXPORT_NO_GROUP = -1 }; // of the one vertex in a PLY file of no particles
 

@@ -1,4 +1,4 @@
-#include "export_elements.h"
+#include "export_object.h"
 
 #include "base/allocate.h"
 
@@ -69,14 +69,12 @@ static bool write_surface(FILE *stream, const silt_surface *surface, obj_counts 
     return true;
 }
 
-bool export_elements(FILE *stream, silt_group *group, obj_counts *written, silt_error *error) {
-    silt_surface *surface = silt_surface_create(group, error);
-    if (surface && surface->vertex_count > 0) {
+bool export_object(FILE *stream, const char *name, const silt_surface *surface, obj_counts *written,
+                   silt_error *error) {
+    if (surface->vertex_count > 0) {
         fputs("o ", stream);
-        export_write_word(stream, silt_group_name(group));
+        export_write_word(stream, name);
         fputs("\ns 1\n", stream);
     }
-    bool done = surface && write_surface(stream, surface, written, error);
-    silt_free(surface);
-    return done;
+    return write_surface(stream, surface, written, error);
 }
