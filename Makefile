@@ -9,7 +9,7 @@
 # make static  build static libraries, and the solvers as one
 # make dist, make validate, make gallery, make lint, make sanitize, make fuzz,
 # make test-web, make test-windows, make check-macos, make test-farm, make validate-slurm,
-# make test-python, make check-install, make clean
+# make validate-usd, make test-python, make check-install, make clean
 
 # Apple's make is from 2006. It can install a newer one.
 ifeq ($(filter grouped-target,$(.FEATURES)),)
@@ -106,7 +106,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 LINK_IO = -lyaml -ldeflate $(OPENEXR) $(ASSIMP) $(LINK_SYSTEM) $(THREADS)
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt $(LINK_SYSTEM) $(call search_in,lib ../lib)
 
-.PHONY: all static deps demo gallery test test-farm test-host validate validate-slurm lint layers sanitize clean always
+.PHONY: all static deps demo gallery test test-farm test-host validate validate-slurm validate-usd lint layers sanitize clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -289,11 +289,23 @@ test-farm: all
 VALIDATED = animation|command|deforming|exr_frames|face_contact|faults|immersion|lattice|leaks|periods|$\
 	passes|physics|pouring|reload|reshaping|resume|schema|spawning|stopping|styles|timeline
 
-# Slurm comes last, so that a machine that cannot run it still gets the rest.
+# OpenUSD and Slurm come last, so that a machine that cannot run them still gets the rest.
 validate: all $(TESTS)
 	SILT_VALIDATE=1 $(TESTS) --filter '@($(VALIDATED))/!(*_es30)' $(TEST_FLAGS)
 	python3 tools/plot.py $(BUILD)/plots docs/plots
+	$(if $(findstring --filter,$(TEST_FLAGS)),,$(MAKE) validate-usd)
 	$(if $(findstring --filter,$(TEST_FLAGS)),,$(VALIDATE_SLURM))
+
+# The folder of OpenUSD's tools, and of a python3 that has its module. Debian has no OpenUSD, so
+# unless there is one already, it comes from conda-forge.
+OPENUSD ?= $(dir $(or $(shell command -v usdchecker),$(BUILD)/openusd/bin/usdchecker))
+
+$(BUILD)/openusd/bin/usdchecker:
+	@command -v micromamba >/dev/null || { echo "Install OpenUSD, or micromamba to fetch it with." >&2; exit 1; }
+	micromamba create -qy -p $(abspath $(BUILD))/openusd -c conda-forge openusd=25.11
+
+validate-usd: all $$(filter $(BUILD)/%,$$(OPENUSD)usdchecker)
+	PATH="$(abspath $(OPENUSD)):$$PATH" python3 -B tests/io/check_usd.py $(COMMAND)
 
 VALIDATE_SLURM = bash tests/farm/slurm.sh $(BUILD)
 validate-slurm: all

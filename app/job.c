@@ -25,6 +25,12 @@ bool job_checkpoint_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX
     return silt_output_path(job->sim.given->checkpoint, frame, path, &job->sim.error);
 }
 
+bool job_export_path(batch_job *job, uint32_t frame, char path[SILT_PATH_MAX]) {
+    const char *pattern = job->sim.given->export_pattern;
+    return (silt_is_usd(pattern) ? silt_output_path : silt_frame_path)(pattern, frame, path,
+                                                                       &job->sim.error);
+}
+
 static bool names_a_still(const batch_job *job) {
     const char *output = job->sim.given->output;
     return job->first == job->last && os_has_extension(output, job_extension(job)) &&
@@ -63,13 +69,6 @@ bool job_has_picture(batch_job *job, uint32_t frame) {
            job_picture_is_whole(job, path, &(picture_kind){0});
 }
 
-bool job_has_export(batch_job *job, uint32_t frame) {
-    char path[SILT_PATH_MAX];
-    return job->sim.given->skip_existing &&
-           silt_frame_path(job->sim.given->export_pattern, frame, path, NULL) &&
-           os_file_size(path) > 0;
-}
-
 bool job_make_folders(batch_job *job) {
     const options *given = job->sim.given;
     silt_error *error = &job->sim.error;
@@ -78,8 +77,7 @@ bool job_make_folders(batch_job *job) {
                                                  : job_picture_path(job, job->first, path) &&
                                                        silt_output_check(path, error))) &&
            (!given->export_pattern ||
-            (silt_frame_path(given->export_pattern, job->first, path, error) &&
-             silt_output_check(path, error))) &&
+            (job_export_path(job, job->first, path) && silt_output_check(path, error))) &&
            (!given->checkpoint ||
             (job_checkpoint_path(job, job->last, path) && silt_output_check(path, error))) &&
            (!given->stats || os_exists(given->stats) || silt_output_check(given->stats, error));
@@ -165,6 +163,7 @@ bool job_open_outputs(batch_job *job) {
 
 void job_close_outputs(batch_job *job) {
     silt_stats_file_destroy(job->stats);
+    silt_usd_file_destroy(job->usd);
     silt_clip_destroy(job->clip);
     silt_recorder_destroy(job->recorder);
 }

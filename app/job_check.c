@@ -29,13 +29,36 @@ static bool may_write(batch_job *job, const char *option, const char *path, bool
                        path, can_skip ? ", or --skip-existing to keep it" : "")));
 }
 
+// As for a video, --force alone is not enough to lose the frames before a checkpoint.
+static bool may_replace_export(batch_job *job, const char *path) {
+    const options *given = job->sim.given;
+    bool has_frames = os_file_size(path) > 0;
+    if (has_frames && given->skip_existing) {
+        return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                         "%s exists, and --skip-existing cannot add to it. Give --export another "
+                         "name, or one with %%04d for a file per frame",
+                         path);
+    }
+    if (has_frames && given->resume && job->first > 0 &&
+        !(given->force && given->has_first_frame)) {
+        return silt_fail(&job->sim.error, SILT_ERROR_INPUT,
+                         "%s exists, and --resume cannot add to it. Give --export another name for "
+                         "frames %u to %u, and join the two with usdstitch",
+                         path, job->first, job->last);
+    }
+    return may_write(job, "--export", path, false);
+}
+
 static bool check_exports(batch_job *job, const char *pattern) {
     silt_error *error = &job->sim.error;
     char path[SILT_PATH_MAX];
-    bool ok = silt_frame_path(pattern, 0, path, error) &&
-              silt_export_check(pattern, job->sim.info->world->dimensions, error);
+    bool ok = silt_export_check(pattern, job->sim.info->world->dimensions, error) &&
+              job_export_path(job, 0, path);
+    if (ok && job_exports_one_file(job)) {
+        return job->first > job->last || may_replace_export(job, path);
+    }
     for (uint32_t frame = job->first; ok && frame <= job->last; frame++) {
-        ok = silt_frame_path(pattern, frame, path, error) && may_write(job, "--export", path, true);
+        ok = job_export_path(job, frame, path) && may_write(job, "--export", path, true);
     }
     return ok;
 }

@@ -33,13 +33,17 @@ static bool claim_path(batch_job *job, const char *path, const char *rest, uint6
     return claimed;
 }
 
+static uint64_t with_frames(const batch_job *job, uint64_t shot) {
+    uint64_t frames = (uint64_t)job->last << 32 | job->first;
+    return hash_bytes(shot, &frames, sizeof frames);
+}
+
 // Every frame of a loop depends on which the others are.
 static bool fingerprint_shot(batch_job *job, bool pictures, uint64_t *shot) {
     if (!silt_scene_fingerprint(job->sim.scene, pictures, shot, &job->sim.error)) {
         return false;
     }
-    uint64_t frames = (uint64_t)job->last << 32 | job->first;
-    *shot = job->sim.given->loop ? hash_bytes(*shot, &frames, sizeof frames) : *shot;
+    *shot = job->sim.given->loop ? with_frames(job, *shot) : *shot;
     return true;
 }
 
@@ -62,18 +66,26 @@ static bool claim_pictures(batch_job *job, bool warn) {
     return claim_path(job, job->clip_path, "", hash_bytes(shot, layout, (size_t)length), warn);
 }
 
+// USD has the camera too. Chunks cannot share one file of all their frames.
+static bool claim_exports(batch_job *job, bool warn) {
+    const char *pattern = job->sim.given->export_pattern;
+    uint64_t shot = 0;
+    return fingerprint_shot(job, silt_is_usd(pattern), &shot) &&
+           claim(job, pattern, job_exports_one_file(job) ? with_frames(job, shot) : shot, warn);
+}
+
 static bool claim_data(batch_job *job, bool warn) {
     const options *given = job->sim.given;
     uint64_t shot = 0;
-    return !(given->export_pattern || given->checkpoint || given->stats) ||
+    return !(given->checkpoint || given->stats) ||
            (fingerprint_shot(job, false, &shot) &&
-            (!given->export_pattern || claim(job, given->export_pattern, shot, warn)) &&
             (!given->checkpoint || claim(job, given->checkpoint, shot, warn)) &&
             (!given->stats || claim_path(job, given->stats, "", shot, warn)));
 }
 
 bool job_claim_outputs(batch_job *job, bool warn) {
-    return (!job->sim.given->output || claim_pictures(job, warn)) && claim_data(job, warn);
+    return (!job->sim.given->output || claim_pictures(job, warn)) &&
+           (!job->sim.given->export_pattern || claim_exports(job, warn)) && claim_data(job, warn);
 }
 
 void job_release_outputs(batch_job *job) {

@@ -68,9 +68,7 @@ static bool write_frame(batch_job *job, uint32_t frame) {
     const silt_view *view = silt_scene_view_at(sim->scene, frame / sim->info->fps);
     char path[SILT_PATH_MAX];
     return (!job->stats || silt_stats_file_add(job->stats, frame, &sim->error)) &&
-           (!pattern || job_has_export(job, frame) ||
-            (silt_frame_path(pattern, frame, path, &sim->error) &&
-             silt_export(sim->world, path, &sim->error))) &&
+           (!pattern || job_has_export(job, frame) || job_export(job, view, frame)) &&
            (!job->clip || silt_clip_add(job->clip, sim->world, view, &sim->error)) &&
            (!job->recorder || job_has_picture(job, frame) ||
             (job_picture_path(job, frame, path) &&
@@ -122,9 +120,12 @@ static bool fail_stopped(batch_job *job, uint32_t frame) {
     char path[SILT_PATH_MAX] = "";
     bool saved = job->sim.given->checkpoint && job_checkpoint_path(job, frame, path);
     bool clip_written = job->clip && frame >= job->first;
+    const char *renamed = clip_written && job->usd ? " and other names for -o and --export"
+                          : clip_written           ? " and another name for -o"
+                          : job->usd               ? " and another name for --export"
+                                                   : "";
     return silt_fail(&job->sim.error, SILT_ERROR_STOPPED, "stopped after frame %u%s%s%s", frame,
-                     saved ? "; go on with --resume " : "", path,
-                     saved && clip_written ? " and another name for -o" : "");
+                     saved ? "; go on with --resume " : "", path, saved ? renamed : "");
 }
 
 static bool run_frames(batch_job *job, stepper *steps) {
@@ -160,6 +161,7 @@ static bool run_job(batch_job *job) {
     bool done = job->fades ? job_write_faded(job, &steps) : run_frames(job, &steps);
     double seconds = progress_end(&steps.meter);
     stepper_free(&steps);
+    job_salvage_export(job);
     if (done && !given->quiet) {
         print_summary(job, seconds);
     }

@@ -74,11 +74,18 @@ static FILE *open_nameless(os_output *output) {
     return stream;
 }
 
-bool os_output_open(os_output *output, const char *path, bool whole, silt_error *error) {
+static bool begin_output(os_output *output, const char *path, silt_error *error) {
     *output = (os_output){0};
     if (snprintf(output->path, sizeof output->path, "%s", path) >= OS_PATH_MAX - NAME_SIZE) {
         errno = ENAMETOOLONG;
         return cannot_write(path, error);
+    }
+    return true;
+}
+
+bool os_output_open(os_output *output, const char *path, bool whole, silt_error *error) {
+    if (!begin_output(output, path, error)) {
+        return false;
     }
     int cause = make_parents(output->path);
     // Renaming over a link, pipe or device would replace it rather than write to it.
@@ -146,6 +153,26 @@ bool os_output_close(os_output *output, bool keep, silt_error *error) {
         close(lock);
     }
     return keep;
+}
+
+FILE *os_open_scratch(const char *path, silt_error *error) {
+    os_output beside;
+    if (!begin_output(&beside, path, error)) {
+        return NULL;
+    }
+    int cause = make_parents(beside.path);
+    name_temporary(&beside);
+    int file = native_open(beside.temporary, OPEN_LOCKS);
+    FILE *stream = file >= 0 ? fdopen(file, "r+b") : NULL;
+    if (!stream) {
+        errno = cause ? cause : errno;
+        cannot_write(path, error);
+    }
+    if (file >= 0 && !stream) {
+        close(file);
+    }
+    os_remove(beside.temporary);
+    return stream;
 }
 
 static bool write_all(int file, const char *data, size_t size) {

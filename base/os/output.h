@@ -18,6 +18,9 @@ bool os_output_flush(os_output *output, silt_error *error);
 // Puts the file in place if `keep` and every write succeeded, and says whether it did.
 bool os_output_close(os_output *output, bool keep, silt_error *error);
 
+// A file to write and read back, on the disk that `path` would be on. It is gone once it is closed.
+FILE *os_open_scratch(const char *path, silt_error *error);
+
 // Keeps this many bytes of a file, which it makes if need be, and adds all of `data` or none.
 #define OS_KEEP_ALL UINT64_MAX
 bool os_output_append(const char *path, uint64_t kept, const void *data, size_t size,

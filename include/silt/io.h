@@ -163,9 +163,24 @@ SILT_API silt_claim *silt_claim_create(const char *pattern, uint64_t fingerprint
                                        silt_error *error);
 SILT_API void silt_claim_destroy(silt_claim *claim);
 
-// Particles as .csv, .ply or .vtk, or in 3D the surface of liquids as .obj. See docs/output.md.
+// Particles as .csv, .ply or .vtk, or in 3D the surface of liquids as .obj; or both, without a
+// camera, as .usda. See docs/particle-files.md.
 SILT_API bool silt_export_check(const char *path, int dimensions, silt_error *error);
 SILT_API bool silt_export(silt_world *world, const char *path, silt_error *error);
+
+// Frames of a world as one USD file: its points, meshes, curves and camera. They wait in a scratch
+// file beside `path`, and not in memory. See docs/usd.md.
+typedef struct silt_usd_file silt_usd_file;
+
+SILT_API bool silt_is_usd(const char *path); // whether it ends in .usda
+SILT_API silt_usd_file *silt_usd_file_create(const char *path, double fps, silt_error *error);
+// `frame` is its time code, and must rise. With a NULL view, it has no camera.
+SILT_API bool silt_usd_file_add(silt_usd_file *file, silt_world *world, const silt_view *view,
+                                uint32_t frame, silt_error *error);
+// Only now does a file appear, with every frame that has been added, even if a later one failed.
+// `path` is NULL, or takes the place of the file's own. More frames may follow.
+SILT_API bool silt_usd_file_write(silt_usd_file *file, const char *path, silt_error *error);
+SILT_API void silt_usd_file_destroy(silt_usd_file *file); // writes nothing
 
 // A world's state in a file with a checksum. See silt_world_save and silt_world_restore.
 SILT_API bool silt_checkpoint_write(silt_world *world, const char *path, silt_error *error);

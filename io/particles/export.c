@@ -12,8 +12,11 @@ typedef struct format {
 } format;
 
 static const format *format_for(const char *path, int dimensions, silt_error *error) {
-    static const format formats[] = {
-        {".csv", export_csv}, {".ply", export_ply}, {".vtk", export_vtk}, {".obj", export_obj}};
+    static const format formats[] = {{".csv", export_csv},
+                                     {".ply", export_ply},
+                                     {".vtk", export_vtk},
+                                     {".obj", export_obj},
+                                     {".usda", NULL}};
     const format *found = NULL;
     for (size_t i = 0; i < SILT_COUNT(formats); i++) {
         found = os_has_extension(path, formats[i].extension) ? &formats[i] : found;
@@ -21,7 +24,7 @@ static const format *format_for(const char *path, int dimensions, silt_error *er
     if (!found || (found->write == export_obj && dimensions == 2)) {
         silt_fail(error, SILT_ERROR_INPUT, "cannot export %s: %s", path,
                   found ? "a surface needs a 3D scene"
-                        : "the name must end in .csv, .ply, .vtk or .obj");
+                        : "the name must end in .csv, .ply, .vtk, .obj or .usda");
         return NULL;
     }
     return found;
@@ -32,8 +35,23 @@ bool silt_export_check(const char *path, int dimensions, silt_error *error) {
     return format_for(path, dimensions, error) != NULL;
 }
 
+// The world knows its frame rate only as its frames over its time.
+static bool export_usd(silt_world *world, const char *path, silt_error *error) {
+    uint32_t frame = silt_world_frame(world);
+    double time = silt_world_time(world);
+    silt_usd_file *file =
+        silt_usd_file_create(path, frame > 0 && time > 0 ? (float)(frame / time) : 60, error);
+    bool written = file && silt_usd_file_add(file, world, NULL, frame, error) &&
+                   silt_usd_file_write(file, NULL, error);
+    silt_usd_file_destroy(file);
+    return written;
+}
+
 bool silt_export(silt_world *world, const char *path, silt_error *error) {
     RETURN_IF_NULL(false, error, world, path);
+    if (silt_is_usd(path)) {
+        return export_usd(world, path, error);
+    }
     const format *as = format_for(path, silt_world_get_desc(world)->dimensions, error);
     export_table table = {0};
     os_output output;

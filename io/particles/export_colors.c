@@ -38,11 +38,25 @@ bool export_palette_of(const export_group *source, export_palette *palette, silt
     return true;
 }
 
+static double life_of(const export_palette *palette, size_t particle) {
+    bool mortal = palette->lifetimes && palette->lifetimes[particle] > 0;
+    return mortal ? palette->ages[particle] / palette->lifetimes[particle] : 0;
+}
+
+float export_over_life(const export_palette *palette, const silt_curve *curve, size_t particle) {
+    if (curve->count == 0) {
+        return 1;
+    }
+    uint32_t last = curve->count - 1;
+    double along = fmin(fmax(life_of(palette, particle), 0), 1) * last;
+    const float *from = &curve->values[(uint32_t)along];
+    return (float)(*from + (along - floor(along)) * (from[along < last] - *from));
+}
+
 // How far along the gradient it is. NaN if nothing says.
 static double share_of(const export_palette *palette, size_t particle) {
     if (palette->by_life) {
-        bool mortal = palette->lifetimes && palette->lifetimes[particle] > 0;
-        return mortal ? palette->ages[particle] / palette->lifetimes[particle] : 0;
+        return life_of(palette, particle);
     }
     double parts[3];
     for (int k = 0; k < 3; k++) {

@@ -14,5 +14,7 @@ typedef struct export_palette {
 } export_palette;
 
 bool export_palette_of(const export_group *source, export_palette *palette, silt_error *error);
+// The curve at the particle's share of its life, or 1 if it has no stops.
+float export_over_life(const export_palette *palette, const silt_curve *curve, size_t particle);
 // As 0xrrggbb, in sRGB. This follows silt_color_of in shaders/render/style.glsl.
 uint32_t export_color(const export_palette *palette, size_t particle);

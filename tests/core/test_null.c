@@ -278,6 +278,13 @@ static void try_files(void) {
     FAILS(silt_output_check(P("a"), e));
     FAILS(silt_export_check(P("a"), 3, e));
     FAILS(silt_export(P(fx.world), P("a"), e));
+    GIVES(false, silt_is_usd(P("a")));
+    FAILS(silt_usd_file_create(P("a.usda"), 1, e));
+    silt_usd_file *usd = silt_usd_file_create(scratch_path("a.usda"), 1, e);
+    FAILS(silt_usd_file_add(P(usd), P(fx.world), NULL, 0, e));
+    FAILS(silt_usd_file_write(P(usd), NULL, e));
+    PASSES(silt_usd_file_destroy(P(NULL)));
+    silt_usd_file_destroy(usd);
     FAILS(silt_checkpoint_write(P(fx.world), P("a"), e));
     FAILS(silt_checkpoint_read(P(fx.world), P("a"), NULL, NULL, e));
     GIVES(false, silt_is_checkpoint(P("a")));

@@ -104,6 +104,8 @@ TEST(as_saved, the_programs_locale_changes_nothing) {
     OK(file && silt_stats_file_add(file, 1, &fx.error));
     silt_stats_file_destroy(file);
     CONTAINS(text_of("s.csv"), "\n1,0.1,10,");
+    OK(silt_export(fx.world, scratch_path("A.USDA"), &fx.error));
+    CONTAINS(text_of("A.USDA"), "(0.125,0.");
     REQUIRE(strcmp(test_format("%.1f", 0.5), "0,5") == 0);
     setlocale(LC_ALL, "C");
 }

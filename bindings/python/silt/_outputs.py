@@ -30,9 +30,9 @@ def check_replaceable(session: Session, path: StrPath, allowed: bool) -> None:
         raise FileError(f"{path} exists; pass force=True to replace it")
 
 
-def frame_path(pattern: StrPath, frame: int) -> str:
+def frame_path(pattern: StrPath, frame: int, expand: CData = lib.silt_frame_path) -> str:
     path = ffi.new("char[]", lib.SILT_PATH_MAX)
-    call(lib.silt_frame_path, encode(pattern), frame, path)
+    call(expand, encode(pattern), frame, path)
     return decode(path)
 
 
@@ -77,11 +77,44 @@ class Outputs(ExitStack):
     def plan_export(self, pattern: StrPath) -> None:
         session = self._session
         call(lib.silt_export_check, encode(pattern), session.dimensions)
+        if lib.silt_is_usd(encode(pattern)):
+            self._plan_usd(pattern)
+            return
         for frame in self._frames:
             check_replaceable(session, frame_path(pattern, frame), self._force)
         self._writers.append(
             lambda frame: call(lib.silt_export, session.world, encode(frame_path(pattern, frame)))
         )
+
+    def _plan_usd(self, pattern: StrPath) -> None:
+        """A file for each frame if the name has a number, and otherwise one for them all."""
+        session, frames = self._session, self._frames
+        paths = {frame: frame_path(pattern, frame, lib.silt_output_path) for frame in frames}
+        for path in set(paths.values()):
+            check_replaceable(session, path, self._force)
+        current = self.enter_context(ExitStack())
+        unwritten: dict[str, CData] = {}
+
+        def add(frame: int) -> None:
+            path = paths[frame]
+            file = unwritten.get(path)
+            if file is None:
+                made = call(lib.silt_usd_file_create, encode(path), session.fps)
+                held = session.resources.holding(made, lib.silt_usd_file_destroy)
+                file = current.enter_context(held)
+            call(lib.silt_usd_file_add, file, session.world, view_now(session, {}), frame)
+            unwritten[path] = file
+            if paths.get(frame + 1) != path:
+                call(lib.silt_usd_file_write, unwritten.pop(path), ffi.NULL)
+                current.close()
+
+        def keep_part() -> None:  # of a run that was interrupted, but never over an older file
+            for path, file in unwritten.items():
+                if not os.path.exists(path):
+                    call(lib.silt_usd_file_write, file, ffi.NULL)
+
+        self._writers.append(add)
+        self._finishers.append(keep_part)
 
     def plan_sequence(self, folder: StrPath, changes: Mapping[str, Any]) -> None:
         session, first = self._session, view_now(self._session, changes)

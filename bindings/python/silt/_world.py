@@ -356,7 +356,7 @@ class World:
         return draw(self._session, view)
 
     def export(self, path: StrPath) -> None:
-        """Writes the particles as .csv, .ply or .vtk, or the surface of a 3D liquid as .obj."""
+        """Writes the particles as .csv, .ply or .vtk, surfaces as .obj, or both as .usda."""
         check_replaceable(self._session, path, True)
         call(lib.silt_export, self._session.world, encode(path))
 

@@ -64,6 +64,15 @@ def test_a_path_a_dict_and_calls_all_write_the_files_of_the_command(scene, backe
         assert contents(name) == expected
 
 
+@pytest.mark.parametrize(("name", "files"), [("all.usda", 1), ("%d.usda", 6)])
+def test_usd_files_are_those_of_the_command(scene, name, files):
+    command("run", scene, "--export", f"c/{name}")
+    with silt.load(scene) as world:
+        world.run(export=f"p/{name}", progress=False)
+    assert len(contents("c")) == files
+    assert contents("p") == contents("c")
+
+
 def test_arrays_pictures_and_statistics_are_those_of_the_command(scene):
     outputs = ["--stats", "stats.csv", "--export", "%d.csv", "--set", "forces.swirl.strength=1"]
     command("record", scene, "-o", "c", *outputs, "--seed", 9)
