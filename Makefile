@@ -286,7 +286,7 @@ test-farm: all
 	bash tests/farm/parallel.sh $(BUILD)
 
 # The suites that have long forms, or runs that `make test` skips.
-VALIDATED = animation|command|deforming|exr_frames|face_contact|faults|immersion|lattice|leaks|periods|$\
+VALIDATED = animation|command|deforming|exr_frames|face_contact|faults|immersion|lattice|leaks|liquid_pictures|optics|periods|$\
 	passes|physics|pouring|reload|reshaping|resume|schema|spawning|stopping|styles|timeline
 
 # OpenUSD and Slurm come last, so that a machine that cannot run them still gets the rest.

@@ -29,8 +29,8 @@ static int plan_slabs(const renderer *to, double shared[2]) {
             gpu_depths_of(&to->picture.eye, other->sprites.stats, theirs);
             double start = fmax(own[0], theirs[0]);
             double end = fmin(own[1], theirs[1]); // which is the lesser if there is a gap
-            shared[0] = fmin(shared[0], fmax(fmin(start, end), 0));
-            shared[1] = fmax(shared[1], fmax(start, end));
+            shared[0] = fmin(shared[0], 0.9999 * fmax(fmin(start, end), 0));
+            shared[1] = fmax(shared[1], 1.0001 * fmax(start, end));
             slabs = SLABS;
         }
     }
@@ -43,7 +43,7 @@ static void draw_slab(renderer *to, appearance *group, const double shared[2], i
     gpu_sprites *sprites = &group->sprites;
     for (int side = 0; side < 2; side++) {
         int edge = slab + side;
-        double depth = shared[0] + (shared[1] - shared[0]) * (edge - 0.5) / (SLABS - 1);
+        double depth = shared[0] + (shared[1] - shared[0]) * (edge - 1) / (SLABS - 2);
         sprites->uniforms.slab[side] = edge == 0 ? -3e38F : edge == slabs ? 3e38F : (float)depth;
     }
     double depths[2];

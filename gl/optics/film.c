@@ -1,6 +1,6 @@
 #include "film.h"
 
-#include "gl/render/palette.h"
+#include "base/srgb.h"
 
 #include <math.h>
 
@@ -69,7 +69,7 @@ void gpu_foam_draw(gpu_sprites *sprites, gpu_picture *picture, float pitch) {
 
     picture->uniforms.glow = sprites->style.glow;
     for (int channel = 0; channel < 3; channel++) {
-        picture->uniforms.foam_color[channel] = gpu_linear(sprites->uniforms.stops[0][channel]);
+        picture->uniforms.foam_color[channel] = srgb_to_linear(sprites->uniforms.stops[0][channel]);
     }
     gpu_screen_draw(picture, GPU_SCREEN_FOAM,
                     (gpu_targets){.colors = {GPU_IMAGE_LIGHT}, .compositing = GPU_OVER},

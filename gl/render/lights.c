@@ -1,6 +1,6 @@
 #include "lights.h"
 
-#include "palette.h"
+#include "base/srgb.h"
 
 #include <math.h>
 
@@ -42,7 +42,7 @@ void gpu_lights_set(gpu_picture *picture, silt_view *view) {
     picture->lights = (gpu_lights_block){.sun = {0.7F, 0.7F, 0.7F}, .ceiling = bright ? 6e4F : 1};
     for (int channel = 0; channel < 3; channel++) {
         picture->lights.ground[channel] =
-            view->floor ? 0.6F * gpu_linear(view->floor_color[channel]) : 0.11F;
+            view->floor ? 0.6F * srgb_to_linear(view->floor_color[channel]) : 0.11F;
     }
     if (picture->features & GPU_ENVIRONMENT) {
         set_environment(picture, view);

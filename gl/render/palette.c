@@ -16,10 +16,6 @@ static const uint32_t colormaps[][STOPS] = {
                              0xfec488, 0xfcfdbf},
 };
 
-float gpu_linear(float srgb) {
-    return srgb < 0.04045F ? srgb / 12.92F : powf((srgb + 0.055F) / 1.055F, 2.4F);
-}
-
 silt_gradient gpu_gradient_of(const silt_style *style, bool mapped) {
     if (style->color_over_life.count || (mapped && style->gradient.count)) {
         return style->color_over_life.count ? style->color_over_life : style->gradient;

@@ -5,7 +5,6 @@
 
 #include <silt/render.h>
 
-float gpu_linear(float srgb);
 // `mapped` says whether the style colours by a quantity.
 silt_gradient gpu_gradient_of(const silt_style *style, bool mapped);
 // The style's range, or else one that is fitted to the quantity, which waits for the GPU.

@@ -49,7 +49,7 @@ const gpu_camera *gpu_targets_camera(const gpu_picture *picture, const gpu_targe
 }
 
 bool gpu_computes_pixels(const gpu_context *gpu) {
-    return gpu->info.backend == SILT_BACKEND_COMPUTE && gpu_acts_as_hardware(gpu);
+    return gpu_computes(gpu) && gpu_acts_as_hardware(gpu);
 }
 
 GLuint gpu_image_texture(gpu_picture *picture, gpu_image image, gpu_drawer drawer) {

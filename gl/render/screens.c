@@ -1,6 +1,6 @@
 #include "screens.h"
 
-#include "palette.h"
+#include "base/srgb.h"
 
 #include <math.h>
 
@@ -93,8 +93,8 @@ static gpu_screen_block block_for(const silt_view *view, const silt_world_desc *
                                  .tonemap = view->tonemap,
                                  .planes = {view->overlay ? view->near_plane : 0, view->far_plane}};
     for (int channel = 0; channel < 3; channel++) {
-        uniforms.background[channel] = gpu_linear(view->background[channel]);
-        uniforms.floor_color[channel] = gpu_linear(view->floor_color[channel]);
+        uniforms.background[channel] = srgb_to_linear(view->background[channel]);
+        uniforms.floor_color[channel] = srgb_to_linear(view->floor_color[channel]);
     }
     for (int axis = 0; axis < 3; axis++) {
         uniforms.floor_place[axis] =

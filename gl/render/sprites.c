@@ -2,6 +2,7 @@
 
 #include "effects.h"
 #include "gl/device/profile.h"
+#include "base/srgb.h"
 #include "palette.h"
 
 #include <math.h>
@@ -71,7 +72,7 @@ static GLuint upload_texture(gpu_context *gpu, const silt_style *style) {
     }
     for (size_t i = 0; i < count; i++) {
         float value = (float)style->texture[i] / 255;
-        texels[i] = i % 4 == 3 ? value : gpu_linear(value) * (float)style->texture[i | 3] / 255;
+        texels[i] = i % 4 == 3 ? value : srgb_to_linear(value) * (float)style->texture[i | 3] / 255;
     }
     GLuint texture = 0;
     gl->GenTextures(1, &texture);

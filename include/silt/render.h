@@ -107,7 +107,6 @@ static inline silt_style silt_style_defaults(void) {
     style.opacity = 1;
     style.tumble = 360;
     style.ior = 1.333F;
-    style.scattering = 0.1F;
     return style;
 }
 

@@ -5,7 +5,7 @@ vec3 tap(vec2 texels) {
 #ifdef SILT_BRIGHT
     // What is near white or brighter blooms, and so does light that covers nothing, as a spark's.
     float peak = style.exposure * max(light.r, max(light.g, light.b));
-    return light.rgb * max(smoothstep(0.8, 2.0, peak), 1.0 - min(light.a, 1.0));
+    return max(light.rgb * smoothstep(0.8, 2.0, peak), light.rgb - light.a);
 #else
     return light.rgb;
 #endif

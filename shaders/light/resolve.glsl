@@ -9,12 +9,14 @@ vec4 expose(vec4 light) {
 }
 
 // Light that is too bright for one channel whitens the others.
-vec3 spill(vec3 light) { return light + 0.15 * min(dot(max(light - 1.0, 0.0), vec3(1.0)), 4.0); }
+float excess_of(vec3 light) { return dot(max(light - 1.0, 0.0), vec3(1.0)); }
+
+vec3 spill(vec3 light) { return light + 0.15 * min(excess_of(light), 4.0); }
 
 // The filmic curve is Narkowicz's fit to that of ACES, scaled so that middle grey stays as it is.
 vec3 tone_map(vec3 light) {
     const int FILMIC = 1, REINHARD = 2;
-    vec3 x = 0.723 * spill(light);
+    vec3 x = 0.723 * (light + 0.015 * excess_of(light));
     return style.tonemap == FILMIC     ? x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14)
            : style.tonemap == REINHARD ? light / (1.0 + light)
                                        : spill(light);

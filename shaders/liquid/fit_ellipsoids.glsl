@@ -59,11 +59,12 @@ void silt_run(int i) {
     float offset = length(mean);
     float deep = smoothstep(0.75, 0.9, weight / FULL_WEIGHT) * (1.0 - smoothstep(0.25, 0.5, offset));
     float loose = 1.0 - smoothstep(1.5, DIMENSIONS == 2 ? 4.0 : 7.0, weight);
-    float least = DIMENSIONS == 2 ? 1.7 : mix(0.95, 0.6, loose);
     const float gain = 1.3;
     vec3 v = silt_vec3(velocity(i));
     float speed = length(v);
-    vec3 along = v * sqrt(loose * min(speed * STREAK_SECONDS / place.w, 2.0)) / max(speed, 1e-20);
+    float streak = loose * min(speed * STREAK_SECONDS / place.w, 2.0);
+    float least = DIMENSIONS == 2 ? 1.7 : 0.95 - 0.17 * streak * (1.0 - smoothstep(1.0, 2.4, weight));
+    vec3 along = v * sqrt(streak) / max(speed, 1e-20);
     vec3 axes = mix(least + gain * squares + along * along, vec3(DIMENSIONS == 2 ? 3.0 : 1.5), deep);
     vec3 shear = (gain * products + along * along.yzx) * (1.0 - deep);
 

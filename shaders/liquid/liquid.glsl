@@ -47,13 +47,13 @@ bool silt_draw() {
     float thickness = absorbed.a * style.clarity;
 
     // A drop or a thread is too fine to be seen through. It sparkles with light from all sides.
-    float reach = max(round(0.8 * style.pitch * silt_zoom(depth)), 1.0);
+    float reach = max(round(0.9 * style.pitch * silt_zoom(depth)), 1.0);
     vec4 straight = beyond_edge(depth, vec2(reach, 0.0));
     vec4 slanted = beyond_edge(depth, vec2(round(0.7 * reach)));
     float fine = min(0.4 * (dot(straight.xz, straight.yw) + dot(slanted.xz, slanted.yw)), 1.0);
 
-    // Elsewhere the outline is drawn where the smooth thickness has it, and not round each particle.
-    float coverage = smoothstep(0.0, 1.0, (thickness / style.pitch - mix(0.16, 0.02, fine)) / 0.2) *
+    // The outline is drawn where the smooth thickness has it, and not round each particle.
+    float coverage = smoothstep(0.1, 0.24, (1.0 + fine) * thickness / style.pitch) *
                      (1.0 - 0.2 * dot(beyond_edge(depth, vec2(1.0, 0.0)), vec4(1.0)));
 
     // Light enters a little way round what is in shade.

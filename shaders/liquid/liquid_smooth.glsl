@@ -29,6 +29,7 @@ bool silt_draw() {
             sums += weight * vec2(behind.x + behind.y, 2.0);
         }
 #if SILT_COLORS > 1
+        weight *= float(pair != vec2(0.0)); // or a drop would be blurred away
         silt_second_pixel += weight * (silt_at(silt_input1, silt_this_pixel() + offset) + silt_at(silt_input1, silt_this_pixel() - offset));
         total += 2.0 * weight;
 #endif

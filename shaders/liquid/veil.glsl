@@ -38,13 +38,14 @@ bool silt_draw() {
     absorbed /= total;
     float thickness = absorbed.a * camera.target_distance / style.pitch;
 
-    // A bulge gathers light, in proportion to its curvature and to how far the light goes on.
+    // A bulge gathers light, in proportion to its curvature and to how far the light goes on. The faintest are
+    // only the grain of the particles, and are left out.
     float bulge = middle > 0.0 && outer.y > 0.0 ? (outer.x / outer.y - inner.x / inner.y) / style.pitch * outer.y / float(PAIRS) : 0.0;
     float focus = 0.3 * bulge * min(thickness + 6.0, 14.0);
 
     // Some light is reflected, and more is turned aside at an edge.
     float lost = (0.12 + 0.5 * (1.0 - outer.y / float(PAIRS))) * smoothstep(0.0, 0.7, thickness) * covered / total;
-    silt_pixel = vec4(absorbed.rgb + lost, focus / (1.0 + abs(focus)) * (focus > 0.0 ? 1.1 : 0.5));
+    silt_pixel = vec4(absorbed.rgb + lost, focus * abs(focus) / (0.6 + focus * focus) * (focus > 0.0 ? 1.0 : 0.7));
     silt_second_pixel = vec4(front.y > 0.0 ? front.x / front.y / camera.target_distance - 1.0 : 0.0, absorbed.a, 0.0, 0.0);
     return true;
 }

@@ -72,11 +72,10 @@ void main() {
 
     // Shading that is finer than the pixels would only shimmer.
     float detail = smoothstep(0.5, 3.0, r);
-    float puff = mix(1.0, height2 * height2, detail);
 #ifdef SILT_LIT
-    silt_pixel = coverage * puff * vec4(silt_color.rgb, !style.additive);
+    silt_pixel = coverage * mix(1.0 / 3.0, height2 * height2, detail) * vec4(silt_color.rgb, !style.additive);
 #else
-    silt_pixel = coverage * (style.additive ? vec4(silt_color.rgb * puff, 0.0)
+    silt_pixel = coverage * (style.additive ? vec4(silt_color.rgb * mix(1.0, height2 * height2, detail), 0.0)
                                            : vec4(silt_shade(silt_color.rgb, vec3(offset, sqrt(height2)), 0.8 * detail), 1.0));
 #endif
 #endif

@@ -36,6 +36,37 @@ picture draw(const silt_style *style) {
     return (picture)pixels;
 }
 
+linear_picture draw_light(const silt_style *style) {
+    silt_layers layers = {.size = sizeof layers, .color = test_alloc(PIXELS, sizeof(float[4]))};
+    OK(!style || silt_group_set_style(fx.group, style, &fx.error));
+    OK(silt_world_draw_layers(fx.world, &view, &layers, &fx.error));
+    for (int i = 0; i < 4 * PIXELS; i++) {
+        REQUIRE(isfinite(layers.color[i]));
+    }
+    return (linear_picture)layers.color;
+}
+
+double total_light(linear_picture seen, int channel) {
+    double sum = 0;
+    for (int i = 0; i < PIXELS; i++) {
+        sum += seen[i / WIDTH][i % WIDTH][channel];
+    }
+    return sum;
+}
+
+void load_flat_on(const char *yaml) {
+    open_scene(3);
+    load_scene(test_format("domain: {min: [-9, -9, -9], max: [9, 9, 9]}\n%s", yaml));
+    view.orthographic = true;
+    view.span = 5;
+    view.shadows = false;
+}
+
+void set_even_sky(float light) {
+    OK(silt_world_set_environment(fx.world, (const float[]){light, light, light}, 1, 1, &fx.error));
+    view.hide_environment = true;
+}
+
 silt_style plain(silt_draw how, float red, float green, float blue) {
     silt_style style = silt_style_defaults();
     style.draw = how;
