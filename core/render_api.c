@@ -52,14 +52,7 @@ silt_surface *silt_surface_create(silt_group *group, silt_error *error) {
 
 bool silt_view_fit(silt_view *view, const silt_world *world, silt_error *error) {
     RETURN_IF_NULL(false, error, view, world);
-    silt_view known;
-    if (!view_read(&known, view, world->globals.domain.dimensions, error)) {
-        return false;
-    }
-    gpu_fit_view(&known, &world->globals.domain);
-    known.size = view->size;
-    memcpy(view, &known, known.size);
-    return true;
+    return view_fit(view, &world->globals.domain, error);
 }
 
 static bool draw(silt_world *world, const silt_view *view, gpu_output output, silt_error *error) {
@@ -179,28 +172,17 @@ void silt_canvas_destroy(silt_canvas *canvas) {
 bool silt_canvas_draw(silt_canvas *canvas, silt_world *world, const silt_view *view,
                       silt_error *error) {
     RETURN_IF_NULL(false, error, canvas, world, view);
-    gpu_canvas *target = &canvas->target;
-    if (world->gpu != canvas->gpu || view->width != target->width ||
-        view->height != target->height) {
-        return silt_fail(error, SILT_ERROR_INPUT,
-                         "a canvas draws worlds of its own device, in views of its own size");
-    }
-    if (target->queued - target->taken == SILT_CANVAS_DEPTH) {
-        return silt_fail(error, SILT_ERROR_INPUT, "the canvas is full; take a picture first");
-    }
-    if (!draw(world, view, target->output, error)) {
+    if (!gpu_canvas_can_draw(&canvas->target, world->gpu == canvas->gpu, view, error) ||
+        !draw(world, view, canvas->target.output, error)) {
         return false;
     }
     gpu_enter(canvas->gpu);
-    gpu_canvas_queue(canvas->gpu, target);
+    gpu_canvas_queue(canvas->gpu, &canvas->target);
     return gpu_leave(canvas->gpu, error);
 }
 
 bool silt_canvas_take(silt_canvas *canvas, uint8_t *pixels, silt_error *error) {
     RETURN_IF_NULL(false, error, canvas, pixels);
-    if (canvas->target.queued == canvas->target.taken) {
-        return silt_fail(error, SILT_ERROR_INPUT, "the canvas has no picture to take");
-    }
     gpu_enter(canvas->gpu);
     gpu_canvas_take(canvas->gpu, &canvas->target, pixels);
     return gpu_leave(canvas->gpu, error);

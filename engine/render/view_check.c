@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/vector.h"
+#include "gl/render/camera.h"
 
 static const char *fault_of(const silt_view *view, int dimensions) {
     if (view->width < 1 || view->height < 1) {
@@ -70,6 +71,17 @@ bool view_read(silt_view *known, const silt_view *view, int dimensions, silt_err
     known->floor |= known->floor_catches_shadows;
     return no_fault(fault_of(known, dimensions == 2 ? 2 : 3), error) &&
            no_fault(fault_of_light(known), error);
+}
+
+bool view_fit(silt_view *view, const silt_world_desc *domain, silt_error *error) {
+    silt_view known;
+    if (!view_read(&known, view, domain->dimensions, error)) {
+        return false;
+    }
+    gpu_fit_view(&known, domain);
+    known.size = view->size;
+    memcpy(view, &known, known.size);
+    return true;
 }
 
 bool silt_view_check(const silt_view *view, int dimensions, silt_error *error) {

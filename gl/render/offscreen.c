@@ -57,6 +57,16 @@ void gpu_canvas_free(gpu_context *gpu, gpu_canvas *canvas) {
     gpu_array_free(gpu, &canvas->rows);
 }
 
+bool gpu_canvas_can_draw(const gpu_canvas *canvas, bool same_device, const silt_view *view,
+                         silt_error *error) {
+    if (!same_device || view->width != canvas->width || view->height != canvas->height) {
+        return silt_fail(error, SILT_ERROR_INPUT,
+                         "a canvas draws worlds of its own device, in views of its own size");
+    }
+    return canvas->queued - canvas->taken < SILT_CANVAS_DEPTH ||
+           silt_fail(error, SILT_ERROR_INPUT, "the canvas is full; take a picture first");
+}
+
 void gpu_canvas_queue(gpu_context *gpu, gpu_canvas *canvas) {
     const GladGLContext *gl = &gpu->gl;
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, canvas->queue[canvas->queued++ % SILT_CANVAS_DEPTH]);
@@ -78,6 +88,10 @@ void gpu_canvas_queue(gpu_context *gpu, gpu_canvas *canvas) {
 }
 
 void gpu_canvas_take(gpu_context *gpu, gpu_canvas *canvas, uint8_t *pixels) {
+    if (canvas->queued == canvas->taken) {
+        sticky_fail(gpu->errors, SILT_ERROR_INPUT, "the canvas has no picture to take");
+        return;
+    }
     gpu->gl.BindBuffer(GL_PIXEL_PACK_BUFFER, canvas->queue[canvas->taken++ % SILT_CANVAS_DEPTH]);
     const uint8_t *packed = gpu_map_packed(gpu, picture_bytes(canvas));
     if (packed) {

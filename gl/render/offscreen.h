@@ -14,7 +14,9 @@ typedef struct gpu_canvas {
 
 void gpu_canvas_create(gpu_context *gpu, gpu_canvas *canvas, int width, int height);
 void gpu_canvas_free(gpu_context *gpu, gpu_canvas *canvas);
+bool gpu_canvas_can_draw(const gpu_canvas *canvas, bool same_device, const silt_view *view,
+ silt_error *error);
 // Starts to read the present picture back. The queue must have room.
 void gpu_canvas_queue(gpu_context *gpu, gpu_canvas *canvas);
-// Copies out the oldest picture, top row first. The queue must not be empty.
+// Copies out the oldest picture, top row first.
 void gpu_canvas_take(gpu_context *gpu, gpu_canvas *canvas, uint8_t *pixels);

@@ -156,7 +156,7 @@ void gpu_picture_set_view(gpu_picture *picture, const silt_view *view) {
         picture->sun =
             gpu_sun_for(&large, picture->domain, gpu->info.texture_size, picture->lights.to_shadow);
         picture->lights.sun_distance = picture->sun.distance;
-        picture->coarse_sun = shrunk(&picture->sun, 3);
+        picture->coarse_sun = shrunk(&picture->sun, fminf(3, picture->sun.width / 256));
     }
     for (int level = 0; level < GPU_BLOOM_LEVELS; level++) {
         picture->blooms[level] = shrunk(level ? &picture->blooms[level - 1] : &eye, 2);
