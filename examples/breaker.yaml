@@ -12,7 +12,8 @@ groups:
     radius: 0.0125
     sources:
       - {fill: box, min: [0.1, 0, 0], max: [5, 0.42, 1.6]}
-    style: {draw: surface, clarity: 0.4}
+    style: {draw: surface, color: "#4aa8b8", clarity: 0.4}
+  foam: {solver: foam, follows: sea}
 colliders:
   paddle:
     shape: box

@@ -4,6 +4,7 @@ fps: 60
 frames: 420
 domain: {min: [-150, 0, -150], max: [150, 200, 150], walls: open}
 background: "#03040c"
+bloom: 1
 camera: {position: [0, 38, 125], target: [0, 46, 0], fov: 36}
 
 forces:

@@ -13,4 +13,4 @@ groups:
     params: {density: 1400, viscosity: 60}
     sources:
       - {emit: nozzle, position: [0.05, 0.1, 0.05], direction: [0, -1, 0], radius: 0.004, speed: 0.25, stop: 3}
-    style: {draw: surface, color: "#e0951a", clarity: 0.003}
+    style: {draw: surface, color: "#e0951a", clarity: 0.008, ior: 1.5, scattering: 0.2}

@@ -1,7 +1,9 @@
 # A cutting torch sweeps along an anvil. Sparks bounce off it, skid over the floor and cool.
 domain: {min: [-2.5, 0, -2], max: [2.5, 2.5, 2], walls: open}
 frames: 150
-background: "#08080c"
+background: "#14141a"
+tonemap: filmic
+bloom: 0.8
 camera: {position: [0.75, 0.85, 1.9], target: [0, 0.36, 0]}
 groups:
   sparks:
@@ -23,13 +25,14 @@ groups:
     style:
       blend: additive
       stretch: 0.016
+      glow: 3
       over_life:
         color: ["#fff2cc", "#ffb347", "#ff7a1a", "#e03c08", "#701000"]
         opacity: [0.4, 0.7, 0.6, 0.3, 0]
         size: [1, 1.2, 1, 0.7]
 colliders:
-  anvil: {shape: mesh, file: anvil.obj, rotation: [0, -12, 0], color: "#4a4e58"}
-  floor: {shape: plane, friction: 0.35, color: "#1b1b20"}
+  anvil: {shape: mesh, file: anvil.obj, rotation: [0, -12, 0], color: "#5a5e68"}
+  floor: {shape: plane, friction: 0.35, color: "#2c2c32"}
 forces:
   air: {type: drag, strength: 0.6}
   draught: {type: turbulence, strength: 2, size: 0.3}

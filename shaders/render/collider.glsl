@@ -129,6 +129,10 @@ bool silt_draw() {
             t += way * gap.width / rate * (met ? 0.0 : 0.9999);
         }
     }
+    // A container of glass has only a rim for a top.
+    if (style.face != 0 && shape.side < 0 && shape.rounding == 0.0 && gap.normal.y > 0.99) {
+        met = met && silt_convex_gap(shape, (p + t * d) * vec3(1.0, 0.0, 1.0)).width > -0.05 * min(shape.size.y, min(shape.size.x, shape.size.z));
+    }
     if (!met || !(t > 0.0)) {
         return false;
     }

@@ -41,6 +41,8 @@ export const EXAMPLES: Example[] = [
     poster: 1.9,
     changes: { fps: 60, frames: 240, "groups.water.radius": 0.02 },
   },
+  { id: "drink", title: "A drink", poster: 1.2, changes: { "groups.drink.radius": 0.002 } },
+  { id: "smoke", title: "Fire and smoke", poster: 2.5 },
   {
     id: "wader",
     title: "Wader",
