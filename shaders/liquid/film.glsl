@@ -29,11 +29,11 @@ void add_to_film(vec3 light, vec3 optical, vec2 shift, bool in_front) {
     film_optical = vec4(min(film_optical.rgb + optical, 6e4), film_optical.w + shift.y);
 }
 
-// After Schlick 1994. The fourth power stands in for what the back of a layer adds, and a rough one has less.
+// After Schlick 1994. A rough surface reflects less at a glancing angle.
 float fresnel_of(float ior, float cosine, float roughness) {
     float head_on = (ior - 1.0) * (ior - 1.0) / ((ior + 1.0) * (ior + 1.0));
     float glancing = min(max(0.9 - roughness, head_on), 200.0 * head_on);
-    return mix(head_on, glancing, pow(1.0 - clamp(cosine, 0.0, 1.0) + 1e-6, 4.0));
+    return mix(head_on, glancing, pow(1.0 - clamp(cosine, 0.0, 1.0) + 1e-6, 5.0));
 }
 
 // What a perfect mirror of this roughness shows of the sky, and of the sun by the GGX distribution.

@@ -84,7 +84,8 @@ SLOW_TEST(liquid_pictures, it_reflects_by_fresnel_scatters_by_beer_and_glows) {
     static const float indices[] = {1, 1.333F, 2.4F};
     for (size_t k = 0; k < SILT_COUNT(indices); k++) {
         style.ior = indices[k];
-        double reflectance = pow((style.ior - 1) / (style.ior + 1), 2);
+        double of_a_face = pow((style.ior - 1) / (style.ior + 1), 2);
+        double reflectance = 2 * of_a_face / (1 + of_a_face);
         linear_picture seen = draw_light(&style);
         NEAR(mean_at(seen, 100, 1), reflectance, 0.003);
         NEAR(mean_at(seen, 100, 3), reflectance, 0.003); // so clear water is translucent
@@ -130,8 +131,8 @@ SLOW_TEST(liquid_pictures, sparks_show_inside_and_behind_it_dimmed_by_what_is_in
     double beside = mean_at(seen, 40, 0);
     REQUIRE(beside > 0.1);
     NEAR(mean_at(seen, 86, 0) / beside, pow(to_linear(0.6), 0.3), 0.05); // from its own front
-    NEAR(mean_at(seen, 114, 0) / beside, 0.98 * to_linear(0.6), 0.03);
-    NEAR(mean_at(seen, 114, 1) / beside, 0.98, 0.03);
+    NEAR(mean_at(seen, 114, 0) / beside, 0.96 * to_linear(0.6), 0.03);
+    NEAR(mean_at(seen, 114, 1) / beside, 0.96, 0.03);
 }
 
 SLOW_TEST(liquid_pictures, one_liquid_shows_through_another_whichever_comes_first) {
@@ -139,6 +140,7 @@ SLOW_TEST(liquid_pictures, one_liquid_shows_through_another_whichever_comes_firs
                             slab("back", -1, -3, -2, "color: '#ffffff', clarity: 0.01")};
     for (int k = 0; k < 2; k++) {
         load_flat_on(test_format("groups:\n%s%s", groups[k], groups[1 - k]));
+        set_even_sky(1);
         linear_picture seen = draw_light(NULL);
         NEAR(mean_at(seen, 100, 0) / mean_at(seen, 130, 0), to_linear(0.6), 0.07);
         NEAR(mean_at(seen, 100, 1) / mean_at(seen, 130, 1), 1, 0.07);
