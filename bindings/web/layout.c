@@ -54,6 +54,11 @@ static const member members[] = {
     MEMBER(view, target), MEMBER(view, up), MEMBER(view, fov), MEMBER(view, span),
     MEMBER(view, light), MEMBER(view, shadows), MEMBER(view, floor), MEMBER(view, floor_color),
     MEMBER(view, overlay), MEMBER(view, near_plane), MEMBER(view, far_plane), MEMBER(view, fit),
+    MEMBER(view, exposure), MEMBER(view, tonemap), MEMBER(view, bloom), MEMBER(view, shutter),
+    MEMBER(view, shutter_samples), MEMBER(view, fps), MEMBER(view, position_rate),
+    MEMBER(view, target_rate), MEMBER(view, fov_rate), MEMBER(view, span_rate),
+    MEMBER(view, environment_exposure), MEMBER(view, environment_rotation),
+    MEMBER(view, hide_environment), MEMBER(view, floor_catches_shadows),
 
     MEMBER(param, name), MEMBER(param, type), MEMBER(param, flags), MEMBER(param, value),
     MEMBER(param, min), MEMBER(param, max), MEMBER(param, unit), MEMBER(param, help),
@@ -84,7 +89,8 @@ static const member members[] = {
     MEMBER(collider_desc, restitution), MEMBER(collider_desc, friction),
     MEMBER(collider_desc, slip), MEMBER(collider_desc, mass), MEMBER(collider_desc, color),
     MEMBER(collider_desc, visible), MEMBER(collider_desc, holdout), MEMBER(collider_desc, measured),
-    MEMBER(collider_desc, removes),
+    MEMBER(collider_desc, removes), MEMBER(collider_desc, glass),
+    MEMBER(collider_desc, shadow_catcher),
 
     MEMBER(collider_state, position), MEMBER(collider_state, orientation),
     MEMBER(collider_state, velocity), MEMBER(collider_state, spin), MEMBER(collider_state, impulse),

@@ -31,6 +31,7 @@ from ._scenery import Collider, Emitter, Force
 from ._solver import Solver
 from ._solver_info import FieldInfo, ParamInfo, SolverInfo
 from ._tables import Field, Figure, Generator, Kernel, Param, Scalar, Set
+from ._timeline import Timeline, TimelineInfo
 from ._world import DeviceInfo, World, load
 
 __version__ = VERSION
@@ -71,6 +72,8 @@ __all__ = [
     "StateError",
     "Stats",
     "Surface",
+    "Timeline",
+    "TimelineInfo",
     "UnknownNameError",
     "UnstableError",
     "UnsupportedError",

@@ -2,10 +2,11 @@
 
 import numbers
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ._calls import call
 from ._library import CData, defaults, encode, ffi
+from ._session import Session
 from ._structs import Converter, angles, color, flag, mismatch, real, reals
 
 Ease: TypeAlias = Literal["linear", "smooth", "step"]
@@ -14,7 +15,7 @@ Keyframes: TypeAlias = Iterable[tuple[float, Any] | Mapping[str, Any]]
 VECTORS = ("gravity", "position", "velocity", "axis", "direction")
 
 
-def numbers_of(key: str, value: object, dimensions: int, *, vector: bool) -> list[float]:
+def numbers_of(key: str, value: object, dimensions: int, vector: bool) -> list[float]:
     single = isinstance(value, numbers.Real)
     if key == "rotation":
         return angles(key, value, dimensions)
@@ -35,29 +36,42 @@ def pair_of(keyframe: object) -> tuple[object, object]:
     raise mismatch("each keyframe", "a time and a value", keyframe)
 
 
-def animate(
-    function: CData,
-    thing: CData,
-    dimensions: int,
-    key: str,
-    keyframes: Keyframes | None,
-    *,
-    ease: Ease,
-    loop: bool,
-    vector: bool = False,
-    sign: float = 1,
-) -> None:
-    """`vector` says that the key is one, where its name does not."""
-    if keyframes is None:
-        call(function, thing, encode(key), ffi.NULL)
-        return
-    rows = [
-        (real("time", time), [sign * x for x in numbers_of(key, value, dimensions, vector=vector)])
-        for time, value in map(pair_of, keyframes)
-    ]
-    table = ffi.new("silt_value_keyframe[]", rows)
-    animation = defaults("animation")
-    Converter().assign(animation, "ease", ease)
-    animation.keyframes, animation.keyframe_count = table, len(rows)
-    animation.loop = flag("loop", loop)
-    call(function, thing, encode(key), animation)
+class Target(NamedTuple):
+    """Where the keyframes of a key go."""
+
+    function: CData
+    thing: CData
+    vector: bool = False  # though its name does not say so
+    sign: float = 1
+
+
+class Animated:
+    __slots__ = ()
+    _session: Session
+
+    def _target(self, key: str) -> Target:
+        raise NotImplementedError
+
+    def animate(
+        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
+    ) -> None:
+        """Gives a value keyframes. None ends them.
+
+        A world's key is "gravity", and a group's "params.NAME" or "style.NAME", in the world's
+        time. That of anything else is an attribute, timed from when the thing was added.
+        """
+        function, thing, vector, sign = self._target(key)
+        if keyframes is None:
+            call(function, thing, encode(key), ffi.NULL)
+            return
+        dimensions = self._session.dimensions
+        rows = [
+            (real("time", time), [sign * x for x in numbers_of(key, value, dimensions, vector)])
+            for time, value in map(pair_of, keyframes)
+        ]
+        table = ffi.new("silt_value_keyframe[]", rows)
+        animation = defaults("animation")
+        Converter().assign(animation, "ease", ease)
+        animation.keyframes, animation.keyframe_count = table, len(rows)
+        animation.loop = flag("loop", loop)
+        call(function, thing, encode(key), animation)

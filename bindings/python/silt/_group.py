@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._animation import Ease, Keyframes, animate
+from ._animation import Animated, Target
 from ._arrays import Array, cast, conform, copy_of, values_for, view_of
 from ._calls import call
 from ._errors import InputError, unknown
@@ -115,7 +115,7 @@ class Params(Mapping[str, ParamValue]):
         return repr(dict(self))
 
 
-class Group(Handle):
+class Group(Handle, Animated):
     """Particles that one solver runs. `group[field]` is a copy of a field, in order of id."""
 
     __slots__ = ()
@@ -141,22 +141,10 @@ class Group(Handle):
     def params(self) -> Params:
         return Params(self)
 
-    def animate(
-        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
-    ) -> None:
-        """Gives "params.NAME" or "style.NAME" keyframes, in the world's time. None ends them."""
+    def _target(self, key: str) -> Target:
         param = self.solver.params.get(key.removeprefix("params."))
         vector = param is not None and param.type == "vector"
-        animate(
-            lib.silt_group_animate,
-            self._c,
-            self._session.dimensions,
-            key,
-            keyframes,
-            ease=ease,
-            loop=loop,
-            vector=vector,
-        )
+        return Target(lib.silt_group_animate, self._c, vector)
 
     @property
     def fields(self) -> list[str]:

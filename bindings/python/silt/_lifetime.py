@@ -54,9 +54,12 @@ class Resources:
         try:
             yield pointer
         finally:
-            if not self.closed:
-                self._held.remove((pointer, destroy))
-                destroy(pointer)
+            self.release(pointer, destroy)
+
+    def release(self, pointer: CData, destroy: Callable[[CData], None]) -> None:
+        if not self.closed:
+            self._held.remove((pointer, destroy))
+            destroy(pointer)
 
     def is_on_own_thread(self) -> bool:
         return self._thread == threading.get_ident() and self._process == process.id

@@ -2,7 +2,7 @@
 
 import csv
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,10 @@ from ._errors import FileError, InputError
 from ._library import CData, StrPath, decode, defaults, encode, ffi, lib
 from ._picture import view_now
 from ._session import Session
-from ._structs import reals, whole
+from ._structs import choose, reals, whole
 
 OTHER_MEDIA = (".png", ".jpg", ".jpeg", ".exr", ".tif", ".tiff", ".webp", ".webm", ".mkv", ".avi")
+PASSES = ("depth", "normal", "motion", "id")
 COUNTS = ("frame", "count", "substeps")
 
 
@@ -116,7 +117,10 @@ class Outputs(ExitStack):
         self._writers.append(add)
         self._finishers.append(keep_part)
 
-    def plan_sequence(self, folder: StrPath, changes: Mapping[str, Any]) -> None:
+    def plan_sequence(
+        self, folder: StrPath, passes: int | None, changes: Mapping[str, Any]
+    ) -> None:
+        """The files are PNG if `passes` is None, and otherwise EXR."""
         session, first = self._session, view_now(self._session, changes)
         if os.path.isfile(folder) or (
             Path(folder).suffix.lower() in OTHER_MEDIA and not os.path.isdir(folder)
@@ -127,14 +131,18 @@ class Outputs(ExitStack):
             )
 
         def path_of(frame: int) -> Path:
-            return Path(folder, f"frame_{frame:04d}.png")
+            return Path(folder, f"frame_{frame:04d}.{'png' if passes is None else 'exr'}")
 
         for frame in self._frames:
             check_replaceable(session, path_of(frame), self._force)
 
         def open_recorder() -> None:
             call(lib.silt_output_check, encode(path_of(self._frames[0])))
-            made = call(lib.silt_recorder_create, session.device, first.width, first.height)
+            target = (session.device, first.width, first.height)
+            if passes is None:
+                made = call(lib.silt_recorder_create, *target)
+            else:
+                made = call(lib.silt_recorder_create_exr, *target, passes)
             recorder = self._hold(made, lib.silt_recorder_destroy, lib.silt_recorder_finish)
 
             def add(frame: int) -> None:
@@ -182,6 +190,19 @@ class Outputs(ExitStack):
         self._session.resources.check()
         for finisher in self._finishers:
             finisher()
+
+
+def exr_passes(format: str | None, passes: Iterable[str]) -> int | None:
+    """The flags of these passes, or None if the pictures are PNG."""
+    known = {name: getattr(lib, f"SILT_PASS_{name.upper()}") for name in PASSES}
+    names = passes.replace(",", " ").split() if isinstance(passes, str) else passes
+    flags = sum({choose("each pass", name, known) for name in names})
+    if format is None:
+        return flags or None
+    is_exr = choose("format", format, {"png": False, "exr": True})
+    if flags and not is_exr:
+        raise InputError('a PNG cannot hold passes; use format="exr"')
+    return flags if is_exr else None
 
 
 def cells_of(sheet: Any) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from ._animation import Ease, Keyframes, animate
+from ._animation import Animated, Target
 from ._calls import call
 from ._errors import InputError
 from ._keys import Changeable, Color, Groups, Key, Material, Repeated
@@ -78,7 +78,7 @@ class Present(Key[Vector]):
         """The motion is set apart from the descriptor."""
 
 
-class Collider(Changeable):
+class Collider(Changeable, Animated):
     """Setting `position` or `rotation` makes it jump, and `move` makes it push.
 
     `set` also takes a new `mesh`, `file` or `points`, and `keyframes` whose times count from now.
@@ -103,6 +103,8 @@ class Collider(Changeable):
     color = Color()
     visible = Key[bool]()
     holdout = Key[bool]()
+    glass = Key[bool]()
+    shadow_catcher = Key[bool]()
     removes = Key[bool]()
     measure = Key[bool]("measured")
 
@@ -163,19 +165,8 @@ class Collider(Changeable):
         pose = pose_of(self, position, rotation)
         call(lib.silt_collider_move, self._c, *pose)
 
-    def animate(
-        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
-    ) -> None:
-        """Gives an attribute keyframes, timed from when it was added. None ends them."""
-        animate(
-            lib.silt_collider_animate,
-            self._c,
-            self._session.dimensions,
-            key,
-            keyframes,
-            ease=ease,
-            loop=loop,
-        )
+    def _target(self, key: str) -> Target:
+        return Target(lib.silt_collider_animate, self._c)
 
     def deform(self, vertices: ArrayLike) -> None:
         """Each vertex of its mesh glides there over the next frame, pushing what it meets."""
@@ -215,7 +206,7 @@ class Bursts(Key[list[dict[str, float]]]):
         return bursts
 
 
-class Emitter(Changeable):
+class Emitter(Changeable, Animated):
     """Its times count from when it was added. A new pose ends any drift, spin or keyframes.
 
     `set` also takes a new `mesh`, `file` or `points`.
@@ -284,20 +275,8 @@ class Emitter(Changeable):
         call(lib.silt_emitter_move, self._c, *pose)
         self._notes.update(position=tuple(pose[0]), rotation=tuple(pose[1]))
 
-    def animate(
-        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
-    ) -> None:
-        """Gives an attribute keyframes, timed from when it was added. None ends them."""
-        animate(
-            lib.silt_emitter_animate,
-            self._c,
-            self._session.dimensions,
-            key,
-            keyframes,
-            ease=ease,
-            loop=loop,
-            vector=key == "size",
-        )
+    def _target(self, key: str) -> Target:
+        return Target(lib.silt_emitter_animate, self._c, vector=key == "size")
 
     def deform(self, vertices: ArrayLike) -> None:
         """Each vertex of its mesh glides there over the next frame, emitting on the way."""
@@ -320,7 +299,7 @@ class Turn(Key[Vector]):
         return angles(self.name, value, converter.dimensions)
 
 
-class Force(Changeable):
+class Force(Changeable, Animated):
     __slots__ = ()
 
     strength = Strength()
@@ -367,21 +346,8 @@ class Force(Changeable):
         desc.strength *= self._sign if "strength" in changes else 1
         call(lib.silt_force_set, self._c, desc)
 
-    def animate(
-        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
-    ) -> None:
-        """Gives an attribute keyframes, timed from when it was added. None ends them."""
-        sign = self._sign if key == "strength" else 1
-        animate(
-            lib.silt_force_animate,
-            self._c,
-            self._session.dimensions,
-            key,
-            keyframes,
-            ease=ease,
-            loop=loop,
-            sign=sign,
-        )
+    def _target(self, key: str) -> Target:
+        return Target(lib.silt_force_animate, self._c, sign=self._sign if key == "strength" else 1)
 
     def remove(self) -> None:
         self._remove(lib.silt_force_remove)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 
-from ._calls import call, relayed_warnings, warn
+from ._calls import call, interrupt_deferred, relayed_warnings, warn
 from ._errors import InputError, StateError
 from ._library import CData, StrPath, decode, defaults, lib, rows
 from ._lifetime import Resources, refuse_in_callback
@@ -49,6 +49,7 @@ class Session:
         self.notes: dict[CData, dict[str, Any]] = {}
         self.device: CData = None
         self.scene: CData = None
+        self.timeline: CData = None
         self._world: CData = None
 
     @property
@@ -94,6 +95,14 @@ class Session:
         reader.desc.allow_plugin = True
         with relayed_warnings() as reader.desc.warn, loading:
             call(lib.silt_scene_extend, self.scene, self.world, reader.desc, self.registry.pointer)
+
+    def advance(self, function: CData, *arguments: object) -> None:
+        """Calls something that steps the world."""
+        if self.registry.written_in_python:  # only then could Ctrl-C break a frame in two
+            with interrupt_deferred():
+                call(function, *arguments)
+        else:
+            call(function, *arguments)
 
     def inputs(self) -> list[str]:
         self.resources.check()

@@ -6,25 +6,27 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
-from ._animation import Ease, Keyframes, animate
+from numpy.typing import ArrayLike
+
+from ._animation import Animated, Target
 from ._arrays import Array
-from ._calls import call, interrupt_deferred, relayed_warnings
+from ._calls import call, relayed_warnings
 from ._errors import InputError
 from ._group import Group
 from ._handles import ByName, Handle
 from ._library import StrPath, decode, encode, ffi, lib
-from ._outputs import Outputs, cells_of, check_replaceable, read_table
-from ._picture import Picture, draw
+from ._outputs import Outputs, cells_of, check_replaceable, exr_passes, read_table
+from ._picture import LAYERS, Picture, draw, draw_layers, set_environment
 from ._probe import Probe
 from ._registry import Paths, SolverLike
 from ._scenery import Collider, Force
 from ._session import Session
 from ._structs import Vector, mismatch, real, whole
+from ._timeline import MAX_FRAME, Timeline
 
 Backend: TypeAlias = Literal["auto", "compute", "fragment"]
 Scene: TypeAlias = StrPath | Mapping[str, Any]
 H = TypeVar("H", bound=Handle)
-MAX_FRAME = 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def with_progress_bar(frames: range) -> Iterable[int]:
     return bar
 
 
-class World:
+class World(Animated):
     """A domain with groups of particles and scenery, on a GL context of its own.
 
     `World(dimensions=2, ...)` is an empty one, from the top-level keys of a scene. `load` describes
@@ -191,19 +193,8 @@ class World:
         """Adds a probe, with the keys that it has in a scene."""
         return self._add("probes", self.probes, name, {"type": type} | keys)
 
-    def animate(
-        self, key: str, keyframes: Keyframes | None, *, ease: Ease = "linear", loop: bool = False
-    ) -> None:
-        """Gives "gravity" keyframes. None ends them."""
-        animate(
-            lib.silt_world_animate,
-            self._session.world,
-            self._session.dimensions,
-            key,
-            keyframes,
-            ease=ease,
-            loop=loop,
-        )
+    def _target(self, key: str) -> Target:
+        return Target(lib.silt_world_animate, self._session.world)
 
     # Going on
 
@@ -217,11 +208,11 @@ class World:
         session.resources.check()
         length = 1 / session.fps if seconds is None else real("seconds", seconds)
         for _ in range(whole("frames", frames, 0, MAX_FRAME)):
-            if session.registry.written_in_python:  # only then could Ctrl-C break a frame in two
-                with interrupt_deferred():
-                    call(lib.silt_world_step, session.world, length)
-            else:
-                call(lib.silt_world_step, session.world, length)
+            session.advance(lib.silt_world_step, session.world, length)
+
+    def create_timeline(self, mebibytes: float = lib.SILT_TIMELINE_MIB) -> Timeline:
+        """A way back and forth among its frames from this one on. It ends any earlier timeline."""
+        return Timeline(self._session, mebibytes)
 
     def set_period(self, seconds: float, start: float = 0) -> None:
         """Makes births, turbulence and gusts repeat, or with 0 no longer.
@@ -270,6 +261,8 @@ class World:
         frames: int | range | None = None,
         *,
         sheet: tuple[int, int] | None = None,
+        format: Literal["png", "exr"] | None = None,
+        passes: Iterable[str] = (),
         stats: StrPath | None = None,
         export: StrPath | None = None,
         on_frame: Callable[["World"], object] | None = None,
@@ -281,14 +274,18 @@ class World:
 
         `frames` is how many, from the present one, or a range of their numbers. Without it, they
         go to the end of the scene. `on_frame` is called before each step, to change the world.
-        Files that exist are replaced only with `force`. Other keys are those of `draw`.
+        Files that exist are replaced only with `force`. A directory may have the `format` "exr",
+        which `passes` implies. Other keys are those of `draw`.
         """
         span = self._span(cells_of(sheet) if sheet is not None and frames is None else frames)
+        exr = exr_passes(format, passes)
         with Outputs(self._session, span, force) as outputs:
             if sheet is not None or lib.silt_is_video(encode(output)):
+                if exr is not None:
+                    raise InputError("EXR frames go in a directory, and not a sheet or a video")
                 outputs.plan_clip(output, sheet, view)
             else:
-                outputs.plan_sequence(output, view)
+                outputs.plan_sequence(output, exr, view)
             self._play(outputs, span, stats, export, on_frame, progress)
 
     def _span(self, frames: int | range | None) -> range:
@@ -351,9 +348,25 @@ class World:
         """A picture, as a (height, width, 4) array of bytes.
 
         It takes changes to the scene's `size`, `supersample`, `background`, `transparent`, `floor`,
-        `light`, `shadows` and `camera`.
+        `light`, `shadows`, `camera`, `exposure`, `tonemap`, `bloom` and `shutter`, and to the
+        `exposure`, `rotation` and `visible` of its `environment`.
         """
         return draw(self._session, view)
+
+    def draw_layers(self, *names: str, **view: Any) -> dict[str, Array]:
+        """What a compositor needs of a picture, as arrays with the top row first.
+
+        They are those named, or else all of "color" (linear and premultiplied), "depth", "normal",
+        "motion", "id" and "object". Other keys are those of `draw`.
+        """
+        return draw_layers(self._session, names or LAYERS, view)
+
+    def set_environment(self, image: ArrayLike | StrPath | None) -> None:
+        """Lights a 3D world by an image of all directions: a file, or linear (height, width, 3).
+
+        None takes it away.
+        """
+        set_environment(self._session, image)
 
     def export(self, path: StrPath) -> None:
         """Writes the particles as .csv, .ply or .vtk, surfaces as .obj, or both as .usda."""

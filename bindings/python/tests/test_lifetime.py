@@ -35,6 +35,8 @@ ARGUMENTS = {
     "seconds": 1,
     "key": "radius",
     "keyframes": None,
+    "image": None,
+    "frame": 0,
     "vertices": [[0, 0]],
 }
 NEED_NO_WORLD = {"name", "closed", "close", "dimensions", "fps", "frames"}
@@ -75,9 +77,10 @@ def all_raise(things, message):
 
 
 def test_everything_of_a_closed_world_raises(world, dots, things):
+    timeline = world.create_timeline()
     world.close()
     world.close()
-    all_raise([world, dots, *things], "closed")
+    all_raise([world, dots, timeline, *things], "closed")
     assert repr(world) == "<silt.World, closed>"
 
 

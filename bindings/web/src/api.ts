@@ -156,6 +156,34 @@ export interface View {
   overlay: boolean;
   nearPlane: number;
   farPlane: number;
+  /** In stops: each doubles the light. */
+  exposure: number;
+  tonemap: "none" | "filmic" | "reinhard";
+  bloom: number;
+  /** Motion blur: the share of a frame, at `fps`, for which it is open. */
+  shutter: number;
+  /** The most pictures that are averaged; 0 for 32. */
+  shutterSamples: number;
+  fps: number;
+  /** How the camera moves in a second, for the blur. Each is 0 if its value is changed without it. */
+  positionRate: Vec3;
+  targetRate: Vec3;
+  fovRate: number;
+  spanRate: number;
+  /** In stops. */
+  environmentExposure: number;
+  /** In degrees about y. */
+  environmentRotation: number;
+  /** It lights the picture, but `background` is behind. */
+  hideEnvironment: boolean;
+  floorCatchesShadows: boolean;
+}
+
+/** An image of all directions: linear RGB or RGBA, top row first, with +y along its top. */
+export interface Environment {
+  width: number;
+  height: number;
+  data: Float32Array;
 }
 
 export interface DrawOptions extends Partial<View> {
@@ -238,6 +266,8 @@ export interface World {
   repeatsFrom(): number;
   /** Resolves once the world is `ready`. */
   whenReady(): Promise<void>;
+  /** Lights a 3D world by this image, or with null by `light`. A restart goes back to the scene's. */
+  setEnvironment(image: Environment | null): void;
   /** The scene's view now, at the canvas's size, with these changes and its camera worked out. */
   view(changes?: Partial<View>): View;
   /** Draws that view. */
@@ -363,6 +393,9 @@ export interface ColliderOptions extends Motion {
   color?: Vector;
   visible?: boolean;
   holdout?: boolean;
+  /** It is drawn clear, and is white unless it has a `color`. */
+  glass?: boolean;
+  shadowCatcher?: boolean;
   measured?: boolean;
   /** Particles that touch it are removed. */
   removes?: boolean;

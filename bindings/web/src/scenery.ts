@@ -111,6 +111,7 @@ export class Collider extends Handle implements api.Collider {
   static add(stage: Stage, world: number, options: api.ColliderOptions): Collider {
     return stage.engine.scope(() => {
       const desc = stage.engine.defaults("collider_desc", "silt_web_collider_defaults");
+      if (options.glass) desc.write({ color: [1, 1, 1] });
       return Collider.at(
         stage,
         submit(stage, "silt_collider_add", world, desc, colliderMembers(options)),

@@ -2,7 +2,7 @@
 import { animate } from "./animation.js";
 import type * as api from "./api.js";
 import { viewBytes } from "./bytes.js";
-import { capture, changedView, draw } from "./drawing.js";
+import { capture, changedView, draw, readView, setEnvironment } from "./drawing.js";
 import type { Engine } from "./engine.js";
 import { SiltError, reason } from "./error.js";
 import { Group } from "./group.js";
@@ -164,12 +164,12 @@ export class World implements api.World {
     return this.engine.until(() => this.ready);
   }
 
+  setEnvironment(image: api.Environment | null): void {
+    setEnvironment(this.engine, this.address, image);
+  }
+
   view(changes: Partial<api.View> = {}): api.View {
-    const view = this.engine.scope(() =>
-      this.canvasView(changes).read<api.View & { fit?: boolean }>(),
-    );
-    delete view.fit;
-    return view;
+    return this.engine.scope(() => readView(this.canvasView(changes)));
   }
 
   draw({ framebuffer = null, ...changes }: api.DrawOptions = {}): void {
