@@ -145,10 +145,7 @@ bool silt_scene_tune_view(silt_scene *scene, double time, const silt_view *view,
     silt_view wanted = shown;
     silt_view *kept = &scene->view;
     if (!silt_view_check(view, scene->world.dimensions, error) ||
-        !silt_read_desc(&wanted, view, "silt_view", error) ||
-        !no_fault(fabsf(wanted.exposure) <= MOST_STOPS ? NULL
-                                                       : "a scene's exposure is from -30 to 30",
-                  error)) {
+        !silt_read_desc(&wanted, view, "silt_view", error)) {
         return false;
     }
     void *locale = os_enter_c_locale();

@@ -34,6 +34,7 @@ VIEW_KEYS = (
 )
 CAMERA_KEYS = ("position", "target", "up", "projection", "fov", "span")
 MAX_SIDE = 16384
+LONGEST_SHUTTER = 4
 # For the keys that may be dicts: the member of a view that each of their own keys stands for.
 PARTS = {
     "floor": {"color": "floor_color", "shadow_catcher": "floor_catches_shadows"},
@@ -142,6 +143,11 @@ def view_now(session: Session, changes: Mapping[str, Any]) -> CData:
             raise unknown("key of a picture called", key, VIEW_KEYS)
         elif key != "camera":
             Converter().assign(view, key, value)
+    if view.shutter > LONGEST_SHUTTER:
+        raise InputError(
+            f"shutter is a share of a frame, up to {LONGEST_SHUTTER}; "
+            f"for {view.shutter:g} degrees, write {view.shutter / 360:.3g}"
+        )
     change_camera(session, view, changes.get("camera", {}))
     call(lib.silt_view_check, view, session.dimensions)
     return view

@@ -76,5 +76,5 @@ class Timeline:
         goal = self.nearest(frame)
         while True:  # a step at a time, so that Ctrl-C is heard
             self._session.advance(lib.silt_timeline_seek, self._c, goal, 1)
-            if lib.silt_world_frame(self._session.world) == goal:
+            if lib.silt_world_frame(self._session.world) == (goal := self.nearest(goal)):
                 return goal
