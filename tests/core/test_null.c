@@ -217,6 +217,8 @@ static void try_drawing(void) {
     FAILS(silt_view_fit(P(&seen), P(fx.world), e));
     FAILS(silt_view_check(P(&seen), 3, e));
     FAILS(silt_world_draw(P(fx.world), P(&seen), 0, e));
+    FAILS(silt_world_draw_layers(P(fx.world), P(&seen),
+                                 P(&(silt_layers){.size = sizeof(silt_layers)}), e));
     FAILS(silt_world_set_environment(P(fx.world), NULL, 0, 0, e));
     FAILS(silt_canvas_create(P(fx.device), 1, 1, e));
     FAILS(silt_canvas_draw(P(canvas), P(fx.world), P(&seen), e));

@@ -68,7 +68,8 @@ def scenes() -> Iterator[tuple[str, Any]]:
             yield str(file), yaml.load(file.read_text(), Loader)
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
         for block in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):
-            part = yaml.load(block, Loader)
+            before = "groups:\n  a:\n    solver: ./any.so\n" if block.startswith("  ") else ""
+            part = yaml.load(before + block, Loader)
             part = {"sources": part} if isinstance(part, list) else part
             if part and part.keys() & DEFINED["scene"]["properties"].keys():
                 yield f"{page.name}: {block}", {"groups": {}} | part
