@@ -253,7 +253,7 @@ SHADERS = $(BUILD)/tests/shaders
 
 $(TESTS): $(call objects_of,$(addprefix tests/,support gl engine core io app solvers)) \
 		$(BUILD)/obj/tests/fuzz/readers.o $(BASE) $(LIBRARIES) \
-		| $(BUILD)/embed/window $(addprefix $(BUILD)/tests/,program kept.so linked old_egl/libEGL.so.1)
+		| $(BUILD)/embed/window $(addprefix $(BUILD)/tests/,program kept.so linked slow_threads.so old_egl/libEGL.so.1)
 	@mkdir -p $(@D)
 	$(LINK) $(LINK_SILT) -lcriterion -lstb -ltinyexr
 
@@ -262,6 +262,8 @@ $(BUILD)/tests/linked: $(call objects_of,tests/static) $(STATIC)
 	$(LINK) $(LINK_IO)
 
 $(BUILD)/tests/old_egl/libEGL.so.1: $(call objects_of,tests/old_egl)
+$(BUILD)/tests/slow_threads.so: $(call objects_of,tests/slow_threads)
+$(BUILD)/tests/old_egl/libEGL.so.1 $(BUILD)/tests/slow_threads.so:
 	@mkdir -p $(@D)
 	$(LINK) -shared
 

@@ -33,6 +33,8 @@ typedef enum gpu_consumer {
     GPU_CONSUMERS,
 } gpu_consumer;
 
+enum { GPU_HELD_FENCES = 128 }; // twice the draws that llvmpipe may have under way
+
 typedef struct gpu_context {
     GladGLContext gl;
     os_context owned;      // empty if the context is borrowed
@@ -52,6 +54,9 @@ typedef struct gpu_context {
     GLuint framebuffer;  // the fragment backend's
     uint32_t attached;   // how many textures it has
 
+    GLsync held_fences[GPU_HELD_FENCES]; // a ring, for gpu_after_draw
+    uint32_t next_held;
+
     uint64_t dispatches;             // so far
     uint64_t visible[GPU_CONSUMERS]; // the dispatches that a barrier has ordered before each
     gpu_profile *profile;
@@ -69,6 +74,9 @@ void gpu_fence_set(gpu_context *gpu, gpu_fence *fence);
 bool gpu_fence_passed(gpu_context *gpu, gpu_fence fence);
 void gpu_fence_wait(gpu_context *gpu, gpu_fence fence);
 void gpu_fence_free(gpu_context *gpu, gpu_fence *fence);
+
+// Follows the last draw to a set of textures.
+void gpu_after_draw(gpu_context *gpu);
 
 static inline bool gpu_ok(const gpu_context *gpu) {
     return sticky_ok(gpu->errors);

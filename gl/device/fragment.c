@@ -206,6 +206,7 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
             gpu->gl.Viewport(0, row, columns_of(end), rows_of(end) - row);
             gpu->gl.DrawArrays(GL_TRIANGLES, 0, 3);
         }
+        gpu_after_draw(gpu);
     }
 }
 

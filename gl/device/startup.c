@@ -156,6 +156,9 @@ bool gpu_open(gpu_context *gpu, sticky_error *errors, const silt_device_desc *de
 void gpu_close(gpu_context *gpu) {
     gpu_enter(gpu);
     gpu_profile_free(gpu);
+    for (size_t i = 0; i < GPU_HELD_FENCES; i++) {
+        gpu_fence_free(gpu, &gpu->held_fences[i]);
+    }
     gpu->gl.DeleteFramebuffers(1, &gpu->framebuffer);
     gpu->gl.DeleteVertexArrays(1, &gpu->vertex_array);
     gpu_leave(gpu, NULL);

@@ -198,6 +198,20 @@ TEST(faults, an_egl_with_only_a_default_display_gives_es_3) {
     CONTAINS(output, "OpenGL ES 3");
 }
 
+static void faults_llvmpipe_frees_no_fence_that_a_slow_thread_still_signals_body(void) {
+    if (!strstr(silt_device_get_info(test_device())->renderer, "llvmpipe")) {
+        cr_skip_test("only llvmpipe has this fault");
+    }
+    write_scratch("s.yaml", "dimensions: 2\ngroups: {a: {solver: pbd, params: {substeps: 50}, "
+                            "sources: [{fill: box, count: 50}]}}");
+    RUN(0, "env", "LP_NUM_THREADS=1", "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0",
+        test_format("LD_PRELOAD=%s", build_path("tests/slow_threads.so")), build_path("silt"),
+        "run", "s.yaml", "--backend", "fragment", "--frames", "10", "--quiet");
+    CONTAINS(output, "many threads were held up");
+}
+
+TEST_ON(faults, llvmpipe_frees_no_fence_that_a_slow_thread_still_signals, fragment, TARGET_FRAGMENT)
+
 static GLint most_invocations;
 static int largest_group;
 
