@@ -17,7 +17,7 @@ static const double shared_pass_cost = 1, lone_pass_cost = 0.25; // to go throug
 static double watching_cost(const particle_set *set) {
     const gpu_context *gpu = set->data.gpu;
     double count = set->summary.stats.count;
-    if (!gpu_computes(gpu) || (gpu->desc.flags & SILT_DEVICE_MINIMUM_LIMITS)) {
+    if (!gpu_computes(gpu) || (gpu->desc.flags & SILT_DEVICE_KEEP_LISTS)) {
         return 0.45;
     }
     return gpu->llvmpipe ? 0.35 + 8e3 / count : 0.15 + 3e5 / count;

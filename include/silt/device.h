@@ -17,6 +17,8 @@ enum {
     SILT_DEVICE_DEBUG = 1,          // GL debug output fails the call that caused it
     SILT_DEVICE_GLES = 2,           // create an ES context even where desktop GL exists
     SILT_DEVICE_MINIMUM_LIMITS = 4, // use no more than every conforming driver guarantees
+    // For tests: small groups keep their neighbour lists too, which is slower and gives other bits.
+    SILT_DEVICE_KEEP_LISTS = 8,
 };
 
 typedef void (*silt_gl_proc)(void);

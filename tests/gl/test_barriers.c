@@ -7,13 +7,16 @@
 
 enum { MAX_BUFFERS = 512, MAX_USED = 32 };
 
-static struct {
+typedef struct ledger {
     GLbitfield owed[MAX_BUFFERS]; // the barrier bits not issued since a shader wrote the buffer
     bool read[MAX_BUFFERS];       // by a shader, since the last storage barrier
     GLbitfield owed_images[MAX_BUFFERS]; // the same for textures that were bound as images
-    bool drop_barriers;
-    int uses, hazards;
-} seen;
+    int hazards;
+} ledger;
+
+// The second is not told of barriers, to show that the audit would notice their lack.
+static ledger ledgers[2];
+static int uses;
 
 static GLuint get(GLenum name) {
     GLint value = 0;
@@ -23,13 +26,30 @@ static GLuint get(GLenum name) {
 
 static void use(GLuint buffer, GLbitfield barrier) {
     REQUIRE(buffer < MAX_BUFFERS);
-    seen.uses++;
-    seen.hazards += (seen.owed[buffer] & barrier) != 0;
+    uses++;
+    for (ledger *seen = ledgers; seen < ledgers + SILT_COUNT(ledgers); seen++) {
+        seen->hazards += (seen->owed[buffer] & barrier) != 0;
+    }
+}
+
+static void note_shader_access(GLuint buffer, bool wrote) {
+    for (ledger *seen = ledgers; seen < ledgers + SILT_COUNT(ledgers); seen++) {
+        if (wrote) {
+            seen->hazards += seen->read[buffer];
+            seen->owed[buffer] = GL_ALL_BARRIER_BITS;
+        }
+        seen->read[buffer] = true;
+    }
 }
 
 static void use_image(GLuint texture, GLbitfield barrier) {
     REQUIRE(texture < MAX_BUFFERS);
-    seen.hazards += (seen.owed_images[texture] & barrier) != 0;
+    for (ledger *seen = ledgers; seen < ledgers + SILT_COUNT(ledgers); seen++) {
+        seen->hazards += (seen->owed_images[texture] & barrier) != 0;
+        if (barrier == GL_SHADER_IMAGE_ACCESS_BARRIER_BIT) {
+            seen->owed_images[texture] = GL_ALL_BARRIER_BITS;
+        }
+    }
 }
 
 static GLint resource(GLenum interface, GLint index, GLenum property) {
@@ -62,13 +82,12 @@ static void use_textures(void) {
             GLint texture = 0;
             GL(GETINTEGERI_V, GetIntegeri_v)(GL_IMAGE_BINDING_NAME, (GLuint)unit, &texture);
             use_image((GLuint)texture, GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
-            seen.owed_images[texture] = GL_ALL_BARRIER_BITS;
         } else if (of_buffer) {
             GLint buffer = 0;
             GL(GETTEXLEVELPARAMETERIV, GetTexLevelParameteriv)
             (GL_TEXTURE_BUFFER, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING, &buffer);
             use((GLuint)buffer, GL_TEXTURE_FETCH_BARRIER_BIT);
-            seen.read[buffer] = true;
+            note_shader_access((GLuint)buffer, false);
         }
     }
 }
@@ -110,11 +129,7 @@ static void dispatch(const GLuint *groups, GLintptr offset) {
         GL(DISPATCHCOMPUTEINDIRECT, DispatchComputeIndirect)(offset);
     }
     for (GLint i = 0; i < count; i++) {
-        if (checksum((GLuint)buffers[i]) != before[i]) {
-            seen.hazards += seen.read[buffers[i]];
-            seen.owed[buffers[i]] = GL_ALL_BARRIER_BITS;
-        }
-        seen.read[buffers[i]] = true;
+        note_shader_access((GLuint)buffers[i], checksum((GLuint)buffers[i]) != before[i]);
     }
 }
 
@@ -127,10 +142,10 @@ static void GLAD_API_PTR dispatch_indirect(GLintptr offset) {
 }
 
 static void GLAD_API_PTR memory_barrier(GLbitfield bits) {
-    for (int buffer = 0; buffer < MAX_BUFFERS && !seen.drop_barriers; buffer++) {
-        seen.owed[buffer] &= ~bits;
-        seen.owed_images[buffer] &= ~bits;
-        seen.read[buffer] &= !(bits & GL_SHADER_STORAGE_BARRIER_BIT);
+    for (int buffer = 0; buffer < MAX_BUFFERS; buffer++) {
+        ledgers[0].owed[buffer] &= ~bits;
+        ledgers[0].owed_images[buffer] &= ~bits;
+        ledgers[0].read[buffer] &= !(bits & GL_SHADER_STORAGE_BARRIER_BIT);
     }
     GL(MEMORYBARRIER, MemoryBarrier)(bits);
 }
@@ -179,13 +194,15 @@ static void GLAD_API_PTR read_buffer(GLenum bound, GLintptr at, GLsizeiptr size,
 
 static void GLAD_API_PTR delete_buffers(GLsizei count, const GLuint *buffers) {
     for (GLsizei i = 0; i < count; i++) {
-        seen.owed[buffers[i] % MAX_BUFFERS] = 0;
-        seen.read[buffers[i] % MAX_BUFFERS] = false;
+        for (ledger *seen = ledgers; seen < ledgers + SILT_COUNT(ledgers); seen++) {
+            seen->owed[buffers[i] % MAX_BUFFERS] = 0;
+            seen->read[buffers[i] % MAX_BUFFERS] = false;
+        }
     }
     GL(DELETEBUFFERS, DeleteBuffers)(count, buffers);
 }
 
-static void audit(void) {
+static void audit(uint32_t flags) {
     static const spy spies[] = {SPY(DispatchCompute, dispatch_compute),
                                 SPY(MemoryBarrier, memory_barrier),
                                 SPY(DrawElementsInstanced, draw_instanced),
@@ -197,14 +214,18 @@ static void audit(void) {
                                 SPY(DispatchComputeIndirect, dispatch_indirect),
                                 SPY(DeleteBuffers, delete_buffers),
                                 SPY(FramebufferTexture2D, attach)};
+    fx.device_flags = flags | SILT_DEVICE_KEEP_LISTS;
     borrow(spies, SILT_COUNT(spies));
+    // Groups e and f keep lists. With the fewest texture units, only f has enough to spare.
     load_scene(
         "groups: {a: {solver: elastic, radius: 0.04, params: {rounds: 2}, style: {color: "
         "speed}, sources: [{fill: box, count: 1000, velocity_spread: 2}]}, "
         "b: {solver: vfx, touches: a, sources: [{emit: point, rate: 3000, speed: 3}]}, "
         "c: {solver: vfx, sources: [{emit: point, rate: 3000, speed: 9, lifetime: 0.02}]}, "
         "e: {solver: pbd, radius: 0.02, params: {substeps: 8}, sources: [{fill: box, count: "
-        "2100}]}, "
+        "2300}]}, "
+        "f: {solver: elastic, radius: 0.02, params: {rounds: 2, substeps: 8}, sources: [{fill: "
+        "box, count: 2300}]}, "
         "d: {solver: vfx, sources: [{fill: box, min: [0, 0.9, 0], count: 24000}], radius: 0.001, "
         "style: {draw: surface}}}\n"
         "colliders: [{shape: sphere, radius: 0.2, mass: 1}, {shape: mesh, model: bumpy_ball, "
@@ -212,6 +233,7 @@ static void audit(void) {
     silt_view view = silt_view_defaults();
     view.width = view.height = 32;
     silt_canvas *canvas = silt_canvas_create(fx.device, 32, 32, &fx.error);
+    silt_device_begin_profile(fx.device);
     for (int frame = 0; frame < 3; frame++) {
         step(1, 1.0 / 60);
         OK(silt_canvas_draw(canvas, fx.world, &view, &fx.error));
@@ -219,25 +241,19 @@ static void audit(void) {
         step(1, 1.0 / 60);
         add_particles(20, read_particles().x, NULL, 0.01F); // the second time, the arrays grow
     }
+    OK(silt_device_end_profile(fx.device, &fx.error));
+    REQUIRE(was_profiled("mend lists"));
     silt_canvas_destroy(canvas);
     give_back();
-    REQUIRE(seen.uses > 500);
+    REQUIRE(uses > 500 && ledgers[1].hazards > 100);
+    CHECK(ledgers[0].hazards == 0, "%d hazards", ledgers[0].hazards);
 }
 
 TEST(barriers, none_is_missing) {
-    audit();
-    CHECK(seen.hazards == 0, "%d hazards", seen.hazards);
+    audit(0);
 }
 
 // With the minimum limits, llvmpipe reads storage buffers and draws pictures as a GPU does.
 TEST(barriers, none_is_missing_with_storage_reads) {
-    fx.device_flags = SILT_DEVICE_MINIMUM_LIMITS;
-    audit();
-    CHECK(seen.hazards == 0, "%d hazards", seen.hazards);
-}
-
-TEST(barriers, the_audit_notices_when_they_are_dropped) {
-    seen.drop_barriers = true;
-    audit();
-    REQUIRE(seen.hazards > 100);
+    audit(SILT_DEVICE_MINIMUM_LIMITS);
 }

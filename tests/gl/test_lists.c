@@ -46,8 +46,9 @@ static void scatter(uint32_t count, double side, double speed, double shear, flo
 }
 
 static void open_box(int dimensions, silt_wall wall) {
-    // Otherwise compute would keep no lists for so few.
-    fx.device_flags |= fx.target == TARGET_COMPUTE ? SILT_DEVICE_MINIMUM_LIMITS : 0U;
+    // With the minimum limits, llvmpipe reads the lists from storage buffers, as a GPU does.
+    fx.device_flags |=
+        SILT_DEVICE_KEEP_LISTS | (fx.target == TARGET_COMPUTE ? SILT_DEVICE_MINIMUM_LIMITS : 0U);
     silt_world_desc world = silt_world_defaults();
     world.dimensions = dimensions;
     world.gravity[1] = 0;
