@@ -37,6 +37,12 @@ SLURM_PACKAGES = slurm-wlm munge iproute2
 # `make deps demo` installs first even under -j: everything else waits for this.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 
+# `make test` uses every core unasked. Beside another goal, such as `clean`, the order may matter.
+CORES := $(shell getconf _NPROCESSORS_ONLN)
+ifeq ($(MAKELEVEL) $(filter-out deps,$(MAKECMDGOALS)),0 test)
+MAKEFLAGS += -j$(CORES)
+endif
+
 # Mesh files need Assimp; `make ASSIMP=` leaves it out. It is looked for at first use, which is
 # after `deps`.
 FIND_ASSIMP = $(shell $(CC) $(CPPFLAGS) -E -include assimp/cimport.h -x c /dev/null >/dev/null 2>&1 \
@@ -106,7 +112,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 LINK_IO = -lyaml -ldeflate $(OPENEXR) $(ASSIMP) $(LINK_SYSTEM) $(THREADS)
 LINK_SILT = -L$(BUILD)/lib -lsilt-io -lsilt $(LINK_SYSTEM) $(call search_in,lib ../lib)
 
-.PHONY: all static deps demo gallery test test-farm test-host validate validate-slurm validate-usd lint layers sanitize clean always
+.PHONY: all static deps demo gallery test test-suites test-farm test-host validate validate-slurm validate-usd lint layers sanitize clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SECONDARY:
@@ -276,12 +282,16 @@ $(BUILD)/tests/kept.so: $(BUILD)/obj/tests/released/plugin.o
 	@mkdir -p $(@D)
 	$(LINK) -shared -lm
 
-# The tests save every shader that they compile, for a second opinion from glslang.
-test: all $(TESTS) $(if $(findstring --filter,$(TEST_FLAGS)),,test-farm)
+test: test-suites $(if $(findstring --filter,$(TEST_FLAGS)),,test-farm)
+
+# Some tests mostly wait, so one more runs than there are cores. They save every shader that they
+# compile, for a second opinion from glslang.
+test-suites: all $(TESTS)
 	@rm -rf $(SHADERS) $(BUILD)/tests/scratch && mkdir -p $(SHADERS)
-	$(TESTS) $(TEST_FLAGS)
+	$(TESTS) --jobs $$(($(CORES) + 1)) $(TEST_FLAGS)
 	@find $(SHADERS) -type f | sort > $(SHADERS).txt
-	@xargs -r glslangValidator < $(SHADERS).txt > $(SHADERS).log || { grep -B1 ERROR $(SHADERS).log; exit 1; }
+	@xargs -r -n 600 -P $(CORES) sh -c 'glslangValidator "$$@" > "$$1.log"' - < $(SHADERS).txt \
+		|| { grep -h -B1 ERROR $(SHADERS)/*.log; exit 1; }
 	@echo "glslangValidator accepts all $$(wc -l < $(SHADERS).txt) assembled shaders."
 
 test-farm: all

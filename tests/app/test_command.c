@@ -201,6 +201,7 @@ TEST(command, bench_runs_both_backends_and_checks_the_state) {
 }
 
 TEST(command, the_examples_record_without_warnings) {
+    skip_optimiser();
     glob_t examples;
     REQUIRE(glob("examples/*.yaml", 0, NULL, &examples) == 0 &&
             glob("plugins/*/scene.yaml", GLOB_APPEND, NULL, &examples) == 0 &&

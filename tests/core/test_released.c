@@ -9,6 +9,7 @@ static void copy_files(void) {
 }
 
 BACKEND_TEST(released, a_program_and_a_plugin_run_and_a_checkpoint_opens_whole) {
+    skip_optimiser();
     copy_files();
     RUN(0, build_path("tests/program"), fx.target == TARGET_COMPUTE ? "compute" : "fragment",
         build_path("tests/kept.so"));
@@ -16,6 +17,7 @@ BACKEND_TEST(released, a_program_and_a_plugin_run_and_a_checkpoint_opens_whole) 
 }
 
 TEST(released, a_command_line_goes_on_from_the_checkpoint) {
+    skip_optimiser();
     copy_files();
     SILT(0, "record", "scene.yaml", "-o", "out", "--resume", "frame_5.silt", "--frames", "6:7",
          "--size", "32x24", "--export", "p_%d.csv", "--stats", "s.csv", "--set", "supersample=1",

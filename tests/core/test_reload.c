@@ -206,6 +206,7 @@ TEST(reload, a_shared_object_that_is_cut_short_is_refused) {
 }
 
 TEST(reload, check_passes_a_sound_plugin_and_names_each_fault) {
+    skip_optimiser();
     SILT(0, "check", "nbody");
     CONTAINS(output, "not tried: the solver is compute-only");
     SILT(2, "check", build_path("lib/libsilt.so"));

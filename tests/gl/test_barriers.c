@@ -214,6 +214,7 @@ static void audit(uint32_t flags) {
                                 SPY(DispatchComputeIndirect, dispatch_indirect),
                                 SPY(DeleteBuffers, delete_buffers),
                                 SPY(FramebufferTexture2D, attach)};
+    skip_optimiser();
     fx.device_flags = flags | SILT_DEVICE_KEEP_LISTS;
     borrow(spies, SILT_COUNT(spies));
     // Groups e and f keep lists. With the fewest texture units, only f has enough to spare.

@@ -157,6 +157,7 @@ TEST(faults, a_nan_stops_a_recording_with_group_frame_and_particle) {
 SLOW_GPU_TEST(faults, the_least_limits_that_a_driver_may_have_change_no_result) {
     particles ends[2][5];
     picture seen[2];
+    skip_optimiser();
     RUN(0, "cp", repository_path("tests/released/particles.csv"), ".");
     for (int k = 0; k < 2; k++) {
         target own = fx.target;

@@ -157,6 +157,12 @@ static void save_shader(void *user, const char *name, const char *stage, const c
     REQUIRE(!file || (fputs(text, file) >= 0 && fclose(file) == 0));
 }
 
+void skip_optimiser(void) {
+    if (!validating()) {
+        setenv("GALLIVM_PERF", "nopt", 0);
+    }
+}
+
 // A cached shader of a newer version would appear to compile, so each target has its own cache.
 void fixture_open(target chosen) {
     fx.target = chosen;
@@ -174,6 +180,7 @@ void fixture_open(target chosen) {
         setenv("MESA_GL_VERSION_OVERRIDE", "2.1", 1);
         setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", 1);
         setenv("MESA_EXTENSION_OVERRIDE", "-GL_EXT_float_blend", 1);
+        skip_optimiser(); // its tests are all short
     }
     // The tests already run side by side, and small passes are faster without llvmpipe's threads.
     setenv("LP_NUM_THREADS", "0", 0);
