@@ -2,8 +2,9 @@
 
 #include "base/allocate.h"
 #include "base/os/file.h"
+#include "jpeg_segments.h"
 
-enum { APP1 = 0xe1, START_OF_SCAN = 0xda, ORIENTATION_TAG = 0x112, ENTRY_SIZE = 12 };
+enum { ORIENTATION_TAG = 0x112, ENTRY_SIZE = 12 };
 
 typedef struct span {
     const uint8_t *bytes;
@@ -33,17 +34,14 @@ static int orientation_in(span tiff) {
 }
 
 int exif_orientation(const uint8_t *file, size_t size) {
-    span jpeg = {file, size, false};
-    for (size_t at = 2; number_at(jpeg, 0, 2) == 0xffd8 && number_at(jpeg, at, 1) == 0xff;) {
-        size_t marker = number_at(jpeg, at + 1, 1);
-        size_t end = at + 2 + number_at(jpeg, at + 2, 2);
-        if (marker == START_OF_SCAN || end > size) {
-            break;
+    static const char name[] = "Exif\0";
+    jpeg_segment segment = {0};
+    while (jpeg_next_segment(file, size, &segment) && segment.marker != JPEG_START_OF_SCAN) {
+        if (segment.marker == JPEG_APP1 && segment.size > sizeof name &&
+            memcmp(segment.bytes, name, sizeof name) == 0) {
+            const uint8_t *tiff = segment.bytes + sizeof name;
+            return orientation_in((span){tiff, segment.size - sizeof name, tiff[0] == 'I'});
         }
-        if (marker == APP1 && end > at + 10 && memcmp(file + at + 4, "Exif\0", 6) == 0) {
-            return orientation_in((span){file + at + 10, end - at - 10, file[at + 10] == 'I'});
-        }
-        at = end;
     }
     return 1;
 }

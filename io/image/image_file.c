@@ -1,6 +1,7 @@
 #include "image_file.h"
 
 #include "base/os/file.h"
+#include "jpeg_segments.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,7 +14,7 @@
 #define STBI_NO_STDIO
 #include <stb/stb_image.h>
 
-enum { HUFFMAN_TABLES = 0xc4, END_OF_IMAGE = 0xd9, CODE_LENGTHS = 16, MOST_CODES = 256 };
+enum { CODE_LENGTHS = 16, MOST_CODES = 256 };
 
 static bool tables_fit(const uint8_t *tables, size_t size) {
     size_t at = 0;
@@ -31,17 +32,9 @@ static bool tables_fit(const uint8_t *tables, size_t size) {
 // Before its version 2.28, stb writes past a JPEG's Huffman table if that has too many codes.
 static bool is_safe_for_stb(const uint8_t *file, size_t size) {
     bool safe = true;
-    for (size_t at = 0; safe && at + 4 <= size && file[0] == 0xff; at++) {
-        uint8_t marker = file[at] == 0xff ? file[at + 1] : 0;
-        if (marker == END_OF_IMAGE) {
-            break;
-        }
-        if (marker >= 0xc0 && marker != 0xff && (marker < 0xd0 || marker > END_OF_IMAGE)) {
-            size_t length = (size_t)file[at + 2] << 8 | file[at + 3];
-            safe = marker != HUFFMAN_TABLES || (length >= 2 && length <= size - at - 2 &&
-                                                tables_fit(file + at + 4, length - 2));
-            at += length + 1;
-        }
+    for (jpeg_segment segment = {0}; safe && jpeg_next_segment(file, size, &segment);) {
+        safe = segment.marker != JPEG_HUFFMAN_TABLES ||
+               (segment.bytes && tables_fit(segment.bytes, segment.size));
     }
     return safe;
 }
