@@ -63,9 +63,7 @@ SLOW_TEST(stopping, a_stopped_world_that_is_restored_goes_on_bit_for_bit) {
         write_scene(solvers[i], 1000);
         OK(try_scene_file(scratch_path("s.yaml")));
         step(1, 0.01);
-        size_t size = 0;
-        const void *saved = silt_world_save(fx.world, &size, &fx.error);
-        OK(saved);
+        saved_world saved = save_world();
         step(2, 0.01);
         OK(silt_checkpoint_write(fx.world, scratch_path("unbroken"), &fx.error));
 
@@ -76,8 +74,7 @@ SLOW_TEST(stopping, a_stopped_world_that_is_restored_goes_on_bit_for_bit) {
         }
         REQUIRE(fx.error.code == SILT_ERROR_STOPPED && share > 0 && share < 1);
         silt_world_watch_progress(fx.world, NULL, NULL);
-        OK(silt_world_restore(fx.world, saved, size, NULL, NULL, &fx.error));
-        free((void *)saved);
+        restore_world(saved);
         step(2, 0.01);
         OK(silt_checkpoint_write(fx.world, scratch_path("restored"), &fx.error));
         CHECK(same_files("restored", "unbroken"), "%s", solvers[i]);

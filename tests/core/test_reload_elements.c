@@ -76,8 +76,7 @@ TEST(reload, elements_and_peers_go_on_through_edits_builds_and_a_checkpoint) {
     edit_scratch("mine/template.glsl", "kick_peer", "kick /* is meant not to compile */");
     REQUIRE(reload() == -1);
     edit_scratch("mine/template.glsl", "kick /* is meant not to compile */", "kick_peer");
-    size_t size = 0;
-    void *saved = silt_world_save(fx.world, &size, &fx.error);
+    saved_world saved = save_world();
     edit_scratch("mine/template.c", "{{.name = \"ticks\"}",
                  "{{.name = \"heat\"}, {.name = \"ticks\"}");
     build_template();
@@ -86,8 +85,7 @@ TEST(reload, elements_and_peers_go_on_through_edits_builds_and_a_checkpoint) {
     REQUIRE(most(0, "seen") == 22 && most(1, "vx") == 2.25);
 
     open_sticks();
-    OK(saved && silt_world_restore(fx.world, saved, size, NULL, NULL, &fx.error));
-    silt_free(saved);
+    restore_world(saved);
     step(1, 0.001);
     REQUIRE(most(0, "seen") == 22 && most(1, "vx") == 2.25);
 }

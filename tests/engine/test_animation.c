@@ -14,26 +14,12 @@ static silt_scene *read_text(const char *yaml) {
     return silt_scene_load(&desc, fx.registry, &fx.error);
 }
 
-// Loading afresh would compile the same shaders again.
-typedef struct moment {
-    void *bytes;
-    size_t size;
-} moment;
-
-static moment save(void) {
-    size_t size = 0;
-    void *bytes = silt_world_save(fx.world, &size, &fx.error);
-    OK(bytes);
-    moment kept = {memcpy(test_alloc(size, 1), bytes, size), size};
-    silt_free(bytes);
-    return kept;
-}
-
 static void refuse_warning(void *user, const char *message) {
     CHECK(user, "%s", message);
 }
 
-static void restore(moment kept) {
+// Loading afresh would compile the same shaders again.
+static void restore(saved_world kept) {
     OK(silt_world_restore(fx.world, kept.bytes, kept.size, refuse_warning, NULL, &fx.error));
 }
 
@@ -42,7 +28,7 @@ SLOW_TEST(animation, gravity_and_forces_give_their_integrals_at_any_frame_rate) 
     load_scene(WEIGHTLESS "groups: {a: {solver: vfx}}\nforces: [{type: attractor, position: [0, "
                           "1e7], strength: 3, start: 0.21, stop: 0.77}]");
     add_particles(1, (const float[3]){0}, NULL, 0.01F);
-    moment start = save();
+    saved_world start = save_world();
     const silt_value_keyframe keys[] = {{0.13, {0}}, {0.63, {8}}};
     // By the end of the ramp: the speed, and the distance.
     const double gained[][2] = {[SILT_EASE_LINEAR] = {2, 2.0 / 6},
@@ -68,7 +54,7 @@ SLOW_TEST(animation, gravity_and_forces_give_their_integrals_at_any_frame_rate) 
 SLOW_TEST(animation, a_rate_gives_its_integral_and_each_birth_its_own_time_and_speed) {
     load_scene(WEIGHTLESS "groups: {a: {solver: vfx, sources: [{emit: cone, angle: 0, rate: {" KEYS(
         0, "0", 1, "2000") "}, speed: {" KEYS(0, "1", 1, "2") "}}]}}");
-    moment start = save();
+    saved_world start = save_world();
     for (size_t r = 0; r < SILT_COUNT(rates); r++) {
         restore(start);
         for (int frame = 1; frame <= rates[r]; frame++) {
@@ -100,7 +86,7 @@ VALIDATION_TEST(animation, a_nozzle_pours_the_integral_of_its_flow) {
     load_scene("dimensions: 2\ngroups: {a: {solver: sph, radius: 0.005, sources: [{emit: nozzle, "
                "position: [0.5, 0.4], direction: [0, -1], radius: 0.02, flow: {keyframes: [{time: "
                "0, value: 0}, {time: 0.3, value: 0.08}, {time: 0.6, value: 0}], ease: smooth}}]}}");
-    moment start = save();
+    saved_world start = save_world();
     for (int fps = 10; fps <= 60; fps += 50) {
         restore(start);
         step(fps * 7 / 10, 1.0 / fps);
@@ -114,7 +100,7 @@ TEST(animation, a_parameter_changes_within_a_frame) {
     load_scene(WEIGHTLESS
                "groups: {a: {solver: vfx, params: {restitution: {" KEYS(0, "0.2", 1, "1") "}}}}");
     add_particles(1, (const float[3]){0, -7.99F}, (const float[3]){0, -2}, 0.01F);
-    moment start = save();
+    saved_world start = save_world();
     for (int fps = 1; fps <= 25; fps += 12) {
         restore(start);
         step(fps, 1.0 / fps);
@@ -199,12 +185,12 @@ TEST(animation, a_preroll_ends_at_frame_0_and_keyframes_count_from_there) {
 SLOW_TEST(animation, all_of_it_goes_on_from_a_checkpoint_to_the_bit) {
     const char *yaml = read_whole_file("tests/fuzz/seeds/animated.yaml", NULL);
     load_scene(yaml);
-    moment kept[4];
+    saved_world kept[4];
     for (size_t k = 0; k < SILT_COUNT(kept); k++) {
-        kept[k] = save();
+        kept[k] = save_world();
         step(3, 1.0 / 30);
     }
-    moment end = save();
+    saved_world end = save_world();
     NEAR(silt_group_get_style(fx.group)->opacity, 0.2, 1e-6);
     silt_scene *scene = read_text(yaml);
     silt_world_destroy(fx.world);
@@ -215,8 +201,7 @@ SLOW_TEST(animation, all_of_it_goes_on_from_a_checkpoint_to_the_bit) {
         NEAR(silt_group_get_style(silt_world_group(fx.world, 0))->opacity, 1 - 0.2 * (double)k,
              1e-6);
         step(12 - 3 * (int)k, 1.0 / 30);
-        moment again = save();
-        CHECK(again.size == end.size && !memcmp(again.bytes, end.bytes, end.size), "from %zu", k);
+        CHECK(same_state(save_world(), end), "from %zu", k);
     }
 }
 

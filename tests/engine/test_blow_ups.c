@@ -100,16 +100,13 @@ BACKEND_TEST(blow_ups, a_solver_may_have_energy_of_its_own) {
 
 TEST(blow_ups, a_push_may_begin_at_any_moment) {
     open_scene(2, "", "params: {substeps: 16}, " STILL);
-    size_t size = 0;
-    void *start = silt_world_save(fx.world, &size, &fx.error);
-    OK(start);
+    saved_world start = save_world();
     for (int k = 0; k < 400; k++) {
         set_param("push", 1000 * pow(3, k % 5));
         set_param("onset", k * frame / 47);
-        OK(silt_world_restore(fx.world, start, size, NULL, NULL, &fx.error));
+        restore_world(start);
         step(16, frame);
     }
-    free(start);
 }
 
 TEST(blow_ups, a_flock_stars_and_an_overlapping_start_go_on) {
@@ -165,17 +162,14 @@ BACKEND_TEST(blow_ups, a_resumed_run_stops_at_the_same_frame) {
 
     open_scene(2, "", "params: {growth: 12}, " BALLS);
     step((int)last - 1, frame);
-    size_t size = 0;
-    void *state = silt_world_save(fx.world, &size, &fx.error);
-    OK(state);
+    saved_world state = save_world();
     open_scene(2, "", "params: {growth: 12}, " BALLS);
-    OK(silt_world_restore(fx.world, state, size, NULL, NULL, &fx.error));
+    restore_world(state);
     REQUIRE(run_until_stopped(40) == last);
 
     open_scene(2, "", "params: {growth: 0}, " BALLS); // cured
-    OK(silt_world_restore(fx.world, state, size, NULL, NULL, &fx.error));
+    restore_world(state);
     step(5, frame);
-    free(state);
 }
 
 TEST(blow_ups, a_group_may_go_unwatched) {

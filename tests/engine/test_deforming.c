@@ -25,32 +25,16 @@ static void require_same(particles a, particles b) {
     REQUIRE(memcmp((const void *)a.v, (const void *)b.v, a.count * sizeof *a.v) == 0);
 }
 
-typedef struct saved {
-    void *bytes;
-    size_t size;
-} saved;
-
-static saved save(void) {
-    saved state = {0};
-    OK(state.bytes = silt_world_save(fx.world, &state.size, &fx.error));
-    return state;
-}
-
-static void restore(saved state) {
-    OK(silt_world_restore(fx.world, state.bytes, state.size, NULL, NULL, &fx.error));
-    silt_free(state.bytes);
-}
-
 // The walls are open, so one that got out would fall and be lost.
 SLOW_GPU_TEST(deforming, sparks_stay_in_a_writhing_ball_and_resume_exactly) {
     load_writhing(200, 80, 0.001, 5);
     step(40, frame);
-    saved state = save();
+    saved_world state = save_world();
     step(25, frame);
     particles whole = read_particles();
     REQUIRE(whole.count == 200);
     load_writhing(200, 80, 0.001, 5);
-    restore(state);
+    restore_world(state);
     step(25, frame);
     require_same(whole, read_particles());
 }
@@ -91,7 +75,7 @@ BACKEND_TEST(deforming, each_point_strikes_with_its_own_velocity) {
         add_particles(1, (const float[3]){0.2F * (float)i, 0.5101F}, NULL, 0.01F);
     }
     lift_corners(0, 0.01F);
-    saved state = save();
+    saved_world state = save_world();
     step(1, frame);
     particles p = read_particles();
     for (int i = 0; i < 4; i++) {
@@ -103,7 +87,7 @@ BACKEND_TEST(deforming, each_point_strikes_with_its_own_velocity) {
 
     // A world that has not yet deformed takes the vertices that were waiting.
     load_slab("restitution: 1, friction: 0", "");
-    restore(state);
+    restore_world(state);
     step(3, frame);
     require_same(later, read_particles());
 }
@@ -111,7 +95,7 @@ BACKEND_TEST(deforming, each_point_strikes_with_its_own_velocity) {
 TEST(deforming, a_stuck_spark_rides_the_surface_and_rays_follow_it) {
     load_slab("on_hit: stick", "");
     add_particles(1, (const float[3]){0.75F, 0.52F}, (const float[3]){0, -1}, 0.01F);
-    saved before = save();
+    saved_world before = save_world();
     for (int k = 0; k <= 10; k++) {
         lift_corners(0, 0.1F * (float)k);
         step(1, frame);
@@ -123,7 +107,7 @@ TEST(deforming, a_stuck_spark_rides_the_surface_and_rays_follow_it) {
     silt_ray ray = {.origin = {0.9F, 1.2F, 1}, .direction = {0, 0, -1}};
     float distance = 0;
     REQUIRE(silt_world_pick_collider(fx.world, &ray, &distance));
-    restore(before);
+    restore_world(before);
     REQUIRE(!silt_world_pick_collider(fx.world, &ray, &distance));
 }
 

@@ -36,11 +36,9 @@ SLOW_TEST(periods, every_kind_of_birth_and_force_repeats_to_the_bit) {
         first[frame] = read_particles();
         REQUIRE(first[frame].count > 200);
     }
-    size_t size = 0;
-    void *state = silt_world_save(fx.world, &size, &fx.error);
+    saved_world state = save_world();
     step(5, 1.0 / 30);
-    OK(state && silt_world_restore(fx.world, state, size, NULL, NULL, &fx.error));
-    silt_free(state);
+    restore_world(state);
     step(validating() ? 27 * 40 : 0, 1.0 / 30);
     for (int frame = 0; frame < 27; frame++, step(1, 1.0 / 30)) {
         check_same(first[frame], read_particles());

@@ -31,20 +31,18 @@ BACKEND_TEST(pins, hold_let_go_and_follow) {
 TEST(pins, go_on_from_a_checkpoint_and_under_another_solver) {
     OK(try_pins("pbd", three_pins));
     step(3, 0.1);
-    size_t size = 0;
-    void *state = silt_world_save(fx.world, &size, &fx.error);
+    saved_world state = save_world();
     step(4, 0.1);
     particles first = read_particles();
     for (int afresh = 0; afresh < 2; afresh++) {
         OK(!afresh || try_pins("pbd", three_pins));
-        OK(silt_world_restore(fx.world, state, size, NULL, NULL, &fx.error));
+        restore_world(state);
         step(4, 0.1);
         particles again = read_particles();
         for (size_t n = 0; n < 9; n++) {
             REQUIRE(again.x[n / 3][n % 3] == first.x[n / 3][n % 3]);
         }
     }
-    silt_free(state);
     OK(silt_group_set_solver(fx.group, silt_registry_find(fx.registry, "vfx", &fx.error),
                              &fx.error));
     step(1, 0.1);

@@ -191,16 +191,13 @@ SLOW_TEST(reshaping, a_resumed_run_is_held_back_as_the_whole_one_is) {
     step(2, frame);
     change_radius(0.06F);
     for (int k = 0; k < 2; k++) { // before its first frame, and after
-        size_t size = 0;
-        void *state = silt_world_save(fx.world, &size, &fx.error);
-        OK(state);
+        saved_world state = save_world();
         step(2, frame);
         double energy = stats().kinetic_energy;
         open_pool("sph");
         change_radius(0.06F);
-        OK(silt_world_restore(fx.world, state, size, NULL, NULL, &fx.error));
+        restore_world(state);
         step(2, frame);
         NEAR(stats().kinetic_energy, energy, 0);
-        free(state);
     }
 }

@@ -139,14 +139,6 @@ TEST(spawning, a_chain_that_multiplies_meets_its_budget) {
     }
 }
 
-static void *save(size_t *size) {
-    void *state = silt_world_save(fx.world, size, &fx.error);
-    OK(state);
-    void *kept = memcpy(test_alloc(*size, 1), state, *size);
-    silt_free(state);
-    return kept;
-}
-
 // The parents are sorted in every step, and so have the dead moved about among them.
 SLOW_TEST(spawning, a_run_repeats_and_resumes_to_the_bit) {
     const char *scene = FLAT
@@ -156,19 +148,19 @@ SLOW_TEST(spawning, a_run_repeats_and_resumes_to_the_bit) {
         "  b: {solver: vfx, style: {mesh: {points: [[0, 0], [1, 0], [0, 1]]}}, sources: [{emit: "
         "particles, from: a, when: death, count: 3, speed: 1}]}\n"
         "  c: {solver: vfx, sources: [{emit: particles, from: b, when: birth, count: 2}]}";
-    size_t sizes[3];
     load_scene(scene);
     uint32_t parents = count_of(0);
     step(4, 0.02);
-    const void *middle = save(&sizes[0]);
+    saved_world middle = save_world();
     step(4, 0.02);
-    const void *end = save(&sizes[1]);
+    saved_world end = save_world();
     for (int resumed = 0; resumed < 2; resumed++) {
         load_scene(scene);
-        OK(!resumed || silt_world_restore(fx.world, middle, sizes[0], NULL, NULL, &fx.error));
+        if (resumed) {
+            restore_world(middle);
+        }
         step(resumed ? 4 : 8, 0.02);
-        const void *again = save(&sizes[2]);
-        REQUIRE(sizes[2] == sizes[1] && memcmp(again, end, sizes[1]) == 0);
+        REQUIRE(same_state(save_world(), end));
     }
     step(4, 0.02);
     REQUIRE(parents > 1000 && count_of(1) == 3 * parents && count_of(2) == 6 * parents);

@@ -125,10 +125,8 @@ TEST(styles, any_particle_can_be_given_a_colour_that_lasts) {
     desc.value_count = 1;
     OK(silt_emitter_add(fx.group, &desc, &fx.error));
     step(1, 0.01);
-    size_t size = 0;
-    void *state = silt_world_save(fx.world, &size, &fx.error);
-    OK(silt_world_restore(fx.world, state, size, NULL, NULL, &fx.error));
-    silt_free(state);
+    saved_world state = save_world();
+    restore_world(state);
     OK(silt_group_set_solver(fx.group, silt_registry_find(fx.registry, "elastic", NULL),
                              &fx.error));
     picture seen = draw(NULL);

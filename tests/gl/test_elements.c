@@ -213,11 +213,9 @@ BACKEND_TEST(elements, survive_a_checkpoint_a_rebuilt_solver_and_removals) {
     OK(silt_group_remove(fx.group, ids, 64, &fx.error));
     OK(silt_group_generate(fx.group, 0.01F, 3, &fx.error));
     step(1, 0.25);
-    size_t size = 0;
-    void *saved = silt_world_save(fx.world, &size, &fx.error);
-    OK(saved && try_truss(scene) &&
-       silt_world_restore(fx.world, saved, size, NULL, NULL, &fx.error));
-    silt_free(saved);
+    saved_world saved = save_world();
+    OK(try_truss(scene));
+    restore_world(saved);
     step(1, 0.25);
     OK(silt_group_set_solver(fx.group, silt_registry_add(fx.registry, &truss, &fx.error),
                              &fx.error));

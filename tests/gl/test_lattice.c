@@ -254,12 +254,9 @@ BACKEND_TEST(lattice, matrices_and_plain_sets_last_and_are_checkpointed) {
         open_domain(dimensions, 1, 1, 1, SILT_WALL_CLOSED);
         add_cloud(200, 0.5, 0.4, 0, 1);
         step(2, 0.01);
-        size_t size = 0;
-        void *state = silt_world_save(fx.world, &size, &fx.error);
-        OK(state);
+        saved_world state = save_world();
         open_domain(dimensions, 1, 1, 1, SILT_WALL_CLOSED);
-        OK(silt_world_restore(fx.world, state, size, NULL, NULL, &fx.error));
-        free(state);
+        restore_world(state);
         NEAR(figure("listed"), 200, 0);
         add_cloud(7, 0.5, 0.4, 0, 1);
         step(1, 0.01);

@@ -68,11 +68,9 @@ static void check_carried(const char *solver, const char *fields) {
     OK(try_table(solver, table, "keep: all",
                  test_format("style: {color: sample}, fields: [%s]", fields)));
     step(1, 0.002);
-    size_t size = 0;
-    void *state = silt_world_save(fx.world, &size, &fx.error);
+    saved_world state = save_world();
     OK(silt_group_set_values(fx.group, 27, &(silt_values){"sample", (float[27]){0}}, 1, &fx.error));
-    OK(silt_world_restore(fx.world, state, size, NULL, NULL, &fx.error));
-    silt_free(state);
+    restore_world(state);
     step(1, 0.002);
     const char *const names[] = {"out.csv", "out.ply"};
     for (size_t k = 0; k < SILT_COUNT(names); k++) {

@@ -240,15 +240,13 @@ TEST(face_contact, eases_out_what_starts_in_a_sheet_and_resumes_exactly) {
                         "min: [0.196, 0.2], max: [0.20401, 0.20801]}]";
     open_slope("friction: 0.5", "[0, 0]", grain);
     step(1, 1.0 / 60);
-    size_t size = 0;
-    void *saved = silt_world_save(fx.world, &size, &fx.error);
+    saved_world saved = save_world();
     run_seconds(0.2);
     double height = mean_of(1, "y");
     REQUIRE(height > 0.213 && mean_of(1, "speed") < 0.15);
 
     open_slope("friction: 0.5", "[0, 0]", grain);
-    OK(silt_world_restore(fx.world, saved, size, NULL, NULL, &fx.error));
-    silt_free(saved);
+    restore_world(saved);
     run_seconds(0.2);
     REQUIRE(mean_of(1, "y") == height);
 

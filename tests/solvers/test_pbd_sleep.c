@@ -38,24 +38,6 @@ static double load_on_shelf(void) { // kg
     return -60 * silt_collider_get_state(shelf())->impulse[1] / 9.81;
 }
 
-typedef struct saved {
-    void *bytes;
-    size_t size;
-} saved;
-
-static saved save(void) {
-    saved state = {0};
-    void *bytes = silt_world_save(fx.world, &state.size, &fx.error);
-    OK(bytes);
-    state.bytes = memcpy(test_alloc(state.size, 1), bytes, state.size);
-    silt_free(bytes);
-    return state;
-}
-
-static void restore(saved state) {
-    OK(silt_world_restore(fx.world, state.bytes, state.size, NULL, NULL, &fx.error));
-}
-
 // Between the bed's own grains, which come first and are never lost.
 static double rms_distance(particles a, particles b) {
     double sum = 0;
@@ -71,11 +53,11 @@ static void check_waking(const bed *laid) {
     run_for(bedtime);
     CHECK(share_at_rest() > 0.95, "%s: only %g rest", laid->name, share_at_rest());
     particles before = read_particles();
-    saved state = save();
+    saved_world state = save_world();
     particles after[2];
     for (int sleep = 0; sleep < 2; sleep++) {
         lay(laid, true, sleep);
-        restore(state);
+        restore_world(state);
         if (laid->disturb) {
             laid->disturb();
         }
@@ -225,19 +207,17 @@ BACKEND_TEST(physics, sleeping_grains_pass_on_their_weight_and_what_lies_on_them
 BACKEND_TEST(physics, sleeping_grains_go_on_exactly_from_a_checkpoint) {
     const bed laid = {.sources = "{emit: point, position: [0.2, 2.2], bursts: [{time: 1.2, "
                                  "count: 1}]}"};
-    saved states[4];
+    saved_world states[4];
     lay(&laid, false, true);
     for (int k = 0; k < 4; k++) {
         run_for(k == 0 ? 0.5 : 0.45); // to dozing off, asleep, and just struck
-        states[k] = save();
+        states[k] = save_world();
     }
     for (int k = 0; k < 3; k++) {
         lay(&laid, false, true);
-        restore(states[k]);
+        restore_world(states[k]);
         run_for(0.45);
-        saved next = save();
-        REQUIRE(next.size == states[k + 1].size &&
-                memcmp(next.bytes, states[k + 1].bytes, next.size) == 0);
+        REQUIRE(same_state(save_world(), states[k + 1]));
     }
 }
 

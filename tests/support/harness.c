@@ -299,6 +299,23 @@ bool was_profiled(const char *pass) {
     return row != NULL;
 }
 
+saved_world save_world(void) {
+    size_t size = 0;
+    void *bytes = silt_world_save(fx.world, &size, &fx.error);
+    OK(bytes);
+    saved_world state = {memcpy(test_alloc(size, 1), bytes, size), size};
+    silt_free(bytes);
+    return state;
+}
+
+void restore_world(saved_world state) {
+    OK(silt_world_restore(fx.world, state.bytes, state.size, NULL, NULL, &fx.error));
+}
+
+bool same_state(saved_world a, saved_world b) {
+    return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
+}
+
 particles read_particles(void) {
     silt_snapshot *snapshot = silt_snapshot_create(fx.group, &fx.error);
     OK(snapshot);

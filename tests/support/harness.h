@@ -134,6 +134,16 @@ void set_param(const char *name, double value);
 silt_stats stats(void);
 bool was_profiled(const char *pass);
 
+// The world's state, which lasts until the test ends.
+typedef struct saved_world {
+    const void *bytes;
+    size_t size;
+} saved_world;
+
+saved_world save_world(void);
+void restore_world(saved_world state);
+bool same_state(saved_world a, saved_world b);
+
 // A copy of the first group, in order of id.
 typedef struct particles {
     uint32_t count;
