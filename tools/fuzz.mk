@@ -7,13 +7,15 @@ FUZZ_SEEDS_scene = $(wildcard examples/*.yaml plugins/*/scene.yaml) tests/releas
 FUZZ_SEEDS_csv = tests/released/particles.csv $(wildcard tests/fuzz/seeds/*.csv)
 FUZZ_SEEDS_ply = $(wildcard tests/fuzz/seeds/*.ply)
 FUZZ_SEEDS_mtl = tests/fuzz/seeds/skin.mtl
+FUZZ_SEEDS_rig = tests/io/arm.gltf tests/io/arm.fbx
 FUZZ_SEEDS_fga = tests/fuzz/seeds/swirl.fga
 FUZZ_SEEDS_image = tests/fuzz/seeds/turned.jpg
 FUZZ_SEEDS_hdr = $(wildcard tests/fuzz/seeds/*.hdr tests/fuzz/seeds/*.exr)
 FUZZ_SEEDS_checkpoint = tests/released/frame_5.silt
 
 .PHONY: fuzz fuzzer
-fuzz: fuzz/scene fuzz/csv fuzz/ply fuzz/mtl fuzz/fga fuzz/image fuzz/hdr fuzz/checkpoint fuzz/web-meshes
+fuzz: fuzz/scene fuzz/csv fuzz/ply fuzz/mtl fuzz/rig fuzz/fga fuzz/image fuzz/hdr fuzz/checkpoint \
+	fuzz/web-meshes fuzz/web-rigs
 
 fuzzer:
 	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZ)/fuzzer
@@ -29,6 +31,8 @@ fuzz/%: fuzzer
 		-artifact_prefix=$(FUZZ)/$*/ -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_final_stats=1
 
 # The browser's mesh readers are TypeScript, so their property tests run for that long instead.
-fuzz/web-meshes: $$(NODE_MODULES)
+fuzz/web-meshes: SPEC = mesh
+fuzz/web-rigs: SPEC = characters
+fuzz/web-meshes fuzz/web-rigs: $$(NODE_MODULES)
 	cd bindings/web && BUILD="$(abspath $(BUILD))" CHROMIUM=unused FUZZ_SECONDS=$(FUZZ_SECONDS) \
-		npx playwright test tests/mesh.spec.ts --grep properties
+		npx playwright test tests/$(SPEC).spec.ts --grep properties

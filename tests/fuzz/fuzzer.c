@@ -19,6 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                  : strcmp(name, "csv") == 0   ? FUZZ_CSV
                  : strcmp(name, "ply") == 0   ? FUZZ_PLY
                  : strcmp(name, "mtl") == 0   ? FUZZ_MTL
+                 : strcmp(name, "rig") == 0   ? FUZZ_RIG
                  : strcmp(name, "hdr") == 0   ? FUZZ_HDR
                  : strcmp(name, "fga") == 0   ? FUZZ_FGA
                  : strcmp(name, "image") == 0 ? FUZZ_IMAGE

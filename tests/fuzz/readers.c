@@ -107,6 +107,17 @@ static bool read_environment(const fuzz_context *context, const void *data, size
     return taken;
 }
 
+// The poses of a glTF or FBX file's first animation.
+static bool read_rig(const fuzz_context *context, const uint8_t *data, size_t size,
+                     silt_error *error) {
+    char path[SILT_PATH_MAX];
+    write_file(context, size > 0 && data[0] == '{' ? "rig.gltf" : "rig.fbx", data, size, path);
+    silt_mesh *mesh = silt_mesh_load_animation(path, "0", 2.5, false, error);
+    bool taken = mesh != NULL;
+    silt_mesh_destroy(mesh);
+    return taken;
+}
+
 bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, size_t size) {
     silt_error error = {0};
     bool taken = reader == FUZZ_SCENE ? read_scene(context, data, size, &error)
@@ -114,6 +125,7 @@ bool fuzz_read(fuzz_context *context, fuzz_reader reader, const uint8_t *data, s
                  : reader == FUZZ_PLY ? read_source(context, "p.ply", "", data, size, &error)
                  : reader == FUZZ_FGA ? read_field(context, data, size, &error)
                  : reader == FUZZ_HDR ? read_environment(context, data, size, &error)
+                 : reader == FUZZ_RIG ? read_rig(context, data, size, &error)
                  : reader == FUZZ_MTL ? read_materials(context, data, size, &error)
                  : reader == FUZZ_IMAGE
                      ? read_source(context, "p.jpg", "fill: image, count: 50", data, size, &error)

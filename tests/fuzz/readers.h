@@ -8,6 +8,7 @@ typedef enum fuzz_reader {
     FUZZ_CSV,
     FUZZ_PLY,
     FUZZ_MTL,
+    FUZZ_RIG,
     FUZZ_IMAGE,
     FUZZ_HDR,
     FUZZ_FGA,

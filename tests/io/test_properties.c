@@ -72,6 +72,11 @@ TEST(properties, so_is_a_damaged_point_cloud) {
 TEST(properties, so_is_a_damaged_library_of_materials) {
     check_reader(FUZZ_MTL, "tests/fuzz/seeds/skin.mtl", 300);
 }
+
+TEST(properties, so_is_a_damaged_rig) {
+    check_reader(FUZZ_RIG, "tests/io/arm.gltf", 300);
+    check_reader(FUZZ_RIG, "tests/io/arm.fbx", 300);
+}
 #endif
 
 TEST(properties, so_is_a_damaged_image) {

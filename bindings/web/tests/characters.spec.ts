@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { SiltError } from "../src/error.js";
 import { readMesh } from "../src/mesh/read_mesh.js";
 import { expect, test } from "./library.js";
+import { fuzzing } from "./support.js";
 
 const fixture = (name: string): Buffer => readFileSync(`../../tests/io/${name}`);
 
@@ -24,7 +25,9 @@ for (const file of ["arm.gltf", "arm.fbx"]) {
     await expect(read("wave", false)).rejects.toThrow("no animation 'wave'; it has 'bend'");
   });
 
-  plainTest(`a damaged ${file} gives whole poses, or is refused`, async () => {
+  plainTest(`properties: a damaged ${file} gives whole poses, or is refused`, async () => {
+    const { runs, timeout } = fuzzing(2);
+    plainTest.setTimeout(timeout);
     const change = fc.tuple(fc.nat(fixture(file).length - 1), fc.constantFrom(..."013,-A"));
     const survives = async (changes: [number, string][]): Promise<void> => {
       const bytes = fixture(file);
@@ -34,17 +37,22 @@ for (const file of ["arm.gltf", "arm.fbx"]) {
       });
       if (mesh) expect((mesh.animation?.poses.length ?? 1) % mesh.positions.length).toBe(0);
     };
-    await fc.assert(fc.asyncProperty(fc.array(change, { maxLength: 3 }), survives));
+    await fc.assert(fc.asyncProperty(fc.array(change, { maxLength: 3 }), survives), runs);
   });
 }
 
-plainTest("a file whose skin and shapes are both damaged leaves no rejection uncaught", async () => {
-  const bytes = Buffer.from(fixture("arm.fbx").toString().replaceAll("Indexes: *", "Indexes: *9"));
-  const wanted = { name: "0", fps: 2.5, loop: false };
-  const reading = readMesh("arm.fbx", bytes, () => Promise.reject(new Error()), wanted);
-  await expect(reading).rejects.toThrow("Indexes are not all there");
-  await new Promise(setImmediate);
-});
+plainTest(
+  "a file whose skin and shapes are both damaged leaves no rejection uncaught",
+  async () => {
+    const bytes = Buffer.from(
+      fixture("arm.fbx").toString().replaceAll("Indexes: *", "Indexes: *9"),
+    );
+    const wanted = { name: "0", fps: 2.5, loop: false };
+    const reading = readMesh("arm.fbx", bytes, () => Promise.reject(new Error()), wanted);
+    await expect(reading).rejects.toThrow("Indexes are not all there");
+    await new Promise(setImmediate);
+  },
+);
 
 test("a deforming mesh lifts what is on it, however it is given", async ({ page }) => {
   const seen = await page.evaluate(async (arm) => {

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { SiltError } from "../src/error.js";
 import { readMesh } from "../src/mesh/read_mesh.js";
 import * as write from "./mesh_files.js";
+import { fuzzing } from "./support.js";
 
 type Content = string | Uint8Array;
 
@@ -56,10 +57,8 @@ const rounded = (faces: number[][][]) =>
   faces.map((face) => face.flat().map((x) => Math.round(1e4 * x) / 1e4 + 0));
 
 test.describe("properties", () => {
-  // `make fuzz` shares its time among these, two for each format.
-  const seconds = Number(process.env.FUZZ_SECONDS ?? 0) / (2 * Object.keys(FORMATS).length);
-  const runs = seconds ? { numRuns: Infinity, interruptAfterTimeLimit: 1000 * seconds } : {};
-  test.describe.configure({ timeout: 1000 * (seconds + 60) });
+  const { runs, timeout } = fuzzing(2 * Object.keys(FORMATS).length);
+  test.describe.configure({ timeout });
 
   const coordinate = fc.float({ noNaN: true, noDefaultInfinity: true }).map((x) => x + 0);
   const shapes = (name: string) =>

@@ -10,6 +10,13 @@ import sirv from "sirv";
 export const ROOT = resolve(import.meta.dirname, "../../..");
 export const BUILD = resolve(ROOT, process.env.BUILD ?? "build");
 
+/** For fast-check. `make fuzz` shares its time among a file's `count` properties. */
+export function fuzzing(count: number) {
+  const seconds = Number(process.env.FUZZ_SECONDS ?? 0) / count;
+  const runs = seconds ? { numRuns: Infinity, interruptAfterTimeLimit: 1000 * seconds } : {};
+  return { runs, timeout: 1000 * (seconds + 60) };
+}
+
 export async function serve(folder: string) {
   const server = createServer(sirv(folder, { dev: true })).listen(0, "127.0.0.1");
   await once(server, "listening");
