@@ -58,9 +58,9 @@ void gpu_fence_free(gpu_context *gpu, gpu_fence *fence) {
     }
 }
 
-// llvmpipe asks whether a draw is done without locking the draw's fence, and may then free the fence
-// while one of its threads is still signalling it. That corrupts the heap. A fence of the program's
-// is a reference to the same one, and keeps it until that thread has long moved on.
+// llvmpipe asks whether a draw is done without locking the draw's fence, and may then free the
+// fence while one of its threads is still signalling it. That corrupts the heap. A fence of the
+// program's is a reference to the same one, and keeps it until that thread has long moved on.
 void gpu_after_draw(gpu_context *gpu) {
     if (GPU_MAY_BE_DESKTOP && gpu->llvmpipe) {
         gpu_fence *oldest = &gpu->held_fences[gpu->next_held++ % GPU_HELD_FENCES];

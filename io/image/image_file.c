@@ -12,6 +12,10 @@
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
 #define STBI_NO_STDIO
+// A damaged JPEG may use a Huffman table that it never gave, which stb does not clear.
+#define STBI_MALLOC(size) calloc(1, size)
+#define STBI_REALLOC realloc
+#define STBI_FREE free
 #include <stb/stb_image.h>
 
 enum { CODE_LENGTHS = 16, MOST_CODES = 256 };

@@ -25,12 +25,9 @@ typedef struct wanted_animation {
 
 static const mesh_format *format_of(const char *path, silt_error *error) {
     static const mesh_format formats[] = {
-        {".obj", mesh_prepare_obj, false},
-        {".stl", mesh_prepare_stl, false},
-        {".ply", mesh_prepare_ply, false},
-        {".gltf", NULL, true},
-        {".glb", NULL, true},
-        {".fbx", NULL, false},
+        {".obj", mesh_prepare_obj, false}, {".stl", mesh_prepare_stl, false},
+        {".ply", mesh_prepare_ply, false}, {".gltf", mesh_prepare_gltf, true},
+        {".glb", mesh_prepare_gltf, true}, {".fbx", NULL, false},
     };
     for (size_t i = 0; i < SILT_COUNT(formats); i++) {
         if (os_has_extension(path, formats[i].extension)) {

@@ -15,9 +15,10 @@ typedef struct mesh_bytes {
 void mesh_copy_name(const char *line, char name[OS_PATH_MAX]);
 
 // Each checks that all of the file is there, and rewrites what Assimp would misread. Their messages
-// leave the file unnamed. glTF and FBX need none of this.
+// leave the file unnamed.
 bool mesh_prepare_obj(mesh_bytes *file, silt_error *error);
 bool mesh_prepare_stl(mesh_bytes *file, silt_error *error);
 bool mesh_prepare_ply(mesh_bytes *file, silt_error *error);
+bool mesh_prepare_gltf(mesh_bytes *file, silt_error *error);
 // The `v` lines of an OBJ file. It is 0 for another kind, or one that cannot be read.
 uint32_t mesh_count_obj_vertices(const char *path);

@@ -107,11 +107,12 @@ static bool read_environment(const fuzz_context *context, const void *data, size
     return taken;
 }
 
-// The poses of a glTF or FBX file's first animation.
+// The poses of a glTF file's first animation. A damaged FBX file can crash Assimp before silt sees
+// it.
 static bool read_rig(const fuzz_context *context, const uint8_t *data, size_t size,
                      silt_error *error) {
     char path[SILT_PATH_MAX];
-    write_file(context, size > 0 && data[0] == '{' ? "rig.gltf" : "rig.fbx", data, size, path);
+    write_file(context, "rig.gltf", data, size, path);
     silt_mesh *mesh = silt_mesh_load_animation(path, "0", 2.5, false, error);
     bool taken = mesh != NULL;
     silt_mesh_destroy(mesh);

@@ -37,6 +37,13 @@ TEST(poses, gltf_is_skinned_and_morphed) {
     require_arm("tests/io/arm.gltf");
 }
 
+TEST(poses, a_skin_without_its_matrices_is_refused) {
+    char *text = read_whole_file("tests/io/arm.gltf", NULL);
+    *strstr(text, "inverseBindMatrices") = '_';
+    REFUSED(silt_mesh_load(write_scratch("bare.gltf", text), &fx.error), SILT_ERROR_INPUT,
+            "a skin has no inverseBindMatrices");
+}
+
 TEST(poses, fbx_is_skinned_and_morphed) {
     require_arm("tests/io/arm.fbx");
 }

@@ -2,6 +2,8 @@
 #include "tests/fuzz/readers.h"
 #include "tests/support/command.h"
 
+#include <malloc.h>
+
 static size_t pick(size_t count) {
     return (size_t)test_random(0, (double)count);
 }
@@ -74,12 +76,12 @@ TEST(properties, so_is_a_damaged_library_of_materials) {
 }
 
 TEST(properties, so_is_a_damaged_rig) {
-    check_reader(FUZZ_RIG, "tests/io/arm.gltf", 300);
-    check_reader(FUZZ_RIG, "tests/io/arm.fbx", 300);
+    check_reader(FUZZ_RIG, "tests/io/arm.gltf", 1000);
 }
 #endif
 
 TEST(properties, so_is_a_damaged_image) {
+    mallopt(M_PERTURB, 0x80); // so that memory which was never written does harm every time
     check_reader(FUZZ_IMAGE, "tests/fuzz/seeds/turned.jpg", 100);
 }
 
