@@ -31,6 +31,14 @@ void gpu_veil_add(gpu_sprites *sprites, gpu_picture *picture) {
 
 void gpu_veil_end(gpu_picture *picture, float pitch) {
     picture->uniforms.pitch = fmaxf(pitch, 1 / picture->coarse_sun.focal);
+    for (int axis = 0; axis < 2; axis++) { // or the particles' own grain would make caustics
+        picture->uniforms.blur[axis] = 2.5F * picture->uniforms.pitch;
+        picture->uniforms.blur[1 - axis] = 0;
+        gpu_screen_draw(picture, GPU_SCREEN_SMOOTH,
+                        (gpu_targets){.colors = {GPU_IMAGE_SUN_SURFACE_BACK}},
+                        GPU_INPUTS(GPU_IMAGE_SUN_SURFACE));
+        gpu_picture_swap(picture, GPU_IMAGE_SUN_SURFACE);
+    }
     gpu_screen_draw(picture, GPU_SCREEN_VEIL,
                     (gpu_targets){.colors = {GPU_IMAGE_VEIL, GPU_IMAGE_VEIL_PLACE}},
                     GPU_INPUTS(GPU_IMAGE_SUN_SURFACE, GPU_IMAGE_SUN_THICKNESS));

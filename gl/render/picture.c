@@ -21,6 +21,7 @@ static image_format format_of(gpu_image image, gpu_drawer drawer) {
     case GPU_IMAGE_SURFACE:
     case GPU_IMAGE_SURFACE_BACK:
     case GPU_IMAGE_SUN_SURFACE:
+    case GPU_IMAGE_SUN_SURFACE_BACK:
         return (image_format){GL_R32F, GL_RED, GL_FLOAT};
     case GPU_IMAGE_FILM_PLACE:
     case GPU_IMAGE_FILM_PLACE_BACK:

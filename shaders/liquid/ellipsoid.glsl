@@ -23,13 +23,13 @@ vec4 silt_bound_ellipsoid(int i, inout vec4 sphere) {
     mat3 axes = turn * silt_symmetric(scale * diagonal.xyz + growth, scale * rest.xyz) * transpose(turn);
     sphere.w += growth;
 
-    // It stands for a cube, or a square whose blob is 3 radii wide.
+    // It stands for a cube, or a square whose blob is 3 radii wide. A blob that is too faint would not show.
     mat3 unit = axes / sphere.w;
     float share = r / sphere.w;
     float density = DIMENSIONS == 2 ? 9.0 * share * share * unit[2].z : 1.91 * share * share * share;
+    density = clamp(density / determinant(unit), DIMENSIONS == 2 && growth == 0.0 ? 0.8 : 0.0, 1.3);
     mat3 inverted = inverse(unit) / sphere.w;
-    silt_ellipsoid = mat2x4(inverted[0].x, inverted[1].y, inverted[2].z, min(density / determinant(unit), 1.3),
-                            inverted[0].y, inverted[1].z, inverted[2].x, 0.0);
+    silt_ellipsoid = mat2x4(inverted[0].x, inverted[1].y, inverted[2].z, density, inverted[0].y, inverted[1].z, inverted[2].x, 0.0);
 
     vec4 bounds = silt_bound(sphere);
     float depth = -sphere.z;

@@ -55,14 +55,15 @@ void silt_run(int i) {
     squares = max(squares / weight - mean * mean, 0.0) / FULL_VARIANCE;
     products = (products / weight - mean * mean.yzx) / FULL_VARIANCE;
 
-    // Deep inside it is a ball, no larger than fills the gaps. Alone, it is drawn out along its path.
+    // Deep inside it is a ball, no larger than fills the gaps. With few neighbours it is drawn out along its path, which
+    // also joins the layers of a falling stream.
     float offset = length(mean);
     float deep = smoothstep(0.75, 0.9, weight / FULL_WEIGHT) * (1.0 - smoothstep(0.25, 0.5, offset));
-    float loose = 1.0 - smoothstep(1.5, DIMENSIONS == 2 ? 4.0 : 7.0, weight);
+    float loose = 1.0 - smoothstep(DIMENSIONS == 2 ? 0.45 : 0.3, DIMENSIONS == 2 ? 0.7 : 0.55, weight / FULL_WEIGHT);
     const float gain = 1.3;
     vec3 v = silt_vec3(velocity(i));
     float speed = length(v);
-    float streak = loose * min(speed * STREAK_SECONDS / place.w, 2.0);
+    float streak = loose * min(speed * STREAK_SECONDS / place.w, DIMENSIONS == 2 ? 5.0 : 2.0);
     float least = DIMENSIONS == 2 ? 1.7 : 0.95 - 0.17 * streak * (1.0 - smoothstep(1.0, 2.4, weight));
     vec3 along = v * sqrt(streak) / max(speed, 1e-20);
     vec3 axes = mix(least + gain * squares + along * along, vec3(DIMENSIONS == 2 ? 3.0 : 1.5), deep);

@@ -78,7 +78,7 @@ bool silt_draw() {
     onward = normalize(onward + silt_up() * (0.5 + 2.0 * max(-dot(onward, silt_up()), 0.0)));
     body += from_back * exp(-absorbed.rgb - scattered) * silt_reflection(onward, style.roughness);
     vec3 light = mix(body, mirrored(ray, normal, style.roughness, sun), fresnel);
-    float sparkle = 0.3 * fine * (1.0 - haze) * min(3.0 * style.ior - 3.0, 1.0);
+    float sparkle = 0.2 * fine * (1.0 - haze) * min(3.0 * style.ior - 3.0, 1.0);
     light = mix(light, 1.4 * received * exp(-2.0 * style.pitch / style.clarity * absorbed.rgb / max(absorbed.a, 1e-6)), sparkle);
     vec3 optical = absorbed.rgb + scattered - log((1.0 - fresnel) * (1.0 - from_back) * (1.0 - sparkle));
     optical += min(2.5 * style.ior - 2.5, 1.0) * pow(1.0 + min(dot(ray, normal), 0.0) + 1e-6, 2.0); // reflected within

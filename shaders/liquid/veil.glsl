@@ -41,7 +41,7 @@ bool silt_draw() {
     // A bulge gathers light, in proportion to its curvature and to how far the light goes on. The faintest are
     // only the grain of the particles, and are left out.
     float bulge = middle > 0.0 && outer.y > 0.0 ? (outer.x / outer.y - inner.x / inner.y) / style.pitch * outer.y / float(PAIRS) : 0.0;
-    float focus = 0.3 * bulge * min(thickness + 6.0, 14.0);
+    float focus = 0.4 * bulge * min(thickness + 6.0, 14.0);
 
     // Some light is reflected, and more is turned aside at an edge.
     float lost = (0.12 + 0.5 * (1.0 - outer.y / float(PAIRS))) * smoothstep(0.0, 0.7, thickness) * covered / total;
