@@ -206,27 +206,6 @@ batch host_generate(silt_group *group, const generation *asked) {
     return batch_generate(&group->particles, asked, &begun.host);
 }
 
-// A particle must not reach the same neighbour from both sides of a periodic domain.
-static bool check_reach(const silt_group *group, double reach) {
-    const silt_world_desc *world = &group->world->globals.domain;
-    gpu_context *gpu = group->world->gpu;
-    if (!(reach > 0 && isfinite(reach))) {
-        sticky_fail(gpu->errors, SILT_ERROR_SOLVER, "the %s solver planned a reach of %g m",
-                    group->solver.tables->desc.name, reach);
-    }
-    bool searches = group->touches.count || (group->particles.schema->uses & GPU_USES_NEIGHBORS);
-    for (int axis = 0; axis < world->dimensions && searches; axis++) {
-        double period = (double)world->max[axis] - world->min[axis];
-        if (world->walls[axis] == SILT_WALL_PERIODIC && period < 2 * reach) {
-            sticky_fail(gpu->errors, SILT_ERROR_INPUT,
-                        "group '%s' interacts over %g m, so the periodic domain must be at least "
-                        "twice that wide; along %c it is %g m",
-                        group->name, reach, "xyz"[axis], period);
-        }
-    }
-    return gpu_ok(gpu);
-}
-
 uint32_t host_plan(silt_group *group, double seconds) {
     const silt_stats *stats = &group->plan.expected;
     gpu_context *gpu = group->world->gpu;
@@ -255,7 +234,7 @@ uint32_t host_plan(silt_group *group, double seconds) {
     bool follows = group->particles.schema->follows; // and so takes its island's steps
     double least = group->plan.least_substeps;
     plan.substeps = follows ? 1 : plan.substeps < least ? least : plan.substeps;
-    check_reach(group, plan.reach);
+    check_reach(&group->particles, plan.reach, group->touches.count > 0);
     if (seconds > 0 && !follows) {
         check_energy(group, seconds, plan.substeps);
     }
@@ -316,7 +295,7 @@ void host_plan_coupling(silt_group *group, silt_group *other, pair *both, double
         peer_view peer = pair_show(both, &other->particles, theirs, &other->solver.params);
         group->solver.tables->desc.plan_coupling(&made.host, &peer.shown, &plan);
     }
-    if (plan.reach != 0 && check_reach(group, plan.reach)) {
+    if (plan.reach != 0 && check_reach(&group->particles, plan.reach, true)) {
         group->plan.least_substeps = fmax(group->plan.least_substeps, plan.substeps);
         pair_plan(both, &group->particles, ours, theirs, plan.reach);
     }

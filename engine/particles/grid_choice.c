@@ -53,3 +53,22 @@ void plan_neighbors(particle_set *set, const neighbor_needs *needs) {
     neighbors->grid.least_reach = (float)(needs->plan->reach - slope * widest);
     gpu_forget_order(neighbors);
 }
+
+bool check_reach(const particle_set *set, double reach, bool has_peers) {
+    const silt_world_desc *world = &set->data.globals->domain;
+    if (!(reach > 0 && isfinite(reach))) {
+        sticky_fail(set->errors, SILT_ERROR_SOLVER, "the %s solver planned a reach of %g m",
+                    set->schema->solver, reach);
+    }
+    bool searches = has_peers || (set->schema->uses & GPU_USES_NEIGHBORS);
+    for (int axis = 0; axis < world->dimensions && searches; axis++) {
+        double period = (double)world->max[axis] - world->min[axis];
+        if (world->walls[axis] == SILT_WALL_PERIODIC && period < 2 * reach) {
+            sticky_fail(set->errors, SILT_ERROR_INPUT,
+                        "group '%s' interacts over %g m, so the periodic domain must be at least "
+                        "twice that wide; along %c it is %g m",
+                        set->name, reach, "xyz"[axis], period);
+        }
+    }
+    return gpu_ok(set->data.gpu);
+}

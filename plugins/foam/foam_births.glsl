@@ -1,9 +1,13 @@
 // Where the liquid sheds white water: the three potentials of Ihmsen et al. 2012, section 3.1.
-// Speeds are in units of sqrt(g d), at which a disturbance one particle wide overcomes gravity.
+// Speeds are in units of `unit_speed`, at which a small disturbance overcomes gravity.
 
-const vec2 TRAPPED_AIR_RANGE = vec2(0.35, 1.4); // of the mean speed at which neighbours close
+const vec2 TRAPPED_AIR_RANGE = vec2(0.2, 0.9); // of the mean speed at which neighbours close
 const vec2 CURVATURE_RANGE = vec2(0.03, 0.25);  // of the mean of 1 - cos between normals
 const vec2 SPEED_RANGE = vec2(1.5, 6.0);        // whose squares bound the kinetic energy
+// Two more are not in the paper, and are of the share of the kernel that is liquid. Only liquid with
+// air near it traps any, or the amount would grow with the volume. And a stray drop is no crest.
+const vec2 DEPTH_RANGE = vec2(0.78, 0.92);
+const vec2 BULK_RANGE = vec2(0.2, 0.45);
 
 float potential(float value, vec2 range) { return clamp((value - range.x) / (range.y - range.x), 0.0, 1.0); }
 
@@ -29,9 +33,10 @@ void survey_liquid(int j) {
             closing += add_liquid(wet, q, peer_radius(k)) * (length(u) - dot(u, q) / max(length(q), 1e-6));
         }
     }
-    leave_out_solids(wet, x);
+    leave_out_solids(wet, x, nearest_collider(x, param.smoothing));
     set_outward(wet.outward);
     set_churn(closing);
+    set_surrounded(wet.share);
 }
 #endif
 
@@ -60,26 +65,47 @@ void count_births(int j) {
     if (energy > 0.0 && length(outward(j)) > AT_SURFACE && dot(normalize(v), normalize(outward(j))) > 0.6) {
         crest = potential(convex_curvature(j, normalize(outward(j))), CURVATURE_RANGE);
     }
-    float share = min(param.trapped_air * trapped_air_potential(churn(j)) + 0.5 * param.crests * crest, 1.0);
+    crest *= potential(surrounded(j), BULK_RANGE);
+    float trapped = trapped_air_potential(churn(j)) * (1.0 - potential(surrounded(j), DEPTH_RANGE));
+    float share = min(param.trapped_air * trapped + 0.5 * param.crests * crest, 1.0);
     // Rounded at random, so that the mean is right however short the frame.
     set_shed(uint(param.full_rate * energy * share * world.dt + random(peer_id(j), 0u)));
 }
 #endif
 
 #ifdef KERNEL_give_birth
-// Along the path that the parent covers in a frame, or each frame's births would show as a band.
+bool is_in_liquid(vec x) {
+    bool found = false;
+    for_peers(k, x) {
+        found = found || length(separation(x, peer_position(k))) < 2.0 * peer_radius(k);
+    }
+    return found;
+}
+
+// Somewhere on the path that the parent covers in a frame, or each frame's births would show as a
+// band. But that path may run ahead of the liquid, so it is shortened until it does not.
+vec place_on_path(vec x, vec v, float r) {
+    vec offset = (random(child_id, 4u) - 0.5) * world.dt * v;
+    Contact met = sweep(x, offset, r);
+    offset *= met.found ? met.distance * random(child_id, 5u) : 1.0;
+    for (int tries = 0; tries < 4; tries++) {
+        if (is_in_liquid(x + offset)) {
+            return x + offset;
+        }
+        offset *= 0.4;
+    }
+    return x;
+}
+
 void give_birth(int parent, int nth) {
     float size = peer_radius(parent);
-    float largest = param.max_radius > 0.0 ? param.max_radius : max(0.4 * size, param.min_radius);
-    float r = mix(param.min_radius > 0.0 ? param.min_radius : 0.5 * largest, largest, random(child_id, 1u));
+    float r = mix(param.smallest, param.largest, random(child_id, 1u));
     vec aside = random_direction(child_id, 2u) * sqrt(random(child_id, 3u));
-    vec x = peer_position(parent);
     vec v = peer_velocity(parent);
-    vec offset = 1.5 * size * aside + (random(child_id, 4u) - 0.5) * world.dt * v;
-    Contact met = sweep(x, offset, r);
-    set_position(x + offset * (met.found ? met.distance * random(child_id, 5u) : 1.0));
+    set_position(slide(place_on_path(peer_position(parent), v, r), 1.5 * size * aside, r));
     set_velocity(v + min(churn(parent), 0.5 * length(v)) * aside);
     set_radius(r);
+    set_lean(aside);
     set_mass(peer_mass(parent) * pow(r / size, float(DIMENSIONS)));
     // Thick foam outlasts thin.
     float thickness = mix(0.7, 1.3, trapped_air_potential(churn(parent)));

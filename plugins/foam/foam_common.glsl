@@ -41,8 +41,7 @@ void leave_out(inout Wetness wet, float gap, vec normal, vec plane_velocity) {
 }
 
 // Without this, a solid would pass for air. Returns the distance to the nearest, up to the reach.
-float leave_out_solids(inout Wetness wet, vec x) {
-    Contact solid = nearest_collider(x, param.smoothing);
+float leave_out_solids(inout Wetness wet, vec x, Contact solid) {
     leave_out(wet, solid.distance, solid.normal, surface_velocity(solid, x));
     float least = solid.distance;
     vec inward = inside_walls(x, param.smoothing) - x;

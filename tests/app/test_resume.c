@@ -78,6 +78,14 @@ VALIDATION_TEST(resume, so_does_cloth_that_tears_and_is_let_go) {
 
 RESUMES(VALIDATION_TEST, soft)
 
+VALIDATION_TEST(resume, so_does_foam) {
+    check_resumes(
+        test_format("dimensions: 2\n%s\ngroups: {foam: {solver: foam, follows: a}, "
+                    "a: {solver: flip, sources: [{fill: box, max: [0.5, 0.2], speed: 2}]}}",
+                    scenery));
+    REQUIRE(stats().count > 20);
+}
+
 TEST(resume, so_do_the_plugins_and_scenes_that_stand_still) {
     static const char *const solvers[] = {"dfsph", "mpm", "boids", "nbody"};
     for (size_t i = 0; i < SILT_COUNT(solvers); i++) {

@@ -49,6 +49,7 @@ static void try_solvers(void) {
     GIVES(NULL, silt_solver_path(P(solver)));
     GIVES(NULL, silt_solver_generates(P(solver)));
     GIVES(false, silt_solver_couples(P(solver)));
+    GIVES(false, silt_solver_follows(P(solver)));
     GIVES(false, silt_solver_draws(P(solver), 3));
     GIVES(NULL, silt_solver_generator(P(solver), 0));
     GIVES(false, silt_solver_needs_compute(P(solver)));
@@ -129,6 +130,7 @@ static void try_groups(void) {
     FAILS(silt_group_set_touch(P(group), P(group), true, e));
     FAILS(silt_group_pin(P(group), P(&(silt_pin_desc){0}), e));
     FAILS(silt_group_set_touch_as(P(group), P(group), NULL, e));
+    FAILS(silt_group_follow(P(group), NULL, e));
 
     silt_snapshot *snapshot = (silt_snapshot *)read_particles().snapshot;
     FAILS(silt_snapshot_create(P(group), e));

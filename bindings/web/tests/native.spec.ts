@@ -9,9 +9,13 @@ function sceneFor(solver: string) {
   const block = { fill: "box", min: [0, 0, 0], max: [0.12, 0.12, 0.12], velocity: [1, -0.5, 0] };
   const tree = { generate: "trees", depth: 5, height: 0.2, position: [0.15, 0, 0.1] };
   const sheet = { generate: "sheet", size: 0.16, position: [0.16, 0.105, 0.1] };
+  const a = { solver, sources: [{ verlet: tree, cloth: sheet }[solver] ?? block] };
+  // It makes none of its own, whose number could differ by rounding.
+  const foam = { ...a, follows: "water", params: { amount: 0 } };
+  const water = { solver: "sph", sources: [{ fill: "box", max: [0.4, 0.3, 0.2] }] };
   return JSON.stringify({
     domain: { max: [0.4, 0.4, 0.2] },
-    groups: { a: { solver, sources: [{ verlet: tree, cloth: sheet }[solver] ?? block] } },
+    groups: solver === "foam" ? { a: foam, water } : { a },
     colliders: [{ shape: "sphere", position: [0.18, 0.05, 0.07], radius: 0.04 }],
     forces: { air: { type: "wind", velocity: [2, 0, 0] } },
   });

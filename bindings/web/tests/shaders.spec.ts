@@ -66,7 +66,9 @@ for (const solver of SOLVERS) {
       const colliders = [null, ...shapes, ...shapes.map((shape) => ({ ...shape, measured: true }))];
       for (const dimensions of [2, 3]) {
         const sources = [{ fill: "box", count: 200, particle_radius: 0.002 }];
-        const groups = { a: { solver, sources, watch_energy: false } };
+        const a = { solver, sources, watch_energy: false };
+        const groups =
+          solver === "foam" ? { a: { ...a, follows: "b" }, b: { solver: "vfx", sources } } : { a };
         const world = await silt.load({ dimensions, groups });
         const group = world.group("a");
         const compileAll = () => {
@@ -90,7 +92,8 @@ for (const solver of SOLVERS) {
         world.dispose();
       }
     }, solver);
-    const features = ["COLLIDERS", "MESHES", "MEASURED", "FORCES"];
+    const features = ["COLLIDERS", "MESHES", "FORCES"];
+    if (solver !== "foam") features.push("MEASURED");
     if (["elastic", "pbd"].includes(solver)) features.push("LARGE");
     if (["sph", "dfsph"].includes(solver)) features.push("INLETS");
     expect(await spy.evaluate(({ defined }) => defined())).toEqual(
