@@ -42,7 +42,12 @@ export const EXAMPLES: Example[] = [
     changes: { fps: 60, frames: 240, "groups.water.radius": 0.02 },
   },
   { id: "drink", title: "A drink", poster: 1.2, changes: { "groups.drink.radius": 0.002 } },
-  { id: "smoke", title: "Fire and smoke", poster: 2.5, changes: { "groups.smoke.sources.0.rate": 1500 } },
+  {
+    id: "smoke",
+    title: "Fire and smoke",
+    poster: 2.5,
+    changes: { "groups.smoke.sources.0.rate": 1500 },
+  },
   {
     id: "wader",
     title: "Wader",
