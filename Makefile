@@ -132,14 +132,16 @@ deps:
 demo: all
 	$(BUILD)/silt record examples/elastic.yaml -o $(BUILD)/demo --force
 
-# The README's pictures: an example of each solver, and which frame of it.
-GALLERY = breaker/41 snowball/26 sand/70 forest/60 sparks/60 elastic/70
+# The README's pictures: an example, and which frames of it. Several frames make an animation.
+GALLERY = white_water/6-65 drink/50 breaker/41 snowball/26 sand/70 flag/90 forest/60 smoke/90 sparks/60
 gallery: $(addprefix gallery/,$(GALLERY))
 
 gallery/%: all
-	$(BUILD)/silt record examples/$(*D).yaml --frames $(*F):$(*F) --size 640x360 --supersample 3 \
-		-o $(BUILD)/gallery/$(*D) --force
-	install -Dm644 $(BUILD)/gallery/$(*D)/frame_$$(printf %04d $(*F)).png docs/gallery/$(*D).png
+	rm -rf $(BUILD)/gallery/$(*D)
+	$(BUILD)/silt record examples/$(*D).yaml -o $(BUILD)/gallery/$(*D) --size 1280x720 \
+		--frames $(firstword $(subst -, ,$(*F))):$(lastword $(subst -, ,$(*F)))
+	ffmpeg -v error -y -framerate 30 -pattern_type glob -i '$(BUILD)/gallery/$(*D)/*.png' \
+		-vf scale=$(if $(findstring -,$(*F)),640,480):-1:flags=area -quality 80 -loop 0 docs/gallery/$(*D).webp
 
 clean:
 	rm -rf $(BUILD)

@@ -115,6 +115,7 @@ static GLuint program_for(const gpu_picture *picture, const gpu_pixel_pass *pass
 
 static void attach(gpu_picture *picture, const gpu_targets *targets) {
     const GladGLContext *gl = &picture->gpu->gl;
+    gpu_after_draw(picture->gpu); // to the last targets
     gl->UseProgram(0); // NVIDIA checks its samplers even at a clear, and their textures change here
     if (targets->colors[0] == GPU_IMAGE_OUTPUT) {
         gl->BindFramebuffer(GL_FRAMEBUFFER, picture->output.framebuffer);

@@ -172,6 +172,7 @@ void gpu_picture_end(gpu_picture *picture) {
                                   with_depth ? GPU_IMAGE_OUTPUT : GPU_NO_IMAGE,
                                   overlay ? GPU_OVER : GPU_REPLACE},
                     GPU_INPUTS(GPU_IMAGE_LIGHT, with_depth ? GPU_IMAGE_DEPTH : GPU_NO_IMAGE));
+    gpu_after_draw(gpu);
     gpu->gl.Disable(GL_DEPTH_TEST);
     gpu->gl.Disable(GL_BLEND);
     gpu->gl.DepthMask(GL_TRUE);

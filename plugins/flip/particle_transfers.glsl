@@ -104,9 +104,17 @@ void advance(int i) {
     vec turn = 0.5 * world.dt * (here.slope * (carried / lattice_spacing));
     vec travel = mix(v, carried + turn / (1.0 + length(turn) / max(length(carried), 1e-20)), support);
 
-    // Particles that a corner has pressed into one point would never part, so the most crowded wander.
-    if (here.fullness > 1.5) {
-        travel += min(here.fullness - 1.5, 1.0) * 0.3 * param.cell / world.dt * random_direction(id(i), 0u);
+    // Particles that a corner has pressed into one point would never part, so the most crowded wander. So do those
+    // within a thin liquid that is being stretched, or the rows that they were filled in would open into gaps.
+    mat strain = (here.slope + transpose(here.slope)) * (0.5 * world.dt / param.cell);
+    float stretch = 0.0;
+    for_axes(a) {
+        stretch += dot(strain[a], strain[a]);
+    }
+    float wander = max(0.3 * min(here.fullness - 1.5, 1.0),
+                       0.3 * sqrt(clamp(sqrt(stretch) - 0.004, 0.0, 0.1)) * smoothstep(0.55, 0.85, here.fullness) * (1.0 - param.stickiness));
+    if (wander > 0.0) {
+        travel += wander * param.cell / world.dt * random_direction(id(i), 0u);
     }
 
     vec unhindered = travel;

@@ -58,15 +58,16 @@ void silt_run(int i) {
     // Deep inside it is a ball, no larger than fills the gaps. With few neighbours it is drawn out along its path, which
     // also joins the layers of a falling stream.
     float offset = length(mean);
-    float deep = smoothstep(0.75, 0.9, weight / FULL_WEIGHT) * (1.0 - smoothstep(0.25, 0.5, offset));
+    float deep = DIMENSIONS == 2 ? smoothstep(0.5, 0.7, weight / FULL_WEIGHT) * (1.0 - smoothstep(0.6, 1.1, offset))
+                                 : smoothstep(0.75, 0.9, weight / FULL_WEIGHT) * (1.0 - smoothstep(0.25, 0.5, offset));
     float loose = 1.0 - smoothstep(DIMENSIONS == 2 ? 0.45 : 0.3, DIMENSIONS == 2 ? 0.7 : 0.55, weight / FULL_WEIGHT);
-    const float gain = 1.3;
+    const float gain = DIMENSIONS == 2 ? 0.9 : 1.3;
     vec3 v = silt_vec3(velocity(i));
     float speed = length(v);
     float streak = loose * min(speed * STREAK_SECONDS / place.w, DIMENSIONS == 2 ? 5.0 : 2.0);
-    float least = DIMENSIONS == 2 ? 1.7 : 0.95 - 0.17 * streak * (1.0 - smoothstep(1.0, 2.4, weight));
+    float least = DIMENSIONS == 2 ? mix(1.7, 2.4, smoothstep(1.0, 3.0, weight)) : 0.95 - 0.17 * streak * (1.0 - smoothstep(1.0, 2.4, weight));
     vec3 along = v * sqrt(streak) / max(speed, 1e-20);
-    vec3 axes = mix(least + gain * squares + along * along, vec3(DIMENSIONS == 2 ? 3.0 : 1.5), deep);
+    vec3 axes = mix(least + gain * squares + along * along, vec3(DIMENSIONS == 2 ? 4.6 : 1.5), deep);
     vec3 shear = (gain * products + along * along.yzx) * (1.0 - deep);
 
     // Its centre goes to the neighbours' mean, which smooths a surface, and back out by what that would shrink it.

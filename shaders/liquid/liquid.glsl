@@ -66,7 +66,7 @@ bool silt_draw() {
     // Beer and Lambert. What is scattered comes back in the liquid's own colour, as does a little of what is absorbed.
     // Many lengths of clarity are opaque, whatever the colour.
     vec3 tint = exp(-absorbed.rgb / max(absorbed.a, 1e-6));
-    float scattered = style.scattering * absorbed.a + pow(min(absorbed.a / 12.0, 30.0), 3.0);
+    float scattered = style.scattering * absorbed.a + pow(min(max(thickness, style.pitch) / style.clarity / 12.0, 30.0), 3.0);
     float haze = 1.0 - exp(-scattered);
     float deep = 1.0 - exp(-absorbed.a);
     vec3 body = tint * (received * mix(0.16 * deep * (1.0 - silt_mean(tint)), 1.0, haze) + style.glow * max(deep, haze));
