@@ -141,7 +141,7 @@ gallery/%: all
 	$(BUILD)/silt record examples/$(*D).yaml -o $(BUILD)/gallery/$(*D) --size 1280x720 \
 		--frames $(firstword $(subst -, ,$(*F))):$(lastword $(subst -, ,$(*F)))
 	ffmpeg -v error -y -framerate 30 -pattern_type glob -i '$(BUILD)/gallery/$(*D)/*.png' \
-		-vf scale=$(if $(findstring -,$(*F)),640,480):-1:flags=area -quality 80 -loop 0 docs/gallery/$(*D).webp
+		-vf scale=$(if $(findstring -,$(*F)),640,480):-1:flags=area -quality $(if $(findstring -,$(*F)),50,80) -loop 0 docs/gallery/$(*D).webp
 
 clean:
 	rm -rf $(BUILD)
@@ -261,7 +261,8 @@ SHADERS = $(BUILD)/tests/shaders
 
 $(TESTS): $(call objects_of,$(addprefix tests/,support gl engine core io app solvers)) \
 		$(BUILD)/obj/tests/fuzz/readers.o $(BASE) $(LIBRARIES) \
-		| $(BUILD)/embed/window $(addprefix $(BUILD)/tests/,program kept.so linked slow_threads.so old_egl/libEGL.so.1)
+		| $(BUILD)/embed/window $(addprefix $(BUILD)/tests/,program kept.so linked slow_threads.so old_egl/libEGL.so.1) \
+		$(patsubst %,$(BUILD)/tests/0.2.0/%.so,foam mpm soft)
 	@mkdir -p $(@D)
 	$(LINK) $(LINK_SILT) -lcriterion -lstb -ltinyexr
 
@@ -284,6 +285,13 @@ $(BUILD)/tests/kept.so: $(BUILD)/obj/tests/released/plugin.o
 	@mkdir -p $(@D)
 	$(LINK) -shared -lm
 
+# And so do the plugins of 0.2.0.
+KEPT = tests/released/0.2.0
+$(BUILD)/tests/0.2.0/%.so: $$(wildcard $(KEPT)/plugins/$$*/*.c) $(patsubst %,$(BUILD)/glsl/%.h,$(wildcard $(KEPT)/plugins/*/*.glsl))
+	@mkdir -p $(@D)
+	$(CC) -std=c17 -D_GNU_SOURCE -fPIC -shared -isystem $(KEPT)/include -o $@ $(filter %.c,$^) -lm \
+		$(foreach part,$* coupling,-I$(KEPT)/plugins/$(part) -I$(BUILD)/glsl/$(KEPT)/plugins/$(part))
+
 test: test-suites $(if $(findstring --filter,$(TEST_FLAGS)),,test-farm)
 
 # Some tests mostly wait, so one more runs than there are cores. They save every shader that they
@@ -301,7 +309,7 @@ test-farm: all
 
 # The suites that have long forms, or runs that `make test` skips.
 VALIDATED = animation|command|deforming|exr_frames|face_contact|faults|immersion|lattice|leaks|liquid_pictures|optics|periods|$\
-	passes|physics|pouring|reload|reshaping|resume|schema|spawning|stopping|styles|timeline
+	passes|physics|pouring|released|reload|reshaping|resume|schema|spawning|stopping|styles|timeline
 
 # OpenUSD and Slurm come last, so that a machine that cannot run them still gets the rest.
 validate: all $(TESTS)

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define SILT_VERSION "0.1.0"
+#define SILT_VERSION "0.2.0"
 
 // A DLL exports only what it defines, so one spelling serves the libraries, their users and
 // solvers.

@@ -302,7 +302,7 @@ static void try_files(void) {
     GIVES(false, silt_is_stats_file(P("a")));
     FAILS(silt_hdr_image_load(P("a.hdr"), P(&(int){0}), P(&(int){0}), e));
     FAILS(silt_png_write(P("a"), P((uint8_t *)path), 1, 1, true, e));
-    GIVES(false, silt_png_is_whole(P(repository_path("docs/gallery/sand.png")), P(&side), P(&side),
+    GIVES(false, silt_png_is_whole(P(repository_path("examples/logo.png")), P(&side), P(&side),
                                    P(&(bool){0})));
     FAILS(silt_recorder_create(P(fx.device), 1, 1, e));
     FAILS(silt_recorder_add(P(recorder), P(fx.world), P(&seen), P("a"), e));

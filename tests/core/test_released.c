@@ -32,6 +32,20 @@ TEST(released, a_command_line_goes_on_from_the_checkpoint) {
     CONTAINS(text_of("p_7.csv"), "\nballs,3,0.28"); // from 0.25, at 1 m/s
 }
 
+// With today's solvers, and with those that were released with it.
+SLOW_TEST(released, the_checkpoint_of_0_2_opens_whole_and_goes_on) {
+    skip_optimiser();
+    RUN(0, "cp", "-r", repository_path("tests/released/0.2.0"), "-T", ".");
+    for (int kept = 0; kept < 2; kept++) {
+        SILT(0, "record", "scene.yaml", "-o", "out", "--force", "--resume", "frame_3.silt", "--frames",
+             "3:4", "--export", "p_%d.csv", "--quiet", "--plugin-path",
+             build_path(kept ? "tests/0.2.0" : "plugins"));
+        CHECK(output[0] == '\0' && exists("out/frame_0004.png"), "%s", output);
+        REQUIRE(same_files("p_3.csv", "frame_3.csv"));
+        CONTAINS(text_of("p_4.csv"), "\nfoam,");
+    }
+}
+
 // Without comments, and with no white space but one blank between words.
 static char *code_of(const char *path) {
     char *text = read_whole_file(path, NULL);
@@ -72,7 +86,8 @@ static int check_kept(const char *released, const char *today, const char *start
 
 TEST(released, functions_stay_and_structs_and_enums_grow_only_at_the_end) {
     glob_t headers;
-    REQUIRE(glob("tests/released/include/silt/*.h", 0, NULL, &headers) == 0);
+    REQUIRE(glob("tests/released/include/silt/*.h", 0, NULL, &headers) == 0 &&
+            glob("tests/released/*/include/silt/*.h", GLOB_APPEND, NULL, &headers) == 0);
     int functions = 0;
     int types = 0;
     for (size_t i = 0; i < headers.gl_pathc; i++) {
@@ -83,7 +98,7 @@ TEST(released, functions_stay_and_structs_and_enums_grow_only_at_the_end) {
                  check_kept(released, today, "enum", "}");
     }
     globfree(&headers);
-    CHECK(functions > 100 && types > 40, "%d functions and %d types", functions, types);
+    CHECK(functions > 250 && types > 100, "%d functions and %d types", functions, types);
 }
 
 TEST(released, a_statically_linked_program_gives_the_commands_bits) {

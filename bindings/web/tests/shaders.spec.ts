@@ -104,7 +104,7 @@ for (const solver of SOLVERS) {
 
 test("every style links, in 2D and 3D", async ({ page }) => {
   const spy = await watchShaders(page);
-  const texture = [...readFileSync(`${ROOT}/docs/gallery/sparks.png`)];
+  const texture = [...readFileSync(`${ROOT}/examples/logo.png`)];
   await page.evaluate(async (texture) => {
     const silt = await lib.createSilt();
     const styles = [
