@@ -4,7 +4,8 @@
 
 // Across, down, and then more finely along the diagonals, which hides the streaks of the first two.
 // In pitches.
-static const float blurs[][2] = {{2.2F, 0}, {0, 2.2F}, {1.3F, 1.3F}, {1.3F, -1.3F}, {0.6F, 0}, {0, 0.6F}};
+static const float blurs[][2] = {{2.2F, 0},     {0, 2.2F}, {1.3F, 1.3F},
+                                 {1.3F, -1.3F}, {0.6F, 0}, {0, 0.6F}};
 
 static void draw_thickness(gpu_sprites *sprites, gpu_picture *picture, gpu_image depth) {
     sprites->uniforms.extinction = 0;

@@ -15,7 +15,7 @@ typedef struct gpu_canvas {
 void gpu_canvas_create(gpu_context *gpu, gpu_canvas *canvas, int width, int height);
 void gpu_canvas_free(gpu_context *gpu, gpu_canvas *canvas);
 bool gpu_canvas_can_draw(const gpu_canvas *canvas, bool same_device, const silt_view *view,
- silt_error *error);
+                         silt_error *error);
 // Starts to read the present picture back. The queue must have room.
 void gpu_canvas_queue(gpu_context *gpu, gpu_canvas *canvas);
 // Copies out the oldest picture, top row first.

@@ -1,8 +1,8 @@
 #include "sprites.h"
 
+#include "base/srgb.h"
 #include "effects.h"
 #include "gl/device/profile.h"
-#include "base/srgb.h"
 #include "palette.h"
 
 #include <math.h>

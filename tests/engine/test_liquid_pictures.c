@@ -123,9 +123,10 @@ VALIDATION_TEST(liquid_pictures, roughness_spreads_the_highlight) {
 // Three sparks: beside a slab 2 m thick, halfway into it, and behind it.
 SLOW_TEST(liquid_pictures, sparks_show_inside_and_behind_it_dimmed_by_what_is_in_front) {
     write_scratch("p.csv", "x,y,z\n-3,0,-1\n-0.7,0,-1\n0.7,0,-3\n");
-    load_flat_on(test_format("groups:\n  sparks: {solver: vfx, radius: 0.4, style: {blend: additive, "
-                             "color: '#ffffff'}, sources: [{file: p.csv}]}\n%s",
-                             slab("a", -1.5, -2, 0, "color: '#99ffff', clarity: 2")));
+    load_flat_on(
+        test_format("groups:\n  sparks: {solver: vfx, radius: 0.4, style: {blend: additive, "
+                    "color: '#ffffff'}, sources: [{file: p.csv}]}\n%s",
+                    slab("a", -1.5, -2, 0, "color: '#99ffff', clarity: 2")));
     set_even_sky(0);
     linear_picture seen = draw_light(NULL);
     double beside = mean_at(seen, 40, 0);
@@ -151,8 +152,10 @@ SLOW_TEST(liquid_pictures, one_liquid_shows_through_another_whichever_comes_firs
 // through 1.41 times the slab's thickness.
 SLOW_TEST(liquid_pictures, its_shadow_takes_its_colour_and_a_lens_gathers_light) {
     const char *wall = "colliders: [{shape: box, size: [30, 9, 1], position: [0, 0, -3.8]}]\n";
-    const char *water = "%sgroups: {a: {solver: vfx, radius: 0.05, sources: [%s], style: {draw: surface, %s}}}";
-    load_flat_on(test_format(water, wall, "{fill: box, min: [-3.5, -1.5, -0.6], max: [-0.5, 1.5, 0]}",
+    const char *water =
+        "%sgroups: {a: {solver: vfx, radius: 0.05, sources: [%s], style: {draw: surface, %s}}}";
+    load_flat_on(test_format(water, wall,
+                             "{fill: box, min: [-3.5, -1.5, -0.6], max: [-0.5, 1.5, 0]}",
                              "color: '#99ffff', clarity: 0.85"));
     memcpy(view.light, (float[]){-1, 0, 1}, sizeof view.light);
     view.shadows = true;
@@ -172,7 +175,8 @@ SLOW_TEST(liquid_pictures, its_shadow_takes_its_colour_and_a_lens_gathers_light)
     memcpy(view.light, (float[]){-1, 0, 1}, sizeof view.light);
     view.shadows = true;
     seen = draw_light(NULL);
-    REQUIRE(seen[50][120][1] > 1.1 * seen[50][185][1] && seen[36][120][1] < 0.97 * seen[50][185][1]);
+    REQUIRE(seen[50][120][1] > 1.1 * seen[50][185][1] &&
+            seen[36][120][1] < 0.97 * seen[50][185][1]);
 }
 
 SLOW_TEST(liquid_pictures, a_drink_shows_in_a_glass) {
@@ -197,7 +201,8 @@ SLOW_TEST(liquid_pictures, foam_is_lit_on_the_surface_and_dimmed_beneath_it) {
     const char *patch = "{fill: box, count: 1500, min: [%g, %g, %g], max: [%g, %g, %g]}";
     load_flat_on(test_format(
         "colliders: [{shape: box, size: [1.4, 1.4, 0.1], position: [4, 0, 3], groups: []}]\n"
-        "groups:\n  foam: {solver: vfx, radius: 0.04, style: {draw: foam}, sources: [%s, %s, %s]}\n%s",
+        "groups:\n  foam: {solver: vfx, radius: 0.04, style: {draw: foam}, sources: [%s, %s, "
+        "%s]}\n%s",
         test_format(patch, -1.4, 0.6, -0.05, -0.4, 1.4, 0.05),
         test_format(patch, -1.4, -0.4, -1.5, -0.4, 0.4, -1.4),
         test_format(patch, 0.5, -0.4, -0.05, 1.4, 0.4, 0.05),

@@ -222,7 +222,8 @@ static void audit(uint32_t flags) {
         "groups: {a: {solver: elastic, radius: 0.04, params: {rounds: 2}, style: {color: "
         "speed}, sources: [{fill: box, count: 1000, velocity_spread: 2}]}, "
         "b: {solver: vfx, touches: a, sources: [{emit: point, rate: 3000, speed: 3}]}, "
-        "c: {solver: vfx, sources: [{emit: point, rate: 3000, speed: 9, lifetime: 0.02}]}, "
+        "c: {solver: vfx, sources: [{emit: point, rate: 3000, speed: 9, lifetime: 0.02}], "
+        "radius: 0.002, style: {draw: foam}}, "
         "e: {solver: pbd, radius: 0.02, params: {substeps: 8}, sources: [{fill: box, count: "
         "2300}]}, "
         "f: {solver: elastic, radius: 0.02, params: {rounds: 2, substeps: 8}, sources: [{fill: "
@@ -233,6 +234,8 @@ static void audit(uint32_t flags) {
         "triangles: 200}]");
     silt_view view = silt_view_defaults();
     view.width = view.height = 32;
+    view.shutter = 1;
+    view.shutter_samples = 2;
     silt_canvas *canvas = silt_canvas_create(fx.device, 32, 32, &fx.error);
     silt_device_begin_profile(fx.device);
     for (int frame = 0; frame < 3; frame++) {
@@ -243,7 +246,7 @@ static void audit(uint32_t flags) {
         add_particles(20, read_particles().x, NULL, 0.01F); // the second time, the arrays grow
     }
     OK(silt_device_end_profile(fx.device, &fx.error));
-    REQUIRE(was_profiled("mend lists"));
+    REQUIRE(was_profiled("mend lists") && was_profiled("draw flecks"));
     silt_canvas_destroy(canvas);
     give_back();
     REQUIRE(uses > 500 && ledgers[1].hazards > 100);

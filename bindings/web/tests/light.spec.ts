@@ -1,5 +1,6 @@
 // Exposure, environments and motion blur in the library.
-import { expect, test } from "./library.js";
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect, native, test } from "./library.js";
 
 test("an environment comes from a scene's file or an array, and a view turns it", async ({
   page,
@@ -69,4 +70,46 @@ test("a view has the scene's light, and the camera's rate until that is moved", 
   expect(seen.again).toEqual(seen.own);
   expect(seen.moved).toMatchObject({ tonemap: "reinhard", targetRate: [0, 0, 0] });
   expect(seen.wrong).toContain("none, filmic, reinhard");
+});
+
+test("liquids, glass, foam, smoke and light give native silt's picture", async ({ page }) => {
+  const group = (x: number, radius: number, count: number | undefined, style: object) => {
+    const sources = [
+      { fill: "sphere", position: [x, 0.25, 0.5], radius: 0.2, count, velocity: [2, 0, 0] },
+    ];
+    return { solver: "vfx", radius, sources, style };
+  };
+  const scene = JSON.stringify({
+    size: [96, 64],
+    floor: true,
+    tonemap: "filmic",
+    bloom: 0.5,
+    shutter: { open: 1, samples: 2 },
+    groups: {
+      water: group(0.3, 0.02, undefined, { draw: "surface", roughness: 0.2 }),
+      foam: group(0.35, 0.01, 200, { draw: "foam" }),
+      smoke: group(0.7, 0.06, 30, { lit: true, soft: true, opacity: 0.5 }),
+      sparks: group(0.4, 0.01, 20, { blend: "additive", glow: 5 }),
+    },
+    colliders: [{ shape: "sphere", position: [0.5, 0.7, 0.5], radius: 0.2, glass: true }],
+  });
+  const path = (name: string) => test.info().outputPath(name);
+  writeFileSync(path("scene.json"), scene);
+  native("record", path("scene.json"), "-o", path("out"), "--frames", "1", "--backend", "fragment");
+  const seen = await page.evaluate(
+    async ({ scene, png }) => {
+      const world = await (await lib.createSilt({ debug: true })).load(scene);
+      const { data } = await world.capture();
+      const flat = new OffscreenCanvas(96, 64).getContext("2d");
+      flat?.drawImage(await createImageBitmap(new Blob([new Uint8Array(png)])), 0, 0);
+      const expected = flat?.getImageData(0, 0, 96, 64).data ?? [];
+      return {
+        different: data.filter((byte, i) => !(Math.abs(byte - (expected[i] ?? NaN)) <= 4)).length,
+        levels: new Set(data).size,
+      };
+    },
+    { scene, png: [...readFileSync(path("out/frame_0000.png"))] },
+  );
+  expect(seen.different).toBeLessThan((96 * 64) / 50);
+  expect(seen.levels).toBeGreaterThan(150);
 });
