@@ -62,9 +62,12 @@ void gpu_fence_free(gpu_context *gpu, gpu_fence *fence) {
 // fence while one of its threads is still signalling it. That corrupts the heap. A fence of the
 // program's is a reference to the same one, and keeps it until that thread has long moved on.
 void gpu_after_draw(gpu_context *gpu) {
-    if (GPU_MAY_BE_DESKTOP && gpu->llvmpipe) {
+    if (!(GPU_MAY_BE_DESKTOP && gpu->llvmpipe)) {
+        return;
+    }
+    do { // the first call fills the ring, so that the count of GL objects never creeps up
         gpu_fence *oldest = &gpu->held_fences[gpu->next_held++ % GPU_HELD_FENCES];
         gpu_fence_free(gpu, oldest);
         *oldest = gpu->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    }
+    } while (gpu->next_held < GPU_HELD_FENCES);
 }

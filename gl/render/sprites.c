@@ -131,10 +131,12 @@ void gpu_sprites_free(gpu_context *gpu, gpu_sprites *sprites) {
 
 gpu_layer gpu_sprites_layer(const gpu_sprites *sprites) {
     const gpu_particles *particles = sprites->particles;
+    bool flecks = sprites->style.draw == SILT_DRAW_FOAM && !sprites->mapped &&
+                  !sprites->style.color_over_life.count; // which have one colour
     bool translucent = (sprites->traits & TRANSLUCENT) && particles->layout.drawn_link < 0;
     return sprites->style.draw == SILT_DRAW_SURFACE     ? GPU_LAYER_SURFACE
            : particles->globals->domain.dimensions == 2 ? GPU_LAYER_FLAT
-           : sprites->style.draw == SILT_DRAW_FOAM      ? GPU_LAYER_FOAM
+           : flecks                                     ? GPU_LAYER_FOAM
            : translucent                                ? GPU_LAYER_FLAT
                                                         : GPU_LAYER_OPAQUE;
 }

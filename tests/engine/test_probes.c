@@ -167,16 +167,20 @@ GPU_TEST(probes, boxes_count_what_a_copy_holds) {
 TEST(probes, they_read_every_field_of_every_solver) {
     const char *name = NULL;
     for (size_t s = 0; (name = silt_registry_name(fx.registry, s)); s++) {
-        load_scene(test_format("dimensions: 2\ngroups: {a: {solver: %s, radius: 0.025, sources: "
-                               "[{fill: box, max: [1, 0.2], velocity: [2, -1]}]}}\n"
-                               "probes: [{type: box}, {type: height, position: [0.5, 0]}]",
-                               name));
+        bool follows = silt_solver_follows(silt_registry_find(fx.registry, name, &fx.error));
+        load_scene(test_format(
+            "dimensions: 2\ngroups: {a: {solver: %s, radius: 0.025, sources: "
+            "[{fill: box, max: [1, 0.2], velocity: [2, -1]}]%s}}\n"
+            "probes: [{type: box, groups: a}, {type: height, position: [0.5, 0], groups: a}]",
+            name, follows ? ", follows: b}, b: {solver: vfx" : ""));
         NEAR(read_probe(0).at[0], 80, 0);
         NEAR(read_probe(0).at[1], stats().mass, 1e-6 * stats().mass);
         NEAR(read_probe(1).at[0], 0.2, 0.005);
         const silt_scalar *scalar = NULL;
         for (size_t i = 0; (scalar = silt_solver_scalar(silt_group_solver(fx.group), i)); i++) {
-            double value = read_once(probe_at(scalar->name, 0.5, 0.1, 0)).at[0];
+            silt_probe_desc point = probe_at(scalar->name, 0.5, 0.1, 0);
+            point.groups = (silt_group_names){(const char *[]){"a"}, 1};
+            double value = read_once(point).at[0];
             silt_spread all;
             OK(silt_group_reduce(fx.group, scalar->name, &all, &fx.error));
             double slack = 1e-6 * fabs(value);
