@@ -45,7 +45,8 @@ def test_a_tree_keeps_its_links_and_sways_when_it_is_given_a_velocity(world):
 # Without parents, verlet's particles are roots, which stay where they are.
 @pytest.mark.parametrize("solver", sorted(set(silt.solvers()) - {"verlet"}))
 def test_every_solver_takes_a_new_velocity(world, solver):
-    group = world.add_group("a", solver)
+    world.add_group("leader", "vfx")
+    group = world.add_group("a", solver, **({"follows": "leader"} if solver == "foam" else {}))
     group.add_source(fill="box", min=[0.4, 0.4], max=[0.5, 0.5])
     world.step()
     before = group["position"][:, 0].mean()
