@@ -31,10 +31,12 @@ bool silt_draw() {
     vec4 behind = 0.25 * (behind_at(shift + aside, place.x) + behind_at(shift - aside, place.x) +
                           behind_at(shift + vec2(-aside.y, aside.x), place.x) + behind_at(shift + vec2(aside.y, -aside.x), place.x));
 
-    // One alpha cannot tint, so a background is taken in here, if there is to be one.
+    // One alpha cannot tint, so a background is taken in here. Without one, what will lie behind is taken for grey.
     behind += style.background.a * max(1.0 - behind.a, 0.0) * vec4(style.background.rgb, 1.0);
     vec3 through = exp(-optical.rgb);
-    silt_pixel = vec4(light.rgb + through * behind.rgb, 1.0 - max(1.0 - behind.a, 0.0) * silt_mean(through));
+    float open = max(1.0 - behind.a, 0.0);
+    vec3 tint = 0.4 * open * max(through - silt_mean(through), 0.0);
+    silt_pixel = vec4(light.rgb + through * behind.rgb + tint, 1.0 - open * silt_mean(through));
     return true;
 }
 #endif
