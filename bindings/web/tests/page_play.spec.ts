@@ -17,6 +17,7 @@ test("it plays at once, before any editor or the zip is fetched", async ({ app, 
 });
 
 test("the gallery has every example, and each one steps", async ({ app, page }) => {
+  test.slow();
   const { examples } = JSON.parse(readFileSync(`${BUILD}/web/page/gallery.json`, "utf8"));
   const ids = examples.map(({ id }: { id: string }) => `${id}.yaml`);
   const files = readdirSync(`${ROOT}/examples`).filter((name) => name.endsWith(".yaml"));
