@@ -306,8 +306,8 @@ bool panel_choice(const char *label, size_t *index, const char *const *words, si
     return end_row(changed, help);
 }
 
-// A range of many decades is logarithmic, unless it is in stops already. A typed number may go past the slider's ends, to the
-// parameter's own.
+// A range of many decades is logarithmic, unless it is in stops already. A typed number may go past
+// the slider's ends, to the parameter's own.
 bool panel_numbers(const silt_param *row, double *values, int count) {
     bool whole = row->type == SILT_INT;
     double min = std::max(row->min, -1e9);

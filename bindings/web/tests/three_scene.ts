@@ -53,7 +53,7 @@ export async function pictures(surface: Surface, draw: string) {
     },
   });
   after.load = alone();
-  const swell = draw === "surface" ? 1.5 : 1; // a liquid's particles are drawn larger
+  const swell = draw === "surface" ? 0.95 : 1; // a lone drop is drawn a little smaller
   world.group("ball").add({ position: [0, 0, 0], radius: 0.5 / swell });
   world.step();
   after.step = alone();
