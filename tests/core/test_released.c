@@ -38,7 +38,8 @@ SLOW_TEST(released, the_checkpoint_of_0_2_opens_whole_and_goes_on) {
     RUN(0, "cp", "-r", repository_path("tests/released/0.2.0"), "-T", ".");
     for (int kept = 0; kept < 2; kept++) {
         SILT(0, "record", "scene.yaml", "-o", "out", "--force", "--resume", "frame_3.silt",
-             "--frames", "3:4", "--export", "p_%d.csv", "--quiet", "--plugin-path",
+             "--frames", "3:4", "--export", "p_%d.csv", "--quiet", "--backend",
+             fx.target == TARGET_COMPUTE ? "compute" : "fragment", "--plugin-path",
              build_path(kept ? "tests/0.2.0" : "plugins"));
         CHECK(output[0] == '\0' && exists("out/frame_0004.png"), "%s", output);
         REQUIRE(same_files("p_3.csv", "frame_3.csv"));
