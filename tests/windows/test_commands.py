@@ -35,7 +35,9 @@ def test_info_shows_one_device_with_compute(silt):
 @pytest.mark.parametrize("backend", ["compute", "fragment"])
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_each_solver_gives_the_bytes_of_linux(silt, linux, solver, backend):
-    run = ["run", write_scene(solver), "--backend", backend, "--frames", 4, "--gl-debug"]
+    water = "{solver: sph, radius: 0.02, sources: [{fill: box, max: [1.6, 0.4]}]}"
+    followed = f"    follows: water\n  water: {water}\n" if solver == "foam" else ""
+    run = ["run", write_scene(solver, followed), "--backend", backend, "--frames", 4, "--gl-debug"]
     if backend == "fragment" and needs_compute(solver):
         assert "compute" in silt(*run, status=1)
         return
