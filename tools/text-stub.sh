@@ -3,7 +3,7 @@
 # libNAME.dylib exports. Those are taken to be the C functions of the Linux library.
 set -eu
 
-symbols=$(nm -Dj --defined-only --without-symbol-versions "$2" | sed '/^[a-z]/!d')
+symbols=$(nm -Dj --defined-only --without-symbol-versions "$2" | grep '^[A-Za-z]')
 [ "$1" != iconv ] || symbols=$(echo "$symbols" | grep '^iconv')
 cat <<END
 --- !tapi-tbd
@@ -12,6 +12,6 @@ targets: [ arm64-macos ]
 install-name: '/usr/lib/lib$1.dylib'
 exports:
   - targets: [ arm64-macos ]
-    symbols: [ $(echo "$symbols" | sed 's/^./_&/' | paste -sd,) ]
+    symbols: [ $(echo "$symbols" | sed 's/^/_/' | paste -sd,) ]
 ...
 END
