@@ -1,5 +1,7 @@
 #include "camera.h"
 
+#include "base/look_at.h"
+
 #define CGLM_ALL_UNALIGNED
 #include <cglm/cglm.h>
 
@@ -60,18 +62,13 @@ gpu_camera gpu_camera_for(const silt_view *view, const silt_world_desc *world) {
         camera.focal = camera.height / seen.span;
         return camera;
     }
-    vec3 ahead;
-    glm_vec3_sub(seen.target, seen.position, ahead);
-    camera.distance = glm_vec3_norm(ahead);
-    glm_vec3_divs(ahead, camera.distance, ahead);
-    // What is straight ahead cannot be the top of the picture. Then -z is, or else y.
-    vec3 side;
-    glm_vec3_divs(seen.up, glm_vec3_norm(seen.up), seen.up);
-    glm_vec3_cross(ahead, seen.up, side);
-    if (glm_vec3_norm(side) < 1e-4F) {
-        glm_vec3_copy(fabsf(ahead[2]) < 0.9F ? (vec3){0, 0, -1} : GLM_YUP, seen.up);
+    camera_axes axes = look_at(seen.position, seen.target, seen.up);
+    camera.distance = glm_vec3_distance(seen.target, seen.position);
+    camera.to_eye[3][3] = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        to_floats(dvec3_of(axes.right.at[axis], axes.up.at[axis], -axes.ahead.at[axis]),
+                  camera.to_eye[axis]);
     }
-    glm_lookat((vec3){0, 0, 0}, ahead, seen.up, camera.to_eye);
     glm_translate(camera.to_eye, (vec3){-seen.position[0], -seen.position[1], -seen.position[2]});
     camera.focal =
         camera.height / (seen.orthographic ? seen.span : 2 * tanf(glm_rad(seen.fov) / 2));

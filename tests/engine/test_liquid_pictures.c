@@ -196,6 +196,17 @@ SLOW_TEST(liquid_pictures, a_drink_shows_in_a_glass) {
     REQUIRE(red[0] < 1.1 && red[1] > 8);
 }
 
+// From above, a closed box has two walls in the way, and a container only its bottom.
+VALIDATION_TEST(liquid_pictures, a_glass_container_has_no_top) {
+    load_flat_on("colliders: [{shape: box, size: [3, 3, 3], position: [-2, 0, 0], glass: true, "
+                 "container: true}, {shape: box, size: [3, 3, 3], position: [2, 0, 0], rotation: "
+                 "[90, 0, 0], glass: true, container: true}]\ngroups: {a: {solver: vfx}}");
+    view.transparent = true;
+    linear_picture seen = draw_light(NULL);
+    NEAR(1 - mean_at(seen, 60, 3), pow(1 - mean_at(seen, 140, 3), 2), 0.002);
+    REQUIRE(mean_at(seen, 140, 3) > 0.05);
+}
+
 // Three patches: on a slab's front, deep in it, and on it but in the shade of a box.
 SLOW_TEST(liquid_pictures, foam_is_lit_on_the_surface_and_dimmed_beneath_it) {
     const char *patch = "{fill: box, count: 1500, min: [%g, %g, %g], max: [%g, %g, %g]}";

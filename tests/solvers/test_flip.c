@@ -143,6 +143,26 @@ VALIDATION_TEST(physics, flip_stays_in_a_turning_drum) {
 }
 
 // The splash keeps its energy, and a scene may have sph's own parameters.
+// By the back wall the dam is drawn out to four times its length. Particles that are evenly random
+// leave exp(-pi 2.5^2 / 4) = 0.7% of it over 2.5 radii from any, and stretched rows leave far more.
+SLOW_TEST(physics, flip_leaves_no_gaps_where_it_is_stretched) {
+    load_scene("dimensions: 2\ndomain: {max: [3, 1]}\ngroups: {a: {solver: flip, radius: 0.005, "
+               "sources: [{fill: box, max: [0.5, 0.7]}]}}");
+    step(24, 1 / 30.0);
+    particles water = read_particles();
+    int gaps = 0;
+    for (int k = 0; k < 1000; k++) {
+        double x = test_random(0.03, 0.5);
+        double y = test_random(0.02, 0.09);
+        double nearest = INFINITY;
+        for (uint32_t i = 0; i < water.count; i++) {
+            nearest = fmin(nearest, hypot(water.x[i][0] - x, water.x[i][1] - y));
+        }
+        gaps += !(nearest < 2.5 * 0.005);
+    }
+    CHECK(gaps < 30, "%d points of 1,000 are in gaps", gaps);
+}
+
 TEST(physics, flip_takes_over_from_sph) {
     open_tank("sph", 1, 0.005, "", "compressibility: 0.02", "{fill: box, max: [0.2, 0.3]}");
     run_for(0.1);
