@@ -1,6 +1,6 @@
 #include "usd_camera.h"
 
-#include "base/vector.h"
+#include "base/look_at.h"
 
 // USD measures a lens in tenths of the scene's unit, so this is a full frame's 36 mm.
 static const double film_width = 0.36;
@@ -25,16 +25,12 @@ static void put_float(usd_layer *layer, usd_prim *prim, const usd_attribute *att
     usd_put(layer, prim, attribute, &(float){(float)value}, 0, 1);
 }
 
-// It looks along its own -z. As in a picture, if `up` is straight ahead, then -z or else y is up.
-static void put_pose(usd_layer *layer, usd_prim *prim, dvec3 eye, dvec3 back, dvec3 up) {
-    if (length(cross(normalize(up), back)) < 1e-4) {
-        up = fabs(back.z) < 0.9 ? vscale(AXES[2], -1) : AXES[1];
-    }
-    dvec3 right = normalize(cross(up, back));
+// It looks along its own -z.
+static void put_pose(usd_layer *layer, usd_prim *prim, dvec3 eye, camera_axes axes) {
     float rows[4][4] = {[3][3] = 1};
-    to_floats(right, rows[0]);
-    to_floats(cross(back, right), rows[1]);
-    to_floats(back, rows[2]);
+    to_floats(axes.right, rows[0]);
+    to_floats(axes.up, rows[1]);
+    to_floats(vsub((dvec3){0}, axes.ahead), rows[2]);
     to_floats(eye, rows[3]);
     usd_put(layer, prim, &transform, rows, sizeof rows[0], 4);
 }
@@ -47,8 +43,8 @@ void usd_put_camera(usd_layer *layer, const silt_view *view, const silt_world_de
     double size = hypot(hypot(diagonal.x, diagonal.y), flat ? 0 : diagonal.z);
     dvec3 target = dvec3_of(view->target[0], view->target[1], flat ? 0 : view->target[2]);
     dvec3 eye = flat ? dvec3_of(target.x, target.y, size) : from_floats(view->position);
-    put_pose(layer, prim, eye, normalize(vsub(eye, target)),
-             flat ? AXES[1] : from_floats(view->up));
+    const camera_axes level = {AXES[0], AXES[1], dvec3_of(0, 0, -1)};
+    put_pose(layer, prim, eye, flat ? level : look_at(view->position, view->target, view->up));
 
     bool parallel = flat || view->orthographic;
     const char *kind = parallel ? "orthographic" : "perspective";
