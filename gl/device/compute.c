@@ -130,6 +130,8 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
                                                  : "silt_count");
     if (pass->fetch) {
         gpu_declare_samplers(gpu, &shader, &pass->ports);
+    } else {
+        text_add(&shader, "#define SILT_READS_STORAGE\n");
     }
     uint32_t bound[GPU_MAX_PORTS];
     for (uint32_t binding = 0, end = storage_ports(pass, part, bound); binding < end; binding++) {

@@ -17,7 +17,9 @@ void gpu_lister_free(gpu_context *gpu, gpu_lister *lister) {
             gpu_pass_delete(gpu, &lister->listing[kind / 2][kind % 2][layers]);
         }
     }
-    gpu_pass_delete(gpu, &lister->large_spans);
+    gpu_pass_delete(gpu, &lister->find_spans);
+    gpu_pass_delete(gpu, &lister->link_spans);
+    gpu_array_free(gpu, &lister->spans);
     gpu_strays_free(gpu, &lister->strays);
     gpu_array_free(gpu, &lister->disturbed);
     gpu_array_free(gpu, &lister->disturbed_at);
@@ -150,24 +152,41 @@ static void list_neighbors(gpu_lister *lister, gpu_particles *particles) {
     }
 }
 
+static gpu_pass *compile_spans(gpu_particles *particles, const char *step, gpu_ports ports) {
+    char name[32];
+    snprintf(name, sizeof name, "%s large spans", step);
+    text shader = {0};
+    text_add(&shader, "#define SILT_STEP_%s\n", step);
+    gpu_declare_world(particles->globals, &shader);
+    gpu_declare_services(of_grid, &ports, &shader);
+    return gpu_pass_new(particles->gpu, name, &ports, &shader, &large_spans_glsl);
+}
+
 static void find_large_spans(gpu_lister *lister, gpu_particles *particles) {
     gpu_context *gpu = particles->gpu;
     gpu_neighbors *neighbors = &particles->neighbors;
-    if (!lister->large_spans) {
-        gpu_ports ports = {{{PLACES_IN}, {"spans", GPU_OUT, GPU_UVEC4}}};
-        text shader = {0};
-        gpu_declare_world(particles->globals, &shader);
-        gpu_declare_services(of_grid, &ports, &shader);
-        lister->large_spans = gpu_pass_new(gpu, "large spans", &ports, &shader, &large_spans_glsl);
+    if (!lister->link_spans) {
+        gpu_pass_delete(gpu, &lister->find_spans);
+        lister->find_spans = compile_spans(
+            particles, "find", (gpu_ports){{{PLACES_IN}, {"spans", GPU_OUT, GPU_UVEC4}}});
+        lister->link_spans = compile_spans(
+            particles, "link",
+            (gpu_ports){{{PLACES_IN}, {"spans", GPU_IN, GPU_UVEC4}, {"link", GPU_OUT, GPU_UVEC4}}});
     }
     uint32_t rows = gpu_large_rows(&neighbors->grid, particles->globals->domain.dimensions);
-    gpu_array_reserve(gpu, &neighbors->large_spans, GPU_UVEC4, rows * neighbors->grid.large_room,
-                      0);
+    uint32_t room = neighbors->grid.large_room;
+    uint32_t used = rows * gpu_min(room, particles->columns.slots);
+    gpu_array_reserve(gpu, &lister->spans, GPU_UVEC4, rows * room, 0);
+    gpu_array_reserve(gpu, &neighbors->large_spans, GPU_UVEC4, 2 * rows * room, 0);
     gpu_bind_world(particles, &neighbors->grid);
-    gpu_pass_run(gpu, lister->large_spans,
-                 (gpu_array *[]){&particles->columns.at[0].front, &neighbors->large_spans,
-                                 &neighbors->cell_start},
-                 rows * gpu_min(neighbors->grid.large_room, particles->columns.slots), NULL);
+    gpu_pass_run(
+        gpu, lister->find_spans,
+        (gpu_array *[]){&particles->columns.at[0].front, &lister->spans, &neighbors->cell_start},
+        used, NULL);
+    gpu_pass_run(gpu, lister->link_spans,
+                 (gpu_array *[]){&particles->columns.at[0].front, &lister->spans,
+                                 &neighbors->large_spans, &neighbors->cell_start},
+                 2 * used, NULL);
 }
 
 // Returns whether what was made at the placement `*when` is out of date, and takes it to be made

@@ -131,7 +131,7 @@ bool gpu_grid_plan_apart(gpu_grid *grid, const silt_world_desc *world, const sil
     double room = larger + SMALL_AT_KEY_0;
     double spans = room * pow(block, world->dimensions - 1);
     if (!(reach > 2 * saved && block < 200 &&
-          spans <= fmin(4.0 * stats->count + 65536, max_size))) {
+          spans <= fmin(4.0 * stats->count + 65536, max_size / 2.0))) {
         return false;
     }
     gpu_grid finer = lay_out(world, stats, reach - 2 * saved, max_size, block);

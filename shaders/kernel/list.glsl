@@ -6,7 +6,9 @@ struct SiltList {
     vec4 own;
     uvec2 run;   // what is left of the one being visited
     uvec4 ahead; // the next, and the one after if that has been loaded
-    int taken;   // runs so far
+    int layer;   // the last that was loaded
+    bool is_odd; // the run is the second of its layer
+    bool is_exact; // it names just those that are wanted
     int walked;  // candidates so far, if it has no list; else -1
     bool inside; // still true after the body has left by `break`
 };
@@ -19,9 +21,17 @@ uvec4 silt_list_layer(int layer, int i) {
 #endif
 }
 
-SiltList silt_begin_list(int i) {
+// Drivers merge two fetches of one texel, but not two loads from a storage buffer. So there the test of a neighbour
+// would cost a load of its own, and is left out if the list was made by the same test.
+SiltList silt_begin_list(int i, float scale, float extra) {
     uvec4 head = silt_list_layer(0, i);
-    return SiltList(silt_column0(i), head.xy, head.zwzw, 0, head.x == SILT_UNLISTED ? 0 : -1, false);
+    bool is_listed = head.x != SILT_UNLISTED;
+#if defined(SILT_READS_STORAGE) && !defined(SILT_HAS_STRAYS)
+    bool is_exact = is_listed && scale == 0.0 && world.silt_reach_slope == 0.0 && extra == world.silt_least_reach;
+#else
+    bool is_exact = false;
+#endif
+    return SiltList(silt_column0(i), head.xy, head.zwzw, 0, false, is_exact, is_listed ? -1 : 0, false);
 }
 
 // The walk is begun afresh for each run, so that it holds no registers in the body. Returns whether it goes on.
@@ -59,15 +69,16 @@ bool silt_list_on(inout SiltList list, int i) {
 }
 
 bool silt_next_listed(inout SiltList list, int i, out int j) {
-    bool any_left = list.run.y != 0u;
-    j = silt_pop(list.run);
-    if (list.run.y == 0u && any_left) {
+    if (list.run.y == 0u) {
         list.run = list.ahead.xy;
         list.ahead.xy = list.ahead.zw;
-        if ((++list.taken & 1) == 1 && list.run.y != 0u) {
-            list.ahead = silt_list_layer((list.taken + 1) >> 1, i);
+        list.is_odd = !list.is_odd;
+        if (list.is_odd && list.run.y != 0u) {
+            list.ahead = silt_list_layer(++list.layer, i);
         }
     }
+    bool any_left = list.run.y != 0u;
+    j = silt_pop(list.run);
     return any_left;
 }
 
@@ -80,4 +91,4 @@ bool silt_is_wanted(vec4 own, vec4 other, float scale, float extra) {
 #endif
 }
 
-#define for_within(j, i, scale, extra) for (SiltList silt_list = silt_begin_list(i); silt_list_on(silt_list, i);) for (int j; (silt_list.inside = silt_next_listed(silt_list, i, j));) if (!silt_is_wanted(silt_list.own, silt_column0(j), scale, extra)) {} else
+#define for_within(j, i, scale, extra) for (SiltList silt_list = silt_begin_list(i, scale, extra); silt_list_on(silt_list, i);) for (int j; (silt_list.inside = silt_next_listed(silt_list, i, j));) if (!silt_list.is_exact && !silt_is_wanted(silt_list.own, silt_column0(j), scale, extra)) {} else

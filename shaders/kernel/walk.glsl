@@ -56,15 +56,12 @@ bool silt_next_span(inout SiltWalk walk) {
         return false;
     }
     if (!walk.among_large && walk.row >= 0) {
-        walk.first = walk.end = 0;
-        while (walk.first == walk.end && walk.row < walk.end_of_rows) {
-            uvec4 halves = silt_large_spans(walk.row >> 1);
-            ivec2 span = ivec2((walk.row & 1) == 0 ? halves.xy : halves.zw);
-            walk.row += (walk.row & 1) == 0 && halves.z == halves.w ? 2 : 1;
-            walk.first = span.x;
-            walk.end = span.y;
-        }
-        return walk.first < walk.end;
+        bool more = walk.row < walk.end_of_rows;
+        ivec3 span = ivec3(silt_large_spans(more ? walk.row : 0));
+        walk.first = span.x;
+        walk.end = more ? span.y : span.x;
+        walk.row = more ? span.z : walk.row;
+        return more;
     }
     if (!walk.among_large) {
         keys = max(silt_next_keys(walk), 1);

@@ -1,7 +1,10 @@
 // Shares a large particle's search among threads. Each takes one row of the ball of cells round it, and trims that
 // to the slots from its first neighbour to its last. A row that crosses the end of the table is two spans. Neither
 // includes key 0.
+//
+// Most spans are empty, so a second pass links each place in the array to the next that is not.
 
+#ifdef SILT_STEP_find
 uvec2 trimmed_span(vec4 own, float reach, int first_key, int end_key) {
     uvec2 span = uvec2(0u);
     int end = int(silt_cell_start(max(end_key, 1)));
@@ -29,3 +32,17 @@ void silt_run(int element) {
     spans = uvec4(trimmed_span(own, reach, key, min(end_key, silt_table_size())),
                   trimmed_span(own, reach, 0, end_key - silt_table_size()));
 }
+#else
+const int LONGEST_LINK = 64;
+
+// A first slot, an end, and the place to go on from.
+void silt_run(int place) {
+    int places = 2 * silt_large_rows();
+    int end = min(place + LONGEST_LINK, (place / places + 1) * places);
+    uvec2 span;
+    do {
+        span = (place & 1) == 0 ? spans(place >> 1).xy : spans(place >> 1).zw;
+    } while (++place < end && span.x == span.y);
+    link = uvec4(span, place, 0);
+}
+#endif

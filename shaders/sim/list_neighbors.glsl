@@ -8,9 +8,9 @@
 #define OF_STRAYS (silt_args.x != 0)
 #define SERIAL uint(silt_args.y) // of this mending
 #define SLOPE (SILT_SLOPED ? SAFETY * world.silt_reach_slope : 0.0)
-#define LEAST_REACH (SAFETY * world.silt_least_reach)
+#define LEAST_REACH ((SILT_SLOPED ? SAFETY : 1.0) * world.silt_least_reach)
 
-const float SAFETY = 1.000001; // so that it is a kernel's own test that decides, however it rounds
+const float SAFETY = 1.000001; // a sloped reach is a sum, which a kernel may round another way
 
 uvec2 held;
 int listed = 0;

@@ -204,11 +204,11 @@ static void start(const silt_host *host) {
     find_contacts(host);
 }
 
-// A step is move, sort, collide. In a plain gas each step's last pass also makes the next one's
+// A step is move, sort, collide. In a weightless gas each step's last pass also makes the next one's
 // move, which saves a trip through memory. The frame's last does not, so that a frame ends with
 // overlaps removed.
 static void step(const silt_host *host) {
-    bool fused = host->undisturbed && !has_loads(host);
+    bool fused = host->undisturbed && gravity(host) == 0;
     if (host->substep == 0 || !fused) {
         host->run(host, "integrate");
     }

@@ -55,7 +55,7 @@ void relax(int i) { resolve_round(i, false); }
 #else
 void resolve_and_integrate(int i) {
     vec x, v;
-    finish_round(i, false, false, x, v);
+    finish_round(i, param.loaded, false, x, v);
     fly(x, v, acceleration(x, v), radius(i), mass(i), param.restitution, 0.0, BOUNCE);
     set_position(x);
     set_velocity(v);

@@ -25,9 +25,12 @@ vec2 unpack_slip(uint bits) {
 }
 
 vec2 stored_slip(History history, uint tag) {
-    uvec4 found = uvec4(equal(history.tags & 0xffffu, uvec4(tag))) * history.slips |
-                  uvec4(equal(history.tags >> 16u, uvec4(tag))) * history.more_slips;
-    uint bits = max(max(found.x, found.y), max(found.z, found.w));
+    uvec4 misses = history.tags ^ tag * 0x10001u;
+    uint bits = 0u;
+    for (int k = 0; k < 4; k++) {
+        bits = (misses[k] & 0xffffu) == 0u ? history.slips[k] : bits;
+        bits = misses[k] < 0x10000u ? history.more_slips[k] : bits;
+    }
     return bits == 0u ? vec2(0.0) : unpack_slip(bits);
 }
 

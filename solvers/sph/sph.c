@@ -104,6 +104,7 @@ static const silt_kernel kernels[] = {
      "position velocity partner stranded",
      "position velocity"},
     {.name = "compute_density", &sph_glsl, PARTICLE, DENSITY_WRITES},
+    {.name = "compute_density_plain", &sph_glsl, PARTICLE "density", DENSITY_WRITES},
     {.name = "compute_density_surface", &sph_glsl, PARTICLE, DENSITY_WRITES " inward"},
     {.name = "compute_density_ddr", &sph_glsl, PARTICLE, DENSITY_WRITES},
     {.name = "damp_sound", &sph_glsl, "stress mean_stress", "stress mean_stress"},
@@ -226,12 +227,13 @@ static void plan(const silt_host *host, silt_plan *result) {
     }
 }
 
-static void run_variant(const silt_host *host, const char *pass) {
+static void run_variant(const silt_host *host, const char *pass, bool plain) {
     char name[32];
     snprintf(name, sizeof name, "%s%s", pass,
-             host->param(host, "method") == METHOD_DDR  ? "_ddr"
-             : host->param(host, "surface_tension") > 0 ? "_surface"
-                                                        : "");
+             plain                                       ? "_plain"
+             : host->param(host, "method") == METHOD_DDR ? "_ddr"
+             : host->param(host, "surface_tension") > 0  ? "_surface"
+                                                         : "");
     host->run(host, name);
 }
 
@@ -263,16 +265,23 @@ static void start(const silt_host *host) {
     set(host, "fresh", 1);
     host->sort(host);
     host->run(host, "assign_phase");
-    run_variant(host, "compute_density");
+    run_variant(host, "compute_density", false);
     probe_viscosity(host);
+}
+
+// Whether the flow is all that has changed the density since the last step.
+static bool density_follows_flow(const silt_host *host) {
+    return host->substep > 0 && host->births == 0 && host->coupled_mass == 0 &&
+           body_pressure(host) == 0 && host->param(host, "implicit") == 0;
 }
 
 static void step(const silt_host *host) {
     bool implicit = host->param(host, "implicit") != 0;
+    bool plain = is_plain(host) && host->param(host, "method") != METHOD_DDR;
     unmix_phases(host);
     host->sort(host);
     assign_newborn_phases(host);
-    run_variant(host, "compute_density");
+    run_variant(host, "compute_density", plain && density_follows_flow(host));
     if (implicit) {
         host->run(host, "prepare_viscosity");
     } else if (host->param(host, "overshoot") > 0) {
@@ -281,11 +290,7 @@ static void step(const silt_host *host) {
     if (host->param(host, "method") != METHOD_DDR) {
         relieve_jamming(host);
     }
-    if (is_plain(host) && host->param(host, "method") != METHOD_DDR) {
-        host->run(host, "sum_forces_plain");
-    } else {
-        run_variant(host, "sum_forces");
-    }
+    run_variant(host, "sum_forces", plain);
     host->run(host, "advance");
     if (implicit) {
         solve_viscosity(host);

@@ -13,7 +13,7 @@
 #define DDR
 #elif defined(KERNEL_compute_density_surface) || defined(KERNEL_sum_forces_surface)
 #define SURFACE
-#elif defined(KERNEL_sum_forces_plain)
+#elif defined(KERNEL_compute_density_plain) || defined(KERNEL_sum_forces_plain)
 #define PLAIN
 #endif
 
@@ -69,7 +69,7 @@ float artificial_viscosity(float rho0) { return inertia_of(rho0) * param.smoothi
 // What of the viscosity is applied along with the pressure.
 float explicit_viscosity(float rho0, float mu) { return param.implicit ? max(artificial_viscosity(rho0) - mu, 0.0) : max(artificial_viscosity(rho0), mu); }
 
-#if defined(KERNEL_compute_density) || defined(KERNEL_compute_density_surface) || defined(KERNEL_compute_density_ddr)
+#if defined(KERNEL_compute_density) || defined(KERNEL_compute_density_plain) || defined(KERNEL_compute_density_surface) || defined(KERNEL_compute_density_ddr)
 void density_and_pressure(int i) {
     vec x = position(i);
     vec v = velocity(i);
@@ -103,6 +103,10 @@ void density_and_pressure(int i) {
     }
 
     float rho0 = rest_density(i);
+#ifdef PLAIN
+    // The same rate, from the last step's density. Then no neighbour's velocity need be loaded.
+    compression_rate = (rho - density(i) / rho0) / world.dt;
+#endif
     float bulk_modulus = param.heaviest * param.sound * param.sound;
     set_density(rho0 * rho);
     set_compression(max(rho - 1.0, 0.0));
@@ -129,6 +133,7 @@ void density_and_pressure(int i) {
 }
 
 void compute_density(int i) { density_and_pressure(i); }
+void compute_density_plain(int i) { density_and_pressure(i); }
 void compute_density_surface(int i) { density_and_pressure(i); }
 void compute_density_ddr(int i) { density_and_pressure(i); }
 
