@@ -5,13 +5,25 @@
 
 #include "shaders/sim/scan_cells.glsl.h"
 
-enum { CELLS_PER_THREAD = 16, CELLS_PER_GROUP = 4096 };
+enum { CELLS_PER_GROUP = 4096 };
 _Static_assert(GPU_MIN_TABLE % CELLS_PER_GROUP == 0, "the scan runs over whole groups");
+
+// Threads work together cheaply on a GPU, but not in software, where a group has only a few.
+static uint32_t row_of(const gpu_context *gpu) {
+    return gpu_acts_as_hardware(gpu) ? 16 : 4;
+}
+
+static uint32_t cells_per_thread(const gpu_context *gpu) {
+    return CELLS_PER_GROUP / (row_of(gpu) * row_of(gpu));
+}
 
 static gpu_pass *compile(gpu_context *gpu, const char *name, const gpu_ports *ports) {
     text shader = {0};
     text_add(&shader, "#define SILT_STEP_%s\n", name + strlen("grid "));
-    return gpu_pass_new(gpu, name, ports, &shader, &scan_cells_glsl);
+    text_add(&shader, "#define SILT_ROW %u\n#define SILT_CELLS_PER_THREAD %u\n", row_of(gpu),
+             cells_per_thread(gpu));
+    return gpu_pass_new_as(gpu, name, ports, &shader, &scan_cells_glsl,
+                           (gpu_pass_form){.group = row_of(gpu) * row_of(gpu)});
 }
 
 // The scan leaves the counts at zero, so only a new array needs clearing.
@@ -33,8 +45,8 @@ void gpu_cell_scan_end(gpu_context *gpu, gpu_cell_scan *scan, uint32_t cells, gp
     gpu_array_reserve(gpu, starts, GPU_UINT, cells + 4, 0);
     gpu_array_reserve(gpu, &scan->totals, GPU_UINT, cells / CELLS_PER_GROUP, 0);
     gpu_array *arrays[] = {&scan->counts, &scan->totals, starts};
-    gpu_pass_run(gpu, scan->total, arrays, cells / CELLS_PER_THREAD, NULL);
-    gpu_pass_run(gpu, scan->scan, arrays, cells / CELLS_PER_THREAD, NULL);
+    gpu_pass_run(gpu, scan->total, arrays, cells / cells_per_thread(gpu), NULL);
+    gpu_pass_run(gpu, scan->scan, arrays, cells / cells_per_thread(gpu), NULL);
 }
 
 void gpu_cell_scan_free(gpu_context *gpu, gpu_cell_scan *scan) {

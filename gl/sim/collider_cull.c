@@ -7,8 +7,8 @@
 
 // Fewer would not fill a GPU anyway, or would not repay the second compilation.
 enum { LEAST_ON_HARDWARE = 20000, LEAST_IN_SOFTWARE = 5000 };
-// To spare only a flight past simple shapes pays in a large body of particles, few of which are
-// near.
+// To spare only a flight past simple shapes pays in a body of particles, few of which are near. On
+// a GPU it must be this large.
 enum { LEAST_FOR_SHAPES = 300000 };
 enum { NODE_BUDGET = 40 }; // a particle that would visit more of a mesh's nodes counts as near
 
@@ -16,8 +16,8 @@ bool gpu_wants_collider_cull(const gpu_particles *particles, gpu_services servic
                              bool gathering) {
     bool hardware = gpu_acts_as_hardware(particles->gpu);
     uint32_t least = hardware ? LEAST_ON_HARDWARE : LEAST_IN_SOFTWARE;
-    bool crowded = hardware && particles->neighbors.plan.layers > 0 &&
-                   particles->columns.alive >= LEAST_FOR_SHAPES;
+    bool crowded = particles->neighbors.plan.layers > 0 &&
+                   (!hardware || particles->columns.alive >= LEAST_FOR_SHAPES);
     bool flies_dearly =
         (services.uses & GPU_USES_FLIGHT) && ((services.features & GPU_HAS_MESHES) || crowded);
     return gpu_computes(particles->gpu) && particles->columns.alive >= least &&

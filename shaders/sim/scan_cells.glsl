@@ -3,8 +3,9 @@
 //   total  Each work group adds up its share of the cells.
 //   scan   Each group adds the totals before its own, and turns counts into first slots.
 
-// A thread has 16 cells, as four uvec4, and a group has 16 rows of 16 threads.
-const int ROW = 16;
+// A group has ROW rows of ROW threads, and a thread has QUADS times four cells.
+const int ROW = SILT_ROW;
+const int QUADS = SILT_CELLS_PER_THREAD / 4;
 shared uvec2 of_thread[SILT_GROUP_SIZE];
 shared uvec2 of_row[ROW];
 
@@ -39,8 +40,8 @@ void silt_run(int i) {
     int group = i / SILT_GROUP_SIZE;
     int thread = i % SILT_GROUP_SIZE;
     uint sum = 0u;
-    for (int k = 0; k < 4; k++) {
-        sum += sum4(counts[(group * 4 + k) * SILT_GROUP_SIZE + thread]);
+    for (int k = 0; k < QUADS; k++) {
+        sum += sum4(counts[(group * QUADS + k) * SILT_GROUP_SIZE + thread]);
     }
     sum = scan_group(uvec2(0u, sum)).y;
     if (thread == 0) {
@@ -51,11 +52,9 @@ void silt_run(int i) {
 
 #ifdef SILT_STEP_scan
 void silt_run(int i) {
-    uvec4 mine[4];
     uvec2 sums = uvec2(0u);
-    for (int k = 0; k < 4; k++) {
-        mine[k] = counts[4 * i + k];
-        sums.x += sum4(mine[k]);
+    for (int k = 0; k < QUADS; k++) {
+        sums.x += sum4(counts[QUADS * i + k]);
     }
     for (int group = i % SILT_GROUP_SIZE; group < i / SILT_GROUP_SIZE; group += SILT_GROUP_SIZE) {
         sums.y += totals(group);
@@ -63,15 +62,15 @@ void silt_run(int i) {
     sums = scan_group(sums);
 
     uint slot = sums.x + sums.y;
-    for (int k = 0; k < 4; k++) {
-        uvec4 n = mine[k];
-        starts[4 * i + k] = slot + uvec4(0u, n.x, n.x + n.y, n.x + n.y + n.z);
-        counts[4 * i + k] = uvec4(0u);
+    for (int k = 0; k < QUADS; k++) {
+        uvec4 n = counts[QUADS * i + k];
+        starts[QUADS * i + k] = slot + uvec4(0u, n.x, n.x + n.y, n.x + n.y + n.z);
+        counts[QUADS * i + k] = uvec4(0u);
         slot += sum4(n);
     }
     if (i == silt_count - 1) { // the removed
-        starts[4 * silt_count] = uvec4(slot);
-        counts[4 * silt_count] = uvec4(0u);
+        starts[QUADS * silt_count] = uvec4(slot);
+        counts[QUADS * silt_count] = uvec4(0u);
     }
 }
 #endif
