@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "collide_pairs.glsl.h"
 #include "elastic.glsl.h"
 #include "find_contacts.glsl.h"
 #include "integrate.glsl.h"
@@ -31,6 +30,7 @@ static const silt_param params[] = {
      .help = "Collisions that one particle may have in a step; 0 chooses more in a crowd"},
     {.name = "refinement", .value = {1}, .flags = SILT_PARAM_DERIVED},
     {.name = "loaded", .type = SILT_BOOL, .flags = SILT_PARAM_DERIVED},
+    {.name = "hub_ratio", .flags = SILT_PARAM_DERIVED},
     {.name = "chosen_rounds", .type = SILT_INT, .flags = SILT_PARAM_DERIVED},
     {.name = "impact_rounds", .type = SILT_INT, .flags = SILT_PARAM_DERIVED},
     {.name = "impact_speed", .unit = "m/s", .flags = SILT_PARAM_DERIVED},
@@ -65,6 +65,15 @@ static const silt_field fields[] = {
      .type = SILT_INT,
      .help = "The touching particle that approaches fastest, or -1",
      .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
+    {.name = "recoil",
+     .type = SILT_VECTOR,
+     .unit = "m/s",
+     .help = "What the far smaller particles that strike it together add to its velocity",
+     .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
+    {.name = "spokes",
+     .type = SILT_INT,
+     .help = "How many those are",
+     .flags = SILT_FIELD_SCRATCH | SILT_FIELD_HIDDEN},
     {.name = "lift",
      .unit = "J/kg",
      .help = "The work that corrections have done on it in this frame",
@@ -90,7 +99,7 @@ static const silt_kernel kernels[] = {
      &find_contacts_glsl,
      BODY "id neighbors",
      "overlap " CONTACTS},
-    {.name = "collide_pairs", &collide_pairs_glsl, BODY "contacts partner", "velocity"},
+    {.name = "collide_pairs", &resolve_contacts_glsl, BODY "contacts partner", "velocity"},
     {.name = "resolve",
      &resolve_contacts_glsl,
      BODY CONTACTS " lift colliders",
@@ -102,6 +111,18 @@ static const silt_kernel kernels[] = {
     {.name = "resolve_and_integrate",
      &resolve_contacts_glsl,
      BODY CONTACTS " forces",
+     "position velocity colliders"},
+    {.name = "gather_spokes",
+     &resolve_contacts_glsl,
+     BODY "contacts partner neighbors",
+     "recoil spokes"},
+    {.name = "resolve_with_hubs",
+     &resolve_contacts_glsl,
+     BODY CONTACTS " recoil spokes lift colliders",
+     "position velocity lift"},
+    {.name = "resolve_and_integrate_with_hubs",
+     &resolve_contacts_glsl,
+     BODY CONTACTS " recoil spokes forces",
      "position velocity colliders"},
     {.name = "measure_energy", &repay_lift_glsl, BODY "lift colliders", "energy kinetic repayable"},
     {.name = "repay_lift",
@@ -204,6 +225,19 @@ static void start(const silt_host *host) {
     find_contacts(host);
 }
 
+// A particle this many times as wide as those round it is struck by more than one in a step.
+static const double hub_ratio = 3.01;
+
+static void resolve(const silt_host *host, bool integrates) {
+    if (host->max_radius <= hub_ratio * host->min_radius) {
+        host->run(host, integrates ? "resolve_and_integrate" : "resolve");
+        return;
+    }
+    host->derive(host, "hub_ratio", &hub_ratio);
+    host->run(host, "gather_spokes");
+    host->run(host, integrates ? "resolve_and_integrate_with_hubs" : "resolve_with_hubs");
+}
+
 // A step is move, sort, collide. In a weightless gas each step's last pass also makes the next one's
 // move, which saves a trip through memory. The frame's last does not, so that a frame ends with
 // overlaps removed.
@@ -225,8 +259,7 @@ static void step(const silt_host *host) {
         host->run(host, "collide_pairs");
         find_contacts(host);
     }
-    host->run(host,
-              fused && host->substep + 1 < host->substeps ? "resolve_and_integrate" : "resolve");
+    resolve(host, fused && host->substep + 1 < host->substeps);
     if (limited && host->substep + 1 == host->substeps) {
         elastic_repay_lift(host);
     }

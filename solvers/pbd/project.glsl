@@ -182,7 +182,9 @@ bool sum_contacts(int i, Grain self, out Sums sums) {
         int candidates = find_candidates(self, i, done, sums.stirring);
         sleeps = sleeps_on(i, sums.stirring);
         left = sleeps ? 0 : candidates - done;
-        History history = History(tags(i), slips(i), more_slips(i));
+        // This is just i. A compiler that knew so would load the history early, and run out of registers in the search.
+        int me = i + (candidates >> 31);
+        History history = History(tags(me), slips(me), more_slips(me));
         int k = 0;
         if (left > 0) {
             do {

@@ -57,6 +57,48 @@ GPU_TEST(physics, two_bodies_match_the_closed_form) {
     report("worst error %.1e of the approach speed", worst);
 }
 
+// Three strike at once, along the axes. Along each, that is a collision of two bodies.
+GPU_TEST(physics, a_large_particle_takes_all_that_strike_it_in_a_step) {
+    const float x[4][3] = {{0}, {-0.449F, 0, 0}, {0, -0.449F, 0}, {0, 0, -0.449F}};
+    const float v[4][3] = {{0}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}};
+    const float radii[4] = {0.4F, 0.05F, 0.05F, 0.05F};
+    const float masses[4] = {10, 1, 2, 3};
+    const silt_values values[] = {
+        {"position", x}, {"velocity", v}, {"radius", radii}, {"mass", masses}};
+    open_weightless(3);
+    OK(silt_group_add(fx.group, 4, values, SILT_COUNT(values), &fx.error));
+    set_param("restitution", 0.5);
+    set_param("rounds", 1);
+    step(1, 0.001);
+    particles p = read_particles();
+    for (int k = 1; k < 4; k++) {
+        double change = 1.5 * v[k][k - 1] / (masses[0] + masses[k]);
+        NEAR(p.v[0][k - 1], masses[k] * change, 1e-5);
+        NEAR(p.v[k][k - 1], v[k][k - 1] - masses[0] * change, 1e-5);
+    }
+}
+
+// Hard spheres at this fill are about twice as dense at a wall as away from it.
+BACKEND_TEST(physics, a_gas_does_not_stick_to_a_large_particle) {
+    load_scene("domain: {max: [0.16, 0.16, 0.16], walls: periodic}\ngravity: [0, 0, 0]\n"
+               "groups: {a: {solver: elastic, radius: 0.005, params: {restitution: 1}, sources: [\n"
+               "  {fill: box, min: [0.04, 0.04, 0.04], max: [0.121, 0.121, 0.121], count: 1, "
+               "particle_radius: 0.04},\n"
+               "  {fill: box, count: 1200, velocity_spread: 0.62666}]}}");
+    double energy = stats().kinetic_energy;
+    step(8, 0.02);
+    NEAR(stats().kinetic_energy / energy, 1, 1e-5);
+    particles p = read_particles();
+    int touching = 0;
+    for (uint32_t i = 1; i < p.count; i++) {
+        touching += hypotf(hypotf(p.x[i][0] - p.x[0][0], p.x[i][1] - p.x[0][1]),
+                           p.x[i][2] - p.x[0][2]) < 0.0455;
+    }
+    double shell = 4 * M_PI * 0.045 * 0.045 * 0.0005 * 1200 / (0.16 * 0.16 * 0.16);
+    report("%d within a tenth of a radius of it, where an even gas has %.1f", touching, shell);
+    CHECK(touching < 5 * shell, "%d have gathered on it", touching);
+}
+
 GPU_TEST(physics, overlap_is_shared_by_inverse_mass_and_parting_pairs_get_no_impulse) {
     open_weightless(3);
     add_pair((const float[2][3]){{0}, {0.15F}}, (const float[2][3]){{-1e-6F}, {1e-6F}},
