@@ -99,11 +99,21 @@ static void clear(gpu_context *gpu, gpu_array *array) {
 
 // llvmpipe fetches a buffer texture several times faster than it indexes a storage buffer. On a GPU
 // the storage buffer is a little faster, but there may be as few as eight of them.
-static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, const uint32_t *having) {
+static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, uint32_t *having) {
     uint32_t blocks = (uint32_t)gpu->info.storage_blocks;
-    bool prefer_fetch = !gpu_acts_as_hardware(gpu);
-    pass->fetch = prefer_fetch || pass->port_count > blocks;
-    return blocks - having[GPU_SHARED] - (pass->fetch ? 0 : having[GPU_IN]);
+    bool stores = gpu_acts_as_hardware(gpu) && pass->port_count <= blocks;
+    for (uint32_t i = 0; stores && i < pass->port_count; i++) {
+        if (pass->ports.at[i].access == GPU_IN && !(pass->form.fetched >> i & 1)) {
+            pass->ports.at[i].access = GPU_STORED;
+            having[GPU_IN]--;
+            having[GPU_STORED]++;
+        }
+    }
+    return blocks - having[GPU_SHARED] - having[GPU_STORED];
+}
+
+static bool is_written(const gpu_port *port) {
+    return port->access == GPU_OUT || port->access == GPU_SHARED;
 }
 
 // Lists the ports that a part binds as storage buffers, in binding order.
@@ -111,8 +121,7 @@ static uint32_t storage_ports(const gpu_pass *pass, const gpu_part *part, uint32
     uint32_t count = 0;
     for (uint32_t i = 0, output = 0; i < pass->port_count; i++) {
         gpu_access access = pass->ports.at[i].access;
-        if (access == GPU_OUT ? gpu_part_writes(part, output++)
-                              : access == GPU_SHARED || !pass->fetch) {
+        if (access == GPU_OUT ? gpu_part_writes(part, output++) : access != GPU_IN) {
             ports[count++] = i;
         }
     }
@@ -128,24 +137,20 @@ static GLuint compile(gpu_context *gpu, const gpu_pass *pass, const gpu_part *pa
     text_add(&shader, "#define SILT_END %s\n",
              pass->form.range == GPU_OVER_EXTENT ? "int(silt_extents(silt_args.z).w)"
                                                  : "silt_count");
-    if (pass->fetch) {
-        gpu_declare_samplers(gpu, &shader, &pass->ports);
-    } else {
-        text_add(&shader, "#define SILT_READS_STORAGE\n");
-    }
+    gpu_declare_samplers(gpu, &shader, &pass->ports);
     uint32_t bound[GPU_MAX_PORTS];
     for (uint32_t binding = 0, end = storage_ports(pass, part, bound); binding < end; binding++) {
         const gpu_port *port = &pass->ports.at[bound[binding]];
         const char *type = gpu_formats[port->format].glsl;
         static const char *const qualifiers[] = {
-            [GPU_IN] = "readonly", [GPU_OUT] = "writeonly", [GPU_SHARED] = ""};
+            [GPU_STORED] = "readonly", [GPU_OUT] = "writeonly", [GPU_SHARED] = ""};
         text_add(&shader,
                  "layout(std430, binding = %u) restrict %s buffer Silt%u { %s %s%s[]; };\n",
                  binding, qualifiers[port->access], binding, type, port->name,
                  port->access == GPU_SHARED ? "" : "_buffer");
-        if (port->access == GPU_IN) {
-            text_add(&shader, "SILT_STORAGE_INPUT(%s, %s, %s_buffer)\n", type, port->name,
-                     port->name);
+        if (port->access == GPU_STORED) {
+            text_add(&shader, "SILT_STORAGE_INPUT(%s, %s, %s_buffer)\n#define SILT_STORED_%s\n",
+                     type, port->name, port->name, port->name);
         } else if (port->access == GPU_OUT) {
             text_add(&stores, " %s_buffer[i] = %s;", port->name, port->name);
         }
@@ -173,7 +178,7 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
     for (uint32_t binding = 0; binding < bindings; binding++) {
         const gpu_array *array = arrays[bound[binding]];
         // A write must wait for earlier reads as well as for earlier writes.
-        bool writes = pass->ports.at[bound[binding]].access != GPU_IN;
+        bool writes = is_written(&pass->ports.at[bound[binding]]);
         order_after(gpu, writes ? array->used : array->written, GPU_USE_STORAGE);
         gpu->gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, array->buffer);
     }
@@ -191,7 +196,7 @@ static void dispatch(gpu_context *gpu, const gpu_pass *pass, const gpu_part *par
     gpu->dispatches++;
     for (uint32_t i = 0; i < pass->port_count; i++) {
         arrays[i]->used = gpu->dispatches;
-        if (pass->ports.at[i].access != GPU_IN) {
+        if (is_written(&pass->ports.at[i])) {
             arrays[i]->written = gpu->dispatches;
         }
     }

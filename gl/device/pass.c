@@ -79,14 +79,14 @@ gpu_pass *gpu_pass_new_as(gpu_context *gpu, const char *name, const gpu_ports *p
     }
     *pass = (gpu_pass){.ports = *ports, .port_count = gpu_port_count(ports), .form = form};
     snprintf(pass->name, sizeof pass->name, "%s", name);
-    uint32_t having[GPU_SHARED + 1] = {0};
+    uint32_t having[GPU_STORED + 1] = {0};
     for (uint32_t i = 0; i < pass->port_count; i++) {
         having[ports->at[i].access]++;
         pass->walks |= strcmp(ports->at[i].name, "silt_cell_start") == 0;
     }
     pass->shares = having[GPU_SHARED] > 0;
     uint32_t at_once = gpu_max(gpu->backend->plan(gpu, pass, having), 1);
-    if (pass->fetch && having[GPU_IN] > (uint32_t)gpu->texture_units) {
+    if (having[GPU_IN] > (uint32_t)gpu->texture_units) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
                     "'%s' reads %u arrays, and this device has %d texture units", name,
                     having[GPU_IN], gpu->texture_units);
@@ -106,7 +106,7 @@ gpu_pass *gpu_pass_new_as(gpu_context *gpu, const char *name, const gpu_ports *p
             part->first_at = gpu->gl.GetUniformLocation(part->program, "silt_first");
             part->count_at = gpu->gl.GetUniformLocation(part->program, "silt_count");
             part->args_at = gpu->gl.GetUniformLocation(part->program, "silt_args");
-            gpu_assign_samplers(gpu, part->program, ports);
+            gpu_assign_samplers(gpu, part->program, &pass->ports);
         }
     }
     text_free(&body);
@@ -142,9 +142,7 @@ void gpu_pass_run_range(gpu_context *gpu, const gpu_pass *pass, gpu_array *const
         return;
     }
     const GladGLContext *gl = &gpu->gl;
-    if (pass->fetch) {
-        gpu_bind_samplers(gpu, &pass->ports, arrays);
-    }
+    gpu_bind_samplers(gpu, &pass->ports, arrays);
     for (uint32_t i = 0; i < pass->part_count; i++) {
         const gpu_part *part = &pass->parts[i];
         gl->UseProgram(part->program);

@@ -13,6 +13,7 @@ typedef enum gpu_access {
     GPU_IN,
     GPU_OUT,
     GPU_SHARED, // compute only: `NAME[j]` may be read and written anywhere
+    GPU_STORED, // what the compute backend makes of an input that it reads as a storage buffer
 } gpu_access;
 
 typedef struct gpu_port {
@@ -50,6 +51,9 @@ typedef enum gpu_range {
 typedef struct gpu_pass_form {
     gpu_range range;
     uint32_t group; // invocations in a work group; 0 lets the backend choose
+    // A GPU fetches texels and loads from storage in two units, which can work at once. A pass that
+    // gathers much may ask for some inputs to be fetched, with a bit for each port.
+    uint64_t fetched;
 } gpu_pass_form;
 
 #define GPU_EXTENTS_IN "silt_extents", GPU_IN, GPU_UVEC4
@@ -58,7 +62,6 @@ typedef struct gpu_pass {
     char name[48];
     gpu_ports ports;
     uint32_t port_count;
-    bool fetch;  // inputs are read through textures
     bool shares; // it has a shared port
     bool walks;  // it reads the neighbour grid
     gpu_pass_form form;

@@ -66,7 +66,7 @@ static void declare_layers(const gpu_context *gpu, uint32_t layers, gpu_ports *p
 }
 
 static gpu_pass *compile_listing(gpu_particles *particles, bool mends, uint32_t layers) {
-    static const gpu_ports over_all = {{{PLACES_IN}}};
+    static const gpu_ports over_all = {{{PLACES_IN}, {"fetched_place", GPU_IN, GPU_VEC4}}};
     static const gpu_ports over_some = {{{GPU_EXTENTS_IN},
                                          {"to_mend", GPU_IN, GPU_UINT},
                                          {"disturbed_extent", GPU_SHARED, GPU_UVEC4},
@@ -75,21 +75,24 @@ static gpu_pass *compile_listing(gpu_particles *particles, bool mends, uint32_t 
                                          {PLACES_IN}}};
     gpu_context *gpu = particles->gpu;
     bool chooses = mends && gpu_computes(gpu);
-    gpu_ports ports = chooses ? over_some : over_all;
+    gpu_ports ports = chooses ? over_some : mends ? (gpu_ports){{{PLACES_IN}}} : over_all;
     text shader = {0};
     text_add(&shader, "#define SILT_SLOPED %s\n",
              particles->neighbors.grid.reach_slope > 0 ? "true" : "false");
     if (mends) {
         text_add(&shader, "#define SILT_CANDIDATE silt_anchor\n"
                           "#define SILT_COUNTS(anchor) !silt_is_stray(anchor)\n");
+    } else {
+        text_add(&shader, "#define SILT_OTHER_CANDIDATE fetched_place\n");
     }
     gpu_declare_world(particles->globals, &shader);
     gpu_declare_services(mends ? of_strays : of_grid, &ports, &shader);
     gpu_declare_append(gpu, &shader);
     declare_layers(gpu, layers, &ports, &shader);
-    return gpu_pass_new_as(
-        gpu, mends ? "mend lists" : "list neighbors", &ports, &shader, &list_neighbors_glsl,
-        (gpu_pass_form){chooses ? GPU_OVER_EXTENT : GPU_OVER_COUNT, GPU_EXTENT_GROUP});
+    return gpu_pass_new_as(gpu, mends ? "mend lists" : "list neighbors", &ports, &shader,
+                           &list_neighbors_glsl,
+                           (gpu_pass_form){chooses ? GPU_OVER_EXTENT : GPU_OVER_COUNT,
+                                           GPU_EXTENT_GROUP, .fetched = mends ? 0 : 1U << 1});
 }
 
 // `arrays` has the first `given` of the ports' arrays.
@@ -143,7 +146,7 @@ static void list_neighbors(gpu_lister *lister, gpu_particles *particles) {
     gpu_bind_world(particles, &neighbors->grid);
     if (is_new || !keeps || !lister->is_whole) {
         gpu_array *places = keeps ? &neighbors->anchors : &columns->at[0].front;
-        run_listing(lister, particles, false, (gpu_array *[GPU_MAX_PORTS]){places}, 1,
+        run_listing(lister, particles, false, (gpu_array *[GPU_MAX_PORTS]){places, places}, 2,
                     columns->slots, NULL);
     }
     lister->is_whole = true;

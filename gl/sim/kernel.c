@@ -155,7 +155,8 @@ void gpu_kernel_add_sources(const gpu_kernel_desc *desc, const gpu_context *gpu,
     }
 }
 
-// A kernel that gathers from nodes needs more registers than a large work group leaves it.
+// A kernel that gathers from nodes needs more registers than a large work group leaves it. One that
+// goes through lists fetches its velocities, whose port follows that of the positions.
 static gpu_pass_form form_for(const gpu_kernel_desc *desc, const gpu_context *gpu,
                               gpu_services services) {
     if (is_rerun(services)) {
@@ -163,7 +164,9 @@ static gpu_pass_form form_for(const gpu_kernel_desc *desc, const gpu_context *gp
     }
     bool needs_registers = desc->access.finds_nodes && gpu_acts_as_hardware(gpu) &&
                            !(desc->uses & (GPU_USES_WORKGROUP | GPU_USES_NEIGHBORS));
-    return (gpu_pass_form){GPU_OVER_COUNT, needs_registers ? gpu_min(gpu->max_group, 256) : 0};
+    bool gathers = (services.features & GPU_HAS_LISTS) && (desc->reads & FIELD(VELOCITY));
+    return (gpu_pass_form){.group = needs_registers ? gpu_min(gpu->max_group, 256) : 0,
+                           .fetched = gathers ? GPU_COLUMN(1) : 0};
 }
 
 static const gpu_pass *link_variant(gpu_kernel *kernel, gpu_particles *particles,

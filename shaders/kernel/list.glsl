@@ -26,7 +26,7 @@ uvec4 silt_list_layer(int layer, int i) {
 SiltList silt_begin_list(int i, float scale, float extra) {
     uvec4 head = silt_list_layer(0, i);
     bool is_listed = head.x != SILT_UNLISTED;
-#if defined(SILT_READS_STORAGE) && !defined(SILT_HAS_STRAYS)
+#if defined(SILT_STORED_silt_column0) && !defined(SILT_HAS_STRAYS)
     bool is_exact = is_listed && scale == 0.0 && world.silt_reach_slope == 0.0 && extra == world.silt_least_reach;
 #else
     bool is_exact = false;

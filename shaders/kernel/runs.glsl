@@ -9,6 +9,9 @@
 #define SILT_CANDIDATE silt_column0
 #define SILT_COUNTS(other) true
 #endif
+#ifndef SILT_OTHER_CANDIDATE // the same, by another way
+#define SILT_OTHER_CANDIDATE SILT_CANDIDATE
+#endif
 
 bool silt_is_within(vec4 own, vec4 other, float scale, float extra) {
     vec d = separation(vec(own), vec(other));
@@ -40,8 +43,8 @@ uint silt_test_run(int first, int end, int i, vec4 own, float scale, float extra
 #else
             vec4 a = SILT_CANDIDATE(j);
             vec4 b = SILT_CANDIDATE(min(j + 1, end - 1));
-            vec4 c = SILT_CANDIDATE(min(j + 2, end - 1));
-            vec4 d = SILT_CANDIDATE(min(j + 3, end - 1));
+            vec4 c = SILT_OTHER_CANDIDATE(min(j + 2, end - 1));
+            vec4 d = SILT_OTHER_CANDIDATE(min(j + 3, end - 1));
             near |= (silt_near_bit(own, a, scale, extra) | silt_near_bit(own, b, scale, extra) << 1 |
                      silt_near_bit(own, c, scale, extra) << 2 | silt_near_bit(own, d, scale, extra) << 3) << (j - first);
             j += 4;
