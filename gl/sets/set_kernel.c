@@ -48,10 +48,10 @@ static gpu_pass_form form_of(const assembly *pass, const gpu_particles *particle
     bool counted = (pass->set->desc->kind == SILT_SET_LATTICE) &&
                    !(pass->services.features & GPU_HAS_MEASURED);
     return (gpu_pass_form){
-        counted ? GPU_OVER_EXTENT : GPU_OVER_COUNT,
-        pass->kind == TILE
-            ? gpu_tiling_for(particles->gpu, particles->globals->domain.dimensions).threads
-            : 0};
+        .range = counted ? GPU_OVER_EXTENT : GPU_OVER_COUNT,
+        .group = pass->kind == TILE
+                     ? gpu_tiling_for(particles->gpu, particles->globals->domain.dimensions).threads
+                     : 0};
 }
 
 // The sums are an array of vec4, with an element for each column. Each is assigned whole, because

@@ -37,7 +37,7 @@ struct Sums {
     float overlap;
     int contacts, slack_contacts; // that bear load, and that overlap without
     float deepest, new_slack;     // overlaps, in metres
-    float stirring;               // the greatest squared speed of a neighbour
+    float stirring;           // the greatest squared speed of a neighbour
 };
 
 const Sums NO_SUMS = Sums(vec(0.0), vec(0.0), 0.0, 0, 0, 0.0, 0.0, 0.0);
@@ -58,8 +58,16 @@ uint checksum(vec x, vec v) {
     return max(bits.x + 0x85ebca6bu * bits.y + 0xc2b2ae35u * bits.z, 1u);
 }
 
-bool sleeps_on(int i, float stirring) {
-    return !param.full_step && asleep_at(i) == checksum(position(i), velocity(i)) && stirring <= square(waking_speed(radius(i)));
+bool sleeps_on(int i) {
+    bool sleeps = !param.full_step && asleep_at(i) == checksum(position(i), velocity(i));
+    if (sleeps) {
+        float stirring = 0.0;
+        for_within(j, i, 1.0, param.margin) {
+            stirring = max(stirring, dot(velocity(j), velocity(j)));
+        }
+        sleeps = stirring <= square(waking_speed(radius(i)));
+    }
+    return sleeps;
 }
 
 // The settling drag would soon stop a grain that is slower than the waking speed. Where none acts, it
@@ -127,6 +135,7 @@ void project_contact(Grain a, int j, History history, inout Sums sums) {
         sums.correction += cohesion(a, b, n, overlap);
     }
 
+    sums.stirring = max(sums.stirring, dot(b.v, b.v));
     vec travel = (a.v - b.v) * world.dt;
     // The average suits the approach in this step. The overlap that is there already may be weighed more:
     // a mode that they correct by a and w is stable while 2 a + w < 4. So the same overlap takes fewer steps.
@@ -148,56 +157,15 @@ void project_contact(Grain a, int j, History history, inout Sums sums) {
     }
 }
 
-// Most neighbours are too far off to be touched in this step. The others are picked out first, so that a GPU's threads
-// stay together through the projection, which costs far more.
-const int BATCH = 32;
-int batch[BATCH];
-
-// Counts the candidates for contact, and fills the batch with those from the `first` on.
-int find_candidates(Grain self, int i, int first, inout float stirring) {
-    float range = param.cohesion > 0.0 ? 1.0 + COHESION_RANGE : 1.0;
-    int count = 0;
-    for_within(j, i, 1.0, param.margin) {
-        vec d = separation(self.x, position(j));
-        vec v = velocity(j);
-        float apart = length(d);
-        if (apart * (apart - range * (self.r + radius(j))) <= max(dot(v - self.v, d), 0.0) * world.dt) {
-            if (uint(count - first) < uint(BATCH)) {
-                batch[count - first] = j;
-            }
-            count++;
-        }
-        stirring = max(stirring, dot(v, v));
-    }
-    return count;
-}
-
-// Returns false, with nothing in the sums, if the grain sleeps on.
-bool sum_contacts(int i, Grain self, out Sums sums) {
-    sums = NO_SUMS;
-    int done = 0;
-    int left;
-    bool sleeps;
-    do {
-        int candidates = find_candidates(self, i, done, sums.stirring);
-        sleeps = sleeps_on(i, sums.stirring);
-        left = sleeps ? 0 : candidates - done;
-        // This is just i. A compiler that knew so would load the history early, and run out of registers in the search.
-        int me = i + (candidates >> 31);
-        History history = History(tags(me), slips(me), more_slips(me));
-        int k = 0;
-        if (left > 0) {
-            do {
-                project_contact(self, batch[k], history, sums);
-            } while (++k < min(left, BATCH));
-        }
-        done += BATCH;
-    } while (left > BATCH);
-    return !sleeps;
-}
-
 // Only a step's first projection is remembered. Later ones see velocities that the grains never have.
-void end_projection(Grain self, bool first, inout Sums sums) {
+Sums project(int i, Grain self, bool first) {
+    Sums sums = NO_SUMS;
+    for_within(j, i, 1.0, param.margin) {
+        // Loading the history afresh is far cheaper than holding registers for it. This is just i, but
+        // a compiler that knew so could move the loads out of the loop.
+        int me = i + (j >> 31);
+        project_contact(self, j, History(tags(me), slips(me), more_slips(me)), sums);
+    }
     // The counts are from the last step. Many new contacts at once would overshoot.
     sums.correction *= min((self.crowd + 2.0) / float(max(sums.contacts, 1)), 1.0);
     sums.depenetration *= 2.0 / float(max(sums.slack_contacts, 2));
@@ -214,14 +182,14 @@ void end_projection(Grain self, bool first, inout Sums sums) {
         set_slips(history.slips);
         set_more_slips(history.more_slips);
     }
+    return sums;
 }
 
 #ifdef KERNEL_project_velocity
 void project_velocity(int i) {
-    Sums sums;
-    if (sum_contacts(i, grain(i), sums)) {
-        end_projection(grain(i), param.first, sums);
-        set_velocity(pinned(i) == 0 ? velocity(i) + sums.correction / world.dt : vec(0.0));
+    if (!sleeps_on(i)) {
+        vec correction = project(i, grain(i), param.first).correction;
+        set_velocity(pinned(i) == 0 ? velocity(i) + correction / world.dt : vec(0.0));
     }
 }
 #else
@@ -234,11 +202,11 @@ float settling_drag(Grain self) {
 }
 
 void project_and_fly(int i, bool first) {
+    bool sleeps = sleeps_on(i);
     Grain self = grain(i);
-    Sums sums;
-    bool sleeps = !sum_contacts(i, self, sums);
+    Sums sums = NO_SUMS;
     if (!sleeps) {
-        end_projection(self, first, sums);
+        sums = project(i, self, first);
     }
     vec x = self.x;
     vec v = vec(0.0);

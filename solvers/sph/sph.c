@@ -76,6 +76,7 @@ static const silt_field fields[] = {
      .help = "From its neighbours"},
     {.name = "dewetting", .unit = "Pa", .flags = INTERNAL, .help = "What frees it from a surface"},
     {.name = "mean_stress", .unit = "Pa", .flags = CARRIED, .help = "Its moving average"},
+    {.name = "boundary_share", .flags = CARRIED, .help = "Of its density, from surfaces"},
     {.name = "partner", .type = SILT_INT, .flags = INTERNAL, .help = "Whom it would swap with"},
     {.name = "stranded", .type = SILT_INT, .flags = INTERNAL, .help = "1 amid another phase"},
     {.name = "rest_density", .unit = "kg/m^3", .help = "Of its phase"},
@@ -91,6 +92,10 @@ static const silt_field fields[] = {
 #define PLAIN_FORCE_READS "position velocity radius stress neighbor_notes"
 #define FORCE_READS PLAIN_FORCE_READS " rest_density viscosity thickness"
 #define FORCE_WRITES "pair_force dewetting"
+#define ADVANCE_READS                                                                              \
+    "id position velocity radius mass rest_density viscosity compression stress thickness forces " \
+    "colliders.properties emitters.inlets"
+#define ADVANCE_WRITES "position velocity radius colliders"
 
 // Each pass has a kernel for each way that it may run, so that plain water pays for nothing else.
 static const silt_kernel kernels[] = {
@@ -104,7 +109,10 @@ static const silt_kernel kernels[] = {
      "position velocity partner stranded",
      "position velocity"},
     {.name = "compute_density", &sph_glsl, PARTICLE, DENSITY_WRITES},
-    {.name = "compute_density_plain", &sph_glsl, PARTICLE "density", DENSITY_WRITES},
+    {.name = "compute_density_plain",
+     &sph_glsl,
+     "position velocity radius density rest_density viscosity boundary_share neighbors",
+     DENSITY_WRITES},
     {.name = "compute_density_surface", &sph_glsl, PARTICLE, DENSITY_WRITES " inward"},
     {.name = "compute_density_ddr", &sph_glsl, PARTICLE, DENSITY_WRITES},
     {.name = "damp_sound", &sph_glsl, "stress mean_stress", "stress mean_stress"},
@@ -112,11 +120,11 @@ static const silt_kernel kernels[] = {
     {.name = "sum_forces_plain", &sph_glsl, PLAIN_FORCE_READS, FORCE_WRITES},
     {.name = "sum_forces_surface", &sph_glsl, FORCE_READS " inward", FORCE_WRITES},
     {.name = "sum_forces_ddr", &sph_glsl, FORCE_READS, FORCE_WRITES},
-    {.name = "advance",
+    {.name = "advance", &sph_glsl, ADVANCE_READS " pair_force dewetting", ADVANCE_WRITES},
+    {.name = "step_plain",
      &sph_glsl,
-     "id position velocity radius mass rest_density viscosity compression stress thickness "
-     "pair_force dewetting forces colliders.properties emitters.inlets",
-     "position velocity radius colliders"},
+     ADVANCE_READS " neighbor_notes",
+     ADVANCE_WRITES " boundary_share"},
     VISCOSITY_KERNELS,
     JAMMING_KERNELS,
     {.name = "move",
@@ -269,19 +277,20 @@ static void start(const silt_host *host) {
     probe_viscosity(host);
 }
 
-// Whether the flow is all that has changed the density since the last step.
-static bool density_follows_flow(const silt_host *host) {
-    return host->substep > 0 && host->births == 0 && host->coupled_mass == 0 &&
-           body_pressure(host) == 0 && host->param(host, "implicit") == 0;
+// Plain water among still surfaces, with nothing added to it, takes two passes a step.
+static void step_undriven(const silt_host *host) {
+    host->sort(host);
+    assign_newborn_phases(host);
+    run_variant(host, "compute_density", host->substep > 0);
+    host->run(host, "step_plain");
 }
 
-static void step(const silt_host *host) {
+static void step_in_full(const silt_host *host, bool plain) {
     bool implicit = host->param(host, "implicit") != 0;
-    bool plain = is_plain(host) && host->param(host, "method") != METHOD_DDR;
     unmix_phases(host);
     host->sort(host);
     assign_newborn_phases(host);
-    run_variant(host, "compute_density", plain && density_follows_flow(host));
+    run_variant(host, "compute_density", false);
     if (implicit) {
         host->run(host, "prepare_viscosity");
     } else if (host->param(host, "overshoot") > 0) {
@@ -295,6 +304,16 @@ static void step(const silt_host *host) {
     if (implicit) {
         solve_viscosity(host);
         host->run(host, "move");
+    }
+}
+
+static void step(const silt_host *host) {
+    bool plain = is_plain(host) && host->param(host, "method") != METHOD_DDR;
+    if (plain && !host->driven && host->coupled_mass == 0 && body_pressure(host) == 0 &&
+        host->param(host, "implicit") == 0) {
+        step_undriven(host);
+    } else {
+        step_in_full(host, plain);
     }
     set(host, "fresh", 0);
 }

@@ -13,7 +13,7 @@
 #define DDR
 #elif defined(KERNEL_compute_density_surface) || defined(KERNEL_sum_forces_surface)
 #define SURFACE
-#elif defined(KERNEL_compute_density_plain) || defined(KERNEL_sum_forces_plain)
+#elif defined(KERNEL_compute_density_plain) || defined(KERNEL_sum_forces_plain) || defined(KERNEL_step_plain)
 #define PLAIN
 #endif
 
@@ -24,6 +24,7 @@
 #define set_near_pressure set_thickness
 
 const float BULK_VISCOSITY = 0.12; // over rho c times the support
+const float SHOCK_VISCOSITY = 1.0; // von Neumann and Richtmyer's, which only a hard impact feels
 const float BODY_COUPLING = 1.2;   // the mass, in particles, that acts on a body as stiffly as one does
 const float CORE_REPULSION = 0.2;  // k, over the liquid's stiffness
 const float THICK_CORE_REPULSION = 0.01; // viscosity keeps particles apart, and a stiff core would lock them
@@ -91,6 +92,12 @@ void density_and_pressure(int i) {
 #endif
     }
 
+    float rho0 = rest_density(i);
+#ifdef PLAIN
+    // With the rate from the last step's density, this needs neither velocities nor colliders.
+    rho += boundary_share(i);
+    compression_rate = (rho - density(i) / rho0) / world.dt;
+#else
     Surfaces near = surfaces_near(x, param.wall_reach);
     vec3 slopes;
     float boundary = boundary_volume(predicted_gaps(near, x, v), slopes);
@@ -101,12 +108,8 @@ void density_and_pressure(int i) {
             color_gradient -= 0.5 * slopes[k] * near.at[k].normal;
         }
     }
-
-    float rho0 = rest_density(i);
-#ifdef PLAIN
-    // The same rate, from the last step's density. Then no neighbour's velocity need be loaded.
-    compression_rate = (rho - density(i) / rho0) / world.dt;
 #endif
+
     float bulk_modulus = param.heaviest * param.sound * param.sound;
     set_density(rho0 * rho);
     set_compression(max(rho - 1.0, 0.0));
@@ -121,7 +124,8 @@ void density_and_pressure(int i) {
     // Near a free surface the sum falls short, which must not count as a tension. Bulk viscosity damps
     // the sound that the liquid should not have, and leaves its flow alone (Sun et al. 2023).
     float p = bulk_modulus * (rho - 1.0);
-    float damping = BULK_VISCOSITY * sqrt(bulk_modulus * inertia_of(rho0)) * param.reach * compression_rate;
+    float closing = param.reach * compression_rate;
+    float damping = (BULK_VISCOSITY * sqrt(bulk_modulus * inertia_of(rho0)) + SHOCK_VISCOSITY * inertia_of(rho0) * max(closing, 0.0)) * closing;
     set_pressure(max(p, 0.0));
     // A little of the surface tension holds the outer particles to the rest.
     set_stress(max((p + damping) / (rho * rho), -0.15 * param.surface_tension / param.pitch));
@@ -160,74 +164,14 @@ void move(int i) {
     set_velocity(v);
 }
 
-#elif defined(KERNEL_advance)
-// Pressure, and the shear that makes a surface not slip. Returns a force per volume.
-vec boundary_force(int i, vec x, inout vec v, float s_i, float dewetting_p, inout float drained) {
-    Surfaces near = surfaces_near(x, param.wall_reach);
-    vec3 slopes;
-    boundary_volume(predicted_gaps(near, x, v), slopes);
-    float mu = viscosity_of(viscosity(i));
-    float volume_dt = volume_of(radius(i)) * world.dt;
-    vec total = vec(0.0);
-    for (int k = 0; k < 3; k++) {
-        Contact wall = near.at[k];
-        if (wall.found) {
-            vec2 drag = param.implicit ? vec2(0.0) : wall_drag(wall, slopes[k], mu, artificial_viscosity(rest_density(i)));
-            vec shear = drag_force(drag, wall.normal, v - surface_velocity(wall, x)) + runoff_force(wall, x, s_i, rest_density(i));
-            bool ceiling = dot(wall.normal, world.gravity) > 0.5 * length(world.gravity);
-            float repulsion = ceiling ? 0.0 : dewetting_p * (1.0 - wall.distance / param.wall_reach) / param.pitch;
-            float slope = slopes[k];
-            vec other = shear + repulsion * wall.normal;
-            Reaction on = reaction_of(wall, x, slope, s_i, rest_density(i), mu);
-            float coupling = BODY_COUPLING * slope * param.pitch * param.heaviest * volume_of(radius(i)) + (drag.y + on.damping) * volume_dt;
-            press(wall, x, coupling, (on.force - other) * volume_dt, vec(0.0));
-            press(wall, on.lift_point, 0.0, on.lift * volume_dt, vec(0.0));
-            total += slope * s_i * wall.normal + other;
-            v += outflow_gain(on, v);
-            drained = max(drained, on.drained);
-        }
-    }
-    return total;
-}
-
-// A step of symplectic Euler. With implicit viscosity, that is solved for before the particle moves.
-void advance(int i) {
-    vec x = position(i);
-    vec v = velocity(i);
-    float rho0 = rest_density(i);
-    float s_i = stress(i);
-    if (param.method == method_ddr) {
-        s_i += near_pressure(i) * NEAR_WALL * (param.near_fall_scale / (3.0 * param.near_scale)) / (param.far_fall_scale / (2.0 * param.far_scale));
-    }
-
-    float r = radius(i);
-    if (param.fresh && compression(i) > 5.0 * param.compressibility) {
-        // A start that is too dense would burst. It shrinks to fit, and a nudge parts any twins.
-        set_radius(r * radius_of(1.0 / (1.0 + compression(i))) / 0.55);
-        set_position(slide(x, 0.05 * r * random_direction(id(i), 0u), r));
-        return;
-    }
-    float drained = 0.0;
-    vec force = pair_force(i) + boundary_force(i, x, v, s_i, dewetting(i), drained);
-    float inertia = mass(i) * inertia_of(rho0) / rho0;
-    v += (acceleration(x, v) - excess_gravity(rho0) + force * volume_of(r) / inertia) * world.dt;
-    if (!param.implicit) {
-        held_by_inlet(x, v, viscosity_of(viscosity(i)) / rho0);
-        fly(x, v, vec(0.0), contact_radius(r, drained), mass(i), 0.0, 0.0, BOUNCE);
-    }
-    set_position(x);
-    set_velocity(v);
-    set_radius(grown_radius(r, mass(i), rho0, compression(i), min(0.004 * param.sound, 0.005 * param.pitch / world.dt)));
-}
-
 #else
+#ifndef KERNEL_advance
 // The layer along a surface is packed too tightly for buoyancy to free a lighter phase from it. So that
 // phase does not wet: where heavier neighbours close round it, a surface repels it with some times
 // their pressure. `sums` are over the neighbours: of F, of that for heavier ones, and of F times stress.
 float dewetting_pressure(vec3 sums) { return sums.y > 0.0 ? 3.0 * smoothstep(0.25, 0.4, sums.y / sums.x) * sums.z / sums.x : 0.0; }
 
-// It is apart from `advance`, whose colliders would take the registers that this loop needs.
-void sum_pair_forces(int i) {
+vec sum_pair_forces(int i, out float dewetting_p) {
     vec x = position(i);
     vec v = velocity(i);
     float s_i = stress(i);
@@ -275,12 +219,96 @@ void sum_pair_forces(int i) {
 #ifdef SURFACE
     force += surface_tension_force(inward(i), curvature);
 #endif
-    set_pair_force(force);
-    set_dewetting(dewetting_pressure(phase_sums));
+    dewetting_p = dewetting_pressure(phase_sums);
+    return force;
+}
+#endif
+
+#if defined(KERNEL_advance) || defined(KERNEL_step_plain)
+// Pressure, and the shear that makes a surface not slip. Returns a force per volume.
+vec boundary_force(int i, vec x, inout vec v, float s_i, float dewetting_p, inout float drained) {
+    Surfaces near = surfaces_near(x, param.wall_reach);
+    vec3 slopes;
+    boundary_volume(predicted_gaps(near, x, v), slopes);
+    float mu = viscosity_of(viscosity(i));
+    float volume_dt = volume_of(radius(i)) * world.dt;
+    vec total = vec(0.0);
+    for (int k = 0; k < 3; k++) {
+        Contact wall = near.at[k];
+        if (wall.found) {
+            vec2 drag = param.implicit ? vec2(0.0) : wall_drag(wall, slopes[k], mu, artificial_viscosity(rest_density(i)));
+            vec shear = drag_force(drag, wall.normal, v - surface_velocity(wall, x)) + runoff_force(wall, x, s_i, rest_density(i));
+            bool ceiling = dot(wall.normal, world.gravity) > 0.5 * length(world.gravity);
+            float repulsion = ceiling ? 0.0 : dewetting_p * (1.0 - wall.distance / param.wall_reach) / param.pitch;
+            float slope = slopes[k];
+            vec other = shear + repulsion * wall.normal;
+            Reaction on = reaction_of(wall, x, slope, s_i, rest_density(i), mu);
+            float coupling = BODY_COUPLING * slope * param.pitch * param.heaviest * volume_of(radius(i)) + (drag.y + on.damping) * volume_dt;
+            press(wall, x, coupling, (on.force - other) * volume_dt, vec(0.0));
+            press(wall, on.lift_point, 0.0, on.lift * volume_dt, vec(0.0));
+            total += slope * s_i * wall.normal + other;
+            v += outflow_gain(on, v);
+            drained = max(drained, on.drained);
+        }
+    }
+    return total;
 }
 
-void sum_forces(int i) { sum_pair_forces(i); }
-void sum_forces_plain(int i) { sum_pair_forces(i); }
-void sum_forces_surface(int i) { sum_pair_forces(i); }
-void sum_forces_ddr(int i) { sum_pair_forces(i); }
+// A step of symplectic Euler. With implicit viscosity, that is solved for before the particle moves.
+// Returns its position.
+vec integrate(int i, vec from_pairs, float dewetting_p) {
+    vec x = position(i);
+    vec v = velocity(i);
+    float rho0 = rest_density(i);
+    float s_i = stress(i);
+    if (param.method == method_ddr) {
+        s_i += near_pressure(i) * NEAR_WALL * (param.near_fall_scale / (3.0 * param.near_scale)) / (param.far_fall_scale / (2.0 * param.far_scale));
+    }
+
+    float r = radius(i);
+    if (param.fresh && compression(i) > 5.0 * param.compressibility) {
+        // A start that is too dense would burst. It shrinks to fit, and a nudge parts any twins.
+        set_radius(r * radius_of(1.0 / (1.0 + compression(i))) / 0.55);
+        x = slide(x, 0.05 * r * random_direction(id(i), 0u), r);
+        set_position(x);
+        return x;
+    }
+    float drained = 0.0;
+    vec force = from_pairs + boundary_force(i, x, v, s_i, dewetting_p, drained);
+    float inertia = mass(i) * inertia_of(rho0) / rho0;
+    v += (acceleration(x, v) - excess_gravity(rho0) + force * volume_of(r) / inertia) * world.dt;
+    if (!param.implicit) {
+        held_by_inlet(x, v, viscosity_of(viscosity(i)) / rho0);
+        fly(x, v, vec(0.0), contact_radius(r, drained), mass(i), 0.0, 0.0, BOUNCE);
+    }
+    set_position(x);
+    set_velocity(v);
+    set_radius(grown_radius(r, mass(i), rho0, compression(i), min(0.004 * param.sound, 0.005 * param.pitch / world.dt)));
+    return x;
+}
+#endif
+
+#if defined(KERNEL_advance)
+void advance(int i) { integrate(i, pair_force(i), dewetting(i)); }
+#elif defined(KERNEL_step_plain)
+// All that is left of a step, and what the next one's density needs of surfaces.
+void step_plain(int i) {
+    float dewetting_p;
+    vec x = integrate(i, sum_pair_forces(i, dewetting_p), 0.0);
+    vec3 slopes;
+    set_boundary_share(boundary_volume(gaps_to(surfaces_near(x, param.wall_reach)), slopes));
+}
+#else
+// It is apart from `advance`, whose colliders would take the registers that its loop needs.
+void store_pair_forces(int i) {
+    float dewetting_p;
+    set_pair_force(sum_pair_forces(i, dewetting_p));
+    set_dewetting(dewetting_p);
+}
+
+void sum_forces(int i) { store_pair_forces(i); }
+void sum_forces_plain(int i) { store_pair_forces(i); }
+void sum_forces_surface(int i) { store_pair_forces(i); }
+void sum_forces_ddr(int i) { store_pair_forces(i); }
+#endif
 #endif
