@@ -185,6 +185,7 @@ void pair_begin(pair *both, const gpu_kernel_desc *kernels, uint32_t count) {
         both->kernel_count = count;
         both->compiled_for = own;
     }
+    particles_show_to_peers(pair_other(both, own));
     own->coupling = &both->coupling;
     gpu_coupling_begin(&both->coupling, &own->data, &pair_other(both, own)->data);
 }

@@ -89,6 +89,27 @@ static gpu_field_set coupling_fields(const particle_schema *schema) {
     return fields;
 }
 
+// Nor does what only some of its kernels need, until one of them runs: a sort carries less, and
+// plain water has no room for a viscous solve.
+static gpu_field_set working_fields(const particle_schema *schema) {
+    gpu_field_set fields = 0;
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < schema->field_count && !schema->sets.set_count; f++) {
+        uint32_t flags = schema->fields[f].flags;
+        bool is_working = flags == (SILT_FIELD_HIDDEN | SILT_FIELD_SCRATCH) ||
+                          flags == (SILT_FIELD_HIDDEN | SILT_FIELD_OPTIONAL);
+        fields |= is_working && schema->writers[f] ? GPU_FIELD(f) : 0;
+    }
+    return fields;
+}
+
+void particles_show_to_peers(particle_set *set) {
+    gpu_field_set fields = working_fields(set->schema) & ~set->data.layout.on_demand;
+    for (uint32_t f = 0; f < set->schema->field_count; f++) {
+        fields &= set->schema->fields[f].flags & SILT_FIELD_SCRATCH ? ~GPU_FIELD(f) : fields;
+    }
+    particles_require(set, fields);
+}
+
 void particles_create(particle_set *set, const char *name, const particle_schema *schema,
                       gpu_context *gpu, gpu_globals *globals) {
     gpu_particles *data = &set->data;
@@ -100,8 +121,9 @@ void particles_create(particle_set *set, const char *name, const particle_schema
     data->layout.in_place =
         data->layout.has_links || gpu_has_set_of(&schema->sets, SILT_SET_ELEMENTS);
     data->layout.on_demand = coupling_fields(schema);
-    data->columns.asleep |= gpu_columns_of(&data->layout, data->layout.on_demand) &
-                            ~gpu_columns_of(&data->layout, ~data->layout.on_demand);
+    gpu_field_set unneeded = data->layout.on_demand | working_fields(schema);
+    data->columns.asleep |=
+        gpu_columns_of(&data->layout, unneeded) & ~gpu_columns_of(&data->layout, ~unneeded);
     if (schema->lends_color) {
         gpu_layout_add_color(&data->layout, &data->columns, &schema->fields[own_fields]);
     }
@@ -193,6 +215,7 @@ bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *par
                            "%s makes children, and so is for `host->spawn`, not `run`",
                            kernel->desc->name);
     }
+    particles_require(set, kernel->desc->reads | kernel->desc->writes);
     if (!kernel->desc->access.peer_reads) {
         return run_kernel(set, kernel, params, level);
     }
@@ -200,7 +223,6 @@ bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *par
         return sticky_fail(set->errors, SILT_ERROR_SOLVER,
                            "%s uses the peer, and so can run only in `couple`", kernel->desc->name);
     }
-    particles_require(set, kernel->desc->reads | kernel->desc->writes);
     gpu_coupling_prepare(set->coupling, &set->data, kernel->desc);
     bool reacted = run_kernel(set, kernel, params, level);
     gpu_coupling_finish(set->coupling, &set->data, kernel->desc);

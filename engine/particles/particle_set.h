@@ -102,6 +102,8 @@ void particles_check_kernel(particle_set *set, gpu_kernel *kernel, const gpu_par
 void particles_link_kernel(particle_set *set, gpu_kernel *kernel, const gpu_params *params);
 bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *params, int level);
 // For when the columns have changed.
+// Wakes the fields that another group's kernels may read.
+void particles_show_to_peers(particle_set *set);
 void particles_forget_sorts(particle_set *set);
 
 // Asks the GPU for a summary of the particles as they are, and waits for it.

@@ -139,8 +139,10 @@ struct Reaction {
     vec outflow;   // the least velocity that the particle must have, to leave a closing gap
 };
 
+Reaction plain_reaction(Contact body, vec x, float slope, float p) { return Reaction(-slope * p * body.normal, vec(0.0), x, 0.0, 0.0, vec(0.0)); }
+
 Reaction reaction_of(Contact body, vec x, float slope, float p, float rho0, float mu) {
-    Reaction on = Reaction(-slope * p * body.normal, vec(0.0), x, 0.0, 0.0, vec(0.0));
+    Reaction on = plain_reaction(body, x, slope, p);
     Properties own = properties_of(body);
     vec2 film = param.pitch * (own.density > rho0 ? SINKING_FILM : FLOATING_FILM);
     Contact ground = floor_under(body, film.y);

@@ -34,15 +34,22 @@ vec2 stored_slip(History history, uint tag) {
     return bits == 0u ? vec2(0.0) : unpack_slip(bits);
 }
 
-// The tag and slip of this step's last eight contacts. An array spares a GPU's registers.
+// The tag and slip of this step's last eight contacts. An array spares a GPU's registers, and is quickest in the memory
+// that a work group shares.
+#if __VERSION__ >= 430 && defined(for_within)
+shared uvec2 latest[8][SILT_GROUP_SIZE];
+#define LATEST(k) latest[k][gl_LocalInvocationID.x]
+#else
 uvec2 latest[8];
+#define LATEST(k) latest[k]
+#endif
 
-void store_slip(int contact, uint tag, vec2 slip) { latest[contact & 7] = uvec2(tag, pack_slip(slip)); }
+void store_slip(int contact, uint tag, vec2 slip) { LATEST(contact & 7) = uvec2(tag, pack_slip(slip)); }
 
 History packed_history(int contacts) {
     uvec2 e[8];
     for (int k = 0; k < 8; k++) {
-        e[k] = k < contacts ? latest[k] : uvec2(0u);
+        e[k] = k < contacts ? LATEST(k) : uvec2(0u);
     }
     return History(uvec4(e[0].x, e[1].x, e[2].x, e[3].x) | uvec4(e[4].x, e[5].x, e[6].x, e[7].x) << 16u,
                   uvec4(e[0].y, e[1].y, e[2].y, e[3].y), uvec4(e[4].y, e[5].y, e[6].y, e[7].y));

@@ -237,12 +237,17 @@ vec boundary_force(int i, vec x, inout vec v, float s_i, float dewetting_p, inou
         Contact wall = near.at[k];
         if (wall.found) {
             vec2 drag = param.implicit ? vec2(0.0) : wall_drag(wall, slopes[k], mu, artificial_viscosity(rest_density(i)));
-            vec shear = drag_force(drag, wall.normal, v - surface_velocity(wall, x)) + runoff_force(wall, x, s_i, rest_density(i));
+            vec shear = drag_force(drag, wall.normal, v - surface_velocity(wall, x));
+#ifdef KERNEL_step_plain // which meets no dynamic body
+            Reaction on = plain_reaction(wall, x, slopes[k], s_i);
+#else
+            shear += runoff_force(wall, x, s_i, rest_density(i));
+            Reaction on = reaction_of(wall, x, slopes[k], s_i, rest_density(i), mu);
+#endif
             bool ceiling = dot(wall.normal, world.gravity) > 0.5 * length(world.gravity);
             float repulsion = ceiling ? 0.0 : dewetting_p * (1.0 - wall.distance / param.wall_reach) / param.pitch;
             float slope = slopes[k];
             vec other = shear + repulsion * wall.normal;
-            Reaction on = reaction_of(wall, x, slope, s_i, rest_density(i), mu);
             float coupling = BODY_COUPLING * slope * param.pitch * param.heaviest * volume_of(radius(i)) + (drag.y + on.damping) * volume_dt;
             press(wall, x, coupling, (on.force - other) * volume_dt, vec(0.0));
             press(wall, on.lift_point, 0.0, on.lift * volume_dt, vec(0.0));
