@@ -104,6 +104,7 @@ static void predict_bounds(silt_group *group, interval frame) {
     predict_supply(group, frame, host_hooks(group));
     animate_predict(group, frame);
     displacement_begin_frame(&group->displaced, &group->particles, &plan->supplied, seconds);
+    plan->driven |= group->displaced.frames > 0;
     if (plan->expected.count > 0) {
         double for_forces = forces_predict(props, group->name, &plan->expected, seconds);
         if (pins_predict(&group->pins, props, frame, &plan->expected)) {
