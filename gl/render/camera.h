@@ -18,7 +18,7 @@ typedef struct gpu_camera {
 } gpu_camera;
 
 static inline double gpu_frame_seconds(const silt_view *view) {
-    return 1.0 / (view->fps > 0 ? view->fps : 60);
+    return 1.0 / (view->fps > 0 ? view->fps : SILT_DEFAULT_FPS);
 }
 
 // Replaces `fit` by the position, target and span that it stands for.

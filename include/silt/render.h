@@ -118,6 +118,7 @@ typedef enum silt_tonemap {
 } silt_tonemap;
 
 #define SILT_MAX_SHUTTER_SAMPLES 256
+#define SILT_DEFAULT_FPS 60
 
 // A 3D world is seen from `position`. A 2D world is seen flat.
 typedef struct silt_view {
@@ -153,7 +154,7 @@ typedef struct silt_view {
     // Motion blur. The shutter is open for this share of a frame, centred on the world's time.
     float shutter;
     int shutter_samples; // the most pictures that are averaged; 0 for 32
-    float fps;           // the frame that `shutter` and motion vectors are of; 0 for 60
+    float fps; // the frame that `shutter` and motion vectors are of; 0 for SILT_DEFAULT_FPS
     // How the camera is moving, for those two: each in its own unit, a second.
     float position_rate[3], target_rate[3], fov_rate, span_rate;
 

@@ -6,7 +6,7 @@
 // in parallel projection, and 1 - 1 / depth in perspective.
 static void find_matrices(exr_header *header) {
     const silt_view *view = &header->view;
-    camera_axes axes = {AXES[0], AXES[1], {{0, 0, -1}}};
+    camera_axes axes = flat_axes();
     dvec3 eye = {{view->target[0], view->target[1], 0}};
     if (!header->flat) {
         axes = look_at(view->position, view->target, view->up);

@@ -106,7 +106,7 @@ static bool write_header(const exr_encoder *file) {
         going = (c->pass & ~passes) ||
                 !exr_add_channel(context, 0, c->name, c->type, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
     }
-    float fps = view->fps > 0 ? view->fps : 60;
+    float fps = view->fps > 0 ? view->fps : SILT_DEFAULT_FPS;
     fraction rate = rate_of(fps);
     bool parallel = header->flat || view->orthographic;
     return going &&

@@ -43,8 +43,8 @@ void usd_put_camera(usd_layer *layer, const silt_view *view, const silt_world_de
     double size = hypot(hypot(diagonal.x, diagonal.y), flat ? 0 : diagonal.z);
     dvec3 target = dvec3_of(view->target[0], view->target[1], flat ? 0 : view->target[2]);
     dvec3 eye = flat ? dvec3_of(target.x, target.y, size) : from_floats(view->position);
-    const camera_axes level = {AXES[0], AXES[1], dvec3_of(0, 0, -1)};
-    put_pose(layer, prim, eye, flat ? level : look_at(view->position, view->target, view->up));
+    put_pose(layer, prim, eye,
+             flat ? flat_axes() : look_at(view->position, view->target, view->up));
 
     bool parallel = flat || view->orthographic;
     const char *kind = parallel ? "orthographic" : "perspective";
