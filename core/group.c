@@ -36,8 +36,8 @@ void group_build(silt_group *group, const silt_solver *solver) {
     own->kernels = allocate(gpu->errors, solver->kernel_count, sizeof *own->kernels);
     for (uint32_t k = 0; k < solver->kernel_count && gpu_ok(gpu); k++) {
         const gpu_kernel_desc *desc = &solver->kernels[k];
-        particles_require(&group->particles,
-                          desc->access.peer_reads ? 0 : desc->reads | desc->writes);
+        gpu_field_set used = desc->access.peer_reads ? 0 : desc->reads | desc->writes;
+        particles_require(&group->particles, used & ~group->particles.working);
         gpu_kernel_create(&own->kernels[k], &group->particles.data, desc);
         particles_check_kernel(&group->particles, &own->kernels[k], &own->params);
     }

@@ -102,14 +102,6 @@ static gpu_field_set working_fields(const particle_schema *schema) {
     return fields;
 }
 
-void particles_show_to_peers(particle_set *set) {
-    gpu_field_set fields = working_fields(set->schema) & ~set->data.layout.on_demand;
-    for (uint32_t f = 0; f < set->schema->field_count; f++) {
-        fields &= set->schema->fields[f].flags & SILT_FIELD_SCRATCH ? ~GPU_FIELD(f) : fields;
-    }
-    particles_require(set, fields);
-}
-
 void particles_create(particle_set *set, const char *name, const particle_schema *schema,
                       gpu_context *gpu, gpu_globals *globals) {
     gpu_particles *data = &set->data;
@@ -121,7 +113,8 @@ void particles_create(particle_set *set, const char *name, const particle_schema
     data->layout.in_place =
         data->layout.has_links || gpu_has_set_of(&schema->sets, SILT_SET_ELEMENTS);
     data->layout.on_demand = coupling_fields(schema);
-    gpu_field_set unneeded = data->layout.on_demand | working_fields(schema);
+    set->working = working_fields(schema);
+    gpu_field_set unneeded = data->layout.on_demand | set->working;
     data->columns.asleep |=
         gpu_columns_of(&data->layout, unneeded) & ~gpu_columns_of(&data->layout, ~unneeded);
     if (schema->lends_color) {
@@ -168,6 +161,14 @@ void particles_require(particle_set *set, gpu_field_set fields) {
     if (missing) {
         gpu_particles_wake(&set->data, missing);
         particles_forget_sorts(set);
+    }
+}
+
+void particles_show_to_peers(particle_set *set) {
+    for (uint32_t f = GPU_ENGINE_FIELDS; f < set->schema->field_count; f++) {
+        if (!(set->schema->fields[f].flags & SILT_FIELD_SCRATCH)) {
+            particles_require(set, GPU_FIELD(f) & set->working & ~set->data.layout.on_demand);
+        }
     }
 }
 

@@ -57,6 +57,7 @@ typedef struct particle_set {
     const particle_schema *schema;
     sticky_error *errors;
     gpu_particles data;
+    gpu_field_set working;  // fields that have no arrays until a kernel uses them
     embedded_mesh embedded; // all that its elements carry
     uint64_t next_id;
     uint64_t start_hashes[GPU_MAX_FIELDS]; // of the values that were given before the first frame

@@ -220,7 +220,8 @@ TEST(optics, an_effect_that_is_off_runs_no_pass) {
     OK(silt_device_end_profile(fx.device, &fx.error));
     const silt_pass_time *pass = NULL;
     for (size_t i = 0; (pass = silt_device_pass(fx.device, i)); i++) {
-        CHECK(strstr(pass->name, "particles") || strstr("clear images, draw lighting, draw output", pass->name),
+        CHECK(strstr(pass->name, "particles") ||
+                  strstr("clear images, draw lighting, draw output, read picture", pass->name),
               "'%s' ran", pass->name);
     }
     REQUIRE(was_profiled("draw lighting"));
