@@ -34,9 +34,9 @@ vec2 stored_slip(History history, uint tag) {
     return bits == 0u ? vec2(0.0) : unpack_slip(bits);
 }
 
-// The tag and slip of this step's last eight contacts. An array spares a GPU's registers, and is quickest in the memory
-// that a work group shares.
-#if __VERSION__ >= 430 && defined(for_within)
+// The tag and slip of this step's last eight contacts. An array spares a GPU's registers. Beside a search, which has an
+// array of its own, it is quicker in the memory that a work group shares.
+#if __VERSION__ >= 430 && defined(for_within) && !defined(SILT_HAS_LISTS)
 shared uvec2 latest[8][SILT_GROUP_SIZE];
 #define LATEST(k) latest[k][gl_LocalInvocationID.x]
 #else
