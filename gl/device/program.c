@@ -29,8 +29,8 @@ void gpu_include(text *shader, const silt_source *source) {
 void gpu_begin_shader(const gpu_context *gpu, text *shader) {
     text_add(shader, "#version %s\n", gpu->es ? "300 es" : gpu->backend->glsl_version);
     text_add(shader, "#define SILT_TEXTURE_WIDTH %d\n", GPU_TEXTURE_WIDTH);
-    if (!gpu_computes(gpu) && !gpu_acts_as_hardware(gpu)) {
-        text_add(shader, "#define SILT_LOADS_SINGLY\n");
+    if (!gpu_acts_as_hardware(gpu)) {
+        text_add(shader, "#define SILT_SOFTWARE\n");
     }
     gpu_include(shader, &preamble_glsl);
 }

@@ -28,7 +28,7 @@ static gpu_pass *compile(gpu_context *gpu, const char *name, const gpu_ports *po
 
 // The scan leaves the counts at zero, so only a new array needs clearing.
 gpu_array *gpu_cell_scan_begin(gpu_context *gpu, gpu_cell_scan *scan, uint32_t cells) {
-    if (gpu_array_reserve(gpu, &scan->counts, GPU_UINT, cells + 4, 0)) {
+    if (gpu_array_reserve(gpu, &scan->counts, GPU_UVEC4, cells / 4 + 1, 0)) {
         gpu->backend->clear(gpu, &scan->counts);
     }
     return &scan->counts;
@@ -36,10 +36,12 @@ gpu_array *gpu_cell_scan_begin(gpu_context *gpu, gpu_cell_scan *scan, uint32_t c
 
 void gpu_cell_scan_end(gpu_context *gpu, gpu_cell_scan *scan, uint32_t cells, gpu_array *starts) {
     static const gpu_ports total_ports = {
-        {{"counts", GPU_SHARED, GPU_UVEC4}, {"totals", GPU_SHARED, GPU_UINT}}};
-    static const gpu_ports scan_ports = {{{"counts", GPU_SHARED, GPU_UVEC4},
-                                          {"totals", GPU_IN, GPU_UINT},
-                                          {"starts", GPU_SHARED, GPU_UVEC4}}};
+        {{"counts", GPU_IN, GPU_UVEC4}, {"totals", GPU_SHARED, GPU_UINT}}};
+    // A GPU empties the counts as it goes. In software it is quicker to fetch them, and then clear.
+    bool empties = gpu_acts_as_hardware(gpu);
+    const gpu_ports scan_ports = {{{"counts", empties ? GPU_SHARED : GPU_IN, GPU_UVEC4},
+                                   {"totals", GPU_IN, GPU_UINT},
+                                   {"starts", GPU_SHARED, GPU_UVEC4}}};
     scan->total = scan->total ? scan->total : compile(gpu, "grid total", &total_ports);
     scan->scan = scan->scan ? scan->scan : compile(gpu, "grid scan", &scan_ports);
     gpu_array_reserve(gpu, starts, GPU_UINT, cells + 4, 0);
@@ -47,6 +49,9 @@ void gpu_cell_scan_end(gpu_context *gpu, gpu_cell_scan *scan, uint32_t cells, gp
     gpu_array *arrays[] = {&scan->counts, &scan->totals, starts};
     gpu_pass_run(gpu, scan->total, arrays, cells / cells_per_thread(gpu), NULL);
     gpu_pass_run(gpu, scan->scan, arrays, cells / cells_per_thread(gpu), NULL);
+    if (!empties && gpu_ok(gpu)) {
+        gpu->backend->clear(gpu, &scan->counts);
+    }
 }
 
 void gpu_cell_scan_free(gpu_context *gpu, gpu_cell_scan *scan) {

@@ -37,7 +37,7 @@ uint silt_test_run(int first, int end, int i, vec4 own, float scale, float extra
     if (first < end) {
         int j = first;
         do {
-#ifdef SILT_LOADS_SINGLY
+#if defined(SILT_SOFTWARE) && __VERSION__ < 430
             near |= silt_near_bit(own, SILT_CANDIDATE(j), scale, extra) << (j - first);
             j++;
 #else

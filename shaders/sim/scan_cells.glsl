@@ -41,7 +41,7 @@ void silt_run(int i) {
     int thread = i % SILT_GROUP_SIZE;
     uint sum = 0u;
     for (int k = 0; k < QUADS; k++) {
-        sum += sum4(counts[(group * QUADS + k) * SILT_GROUP_SIZE + thread]);
+        sum += sum4(counts((group * QUADS + k) * SILT_GROUP_SIZE + thread));
     }
     sum = scan_group(uvec2(0u, sum)).y;
     if (thread == 0) {
@@ -51,10 +51,17 @@ void silt_run(int i) {
 #endif
 
 #ifdef SILT_STEP_scan
+#ifdef SILT_SOFTWARE
+void empty(int k) {}
+#else
+#define counts(k) counts[k]
+void empty(int k) { counts[k] = uvec4(0u); }
+#endif
+
 void silt_run(int i) {
     uvec2 sums = uvec2(0u);
     for (int k = 0; k < QUADS; k++) {
-        sums.x += sum4(counts[QUADS * i + k]);
+        sums.x += sum4(counts(QUADS * i + k));
     }
     for (int group = i % SILT_GROUP_SIZE; group < i / SILT_GROUP_SIZE; group += SILT_GROUP_SIZE) {
         sums.y += totals(group);
@@ -63,14 +70,14 @@ void silt_run(int i) {
 
     uint slot = sums.x + sums.y;
     for (int k = 0; k < QUADS; k++) {
-        uvec4 n = counts[QUADS * i + k];
+        uvec4 n = counts(QUADS * i + k);
         starts[QUADS * i + k] = slot + uvec4(0u, n.x, n.x + n.y, n.x + n.y + n.z);
-        counts[QUADS * i + k] = uvec4(0u);
+        empty(QUADS * i + k);
         slot += sum4(n);
     }
     if (i == silt_count - 1) { // the removed
         starts[QUADS * silt_count] = uvec4(slot);
-        counts[QUADS * silt_count] = uvec4(0u);
+        empty(QUADS * silt_count);
     }
 }
 #endif

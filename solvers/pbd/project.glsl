@@ -161,9 +161,13 @@ void project_contact(Grain a, int j, History history, inout Sums sums) {
 Sums project(int i, Grain self, bool first) {
     Sums sums = NO_SUMS;
     for_within(j, i, 1.0, param.margin) {
-        // Loading the history afresh is far cheaper than holding registers for it. This is just i, but
+#ifdef SILT_SOFTWARE
+        int me = i;
+#else
+        // On a GPU, loading the history afresh is far cheaper than holding registers for it. This is just i, but
         // a compiler that knew so could move the loads out of the loop.
         int me = i + (j >> 31);
+#endif
         project_contact(self, j, History(tags(me), slips(me), more_slips(me)), sums);
     }
     // The counts are from the last step. Many new contacts at once would overshoot.
