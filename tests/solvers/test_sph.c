@@ -95,6 +95,18 @@ TEST(physics, a_step_forced_too_long_stops_with_its_cause) {
     REFUSED(silt_world_step(fx.world, 1.0 / 60, &fx.error), SILT_ERROR_UNSTABLE, "surface tension");
 }
 
+// The arrays of the viscous solve are made only when the water thickens.
+TEST(physics, water_has_no_arrays_for_what_it_does_not_do) {
+    open_tank("sph", 0.3, 0.005, "", "", "{fill: box, max: [0.3, 0.2]}");
+    step(2, 1.0 / 60);
+    double thin = (double)silt_device_get_info(fx.device)->bytes_in_use;
+    set_param("viscosity", 100);
+    step(2, 1.0 / 60);
+    double thick = (double)silt_device_get_info(fx.device)->bytes_in_use;
+    CHECK(thin < 0.7 * thick, "%.0f bytes when thin, and %.0f when thick", thin, thick);
+    REQUIRE(stats().max_speed < 0.5);
+}
+
 BACKEND_TEST(physics, a_column_collapses_as_martin_and_moyces_did) {
     check_martin_and_moyce("sph", validating() ? 25 : 12);
     if (validating()) {
