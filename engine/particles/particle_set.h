@@ -102,9 +102,9 @@ void particles_require(particle_set *set, gpu_field_set fields);
 void particles_check_kernel(particle_set *set, gpu_kernel *kernel, const gpu_params *params);
 void particles_link_kernel(particle_set *set, gpu_kernel *kernel, const gpu_params *params);
 bool particles_run_kernel(particle_set *set, gpu_kernel *kernel, gpu_params *params, int level);
-// For when the columns have changed.
 // Wakes the fields that another group's kernels may read.
 void particles_show_to_peers(particle_set *set);
+// For when the columns have changed.
 void particles_forget_sorts(particle_set *set);
 
 // Asks the GPU for a summary of the particles as they are, and waits for it.

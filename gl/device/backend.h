@@ -25,7 +25,7 @@ struct gpu_backend {
     void (*bind_texture)(gpu_context *gpu, gpu_array *array);
     // Readies it to be read, in any way, by the program whose context this is.
     void (*share)(gpu_context *gpu, gpu_array *array);
-    // Fills an array of GPU_UINT with zeros. Only for shared ports, so NULL without them.
+    // Fills an array with zeros. Only for shared ports, so NULL without them.
     void (*clear)(gpu_context *gpu, gpu_array *array);
 
     // Passes. Given how many ports have each access, `plan` may make inputs GPU_STORED, and
