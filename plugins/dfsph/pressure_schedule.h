@@ -138,7 +138,7 @@ static inline void schedule_by_energy(const silt_host *host, double dt) {
 }
 
 // Returns the steps. The mean compression says too little of a body, of a light phase, which is
-// softer than the rest, or of a thick liquid.
+// softer than the rest, of a thick liquid, or of a drop that surface tension holds.
 static inline double schedule_pressure(const silt_host *host) {
     // To restore the density more slowly damps a heavy body, which would bounce on it.
     set(host, "correction", CORRECTION / (1 + 1.5 * body_load(host)));
@@ -147,7 +147,8 @@ static inline double schedule_pressure(const silt_host *host) {
     double sound = host->param(host, "flow") / sqrt(host->param(host, "compressibility"));
     double steps = fmax(ceil(host->frame_time / plan_viscosity(host, thin, sound)), 1);
     if (host->frame_time > 0 && host->param(host, "iterations") == 0 && body_load(host) == 0 &&
-        has_one_density(host) && host->param(host, "implicit") == 0) {
+        has_one_density(host) && host->param(host, "implicit") == 0 &&
+        host->param(host, "surface_tension") == 0) {
         return schedule_by_demand(host);
     }
     schedule_by_energy(host, fmin(host->frame_time / steps, thin));

@@ -24,10 +24,16 @@
 #define set_near_pressure set_thickness
 
 const float BULK_VISCOSITY = 0.12; // over rho c times the support
-const float SHOCK_VISCOSITY = 1.0; // von Neumann and Richtmyer's, which only a hard impact feels
 const float BODY_COUPLING = 1.2;   // the mass, in particles, that acts on a body as stiffly as one does
 const float CORE_REPULSION = 0.2;  // k, over the liquid's stiffness
 const float THICK_CORE_REPULSION = 0.01; // viscosity keeps particles apart, and a stiff core would lock them
+
+// Von Neumann and Richtmyer's, for hard impacts. It would shorten the period of a ringing drop by 5%.
+#ifdef SURFACE
+const float SHOCK_VISCOSITY = 0.0;
+#else
+const float SHOCK_VISCOSITY = 1.0;
+#endif
 
 struct Kernel {
     float w, f;
