@@ -28,9 +28,9 @@ struct gpu_backend {
     // Fills an array with zeros. Only for shared ports, so NULL without them.
     void (*clear)(gpu_context *gpu, gpu_array *array);
 
-    // Passes. Given how many ports have each access, `plan` may make inputs GPU_STORED, and
-    // recount. It returns the most outputs that one part may write.
-    uint32_t (*plan)(const gpu_context *gpu, gpu_pass *pass, uint32_t *having);
+    // Passes. Given how many ports have each access, `plan` may make inputs GPU_STORED. It
+    // returns the most outputs that one part may write.
+    uint32_t (*plan)(const gpu_context *gpu, gpu_pass *pass, const uint32_t *having);
     GLuint (*compile)(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,
                       const char *body);
     void (*dispatch)(gpu_context *gpu, const gpu_pass *pass, const gpu_part *part,

@@ -99,17 +99,16 @@ static void clear(gpu_context *gpu, gpu_array *array) {
 
 // llvmpipe fetches a buffer texture several times faster than it indexes a storage buffer. On a GPU
 // the storage buffer is a little faster, but there may be as few as eight of them.
-static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, uint32_t *having) {
+static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, const uint32_t *having) {
     uint32_t blocks = (uint32_t)gpu->info.storage_blocks;
     bool stores = gpu_acts_as_hardware(gpu) && pass->port_count <= blocks;
     for (uint32_t i = 0; stores && i < pass->port_count; i++) {
         if (pass->ports.at[i].access == GPU_IN && !(pass->form.fetched >> i & 1)) {
             pass->ports.at[i].access = GPU_STORED;
-            having[GPU_IN]--;
-            having[GPU_STORED]++;
+            blocks--;
         }
     }
-    return blocks - having[GPU_SHARED] - having[GPU_STORED];
+    return blocks - having[GPU_SHARED];
 }
 
 static bool is_written(const gpu_port *port) {

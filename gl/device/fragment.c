@@ -109,7 +109,7 @@ static void read_one(gpu_context *gpu, gpu_array *array, uint32_t index, uint32_
                        GL_RGBA_INTEGER, GL_UNSIGNED_INT, words);
 }
 
-static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, uint32_t *having) {
+static uint32_t plan(const gpu_context *gpu, gpu_pass *pass, const uint32_t *having) {
     (void)having;
     (void)pass;
     return (uint32_t)gpu->info.draw_buffers;

@@ -79,17 +79,21 @@ gpu_pass *gpu_pass_new_as(gpu_context *gpu, const char *name, const gpu_ports *p
     }
     *pass = (gpu_pass){.ports = *ports, .port_count = gpu_port_count(ports), .form = form};
     snprintf(pass->name, sizeof pass->name, "%s", name);
-    uint32_t having[GPU_STORED + 1] = {0};
+    uint32_t having[GPU_SHARED + 1] = {0};
     for (uint32_t i = 0; i < pass->port_count; i++) {
         having[ports->at[i].access]++;
         pass->walks |= strcmp(ports->at[i].name, "silt_cell_start") == 0;
     }
     pass->shares = having[GPU_SHARED] > 0;
     uint32_t at_once = gpu_max(gpu->backend->plan(gpu, pass, having), 1);
-    if (having[GPU_IN] > (uint32_t)gpu->texture_units) {
+    uint32_t fetched = 0;
+    for (uint32_t i = 0; i < pass->port_count; i++) {
+        fetched += pass->ports.at[i].access == GPU_IN;
+    }
+    if (fetched > (uint32_t)gpu->texture_units) {
         sticky_fail(gpu->errors, SILT_ERROR_LIMIT,
-                    "'%s' reads %u arrays, and this device has %d texture units", name,
-                    having[GPU_IN], gpu->texture_units);
+                    "'%s' reads %u arrays, and this device has %d texture units", name, fetched,
+                    gpu->texture_units);
     }
 
     gpu_include(&body, source);

@@ -13,7 +13,7 @@
 typedef struct gpu_lister {
     gpu_pass
         *listing[2][2][GPU_MOST_LIST_LAYERS + 1]; // by whether it mends, by slope and by layers
-    gpu_pass *find_spans, *link_spans; // of large particles
+    gpu_pass *find_spans, *link_spans;            // of large particles
     gpu_array spans;
     gpu_strays strays;
     gpu_array disturbed, disturbed_at; // compute's: a list of them, and for each slot a serial

@@ -238,9 +238,9 @@ static void resolve(const silt_host *host, bool integrates) {
     host->run(host, integrates ? "resolve_and_integrate_with_hubs" : "resolve_with_hubs");
 }
 
-// A step is move, sort, collide. In a weightless gas each step's last pass also makes the next one's
-// move, which saves a trip through memory. The frame's last does not, so that a frame ends with
-// overlaps removed.
+// A step is move, sort, collide. In a weightless gas each step's last pass also makes the next
+// one's move, which saves a trip through memory. The frame's last does not, so that a frame ends
+// with overlaps removed.
 static void step(const silt_host *host) {
     bool fused = host->undisturbed && gravity(host) == 0;
     if (host->substep == 0 || !fused) {
